@@ -1,0 +1,65 @@
+"""What the agent returns, and what it raises when it has nothing to return."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tools.base.errors import GaiaError
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn of the loop: what the model wrote, and what came of it."""
+
+    number: int
+    reply: str
+    code: str | None
+    observation: str
+    error: str | None
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An answer, with its text after each stage and what it took to get."""
+
+    raw: Any
+    """What the model passed to `final_answer`, in JSON's types."""
+    stripped: str
+    formatted: str
+    final: str
+    """The text to submit."""
+    stopped_by: Literal["final_answer", "max_steps", "error"]
+    steps: list[Step] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    model: str = ""
+    task_id: str | None = None
+
+    def __str__(self) -> str:
+        return self.final
+
+
+class AttemptError(GaiaError):
+    """An attempt ended with no answer. It carries the steps so far and what they cost."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.steps: list[Step] = []
+        self.input_tokens = 0
+        self.output_tokens = 0
+
+
+class ModelError(AttemptError):
+    """The model refused or failed on this question. Another question may work."""
+
+
+class ModelUnavailableError(ModelError):
+    """No question can work until the user acts: a bad key, no credit, no server."""
+
+
+class CancelledError(AttemptError):
+    """The caller set `cancel`."""

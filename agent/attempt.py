@@ -1,0 +1,76 @@
+"""One question, from its attachment to a raw value, in a loop that nothing else uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from smolagents import ActionStep, FinalAnswerStep
+
+from agent.answer import ModelError, ModelUnavailableError, Step
+from agent.loop import Loop
+from agent.prompts import render
+from agent.sandbox.plain import plain
+from tools.files.preview import preview
+
+
+@dataclass
+class Attempt:
+    """Runs a loop once. What happened stays here, also when `run` raises."""
+
+    loop: Loop
+    on_step: Callable[[Step], object] | None = None
+    steps: list[Step] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    stopped_by: Literal["final_answer", "max_steps", "error"] = "final_answer"
+
+    def run(self, question: str, file: Path | None, variables: dict[str, Any] | None) -> Any:
+        with self.loop as loop:  # Leaving kills the child and removes the workspace.
+            loop.question = question
+            task = render(loop.prompt.task, question=question, attachment=self._attach(file))
+            try:
+                value = self._follow(task, variables)
+            except ModelError as error:
+                if not loop.doubted or isinstance(error, ModelUnavailableError):
+                    raise
+                value, self.stopped_by = loop.doubted[0], "error"
+        if loop.doubted:
+            self.flags.append("sent_back")
+        return plain(value)
+
+    def _attach(self, file: Path | None) -> Any:
+        if file is None:
+            return None
+        shown = preview(self.loop.workspace.add(file), self.loop.prompt.preview_chars)
+        if shown.failed:
+            self.flags.append("preview_failed")
+        return shown
+
+    def _follow(self, task: str, variables: dict[str, Any] | None) -> Any:
+        for event in self.loop.run(task, stream=True, additional_args=variables):
+            # From memory, since the stream repeats one step at the limit and omits the next.
+            taken = [step for step in self.loop.memory.steps if isinstance(step, ActionStep)]
+            for step in taken[len(self.steps) :]:
+                self._record(step)
+            if isinstance(event, FinalAnswerStep):
+                return event.output
+
+    def _record(self, step: ActionStep) -> None:
+        if step.model_output is None:  # The model failed, and the error says how.
+            return
+        if step.step_number > self.loop.max_steps:
+            self.stopped_by = "max_steps"
+        self.steps.append(
+            Step(
+                number=step.step_number,
+                reply=step.model_output,
+                code=step.code_action,
+                observation=step.observations or "",
+                error=str(step.error) if step.error else None,
+                input_tokens=step.token_usage.input_tokens,
+                output_tokens=step.token_usage.output_tokens,
+                seconds=round(step.timing.duration, 3),
+            )
+        )
+        if self.on_step:
+            self.on_step(self.steps[-1])

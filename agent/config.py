@@ -1,0 +1,113 @@
+"""The settings. Arguments beat a YAML file, which beats `GAIA_AGENT_*` variables and `.env`."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+import yaml
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tools.base.errors import InputError
+from tools.files.text import read_text
+
+
+class AgentConfig(BaseSettings):
+    """How the agent works. Every setting has a default."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="GAIA_AGENT_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        dotenv_filtering="only_existing",
+        extra="forbid",
+        hide_input_in_errors=True,
+    )
+
+    model: str | None = None
+    """A Hub id, a name on the server at `base_url`, `local` or `local:REPO_OR_PATH`."""
+    base_url: str | None = None
+    """The address of an OpenAI-compatible server, such as `http://localhost:11434/v1`."""
+    api_key: SecretStr | None = None
+    """The key for the server at `base_url`."""
+    hf_token: SecretStr | None = Field(None, validation_alias=AliasChoices("hf_token", "HF_TOKEN"))
+    """A Hugging Face token, which goes only to Hugging Face. Unset, `hf auth login`'s is used."""
+
+    prompt: str | None = None
+    """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
+    max_steps: int = Field(12, ge=1)
+    """Steps before the model is asked for its best answer."""
+    step_timeout: float = Field(60, gt=0)
+    """Seconds that one step's code may run, leaving out start-up and time in tools."""
+    answer_checks: bool = True
+    """Send a doubtful final answer back once."""
+    postprocess: bool = True
+    """False returns the raw value as text."""
+    format_pass: Literal["auto", "always", "never"] = "auto"
+    """`auto` skips the formatting call when it could not change anything."""
+
+    temperature: float | None = Field(None, ge=0)
+    """Unset, a server uses its own default and the embedded model uses 0."""
+    max_tokens: int | None = Field(None, ge=1)
+    """The longest reply, thinking included. Unset, a server uses its own default."""
+    reasoning_effort: str | None = None
+    """How hard a reasoning model thinks. Unset, the hosted default gets `medium`."""
+    request_timeout: float = Field(300, gt=0)
+    """Seconds that one request to a server may take from start to end."""
+    retry_deadline: float = Field(600, ge=0)
+    """Seconds after which a failing model call is no longer tried again."""
+    local_context: int = Field(8192, ge=256)
+    """The embedded model's context, in tokens."""
+    local_threads: int | None = Field(None, ge=1)
+    """The embedded model's threads. Unset, one for each physical core."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_http(cls, url: str | None) -> str | None:
+        if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
+            raise ValueError("must start with http:// or https:// and name a host")
+        return url
+
+    @field_validator("api_key", "hf_token")
+    @classmethod
+    def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        text = secret.get_secret_value().strip() if secret else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("holds a character that no key has; copy it again")
+        return SecretStr(text) if text else None
+
+    @classmethod
+    def load(cls, file: str | Path | None = None, **overrides: Any) -> Self:
+        """Read the settings in `file`. Each override that is not None beats it."""
+        values = read_yaml(Path(file)) if file else {}
+        values |= {name: value for name, value in overrides.items() if value is not None}
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise InputError(f"Bad setting: {explain(error)}") from error
+        except UnicodeDecodeError as error:
+            raise InputError("The file .env is not UTF-8. Save it as UTF-8.") from error
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        data = yaml.safe_load(read_text(path)) or {}
+    except yaml.MarkedYAMLError as error:
+        # Not the parser's own message: that quotes the line, which may hold a key.
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise InputError(f"{path}, line {line}, is not valid YAML: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(data, dict):
+        raise InputError(f"{path} must hold lines of the form `name: value`.")
+    return {str(name): value for name, value in data.items()}
+
+
+def explain(error: ValidationError) -> str:
+    """Pydantic's findings on one line."""
+    return "; ".join(
+        f"{'.'.join(map(str, problem['loc']))}: "
+        + ("no such name" if problem["type"] == "extra_forbidden" else problem["msg"])
+        for problem in error.errors()
+    )

@@ -1,0 +1,34 @@
+"""What the model is shown of the steps so far.
+
+smolagents' own history sends each block of code twice and puts no cap on an error.
+"""
+
+from smolagents import ActionStep, ChatMessage, TaskStep
+from smolagents.memory import AgentMemory
+
+from agent.models.messages import message
+from agent.prompts import Prompt, render
+
+
+def to_messages(memory: AgentMemory, prompt: Prompt, last_words: str = "") -> list[ChatMessage]:
+    """The conversation, with `last_words` added to the end of the final message."""
+    messages = [message("system", memory.system_prompt.system_prompt)]
+    for step in memory.steps:
+        if isinstance(step, TaskStep):
+            messages.append(message("user", step.task))
+            messages[-1].content += [{"type": "image", "image": image} for image in step.task_images or []]
+        elif isinstance(step, ActionStep) and step.model_output:
+            printed, error = step.observations or "", str(step.error or "")
+            feedback = render(prompt.observation, printed=printed, error=error)
+            messages += [message("assistant", step.model_output), message("user", feedback)]
+    if last_words:
+        messages[-1].content[0]["text"] += f"\n\n{last_words}"
+    return messages
+
+
+def shorten(text: str, limit: int) -> str:
+    """Keep both ends of a long text: the start says what it is, and the end holds the result."""
+    text = text.strip("\n")
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit * 2 // 3]}\n[... too long: print less at a time ...]\n{text[-(limit // 3) :]}"

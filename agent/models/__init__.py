@@ -1,0 +1,1 @@
+"""Choosing a model, calling it, and making its replies safe to parse."""

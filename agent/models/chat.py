@@ -1,0 +1,138 @@
+"""A smolagents model for anything that speaks OpenAI's chat format."""
+
+import re
+import threading
+from abc import ABC, abstractmethod
+from typing import Any
+
+from smolagents import ChatMessage, MessageRole, Model, TokenUsage
+from smolagents.models import get_clean_message_list, tool_role_conversions
+
+from agent.answer import ModelError, ModelUnavailableError
+from agent.config import AgentConfig
+from agent.models.retry import RequestError, with_retries
+
+Json = dict[str, Any]
+
+_OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
+
+
+class ChatModel(Model, ABC):  # type: ignore[misc]
+    """Retries, errors and replies are the same on every route. A subclass only sends."""
+
+    model_id: str
+    route = ""
+    """Where the model runs, for people to read."""
+    small = False
+    key_advice = "Set GAIA_AGENT_API_KEY to a valid key."
+    credit_advice = "Add credit with the provider, or use --model local."
+    bad_key_statuses: tuple[int, ...] = (401,)
+
+    def __init__(self, model_id: str, config: AgentConfig) -> None:
+        super().__init__(model_id=model_id)
+        self.config = config
+        self.timeout: float | None = config.request_timeout
+        self.defaults: Json = config.model_dump(include=set(_OPTIONAL_FIELDS), exclude_none=True)
+        self.secrets = [key.get_secret_value() for key in (config.api_key, config.hf_token) if key]
+        self._refused_fields: set[str] = set()
+
+    def __str__(self) -> str:
+        return f"{self.model_id} ({self.route})"
+
+    @abstractmethod
+    def send(self, request: Json) -> Any:
+        """Make one request and return the reply's JSON, or raise `RequestError`."""
+
+    def generate(
+        self,
+        messages: list[ChatMessage],
+        stop_sequences: list[str] | None = None,
+        response_format: Json | None = None,
+        tools_to_call_from: Any = None,
+        cancel: threading.Event | None = None,
+        **options: Any,
+    ) -> ChatMessage:
+        options |= {"stop": stop_sequences, "response_format": response_format}
+        request = {"model": self.model_id, "messages": _as_json(messages), **self.defaults}
+        request |= {name: value for name, value in options.items() if value is not None}
+        try:
+            return with_retries(
+                lambda: self._complete(request),
+                timeout=self.timeout,
+                deadline=self.config.retry_deadline,
+                cancel=cancel or threading.Event(),
+            )
+        except RequestError as error:
+            raise self._explain(error) from None
+
+    def _complete(self, request: Json) -> ChatMessage:
+        """One try. An optional field that the server refuses is left out, now and from now on."""
+        request = {name: value for name, value in request.items() if name not in self._refused_fields}
+        try:
+            return _as_message(self.send(request))
+        except RequestError as error:
+            for secret in self.secrets:
+                error.detail = error.detail.replace(secret, "***")
+            error.detail = " ".join(error.detail.split())[:300]
+            named = {name for name in _OPTIONAL_FIELDS if re.search(rf"\b{name}\b", error.detail)}
+            too_long = _TOO_LONG.search(error.detail)
+            if error.status not in (400, 422) or too_long or named.isdisjoint(request):
+                raise
+            self._refused_fields |= named
+            return self._complete(request)
+
+    def _explain(self, error: RequestError) -> ModelError:
+        if error.status in self.bad_key_statuses:
+            return ModelUnavailableError(f"The key for {self} was refused: {error}\n{self.key_advice}")
+        if error.no_credit:
+            return ModelUnavailableError(f"No credit for {self}: {error}\n{self.credit_advice}")
+        if error.unreachable:
+            return ModelUnavailableError(
+                f"Cannot reach {self}: {error}\nCheck the address, the server and the network."
+            )
+        if error.status == 413 or _TOO_LONG.search(error.detail):
+            return ModelError(
+                f"The prompt cannot fit the context of {self}: {error}\n"
+                "Set `prompt: compact`, or give the model a longer context."
+            )
+        advice = "\nCheck --model and --base-url." if error.status == 404 else ""
+        return ModelError(f"{self} failed: {error}{advice}")
+
+
+def error_detail(body: Any) -> str:
+    """The message in an error's JSON, wherever this server puts it."""
+    if isinstance(body, list) and body:
+        return error_detail(body[0])
+    if not isinstance(body, dict):
+        return str(body)
+    inner = next((body[key] for key in ("error", "message", "detail") if body.get(key)), None)
+    labels = {body[key] for key in ("type", "code", "param") if isinstance(body.get(key), str)}
+    detail = str(body) if inner is None else error_detail(inner)
+    return f"{detail} [{', '.join(sorted(labels))}]" if labels else detail
+
+
+def _as_json(messages: list[ChatMessage]) -> list[Json]:
+    """Text goes as a plain string, since some servers take a list of parts only with images."""
+    cleaned = get_clean_message_list(
+        messages, tool_role_conversions, convert_images_to_image_urls=True
+    )
+    for entry in cleaned:
+        entry["role"] = MessageRole(entry["role"]).value
+        parts = entry["content"]
+        if isinstance(parts, list) and all(part["type"] == "text" for part in parts):
+            entry["content"] = "\n".join(part["text"] for part in parts)
+    return list(cleaned)
+
+
+def _as_message(body: Any) -> ChatMessage:
+    match body:
+        case {"choices": [{"message": dict(reply)}, *_]}:
+            usage = body.get("usage") or {}
+            tokens = TokenUsage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
+            return ChatMessage(MessageRole.ASSISTANT, reply.get("content"), token_usage=tokens)
+        case {"error": {"code": int(status)}} if 400 <= status < 600:
+            raise RequestError(status, error_detail(body))
+        case {"error": error} if error:
+            raise RequestError(200, error_detail(body))
+    raise RequestError(200, "the reply held no choices")

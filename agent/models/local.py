@@ -1,0 +1,91 @@
+"""The embedded model: llama.cpp inside this process, with no account and no server to install."""
+
+import os
+import secrets
+import threading
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from agent.answer import ModelUnavailableError
+from agent.config import AgentConfig
+from agent.models.chat import ChatModel, Json
+from agent.models.remote import hub_token
+from agent.models.weights import default_weights, find_weights
+from tools.base.errors import InputError
+
+SMALL_BYTES = 4 * 2**30  # About seven billion parameters at four bits.
+MAX_TOKENS = 400
+
+# Loading takes seconds and gigabytes, so every model object in the process shares one copy.
+_servers: dict[tuple[Path, int, int], Any] = {}
+_lock = threading.Lock()
+
+
+class LocalModel(ChatModel):
+    """A GGUF model, which is loaded by the first request."""
+
+    route = "llama.cpp, in this process"
+
+    def __init__(self, source: str, config: AgentConfig) -> None:
+        _runtime()  # Before a download of gigabytes, not after it.
+        token = hub_token(config)
+        source, self.path = (source, find_weights(source, token)) if source else default_weights(token)
+        with self.path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise InputError(f"{source} is not a GGUF file.")
+        super().__init__(f"local:{source}", config)
+        self.small = self.path.stat().st_size < SMALL_BYTES
+        self.timeout = None  # A slow computer is not a fault, and a second try is no faster.
+        self.defaults = {"temperature": 0, "max_tokens": MAX_TOKENS} | self.defaults
+
+    def send(self, request: Json) -> Any:
+        # Thinking is off here, so the first block of code can safely end the reply.
+        if "stop" in request:
+            request = request | {"stop": [*request["stop"], "\n```\n"]}
+        key = (self.path, self.config.local_context, self.config.local_threads or _cores())
+        with _lock:
+            if key not in _servers:
+                _servers[key] = _start(*key)
+            return _servers[key].handle_chat_completions(request)
+
+
+def _runtime() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ModelUnavailableError(
+            f"llama.cpp cannot be loaded: {error}\n"
+            "On Debian and Ubuntu it needs `apt install libgomp1`. Or use --base-url."
+        ) from error
+    return xllamacpp
+
+
+def _start(path: Path, context: int, threads: int) -> Any:
+    llama = _runtime()
+    params = llama.CommonParams()
+    params.model.path = str(path)
+    params.n_ctx = context
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.cache_ram_mib = 2048  # Keeps the agent's prompt while the format pass uses the slot.
+    params.enable_reasoning = 0
+    params.verbosity = -1
+    params.ui = False
+    params.api_keys = [secrets.token_urlsafe()]  # It also listens on a loopback port.
+    if all(device["type"].name.endswith("CPU") for device in llama.get_device_info()):
+        # On a CPU, flash attention halves the writing speed.
+        params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    try:
+        return llama.Server(params)
+    except RuntimeError as error:
+        raise ModelUnavailableError(
+            f"llama.cpp could not load {path}: {error}\n"
+            "The file may be damaged, or too large for this computer's memory."
+        ) from error
+
+
+def _cores() -> int:
+    """More threads than free cores is many times slower."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(psutil.cpu_count(logical=False) or 1, allowed or 1)

@@ -1,0 +1,17 @@
+"""Chat messages in the shape that every smolagents model accepts."""
+
+from typing import Any, Literal
+
+from smolagents import ChatMessage, MessageRole
+
+
+def message(role: Literal["system", "user", "assistant"], text: str) -> ChatMessage:
+    return ChatMessage(role=MessageRole(role), content=[{"type": "text", "text": text}])
+
+
+def text_of(reply: ChatMessage) -> str:
+    """A message's text, whether its content is a string, a list of parts or null."""
+    content: Any = reply.content
+    if isinstance(content, list):
+        return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
+    return str(content or "")

@@ -1,0 +1,108 @@
+"""The two routes over the network: an OpenAI-compatible server, and Inference Providers."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import requests
+from huggingface_hub import InferenceClient, get_token
+from huggingface_hub.errors import HfHubHTTPError, InferenceTimeoutError
+from urllib3.exceptions import MaxRetryError
+
+from agent.answer import ModelUnavailableError
+from agent.config import AgentConfig
+from agent.models.chat import ChatModel, Json, error_detail
+from agent.models.retry import RequestError
+
+HOSTED_DEFAULT = "Qwen/Qwen3.8-27B"
+ROUTER = "router.huggingface.co"
+
+
+class ServerModel(ChatModel):
+    """Ollama, vLLM, Groq, OpenRouter, Azure, or any other server with `/chat/completions`."""
+
+    def __init__(self, model_id: str, base_url: str, config: AgentConfig) -> None:
+        super().__init__(model_id, config)
+        url = urlsplit(base_url)
+        path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self.route = public_url(base_url)
+        self._url = url._replace(path=f"{path}/chat/completions").geturl()
+        key = config.api_key.get_secret_value() if config.api_key else None
+        if not key and (url.scheme, url.hostname) == ("https", ROUTER):
+            key = hub_token(config)
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self.secrets += filter(None, [key, url.password, url.query])
+
+    def send(self, request: Json) -> Any:
+        try:
+            response = requests.post(
+                self._url, json=request, headers=self._headers, timeout=(10, self.timeout)
+            )
+        except requests.RequestException as error:
+            never_connected = bool(error.args) and isinstance(error.args[0], MaxRetryError)
+            raise RequestError(None, _root_cause(error), unreachable=never_connected) from error
+        if not response.ok:
+            raise _refusal(response)
+        return _body(response)
+
+
+class HubModel(ChatModel):
+    """A model on Hugging Face Inference Providers, named `org/name` or `org/name:provider`."""
+
+    route = "Hugging Face Inference Providers"
+    key_advice = (
+        "Set HF_TOKEN to a token that may call Inference Providers "
+        "(https://huggingface.co/settings/tokens), or use --model local."
+    )
+    credit_advice = "Add credit at https://huggingface.co/settings/billing, or use --model local."
+    bad_key_statuses = (401, 403)  # Here 403 is a token without the permission.
+
+    def __init__(self, model_id: str, config: AgentConfig) -> None:
+        super().__init__(model_id, config)
+        token = hub_token(config)
+        if not token or not token.startswith("hf_"):
+            raise ModelUnavailableError(f"{model_id} needs a Hugging Face token.\n{self.key_advice}")
+        if model_id.partition(":")[0] == HOSTED_DEFAULT:
+            self.defaults.setdefault("reasoning_effort", "medium")  # Its own default is the highest.
+        self.secrets.append(token)
+        self._client = InferenceClient(token=token, timeout=self.timeout)
+
+    def send(self, request: Json) -> Any:
+        options = {name: value for name, value in request.items() if name != "messages"}
+        try:
+            return self._client.chat_completion(
+                request["messages"], model=self.model_id, extra_body=options
+            )
+        except HfHubHTTPError as error:
+            raise _refusal(error.response) from error
+        except (httpx2.HTTPError, InferenceTimeoutError, ValueError) as error:
+            never_connected = isinstance(error, httpx2.ConnectError)
+            raise RequestError(None, _root_cause(error), unreachable=never_connected) from error
+
+
+def hub_token(config: AgentConfig) -> str | None:
+    return config.hf_token.get_secret_value() if config.hf_token else get_token()
+
+
+def public_url(url: str) -> str:
+    """`url` without the parts that can hold a secret."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+
+def _body(response: requests.Response | httpx2.Response) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        return "the reply was not JSON" if "<" in response.text else response.text
+
+
+def _refusal(response: requests.Response | httpx2.Response) -> RequestError:
+    detail = error_detail(_body(response))
+    return RequestError(response.status_code, detail, response.headers.get("Retry-After"))
+
+
+def _root_cause(error: BaseException) -> str:
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return str(error) or type(error).__name__

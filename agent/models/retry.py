@@ -1,0 +1,99 @@
+"""The one retry policy. It goes by status code, never by numbers found in an error's text."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from itertools import count
+from typing import TypeVar
+
+from agent.answer import CancelledError
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+MAX_TRIES = 5
+MAX_RATE_LIMITED_TRIES = 8  # Long enough for a limit per minute to reset.
+FIRST_WAIT = 0.5
+
+
+@dataclass
+class RequestError(Exception):
+    """One request failed."""
+
+    status: int | None  # None when no reply came, and 200 for a reply with nothing in it.
+    detail: str
+    retry_after: str | None = None
+    unreachable: bool = False
+
+    def __str__(self) -> str:
+        return self.detail if self.status in (None, 200) else f"HTTP {self.status}: {self.detail}"
+
+    @property
+    def no_credit(self) -> bool:
+        # OpenAI reports an empty account as 429, with this code in the body.
+        return self.status == 402 or (self.status == 429 and "insufficient_quota" in self.detail)
+
+    @property
+    def may_pass(self) -> bool:
+        passing = self.status in (None, 200, 408, 409, 425, 429) or (self.status or 0) >= 500
+        return passing and not self.no_credit
+
+
+def with_retries(
+    request: Callable[[], T], *, timeout: float | None, deadline: float, cancel: threading.Event
+) -> T:
+    """Call `request` until it works, fails for good, or the next try would start too late."""
+    give_up_at = time.monotonic() + deadline
+    for tries in count(1):
+        try:
+            return _within(request, timeout, cancel)
+        except RequestError as error:
+            backoff = FIRST_WAIT * 2 ** (tries - 1) * random.uniform(1, 1.25)
+            pause = max(_seconds(error.retry_after), backoff)
+            limit = MAX_RATE_LIMITED_TRIES if error.status == 429 else MAX_TRIES
+            if not error.may_pass or tries >= limit:
+                raise
+            if time.monotonic() + pause > give_up_at:
+                error.detail += f" (a wait of {pause:.0f} s would pass retry_deadline)"
+                raise
+            logger.warning("The model failed (%s). Trying again in %.0f s.", error, max(pause, 1))
+            cancel.wait(pause)
+    raise AssertionError("unreachable")
+
+
+def _within(request: Callable[[], T], timeout: float | None, cancel: threading.Event) -> T:
+    """Wait from another thread: HTTP clients time each read, so a dripping reply never ends."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(request())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    started = time.monotonic()
+    if not cancel.is_set():
+        threading.Thread(target=run, daemon=True).start()
+    while not cancel.is_set():
+        if wait([outcome], timeout=0.1).done:
+            return outcome.result()
+        if timeout is not None and time.monotonic() - started > timeout:
+            raise RequestError(None, f"no complete reply within {timeout:g} s")
+    raise CancelledError("Cancelled.")
+
+
+def _seconds(retry_after: str | None) -> float:
+    """`Retry-After` is a number of seconds or an HTTP date."""
+    if not retry_after:
+        return 0
+    if retry_after.replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except ValueError:
+        return 0

@@ -1,0 +1,44 @@
+"""Cut a list into its items, leaving alone the commas that belong inside one."""
+
+import re
+
+from agent.postprocess.strip import drop_full_stop, unwrap
+
+_BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) +")
+_PIECE = re.compile(
+    r"""(?<!\w)"[^"\n]{0,200}"|(?<!\w)'[^'\n]{0,200}'(?!\w)|“[^“”\n]{0,200}”"""  # "Hale, P"
+    r"|\([^()]{0,200}\)|\[[^\[\]]{0,200}\]"  # (3,4)
+    r"|(?<![\d,])\d(?:,\d){1,5}-(?=[^\W\d])"  # 1,3-butadiene
+    r"|(?P<grouped>(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3}){1,8}(?!,?\d))"  # 1,200
+    r"|(?P<separator>[,;])"
+)
+
+
+def split_items(text: str, separator: str = ",") -> list[str]:
+    """The items of `text`, without brackets, bullets and quotes."""
+    inner = text[1:-1]
+    if text[:1] + text[-1:] in ("[]", "()", "{}") and not re.search(r"[\[\]{}]|\A[^(]*\)", inner):
+        text = inner.strip().removesuffix(",")
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    bulleted = all(_BULLET.match(line) for line in lines)
+    if len(lines) > 1 and (bulleted or separator not in text):
+        items = [_BULLET.sub("", line, count=1) if bulleted else line for line in lines]
+    else:
+        items = _split(text, separator)
+    items = [unwrap(item.strip()) for item in items]
+    return [*items[:-1], drop_full_stop(items[-1])]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    # In "1,200, 3,400" the spaces tell the two kinds of comma apart. In "112,245" nothing does.
+    spaced = ", " in text
+    items, start = [], 0
+    for piece in _PIECE.finditer(text):
+        if piece["separator"] == separator:
+            items.append(text[start : piece.start()])
+            start = piece.end()
+        elif piece["grouped"] and separator == "," and not spaced:
+            *whole, last = text[start : piece.end()].split(",")
+            items += whole
+            start = piece.end() - len(last)
+    return [*items, text[start:]]

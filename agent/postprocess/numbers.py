@@ -1,0 +1,57 @@
+"""Find the numbers in a text, in digits or in words, as exact decimals."""
+
+import re
+from decimal import ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
+
+from agent.postprocess.vocabulary import NUMBER_WORDS, SCALES, TENS
+
+_WORDS = NUMBER_WORDS | TENS
+_ANY_WORD = "|".join([*_WORDS, *SCALES])
+_NUMBER = re.compile(
+    r"(?<![\w.])(?P<minus>[-\u2212][$€£]?|minus |negative )?"
+    r"(?:(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?(?:e[-+]?\d{1,3}\b)?|\.\d++)"
+    rf"(?: (?P<scale>{'|'.join(SCALES)})\b)?"
+    rf"|(?P<words>(?:{'|'.join(_WORDS)})\b(?:(?:(?<=hundred) and |[ -])(?:{_ANY_WORD})\b){{0,12}}))",
+    re.IGNORECASE,
+)
+_EXACT = Context(prec=10_000)
+
+
+def numbers_in(text: str) -> list[Decimal]:
+    """Every number in `text`. "2.5 million" is 2500000, and "-5" is never 5."""
+    found = []
+    for match in _NUMBER.finditer(text):
+        if match["words"]:
+            value = Decimal(_from_words(match["words"]))
+        else:
+            value = Decimal(match["digits"].replace(",", ""))
+        if match["scale"]:
+            value = _EXACT.multiply(value, SCALES.get(match["scale"].casefold(), 1))
+        found.append(value.copy_negate() if match["minus"] else value)
+    return found
+
+
+def as_number(text: str) -> Decimal | None:
+    """The value of `text` if it is one number in digits and nothing else."""
+    match = _NUMBER.fullmatch(text)
+    return numbers_in(text)[0] if match and match["digits"] and not match["scale"] else None
+
+
+def roundings(value: Decimal, decimals: int) -> set[Decimal]:
+    """`value` as school would round it and as Python would."""
+    if value.adjusted() + decimals >= _EXACT.prec:
+        return {value}
+    step = Decimal((0, (1,), -decimals))
+    return {value.quantize(step, mode, _EXACT) for mode in (ROUND_HALF_UP, ROUND_HALF_EVEN)}
+
+
+def _from_words(text: str) -> int:
+    total = group = 0
+    for word in re.findall(r"\w+", text.casefold()):
+        if word == "hundred":
+            group *= 100
+        elif word in SCALES:
+            total, group = total + group * SCALES[word], 0
+        else:
+            group += _WORDS.get(word, 0)
+    return total + group

@@ -1,0 +1,38 @@
+"""The word lists in vocabulary.yaml, and how text is cut into words."""
+
+import re
+from pathlib import Path
+
+import yaml
+
+_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+
+NUMBER_WORDS: dict[str, int] = {word: value for value, word in enumerate(_DATA["number_words"])}
+TENS: dict[str, int] = _DATA["tens"]
+SCALES: dict[str, int] = _DATA["scales"]
+SEPARATORS: dict[str, str] = _DATA["separators"]
+UNITS: dict[str, str] = {name: row[0] for row in _DATA["units"] for name in row}
+QUANTITIES = frozenset(_DATA["quantities"])
+BOUNDS = frozenset(_DATA["bounds"])
+NEGATIONS = frozenset(_DATA["negations"])
+FAILURES = frozenset(_DATA["failures"])
+ABBREVIATIONS = frozenset(_DATA["abbreviations"])
+SENTENCE_WORDS = frozenset(_DATA["sentence_words"])
+
+UNKNOWN = "UNKNOWN"  # The answer of a model that gave up.
+
+
+def words(text: str) -> list[str]:
+    """The words of `text` in lower case, with "n't" read as "not"."""
+    return re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold()))
+
+
+def singular(word: str) -> str:
+    """A crude stem, good enough to see that "inches" is "inch"."""
+    word = word.casefold()
+    return word if word in UNITS else re.sub(r"(?<=[hsx])es$|(?<=.)s$", "", word)
+
+
+def unit(word: str) -> str:
+    """One name for all the spellings of a unit; any other word comes back as its stem."""
+    return UNITS.get(singular(word), singular(word))

@@ -1,0 +1,63 @@
+"""The prompts: Jinja templates in YAML files."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from agent.config import explain, read_yaml
+from tools.base.errors import InputError
+
+_FOLDER = Path(__file__).parent
+_JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+class Prompt(BaseModel):
+    """Everything that the agent says to its model. full.yaml documents each template."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    system: str
+    task: str
+    observation: str
+    no_code: str
+    objection: str
+    step_limit: str
+    preview_chars: int
+    observation_chars: int
+
+
+def load_prompt(name: str) -> Prompt:
+    """Load `full`, `compact`, or a YAML file. What a file leaves out is taken from `full`."""
+    if name in ("full", "compact"):
+        return Prompt(**load_yaml(name))
+    try:
+        prompt = Prompt(**load_yaml("full") | read_yaml(Path(name)))
+        for template in prompt.model_dump().values():
+            _compiled(str(template))
+    except ValidationError as error:
+        raise InputError(f"{name}: {explain(error)}") from error
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{name} holds a broken template: {error}") from error
+    return prompt
+
+
+@lru_cache
+def load_yaml(name: str) -> dict[str, Any]:
+    return dict(yaml.safe_load((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8")))
+
+
+def render(template: str, **variables: Any) -> str:
+    try:
+        return _compiled(template).render(**variables).strip()
+    except jinja2.UndefinedError as error:
+        known = ", ".join(variables) or "nothing"
+        raise InputError(f"In the prompt, {error}. That template can use: {known}.") from error
+
+
+@lru_cache
+def _compiled(template: str) -> jinja2.Template:
+    return _JINJA.from_string(template)

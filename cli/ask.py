@@ -1,0 +1,35 @@
+"""`gaia-agent ask`."""
+
+import json
+import sys
+import textwrap
+from argparse import Namespace
+from dataclasses import asdict
+
+from agent import AgentConfig, GaiaAgent, Step
+from cli.terminal import printable, say
+from tools import InputError
+
+
+def run(args: Namespace) -> int:
+    # Before the model is chosen, which may mean a download.
+    if not args.question.strip():
+        raise InputError("The question is empty.")
+    if args.file and not args.file.is_file():
+        raise InputError(f"There is no file {args.file}.")
+    agent = GaiaAgent(AgentConfig.load(args.config, model=args.model, base_url=args.base_url))
+    say(f"Model: {agent.model}")
+    answer = agent.answer(args.question, file=args.file, on_step=_show)
+    tokens = f"{answer.input_tokens:,} tokens in, {answer.output_tokens:,} out"
+    say(f"\n{answer.seconds:.1f} s, {tokens}")
+    if args.json:
+        print(json.dumps({"answer": answer.final, **asdict(answer)}))
+    else:
+        print(printable(answer.final) if sys.stdout.isatty() else answer.final)
+    return 0
+
+
+def _show(step: Step) -> None:
+    say(f"\nStep {step.number}\n{textwrap.indent(step.reply, '  ')}")
+    for text in filter(None, (step.observation, step.error)):
+        say(textwrap.indent(text if len(text) < 500 else f"{text[:500]} ...", "  > "))

@@ -1,0 +1,28 @@
+"""The entry point. A command's module is imported only when it runs, so `--help` is quick."""
+
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+from cli.options import build_parser
+from cli.terminal import say, show_logs
+from tools.base.errors import GaiaError, InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 the work failed or paused, 2 bad usage or bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by itself.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    args = build_parser().parse_args(argv)
+    show_logs()
+    try:
+        status: int = importlib.import_module(args.module).run(args)
+    except GaiaError as error:
+        say(str(error))
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        say("Stopped.")
+        return 1
+    return status

@@ -1,0 +1,1 @@
+"""Whether an answer counts as right, with one module for each scorer."""

@@ -1,0 +1,1 @@
+"""What every tool stands on: errors, the workspace and child processes."""

@@ -1,0 +1,87 @@
+"""A Python child that can be killed with all that it started, and never outlives its parent."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, cast
+
+
+class ChildProcess:
+    """Runs `script` in `folder` with a bare environment, so that it inherits no key or token."""
+
+    def __init__(self, script: Path, folder: Path) -> None:
+        self._process = subprocess.Popen(
+            # -P keeps the script's neighbours off the import path.
+            [sys.executable, "-P", str(script)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=_bare_environment(),
+            start_new_session=True,  # Its own process group, out of reach of Ctrl-C.
+        )
+        self.stdin = cast(IO[bytes], self._process.stdin)
+        self.stdout = cast(IO[bytes], self._process.stdout)
+        self.stderr = cast(IO[bytes], self._process.stderr)
+        self._kill_all = _tie_to_this_process(self._process.pid)
+
+    def kill(self) -> int:
+        """End the child and its descendants, and return its exit status."""
+        if self._process.returncode is None:
+            self._kill_all()
+            with contextlib.suppress(OSError):
+                self.stdin.close()
+        return self._process.wait()
+
+
+def _bare_environment() -> dict[str, str]:
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+    environment = {"PATH": path, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    # Python cannot start without these on Windows, or where it was built as a shared library.
+    needed = ("SystemRoot", "LD_LIBRARY_PATH")
+    return environment | {name: os.environ[name] for name in needed if name in os.environ}
+
+
+if sys.platform == "win32":
+    import win32api
+    import win32con
+    import win32job
+
+    def _tie_to_this_process(pid: int) -> Callable[[], None]:
+        """Windows kills a job's processes when its last handle closes, as it does at our death."""
+        job = win32job.CreateJobObject(None, "")
+        kind = win32job.JobObjectExtendedLimitInformation
+        limits = win32job.QueryInformationJobObject(job, kind)
+        limits["BasicLimitInformation"]["LimitFlags"] = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+        win32job.SetInformationJobObject(job, kind, limits)
+        rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
+        win32job.AssignProcessToJobObject(job, win32api.OpenProcess(rights, False, pid))
+        return lambda: win32job.TerminateJobObject(job, 1)
+
+else:
+
+    def _tie_to_this_process(pid: int) -> Callable[[], None]:
+        """A watchdog reads a pipe that closes at our death, even by `kill -9`.
+
+        A thread in the child could not do this: `9**9**9` never lets another thread run.
+        """
+        watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", f"read _; kill -s KILL -- -{pid}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={},
+            start_new_session=True,
+        )
+
+        def kill_all() -> None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, signal.SIGKILL)
+            watchdog.kill()
+            watchdog.communicate()
+
+        return kill_all

@@ -1,0 +1,46 @@
+"""The folder in which one attempt works."""
+
+import re
+import shutil
+import tempfile
+from functools import cached_property
+from pathlib import Path
+
+from tools.base.errors import InputError
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+class Workspace:
+    """A temporary folder, made on first use. Tools reach files only through `resolve`."""
+
+    @cached_property
+    def _folder(self) -> tempfile.TemporaryDirectory[str]:
+        # A neutral name: a path that names the benchmark invites a search for its answers.
+        return tempfile.TemporaryDirectory(prefix="work-", ignore_cleanup_errors=True)
+
+    @property
+    def root(self) -> Path:
+        return Path(self._folder.name).resolve()
+
+    def add(self, source: Path) -> Path:
+        """Copy a file in. GAIA names files after the task's id, which the model must not see."""
+        name = f"attachment{source.suffix}" if _UUID.search(source.stem) else source.name
+        try:
+            return Path(shutil.copyfile(source, self.root / name))
+        except OSError as error:
+            raise InputError(f"Cannot read the attachment {source}: {error.strerror}.") from error
+
+    def resolve(self, name: str) -> Path:
+        """The file called `name`. Paths and links that lead out of the workspace are refused."""
+        path = (self.root / name).resolve()
+        if not path.is_relative_to(self.root):
+            raise InputError(f"{name} is outside the working folder.")
+        if not path.is_file():
+            present = ", ".join(sorted(entry.name for entry in self.root.iterdir())[:20])
+            raise InputError(f"There is no file {name}. The folder holds: {present or 'nothing'}.")
+        return path
+
+    def close(self) -> None:
+        if folder := self.__dict__.pop("_folder", None):
+            folder.cleanup()

@@ -1,0 +1,1 @@
+"""Reading files as Markdown, with one module for each type."""
