@@ -1,17 +1,21 @@
 """One question, from its attachment to a raw value, in a loop that nothing else uses."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from smolagents import ActionStep, FinalAnswerStep
+from smolagents import ActionStep
 
 from agent.answer import ModelError, ModelUnavailableError, Step
+from agent.history import shorten
 from agent.loop import Loop
 from agent.prompts import render
+from agent.sandbox.executor import CodeError
 from agent.sandbox.plain import plain
-from tools.files.preview import preview
+from tools.files.preview import Preview, preview
+from tools.files.text import PROGRAM
 
 
 @dataclass
@@ -38,22 +42,34 @@ class Attempt:
             self.flags.append("sent_back")
         return plain(value)
 
-    def _attach(self, file: Path | None) -> Any:
+    def _attach(self, file: Path | None) -> Preview | None:
         if file is None:
             return None
-        shown = preview(self.loop.workspace.add(file), self.loop.prompt.preview_chars)
+        shown = preview(
+            self.loop.workspace.add(file), self.loop.question, self.loop.prompt.preview_chars
+        )
+        self.loop.python_executor.setup = shown.load
         if shown.failed:
             self.flags.append("preview_failed")
+        # Models guess what a program prints, so it is run for them, but only if that is asked.
+        if shown.kind == PROGRAM and re.search(r"(?i)\b(?:print|output)", self.loop.question):
+            return replace(shown, output=self._output_of(shown.name))
         return shown
 
+    def _output_of(self, program: str) -> str:
+        try:
+            printed = self.loop.python_executor(f"print(run_python({program!r}))").logs
+        except CodeError as error:
+            printed = str(error)
+        return shorten(printed, self.loop.prompt.preview_chars)
+
     def _follow(self, task: str, variables: dict[str, Any] | None) -> Any:
-        for event in self.loop.run(task, stream=True, additional_args=variables):
+        for event in self.loop.run(task, stream=True, additional_args=variables):  # noqa: B007
             # From memory, since the stream repeats one step at the limit and omits the next.
             taken = [step for step in self.loop.memory.steps if isinstance(step, ActionStep)]
             for step in taken[len(self.steps) :]:
                 self._record(step)
-            if isinstance(event, FinalAnswerStep):
-                return event.output
+        return event.output  # The last event holds the answer.
 
     def _record(self, step: ActionStep) -> None:
         if step.model_output is None:  # The model failed, and the error says how.

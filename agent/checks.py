@@ -6,23 +6,26 @@ from typing import Any
 
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.dates import dates_in
+from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
-from agent.postprocess.format_pass import admits_defeat
 from agent.postprocess.numbers import as_number, numbers_in, roundings
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import words
 
+_OPENING = r"(?:^|, )(?:(?:in|on|at) )?"
+# "Who was…", "How much…", "What is the total…", "Which farm has…"
 _ONE_THING = re.compile(
-    r"(?:^|, )(?:(?:in|on|at) )?(?:who (?:is|was)\b|what (?:is|was) the (?:\w+ )?name of"
-    r"|(?:which|what) (?!is|was|are|were|do|did|of|two|three|four|five|people|children)"
-    r"(?:\w+[^\Ws]) (?:is|was|has|had|\w+ed|sold)\b)"
+    rf"{_OPENING}(?:who (?:is|was)\b|how much\b"
+    r"|what (?:is|was) the (?:\w+ )?(?:name of|total|sum|mean|average|maximum|minimum)\b"
+    r"|(?:which|what) (?!are|were|people|children)\w+[^\Ws] (?:is|was|has|had|\w+ed)\b)"
+    r"(?!.* (?:and|each|per) )"
 )
-_NAMED_THING = re.compile(r"(?:^|, )(?:(?:in|on|at) )?(?:who\b|which (\w+)|what \w+ the (?:\w+ )?name\b)")
-_EXTREME = re.compile(r"\b(?:most|least|\w{3,}est)\b")
-# Things that are commonly known by a number.
-_NUMBERED = re.compile(
-    r"\b(?:number|year|page|id|code|value|digit|integer|prime|line|row|column|room|floor|level|day"
-    r"|week|month|hour|age|score|price|amount|figure|position|index|locker|platform|route|bus|of)s?\b"
+_A_NAME = re.compile(rf"{_OPENING}(?:who\b|what \w+ the (?:\w+ )?name\b)")
+# "Which farm has the most…", unless the thing is commonly known by a number.
+_THE_WINNER = re.compile(
+    rf"{_OPENING}which (?!(?:number|year|page|code|value|digit|integer|prime|line|row|column|room"
+    r"|floor|level|day|week|month|hour|age|score|price|amount|position|route|bus|of)s?\b)"
+    r"(\w+).*\b(?:most|least|\w{3,}est)\b"
 )
 
 
@@ -38,28 +41,28 @@ def objection(question: str, value: Any, code: str, evidence: str) -> str | None
 def wrong_type(question: str, value: Any) -> str | None:
     asked = demands(question)
     text = coerce_answer(question, strip_answer(question, value))
+    items = value if isinstance(value, list) else [value]
     if not text:
         return "The answer is empty."
-    if admits_defeat(question, text):
+    if admits_defeat(question, text) or asked.keeps & {"brackets", "everything"}:
         return None
-    items = value if isinstance(value, list) else [value]
-    if any(isinstance(item, dict) for item in items) and "{" in text:
-        if not asked.keeps & {"brackets", "everything"} and not re.search("(?i)dict|json", question):
-            return "That is a whole record. Give only the value that the question asks for."
+    if isinstance(items[0], dict) and "{" in text and not re.search("(?i)dict|object", question):
+        return "That is a whole record. Give only the value that the question asks for."
     if asked.yes_no:
-        verdict = words(text)[:1] in (["yes"], ["no"])
-        return None if verdict else "The question asks for Yes or No."
-    if isinstance(value, bool) and not re.search(r"(?i)true|false|bool|print|output|return|\?.+", question):
+        return None if words(text)[:1] in (["yes"], ["no"]) else "The question asks for Yes or No."
+    if asked.separator:
+        return None
+    if isinstance(value, bool) and not re.search("(?i)true|false|bool|return|output", question):
         return f"The question does not ask for {value}. Give the thing that it asks for."
     if asked.count and (len(items) > 1 or not numbers_in(text)):
         return "The question asks how many, so the answer is one number."
-    if len(items) > 1 and not asked.separator and _ONE_THING.search(asked.request) and " and " not in asked.request:
+    if len(items) > 1 and _ONE_THING.search(asked.request):
         return "The question asks for one thing, and that is a list."
-    named = _NAMED_THING.search(asked.request)
-    if named and isinstance(items[0], int | float) and not asked.separator:
-        thing = named[1]
-        if not re.search(r"(?i)\b(?:number|id)\b(?! of)", question) and (not thing or (_EXTREME.search(asked.request) and not _NUMBERED.match(thing))):
-            return f"The question asks for {f'the {thing}' if thing else 'a name'}, and that is a number."
+    if isinstance(value, int | float) and not re.search(r"(?i)\b(?:id|number(?! of))\b", question):
+        if _A_NAME.search(asked.request):
+            return "The question asks for a name, and that is a number."
+        if winner := _THE_WINNER.search(asked.request):
+            return f"The question asks which {winner[1]}, and that is a number."
     return None
 
 
@@ -71,7 +74,9 @@ def _unsupported(question: str, value: Any, code: str, evidence: str) -> str | N
         supported = bool(evidence.strip())
     else:
         seen = f"{question}\n{evidence}"
-        supported = _appears(text, seen) or all(_appears(part, seen) for part in re.split("[,;]", text))
+        supported = _appears(text, seen) or all(
+            _appears(part, seen) for part in re.split("[,;]", text)
+        )
     return None if supported else "You typed it in, but it is not in the question or in any output."
 
 
@@ -83,7 +88,9 @@ def _is_literal(code: str) -> bool:
         match statement:
             case ast.Expr(ast.Call(ast.Name("final_answer"), args, keywords)):
                 argument = [*args, *(keyword.value for keyword in keywords)][0]
-                calls = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == "final_answer"]
+                calls = [
+                    n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == "final_answer"
+                ]
                 return len(calls) == 1 and _is_constant(_assigned(argument, tree))
     return False
 
@@ -93,7 +100,11 @@ def _assigned(node: ast.expr, tree: ast.Module) -> ast.expr:
     if isinstance(node, ast.Name):
         uses = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == node.id]
         for statement in tree.body:
-            if isinstance(statement, ast.Assign) and statement.targets[0] in uses and len(uses) == 2:
+            if (
+                isinstance(statement, ast.Assign)
+                and statement.targets[0] in uses
+                and len(uses) == 2
+            ):
                 return statement.value
     return node
 

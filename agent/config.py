@@ -31,14 +31,16 @@ class AgentConfig(BaseSettings):
     """The address of an OpenAI-compatible server, such as `http://localhost:11434/v1`."""
     api_key: SecretStr | None = None
     """The key for the server at `base_url`."""
-    hf_token: SecretStr | None = Field(None, validation_alias=AliasChoices("hf_token", "HF_TOKEN"))
+    hf_token: SecretStr | None = Field(
+        default=None, validation_alias=AliasChoices("hf_token", "HF_TOKEN")
+    )
     """A Hugging Face token, which goes only to Hugging Face. Unset, `hf auth login`'s is used."""
 
     prompt: str | None = None
     """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
-    max_steps: int = Field(12, ge=1)
+    max_steps: int = Field(default=12, ge=1)
     """Steps before the model is asked for its best answer."""
-    step_timeout: float = Field(60, gt=0)
+    step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
     answer_checks: bool = True
     """Send a doubtful final answer back once."""
@@ -47,19 +49,19 @@ class AgentConfig(BaseSettings):
     format_pass: Literal["auto", "always", "never"] = "auto"
     """`auto` skips the formatting call when it could not change anything."""
 
-    temperature: float | None = Field(None, ge=0)
+    temperature: float | None = Field(default=None, ge=0)
     """Unset, a server uses its own default and the embedded model uses 0."""
-    max_tokens: int | None = Field(None, ge=1)
+    max_tokens: int | None = Field(default=None, ge=1)
     """The longest reply, thinking included. Unset, a server uses its own default."""
     reasoning_effort: str | None = None
     """How hard a reasoning model thinks. Unset, the hosted default gets `medium`."""
-    request_timeout: float = Field(300, gt=0)
+    request_timeout: float = Field(default=300, gt=0)
     """Seconds that one request to a server may take from start to end."""
-    retry_deadline: float = Field(600, ge=0)
+    retry_deadline: float = Field(default=600, ge=0)
     """Seconds after which a failing model call is no longer tried again."""
-    local_context: int = Field(8192, ge=256)
+    local_context: int = Field(default=8192, ge=256)
     """The embedded model's context, in tokens."""
-    local_threads: int | None = Field(None, ge=1)
+    local_threads: int | None = Field(default=None, ge=1)
     """The embedded model's threads. Unset, one for each physical core."""
 
     @field_validator("base_url")

@@ -15,8 +15,9 @@ from agent.loop import Loop
 from agent.models.choose import choose_model
 from agent.models.metered import MeteredModel
 from agent.postprocess.coerce import coerce_answer
+from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import could_change
-from agent.postprocess.format_pass import admits_defeat, final_format_pass
+from agent.postprocess.format_pass import final_format_pass
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import load_prompt
@@ -137,6 +138,8 @@ class GaiaAgent(Loop):
         if admits_defeat(question, draft):
             return UNKNOWN
         mode = self.config.format_pass
-        if mode == "always" or (mode == "auto" and could_change(question, coerce_answer(question, draft))):
+        if mode == "always" or (
+            mode == "auto" and could_change(question, coerce_answer(question, draft))
+        ):
             return final_format_pass(question, draft, model=model)
         return draft

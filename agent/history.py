@@ -16,7 +16,9 @@ def to_messages(memory: AgentMemory, prompt: Prompt, last_words: str = "") -> li
     for step in memory.steps:
         if isinstance(step, TaskStep):
             messages.append(message("user", step.task))
-            messages[-1].content += [{"type": "image", "image": image} for image in step.task_images or []]
+            messages[-1].content += [
+                {"type": "image", "image": image} for image in step.task_images or []
+            ]
         elif isinstance(step, ActionStep) and step.model_output:
             printed, error = step.observations or "", str(step.error or "")
             feedback = render(prompt.observation, printed=printed, error=error)
@@ -31,4 +33,5 @@ def shorten(text: str, limit: int) -> str:
     text = text.strip("\n")
     if len(text) <= limit:
         return text
-    return f"{text[: limit * 2 // 3]}\n[... too long: print less at a time ...]\n{text[-(limit // 3) :]}"
+    start, end = text[: limit * 2 // 3], text[-(limit // 3) :]
+    return f"{start}\n[... too long: print less at a time ...]\n{end}"

@@ -17,7 +17,7 @@ from agent.config import AgentConfig
 from agent.history import shorten, to_messages
 from agent.models.messages import text_of
 from agent.models.replies import Reply, parse_reply
-from agent.postprocess.format_pass import admits_defeat
+from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Prompt, render
@@ -26,6 +26,7 @@ from agent.toolbox import default_tools
 from tools.base.workspace import Workspace
 
 EMPTY_REPLY_TRIES = 3
+CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'  # In llama.cpp's notation for grammars.
 
 
 class Loop(CodeAgent):  # type: ignore[misc]
@@ -87,10 +88,12 @@ class Loop(CodeAgent):  # type: ignore[misc]
         """Ask the model. An empty reply is asked for again, and does not cost a step."""
         messages = to_messages(self.memory, self.prompt, last_words)
         step.token_usage = TokenUsage(0, 0)
+        held = self.prompt.code_only and getattr(self.model, "takes_grammar", False)
+        options = {"grammar": CODE_BLOCK} if held else {}
         for tries in range(EMPTY_REPLY_TRIES):
             # The stop sequence may be what cut a reasoning model short.
             stop = ["\nObservation:"] if tries == 0 else None
-            response = self.model.generate(messages, stop_sequences=stop)
+            response = self.model.generate(messages, stop_sequences=stop, **options)
             if usage := response.token_usage:
                 step.token_usage = TokenUsage(
                     step.token_usage.input_tokens + usage.input_tokens,

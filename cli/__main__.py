@@ -1,7 +1,5 @@
 """`python -m cli` is the same as `gaia-agent`."""
 
-import sys
+from cli.main import run
 
-from cli.main import main
-
-sys.exit(main())
+run()

@@ -2,8 +2,11 @@
 
 import importlib
 import io
+import os
 import sys
+import threading
 from collections.abc import Sequence
+from typing import NoReturn
 
 from cli.options import build_parser
 from cli.terminal import say, show_logs
@@ -26,3 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         say("Stopped.")
         return 1
     return status
+
+
+def run() -> NoReturn:
+    """What the installed command calls."""
+    status = main()
+    if threading.active_count() > 1:
+        # Ctrl-C left a request behind, and a normal exit would wait for llama.cpp to finish it.
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -15,11 +15,17 @@ from eval.result import Result
 def progress_bar(rows: list[Row]) -> Iterator[Callable[[Result], None]]:
     """Yields the function to call with each result."""
     tasks = {row.task.task_id: row.task for row in rows}
-    outcomes = [row.outcome for row in rows if row.outcome not in ("pending", "error")]
+    outcomes: list[str] = [row.outcome for row in rows if row.outcome not in ("pending", "error")]
     console = Console(stderr=True, highlight=False)
     columns = (BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
     # Few refreshes: on two cores, each one stalls the embedded model.
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=1, disable=not console.is_terminal)
+    bar = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=1,
+        disable=not console.is_terminal,
+    )
 
     def counts() -> str:
         return f"{outcomes.count('right')} right, {outcomes.count('error')} failed"
@@ -30,7 +36,11 @@ def progress_bar(rows: list[Row]) -> Iterator[Callable[[Result], None]]:
         row = Row(tasks[result.task_id], result)
         if row.outcome != "pending":
             outcomes.append(row.outcome)
-            console.print(f"[{len(outcomes):>{len(str(len(rows)))}}/{len(rows)}]", describe(row), soft_wrap=True)
+            console.print(
+                f"[{len(outcomes):>{len(str(len(rows)))}}/{len(rows)}]",
+                describe(row),
+                soft_wrap=True,
+            )
             bar.update(line, completed=len(outcomes), description=counts())
 
     with bar:

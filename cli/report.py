@@ -51,7 +51,12 @@ def show_summary(summary: dict[str, Any], *, as_json: bool) -> None:
     else:
         for name, key in (("GAIA's scorer", "correct"), ("Course's scorer", "course_correct")):
             lines[name] = f"{summary[key]}/{total} ({summary[key] / total:.0%})"
-    counts = {"no_answer": "gave up", "errors": "failed", "pending": "pending", "without_reference": "without a reference"}
+    counts = {
+        "no_answer": "gave up",
+        "errors": "failed",
+        "pending": "pending",
+        "without_reference": "without a reference",
+    }
     details = [f"{summary[key]} {name}" for key, name in counts.items() if summary[key]]
     lines["Tasks"] = ", ".join([f"{total} in all", *details])
     lines["Tokens"] = f"{summary['input_tokens']:,} in, {summary['output_tokens']:,} out"

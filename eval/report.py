@@ -33,7 +33,9 @@ class Row:
     @property
     def right_for_course(self) -> bool:
         scored = self.outcome in ("right", "wrong")
-        return bool(scored and self.result and course_match(self.result.answer, self.task.reference))
+        return bool(
+            scored and self.result and course_match(self.result.answer, self.task.reference)
+        )
 
 
 def rows_of(run: Run, task_ids: Collection[str] | None = None) -> list[Row]:

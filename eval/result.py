@@ -25,7 +25,7 @@ class Result(BaseModel):
     error: str | None = None
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""
-    steps: list[dict[str, Any]] = Field([], exclude=True)
+    steps: list[dict[str, Any]] = Field(default=[], exclude=True)
 
     @property
     def interrupted(self) -> bool:

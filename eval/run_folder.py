@@ -60,7 +60,9 @@ def read_run(folder: Path) -> Run:
     except (ValueError, TypeError) as error:
         raise InputError(f"{folder / 'run.json'} is damaged: {error}") from error
     if info.get("format") != FORMAT:
-        raise InputError(f"{folder} has format {info.get('format')}. Upgrade gaia-agent to read it.")
+        raise InputError(
+            f"{folder} has format {info.get('format')}. Upgrade gaia-agent to read it."
+        )
     tasks = _read_lines(folder / "tasks.jsonl", StoredTask)
     return Run(folder, info, tasks, _read_lines(folder / "results.jsonl", Result))
 
@@ -96,7 +98,9 @@ def open_run(folder: Path, info: dict[str, Any], tasks: Sequence[Task]) -> Itera
         (folder / "traces").mkdir(exist_ok=True)
         lock = FileLock(folder / ".lock").acquire(blocking=False)
     except Timeout:
-        raise InputError(f"Another run is writing {folder}. Wait, or choose another --out.") from None
+        raise InputError(
+            f"Another run is writing {folder}. Wait, or choose another --out."
+        ) from None
     except OSError as error:
         raise InputError(f"Cannot write a run in {folder}: {error.strerror}.") from error
     with lock:
@@ -138,7 +142,10 @@ def _merge(run: Run, tasks: Sequence[Task]) -> list[StoredTask]:
             file_sha256=_digest(task.file) if task.file else None,
         )
         old = merged.get(task.task_id, new)
-        if task.task_id in answered and (old.question, old.file_sha256) != (new.question, new.file_sha256):
+        if task.task_id in answered and (old.question, old.file_sha256) != (
+            new.question,
+            new.file_sha256,
+        ):
             raise InputError(
                 f"Cannot resume {run.folder}: the question or file of task {task.task_id} has "
                 "changed since it was answered.\nStart a new run with --out."
@@ -156,7 +163,9 @@ def _read_lines(path: Path, kind: type[BaseModel]) -> list[Any]:
                 records.append(kind.model_validate(json.loads(line)))
         except ValueError as error:
             if number < len(lines):  # Only a line with no newline can be a torn write.
-                raise InputError(f"{path}, line {number}, is damaged. Mend or delete it.") from error
+                raise InputError(
+                    f"{path}, line {number}, is damaged. Mend or delete it."
+                ) from error
     return records
 
 

@@ -31,7 +31,9 @@ class Solver:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the settings, with the model settled, and builds its own agent."""
-        return _rebuild, (self.agent.config.model_copy(update={"model": self.agent.model.model_id}),)
+        return _rebuild, (
+            self.agent.config.model_copy(update={"model": self.agent.model.model_id}),
+        )
 
     def __call__(self, task: Task) -> Result:
         started = time.monotonic()
@@ -49,7 +51,9 @@ class Solver:
         agent = self.agent
         config = agent.config.model_dump(exclude={"api_key", "hf_token"})
         config["base_url"] = config["base_url"] and public_url(config["base_url"])
-        fingerprint = {key: value for key, value in config.items() if key not in _NOT_IN_FINGERPRINT}
+        fingerprint = {
+            key: value for key, value in config.items() if key not in _NOT_IN_FINGERPRINT
+        }
         fingerprint |= {
             "model": agent.model.model_id,
             "prompt": hashlib.sha256(agent.prompt.model_dump_json().encode()).hexdigest()[:12],

@@ -47,10 +47,14 @@ def _json_rows(text: str, path: Path) -> Rows:
 
 def _table_rows(text: str, path: Path) -> Rows:
     try:
-        rows = list(csv.reader(io.StringIO(text), delimiter=find_separator(text), skipinitialspace=True))
+        rows = list(
+            csv.reader(io.StringIO(text), delimiter=find_separator(text), skipinitialspace=True)
+        )
     except csv.Error as error:
         raise InputError(f"{path} is not a valid table: {error}.") from error
-    named = (i for i, row in enumerate(rows) if "question" in (cell.strip().lower() for cell in row))
+    named = (
+        i for i, row in enumerate(rows) if "question" in (cell.strip().lower() for cell in row)
+    )
     start = next(named, header_index(rows))
     for number, row in enumerate(rows[start + 1 :], start + 2):
         if any(row[len(rows[start]) :]):

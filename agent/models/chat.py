@@ -68,7 +68,9 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     def _complete(self, request: Json) -> ChatMessage:
         """One try. An optional field that the server refuses is left out, now and from now on."""
-        request = {name: value for name, value in request.items() if name not in self._refused_fields}
+        request = {
+            name: value for name, value in request.items() if name not in self._refused_fields
+        }
         try:
             return _as_message(self.send(request))
         except RequestError as error:
@@ -84,7 +86,9 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     def _explain(self, error: RequestError) -> ModelError:
         if error.status in self.bad_key_statuses:
-            return ModelUnavailableError(f"The key for {self} was refused: {error}\n{self.key_advice}")
+            return ModelUnavailableError(
+                f"The key for {self} was refused: {error}\n{self.key_advice}"
+            )
         if error.no_credit:
             return ModelUnavailableError(f"No credit for {self}: {error}\n{self.credit_advice}")
         if error.unreachable:
@@ -129,7 +133,9 @@ def _as_message(body: Any) -> ChatMessage:
     match body:
         case {"choices": [{"message": dict(reply)}, *_]}:
             usage = body.get("usage") or {}
-            tokens = TokenUsage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
+            tokens = TokenUsage(
+                usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+            )
             return ChatMessage(MessageRole.ASSISTANT, reply.get("content"), token_usage=tokens)
         case {"error": {"code": int(status)}} if 400 <= status < 600:
             raise RequestError(status, error_detail(body))

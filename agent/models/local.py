@@ -1,5 +1,6 @@
 """The embedded model: llama.cpp inside this process, with no account and no server to install."""
 
+import atexit
 import os
 import secrets
 import threading
@@ -21,17 +22,21 @@ MAX_TOKENS = 400
 # Loading takes seconds and gigabytes, so every model object in the process shares one copy.
 _servers: dict[tuple[Path, int, int], Any] = {}
 _lock = threading.Lock()
+atexit.register(_lock.acquire)  # Exiting in the middle of a cancelled request crashes llama.cpp.
 
 
 class LocalModel(ChatModel):
     """A GGUF model, which is loaded by the first request."""
 
     route = "llama.cpp, in this process"
+    takes_grammar = True
 
     def __init__(self, source: str, config: AgentConfig) -> None:
         _runtime()  # Before a download of gigabytes, not after it.
         token = hub_token(config)
-        source, self.path = (source, find_weights(source, token)) if source else default_weights(token)
+        source, self.path = (
+            (source, find_weights(source, token)) if source else default_weights(token)
+        )
         with self.path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise InputError(f"{source} is not a GGUF file.")
@@ -41,9 +46,12 @@ class LocalModel(ChatModel):
         self.defaults = {"temperature": 0, "max_tokens": MAX_TOKENS} | self.defaults
 
     def send(self, request: Json) -> Any:
-        # Thinking is off here, so the first block of code can safely end the reply.
-        if "stop" in request:
-            request = request | {"stop": [*request["stop"], "\n```\n"]}
+        # At temperature 0, a model that has just repeated itself would do so for good.
+        replies = [
+            entry["content"] for entry in request["messages"] if entry["role"] == "assistant"
+        ]
+        if replies and replies[-1] in replies[:-1] and not request["temperature"]:
+            request = request | {"temperature": 1, "seed": len(replies)}
         key = (self.path, self.config.local_context, self.config.local_threads or _cores())
         with _lock:
             if key not in _servers:

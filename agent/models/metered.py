@@ -14,6 +14,7 @@ class MeteredModel(Model):  # type: ignore[misc]
 
     def __init__(self, model: Model, cancel: threading.Event) -> None:
         super().__init__(model_id=getattr(model, "model_id", None) or type(model).__name__)
+        self.takes_grammar = getattr(model, "takes_grammar", False)
         self._model = model
         self._cancel = cancel
         self.input_tokens = 0

@@ -61,9 +61,13 @@ class HubModel(ChatModel):
         super().__init__(model_id, config)
         token = hub_token(config)
         if not token or not token.startswith("hf_"):
-            raise ModelUnavailableError(f"{model_id} needs a Hugging Face token.\n{self.key_advice}")
+            raise ModelUnavailableError(
+                f"{model_id} needs a Hugging Face token.\n{self.key_advice}"
+            )
         if model_id.partition(":")[0] == HOSTED_DEFAULT:
-            self.defaults.setdefault("reasoning_effort", "medium")  # Its own default is the highest.
+            self.defaults.setdefault(
+                "reasoning_effort", "medium"
+            )  # Its own default is the highest.
         self.secrets.append(token)
         self._client = InferenceClient(token=token, timeout=self.timeout)
 

@@ -46,8 +46,10 @@ def parse_reply(text: str) -> Reply:
             return Reply(text[:start].strip(), code)
     text = _OBSERVATION.split(text, maxsplit=1)[0].strip()
     bare = text.removesuffix("</code>").removesuffix("```").strip()
-    if code := _tool_call(text) or (bare if _is_program(bare) else None):
-        return Reply("", code)
+    if unmarked := _tool_call(text) or (bare if _is_program(bare) else None):
+        return Reply("", unmarked)
+    if call := re.search(r"^final_answer\(.*\)", bare, re.MULTILINE):
+        return Reply(bare[: call.start()].strip(), call[0])
     if (final := _FINAL_ANSWER.search(text)) and final[1].strip():
         return Reply(text[: final.start()].strip("* \n"), f"final_answer({final[1].strip()!r})")
     return Reply(text, None)
@@ -60,26 +62,38 @@ def _first_block(text: str) -> tuple[int, str] | None:
         if opening["tag"]:
             body = rest.partition("</code>")[0]
             inner = _OPENING.search(body)
-            if inner and (inner["tag"] or _CLOSING_FENCE.search(body, inner.end())) and not _is_program(body):
+            if (
+                inner
+                and (inner["tag"] or _CLOSING_FENCE.search(body, inner.end()))
+                and not _is_program(body)
+            ):
                 position = opening.end()  # The tag was only mentioned, or it holds a fence.
                 continue
         else:
             body = _fenced(rest)
         position = opening.end() + len(body) + len("```")
-        if (opening["language"] or "").lower() in _PYTHON:
-            if body == rest:  # Never closed.
-                body = _CUT_OFF_END.sub("", _OBSERVATION.split(body)[0].rstrip())
-            if code := textwrap.dedent(body).strip():
-                return len(text[: opening.start()].rstrip().removesuffix("<code>")), code
+        code = textwrap.dedent(_mend(body)).strip()
+        if code and (opening["language"] or "").lower() in _PYTHON:
+            return len(text[: opening.start()].rstrip().removesuffix("<code>")), code
     return None
 
 
 def _fenced(rest: str) -> str:
     """Up to the closing fence. A fence inside a Python string closes nothing."""
-    bodies = [rest[: fence.start()] for fence, _ in zip(_CLOSING_FENCE.finditer(rest), range(5), strict=False)]
+    bodies = [
+        rest[: fence.start()]
+        for fence, _ in zip(_CLOSING_FENCE.finditer(rest), range(5), strict=False)
+    ]
     if bodies and ('"""' in bodies[0] or "'''" in bodies[0]):
         return next(filter(_is_program, bodies), bodies[0])
     return bodies[0] if bodies else rest
+
+
+def _mend(body: str) -> str:
+    """Remove what follows the code in a block that was never closed, or was marked twice."""
+    cut = _CUT_OFF_END.sub("", _OBSERVATION.split(body)[0].rstrip())
+    cut = re.sub(r"\A\s*<code>|</code>\Z", "", cut)
+    return cut if _is_program(cut) or not _is_program(body) else body
 
 
 def _is_program(text: str) -> bool:

@@ -35,7 +35,7 @@ def default_weights(token: str | None) -> tuple[str, Path]:
     try:
         return DEFAULT, find_weights(DEFAULT, token)
     except ModelUnavailableError as error:
-        if not isinstance(error, RefusedError) and not _cached(FALLBACK).exists():
+        if not isinstance(error, RefusedError) and not converted_path(FALLBACK).exists():
             raise
         logger.warning("%s Using %s instead.", str(error).splitlines()[0], FALLBACK)
         return FALLBACK, find_weights(FALLBACK, token)
@@ -69,9 +69,11 @@ def _from_hub(source: str, token: str | None) -> Path:
     repo = f"{owner}/{name}"
     if file:
         cached = try_to_load_from_cache(repo, file[0])
-        return Path(cached if isinstance(cached, str) else hf_hub_download(repo, file[0], token=token))
-    if _cached(repo).exists():
-        return _cached(repo)
+        return Path(
+            cached if isinstance(cached, str) else hf_hub_download(repo, file[0], token=token)
+        )
+    if converted_path(repo).exists():
+        return converted_path(repo)
     if chosen := _choose_gguf(list_repo_files(repo, token=token)):
         return _from_hub(f"{repo}/{chosen}", token)
 
@@ -80,21 +82,31 @@ def _from_hub(source: str, token: str | None) -> Path:
     check_convertible(read_json(Path(hf_hub_download(repo, "config.json", token=token))), repo)
     patterns = ["config.json", "tokenizer*.json", "chat_template.*", "model*.safetensors"]
     folder = snapshot_download(repo, allow_patterns=patterns, token=token)
-    return _convert_once(Path(folder), _cached(repo))
+    return _convert_once(Path(folder), converted_path(repo))
 
 
 def _from_folder(folder: Path) -> Path:
     if chosen := _choose_gguf([file.name for file in folder.iterdir()]):
         return folder / chosen
-    shards = [(file.resolve(), file.stat().st_mtime) for file in sorted(folder.glob("*.safetensors"))]
+    shards = [
+        (file.resolve(), file.stat().st_mtime) for file in sorted(folder.glob("*.safetensors"))
+    ]
     if not shards:
         raise InputError(f"{folder} holds no .gguf or .safetensors file.")
-    return _convert_once(folder, _cached(hashlib.sha256(repr(shards).encode()).hexdigest()[:16]))
+    return _convert_once(
+        folder, converted_path(hashlib.sha256(repr(shards).encode()).hexdigest()[:16])
+    )
 
 
 def _choose_gguf(files: list[str]) -> str | None:
-    whole = [name for name in sorted(files) if name.endswith(".gguf") and not re.search("mmproj|-of-", name)]
-    preferred = (name for quantization in _PREFERRED for name in whole if quantization in name.lower())
+    whole = [
+        name
+        for name in sorted(files)
+        if name.endswith(".gguf") and not re.search("mmproj|-of-", name)
+    ]
+    preferred = (
+        name for quantization in _PREFERRED for name in whole if quantization in name.lower()
+    )
     return next(preferred, whole[0] if whole else None)
 
 
@@ -107,5 +119,5 @@ def _convert_once(folder: Path, target: Path) -> Path:
     return target
 
 
-def _cached(name: str) -> Path:
+def converted_path(name: str) -> Path:
     return cached_assets_path("gaia-agent", "converted") / f"{name.replace('/', '--')}.Q8_0.gguf"

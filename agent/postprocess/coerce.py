@@ -17,7 +17,9 @@ _NUMBER = re.compile(
     r"(?P<suffix> ?[%$€£¥₹₩]| ?[^\W\d_]++| ?°[CF]?)?"
 )
 _ENGLISH = re.compile(r"(?i)\b(?:the|of|is|was|what|how|which|many|give|and|to|total)\b")
-_SEVERAL = re.compile(r"\b(?:which|what) (?:\w+ )?(?!was|is|has|does)\w+[^s\W]s\b|\bwhat (?:are|were)\b")
+_SEVERAL = re.compile(
+    r"\b(?:which|what) (?:\w+ )?(?!was|is|has|does)\w+[^s\W]s\b|\bwhat (?:are|were)\b"
+)
 _NOT_A_COUNT = known.BOUNDS | known.NEGATIONS | known.FAILURES | known.QUANTITIES
 _NOT_A_COUNT |= {*known.SCALES, *known.TENS} - {"twenty"}
 MAX_COUNT_SENTENCE = 20
@@ -41,7 +43,9 @@ def coerce_answer(question: str, answer: str) -> str:
 
 
 def _yes_no(text: str, question: str, asked: Demands) -> str | None:
-    opening = re.match(r"(?i)\**(yes|no|true|false)\**(?:\Z|[,;:!\n]|\.(?! ?\d)| ?[—\u2013(]| - )", text)
+    opening = re.match(
+        r"(?i)\**(yes|no|true|false)\**(?:\Z|[,;:!\n]|\.(?! ?\d)| ?[—\u2013(]| - )", text
+    )
     if not (asked.yes_no and opening):
         return None
     word = opening[1]

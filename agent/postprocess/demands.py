@@ -19,9 +19,7 @@ _OTHER_REQUEST = re.compile(
     rf"(?:who|whose|what|which|why|name|identify|(?:when|where) {_AUXILIARY})\b"
 )
 _ASKS_FOR = r"\b(?:includ\w+|with|keep\w*|add|use|using|show\w*|followed by|append\w*)\b[^.?]{0,30}"
-_EXAMPLE = (
-    r"\b(?:e\.g\.|like|such as|for example|example|format(?:ted)?(?: as)?|form)[,:]? [\"']?"
-)
+_EXAMPLE = r"\b(?:e\.g\.|like|such as|for example|example|format(?:ted)?(?: as)?|form)[,:]? [\"']?"
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ _KEEPS = {
     "quotes": rf"(?:{_ASKS_FOR}|\bin )(?:double |single )?(?:quotes|quotation marks|backticks)",
     "brackets": r"\bbrackets|\bparenthes[ei]s|\b(?:python|json) (?:list|array|tuple)|\bas json",
     "case": r"\b(?:lower|upper)[ -]?case|\ball caps|\bcapital(?:s\b| letters|i[sz])",
-    "everything": r"\bverbatim|\bexactly as\b|character for character|\bexact (?:text|output|string)"
+    "everything": r"\bverbatim|\bexactly as\b|letter for letter|\bexact (?:text|output|string)"
     r"|\bwhat (?:\w+ ){0,3}(?:does|did|will|would)\b[^.?]{0,60}\b(?:print|output)\b",
 }
 
@@ -132,7 +130,9 @@ def _is_yes_no(text: str, request: str, later: str) -> bool:
 
 def _separator(text: str) -> str | None:
     # A comma-separated attachment and a thousands separator say nothing about a list.
-    text = re.sub(r"(?:separated|delimited)(?: \w+)? (?:file|data|table)|thousands?[ -]sep", "", text)
+    text = re.sub(
+        r"(?:separated|delimited)(?: \w+)? (?:file|data|table)|thousands?[ -]sep", "", text
+    )
     for name, separator in SEPARATORS.items():
         named = (
             rf"\b(?:{name})[ -]?(?:sep[ae]rated|delimited)"
@@ -148,14 +148,16 @@ def _separator(text: str) -> str | None:
         return symbol[1]
     if re.search(r"\b(?:separat|delimit)\w* (?:\w+ ){0,3}(?:by|with) ", text):
         return None
-    if re.search(r"(?:^|[.?:] |please )list\b|\b(?:as|give|provide|return)(?: me)? an? list\b", text):
+    if re.search(
+        r"(?:^|[.?:] |please )list\b|\b(?:as|give|provide|return)(?: me)? an? list\b", text
+    ):
         return "," if _forbids_spaces(text) else ", "
     return None
 
 
 def _forbids_spaces(text: str) -> bool:
     space = r"(?:white[ -]?spaces?|spaces?|spacing|blanks?)\b"
-    before = rf"(?:\b(?:no|not|never|without|omit\w*|remov\w+|avoid\w*|exclud\w+|leave out)|n't)\b"
+    before = r"(?:\b(?:no|not|never|without|omit\w*|remov\w+|avoid\w*|exclud\w+|leave out)|n't)\b"
     after = r" (?:\w+ ){0,2}(?:not|forbidden|removed|omitted|stripped)\b|[ -]free\b|\w* aren't"
     filler = r"(?: (?!and\b|but\b|with\b)[\w-]+){0,4}"
     return bool(re.search(rf"{before}{filler} {space}|\b{space}(?:{after})|\bunspaced\b", text))
@@ -168,7 +170,9 @@ def _decimals(text: str) -> int | None:
             return NUMBER_WORDS[count] if count in NUMBER_WORDS else int(count)
     if nearest := re.search(r"\bnearest (\w+)", text):
         named = {"thousandth": 3, "hundredth": 2, "cent": 2, "penny": 2, "tenth": 1}
-        return (named | {"ten": -1, "hundred": -2, "thousand": -3, "million": -6}).get(nearest[1], 0)
+        return (named | {"ten": -1, "hundred": -2, "thousand": -3, "million": -6}).get(
+            nearest[1], 0
+        )
     return 0 if re.search(r"\b(?:as|to) an? (?:integer|whole number)", text) else None
 
 

@@ -1,69 +1,73 @@
 """Decide whether a reformatted answer still says what its draft said.
 
 The model in `final_format_pass` sees no evidence, so whatever it adds is a guess. Its reply
-counts only when one of these functions can derive it from the draft.
+counts only when code can derive it from the draft. Drafts and replies arrive here coerced.
 """
 
 import re
 from decimal import Decimal
 
+from agent.postprocess import terms
 from agent.postprocess import vocabulary as known
 from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.demands import demands, wants
-from agent.postprocess.lists import split_items
+from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
 from agent.postprocess.numbers import as_number, numbers_in, roundings
 
-_FIRST_NAME = r"\b(?:first|given|christian) names?\b(?! and)|\bforenames?\b"
-_LAST_NAME = r"(?<!and )\b(?:last|family) names?\b|(?<!and )\bsurnames?\b"
-_PART = r"\b(?:only|just|alone)\b|\b(?:one|single)[ -]word\b"
-_PLACE = r"\b(?:which|what) (?:\w+ )?(city|town|village|capital|country|state|province|county)\b"
-_SORTED = r"alphabeti[cs]|alphabetiz|\b(?:a|de)scending\b|\b(?:in|de)creasing\b|\bsorted\b"
-_SORTED += r"|\b(?:small|low|larg|high|bigg)est to\b|numeric(?:al)? order"
-_REVERSED = r"descending|decreasing|reverse|(?:larg|high|bigg)est to|z to a"
-_IN_FULL = r"abbreviat|acronym|\bin full\b|\bfull name|\b(?:spel[lt]|writ)\w* (?:\w+ ){0,2}out\b"
 _SCALE = rf"\b(?:in|how many|number of) ({'|'.join(known.SCALES)})s?\b"
-_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
-_NAME = r"[A-ZÀ-Þ][\w'\u2019-]*"
+_ASKS_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
+# A number with its unit, or in words. "Pier 39", "12 Monkeys" and "10-14" are not.
+_MEASURE = re.compile(
+    r"(?:(?i:about|approximately|roughly) |[~≈])?-?(?:[A-Z]{3} |[$€£¥])?[\d.,]+(?:e[-+]?\d+)?"
+    r"(?: ?(?:[a-z%°][^\s,;]*+|[A-Z]{1,3}\b)){0,3}|[A-Za-z][a-z -]+"
+)
 
 
 def could_change(question: str, draft: str) -> bool:
-    """Whether a faithful reply could score differently from `draft`, which is already coerced."""
+    """Whether any faithful reply would differ from `draft`. If not, the call is wasted."""
     asked = demands(question)
-    if (asked.yes_no and draft in ("Yes", "No")) or _is_quotation(question, draft):
+    if _is_quotation(question, draft):
         return False
-    if (number := as_number(draft)) is not None and not asked.separator:
-        scaled = any(abs(number) >= scale for scale in _scales(question))
-        places = len(draft.partition(".")[2])
-        return scaled or asked.decimals not in (None, places) or "words" in asked.keeps
-    if len(dates := dates_in(draft)) == 1 and (layout := asked_layout(question)):
-        return draft != dates[0].strftime(layout)
-    if asked.separator:
-        items = split_items(draft, asked.separator[0])
-        if not _in_asked_order(question, items) or re.search(r"\band\b|:", draft):
-            return True
-        return any(_item_could_change(question, item) for item in items)
-    return asked.yes_no or _item_could_change(question, draft)
+    if asked.yes_no:
+        return draft.capitalize() not in ("Yes", "No")
+    items = split_items(draft, asked.separator[0]) if asked.separator else [draft]
+    if asked.separator and re.search(r"\band\b|:", draft):
+        return True
+    out_of_order = (
+        len(items) > 1 and asks_sorted(question) and not is_sorted_as_asked(question, items)
+    )
+    return out_of_order or any(_item_could_change(question, item) for item in items)
 
 
 def is_faithful(question: str, draft: str, reply: str) -> bool:
     asked = demands(question)
-    if not reply or _is_quotation(question, draft):
-        return reply == draft
     if reply.casefold() == draft.casefold():
         return reply == draft or "case" in asked.keeps
+    if not reply or _is_quotation(question, draft):
+        return False
     if asked.yes_no:
-        return _restates_verdict(question, draft, reply)
-    if asked.separator or (_is_prose(question, draft) and reply not in draft and ", " in reply):
+        return _is_same_verdict(question, draft, reply)
+    if asked.separator or (
+        terms.is_prose(question, draft) and ", " in reply and reply not in draft
+    ):
         return _is_same_list(question, draft, reply)
-    return _is_derived(question, draft, reply)
+    return _is_same_item(question, draft, reply)
 
 
 def _item_could_change(question: str, item: str) -> bool:
-    if as_number(item) is not None:
-        return demands(question).decimals is not None or bool(_scales(question))
-    if len(item.split()) > 1 or re.search(r"[\d%$€£]", item) or numbers_in(item):
-        return _is_prose(question, item) or bool(numbers_in(item) or _shorter_forms(question, item)) or _asks_in_full(question)
-    return _asks_in_full(question) and (item.isupper() or "." in item or len(item) <= 4)
+    asked = demands(question)
+    if (number := as_number(item)) is not None:
+        other_precision = asked.decimals not in (None, len(item.partition(".")[2]))
+        scaled = any(abs(number) >= scale for scale in _scales(question))
+        return other_precision or scaled or "words" in asked.keeps
+    if terms.is_prose(question, item) or terms.shorter_forms(question, item):
+        return True
+    if days := dates_in(item):
+        if layout := asked_layout(question):
+            return item != days[0].strftime(layout)
+        return wants(question, rf"{_ASKS_LAYOUT}|\byear\b")
+    is_measure = numbers_in(item) and (asked.count or _MEASURE.fullmatch(item))
+    return bool(is_measure) or terms.could_write_out(question, item)
 
 
 def _is_quotation(question: str, draft: str) -> bool:
@@ -72,94 +76,49 @@ def _is_quotation(question: str, draft: str) -> bool:
     return bool(whole) and not re.search(r'["“`]|\b(?:prints|outputs|output is)\b', draft)
 
 
-def _is_prose(question: str, draft: str) -> bool:
-    """Whether `draft` talks about the answer, rather than being a name, a title or a term."""
-    lower_case = re.findall(r"\b[a-z]+\b", draft)
-    echoed = {word for word in lower_case if len(word) > 3} & set(known.words(question))
-    if len(draft.split()) < 3:
-        return False
-    return bool(known.SENTENCE_WORDS.intersection(lower_case) or echoed) or (
-        draft[0].isupper() and len([word for word in lower_case if len(word) > 3]) > 1
-    )
+def _is_same_verdict(question: str, draft: str, reply: str) -> bool:
+    """A draft that restates the question says Yes, or No if it adds a negation."""
+    said, asked = set(known.words(draft)), set(known.words(question))
+    if len(stated := said & {"yes", "no"}) == 1 and not re.search(r"(?i)\bno \w", draft):
+        return reply.lower() in stated
+    denied = bool(said & known.NEGATIONS)
+    return len(said & asked) > len(said) / 2 and reply == ("No" if denied else "Yes")
 
 
-def _is_derived(question: str, draft: str, reply: str) -> bool:
-    if reply.casefold() in _shorter_forms(question, draft) | {draft.casefold()}:
-        return True
-    if _is_same_date(question, draft, reply):
+def _is_same_item(question: str, draft: str, reply: str) -> bool:
+    if reply.casefold() == draft.casefold() or _is_same_date(question, draft, reply):
         return True
     if as_number(reply) is not None:
         return _is_same_number(question, draft, reply)
-    if "words" in demands(question).keeps and not re.search(r"\d", reply) and numbers_in(reply):
-        return numbers_in(reply) == numbers_in(draft) and len(reply.split()) < 8
-    return _is_selected(question, draft, reply) or _is_written_out(question, draft, reply)
-
-
-def _shorter_forms(question: str, draft: str) -> set[str]:
-    """The parts of a name, a place or a term that this question allows, in lower case."""
-    parts = draft.split()
-    forms: set[str] = set()
-    if len(parts) < 2 or len(parts) > 12:
-        return forms
-    # "the lighthouse" loses its article, and "The Hague" does not.
-    if parts[0].lower() in ("a", "an", "the") and (
-        parts[0].islower() or parts[1].islower() or "article" in question
-    ):
-        forms.add(" ".join(parts[1:]))
-    first, last = wants(question, _FIRST_NAME), wants(question, _LAST_NAME)
-    if first and last and ", " in question:
-        forms.add(f"{parts[-1]}, {' '.join(parts[:-1])}")
-    elif first or last:
-        for name in re.findall(rf"{_NAME}\.?(?: (?:[a-z]{{2,3}} ){{0,2}}{_NAME}\.?)+", draft):
-            names = [part for part in name.split() if part.rstrip(".") not in known.ABBREVIATIONS]
-            surname = re.search(r"(?:\b(?:(?i:van|von|de|der|den|da|di|du|le|la|del|bin|al) )*)\S+\Z", " ".join(names))
-            if len(names) > 1 and surname:
-                forms.add(names[0] if first else surname[0].rstrip("."))
-    elif (place := re.search(_PLACE, question.lower())) and ", " in draft:
-        if not draft.endswith(".") and not re.search(r"\b(?:and|including|with) \w+ ?(?:state|country)", question):
-            small = place[1] in ("city", "town", "village", "capital")
-            forms.update(draft.split(", ")[:1] if small else draft.split(", ")[1:])
-    elif wants(question, _PART) and not numbers_in(draft) and not known.NEGATIONS.intersection(known.words(draft)):
-        one_word = wants(question, r"\b(?:one|single)[ -]word\b")
-        echoed = set(known.words(question))
-        forms.update(parts if one_word else [" ".join(p for p in parts if p.lower() not in echoed)])
-        forms.add(draft.split(", ")[0])
-    if aside := re.fullmatch(r"([^()]+) \([^()]+\)", draft):
-        if not wants(question, r"\b(?:title|song|album|full|complete|exact)"):
-            forms.add(aside[1])
-    return {form.casefold() for form in forms} - {"", draft.casefold()}
-
-
-def _is_selected(question: str, draft: str, reply: str) -> bool:
-    """Whether `reply` is a whole phrase of a sentence, and not one that the sentence denies."""
-    if not _is_prose(question, draft) or known.SENTENCE_WORDS.issuperset(known.words(reply)):
-        return False
-    phrase = rf"(?<![\w+#-]){re.escape(reply)}(?![\w+#]|[-.,:/]\d|-\w)"
-    for match in re.finditer(phrase, draft, re.IGNORECASE):
-        before, after = draft[: match.start()], draft[match.end() :]
-        cuts_a_name = re.search(rf"\S {_NAME} \Z", before[-40:]) or re.match(f" {_NAME}", after)
-        denied = known.NEGATIONS.intersection(known.words(re.split(r"[,;.]|\bbut\b", before)[-1])[-2:])
-        if not denied and not (cuts_a_name and match[0][0].isupper()):
-            return True
-    return False
+    if "words" in demands(question).keeps and as_number(draft) is not None:
+        spelled = known.NUMBER_WORDS | known.TENS | known.SCALES | {"and": 0}
+        return numbers_in(reply) == numbers_in(draft) and spelled.keys() >= {*known.words(reply)}
+    return (
+        reply.casefold() in terms.shorter_forms(question, draft)
+        or terms.is_selected(question, draft, reply)
+        or terms.is_written_out(question, draft, reply)
+    )
 
 
 def _is_same_number(question: str, draft: str, reply: str) -> bool:
     asked, value = demands(question), as_number(reply)
-    is_measure = re.fullmatch(r"(?i:about |approx\w*\.? |roughly |[~≈])?\W?[\w.,-]+(?: ?[^\d\s,;]+){0,4}", draft)
-    if not (_is_prose(question, draft) or (is_measure and not re.search(r"\d[-:/]\d|^[A-Z]\w* \d", draft))):
-        return asked.count and value in numbers_in(draft)
-    if as_number(draft) == value and asked.decimals is None:
-        return reply == draft.replace(",", "")  # 007 is not 7, and 1.50 is not 1.5.
-    values = set(numbers_in(draft))
+    places = len(reply.partition(".")[2])
+    if as_number(draft) == value:  # 007 is not 7, and 1.50 is 1.5 only if that is asked for.
+        return (
+            asked.decimals is not None and places == max(asked.decimals, 0) and "." in draft + reply
+        )
+    holds_number = asked.count or terms.is_prose(question, draft) or _MEASURE.fullmatch(draft)
+    if not holds_number or asked.keeps & {"currency", "percent", "unit", "words"}:
+        return False
+    values = set(numbers_in(re.sub(r"(?<![\d.])[\d.]++(?:[-\u2013:/][\d.]++)+", "", draft)))
     for scale in _scales(question):
         values |= {number / scale for number in values if abs(number) >= scale}
-    if asked.decimals is None:
-        return value in values
-    if len(reply.partition(".")[2]) > max(asked.decimals, 0):
-        return value in values and as_number(draft) is None
-    kept_places = as_number(draft) != value or len(reply) >= len(draft) or asked.decimals <= 0
-    return kept_places and any(value in roundings(number, asked.decimals) for number in values)
+    if value in values:
+        return True
+    decimals = asked.decimals
+    if decimals is None or places > max(decimals, 0):
+        return False
+    return any(value in roundings(number, decimals) for number in values)
 
 
 def _scales(question: str) -> list[Decimal]:
@@ -170,70 +129,32 @@ def _is_same_date(question: str, draft: str, reply: str) -> bool:
     days = dates_in(draft)
     if layout := asked_layout(question):
         return any(reply == day.strftime(layout) for day in days)
-    if not days or len(reply.split()) > 4:
-        return False
     if re.search(r"\b(?:which|what) year\b", question.lower()):
         return any(reply == str(day.year) for day in days)
-    return wants(question, _LAYOUT) and len(dates_in(reply)) == 1 and dates_in(reply)[0] in days
-
-
-def _asks_in_full(question: str) -> bool:
-    forbidden = re.search("abbreviat|acronym", question.lower()) and not wants(question, "abbreviat|acronym")
-    return bool(forbidden) or wants(question, _IN_FULL.removeprefix("abbreviat|acronym|"))
-
-
-def _is_written_out(question: str, draft: str, reply: str) -> bool:
-    """Whether `reply` spells out the draft's short words: "St." as Saint, "NYC" as New York City."""
-    if not _asks_in_full(question):
-        return False
-    pattern = []
-    for word in draft.split():
-        letters = re.sub(r"\W", "", word)
-        if word.isupper() and len(letters) <= 6:
-            pattern.append(r"[\w ]*?".join(letters) + r"\w*")
-        elif word.endswith(".") or word in known.ABBREVIATIONS or len(letters) <= 3:
-            pattern.append(r"\w*?".join(letters) + r"\w*,?")
-        else:
-            pattern.append(re.escape(word))
-    short_enough = len(pattern) <= 6 and len(reply) <= 60
-    return short_enough and bool(re.fullmatch(" ".join(pattern), reply, re.IGNORECASE))
+    only_a_date = len(reply.split()) <= 4 and not set(dates_in(reply)).isdisjoint(days)
+    return only_a_date and wants(question, _ASKS_LAYOUT)
 
 
 def _is_same_list(question: str, draft: str, reply: str) -> bool:
-    """Every item comes from the draft, none is lost, and a new order is the one asked for."""
+    """Each item comes from one of the draft's, none is lost, and a new order was asked for."""
     separator = (demands(question).separator or ",")[0]
     new = split_items(reply, separator)
-    listed = re.sub(r"\A[^,;]{0,200}(?::| are| were) ", "", draft)
-    old = split_items(listed, separator)
-    if len(old) == len(new) - 1 or old[-1].startswith("and "):  # "a, b and c"
+    old = split_items(re.sub(r"\A[^,;]{0,200}(?::| are| were) ", "", draft), separator)
+    if len(old) == len(new) - 1 or old[-1].startswith("and "):  # "rye, barley and oats"
         old[-1:] = filter(None, re.split(r"(?:\A| )and ", old[-1], maxsplit=1))
     if len(old) != len(new):
-        return _is_prose(question, draft) and len(new) > 1 and all(
-            _is_derived(question, draft, item) for item in new
-        ) and len(new) >= len(old) - 1 and _keeps_order(question, draft, new)
-    sources = []
-    for item in new:
-        unused = (index for index in range(len(old)) if index not in sources)
-        sources.append(next((i for i in unused if _is_derived(question, old[i], item)), -1))
-    moved = sources != sorted(sources)
-    return -1 not in sources and (not moved or _is_sorted_as_asked(question, new))
-
-
-def _keeps_order(question: str, draft: str, items: list[str]) -> bool:
-    places = [draft.casefold().find(item.casefold()) for item in items]
-    return places == sorted(places) or _is_sorted_as_asked(question, items)
-
-
-def _in_asked_order(question: str, items: list[str]) -> bool:
-    return not wants(question, _SORTED) or _is_sorted_as_asked(question, items)
-
-
-def _is_sorted_as_asked(question: str, items: list[str]) -> bool:
-    """Only an order that shows in the items themselves: code cannot check "north to south"."""
-    if not wants(question, _SORTED) or re.search(r"(?:order|sorted|ly) (?:of|by) ", question):
         return False
-    numbers = [number for item in items if (number := as_number(item)) is not None]
-    backwards = wants(question, _REVERSED)
-    if len(numbers) == len(items):
-        return numbers == sorted(numbers, reverse=backwards)
-    return "alphabet" in question.lower() and items == sorted(items, key=str.casefold, reverse=backwards)
+
+    def follows(source: str, item: str) -> bool:
+        # The first and last items may still hold the rest of the sentence.
+        in_sentence = f" {item} " in f" {source} " and terms.is_selected(question, draft, item)
+        return in_sentence or _is_same_item(question, source, item)
+
+    if all(map(follows, old, new)):
+        return True
+    for item in new:
+        source = next((source for source in old if follows(source, item)), None)
+        if source is None:
+            return False
+        old.remove(source)
+    return is_sorted_as_asked(question, new)

@@ -1,7 +1,6 @@
 """The middle stage: one short model call for the changes of form that need judgement."""
 
 import logging
-import re
 
 from smolagents import Model
 
@@ -10,6 +9,7 @@ from agent.models.choose import choose_model
 from agent.models.messages import message, text_of
 from agent.models.replies import drop_reasoning
 from agent.postprocess.coerce import coerce_answer
+from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import is_faithful
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
@@ -19,16 +19,6 @@ logger = logging.getLogger(__name__)
 
 MAX_TOKENS = 200
 MAX_DRAFT = 4_000
-_DEFEAT = re.compile(
-    r"(?i:(?:sorry|unfortunately|i apologi[sz]e),? (?:but )?)?(?:"
-    r"(?:[Ii]|[Ww]e)(?: am| was|'m| were| are)? (?:unable|not able|not sure|could ?n[o']t|can ?n?[o']t|do ?n[o']t|did ?n[o']t)"
-    r"(?: to)? (?:know|find|determine|answer|access|open|read|tell|locate|retrieve|provide|have|identify|see|view)\b"
-    r"|[Uu]nable to [a-z]|(?:[Cc]ould|[Cc]an) ?n?[o']t (?:be )?(?:determine|find|found|answer|access)"
-    r"|(?:[Tt]here is )?(?:[Nn]o|[Nn]ot enough|[Ii]nsufficient) (?:information|data|answer)\b"
-    r"|(?:[Tt]he answer |[Ii]t )(?:cannot be|could not be|is not possible to) (?:determine|found)"
-    r"|(?i:unknown|not found|not available|n/a)\Z)"
-)
-_STILL_ANSWERS = re.compile(r"\b(?:but|however|guess|likely|probably|estimate)\b", re.IGNORECASE)
 
 
 def final_format_pass(
@@ -55,21 +45,6 @@ def final_format_pass(
     except Exception as error:
         logger.warning("The format pass kept the draft: %s", error)
     return draft
-
-
-def admits_defeat(question: str, draft: str) -> bool:
-    """Whether `draft` only says that no answer was found.
-
-    A title such as "I Don't Know Why" does not, nor does a phrase that the question offers
-    as an answer or a sentence that it asks to have quoted.
-    """
-    draft = draft.strip().replace("\u2019", "'")
-    if draft == UNKNOWN:
-        return True
-    offered = draft.casefold().rstrip(".") in question.casefold()
-    quoted = re.search(r"\b(?:say|says|said|print|prints|sentence|quote|lyric|message)\b", question)
-    defeat = _DEFEAT.match(draft.removesuffix("."))
-    return bool(defeat and not (offered or quoted or _STILL_ANSWERS.search(draft, defeat.end())))
 
 
 def _ask(model: Model, question: str, draft: str) -> str:

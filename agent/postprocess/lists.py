@@ -1,9 +1,15 @@
-"""Cut a list into its items, leaving alone the commas that belong inside one."""
+"""A list's items and their order."""
 
 import re
 
+from agent.postprocess.demands import wants
+from agent.postprocess.numbers import as_number
 from agent.postprocess.strip import drop_full_stop, unwrap
 
+_BACKWARDS = r"descending|decreasing|reverse|(?:larg|high|bigg)est to|\bz to a\b"
+_SORTED = (
+    rf"alphabet|ascending|increasing|\bsorted\b|(?:small|low)est to|numeric\w* order|{_BACKWARDS}"
+)
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) +")
 _PIECE = re.compile(
     r"""(?<!\w)"[^"\n]{0,200}"|(?<!\w)'[^'\n]{0,200}'(?!\w)|“[^“”\n]{0,200}”"""  # "Hale, P"
@@ -15,7 +21,7 @@ _PIECE = re.compile(
 
 
 def split_items(text: str, separator: str = ",") -> list[str]:
-    """The items of `text`, without brackets, bullets and quotes."""
+    """The items of `text`, without brackets, bullets and quotes. An item may hold a comma."""
     inner = text[1:-1]
     if text[:1] + text[-1:] in ("[]", "()", "{}") and not re.search(r"[\[\]{}]|\A[^(]*\)", inner):
         text = inner.strip().removesuffix(",")
@@ -27,6 +33,23 @@ def split_items(text: str, separator: str = ",") -> list[str]:
         items = _split(text, separator)
     items = [unwrap(item.strip()) for item in items]
     return [*items[:-1], drop_full_stop(items[-1])]
+
+
+def asks_sorted(question: str) -> bool:
+    """Only for an order that shows in the items themselves: code cannot check "north to south"."""
+    by_something_else = re.search(r"(?:order|sorted|ly|ing) (?:of|by) ", question)
+    return wants(question, _SORTED) and not by_something_else
+
+
+def is_sorted_as_asked(question: str, items: list[str]) -> bool:
+    if not asks_sorted(question):
+        return False
+    backwards = wants(question, _BACKWARDS)
+    numbers = [number for item in items if (number := as_number(item)) is not None]
+    if len(numbers) == len(items):
+        return numbers == sorted(numbers, reverse=backwards)
+    in_order = items == sorted(items, key=str.casefold, reverse=backwards)
+    return in_order and "alphabet" in question.lower()
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -11,7 +11,8 @@ _NUMBER = re.compile(
     r"(?<![\w.])(?P<minus>[-\u2212][$€£]?|minus |negative )?"
     r"(?:(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?(?:e[-+]?\d{1,3}\b)?|\.\d++)"
     rf"(?: (?P<scale>{'|'.join(SCALES)})\b)?"
-    rf"|(?P<words>(?:{'|'.join(_WORDS)})\b(?:(?:(?<=hundred) and |[ -])(?:{_ANY_WORD})\b){{0,12}}))",
+    rf"|(?P<words>(?:{'|'.join(_WORDS)})\b"
+    rf"(?:(?:(?<=hundred) and |[ -])(?:{_ANY_WORD})\b){{0,12}}))",
     re.IGNORECASE,
 )
 _EXACT = Context(prec=10_000)

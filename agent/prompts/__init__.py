@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 import yaml
+from jinja2 import meta
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from agent.config import explain, read_yaml
@@ -13,6 +14,12 @@ from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_VARIABLES = {
+    "system": {"tools", "managed_agents", "instructions"},
+    "task": {"question", "attachment"},
+    "observation": {"printed", "error"},
+    "objection": {"answer", "reason"},
+}
 
 
 class Prompt(BaseModel):
@@ -26,6 +33,7 @@ class Prompt(BaseModel):
     no_code: str
     objection: str
     step_limit: str
+    code_only: bool
     preview_chars: int
     observation_chars: int
 
@@ -36,8 +44,10 @@ def load_prompt(name: str) -> Prompt:
         return Prompt(**load_yaml(name))
     try:
         prompt = Prompt(**load_yaml("full") | read_yaml(Path(name)))
-        for template in prompt.model_dump().values():
-            _compiled(str(template))
+        for key, template in prompt.model_dump().items():
+            used = meta.find_undeclared_variables(_JINJA.parse(str(template)))
+            if unknown := used - _VARIABLES.get(key, set()):
+                raise InputError(f"{name}: {key} cannot use {', '.join(sorted(unknown))}.")
     except ValidationError as error:
         raise InputError(f"{name}: {explain(error)}") from error
     except jinja2.TemplateSyntaxError as error:
@@ -54,8 +64,7 @@ def render(template: str, **variables: Any) -> str:
     try:
         return _compiled(template).render(**variables).strip()
     except jinja2.UndefinedError as error:
-        known = ", ".join(variables) or "nothing"
-        raise InputError(f"In the prompt, {error}. That template can use: {known}.") from error
+        raise InputError(f"The prompt cannot be filled in: {error}.") from error
 
 
 @lru_cache

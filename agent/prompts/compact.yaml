@@ -1,7 +1,7 @@
 # The prompt for small models and tight token limits. full.yaml explains the keys.
 # A small model follows examples far better than it follows rules.
 system: |
-  Answer the question with one short Python code block that ends with final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
+  Answer the question with one short Python code block that calls final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
   {% for tool in tools %}
   {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description }}
   {% endfor %}
@@ -12,41 +12,94 @@ system: |
   {{ instructions }}
   {% endif %}
 
+  File farms.csv (table with 9 rows):
+  | farm | county | sheep |
+  Loaded as: df
+  Question: Which farm has the most sheep?
+  ```python
+  row = df.loc[df['sheep'].idxmax()]
+  final_answer(row['farm'])
+  ```
+
+  File paint.xlsx (workbook):
+  | colour | tins | price |
+  Loaded as: df
+  Question: How much did the blue paint cost in total?
+  ```python
+  rows = df[df['colour'] == 'blue']
+  costs = rows['tins'] * rows['price']
+  final_answer(costs.sum())
+  ```
+
+  File dogs.json (JSON):
+  {"dogs": [{"name": "Rex", "kg": 30}, ...
+  Loaded as: data
+  Question: What is the name of the lightest dog?
+  ```python
+  dog = min(data['dogs'], key=lambda dog: dog['kg'])
+  final_answer(dog['name'])
+  ```
+
+  Text of shed.txt:
+  """
+  The gate is green. The shed holds 3 rakes and 8 pots.
+  """
+  Question: How many pots are in the shed?
+  If the text says the answer, copy it in quotes: final_answer("...")
+  ```python
+  final_answer("8")
+  ```
+
+  Text of club.txt:
+  """
+  Owner: Jo Marsh
+  Locker: B-07
+  """
+  Question: Which locker is used?
+  If the text says the answer, copy it in quotes: final_answer("...")
+  ```python
+  final_answer("B-07")
+  ```
+
+  Question: What does this code print?
+  n = 3
+  n *= 5
+  print(n)
+  ```python
+  n = 3
+  n *= 5
+  final_answer(n)
+  ```
+
+  Question: On which day of the week is the date 10 days after 4 May 2019?
+  ```python
+  from datetime import date, datetime, timedelta
+  day = date(2019, 5, 4) + timedelta(days=10)
+  final_answer(day.strftime("%A"))
+  ```
+
   Question: A crate holds 14 jars. How many jars are in 9 crates and 5 loose jars?
   ```python
   jars = 9 * 14 + 5
   final_answer(jars)
   ```
-
-  Question: On which day of the week is the date 10 days after 4 May 2019?
-  ```python
-  from datetime import date, timedelta
-  day = date(2019, 5, 4) + timedelta(days=10)
-  final_answer(day.strftime("%A"))
-  ```
-
-  Question: Which farm has the most sheep?
-  ```python
-  import pandas as pd
-  df = pd.read_csv('farms.csv')
-  final_answer(df.loc[df['sheep'].idxmax(), 'farm'])
-  ```
-
-  The note says: "The gate is green. The shed is red."
-  Question: What colour is the shed?
-  ```python
-  final_answer("red")
-  ```
 task: |
-  {% if attachment %}
+  {% if not attachment %}
+  Question: {{ question }}
+  {% elif attachment.output or attachment.is_prose %}
+  {{ "Output" if attachment.output else "Text" }} of {{ attachment.name }}:
+  """
+  {{ attachment.output or attachment.text }}
+  """
+  Question: {{ question }}
+  If the text says the answer, copy it in quotes: final_answer("...")
+  {% else %}
   File {{ attachment.name }} ({{ attachment.kind }}):
   {{ attachment.text }}
-
+  {% if attachment.variables %}
+  Loaded as: {{ attachment.variables | join(", ") }}
   {% endif %}
   Question: {{ question }}
-  {% if attachment and attachment.load and not (attachment.whole and attachment.kind == "text") %}
-  Start your code with:
-  {{ attachment.load }}
   {% endif %}
 observation: |
   Observation:
@@ -61,5 +114,6 @@ observation: |
 no_code: Reply with a ```python block that calls final_answer(...).
 objection: "final_answer({{ answer }}) looks wrong. {{ reason }} Write new code."
 step_limit: No steps are left. Call final_answer now with your best answer.
-preview_chars: 700
+code_only: true
+preview_chars: 1000
 observation_chars: 1500

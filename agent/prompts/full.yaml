@@ -44,16 +44,21 @@ system: |
   A well-founded guess is better than no answer. If you have nothing to go on, call final_answer("UNKNOWN").
   {{ instructions }}
 
-# Can use: question, and attachment (name, kind, text, load, whole), which may be none.
+# Can use: question, and attachment (see tools/files/preview.py), which may be none.
 task: |
   {{ question }}
   {% if attachment %}
 
   Attachment: {{ attachment.name }} ({{ attachment.kind }}). {{ "All of it" if attachment.whole else "Its start" }}:
   {{ attachment.text }}
+  {% if attachment.output %}
+
+  When run, it prints:
+  {{ attachment.output }}
+  {% endif %}
   {% if attachment.load %}
 
-  To open it:
+  This has already been run:
   ```python
   {{ attachment.load }}
   ```
@@ -79,5 +84,7 @@ step_limit: >-
   No steps are left. Call final_answer now with your best answer so far, in the form that the
   question asks for.
 
+# Whether the embedded model is held to a reply that is one code block and nothing else.
+code_only: false
 preview_chars: 2000
 observation_chars: 10000

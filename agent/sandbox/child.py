@@ -46,7 +46,7 @@ class Session:
         self._stdout = open(1, "w", 1, "utf-8", "backslashreplace", "\n", closefd=False)  # noqa: SIM115
         # A real __main__, so that pickle and dataclasses can find what the code defines.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
-        sys.path.append(os.getcwd())
+        sys.path.append(str(Path.cwd()))
 
     def serve(self) -> None:
         self._send({"ready": True})
@@ -111,7 +111,9 @@ class Session:
 
 def run_python(path: str, *args: str) -> str:
     """Run a program as its own process, here in the sandbox, and return what it printed."""
-    done = subprocess.run([sys.executable, path, *args], capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(
+        [sys.executable, path, *args], capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         raise ToolError(f"{path} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout.rstrip("\n")

@@ -47,6 +47,8 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
         self._variables: dict[str, bytes] = {}
         self._unsent: dict[str, bytes] = {}
         self._child: _Connection | None = None
+        self.setup = ""
+        """Code that each new child runs first."""
 
     def send_tools(self, tools: dict[str, Callable[..., Any]]) -> None:
         self._tools = dict(tools)
@@ -59,9 +61,22 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
                 raise InputError(f"The argument {name} cannot be pickled: {error}") from error
 
     def __call__(self, code_action: str) -> CodeOutput:
+        note = ""
+        if self.setup and not self._child:
+            try:
+                self._run(self.setup)
+            except CodeError as error:
+                self.setup, note = "", f"The attachment was not loaded. {error}\n"
+        try:
+            result = self._run(code_action)
+        except CodeError as error:
+            raise CodeError(str(error), note + error.printed) from None
+        return CodeOutput(result.output, note + result.logs, result.is_final_answer)
+
+    def _run(self, code: str) -> CodeOutput:
         try:
             child = self._child or self._start()
-            request = {"code": code_action, "tools": list(self._tools), "variables": self._unsent}
+            request = {"code": code, "tools": list(self._tools), "variables": self._unsent}
             child.send(request | {"marker": child.output.marker})
             self._unsent = {}
             result = self._serve_tools(child)

@@ -27,7 +27,8 @@ def read(path: Path, folder: Path, read_member: Callable[[Path], Document]) -> D
             loads.append(document.load)
     listing = f"Files: {', '.join(names)}"
     kind = f"zip archive of {len(names)} files, already unpacked"
-    load = loads[0] if loads else f"import os\nprint(os.listdir())"
+    # The last assignment to a name wins, and that is to be the first member of each kind.
+    load = "\n".join({code.rpartition(" = ")[0]: code for code in reversed(loads) if code}.values())
     return Document("\n\n".join([listing, *parts]), kind, load, (listing, *parts))
 
 
@@ -36,7 +37,9 @@ def _unpack(path: Path, folder: Path) -> list[Path]:
         members = [
             member
             for member in archive.infolist()
-            if not member.is_dir() and not member.filename.startswith("__MACOSX/") and not member.filename.endswith(".DS_Store")
+            if not member.is_dir()
+            and not member.filename.startswith("__MACOSX/")
+            and not member.filename.endswith(".DS_Store")
         ]
         if any(member.flag_bits & 1 for member in members):
             raise InputError(f"{path.name} is protected by a password.")

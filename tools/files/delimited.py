@@ -22,19 +22,24 @@ def read(path: Path, name: str) -> Document:
         raise InputError(f"{path.name} is not a valid table: {error}.") from error
     table, header, count = titled_table(rows)
     cells = [cell for row in rows[header + 1 : header + 200] for cell in row]
-    decimal_comma = separator != "," and any(re.fullmatch(r"-?[\d.]+,(?:\d\d?|\d{4,})", c) for c in cells)
-    grouped = r"-?\d{1,3}(?:\.\d{3})+(?:,\d+)?" if decimal_comma else r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+    decimal_comma = separator != "," and any(
+        re.fullmatch(r"-?[\d.]+,(?:\d\d?|\d{4,})", c) for c in cells
+    )
+    grouped = (
+        r"-?\d{1,3}(?:\.\d{3})+(?:,\d+)?" if decimal_comma else r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+    )
     options = {
         "sep": separator != "," and separator,
         "skiprows": header,
         "encoding": not encoding.startswith(("utf-8", "ascii")) and encoding,
         "decimal": decimal_comma and ",",
-        "thousands": any(re.fullmatch(grouped, c) for c in cells) and ("." if decimal_comma else ","),
+        "thousands": any(re.fullmatch(grouped, c) for c in cells)
+        and ("." if decimal_comma else ","),
         "skipinitialspace": text.count(separator + " ") > len(rows),
     }
     arguments = "".join(f", {option}={value!r}" for option, value in options.items() if value)
     load = f"import pandas as pd\ndf = pd.read_csv({name!r}{arguments})"
-    return Document(table, f"table with {count} rows", load)
+    return Document(table, f"table with {count} rows", load, (table,))
 
 
 def find_separator(text: str) -> str:

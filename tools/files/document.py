@@ -11,7 +11,7 @@ class Document:
     """All of it, as Markdown."""
     kind: str
     """What it is, in a few words: "table with 12 rows"."""
-    load: str
-    """Python that opens it correctly, with any separator, encoding or header row worked out."""
+    load: str = ""
+    """Python that loads it into a variable, with its separator and header row worked out."""
     parts: tuple[str, ...] = ()
     """Its sheets or members, if a preview should show the start of each."""

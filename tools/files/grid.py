@@ -13,7 +13,9 @@ def header_index(rows: Sequence[Row]) -> int:
     if not widths:
         return 0
     usual = max(widths, key=lambda width: (width > 1, widths[width], width))
-    return next(index for index, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2)))
+    return next(
+        index for index, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2))
+    )
 
 
 def markdown_table(rows: Iterable[Row]) -> str:

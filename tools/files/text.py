@@ -7,8 +7,11 @@ import chardet
 from tools.base.errors import InputError
 from tools.files.document import Document
 
+PROGRAM = "Python program"
+
 # What editors and spreadsheets save. A wider field makes short files look like rare code pages.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 cp1251 cp932 gb18030 cp949".split()  # noqa: SIM905
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_ENCODINGS += ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 
 
 def decode(path: Path) -> tuple[str, str]:
@@ -33,7 +36,9 @@ def read(path: Path, name: str) -> Document:
     text = read_text(path)
     match path.suffix.lower():
         case ".py":
-            return Document(text, "Python program", f"output = run_python({name!r})")
+            return Document(text, PROGRAM)
         case ".json" | ".jsonld":
-            return Document(text, "JSON", f"import json\ndata = json.loads(read_file({name!r}))")
+            return Document(
+                text, "JSON", f"import json\ndata = json.loads(read_file({name!r}))", (text,)
+            )
     return Document(text, "text", f"text = read_file({name!r})")

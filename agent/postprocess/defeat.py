@@ -1,0 +1,34 @@
+"""Recognise a draft that only says that no answer was found."""
+
+import re
+
+from agent.postprocess.vocabulary import UNKNOWN
+
+_CANNOT = r"(?:unable|not able|not sure|could ?n[o']t|can ?n?[o']t|do ?n[o']t|did ?n[o']t)(?: to)?"
+_FIND = r"(?:know|find|found|determine|answer|access|open|read|tell|locate|provide|have|identify)"
+# Only the first letter may be a capital, which is how "I don't know" differs from a song's title.
+_OPENINGS = [
+    rf"(?:I|[Ww]e)(?: am| was|'m| were| are)? {_CANNOT} {_FIND}\b",
+    rf"(?:[Tt]he answer |[Ii]t )?(?i:{_CANNOT}) (?:be )?{_FIND}",
+    r"(?:[Tt]here is )?(?:[Nn]o|[Nn]ot enough|[Ii]nsufficient) (?:information|data|answer)\b",
+    r"\w*Error(?: \d+)?: |Request failed\b",
+    r"(?i:unknown|not found|not available|n/a)\.?\Z",
+]
+_APOLOGY = r"(?i:(?:sorry|unfortunately|i apologi[sz]e),? (?:but )?)?"
+_DEFEAT = re.compile(f"{_APOLOGY}(?:{'|'.join(_OPENINGS)})")
+_STILL_ANSWERS = re.compile(r"(?i)\b(?:but|however|guess|likely|probably|estimate)\b")
+_ASKS_TO_QUOTE = re.compile(
+    r"(?i)\b(?:says?|said|prints?|output|sentence|quote|lyric|message|error|exception)\b"
+)
+
+
+def admits_defeat(question: str, draft: str) -> bool:
+    """False for a phrase that the question offers as an answer, or asks to have quoted."""
+    draft = draft.strip().replace("\u2019", "'")
+    if draft == UNKNOWN:
+        return True
+    defeat = _DEFEAT.match(draft)
+    if not defeat or _STILL_ANSWERS.search(draft, defeat.end()):
+        return False
+    offered = draft.casefold().rstrip(".") in question.casefold()
+    return not offered and not _ASKS_TO_QUOTE.search(question)

@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent.models.replies import parse_reply
+from tests.helpers import code, final
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<code>\nfinal_answer(1)\n</code>",
+        "Thought: done.\n<code>final_answer(1)</code>",
+        "```python\nfinal_answer(1)\n```",
+        "```py\r\nfinal_answer(1)\r\n```",
+        "```python final_answer(1)```",
+        "```\nfinal_answer(1)\n```",
+        "  ```python\n  final_answer(1)\n  ```",
+        "```python\nfinal_answer(1)",
+        "```python\nfinal_answer(1)\n``",
+        "<code>\nfinal_answer(1)\n</cod",
+        "<code>\nfinal_answer(1)\n</code",
+        "<code>\n```python\nfinal_answer(1)\n```\n</code>",
+        "```python\n<code>final_answer(1)</code>\n```",
+        "I will use a <code> block.\n<code>final_answer(1)</code>",
+        "final_answer(1)",
+        "Done.\nfinal_answer(1)",
+        "The file is:\n```json\n{}\n```\nSo:\n" + final(1),
+        "<think>I should use <code> tags.</think>" + final(1),
+        f"<think>{final('0')}\nObservation: 0</think>\n{final(1)}",
+        f"Perhaps:\n{final('0')}\n</think>\n{final(1)}",
+        f"{final(1)}\nObservation: 7\n{final(7)}",
+        "<code>final_answer(1)</code>\nObservation: 7\n<code>final_answer(7)</code>",
+        "```python\nfinal_answer(1)\nObservation: 7\n" + final(7),
+    ],
+)
+def test_one_block_is_found(reply):
+    assert parse_reply(reply).code == "final_answer(1)"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'print("Observation: none")',
+        'text = """\n```\nfenced\n```\n"""\nprint(text)',
+        'print("```")',
+        'print("<code>a</code>")',
+        'final_answer("<think>a</think>")',
+    ],
+)
+def test_code_that_mentions_the_markup_is_whole(source):
+    assert parse_reply(code(source)).code == source
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("It adds up.\nFINAL ANSWER: 42", "final_answer('42')"),
+        (
+            '<tool_call>{"name": "read_file", "arguments": {"path": "a"}}</tool_call>',
+            "read_file(path='a')",
+        ),
+        ("Let me think about it.", None),
+        ("Paris (France)", None),
+        (f"I searched.\nObservation: 7\n{final(7)}", None),
+        (f"<think>Cut off after {final(0)}", None),
+        ("", None),
+    ],
+)
+def test_replies_without_a_block(reply, expected):
+    assert parse_reply(reply).code == expected
+
+
+MARKUP = [
+    "```",
+    "python",
+    "\n",
+    "<code>",
+    "</code>",
+    "<think>",
+    "</think>",
+    "f(1)",
+    "Observation:",
+    '"""',
+]
+
+
+@given(st.text() | st.lists(st.sampled_from([*MARKUP, "<tool_call>", "[]"])).map("".join))
+def test_any_reply_gives_code_or_none(reply):
+    found = parse_reply(reply).code
+    assert found is None or found.strip()

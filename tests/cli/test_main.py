@@ -1,0 +1,51 @@
+import json
+import sys
+
+import pytest
+
+from tests.helpers import cli, final, refusal, start
+
+
+def test_ask_prints_only_the_answer_on_stdout(provider, tmp_path):
+    (tmp_path / "note.txt").write_text("富士山", encoding="utf-8")
+    provider.script(final("read_file('note.txt')"))
+    done = cli("ask", "Which mountain?", "--file", "note.txt", *provider.flags)
+    assert (done.returncode, done.stdout) == (0, "富士山\n")
+    assert "Model: test" in done.stderr
+    assert "Step 1" in done.stderr
+
+
+def test_ask_as_json(provider):
+    assert json.loads(cli("ask", "Six sevens?", "--json", *provider.flags).stdout)["answer"] == "42"
+
+
+def test_a_failed_ask_prints_no_answer(provider):
+    provider.script(refusal(401, "Bad key"))
+    done = cli("ask", "What?", *provider.flags)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.endswith("Set GAIA_AGENT_API_KEY to a valid key.\n")
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["ask", "What?", "--file", "missing.csv"], "missing.csv"),
+        (["ask", "What?", "--config", "missing.yaml"], "missing.yaml"),
+        (["eval", "missing"], "no file or folder missing"),
+        (["report", "."], "not a run folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(args, words):
+    done = cli(*args)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr
+
+
+@pytest.mark.parametrize(
+    "args", [["-m", "cli", "--help"], ["-c", "import tools"], ["-m", "cli", "report", "."]]
+)
+def test_light_commands_load_nothing_heavy(args):
+    with start(*args, command=[sys.executable, "-X", "importtime"]) as process:
+        loaded = {line.rpartition("|")[2].strip() for line in process.communicate()[1].splitlines()}
+    assert "tools" in loaded
+    assert loaded.isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})

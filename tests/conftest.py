@@ -1,0 +1,50 @@
+import os
+
+import httpx2
+import huggingface_hub
+import pytest
+from huggingface_hub.utils._http import default_client_factory
+from hypothesis import settings
+
+from tests.helpers import Provider
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=300
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the user's settings, token or .env, or writes in the checkout."""
+    for name in list(os.environ):
+        if name.startswith("GAIA_AGENT_") or name in ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HF_TOKEN_PATH", str(tmp_path / "no-token"))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_TOKEN_PATH", str(tmp_path / "no-token"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def provider():
+    server = Provider()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def hub(provider, monkeypatch):
+    """Everything that huggingface_hub sends arrives at `provider` instead."""
+
+    def to_loopback(request):
+        request.url = request.url.copy_with(
+            scheme="http", host="127.0.0.1", port=provider.server_port
+        )
+
+    huggingface_hub.set_client_factory(
+        lambda: httpx2.Client(event_hooks={"request": [to_loopback]})
+    )
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    yield provider
+    huggingface_hub.set_client_factory(default_client_factory)

@@ -1,0 +1,184 @@
+"""Stand-ins for a model. They test plumbing, and say nothing about accuracy."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+import pytest
+from smolagents import ChatMessage, Model, TokenUsage
+
+from agent.models.messages import text_of
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "cli"]
+
+
+def code(source):
+    return f"```python\n{source}\n```"
+
+
+def final(value):
+    return code(f"final_answer({value})")
+
+
+class Scripted(Model):
+    """Gives its replies in turn and repeats the last. A reply may be an exception or a function."""
+
+    def __init__(self, *replies):
+        super().__init__(model_id="scripted")
+        self.replies = list(replies)
+        self.calls = []
+        self.options = []
+
+    def generate(self, messages, **options):
+        texts = [text_of(message) for message in messages]
+        self.calls.append(texts)
+        self.options.append(options)
+        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        if isinstance(reply, Exception):
+            raise reply
+        content = reply(texts) if callable(reply) else reply
+        return ChatMessage("assistant", content, token_usage=TokenUsage(10, 2))
+
+
+@dataclass
+class Http:
+    """A raw reply from the provider."""
+
+    status: int = 200
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+    drip: float = 0
+    drop: bool = False
+
+
+def completion(content):
+    message = {"role": "assistant", "content": content}
+    usage = {"prompt_tokens": 10, "completion_tokens": 2}
+    return {"choices": [{"index": 0, "message": message}], "usage": usage}
+
+
+def refusal(status, message, **headers):
+    return Http(status, {"error": {"message": message}}, headers)
+
+
+class Provider(ThreadingHTTPServer):
+    """An OpenAI-shaped server on loopback, scripted like `Scripted`."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.flags = ["--model", "test", "--base-url", self.url]
+        self.replies = [final("6 * 7")]
+        self.requests = []
+        self.headers = []
+        self.paths = []
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def script(self, *replies):
+        self.replies = list(replies)
+
+    def close(self):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """Clients hang up on purpose."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append(request)
+        server.headers.append(self.headers)
+        server.paths.append(self.path)
+        reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
+        reply = reply(request) if callable(reply) else reply
+        self.respond(reply if isinstance(reply, Http) else Http(body=completion(reply)))
+
+    def do_HEAD(self):
+        """As the Hub, it serves no file."""
+        self.respond(Http(403))
+
+    def respond(self, reply):
+        if reply.drop:
+            return
+        body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        self.send_response(reply.status)
+        for name, value in {"Content-Length": len(body), **reply.headers}.items():
+            self.send_header(name.replace("_", "-"), str(value))
+        self.end_headers()
+        for piece in [body[i : i + 1] for i in range(len(body))] if reply.drip else [body]:
+            self.wfile.write(piece)
+            self.server.closing.wait(reply.drip)
+
+    def log_message(self, *args):
+        pass
+
+
+def start(*args, command=COMMAND, **options):
+    """Start the command line in the test's folder."""
+    return subprocess.Popen(
+        [*command, *map(str, args)],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        **options,
+    )
+
+
+def cli(*args, timeout=120):
+    with start(*args) as process:
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "The condition never came true."
+        time.sleep(0.02)
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def write_tasks(path, count):
+    """Task N asks for N + N."""
+    rows = [
+        {"task_id": f"t{n}", "Question": f"What is {n} + {n}?", "Final answer": str(2 * n)}
+        for n in range(1, count + 1)
+    ]
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def adds_up(request):
+    """Answers the tasks of `write_tasks`."""
+    return final(request["messages"][1]["content"].removeprefix("What is ").rstrip("?"))
+
+
+def skip_outside_ci(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"CI must run this test: {reason}")
+    pytest.skip(reason)
