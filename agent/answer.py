@@ -1,5 +1,6 @@
 """What the agent returns, and what it raises when it has nothing to return."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -63,3 +64,8 @@ class ModelUnavailableError(ModelError):
 
 class CancelledError(AttemptError):
     """The caller set `cancel`."""
+
+
+def check_cancelled(cancel: threading.Event) -> None:
+    if cancel.is_set():
+        raise CancelledError("Cancelled.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +17,8 @@ from agent.sandbox.executor import CodeError
 from agent.sandbox.plain import plain
 from tools.files.preview import Preview, preview
 from tools.files.text import PROGRAM
+
+PREVIEW_SECONDS = 300  # Of a recording. The model can ask for the rest.
 
 
 @dataclass
@@ -38,21 +41,21 @@ class Attempt:
                 if not loop.doubted or isinstance(error, ModelUnavailableError):
                     raise
                 value, self.stopped_by = loop.doubted[0], "error"
-        if loop.doubted:
-            self.flags.append("sent_back")
+        self.flags += sorted(loop.senses.flags) + ["sent_back"] * bool(loop.doubted)
         return plain(value)
 
     def _attach(self, file: Path | None) -> Preview | None:
         if file is None:
             return None
-        shown = preview(
-            self.loop.workspace.add(file), self.loop.question, self.loop.prompt.preview_chars
-        )
-        self.loop.python_executor.setup = shown.load
+        loop = self.loop
+        name = loop.workspace.add(file).name
+        read = partial(loop.senses.read, name, question=loop.question, listen=PREVIEW_SECONDS)
+        shown = preview(name, read, loop.question, loop.prompt.preview_chars)
+        loop.python_executor.setup = shown.load
         if shown.failed:
             self.flags.append("preview_failed")
         # Models guess what a program prints, so it is run for them, but only if that is asked.
-        if shown.kind == PROGRAM and re.search(r"(?i)\b(?:print|output)", self.loop.question):
+        if shown.kind.startswith(PROGRAM) and re.search(r"(?i)\b(?:print|output)", loop.question):
             return replace(shown, output=self._output_of(shown.name))
         return shown
 
@@ -64,7 +67,9 @@ class Attempt:
         return shorten(printed, self.loop.prompt.preview_chars)
 
     def _follow(self, task: str, variables: dict[str, Any] | None) -> Any:
-        for event in self.loop.run(task, stream=True, additional_args=variables):  # noqa: B007
+        pictures = self.loop.senses.take_pictures()
+        events = self.loop.run(task, stream=True, images=pictures, additional_args=variables)
+        for event in events:  # noqa: B007
             # From memory, since the stream repeats one step at the limit and omits the next.
             taken = [step for step in self.loop.memory.steps if isinstance(step, ActionStep)]
             for step in taken[len(self.steps) :]:

@@ -36,10 +36,17 @@ class AgentConfig(BaseSettings):
     )
     """A Hugging Face token, which goes only to Hugging Face. Unset, `hf auth login`'s is used."""
 
+    vision: bool | None = None
+    """Whether `model` sees pictures. Unset, a server is sent them until it refuses."""
+    vision_model: str | None = None
+    """A separate model that looks at pictures and describes them, named like `model`."""
+    speech_model: str = "local"
+    """`local` or `local:REPO_OR_FOLDER` for faster-whisper, or a hosted model's name."""
+
     prompt: str | None = None
     """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
-    max_steps: int = Field(default=12, ge=1)
-    """Steps before the model is asked for its best answer."""
+    max_steps: int | None = Field(default=None, ge=1)
+    """Steps before the model is asked for its best answer. Unset, 15, or 3 for a tiny model."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
     answer_checks: bool = True

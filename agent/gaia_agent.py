@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,7 @@ class GaiaAgent(Loop):
             model,
             tools,
             threading.Event(),
+            max_steps=config.max_steps or (3 if getattr(model, "tiny", False) else 15),
             name=name,
             description=description,
             instructions=instructions,
@@ -95,7 +97,7 @@ class GaiaAgent(Loop):
             raw = attempt.run(question, Path(file) if file else None, additional_args)
         except AttemptError as error:
             error.steps = attempt.steps
-            error.input_tokens, error.output_tokens = model.input_tokens, model.output_tokens
+            error.input_tokens, error.output_tokens = astuple(model.usage)
             raise
 
         if self.config.postprocess:
@@ -113,8 +115,8 @@ class GaiaAgent(Loop):
             stopped_by=attempt.stopped_by,
             steps=attempt.steps,
             flags=attempt.flags,
-            input_tokens=model.input_tokens,
-            output_tokens=model.output_tokens,
+            input_tokens=model.usage.input_tokens,
+            output_tokens=model.usage.output_tokens,
             seconds=round(time.monotonic() - started, 3),
             model=model.model_id,
             task_id=task_id,

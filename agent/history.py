@@ -15,14 +15,12 @@ def to_messages(memory: AgentMemory, prompt: Prompt, last_words: str = "") -> li
     messages = [message("system", memory.system_prompt.system_prompt)]
     for step in memory.steps:
         if isinstance(step, TaskStep):
-            messages.append(message("user", step.task))
-            messages[-1].content += [
-                {"type": "image", "image": image} for image in step.task_images or []
-            ]
+            messages.append(message("user", step.task, step.task_images))
         elif isinstance(step, ActionStep) and step.model_output:
             printed, error = step.observations or "", str(step.error or "")
             feedback = render(prompt.observation, printed=printed, error=error)
-            messages += [message("assistant", step.model_output), message("user", feedback)]
+            messages.append(message("assistant", step.model_output))
+            messages.append(message("user", feedback, step.observations_images))
     if last_words:
         messages[-1].content[0]["text"] += f"\n\n{last_words}"
     return messages
@@ -34,4 +32,5 @@ def shorten(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     start, end = text[: limit * 2 // 3], text[-(limit // 3) :]
-    return f"{start}\n[... too long: print less at a time ...]\n{end}"
+    advice = "Print less, or use read_file's part= or search=."
+    return f"{start}\n[... {len(text) - limit:,} or more characters left out. {advice} ...]\n{end}"

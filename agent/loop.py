@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from smolagents import ActionStep, CodeAgent, LogLevel, Model, Timing, TokenUsage, Tool
@@ -11,7 +12,7 @@ from smolagents.agents import EMPTY_PROMPT_TEMPLATES, ActionOutput
 from smolagents.local_python_executor import fix_final_answer_code
 from smolagents.utils import AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
-from agent.answer import ModelError
+from agent.answer import ModelError, check_cancelled
 from agent.checks import objection, wrong_type
 from agent.config import AgentConfig
 from agent.history import shorten, to_messages
@@ -22,6 +23,7 @@ from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Prompt, render
 from agent.sandbox.executor import CodeError, SandboxExecutor
+from agent.senses import Senses
 from agent.toolbox import default_tools
 from tools.base.workspace import Workspace
 
@@ -46,13 +48,17 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.workspace = Workspace()
         self.question = ""  # The task without the attachment's preview.
         self.doubted: list[Any] = []  # The answer that was sent back, once there is one.
-        self.default_tools = default_tools(self.workspace)
+        self.senses = Senses(config, model, self.workspace, cancel)
+        self.default_tools = default_tools(self.senses, prompt.observation_chars)
         super().__init__(
             tools=list({tool.name: tool for tool in [*self.default_tools, *tools]}.values()),
             model=model,
             prompt_templates=EMPTY_PROMPT_TEMPLATES,
-            executor=SandboxExecutor(self.workspace, config.step_timeout, cancel),
-            **{"max_steps": config.max_steps, "verbosity_level": LogLevel.OFF} | options,
+            executor=SandboxExecutor(
+                self.workspace, config.step_timeout, partial(check_cancelled, cancel)
+            ),
+            verbosity_level=LogLevel.OFF,
+            **options,
         )
 
     def initialize_system_prompt(self) -> str:
@@ -67,11 +73,13 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def cleanup(self) -> None:
         super().cleanup()
+        self.senses.close()
         self.workspace.close()
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ActionOutput]:
         if memory_step.step_number == 1:
             self.doubted = []
+        memory_step.observations_images = None  # smolagents would repeat the task's pictures.
         reply = self._think(memory_step)
         if reply.code is None:
             raise AgentParsingError(self.prompt.no_code, self.logger)
@@ -117,6 +125,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
         except CodeError as error:
             step.observations = shorten(error.printed, limit)
             raise AgentExecutionError(shorten(str(error), limit // 2), self.logger) from None
+        finally:
+            step.observations_images = self.senses.take_pictures()
         step.observations = shorten(result.logs, limit)
         step.action_output = result.output
         return bool(result.is_final_answer)
@@ -125,6 +135,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
         if not self.config.answer_checks or self.doubted:
             return None
         question = self.question or self.task
+        if self.senses.shown:  # What the model saw in a picture is in no text.
+            return wrong_type(question, step.action_output)
         steps = [past for past in self.memory.steps if isinstance(past, ActionStep)]
         seen = [self.task.replace(question, "", 1), *(s.observations or "" for s in [*steps, step])]
         return objection(question, step.action_output, step.code_action, "\n".join(seen))

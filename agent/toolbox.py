@@ -1,24 +1,49 @@
-"""The tools that the model gets. To add one, write a typed function with a docstring."""
+"""The tools that every attempt gets."""
+
+from typing import Any, ClassVar
 
 from smolagents import Tool
 
-from tools.base.workspace import Workspace
-from tools.files.read import read_document
+from agent.senses import Senses
+from tools.files.excerpts import part_of, search_in
+
+
+def _optional(kind: str, description: str) -> dict[str, Any]:
+    return {"type": kind, "description": description, "nullable": True}
 
 
 class ReadFile(Tool):  # type: ignore[misc]
     name = "read_file"
-    description = "Returns the text of a file in the working folder."
-    inputs = {"path": {"type": "string", "description": "The file's name."}}  # noqa: RUF012
+    description = "Returns the whole text of any file: a document, sheet, picture or recording."
+    inputs: ClassVar = {
+        "path": {"type": "string", "description": "A file in the working folder, also your own."},
+        "part": _optional("integer", "Only this part, from 1, of a text too long to print."),
+        "search": _optional("string", "Only the passages that hold this phrase."),
+        "pages": _optional("string", "Only these pages or slides, such as '1,4-6'."),
+        "times": _optional("string", "A video's frames at these times, such as '5, 1:30'."),
+        "question": _optional("string", "What you want to know from a picture."),
+    }
     output_type = "string"
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, senses: Senses, observation_chars: int) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._senses = senses
+        self._size = max(observation_chars - 100, 200)  # A part fits in one observation.
 
-    def forward(self, path: str) -> str:
-        return read_document(self._workspace.resolve(path), unpack_in=self._workspace.root).text
+    def forward(
+        self,
+        path: str,
+        part: int | None = None,
+        search: str | None = None,
+        pages: str | None = None,
+        times: str | None = None,
+        question: str | None = None,
+    ) -> str:
+        text = self._senses.read(path, pages=pages, times=times, question=question or "").text
+        if search and search.strip():
+            return search_in(text, search, self._size)
+        return text if part is None else part_of(text, int(part), self._size)
 
 
-def default_tools(workspace: Workspace) -> list[Tool]:
-    return [ReadFile(workspace)]
+def default_tools(senses: Senses, observation_chars: int) -> list[Tool]:
+    return [ReadFile(senses, observation_chars)]

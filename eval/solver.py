@@ -15,6 +15,7 @@ from agent.postprocess.vocabulary import UNKNOWN
 from eval.result import CANCELLED, PAUSED, Result
 from eval.tasks import Task
 from tools import GaiaError
+from tools.base.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +58,7 @@ class Solver:
         fingerprint |= {
             "model": agent.model.model_id,
             "prompt": hashlib.sha256(agent.prompt.model_dump_json().encode()).hexdigest()[:12],
+            "max_steps": agent.max_steps,
             "task_set": task_set,
             "split": split,
         }
@@ -68,7 +70,7 @@ class Solver:
             "task_set": task_set,
             "split": split,
             "revision": None,
-            "sandbox": "process",
+            "sandbox": sandbox_level(),
             "config": config,
             "fingerprint": fingerprint,
         }

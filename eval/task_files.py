@@ -1,14 +1,12 @@
 """The rows of a task file. Numbers stay text, so that `1.50` keeps its zero."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tools.base.errors import InputError
-from tools.files.delimited import find_separator
+from tools.files import delimited
 from tools.files.grid import header_index
 from tools.files.text import read_text
 
@@ -46,12 +44,7 @@ def _json_rows(text: str, path: Path) -> Rows:
 
 
 def _table_rows(text: str, path: Path) -> Rows:
-    try:
-        rows = list(
-            csv.reader(io.StringIO(text), delimiter=find_separator(text), skipinitialspace=True)
-        )
-    except csv.Error as error:
-        raise InputError(f"{path} is not a valid table: {error}.") from error
+    rows, _ = delimited.read_rows(text, str(path))
     named = (
         i for i, row in enumerate(rows) if "question" in (cell.strip().lower() for cell in row)
     )

@@ -7,6 +7,7 @@ from huggingface_hub.utils._http import default_client_factory
 from hypothesis import settings
 
 from tests.helpers import Provider
+from tools.media.speech import find_model
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300
@@ -48,3 +49,10 @@ def hub(provider, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_secret")
     yield provider
     huggingface_hub.set_client_factory(default_client_factory)
+
+
+@pytest.fixture
+def empty_hub_cache(tmp_path, monkeypatch):
+    find_model.cache_clear()
+    monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))

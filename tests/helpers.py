@@ -100,7 +100,8 @@ class Provider(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = self.rfile.read(int(self.headers["Content-Length"]))
+        request = json.loads(request) if request.startswith(b"{") else request
         server.requests.append(request)
         server.headers.append(self.headers)
         server.paths.append(self.path)
@@ -111,6 +112,14 @@ class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         """As the Hub, it serves no file."""
         self.respond(Http(403))
+
+    def do_GET(self):
+        """As the Hub, it says that every model transcribes speech."""
+        task = "automatic-speech-recognition"
+        mapping = {"hf-inference": {"status": "live", "providerId": "p", "task": task}}
+        self.respond(
+            Http(body={"id": "m", "pipeline_tag": task, "inferenceProviderMapping": mapping})
+        )
 
     def respond(self, reply):
         if reply.drop:

@@ -3,7 +3,8 @@
 import re
 import threading
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 from smolagents.models import get_clean_message_list, tool_role_conversions
@@ -11,8 +12,10 @@ from smolagents.models import get_clean_message_list, tool_role_conversions
 from agent.answer import ModelError, ModelUnavailableError
 from agent.config import AgentConfig
 from agent.models.retry import RequestError, with_retries
+from tools.files.read import BLIND
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 _OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
@@ -24,7 +27,6 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
     model_id: str
     route = ""
     """Where the model runs, for people to read."""
-    small = False
     key_advice = "Set GAIA_AGENT_API_KEY to a valid key."
     credit_advice = "Add credit with the provider, or use --model local."
     bad_key_statuses: tuple[int, ...] = (401,)
@@ -35,6 +37,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         self.timeout: float | None = config.request_timeout
         self.defaults: Json = config.model_dump(include=set(_OPTIONAL_FIELDS), exclude_none=True)
         self.secrets = [key.get_secret_value() for key in (config.api_key, config.hf_token) if key]
+        self.sees = config.vision is not False
         self._refused_fields: set[str] = set()
 
     def __str__(self) -> str:
@@ -56,33 +59,54 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         options |= {"stop": stop_sequences, "response_format": response_format}
         request = {"model": self.model_id, "messages": _as_json(messages), **self.defaults}
         request |= {name: value for name, value in options.items() if value is not None}
+        return self.retrying(lambda: self._complete(request), cancel or threading.Event())
+
+    def retrying(self, request: Callable[[], T], cancel: threading.Event) -> T:
+        """Make a request of any kind to this model, and raise `ModelError` if it keeps failing."""
+
+        def without_secrets() -> T:
+            try:
+                return request()
+            except RequestError as error:
+                for secret in self.secrets:
+                    error.detail = error.detail.replace(secret, "***")
+                error.detail = " ".join(error.detail.split())[:300]
+                raise
+
+        deadline = self.config.retry_deadline
         try:
             return with_retries(
-                lambda: self._complete(request),
-                timeout=self.timeout,
-                deadline=self.config.retry_deadline,
-                cancel=cancel or threading.Event(),
+                without_secrets, timeout=self.timeout, deadline=deadline, cancel=cancel
             )
         except RequestError as error:
             raise self._explain(error) from None
 
     def _complete(self, request: Json) -> ChatMessage:
-        """One try. An optional field that the server refuses is left out, now and from now on."""
-        request = {
-            name: value for name, value in request.items() if name not in self._refused_fields
-        }
+        """One try. What the server refuses and we can do without is left out from now on."""
+        sent = {name: value for name, value in request.items() if name not in self._refused_fields}
+        if not self.sees:
+            sent["messages"] = list(map(_without_pictures, sent["messages"]))
         try:
-            return _as_message(self.send(request))
+            return _as_message(self.send(sent))
         except RequestError as error:
-            for secret in self.secrets:
-                error.detail = error.detail.replace(secret, "***")
-            error.detail = " ".join(error.detail.split())[:300]
-            named = {name for name in _OPTIONAL_FIELDS if re.search(rf"\b{name}\b", error.detail)}
-            too_long = _TOO_LONG.search(error.detail)
-            if error.status not in (400, 422) or too_long or named.isdisjoint(request):
+            about_pictures = re.search("(?i)image|vision|multimodal", error.detail)
+            refused = error.status in (400, 415, 422) or (
+                about_pictures and error.status in (404, 500)
+            )
+            if not refused or _TOO_LONG.search(error.detail):
                 raise
-            self._refused_fields |= named
-            return self._complete(request)
+            named = {name for name in _OPTIONAL_FIELDS if re.search(rf"\b{name}\b", error.detail)}
+            has_pictures = any(isinstance(entry["content"], list) for entry in sent["messages"])
+            if named & sent.keys():
+                self._refused_fields |= named
+                return self._complete(request)
+            if not has_pictures or self.config.vision:
+                raise
+        reply = self._complete(
+            request | {"messages": list(map(_without_pictures, sent["messages"]))}
+        )
+        self.sees = False  # Only now is it clear that the pictures were the cause.
+        return reply
 
     def _explain(self, error: RequestError) -> ModelError:
         if error.status in self.bad_key_statuses:
@@ -127,6 +151,13 @@ def _as_json(messages: list[ChatMessage]) -> list[Json]:
         if isinstance(parts, list) and all(part["type"] == "text" for part in parts):
             entry["content"] = "\n".join(part["text"] for part in parts)
     return list(cleaned)
+
+
+def _without_pictures(entry: Json) -> Json:
+    if not isinstance(entry["content"], list):
+        return entry
+    texts = [part["text"] for part in entry["content"] if part["type"] == "text"]
+    return entry | {"content": "\n".join([*texts, f"({BLIND})"])}
 
 
 def _as_message(body: Any) -> ChatMessage:

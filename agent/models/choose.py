@@ -15,7 +15,8 @@ logger = logging.getLogger(__name__)
 
 def choose_model(config: AgentConfig) -> ChatModel:
     name = config.model
-    if name and name.partition(":")[0] == "local" and not config.base_url:
+    # A server may call its model "local", but hardly "local:something".
+    if name and (name.startswith("local:") or (name == "local" and not config.base_url)):
         return LocalModel(name.partition(":")[2], config)
     if config.base_url:
         if not name:

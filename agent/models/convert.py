@@ -28,11 +28,9 @@ def check_convertible(config: dict[str, Any], name: str) -> None:
 
 
 def convert(folder: Path, target: Path) -> None:
-    """Write the checkpoint in `folder` to `target`, which appears only once it is whole."""
     config = read_json(folder / "config.json")
     check_convertible(config, str(folder))
-    partial = target.with_suffix(".partial")
-    writer = gguf.GGUFWriter(partial, "llama")
+    writer = gguf.GGUFWriter(target, "llama")
     _add_shape(writer, config)
     _add_tokenizer(writer, folder, config)
     for name, weights in _tensors(folder, config):
@@ -44,7 +42,6 @@ def convert(folder: Path, target: Path) -> None:
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    partial.replace(target)
 
 
 def read_json(path: Path) -> Any:

@@ -13,14 +13,15 @@ from agent.answer import ModelUnavailableError
 from agent.config import AgentConfig
 from agent.models.chat import ChatModel, Json
 from agent.models.remote import hub_token
-from agent.models.weights import default_weights, find_weights
+from agent.models.weights import default_weights, find_projector, find_weights
 from tools.base.errors import InputError
+from tools.base.hub import DownloadError
 
 SMALL_BYTES = 4 * 2**30  # About seven billion parameters at four bits.
-MAX_TOKENS = 400
+TINY_BYTES = 2 * 2**30
 
 # Loading takes seconds and gigabytes, so every model object in the process shares one copy.
-_servers: dict[tuple[Path, int, int], Any] = {}
+_servers: dict[tuple[Path, Path | None, int, int], Any] = {}
 _lock = threading.Lock()
 atexit.register(_lock.acquire)  # Exiting in the middle of a cancelled request crashes llama.cpp.
 
@@ -34,16 +35,23 @@ class LocalModel(ChatModel):
     def __init__(self, source: str, config: AgentConfig) -> None:
         _runtime()  # Before a download of gigabytes, not after it.
         token = hub_token(config)
-        source, self.path = (
-            (source, find_weights(source, token)) if source else default_weights(token)
-        )
+        try:
+            found = (source, find_weights(source, token)) if source else default_weights(token)
+            source, self.path = found
+            self.projector = None if config.vision is False else find_projector(*found, token)
+        except DownloadError as error:
+            raise ModelUnavailableError(str(error)) from error
         with self.path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise InputError(f"{source} is not a GGUF file.")
         super().__init__(f"local:{source}", config)
+        self.sees = self.projector is not None
         self.small = self.path.stat().st_size < SMALL_BYTES
+        # A tiny model that writes at length, or goes on for long, has lost its way for good.
+        self.tiny = self.path.stat().st_size < TINY_BYTES
+        max_tokens = 220 if self.tiny else 1500
         self.timeout = None  # A slow computer is not a fault, and a second try is no faster.
-        self.defaults = {"temperature": 0, "max_tokens": MAX_TOKENS} | self.defaults
+        self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
 
     def send(self, request: Json) -> Any:
         # At temperature 0, a model that has just repeated itself would do so for good.
@@ -52,7 +60,8 @@ class LocalModel(ChatModel):
         ]
         if replies and replies[-1] in replies[:-1] and not request["temperature"]:
             request = request | {"temperature": 1, "seed": len(replies)}
-        key = (self.path, self.config.local_context, self.config.local_threads or _cores())
+        threads = self.config.local_threads or _cores()
+        key = (self.path, self.projector, self.config.local_context, threads)
         with _lock:
             if key not in _servers:
                 _servers[key] = _start(*key)
@@ -70,10 +79,11 @@ def _runtime() -> Any:
     return xllamacpp
 
 
-def _start(path: Path, context: int, threads: int) -> Any:
+def _start(path: Path, projector: Path | None, context: int, threads: int) -> Any:
     llama = _runtime()
     params = llama.CommonParams()
     params.model.path = str(path)
+    params.mmproj.path = str(projector or "")
     params.n_ctx = context
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.cache_ram_mib = 2048  # Keeps the agent's prompt while the format pass uses the slot.

@@ -1,28 +1,44 @@
 """One attempt's view of a model: it counts the tokens, and gives every failure a type."""
 
 import threading
+from dataclasses import dataclass
 from typing import Any
 
 from smolagents import ChatMessage, Model
 
-from agent.answer import AttemptError, CancelledError, ModelError, ModelUnavailableError
+from agent.answer import AttemptError, ModelError, ModelUnavailableError, check_cancelled
 from agent.models.chat import ChatModel
+
+
+@dataclass
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
 
 
 class MeteredModel(Model):  # type: ignore[misc]
     """Wraps any smolagents model, which many attempts may share."""
 
-    def __init__(self, model: Model, cancel: threading.Event) -> None:
+    def __init__(self, model: Model, cancel: threading.Event, usage: Usage | None = None) -> None:
         super().__init__(model_id=getattr(model, "model_id", None) or type(model).__name__)
-        self.takes_grammar = getattr(model, "takes_grammar", False)
+        self.usage = usage or Usage()
         self._model = model
         self._cancel = cancel
-        self.input_tokens = 0
-        self.output_tokens = 0
+
+    @property
+    def sees(self) -> bool:
+        return getattr(self._model, "sees", False)
+
+    @property
+    def takes_grammar(self) -> bool:
+        return getattr(self._model, "takes_grammar", False)
+
+    def also(self, model: Model) -> "MeteredModel":
+        """Another model on the same bill."""
+        return MeteredModel(model, self._cancel, self.usage)
 
     def generate(self, messages: list[ChatMessage], **options: Any) -> ChatMessage:
-        if self._cancel.is_set():
-            raise CancelledError("Cancelled.")
+        check_cancelled(self._cancel)
         if isinstance(self._model, ChatModel):  # Ours can also stop in the middle of a request.
             options["cancel"] = self._cancel
         try:
@@ -34,6 +50,6 @@ class MeteredModel(Model):  # type: ignore[misc]
             kind = ModelUnavailableError if status in (401, 402) else ModelError
             raise kind(f"{self.model_id} failed: {type(error).__name__}: {error}") from error
         if reply.token_usage:
-            self.input_tokens += reply.token_usage.input_tokens
-            self.output_tokens += reply.token_usage.output_tokens
+            self.usage.input_tokens += reply.token_usage.input_tokens
+            self.usage.output_tokens += reply.token_usage.output_tokens
         return reply

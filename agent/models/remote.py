@@ -1,5 +1,7 @@
 """The two routes over the network: an OpenAI-compatible server, and Inference Providers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,7 +28,7 @@ class ServerModel(ChatModel):
         url = urlsplit(base_url)
         path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self.route = public_url(base_url)
-        self._url = url._replace(path=f"{path}/chat/completions").geturl()
+        self._url = url._replace(path=path)
         key = config.api_key.get_secret_value() if config.api_key else None
         if not key and (url.scheme, url.hostname) == ("https", ROUTER):
             key = hub_token(config)
@@ -34,9 +36,13 @@ class ServerModel(ChatModel):
         self.secrets += filter(None, [key, url.password, url.query])
 
     def send(self, request: Json) -> Any:
+        return self.post("chat/completions", json=request)
+
+    def post(self, route: str, **content: Any) -> Any:
+        url = self._url._replace(path=f"{self._url.path}/{route}").geturl()
         try:
             response = requests.post(
-                self._url, json=request, headers=self._headers, timeout=(10, self.timeout)
+                url, headers=self._headers, timeout=(10, self.timeout), **content
             )
         except requests.RequestException as error:
             never_connected = bool(error.args) and isinstance(error.args[0], MaxRetryError)
@@ -73,10 +79,16 @@ class HubModel(ChatModel):
 
     def send(self, request: Json) -> Any:
         options = {name: value for name, value in request.items() if name != "messages"}
-        try:
-            return self._client.chat_completion(
+        with self.calling() as client:
+            return client.chat_completion(
                 request["messages"], model=self.model_id, extra_body=options
             )
+
+    @contextmanager
+    def calling(self) -> Iterator[InferenceClient]:
+        """The client, with its errors turned into `RequestError`."""
+        try:
+            yield self._client
         except HfHubHTTPError as error:
             raise _refusal(error.response) from error
         except (httpx2.HTTPError, InferenceTimeoutError, ValueError) as error:

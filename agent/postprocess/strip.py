@@ -97,6 +97,8 @@ def _as_text(value: Any, asked: Demands) -> str:
             return _float_text(value, asked.decimals)
         case list() if "brackets" in asked.keeps:
             return str(value)
+        case [_, _, *_] if "everything" in asked.keeps and not asked.separator:
+            return str(value)  # As the program in question would print it.
         case list():
             return (asked.separator or ", ").join(_as_text(item, asked) for item in value)
         case {"answer": inner} | {"final_answer": inner} if len(value) == 1:

@@ -40,7 +40,7 @@ system: |
   final_answer(dog['name'])
   ```
 
-  Text of shed.txt:
+  Text:
   """
   The gate is green. The shed holds 3 rakes and 8 pots.
   """
@@ -50,15 +50,26 @@ system: |
   final_answer("8")
   ```
 
-  Text of club.txt:
+  Text:
   """
-  Owner: Jo Marsh
-  Locker: B-07
+  - Locker: B-07
+  - Fee: $1,300
   """
-  Question: Which locker is used?
+  Question: What is the fee?
   If the text says the answer, copy it in quotes: final_answer("...")
   ```python
-  final_answer("B-07")
+  final_answer("1300")
+  ```
+
+  The program printed:
+  """
+  working
+  58
+  """
+  Question: What number does the attached program print?
+  If the text says the answer, copy it in quotes: final_answer("...")
+  ```python
+  final_answer("58")
   ```
 
   Question: What does this code print?
@@ -69,6 +80,21 @@ system: |
   n = 3
   n *= 5
   final_answer(n)
+  ```
+
+  Question: Is 85 a multiple of 4?
+  ```python
+  final_answer(85 % 4 == 0)
+  ```
+
+  Question: Write "tap" backwards.
+  ```python
+  final_answer("tap"[::-1])
+  ```
+
+  Question: List pear, fig and lime in alphabetical order.
+  ```python
+  final_answer(sorted(["pear", "fig", "lime"]))
   ```
 
   Question: On which day of the week is the date 10 days after 4 May 2019?
@@ -87,10 +113,13 @@ task: |
   {% if not attachment %}
   Question: {{ question }}
   {% elif attachment.output or attachment.is_prose %}
-  {{ "Output" if attachment.output else "Text" }} of {{ attachment.name }}:
+  {{ "The program printed" if attachment.output else "Text" }}:
   """
   {{ attachment.output or attachment.text }}
   """
+  {% if not attachment.output and not attachment.whole %}
+  The rest is in read_file({{ attachment.name | tojson }}).
+  {% endif %}
   Question: {{ question }}
   If the text says the answer, copy it in quotes: final_answer("...")
   {% else %}

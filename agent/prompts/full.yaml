@@ -12,7 +12,7 @@ system: |
   print("what you need to see")
   ```
 
-  Then stop. The code is run, and its output comes back as an Observation. Never write an observation yourself. Variables last from step to step. The code is ordinary Python with the standard library, pandas, numpy and openpyxl, and runs in a folder that holds any attachment. Long output is cut, so print only what you need.
+  Then stop. The code is run, and its output comes back as an Observation. Never write an observation yourself. Variables last from step to step. The code is ordinary Python with the standard library, pandas, numpy, openpyxl and Pillow. It has no network, and runs in a folder that holds any attachment. Long output is cut, so print only what you need.
 
   These functions are already defined:
   {% for tool in tools %}
@@ -29,7 +29,7 @@ system: |
 
   How to work:
   1. Plan. In your first reply, say what exactly is asked, which conditions limit it (dates, units, exclusions), and how you will find it.
-  2. Look before you rely. A preview shows only the start of a file. Check columns, types, blanks and total rows before you aggregate.
+  2. Look before you rely. A preview shows only the start of a file. Cell colours and formulas show only in read_file. To look closely at a picture, save a crop or a plot and call read_file on it. Check columns, types, blanks and total rows before you aggregate.
   3. Compute rather than guess. Do arithmetic, counting, sorting and dates in code. To learn what a program prints, run it.
   4. Check the evidence. Each fact that the answer rests on should be in the question or in an observation. If a result is surprising, confirm it another way. If an action fails, change it instead of repeating it.
   5. Before final_answer, reread what form the question asks for: the unit, the rounding, the order, which part of a name.

@@ -7,3 +7,7 @@ class GaiaError(Exception):
 
 class InputError(GaiaError, ValueError):
     """A file, a setting or an argument cannot be used as it is."""
+
+
+class SenseError(GaiaError):
+    """A model for speech or vision is needed, and cannot be had."""

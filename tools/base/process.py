@@ -5,25 +5,27 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, cast
 
+from tools.base.confine import bare_environment, confined_command
+
 
 class ChildProcess:
-    """Runs `script` in `folder` with a bare environment, so that it inherits no key or token."""
+    """Runs `script` in `folder`, confined to that folder, Python's own files and `readable`."""
 
-    def __init__(self, script: Path, folder: Path) -> None:
+    def __init__(self, script: Path, folder: Path, readable: Sequence[Path] = ()) -> None:
         self._process = subprocess.Popen(
-            # -P keeps the script's neighbours off the import path.
-            [sys.executable, "-P", str(script)],
+            confined_command(script, folder, readable),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder,
-            env=_bare_environment(),
+            env=bare_environment(folder),
             start_new_session=True,  # Its own process group, out of reach of Ctrl-C.
         )
+        self.pid = self._process.pid
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         self.stderr = cast(IO[bytes], self._process.stderr)
@@ -36,14 +38,6 @@ class ChildProcess:
             with contextlib.suppress(OSError):
                 self.stdin.close()
         return self._process.wait()
-
-
-def _bare_environment() -> dict[str, str]:
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-    environment = {"PATH": path, "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-    # Python cannot start without these on Windows, or where it was built as a shared library.
-    needed = ("SystemRoot", "LD_LIBRARY_PATH")
-    return environment | {name: os.environ[name] for name in needed if name in os.environ}
 
 
 if sys.platform == "win32":

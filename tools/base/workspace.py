@@ -36,6 +36,10 @@ class Workspace:
         path = (self.root / name).resolve()
         if not path.is_relative_to(self.root):
             raise InputError(f"{name} is outside the working folder.")
+        if not path.exists():  # An archive's member may be named without its folder.
+            namesakes = [file for file in self.root.rglob("*") if file.name == name]
+            if len(namesakes) == 1:
+                return self.resolve(str(namesakes[0]))
         if not path.is_file():
             present = ", ".join(sorted(entry.name for entry in self.root.iterdir())[:20])
             raise InputError(f"There is no file {name}. The folder holds: {present or 'nothing'}.")

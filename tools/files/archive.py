@@ -1,57 +1,113 @@
-"""Zip archives: unpacked, listed, and each member read."""
+"""Zip and tar archives, and compressed files: unpacked, listed, and each member read."""
 
+import bz2
+import filecmp
+import gzip
+import lzma
+import tarfile
+import tempfile
 import zipfile
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from tools.base.errors import InputError
-from tools.files.document import Document
+from tools.files import limits
+from tools.files.document import Document, Source
+from tools.files.parse import parse
 
-MAX_MEMBERS = 10_000
-MAX_UNPACKED_BYTES = 2**30
-MAX_MEMBERS_READ = 20
+MEMBERS_READ = 20
+_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
 
 
-def read(path: Path, folder: Path, read_member: Callable[[Path], Document]) -> Document:
-    """Unpack into `folder`. A member that cannot be read is reported, and the rest still are."""
-    members = _unpack(path, folder)
-    names = [member.relative_to(folder).as_posix() for member in members]
-    parts, loads = [], []
-    for member, name in zip(members[:MAX_MEMBERS_READ], names, strict=False):
+def read(source: Source) -> Document:
+    """A member that cannot be read is reported, and the others still are."""
+    limits.check(source.path.name, source.depth, limits.MAX_NESTING - 1, "archives around one")
+    members = [replace(source, path=path, depth=source.depth + 1) for path in _unpack(source)]
+    listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
+    sections, parts = [listing], [listing]
+    loads: dict[str, str] = {}
+    # Fewer at each level, or a small bomb of archives in archives would multiply.
+    for member in members[: MEMBERS_READ if source.depth == 0 else 2]:
         try:
-            document = read_member(member)
+            document = parse(replace(member, pages=(), times=(), look=False))
         except InputError as error:
-            parts.append(f"## {name}\n{error}")
-        else:
-            parts.append(f"## {name} ({document.kind})\n{document.text.strip()}")
-            loads.append(document.load)
-    listing = f"Files: {', '.join(names)}"
-    kind = f"zip archive of {len(names)} files, already unpacked"
-    # The last assignment to a name wins, and that is to be the first member of each kind.
-    load = "\n".join({code.rpartition(" = ")[0]: code for code in reversed(loads) if code}.values())
-    return Document("\n\n".join([listing, *parts]), kind, load, (listing, *parts))
+            document = Document(str(error), "unreadable")
+        heading = f"## {member.name} ({document.kind})"
+        sections.append(f"{heading}\n{document.text.strip()}")
+        parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
+        if document.load:  # The first table becomes df, and the first JSON file data.
+            loads.setdefault(document.load.partition(" = ")[0], document.load)
+    kind = f"archive of {len(members)} files, already unpacked"
+    return Document("\n\n".join(sections), kind, "\n".join(loads.values()), parts)
 
 
-def _unpack(path: Path, folder: Path) -> list[Path]:
-    with zipfile.ZipFile(path) as archive:
-        members = [
-            member
-            for member in archive.infolist()
-            if not member.is_dir()
-            and not member.filename.startswith("__MACOSX/")
-            and not member.filename.endswith(".DS_Store")
-        ]
-        if any(member.flag_bits & 1 for member in members):
-            raise InputError(f"{path.name} is protected by a password.")
-        if len(members) > MAX_MEMBERS or sum(m.file_size for m in members) > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"{path.name} is past the limit of {MAX_MEMBERS:,} files "
-                f"or {MAX_UNPACKED_BYTES >> 30} GB unpacked."
-            )
-        targets = [(folder / member.filename).resolve() for member in members]
-        for member, target in zip(members, targets, strict=True):
-            if not target.is_relative_to(folder):
-                raise InputError(f"{path.name} holds a path that leads outside: {member.filename}")
-            if not target.exists():
-                archive.extract(member, folder)
-    return targets
+def _unpack(source: Source) -> list[Path]:
+    """Beside the archive, or in a folder of its own if that would overwrite another file."""
+    with tempfile.TemporaryDirectory(dir=source.folder) as staging:
+        names = _extract(source.path, Path(staging))
+        home = (source.folder / source.name).parent
+        if not all(_is_free(home / name, Path(staging, name)) for name in names):
+            home = source.extras
+        for name in names:
+            if not (home / name).resolve().is_relative_to(source.folder):
+                raise InputError(f"{name} cannot be unpacked: a link leads out of the folder.")
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            Path(staging, name).replace(home / name)
+    return [home / name for name in names]
+
+
+def _is_free(target: Path, member: Path) -> bool:
+    if target.exists():
+        return target.is_file() and filecmp.cmp(target, member, shallow=False)
+    return not any(parent.is_file() for parent in target.parents)
+
+
+def _extract(path: Path, folder: Path) -> list[PurePosixPath]:
+    names: dict[PurePosixPath, None] = {}
+    written = 0
+    for stored, size, file in _members(path):
+        name = PurePosixPath(stored.replace("\\", "/").lstrip("/"))
+        if ".." in name.parts or not (folder / name).is_relative_to(folder):
+            raise InputError(f"{path.name} holds a path that leads outside: {stored}")
+        if "__MACOSX" in name.parts or name.name.startswith(("._", ".DS_Store")):
+            continue
+        names[name] = None
+        limits.check(path.name, written + size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with file, (folder / name).open("wb") as target:
+            while chunk := file.read(2**20):
+                written += target.write(chunk)
+                limits.check(path.name, written, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
+    return list(names)
+
+
+def _members(path: Path) -> Iterator[tuple[str, int, Any]]:
+    """Each regular file's name, declared size and content. Links and devices are left out."""
+    with path.open("rb") as file:
+        signature = file.read(2)
+    if signature == b"PK" and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            limits.check(path.name, len(archive.infolist()), limits.MAX_MEMBERS, "members")
+            for info in archive.infolist():
+                if not info.is_dir():
+                    yield info.filename, info.file_size, archive.open(info)
+    elif tarfile.is_tarfile(path) and _has_members(path):
+        with tarfile.open(path) as tar:
+            for count, entry in enumerate(tar, 1):
+                limits.check(path.name, count, limits.MAX_MEMBERS, "members")
+                if entry.isfile():
+                    yield entry.name, entry.size, tar.extractfile(entry)
+    else:
+        yield path.stem, 0, _DECOMPRESSORS[signature](path)
+
+
+def _has_members(path: Path) -> bool:
+    """A compressed file that starts with zeros passes for an empty tar."""
+    with tarfile.open(path) as tar:
+        return tar.next() is not None

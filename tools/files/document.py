@@ -1,11 +1,49 @@
-"""What every reader returns."""
+"""What every reader takes and returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from tools.base.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and what is wanted from it."""
+
+    path: Path
+    folder: Path
+    """Where unpacked members and embedded pictures go."""
+    pages: tuple[int, ...] = ()
+    """Pages, slides or an image's frames, from 1. Empty means all."""
+    times: tuple[float, ...] = ()
+    """Seconds into a video at which to take a frame."""
+    look: bool = False
+    """Whether anyone will look at pictures."""
+    depth: int = 0
+    """How many archives it lies in."""
+
+    @property
+    def name(self) -> str:
+        """What generated code calls it."""
+        inside = self.path.is_relative_to(self.folder)
+        return self.path.relative_to(self.folder).as_posix() if inside else self.path.name
+
+    @property
+    def extras(self) -> Path:
+        """A folder for what comes out of this file."""
+        return self.folder / f"{self.name.replace('.', '_')}_files"
+
+    def chosen_pages(self, count: int) -> list[int]:
+        chosen = [page for page in self.pages or range(1, count + 1) if page <= count]
+        if self.pages and not chosen:
+            raise InputError(f"{self.path.name} ends at page {count}.")
+        return chosen
 
 
 @dataclass(frozen=True)
 class Document:
-    """A file, read."""
+    """A file, read. It crosses a pipe as JSON."""
 
     text: str
     """All of it, as Markdown."""
@@ -13,5 +51,11 @@ class Document:
     """What it is, in a few words: "table with 12 rows"."""
     load: str = ""
     """Python that loads it into a variable, with its separator and header row worked out."""
-    parts: tuple[str, ...] = ()
+    parts: Sequence[str] = ()
     """Its sheets or members, if a preview should show the start of each."""
+    pictures: Sequence[str] = ()
+    """PNG files in base64, if `Source.look` was set."""
+    visual: bool = False
+    """Whether the text leaves out something that only eyes could tell."""
+    sound: float = 0
+    """Seconds of sound, which is transcribed separately."""

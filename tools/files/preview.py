@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from tools.base.errors import InputError
-from tools.files.read import read_document
+from tools.files.document import Document
 
 MAX_PARTS = 5
 MAX_TABLE_LINES = 12
@@ -39,20 +39,23 @@ class Preview:
         return not is_data and sum(map(str.isalpha, self.text)) > len(self.text) / 3
 
 
-def preview(path: Path, question: str, limit: int) -> Preview:
-    """About `limit` characters of `path`. A file that cannot be read is shown as that."""
+def preview(name: str, read: Callable[[], Document], question: str, limit: int) -> Preview:
+    """About `limit` characters of what `read` gives. A failure is shown as that."""
     try:
-        document = read_document(path, unpack_in=path.parent)
+        document = read()
     except InputError as error:
-        return Preview(path.name, "unreadable", f"The preview failed: {error}", failed=True)
+        return Preview(name, "unreadable", f"The preview failed: {error}", failed=True)
     if document.parts:
         parts = document.parts[:MAX_PARTS]
         text = "\n".join(_head(part, limit // len(parts)) for part in parts)
-        whole = text == "\n".join(document.parts)
+        whole = text == "\n".join(document.parts) and len(text) >= len(document.text.strip())
     else:
         text = _passages(document.text.strip(), question, limit)
         whole = text == document.text.strip()
-    return Preview(path.name, document.kind, text, whole, document.load)
+    kind = document.kind
+    if not whole and not document.parts:
+        kind += f", {len(document.text):,} characters"
+    return Preview(name, kind, text, whole, document.load)
 
 
 def _head(text: str, limit: int) -> str:

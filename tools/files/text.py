@@ -5,23 +5,27 @@ from pathlib import Path
 import chardet
 
 from tools.base.errors import InputError
-from tools.files.document import Document
+from tools.files import limits
+from tools.files.document import Document, Source
 
 PROGRAM = "Python program"
 
-# What editors and spreadsheets save. A wider field makes short files look like rare code pages.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-_ENCODINGS += ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+
+def identify(data: bytes) -> chardet.DetectionDict:
+    """The encoding, or the binary type. Old code pages are left out: short files resemble them."""
+    return chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
+    )
 
 
 def decode(path: Path) -> tuple[str, str]:
     """The file's text and its encoding."""
     try:
+        limits.check(path.name, path.stat().st_size, limits.MAX_TEXT_BYTES, "bytes of text")
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    encoding = (found["encoding"] or "utf-8").lower()
+    encoding = (identify(data)["encoding"] or "utf-8").lower()
     text = data.decode(encoding, "replace")
     if "\0" in text:
         raise InputError(f"{path.name} is not text, nor of another type that can be read.")
@@ -32,13 +36,11 @@ def read_text(path: Path) -> str:
     return decode(path)[0]
 
 
-def read(path: Path, name: str) -> Document:
-    text = read_text(path)
-    match path.suffix.lower():
-        case ".py":
-            return Document(text, PROGRAM)
-        case ".json" | ".jsonld":
-            return Document(
-                text, "JSON", f"import json\ndata = json.loads(read_file({name!r}))", (text,)
-            )
-    return Document(text, "text", f"text = read_file({name!r})")
+def read(source: Source) -> Document:
+    text, call = read_text(source.path), f"read_file({source.name!r})"
+    suffix = source.path.suffix.lower()
+    if suffix == ".py":
+        return Document(text, PROGRAM)
+    if suffix in (".json", ".jsonld"):
+        return Document(text, "JSON", f"import json\ndata = json.loads({call})", [text[:20_000]])
+    return Document(text, "text", f"text = {call}")

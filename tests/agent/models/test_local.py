@@ -19,16 +19,15 @@ TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def needs(repo):
-    if not (os.environ.get("CI") or weights.converted_path(repo).exists()):
+    if not (os.environ.get("CI") or weights.converted_gguf(repo).exists()):
         pytest.skip(f"{repo} is not downloaded. Set CI=1 to download it.")
 
 
 @pytest.fixture
-def fallback_only(tmp_path, monkeypatch):
+def fallback_only(empty_hub_cache):
     """A cache that holds the fallback's file and not the default's."""
-    monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    weights.converted_path(weights.FALLBACK).write_bytes(b"GGUF")
+    weights.converted_gguf(weights.FALLBACK).parent.mkdir(parents=True)
+    weights.converted_gguf(weights.FALLBACK).write_bytes(b"GGUF")
 
 
 @pytest.mark.parametrize("status", [401, 402])

@@ -1,5 +1,4 @@
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -18,7 +17,7 @@ def sandbox():
 
     def make(timeout=60, **tools):
         workspace = Workspace()
-        executor = SandboxExecutor(workspace, timeout, threading.Event())
+        executor = SandboxExecutor(workspace, timeout, lambda: None)
         executor.send_tools(tools)
         made.append((executor, workspace))
         return executor
@@ -148,10 +147,9 @@ ready()
 9**9**9
 """
 PARENT = f"""
-import threading
 from agent.sandbox.executor import SandboxExecutor
 from tools.base.workspace import Workspace
-run = SandboxExecutor(Workspace(), 300, threading.Event())
+run = SandboxExecutor(Workspace(), 300, lambda: None)
 run.send_tools({{"ready": lambda: print("ready", flush=True)}})
 run({BUSY!r})
 """

@@ -1,4 +1,4 @@
-"""Collect what generated code prints, in bounded memory."""
+"""Collect what a child prints, in bounded memory."""
 
 import secrets
 import threading

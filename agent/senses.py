@@ -1,0 +1,148 @@
+"""How one attempt reads, hears and sees files. The parsing happens in confined children."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from PIL.Image import Image
+from smolagents import Model
+
+from agent.answer import ModelError, check_cancelled
+from agent.config import AgentConfig
+from agent.models.choose import choose_model
+from agent.models.hosted_speech import CHUNK_SECONDS, transcribe_hosted
+from agent.models.messages import message, text_of
+from agent.models.metered import MeteredModel
+from agent.models.remote import hub_token
+from agent.models.replies import drop_reasoning
+from tools.base.errors import InputError, SenseError
+from tools.base.worker import TIMEOUT, Worker
+from tools.base.workspace import Workspace
+from tools.files.document import Document, Source
+from tools.files.parse import parse_to_json
+from tools.files.read import Reader, page_numbers, seconds_in
+
+
+class Senses:
+    """Reads the workspace's files. Pictures wait in `pictures` until the model's next turn."""
+
+    def __init__(
+        self, config: AgentConfig, model: Model, workspace: Workspace, cancel: threading.Event
+    ) -> None:
+        self._config = config
+        self._model = model
+        self._workspace = workspace
+        self._cancel = cancel
+        self._workers: dict[Path | None, Worker] = {}
+        self._results: dict[object, Any] = {}
+        self._reader = Reader(
+            self._parse, self._transcribe, self._ask if config.vision_model else None
+        )
+        self._pictures: list[str] = []
+        self.shown = False
+        """Whether the model has been sent a picture."""
+
+    @property
+    def flags(self) -> set[str]:
+        refused = self.shown and not self._sees
+        return self._reader.flags | ({"vision_unavailable"} if refused else set())
+
+    def read(
+        self,
+        name: str,
+        *,
+        pages: Any = None,
+        times: Any = None,
+        question: str = "",
+        listen: float | None = None,
+    ) -> Document:
+        look = bool(self._config.vision_model) or self._sees
+        path, folder = self._workspace.resolve(name), self._workspace.root
+        source = Source(path, folder, page_numbers(pages), seconds_in(times), look)
+        document = self._reader.read(source, question, listen)
+        self._pictures += [each for each in document.pictures if each not in self._pictures]
+        return document
+
+    def take_pictures(self, limit: int = 8) -> list[Image]:
+        from tools.media.image import decode
+
+        pictures, self._pictures = self._pictures[-limit:], []
+        self.shown |= bool(pictures)
+        return list(map(decode, pictures))
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.close()
+        self._workers.clear()
+
+    @property
+    def _sees(self) -> bool:
+        """A server is assumed to until it refuses. Anyone else's model is assumed not to."""
+        if self._config.vision is not None:
+            return self._config.vision
+        return bool(getattr(self._model, "sees", False))
+
+    def _call(
+        self,
+        file: Path,
+        function: Callable[..., Any],
+        *args: Any,
+        model: Path | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Any:
+        """Run `function` in a child, unless it has been run on this very file before."""
+        if model not in self._workers:
+            # The Hub's cache holds a model as links to files elsewhere.
+            readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
+            check = partial(check_cancelled, self._cancel)
+            self._workers[model] = Worker(self._workspace.root, check, readable)
+        status = file.stat()
+        key = (function, args, status.st_mtime_ns, status.st_size)
+        if key not in self._results:
+            self._results[key] = self._workers[model].call(function, *args, timeout=timeout)
+        return self._results[key]
+
+    def _parse(self, source: Source) -> Document:
+        return Document(**self._call(source.path, parse_to_json, source))
+
+    def _transcribe(self, path: Path, seconds: float) -> str:
+        from tools.media import recording, speech
+
+        name = self._config.speech_model
+        if name.partition(":")[0] == "local":
+            model = speech.find_model(name, hub_token(self._config))
+            timeout = TIMEOUT + 2 * seconds
+            return str(
+                self._call(
+                    path, speech.transcribe, path, seconds, model, model=model, timeout=timeout
+                )
+            )
+        lines = []
+        for start in range(0, math.ceil(seconds), CHUNK_SECONDS):
+            sound = self._call(
+                path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start)
+            )
+            try:
+                heard = transcribe_hosted(self._config, sound, self._cancel)
+            except ModelError as error:
+                raise SenseError(str(error)) from error
+            lines += [(start + time, text) for time, text in heard]
+        return speech.timed(lines)
+
+    def _ask(self, prompt: str, pictures: Sequence[str]) -> str:
+        from tools.media.image import decode
+
+        try:
+            reply = self._vision_model.generate([message("user", prompt, map(decode, pictures))])
+        except (ModelError, InputError) as error:
+            raise SenseError(str(error)) from error
+        return drop_reasoning(text_of(reply))
+
+    @cached_property
+    def _vision_model(self) -> Model:
+        settings = {"model": self._config.vision_model, "vision": True}
+        model = choose_model(self._config.model_copy(update=settings))
+        return self._model.also(model) if isinstance(self._model, MeteredModel) else model

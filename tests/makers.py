@@ -1,0 +1,41 @@
+"""Files for the readers' tests, written by other programs than the ones that read them."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tests.helpers import skip_outside_ci
+
+
+def run(program, *args):
+    if not shutil.which(program):
+        skip_outside_ci(f"{program} is not installed.")
+    subprocess.run([program, *map(str, args)], check=True, capture_output=True)
+
+
+def libreoffice(path, extension):
+    """Open `path` in LibreOffice and save it as `extension`."""
+    folder = path.parent / "libreoffice"
+    with tempfile.TemporaryDirectory() as profile:
+        own = f"-env:UserInstallation={Path(profile).as_uri()}"
+        run("soffice", own, "--headless", "--convert-to", extension, "--outdir", folder, path)
+    return folder / f"{path.stem}.{extension.partition(':')[0]}"
+
+
+def picture(*rows, size=(900, 320)):
+    """Black text on white. A row is a string, or a tuple of cells."""
+    image = Image.new("RGB", size, "white")
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(36)
+    for y, row in enumerate(rows):
+        for x, cell in enumerate([row] if isinstance(row, str) else row):
+            draw.text((40 + 300 * x, 30 + 60 * y), cell, "black", font)
+    return image
+
+
+def speech(path, text):
+    run("espeak-ng", "-s", 140, "-w", path.with_suffix(".spoken.wav"), text)
+    run("ffmpeg", "-y", "-i", path.with_suffix(".spoken.wav"), path)
+    return path

@@ -1,0 +1,191 @@
+"""Text, tables, archives, and files that cannot be read."""
+
+import gzip
+import io
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from agent import GaiaAgent
+from tests.helpers import Scripted, final
+from tests.makers import libreoffice
+from tools import InputError, read_file
+from tools.files import limits
+from tools.files.excerpts import part_of, search_in, split_parts
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def tarred(members):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+        link = tarfile.TarInfo("link")
+        link.type, link.linkname = tarfile.SYMTYPE, "../outside"
+        archive.addfile(link)
+    return data.getvalue()
+
+
+def read(name, data):
+    Path(name).write_bytes(data)
+    return read_file(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["a.json", "a.jsonld", "a.xml", "a.html", "a.py", "a.pdb", "a.png", "a"]
+)
+def test_text_comes_as_it_is(name):
+    text = '{"a_b": "<x> é | 007"}\n  indented\n'
+    assert read(name, text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'code,town,sum\n007,Orléans,"1,200.5"\n012,Köln,3\n'),
+        ("a.csv", "Sales, spring;;\r\n\r\ncode;town;sum\r\n007;Orléans;1.200,5\r\n012;Köln;3\r\n"),
+        ("a.csv", "sep=;\ncode;town;sum\n007;Orléans;1200.5\n012;Köln;3\n"),
+        ("a.tsv", "code\ttown\tsum\r007\tOrléans\t1200.5\r012\tKöln\t3\r"),
+        ("a.xls", "code|town|sum\n007|Orléans|1200.5\n012|Köln|3"),
+        ("a", "code, town, sum\n007, Orléans, 1200.5\n012, Köln, 3\n"),
+    ],
+)
+def test_a_table_as_people_save_it(name, text, encoding):
+    assert "| code | town | sum |\n|---|---|---|\n| 007 | Orléans | 1" in read(
+        name, text.encode(encoding)
+    )
+    if encoding == "cp1252":
+        agent = GaiaAgent(model=Scripted(final("[df.code[0], df.town[1], df['sum'].sum()]")))
+        assert agent.answer("What?", file=name).raw == ["007", "Köln", 1203.5]
+
+
+@pytest.mark.parametrize("first", ["BMI", "ID3", "GIF89a", "MZ", "PK"])
+def test_a_table_that_starts_like_another_type(first):
+    assert f"| {first} | age |" in read("a.csv", f"{first},age\n22,41\n".encode())
+
+
+def test_a_table_in_japanese():
+    assert "| 東京 | 12 |" in read("a.csv", "名前,値\n東京,12\n大阪,3\n".encode("cp932"))
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_an_archive_is_unpacked_and_each_member_is_readable(pack):
+    members = {"in/a.csv": b"n\n4\n5\n", "bad.xlsx": b"PK\x03\x04", "__MACOSX/._a": b"\0"}
+    text = read("bundle", pack(members | {"more.zip": zipped({"deep.txt": "Found"})}))
+    assert "- in/a.csv (6 bytes)" in text
+    assert "| 4 |" in text
+    assert "bad.xlsx is damaged" in text
+    assert "Found" in text
+    assert "MACOSX" not in text
+    assert "link" not in text
+    agent = GaiaAgent(
+        model=Scripted(final("[df.n.sum(), open('deep.txt').read(), read_file('a.csv')[:5]]"))
+    )
+    assert agent.answer("What?", file="bundle").raw == [9, "Found", "| n |"]
+
+
+def test_members_of_the_same_name_do_not_overwrite_each_other():
+    text = read("a.zip", zipped({"n.txt": "outer", "b.zip": zipped({"n.txt": "inner"})}))
+    assert "## b_zip_files/n.txt (text)\ninner" in text
+
+
+def test_a_compressed_file():
+    assert "| 4 |" in read("a.csv.gz", gzip.compress(b"n\n4\n"))
+
+
+def png(size):
+    data = io.BytesIO()
+    Image.new("1", size).save(data, "PNG")
+    return data.getvalue()
+
+
+LOCKED_ZIP = zipped({"a": "b"}).replace(
+    b"PK\x01\x02\x14\x03\x14\0\0", b"PK\x01\x02\x14\x03\x14\0\1"
+)
+LOCKED_ZIP = LOCKED_ZIP.replace(b"PK\x01\x02\x14\0\x14\0\0", b"PK\x01\x02\x14\0\x14\0\1")  # Windows
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "is empty"),
+        (b"%PDF-1.7\ncut off", "damaged"),
+        (zipped({"a": "b" * 999})[:60], "damaged"),
+        (zipped({"xl/workbook.xml": "<"}), "damaged"),
+        (png((300, 300))[:60], "damaged"),
+        (b"ID3\3\0\0\0\0\0\0" + bytes(range(256)), "damaged"),
+        (b"\x7fELF" + bytes(range(256)), "cannot be read"),
+        (LOCKED_ZIP, "password"),
+        (zipped({"../up.txt": "x"}), "leads outside"),
+        (tarred({"a/../../up.txt": b"x"}), "leads outside"),
+        (png((20_000, 20_000)), "limit of 150,000,000 pixels"),
+        (zipped(dict.fromkeys(map(str, range(10_001)), "")), "limit of 10,000 members"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_cause_is_named(data, words):
+    with pytest.raises(InputError, match=words):
+        read("file.bin", data)
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_a_locked_workbook_is_named(extension):
+    with pytest.raises(InputError, match="password"):
+        read_file(Path(__file__).parents[2] / f"data/locked.{extension}")
+
+
+def test_an_old_word_file_says_what_to_do(tmp_path):
+    (tmp_path / "a.txt").write_text("Hello", encoding="utf-8")
+    with pytest.raises(InputError, match=r"Save it as \.docx"):
+        read_file(libreoffice(tmp_path / "a.txt", "doc"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [zipped({"a": bytes(2000)}), tarred({"a": bytes(2000)}), gzip.compress(bytes(2000))],
+    ids=["zip", "tar", "gz"],
+)
+def test_a_bomb_is_refused(data, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="limit of 1,000 bytes unpacked"):
+        read("bomb", data)
+
+
+def test_nesting_ends():
+    data = b"bottom"
+    for level in range(9):
+        data = zipped({f"level{level}.zip": data})
+    assert "limit of 3 archives around one" in read("deep.zip", data)
+
+
+@given(st.text(), st.integers(2, 50))
+def test_parts_lose_nothing(text, size):
+    parts = split_parts(text, size)
+    assert "".join(parts) == text
+    assert max(map(len, parts)) <= size
+
+
+def test_a_long_text_can_be_searched_and_read_in_parts():
+    text = "".join(f"## Page {n}\n{'Calm seas. ' * 50}Log {n}.\n\n" for n in range(1, 41))
+    found = search_in(text, "log  33.", 2000)
+    assert "1 matches" in found
+    assert "(part 11, Page 33)" in found
+    assert "Log 33." in part_of(text, 11, 2000)
+    assert len(search_in(text, "calm", 2000)) <= 2000
+    with pytest.raises(InputError, match="from 1 to 14"):
+        part_of(text, 15, 2000)

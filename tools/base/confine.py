@@ -1,0 +1,144 @@
+"""What a child process may reach, and how much of that this computer can enforce."""
+
+import json
+import logging
+import os
+import site
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+logger = logging.getLogger(__name__)
+
+Level = Literal["full", "macos", "partial", "process"]
+
+MAX_MEMORY = 4 * 2**30
+MAX_FILE_SIZE = 2**30
+MAX_PROCESSES = 64
+_MAX_THREADS = 512
+
+# Narrow on purpose: a checkout may lie in /usr/src, and keys lie in /etc.
+_SYSTEM = """
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/lib /nix/store
+    /usr/share/zoneinfo /usr/share/fonts /usr/share/locale
+    /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/fonts
+    /dev/zero /dev/random /dev/urandom
+    /proc/self /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
+"""
+_MACOS_SYSTEM = """
+    /System/Library /System/Volumes/Preboot /Library/Frameworks /Library/Apple /usr/share
+    /opt/homebrew/Cellar /opt/homebrew/opt /opt/homebrew/lib /usr/local/Cellar /usr/local/opt
+    /private/var/db/dyld /private/var/db/timezone /private/etc/apache2/mime.types
+"""
+_RISKS = {
+    "read": "read and write your files",
+    "truncate": "empty your files",
+    "network": "use the network",
+    "signal": "signal your other programs",
+}
+_probing = threading.Lock()
+
+
+def sandbox_level() -> Level:
+    """The confinement in force here, found by trying to break it. Warns once if it is weak."""
+    with _probing:
+        return _probe()
+
+
+def confined_command(script: Path, folder: Path, readable: Sequence[Path] = ()) -> list[str]:
+    """The command that runs `script`, able to write only `folder`."""
+    return _command(script, folder, readable, seatbelt=sandbox_level() == "macos")
+
+
+def bare_environment(folder: Path) -> dict[str, str]:
+    """No key or token is inherited."""
+    environment = {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "TMPDIR": str(folder),
+        "PYTHONUTF8": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "ORT_DISABLE_TELEMETRY": "1",
+        "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each one reserves memory.
+    }
+    # Python cannot start without these on Windows, or where it was built as a shared library.
+    needed = ("SystemRoot", "LD_LIBRARY_PATH")
+    return environment | {name: os.environ[name] for name in needed if name in os.environ}
+
+
+@cache
+def _probe() -> Level:
+    works = set(_RISKS) if sys.platform == "win32" else _try_to_escape()
+    if not works:
+        return "macos" if sys.platform == "darwin" else "full"
+    level: Level = "process" if works == set(_RISKS) or sys.platform != "linux" else "partial"
+    risks = [risk for name, risk in _RISKS.items() if name in works or level == "process"]
+    logger.warning(
+        "The sandbox here is weaker than full (%s): generated code can %s. See docs/security.md.",
+        level,
+        ", ".join(risks),
+    )
+    return level
+
+
+def _try_to_escape() -> set[str]:
+    with tempfile.TemporaryDirectory() as name:
+        outside, folder = Path(name, "outside").resolve(), Path(name, "inside").resolve()
+        outside.touch()
+        folder.mkdir()
+        script = Path(__file__).with_name("probe.py")
+        command = [*_command(script, folder, (), seatbelt=sys.platform == "darwin"), str(outside)]
+        try:
+            printed = subprocess.check_output(command, cwd=folder, env=bare_environment(folder))
+        except (OSError, subprocess.CalledProcessError):
+            return set(_RISKS)
+    return set(printed.decode().split())
+
+
+def _command(script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool) -> list[str]:
+    jail = Path(__file__).with_name("jail.py")
+    read = [*map(str, [jail, script.parent, *readable, *_python_paths()]), *_SYSTEM.split()]
+    write = [str(folder), os.devnull]
+    limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE, "RLIMIT_CORE": 0}
+    if sys.platform == "linux":
+        limits |= {"RLIMIT_DATA": MAX_MEMORY, "RLIMIT_NPROC": _running_threads() + _MAX_THREADS}
+    policy = json.dumps({"read": read, "write": write, "limits": limits})
+    # -P keeps the script's neighbours off the import path.
+    command = [sys.executable, "-P", str(jail), policy, str(script)]
+    if seatbelt:
+        return ["/usr/bin/sandbox-exec", "-p", seatbelt_profile(read, write), *command]
+    return command
+
+
+def seatbelt_profile(read: Sequence[str], write: Sequence[str]) -> str:
+    """The same boundary for macOS's `sandbox-exec`, which denies whatever is not listed."""
+
+    def below(paths: Sequence[str]) -> str:
+        quoted = (json.dumps(os.path.realpath(path), ensure_ascii=False) for path in paths)
+        return " ".join(f"(subpath {path})" for path in quoted)
+
+    return f"""(version 1) (deny default)
+        (allow process-fork process-exec file-read-metadata file-map-executable sysctl-read)
+        (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
+        (allow signal process-info* (target same-sandbox))
+        (allow file-read* (literal "/") {below([*read, *_MACOS_SYSTEM.split()])})
+        (allow file-read* file-write* {below(write)})"""
+
+
+def _python_paths() -> list[Path]:
+    """Not all of `sys.path`, on which an editable install puts the checkout with its `.env`."""
+    paths = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
+    paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    for prefix in {sys.prefix, sys.base_prefix}:
+        paths += [f"{prefix}/{part}" for part in ("bin", "lib", "share/zoneinfo", "pyvenv.cfg")]
+    return [Path(sys.executable).resolve(), *map(Path, paths)]
+
+
+def _running_threads() -> int:
+    """RLIMIT_NPROC counts all of a user's threads, so the cap has to start above these."""
+    return int(Path("/proc/loadavg").read_text(encoding="utf-8").split()[3].partition("/")[2])

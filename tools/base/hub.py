@@ -1,0 +1,72 @@
+"""Getting model files from the Hugging Face Hub."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+from filelock import FileLock
+from huggingface_hub import constants
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+
+from tools.base.errors import GaiaError
+
+logger = logging.getLogger(__name__)
+
+
+class DownloadError(GaiaError):
+    """A model cannot be had. The first line says why, and the second what to do."""
+
+
+class RefusedError(DownloadError):
+    """The Hub answered, and will not serve this model."""
+
+
+@contextmanager
+def downloading(source: str) -> Iterator[None]:
+    """Turn the Hub client's many errors into these two."""
+    try:
+        yield
+    except (OSError, httpx2.HTTPError) as error:
+        # The client reports a 403 as a missing local file, with the reply as its cause.
+        cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
+        if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404, 451):
+            raise RefusedError(
+                f"The Hub refused {source} (HTTP {cause.response.status_code}).\n"
+                "Check the name, and that your token may read it."
+            ) from error
+        reason = str(cause or error).partition("\n")[0]
+        raise DownloadError(
+            f"Could not download {source}: {reason}\n"
+            "Check the network and the free disk space, or name a copy with local:PATH."
+        ) from error
+
+
+def first_available(
+    default: str, fallback: str, find: Callable[[str], Path], have_fallback: bool
+) -> tuple[str, Path]:
+    """The default model, unless the Hub refuses it, or is out of reach and the fallback is here."""
+    try:
+        return default, find(default)
+    except DownloadError as error:
+        if not isinstance(error, RefusedError) and not have_fallback:
+            raise
+        logger.warning("%s Using %s instead.", str(error).splitlines()[0], fallback)
+    return fallback, find(fallback)
+
+
+def converted_path(name: str) -> Path:
+    """Where a converted model is kept, beside the Hub's own cache."""
+    return Path(constants.HF_ASSETS_CACHE, "gaia-agent", name.replace("/", "--"))
+
+
+def convert_once(convert: Callable[[Path, Path], None], source: Path, target: Path) -> Path:
+    """`target` appears only once it is whole, however many processes ask for it."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"):
+        if not target.exists():
+            partial = Path(f"{target}.partial")
+            convert(source, partial)
+            partial.replace(target)
+    return target

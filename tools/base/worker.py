@@ -1,0 +1,50 @@
+"""Call a function in a confined child, so that a parser that hangs or crashes costs one call."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tools.base.connection import ChildError, Connection
+from tools.base.errors import InputError, SenseError
+
+TIMEOUT = 180
+_PACKAGE = Path(__file__).parent.parent
+
+
+class Worker:
+    """The child starts at the first call, and again after one that had to be killed.
+
+    It is held to the same boundary as generated code, so a link that is swapped after
+    `Workspace.resolve` has looked at it still leads nowhere.
+    """
+
+    def __init__(
+        self, folder: Path, check: Callable[[], None], readable: Sequence[Path] = ()
+    ) -> None:
+        script = Path(__file__).with_name("worker_child.py")
+        self._connect = partial(Connection, script, folder, check, [_PACKAGE, *readable])
+        self._child: Connection | None = None
+
+    def call(self, function: Callable[..., Any], *args: Any, timeout: float = TIMEOUT) -> Any:
+        """`function` lives in `tools`, returns JSON's types, and fails with `InputError`."""
+        self._child = self._child or self._connect()
+        try:
+            self._child.send((function, args))
+            reply = self._child.receive(time.monotonic() + timeout)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, TimeoutError):
+                raise InputError(f"Reading was stopped after {timeout:g} seconds.") from None
+            if isinstance(error, ChildError):
+                raise InputError(f"The reader failed on this file. {error}") from None
+            raise
+        if "error" in reply:
+            raise (SenseError if reply["type"] == "SenseError" else InputError)(reply["error"])
+        return reply["value"]
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None

@@ -1,0 +1,36 @@
+"""The child's side of `Worker`. It is started by its path."""
+
+import importlib.util
+import json
+import os
+import pickle
+import sys
+from pathlib import Path
+
+
+def import_tools() -> None:
+    """By its path, since the sandbox cannot list the checkout in which the package lies."""
+    spec = importlib.util.spec_from_file_location(
+        "tools", Path(__file__).parents[1] / "__init__.py"
+    )
+    assert spec
+    assert spec.loader
+    sys.modules["tools"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["tools"])
+
+
+def serve() -> None:
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # What a library prints must not be taken for a reply.
+    while requests.peek(1):
+        function, args = pickle.load(requests)
+        try:
+            reply = {"value": function(*args)}
+        except Exception as error:
+            reply = {"error": str(error) or type(error).__name__, "type": type(error).__name__}
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    import_tools()
+    serve()

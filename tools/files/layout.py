@@ -1,0 +1,185 @@
+"""From words and their positions to Markdown in reading order, for PDF pages and for OCR."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from tools.files.grid import markdown_table
+
+# In heights of the text.
+CELL_GAP = 0.7
+PARAGRAPH_GAP = 0.7
+TABLE_GAP = 2.5
+PROSE_WORDS = 4
+PROSE_LINES = 4
+
+
+class Box(NamedTuple):
+    """Text and where it stands, with y running down the page."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+
+Line = list[Box]
+Span = tuple[float, float]
+
+
+def to_markdown(words: Iterable[Box]) -> str:
+    return "\n\n".join(_blocks(_lines(words)))
+
+
+def _lines(boxes: Iterable[Box]) -> list[Line]:
+    """Boxes at one height, from left to right, joined wherever they are only a space apart."""
+    rows: list[Line] = []
+    for box in sorted(boxes, key=lambda box: box.top + box.bottom):
+        first = rows[-1][0] if rows else None
+        overlap = min(first.bottom, box.bottom) - max(first.top, box.top) if first else 0
+        if first and overlap > min(first.height, box.height) / 2:
+            rows[-1].append(box)
+        else:
+            rows.append([box])
+    return [_join(sorted(row, key=lambda box: box.left)) for row in rows]
+
+
+def _join(row: Line) -> Line:
+    cells = row[:1]
+    for box in row[1:]:
+        last = cells[-1]
+        # A currency sign or a bullet belongs to what follows it, however far that is.
+        leads = last.text in ("$", "€", "£", "¥", "•", "△") and last.right <= box.left
+        if leads or box.left - last.right < CELL_GAP * max(last.height, box.height):
+            top, bottom = min(last.top, box.top), max(last.bottom, box.bottom)
+            cells[-1] = Box(
+                f"{last.text} {box.text}", last.left, top, max(last.right, box.right), bottom
+            )
+        else:
+            cells.append(box)
+    return cells
+
+
+def _blocks(lines: list[Line]) -> Iterator[str]:
+    """Columns of prose are read down one after the other. Anything else is read across."""
+    gutter = _gutter(lines)
+    if gutter is None:
+        yield from _tables_and_text(lines)
+        return
+    across: list[Line] = []
+    for crosses, group in groupby(lines, lambda line: any(b.left < gutter < b.right for b in line)):
+        run = list(group)
+        left = [box for line in run for box in line if box.right <= gutter]
+        right = [box for line in run for box in line if box.right > gutter]
+        if crosses or not (_is_prose(left) and _is_prose(right)):
+            across += run
+            continue
+        yield from _tables_and_text(across)
+        across = []
+        yield from _blocks(_lines(left))
+        yield from _blocks(_lines(right))
+    yield from _tables_and_text(across)
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """The gap at whose right the most lines of prose start, with more prose at its left."""
+    prose = [box for line in lines for box in line if _is_wordy(box)]
+    best, most = None, PROSE_LINES - 1
+    for start in sorted({round(box.left) for box in prose}):
+        gutter = start - 2
+        starting = sum(abs(box.left - start) <= 1.5 for box in prose)
+        if starting > most and sum(box.right < gutter for box in prose) >= PROSE_LINES:
+            best, most = gutter, starting
+    return best
+
+
+def _is_wordy(box: Box) -> bool:
+    words = [word for word in box.text.split() if word[0].isalpha()]
+    return len(words) >= PROSE_WORDS or (len(box.text) > 14 and not box.text.isascii())
+
+
+def _is_prose(boxes: list[Box]) -> bool:
+    """Prose runs on from line to line and fills its column, which a table's cells do not."""
+    wordy = [box for box in boxes if _is_wordy(box)]
+    runs_on = sum(not (box.text[0].isupper() or box.text[0].isdigit()) for box in wordy)
+    return len(wordy) >= max(PROSE_LINES, len(boxes) / 4) and runs_on >= len(wordy) / 4
+
+
+def _tables_and_text(lines: list[Line]) -> Iterator[str]:
+    text: list[Line] = []
+    start = 0
+    while start < len(lines):
+        end, columns = _table_at(lines, start)
+        if end - start < 2:
+            text.append(lines[start])
+            start += 1
+            continue
+        yield from _paragraphs(text)
+        yield markdown_table(_cells(line, columns) for line in lines[start:end])
+        text, start = [], end
+    yield from _paragraphs(text)
+
+
+def _table_at(lines: list[Line], start: int) -> tuple[int, list[Span]]:
+    """Where the table that begins at `start` ends, and its columns.
+
+    A line belongs to it while each of its boxes keeps to a column of its own.
+    """
+    end = start
+    kept: list[Span] = []
+    columns: list[Span] = []
+    if len(lines[start]) < 2:
+        return end, kept
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if index > start and _gap(lines[index - 1], line) > TABLE_GAP:
+            break
+        spans = [(box.left, box.right) for box in line]
+        widened = _union(columns + spans)
+        if _share_a_column(columns, widened) or _share_a_column(spans, widened):
+            break
+        columns = widened
+        if len(line) > 1:  # Lines of one box count only between two rows.
+            end, kept = index + 1, columns
+    return end, kept
+
+
+def _union(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for left, right in sorted(spans):
+        if merged and left <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
+        else:
+            merged.append((left, right))
+    return merged
+
+
+def _share_a_column(spans: list[Span], columns: list[Span]) -> bool:
+    return len({_column_at(left, columns) for left, _ in spans}) < len(spans)
+
+
+def _column_at(x: float, columns: list[Span]) -> int:
+    return next(index for index, (_, right) in enumerate(columns) if x <= right)
+
+
+def _cells(line: Line, columns: list[Span]) -> list[str]:
+    texts = {_column_at(box.left, columns): box.text for box in line}
+    return [texts.get(index, "") for index in range(len(columns))]
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[str]:
+    text = ""
+    for previous, line in zip([None, *lines], lines, strict=False):
+        text += "\n\n" if previous and _gap(previous, line) > PARAGRAPH_GAP else "\n"
+        text += "  ".join(box.text for box in line)
+    if text:
+        yield text.strip()
+
+
+def _gap(above: Line, below: Line) -> float:
+    return (below[0].top - above[0].bottom) / max(below[0].height, 1)

@@ -1,0 +1,37 @@
+"""From a file to a `Document`, by way of the one module that knows its type."""
+
+import importlib
+import warnings
+from dataclasses import asdict
+from typing import Any
+
+from tools.base.errors import InputError
+from tools.files import limits
+from tools.files.detect import reader_for
+from tools.files.document import Document, Source
+
+
+def parse(source: Source) -> Document:
+    path = source.path
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path.name} is empty.")
+    limits.check(path.name, path.stat().st_size, limits.MAX_BYTES, "bytes")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Imported only now, since each type's library takes time to load.
+            document: Document = importlib.import_module(reader_for(source)).read(source)
+    except (InputError, ImportError):
+        raise
+    except MemoryError:
+        raise InputError(f"{path.name} is too large to read in the memory allowed.") from None
+    except PermissionError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from error
+    except Exception as error:  # Parsers raise whatever their insides happen to.
+        raise InputError(f"{path.name} is damaged: {error or type(error).__name__}") from error
+    return document
+
+
+def parse_to_json(source: Source) -> dict[str, Any]:
+    return asdict(parse(source))

@@ -1,0 +1,1 @@
+"""Spreadsheets: one module for each format, and one way to write them out."""

@@ -1,0 +1,111 @@
+"""A sheet's cells, and how a workbook is written out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, time
+
+from openpyxl.utils import get_column_letter
+
+from tools.files import limits
+from tools.files.document import Document, Source
+from tools.files.grid import header_index, markdown_table
+from tools.files.sheets.colours import describe
+
+Address = tuple[int, int]  # Row and column, from 1.
+PREVIEW_ROWS = 60
+
+
+@dataclass
+class Sheet:
+    """Only the cells that hold something, so that a stray one far away costs nothing."""
+
+    name: str
+    hidden: bool = False
+    values: dict[Address, str] = field(default_factory=dict)
+    formulas: dict[Address, str] = field(default_factory=dict)
+    fills: dict[Address, str] = field(default_factory=dict)
+    merged: list[str] = field(default_factory=list)
+
+    def put(self, address: Address, value: object, fill: str | None = None) -> None:
+        if value is not None and value != "":
+            self.values[address] = _text(value)
+        if fill:
+            self.fills[address] = fill
+        if len(self.values) + len(self.fills) > limits.MAX_CELLS:
+            limits.check(f"Sheet {self.name!r}", limits.MAX_CELLS + 1, limits.MAX_CELLS, "cells")
+
+
+def cell_range(top: int, left: int, bottom: int, right: int) -> str:
+    return f"{get_column_letter(left)}{top}:{get_column_letter(right)}{bottom}"
+
+
+def workbook(source: Source, sheets: list[Sheet], engine: str = "") -> Document:
+    """Every sheet with its addresses, and pandas code that loads the ones that are tables."""
+    sections, parts, loads = [], [], []
+    for sheet in sheets:
+        section = _with_addresses(sheet)
+        sections.append(section)
+        header, table = _as_table(sheet)
+        if table:
+            options = f", sheet_name={sheet.name!r}" * (len(sheets) > 1)
+            options += f", skiprows={header - 1}" * (header > 1)
+            options += f", engine={engine!r}" * bool(engine)
+            loads.append(f"pd.read_excel({source.name!r}{options})")
+            parts.append(table)
+        elif sheet.values or sheet.fills or sheet.formulas:
+            parts.append(section[:20_000])
+    names = ["df", *(f"df{number}" for number in range(2, 6))]
+    load = "".join(f"\n{name} = {code}" for name, code in zip(names, loads, strict=False))
+    kind = "workbook" if len(sheets) == 1 else f"workbook with {len(sheets)} sheets"
+    return Document("\n\n".join(sections), kind, load and f"import pandas as pd{load}", parts)
+
+
+def _with_addresses(sheet: Sheet) -> str:
+    """Columns are headed by their letters, and rows by their numbers. Empty ones are left out."""
+    heading = f"## Sheet {sheet.name!r}{' (hidden)' * sheet.hidden}"
+    cells = dict(sheet.values)
+    for address, formula in sheet.formulas.items():
+        cells[address] = f"{cells.get(address, '')} ({formula})"
+    for address, fill in sheet.fills.items():
+        cells[address] = f"{cells.get(address, '')} [{describe(fill)}]"
+    if not cells:
+        return f"{heading}: empty"
+    rows, columns = (sorted({address[axis] for address in cells}) for axis in (0, 1))
+    limits.check(f"Sheet {sheet.name!r}", len(rows) * len(columns), limits.MAX_CELLS, "cells")
+    grid = [["", *map(get_column_letter, columns)]]
+    grid += [[str(row), *(cells.get((row, column), "") for column in columns)] for row in rows]
+    lines = [f"{heading}: {cell_range(rows[0], columns[0], rows[-1], columns[-1])}"]
+    if sheet.fills:
+        lines.append(f"Fill colours are in square brackets: {_fill_counts(sheet)}.")
+    if sheet.merged:
+        lines.append(f"Merged cells: {', '.join(sheet.merged)}")
+    return "\n".join([*lines, markdown_table(grid)])
+
+
+def _as_table(sheet: Sheet) -> tuple[int, str]:
+    """The header's row and the first rows as pandas will see them, unless this is no table."""
+    rows = sorted({row for row, _ in sheet.values})
+    is_map = len(sheet.fills.keys() - sheet.values.keys()) > len(sheet.values)
+    if len(rows) < 2 or is_map:
+        return 0, ""
+    columns = sorted({column for _, column in sheet.values})
+    grid = [[sheet.values.get((r, c), "") for c in columns] for r in rows[:PREVIEW_ROWS]]
+    start = header_index(grid)
+    lines = [f"Sheet {sheet.name!r}, {len(rows) - start - 1} rows"]
+    lines += [" ".join(row).strip() for row in grid[:start]]
+    if sheet.fills:
+        lines.append(f"read_file shows which cells are filled: {_fill_counts(sheet)}.")
+    return rows[start], "\n".join([*lines, markdown_table(grid[start:])])
+
+
+def _fill_counts(sheet: Sheet) -> str:
+    counts = Counter(map(describe, sheet.fills.values())).most_common(12)
+    return ", ".join(f"{count} of {colour}" for colour, count in counts)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time.min:
+        return value.date().isoformat()
+    if isinstance(value, float):
+        return f"{value:.15g}"  # As many digits as a spreadsheet keeps.
+    return str(value)

@@ -1,0 +1,102 @@
+"""Images, also those inside documents and videos: their text, and a copy for a model that sees."""
+
+import base64
+import io
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from tools.base.errors import InputError
+from tools.files import limits
+from tools.files.document import Document, Source
+from tools.media.ocr import read_text
+
+MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
+
+
+def read(source: Source) -> Document:
+    if source.depth:  # An archive may hold hundreds.
+        return Document(f"Read it with read_file({source.name!r}).", "image")
+    with _open(source.path) as image:
+        count = getattr(image, "n_frames", 1)
+        kind = f"image of {image.width} x {image.height} pixels" + f", {count} frames" * (count > 1)
+        chosen = source.chosen_pages(count)
+        sections, pictures = [], []
+        for number in chosen[: limits.PICTURES_PER_CALL]:
+            image.seek(number - 1)
+            frame = _upright(image)
+            sections.append(f"## Frame {number}\n" * (count > 1) + text_in(frame))
+            pictures += [encode(frame)] if source.look else []
+    if len(chosen) > limits.PICTURES_PER_CALL:
+        sections.append("(Ask for the other frames with pages=.)")
+    return Document("\n\n".join(sections), kind, pictures=pictures, visual=True)
+
+
+def text_in(image: Image.Image) -> str:
+    text = read_text(image)
+    return (
+        f"Text in the picture, read by OCR:\n{text}"
+        if text
+        else "OCR found no text in the picture."
+    )
+
+
+def encode(image: Image.Image) -> str:
+    smaller, png = image.copy(), io.BytesIO()
+    smaller.thumbnail((MAX_SIDE, MAX_SIDE))
+    smaller.save(png, "PNG")
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def decode(picture: str) -> Image.Image:
+    return Image.open(io.BytesIO(base64.b64decode(picture)), formats=["PNG"]).convert("RGB")
+
+
+@dataclass
+class Embedded:
+    """The pictures in a document. Each is saved as a file, and the first few are read."""
+
+    source: Source
+    count: int = 0
+    pictures: list[str] = field(default_factory=list)
+    visual: bool = False
+
+    def add(self, data: bytes, extension: str, description: str, label: str = "") -> str:
+        """The Markdown that stands in the picture's place."""
+        self.count += 1
+        path = self.source.extras / f"picture{label}-{self.count}.{extension}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        saved = replace(self.source, path=path, pages=())
+        link = f"![{' '.join(description.split())}]({saved.name})"
+        if self.count > limits.PICTURES_PER_CALL or self.source.depth:
+            return link
+        try:
+            picture = read(saved)
+        except (InputError, OSError):  # Such as a Windows drawing.
+            return f"{link}\n(This picture cannot be read.)"
+        self.pictures += picture.pictures
+        self.visual = True
+        return f"{link}\n{picture.text}"
+
+
+def _open(path: Path) -> Image.Image:
+    try:
+        image = Image.open(path)
+        pixels = image.width * image.height
+    except Image.DecompressionBombError:
+        pixels = limits.MAX_PIXELS + 1
+    limits.check(path.name, pixels, limits.MAX_PIXELS, "pixels")
+    return image
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """As a person sees it: turned as the camera says, and on white where it is transparent."""
+    turned = ImageOps.exif_transpose(image)
+    if turned.mode.startswith("I;16"):
+        turned = turned.convert("I").point(lambda value: value / 256)
+    turned.thumbnail((4000, 4000))
+    return Image.alpha_composite(
+        Image.new("RGBA", turned.size, "white"), turned.convert("RGBA")
+    ).convert("RGB")

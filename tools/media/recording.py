@@ -1,0 +1,118 @@
+"""Audio and video: how long they are, their sound, and frames at chosen times."""
+
+import base64
+import io
+import wave
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+
+from tools.base.errors import InputError
+from tools.files import limits
+from tools.files.document import Document, Source
+from tools.media.image import encode, text_in
+
+SAMPLE_RATE = 16_000
+
+
+def read(source: Source) -> Document:
+    with source.path.open("rb") as file, _open(file) as container:
+        length = _length(container)
+        limits.check(source.path.name, length, limits.MAX_SECONDS, "seconds")
+        sound = length if container.streams.audio else 0
+        # An album's cover is stored as a video of one picture.
+        videos = [
+            v
+            for v in container.streams.video
+            if not v.disposition & av.stream.Disposition.attached_pic
+        ]
+        kind = f"{'video' if videos else 'recording'} of {clock(length)}"
+        if source.depth:  # An archive may hold hours.
+            return Document(f"Read it with read_file({source.name!r}).", kind)
+        if not videos:
+            return Document("", kind, sound=sound)
+        if not source.times:
+            text = f"A {kind}{' with no sound' * (not sound)}. Ask for frames with times=."
+            return Document(text, kind, sound=sound)
+        sections, pictures = [], []
+        for time in source.times[: limits.PICTURES_PER_CALL]:
+            if time > length:
+                raise InputError(
+                    f"{source.path.name} ends at {clock(length)}, before {clock(time)}."
+                )
+            frame = _frame_at(container, videos[0], time)
+            path = source.extras / f"frame-{time:g}s.png"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            frame.save(path)
+            link = f"![frame]({path.relative_to(source.folder).as_posix()})"
+            sections.append(f"## Frame at {clock(time)}\n{link}\n{text_in(frame)}")
+            pictures += [encode(frame)] if source.look else []
+    if len(source.times) > limits.PICTURES_PER_CALL:
+        sections.append(
+            f"(One call gives {limits.PICTURES_PER_CALL} frames. Ask again for the rest.)"
+        )
+    return Document("\n\n".join(sections), kind, pictures=pictures, visual=True)
+
+
+def samples(path: Path, start: float, seconds: float) -> np.ndarray:
+    """Mono 16-bit sound, as speech models want it."""
+    resampler = av.AudioResampler(format="s16", layout="mono", rate=SAMPLE_RATE)
+    first, last = int(start * SAMPLE_RATE), int((start + seconds + 1) * SAMPLE_RATE)
+    pieces, position = [np.zeros(0, np.int16)], 0
+    with path.open("rb") as file, _open(file) as container:
+        try:
+            for frame in container.decode(audio=0):
+                for piece in resampler.resample(frame):
+                    sound = piece.to_ndarray()[0]
+                    pieces.append(sound[max(first - position, 0) : last - position].copy())
+                    position += len(sound)
+                    if position >= last:
+                        return np.concatenate(pieces)
+        except av.FFmpegError as error:
+            if not position:  # Otherwise it was cut off, and what came before is still good.
+                raise InputError(f"{path.name} is damaged: {error.strerror}") from error
+    return np.concatenate(pieces)
+
+
+def wav(path: Path, start: float, seconds: float) -> str:
+    """A stretch of the sound as a WAV file, in base64."""
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes(samples(path, start, seconds).tobytes())
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )
+
+
+def _open(file: Any) -> Any:
+    # No protocols: a playlist must not be able to open other files or addresses.
+    return av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
+
+
+def _length(container: Any) -> float:
+    if container.duration:
+        return float(container.duration / av.time_base)
+    # A browser's recording does not state its length.
+    ends = (p.pts * p.time_base for p in container.demux() if p.pts is not None)
+    return float(max(ends, default=0))
+
+
+def _frame_at(container: Any, stream: Any, time: float) -> Any:
+    target = (stream.start_time or 0) + time / stream.time_base
+    container.seek(int(target), stream=stream)
+    shown = None
+    for frame in container.decode(stream):
+        if shown is not None and (frame.pts or 0) > target:
+            break
+        shown = frame
+    if shown is None:
+        raise InputError(f"The video has no frame at {clock(time)}.")
+    return shown.to_image().rotate(shown.rotation, expand=True)
