@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.dates import dates_in
+from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
 from agent.postprocess.numbers import as_number, numbers_in, roundings
@@ -56,6 +56,8 @@ def wrong_type(question: str, value: Any) -> str | None:
         return f"The question does not ask for {value}. Give the thing that it asks for."
     if asked.count and (len(items) > 1 or not numbers_in(text)):
         return "The question asks how many, so the answer is one number."
+    if re.search(rf"{_OPENING}(?:which|what) year\b", asked.request) and not numbers_in(text):
+        return "The question asks for a year."
     if len(items) > 1 and _ONE_THING.search(asked.request):
         return "The question asks for one thing, and that is a list."
     if isinstance(value, int | float) and not re.search(r"(?i)\b(?:id|number(?! of))\b", question):
@@ -74,8 +76,10 @@ def _unsupported(question: str, value: Any, code: str, evidence: str) -> str | N
         supported = bool(evidence.strip())
     else:
         seen = f"{question}\n{evidence}"
-        supported = _appears(text, seen) or all(
-            _appears(part, seen) for part in re.split("[,;]", text)
+        supported = (
+            _appears(text, seen)
+            or _is_seen_date(question, text, seen)
+            or all(_appears(part, seen) for part in re.split("[,;]", text))
         )
     return None if supported else "You typed it in, but it is not in the question or in any output."
 
@@ -117,13 +121,16 @@ def _is_constant(node: ast.expr) -> bool:
     return True
 
 
+def _is_seen_date(question: str, text: str, seen: str) -> bool:
+    layout = asked_layout(question) or "%Y-%m-%d"
+    return any(day in dates_in(text) or day.strftime(layout) == text for day in dates_in(seen))
+
+
 def _appears(text: str, seen: str) -> bool:
-    """Whether `text` is in `seen`, allowing for case, punctuation, rounding and a date's layout."""
+    """Whether `text` is in `seen`, allowing for case, punctuation and rounding."""
     text = text.strip()
     if (number := as_number(text)) is not None:
         decimals = len(text.partition(".")[2])
         found = {*numbers_in(seen), *numbers_in(re.sub(r"[,-]", " ", seen))}
         return any(number in roundings(other, decimals) for other in found)
-    if set(dates_in(text)) & set(dates_in(seen)):
-        return True
     return f" {' '.join(words(text))} " in f" {' '.join(words(seen))} " or text in seen

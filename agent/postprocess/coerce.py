@@ -71,7 +71,9 @@ def _bare_number(text: str, question: str, asked: Demands) -> str | None:
     number = _NUMBER.fullmatch(text)
     if not number or (number["sign"] and number["late_sign"]):
         return None
-    if "everything" in asked.keeps:
+    if "everything" in asked.keeps or (
+        re.search(r"\b(?:title|name) of|called\?", asked.request) and not asked.count
+    ):
         return text
     currency, digits, suffix = number["currency"] or "", number["digits"], number["suffix"] or ""
     mark = suffix.strip()
@@ -91,7 +93,8 @@ def _bare_number(text: str, question: str, asked: Demands) -> str | None:
 def _is_named_unit(word: str, asked: Demands) -> bool:
     name = known.unit(word)
     is_unit = name in known.UNITS or (asked.count and word.islower() and name not in _NOT_A_COUNT)
-    return is_unit and name in asked.units and word != "M"  # 5M is five million.
+    is_name = word.istitle() and word not in ("L", "W", "Å", "Celsius")  # "60 Minutes", or 5M.
+    return is_unit and name in asked.units and not is_name
 
 
 def _commas_are_thousands(question: str, asked: Demands) -> bool:
@@ -107,7 +110,7 @@ def _count(text: str, question: str, asked: Demands) -> str | None:
         return None
     asked_words = set(known.words(question))
     # "How many errors…" makes "errors" a thing to count, not a sign of failure.
-    doubts = {word for word in known.words(text) if known.singular(word) in _NOT_A_COUNT}
+    doubts = {word for word in known.words(text) if {word, known.singular(word)} & _NOT_A_COUNT}
     if doubts - (asked_words - known.NEGATIONS - known.SCALES.keys() - known.BOUNDS - {"error"}):
         return None
     if re.search(r"[\n;?<>~≈≥≤+=]|[a-z]{3}\. \S|Error", text):

@@ -18,7 +18,7 @@ _APOLOGY = r"(?i:(?:sorry|unfortunately|i apologi[sz]e),? (?:but )?)?"
 _DEFEAT = re.compile(f"{_APOLOGY}(?:{'|'.join(_OPENINGS)})")
 _STILL_ANSWERS = re.compile(r"(?i)\b(?:but|however|guess|likely|probably|estimate)\b")
 _ASKS_TO_QUOTE = re.compile(
-    r"(?i)\b(?:says?|said|prints?|output|sentence|quote|lyric|message|error|exception)\b"
+    r"(?i)\b(?:says?|said|prints?|output|sentence|quote|lyric|lines?|words|message|error|exception)\b"
 )
 
 

@@ -10,9 +10,10 @@ from decimal import Decimal
 from agent.postprocess import terms
 from agent.postprocess import vocabulary as known
 from agent.postprocess.dates import asked_layout, dates_in
-from agent.postprocess.demands import demands, wants
+from agent.postprocess.demands import demands
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
 from agent.postprocess.numbers import as_number, numbers_in, roundings
+from agent.postprocess.wording import wants
 
 _SCALE = rf"\b(?:in|how many|number of) ({'|'.join(known.SCALES)})s?\b"
 _ASKS_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
@@ -28,6 +29,8 @@ def could_change(question: str, draft: str) -> bool:
     asked = demands(question)
     if _is_quotation(question, draft):
         return False
+    if draft != _in_asked_case(question, draft):
+        return True
     if asked.yes_no:
         return draft.capitalize() not in ("Yes", "No")
     items = split_items(draft, asked.separator[0]) if asked.separator else [draft]
@@ -42,7 +45,7 @@ def could_change(question: str, draft: str) -> bool:
 def is_faithful(question: str, draft: str, reply: str) -> bool:
     asked = demands(question)
     if reply.casefold() == draft.casefold():
-        return reply == draft or "case" in asked.keeps
+        return reply in (draft, _in_asked_case(question, draft))
     if not reply or _is_quotation(question, draft):
         return False
     if asked.yes_no:
@@ -59,15 +62,21 @@ def _item_could_change(question: str, item: str) -> bool:
     if (number := as_number(item)) is not None:
         other_precision = asked.decimals not in (None, len(item.partition(".")[2]))
         scaled = any(abs(number) >= scale for scale in _scales(question))
-        return other_precision or scaled or "words" in asked.keeps
+        return other_precision or scaled or "words" in asked.keeps or bool(asked.significant)
     if terms.is_prose(question, item) or terms.shorter_forms(question, item):
         return True
     if days := dates_in(item):
         if layout := asked_layout(question):
             return item != days[0].strftime(layout)
-        return wants(question, rf"{_ASKS_LAYOUT}|\byear\b")
+        return bool(wants(question, rf"{_ASKS_LAYOUT}|\byear\b"))
     is_measure = numbers_in(item) and (asked.count or _MEASURE.fullmatch(item))
     return bool(is_measure) or terms.could_write_out(question, item)
+
+
+def _in_asked_case(question: str, text: str) -> str:
+    if wants(question, r"\blower[ -]?case"):
+        return text.lower()
+    return text.upper() if wants(question, r"\bupper[ -]?case|all caps|capital letters") else text
 
 
 def _is_quotation(question: str, draft: str) -> bool:
@@ -115,6 +124,8 @@ def _is_same_number(question: str, draft: str, reply: str) -> bool:
         values |= {number / scale for number in values if abs(number) >= scale}
     if value in values:
         return True
+    if digits := asked.significant:
+        return any(value in roundings(each, digits - 1 - each.adjusted()) for each in values)
     decimals = asked.decimals
     if decimals is None or places > max(decimals, 0):
         return False
@@ -122,7 +133,8 @@ def _is_same_number(question: str, draft: str, reply: str) -> bool:
 
 
 def _scales(question: str) -> list[Decimal]:
-    return [Decimal(known.SCALES[word]) for word in re.findall(_SCALE, question.lower())]
+    scale = wants(question, _SCALE)
+    return [Decimal(known.SCALES[scale[1]])] if scale else []
 
 
 def _is_same_date(question: str, draft: str, reply: str) -> bool:
@@ -132,7 +144,7 @@ def _is_same_date(question: str, draft: str, reply: str) -> bool:
     if re.search(r"\b(?:which|what) year\b", question.lower()):
         return any(reply == str(day.year) for day in days)
     only_a_date = len(reply.split()) <= 4 and not set(dates_in(reply)).isdisjoint(days)
-    return only_a_date and wants(question, _ASKS_LAYOUT)
+    return only_a_date and bool(wants(question, _ASKS_LAYOUT))
 
 
 def _is_same_list(question: str, draft: str, reply: str) -> bool:

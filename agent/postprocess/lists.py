@@ -2,9 +2,9 @@
 
 import re
 
-from agent.postprocess.demands import wants
 from agent.postprocess.numbers import as_number
 from agent.postprocess.strip import drop_full_stop, unwrap
+from agent.postprocess.wording import wants
 
 _BACKWARDS = r"descending|decreasing|reverse|(?:larg|high|bigg)est to|\bz to a\b"
 _SORTED = (
@@ -38,18 +38,18 @@ def split_items(text: str, separator: str = ",") -> list[str]:
 def asks_sorted(question: str) -> bool:
     """Only for an order that shows in the items themselves: code cannot check "north to south"."""
     by_something_else = re.search(r"(?:order|sorted|ly|ing) (?:of|by) ", question)
-    return wants(question, _SORTED) and not by_something_else
+    return bool(wants(question, _SORTED)) and not by_something_else
 
 
 def is_sorted_as_asked(question: str, items: list[str]) -> bool:
     if not asks_sorted(question):
         return False
-    backwards = wants(question, _BACKWARDS)
+    backwards = bool(wants(question, _BACKWARDS))
     numbers = [number for item in items if (number := as_number(item)) is not None]
     if len(numbers) == len(items):
         return numbers == sorted(numbers, reverse=backwards)
     in_order = items == sorted(items, key=str.casefold, reverse=backwards)
-    return in_order and "alphabet" in question.lower()
+    return in_order and bool(wants(question, "alphabet"))
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 
 from agent.postprocess import vocabulary as known
-from agent.postprocess.demands import wants
+from agent.postprocess.wording import wants
 
 _FIRST_NAME = r"\b(?:first|given|christian) names?\b|\bforenames?\b"
 _LAST_NAME = r"\b(?:last|family) names?\b|\bsurnames?\b"
@@ -65,7 +65,7 @@ def is_selected(question: str, draft: str, reply: str) -> bool:
 def could_write_out(question: str, draft: str) -> bool:
     forbids_short = "abbreviat" in question.lower() and not wants(question, "abbreviat")
     asks = forbids_short or wants(question, _WRITTEN_OUT)
-    return asks and len(draft.split()) <= 6 and any(map(_is_abbreviation, draft.split()))
+    return bool(asks) and len(draft.split()) <= 6 and any(map(_is_abbreviation, draft.split()))
 
 
 def is_written_out(question: str, draft: str, reply: str) -> bool:
@@ -88,7 +88,7 @@ def _is_abbreviation(word: str) -> bool:
 
 
 def _name_parts(question: str, draft: str) -> set[str]:
-    first, last = wants(question, _FIRST_NAME), wants(question, _LAST_NAME)
+    first, last = (bool(wants(question, part)) for part in (_FIRST_NAME, _LAST_NAME))
     if first == last or wants(question, _WHOLE_NAME):
         return set()
     parts = set()

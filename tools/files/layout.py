@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tools.files.grid import markdown_table
 
 # In heights of the text.
+GUTTER = 0.5
 CELL_GAP = 0.7
 PARAGRAPH_GAP = 0.7
 TABLE_GAP = 2.5
@@ -33,11 +34,11 @@ Span = tuple[float, float]
 
 
 def to_markdown(words: Iterable[Box]) -> str:
-    return "\n\n".join(_blocks(_lines(words)))
+    return "\n\n".join(_blocks(words))
 
 
-def _lines(boxes: Iterable[Box]) -> list[Line]:
-    """Boxes at one height, from left to right, joined wherever they are only a space apart."""
+def _lines(boxes: Iterable[Box], gap: float) -> list[Line]:
+    """Boxes at one height, from left to right, joined where less than `gap` apart."""
     rows: list[Line] = []
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
         first = rows[-1][0] if rows else None
@@ -46,16 +47,16 @@ def _lines(boxes: Iterable[Box]) -> list[Line]:
             rows[-1].append(box)
         else:
             rows.append([box])
-    return [_join(sorted(row, key=lambda box: box.left)) for row in rows]
+    return [_join(sorted(row, key=lambda box: box.left), gap) for row in rows]
 
 
-def _join(row: Line) -> Line:
+def _join(row: Line, gap: float) -> Line:
     cells = row[:1]
     for box in row[1:]:
         last = cells[-1]
         # A currency sign or a bullet belongs to what follows it, however far that is.
         leads = last.text in ("$", "€", "£", "¥", "•", "△") and last.right <= box.left
-        if leads or box.left - last.right < CELL_GAP * max(last.height, box.height):
+        if leads or box.left - last.right < gap * max(last.height, box.height):
             top, bottom = min(last.top, box.top), max(last.bottom, box.bottom)
             cells[-1] = Box(
                 f"{last.text} {box.text}", last.left, top, max(last.right, box.right), bottom
@@ -65,8 +66,9 @@ def _join(row: Line) -> Line:
     return cells
 
 
-def _blocks(lines: list[Line]) -> Iterator[str]:
+def _blocks(boxes: Iterable[Box]) -> Iterator[str]:
     """Columns of prose are read down one after the other. Anything else is read across."""
+    lines = _lines(boxes, GUTTER)
     gutter = _gutter(lines)
     if gutter is None:
         yield from _tables_and_text(lines)
@@ -81,8 +83,8 @@ def _blocks(lines: list[Line]) -> Iterator[str]:
             continue
         yield from _tables_and_text(across)
         across = []
-        yield from _blocks(_lines(left))
-        yield from _blocks(_lines(right))
+        yield from _blocks(left)
+        yield from _blocks(right)
     yield from _tables_and_text(across)
 
 
@@ -111,6 +113,7 @@ def _is_prose(boxes: list[Box]) -> bool:
 
 
 def _tables_and_text(lines: list[Line]) -> Iterator[str]:
+    lines = [_join(line, CELL_GAP) for line in lines]
     text: list[Line] = []
     start = 0
     while start < len(lines):

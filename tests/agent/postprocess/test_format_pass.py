@@ -9,6 +9,8 @@ from agent.postprocess.faithful import could_change, is_faithful
 from tests.helpers import Scripted
 
 ACCEPTED = [
+    ("What is the mass? Round to 3 significant figures.", "0.012349", "0.0123"),
+    ("Which word is carved? Answer in lowercase.", "HOPE", "hope"),
     ("What is the capital of France?", "The capital of France is Paris.", "Paris"),
     ("Who painted it?", "It was painted by Marit Solheim in 1902", "Marit Solheim"),
     ("Who painted it?", "Marit Solheim painted the ceiling", "Marit Solheim"),
@@ -47,6 +49,10 @@ ACCEPTED = [
     ("How many sisters? Spell the number out in words.", "3", "three"),
 ]
 DROPPED = [
+    ("The table is in thousands. What is the actual number?", "48000", "48"),
+    ("What is the mean? Do not round to the nearest integer.", "4.6", "5"),
+    ("The index is in alphabetical order. List the stops as visited.", "Wick, Ayr", "Ayr, Wick"),
+    ("What is the last line of the poem?", "I cannot find my way home", "UNKNOWN"),
     ("What is the capital of Australia?", "Sydney", "Canberra"),
     ("What is the capital of France?", "Paris", "Sure! The answer you want is Paris"),
     ("What is the capital of France?", "Paris", ""),

@@ -1,0 +1,77 @@
+"""Show that reading takes time and memory in proportion to a file's size. Linux only.
+
+The baselines get only the bare values and text: pandas for the sheet, PDFium for the PDF.
+Run: python -m benchmarks.reading
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import openpyxl
+from reportlab.pdfgen.canvas import Canvas
+
+# Each runs in a new process, after its imports, and reports seconds and added peak memory.
+MEASURE = """
+import sys, time
+import pandas, pypdfium2, tools.files.pdf, tools.files.sheets.xlsx
+from tools import read_file
+def peak():
+    return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+path, before, start = sys.argv[1], peak(), time.perf_counter()
+{work}
+print(time.perf_counter() - start, (peak() - before) / 1024)
+"""
+SHEET_BASELINE = "pandas.read_excel(path)"
+PDF_BASELINE = "[page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]"
+
+
+def write_sheet(path: Path, rows: int) -> None:
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(["id", "town", "crates", "price", "note"])
+    for n in range(rows):
+        sheet.append([n, f"Town {n % 97}", n % 40, n / 8, f"Delivery {n}"])
+    book.save(path)
+
+
+def write_pdf(path: Path, pages: int) -> None:
+    canvas = Canvas(str(path))
+    for page in range(pages):
+        for line in range(30):
+            text = f"On day {page} the ferry made crossing {line} in calm water, with twelve cars."
+            canvas.drawString(60, 780 - 14 * line, text)
+        for row in range(10):
+            for column in range(4):
+                canvas.drawString(60 + 110 * column, 320 - 16 * row, str(page * row + column))
+        canvas.showPage()
+    canvas.save()
+
+
+def measure(work: str, path: Path) -> tuple[float, float]:
+    command = [sys.executable, "-c", MEASURE.format(work=work), str(path)]
+    seconds, megabytes = subprocess.check_output(command).split()
+    return float(seconds), float(megabytes)
+
+
+def main() -> None:
+    kinds = [
+        ("rows", ".xlsx", write_sheet, (1_000, 10_000, 100_000), SHEET_BASELINE),
+        ("pages", ".pdf", write_pdf, (10, 100, 1_000), PDF_BASELINE),
+    ]
+    print(f"{'':<14}{'read_file':>20}{'baseline':>20}")
+    with tempfile.TemporaryDirectory() as folder:
+        for unit, suffix, write, sizes, baseline in kinds:
+            for size in sizes:
+                path = Path(folder, f"file{suffix}")
+                write(path, size)
+                results = [measure(work, path) for work in ("read_file(path)", baseline)]
+                cells = "".join(
+                    f"{seconds:>10.2f} s{memory:>5.0f} MB" for seconds, memory in results
+                )
+                print(f"{size:>8,} {unit:<5}{cells}")
+
+
+if __name__ == "__main__":
+    main()
