@@ -62,6 +62,10 @@ class ModelUnavailableError(ModelError):
     """No question can work until the user acts: a bad key, no credit, no server."""
 
 
+class AccountError(ModelUnavailableError):
+    """The provider refused the key, or wants payment."""
+
+
 class CancelledError(AttemptError):
     """The caller set `cancel`."""
 

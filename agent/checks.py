@@ -20,7 +20,7 @@ _ONE_THING = re.compile(
     r"|(?:which|what) (?!are|were|people|children)\w+[^\Ws] (?:is|was|has|had|\w+ed)\b)"
     r"(?!.* (?:and|each|per) )"
 )
-_A_NAME = re.compile(rf"{_OPENING}(?:who\b|what \w+ the (?:\w+ )?name\b)")
+_A_NAME = re.compile(rf"{_OPENING}(?:who\b|name the (?!number|year)|what \w+ the (?:\w+ )?name\b)")
 # "Which farm has the most…", unless the thing is commonly known by a number.
 _THE_WINNER = re.compile(
     rf"{_OPENING}which (?!(?:number|year|page|code|value|digit|integer|prime|line|row|column|room"
@@ -54,7 +54,7 @@ def wrong_type(question: str, value: Any) -> str | None:
         return None
     if isinstance(value, bool) and not re.search("(?i)true|false|bool|return|output", question):
         return f"The question does not ask for {value}. Give the thing that it asks for."
-    if asked.count and (len(items) > 1 or not numbers_in(text)):
+    if asked.count and (len(items) > 1 or not numbers_in(text) or dates_in(text)):
         return "The question asks how many, so the answer is one number."
     if re.search(rf"{_OPENING}(?:which|what) year\b", asked.request) and not numbers_in(text):
         return "The question asks for a year."
@@ -91,11 +91,11 @@ def _is_literal(code: str) -> bool:
     for statement in tree.body:
         match statement:
             case ast.Expr(ast.Call(ast.Name("final_answer"), args, keywords)):
-                argument = [*args, *(keyword.value for keyword in keywords)][0]
+                arguments = [*args, *(keyword.value for keyword in keywords)]
                 calls = [
                     n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == "final_answer"
                 ]
-                return len(calls) == 1 and _is_constant(_assigned(argument, tree))
+                return len(calls) == 1 and all(_is_constant(_assigned(a, tree)) for a in arguments)
     return False
 
 

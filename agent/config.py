@@ -46,7 +46,7 @@ class AgentConfig(BaseSettings):
     prompt: str | None = None
     """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
     max_steps: int | None = Field(default=None, ge=1)
-    """Steps before the model is asked for its best answer. Unset, 15, or 3 for a tiny model."""
+    """Steps before the model is asked for its best answer. Unset, 15, or 4 for a tiny model."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
     answer_checks: bool = True

@@ -22,13 +22,14 @@ from agent.postprocess.format_pass import final_format_pass
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import load_prompt
+from agent.review import Review
 from tools.base.errors import InputError
 
 
 class GaiaAgent(Loop):
     """A smolagents `CodeAgent` whose answers come out ready for exact-match scoring.
 
-    Calling it, or `answer`, shares nothing between questions or threads. The inherited `run`
+    Calling it, or `answer`, shares nothing between questions or threads. `run`
     keeps its variables from call to call and does no post-processing, as in smolagents.
 
     `model` beats the configured one. `tools` are added to the built-in ones, and replace one
@@ -55,7 +56,7 @@ class GaiaAgent(Loop):
             model,
             tools,
             threading.Event(),
-            max_steps=config.max_steps or (3 if getattr(model, "tiny", False) else 15),
+            max_steps=config.max_steps or (4 if getattr(model, "tiny", False) else 15),
             name=name,
             description=description,
             instructions=instructions,
@@ -121,6 +122,11 @@ class GaiaAgent(Loop):
             model=model.model_id,
             task_id=task_id,
         )
+
+    def run(self, task: str, *args: Any, **options: Any) -> Any:
+        """smolagents' own entry point: the loop alone, with its variables kept between calls."""
+        self.review = Review(task)
+        return super().run(task, *args, **options)
 
     def _fresh_loop(self, model: Model, cancel: threading.Event) -> Loop:
         # The built-in tools belong to a workspace, so the new loop makes its own.

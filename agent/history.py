@@ -9,6 +9,8 @@ from smolagents.memory import AgentMemory
 from agent.models.messages import message
 from agent.prompts import Prompt, render
 
+MAX_PICTURES = 5  # In one request. Some providers take no more.
+
 
 def to_messages(memory: AgentMemory, prompt: Prompt, last_words: str = "") -> list[ChatMessage]:
     """The conversation, with `last_words` added to the end of the final message."""
@@ -21,9 +23,17 @@ def to_messages(memory: AgentMemory, prompt: Prompt, last_words: str = "") -> li
             feedback = render(prompt.observation, printed=printed, error=error)
             messages.append(message("assistant", step.model_output))
             messages.append(message("user", feedback, step.observations_images))
+    _drop_old_pictures(messages)
     if last_words:
         messages[-1].content[0]["text"] += f"\n\n{last_words}"
     return messages
+
+
+def _drop_old_pictures(messages: list[ChatMessage]) -> None:
+    room = MAX_PICTURES
+    for each in reversed(messages):
+        del each.content[1 + room :]  # The text comes first, and then its pictures.
+        room -= len(each.content) - 1
 
 
 def shorten(text: str, limit: int) -> str:

@@ -13,15 +13,13 @@ from smolagents.local_python_executor import fix_final_answer_code
 from smolagents.utils import AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
 from agent.answer import ModelError, check_cancelled
-from agent.checks import objection, wrong_type
 from agent.config import AgentConfig
 from agent.history import shorten, to_messages
 from agent.models.messages import text_of
 from agent.models.replies import Reply, parse_reply
-from agent.postprocess.defeat import admits_defeat
-from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Prompt, render
+from agent.review import Review
 from agent.sandbox.executor import CodeError, SandboxExecutor
 from agent.senses import Senses
 from agent.toolbox import default_tools
@@ -46,8 +44,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.config = config
         self.prompt = prompt
         self.workspace = Workspace()
-        self.question = ""  # The task without the attachment's preview.
-        self.doubted: list[Any] = []  # The answer that was sent back, once there is one.
+        self.review = Review("")
         self.senses = Senses(config, model, self.workspace, cancel)
         self.default_tools = default_tools(self.senses, prompt.observation_chars)
         super().__init__(
@@ -77,20 +74,15 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.workspace.close()
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ActionOutput]:
-        if memory_step.step_number == 1:
-            self.doubted = []
         memory_step.observations_images = None  # smolagents would repeat the task's pictures.
         reply = self._think(memory_step)
         if reply.code is None:
             raise AgentParsingError(self.prompt.no_code, self.logger)
-        answered = self._act(memory_step, reply.code)
-        if answered and (reason := self._doubt(memory_step)):
-            self.doubted.append(memory_step.action_output)
-            shown = shorten(repr(memory_step.action_output), 200)
-            sent_back = render(self.prompt.objection, answer=shown, reason=reason)
-            raise AgentExecutionError(sent_back, self.logger)
-        if answered:
-            yield ActionOutput(self._better_of(memory_step.action_output), is_final_answer=True)
+        if self._act(memory_step, reply.code):
+            self._check(memory_step)
+            yield ActionOutput(
+                self.review.better_of(memory_step.action_output), is_final_answer=True
+            )
 
     def _think(self, step: ActionStep, last_words: str = "") -> Reply:
         """Ask the model. An empty reply is asked for again, and does not cost a step."""
@@ -123,45 +115,40 @@ class Loop(CodeAgent):  # type: ignore[misc]
         try:
             result = self.python_executor(step.code_action)
         except CodeError as error:
-            step.observations = shorten(error.printed, limit)
+            self._observe(step, error.printed)
             raise AgentExecutionError(shorten(str(error), limit // 2), self.logger) from None
-        finally:
-            step.observations_images = self.senses.take_pictures()
-        step.observations = shorten(result.logs, limit)
+        self._observe(step, result.logs)
         step.action_output = result.output
         return bool(result.is_final_answer)
 
-    def _doubt(self, step: ActionStep) -> str | None:
-        if not self.config.answer_checks or self.doubted:
-            return None
-        question = self.question or self.task
-        if self.senses.shown:  # What the model saw in a picture is in no text.
-            return wrong_type(question, step.action_output)
-        steps = [past for past in self.memory.steps if isinstance(past, ActionStep)]
-        seen = [self.task.replace(question, "", 1), *(s.observations or "" for s in [*steps, step])]
-        return objection(question, step.action_output, step.code_action, "\n".join(seen))
+    def _observe(self, step: ActionStep, printed: str) -> None:
+        step.observations = shorten(printed, self.prompt.observation_chars)
+        step.observations_images = self.senses.take_pictures()
+        self.review.observe(step.observations)
 
-    def _better_of(self, value: Any) -> Any:
-        """The new answer, unless it is worse than the one that was sent back."""
-        question = self.question or self.task
-        text = strip_answer(question, value)
-        for first in self.doubted:
-            if not text or admits_defeat(question, text):
-                return first
-            if wrong_type(question, value) and not wrong_type(question, first):
-                return first
-        return value
+    def _check(self, step: ActionStep) -> None:
+        """Fail the step, with the reason, if its final answer is to be sent back."""
+        if not self.config.answer_checks:
+            return
+        value = step.action_output
+        if reason := self.review.doubt(
+            value, step.code_action, saw_picture=self.senses.saw_picture
+        ):
+            shown = shorten(repr(value), 200)
+            sent_back = render(self.prompt.objection, answer=shown, reason=reason)
+            raise AgentExecutionError(sent_back, self.logger)
 
     def _handle_max_steps_reached(self, task: str) -> Any:
         """Ask once for the best answer so far. smolagents would drop the system prompt here."""
         step = ActionStep(self.step_number, Timing(time.time()))
         reply = self._think(step, last_words=self.prompt.step_limit)
-        value = reply.thought if reply.code is None else UNKNOWN
-        with suppress(AgentExecutionError):
-            if reply.code and self._act(step, reply.code):
-                value = step.action_output
+        value = UNKNOWN
+        if reply.code:
+            with suppress(AgentExecutionError):
+                value = step.action_output if self._act(step, reply.code) else UNKNOWN
+        elif not reply.is_only_a_plan and not self.review.has_doubted:
+            value = reply.thought
         step.error = AgentMaxStepsError("The step limit was reached.", self.logger)
         self._finalize_step(step)
         self.memory.steps.append(step)
-        # Mere prose, such as "Let me look again", does not beat an answer.
-        return self.doubted[0] if self.doubted and reply.code is None else self._better_of(value)
+        return self.review.better_of(value)

@@ -2,7 +2,8 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from PIL.Image import Image
 from smolagents import Model
 
-from agent.answer import ModelError, check_cancelled
+from agent.answer import AccountError, ModelError, check_cancelled
 from agent.config import AgentConfig
+from agent.history import MAX_PICTURES
 from agent.models.choose import choose_model
 from agent.models.hosted_speech import CHUNK_SECONDS, transcribe_hosted
 from agent.models.messages import message, text_of
@@ -42,12 +44,15 @@ class Senses:
             self._parse, self._transcribe, self._ask if config.vision_model else None
         )
         self._pictures: list[str] = []
-        self.shown = False
-        """Whether the model has been sent a picture."""
+        self._sent_picture = False
+
+    @property
+    def saw_picture(self) -> bool:
+        return self._sent_picture and self._sees
 
     @property
     def flags(self) -> set[str]:
-        refused = self.shown and not self._sees
+        refused = self._sent_picture and not self._sees
         return self._reader.flags | ({"vision_unavailable"} if refused else set())
 
     def read(
@@ -66,11 +71,11 @@ class Senses:
         self._pictures += [each for each in document.pictures if each not in self._pictures]
         return document
 
-    def take_pictures(self, limit: int = 8) -> list[Image]:
+    def take_pictures(self) -> list[Image]:
         from tools.media.image import decode
 
-        pictures, self._pictures = self._pictures[-limit:], []
-        self.shown |= bool(pictures)
+        pictures, self._pictures = self._pictures[-MAX_PICTURES:], []
+        self._sent_picture |= bool(pictures)
         return list(map(decode, pictures))
 
     def close(self) -> None:
@@ -125,20 +130,16 @@ class Senses:
             sound = self._call(
                 path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start)
             )
-            try:
+            with _optional_model():
                 heard = transcribe_hosted(self._config, sound, self._cancel)
-            except ModelError as error:
-                raise SenseError(str(error)) from error
             lines += [(start + time, text) for time, text in heard]
         return speech.timed(lines)
 
     def _ask(self, prompt: str, pictures: Sequence[str]) -> str:
         from tools.media.image import decode
 
-        try:
+        with _optional_model():
             reply = self._vision_model.generate([message("user", prompt, map(decode, pictures))])
-        except (ModelError, InputError) as error:
-            raise SenseError(str(error)) from error
         return drop_reasoning(text_of(reply))
 
     @cached_property
@@ -146,3 +147,14 @@ class Senses:
         settings = {"model": self._config.vision_model, "vision": True}
         model = choose_model(self._config.model_copy(update=settings))
         return self._model.also(model) if isinstance(self._model, MeteredModel) else model
+
+
+@contextmanager
+def _optional_model() -> Iterator[None]:
+    """The task goes on without it, unless the account is at fault: then a guess would be final."""
+    try:
+        yield
+    except AccountError:
+        raise
+    except (ModelError, InputError) as error:
+        raise SenseError(str(error)) from error

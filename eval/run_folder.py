@@ -203,7 +203,10 @@ def _encode(value: Any, indent: int | None = None) -> bytes:
 def _replace(path: Path, data: bytes) -> None:
     partial = path.with_suffix(".partial")
     _write(partial, data, "wb")
-    partial.replace(path)
+    try:
+        partial.replace(path)
+    except PermissionError as error:  # On Windows, while another program has it open.
+        raise GaiaError(f"Cannot replace {path}. Close it, and try again.") from error
 
 
 def _write(path: Path, data: bytes, mode: str) -> None:

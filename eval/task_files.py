@@ -44,7 +44,7 @@ def _json_rows(text: str, path: Path) -> Rows:
 
 
 def _table_rows(text: str, path: Path) -> Rows:
-    rows, _ = delimited.read_rows(text, str(path))
+    rows, _ = delimited.read_rows(text)
     named = (
         i for i, row in enumerate(rows) if "question" in (cell.strip().lower() for cell in row)
     )

@@ -1,5 +1,7 @@
 """A smolagents model for anything that speaks OpenAI's chat format."""
 
+import json
+import logging
 import re
 import threading
 from abc import ABC, abstractmethod
@@ -9,10 +11,12 @@ from typing import Any, TypeVar
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 from smolagents.models import get_clean_message_list, tool_role_conversions
 
-from agent.answer import ModelError, ModelUnavailableError
+from agent.answer import AccountError, ModelError, ModelUnavailableError
 from agent.config import AgentConfig
 from agent.models.retry import RequestError, with_retries
 from tools.files.read import BLIND
+
+logger = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -82,39 +86,31 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             raise self._explain(error) from None
 
     def _complete(self, request: Json) -> ChatMessage:
-        """One try. What the server refuses and we can do without is left out from now on."""
+        """One try. If the server refuses something optional, it is made again without that."""
         sent = {name: value for name, value in request.items() if name not in self._refused_fields}
-        if not self.sees:
-            sent["messages"] = list(map(_without_pictures, sent["messages"]))
+        sent = sent if self.sees else _without_pictures(sent)
         try:
             return _as_message(self.send(sent))
         except RequestError as error:
-            about_pictures = re.search("(?i)image|vision|multimodal", error.detail)
-            refused = error.status in (400, 415, 422) or (
-                about_pictures and error.status in (404, 500)
-            )
-            if not refused or _TOO_LONG.search(error.detail):
+            if not _blames_request(error):
                 raise
             named = {name for name in _OPTIONAL_FIELDS if re.search(rf"\b{name}\b", error.detail)}
-            has_pictures = any(isinstance(entry["content"], list) for entry in sent["messages"])
-            if named & sent.keys():
-                self._refused_fields |= named
+            if refused := named & sent.keys():
+                logger.info("%s refuses %s, which is left out from now on.", self, refused)
+                self._refused_fields |= refused
                 return self._complete(request)
-            if not has_pictures or self.config.vision:
+            if self.config.vision or sent == _without_pictures(sent):
                 raise
-        reply = self._complete(
-            request | {"messages": list(map(_without_pictures, sent["messages"]))}
-        )
-        self.sees = False  # Only now is it clear that the pictures were the cause.
-        return reply
+            reply = self._complete(_without_pictures(request))
+            # That worked, so the pictures were the cause: these ones, or any.
+            self.sees = bool(re.search("(?i)too (?:many|large|big)|exceed|size", error.detail))
+            return reply
 
     def _explain(self, error: RequestError) -> ModelError:
         if error.status in self.bad_key_statuses:
-            return ModelUnavailableError(
-                f"The key for {self} was refused: {error}\n{self.key_advice}"
-            )
+            return AccountError(f"The key for {self} was refused: {error}\n{self.key_advice}")
         if error.no_credit:
-            return ModelUnavailableError(f"No credit for {self}: {error}\n{self.credit_advice}")
+            return AccountError(f"No credit for {self}: {error}\n{self.credit_advice}")
         if error.unreachable:
             return ModelUnavailableError(
                 f"Cannot reach {self}: {error}\nCheck the address, the server and the network."
@@ -153,11 +149,22 @@ def _as_json(messages: list[ChatMessage]) -> list[Json]:
     return list(cleaned)
 
 
-def _without_pictures(entry: Json) -> Json:
-    if not isinstance(entry["content"], list):
-        return entry
-    texts = [part["text"] for part in entry["content"] if part["type"] == "text"]
-    return entry | {"content": "\n".join([*texts, f"({BLIND})"])}
+def _blames_request(error: RequestError) -> bool:
+    if _TOO_LONG.search(error.detail):
+        return False
+    # llama.cpp answers a picture with 500, and OpenRouter with 404.
+    about_pictures = re.search("(?i)image|vision|multimodal", error.detail)
+    return error.status in (400, 415, 422) or (error.status in (404, 500) and bool(about_pictures))
+
+
+def _without_pictures(request: Json) -> Json:
+    def as_text(content: Any) -> Any:
+        if not isinstance(content, list):
+            return content
+        return "\n".join([*(part["text"] for part in content if "text" in part), f"({BLIND})"])
+
+    messages = [entry | {"content": as_text(entry["content"])} for entry in request["messages"]]
+    return request | {"messages": messages}
 
 
 def _as_message(body: Any) -> ChatMessage:
@@ -167,7 +174,10 @@ def _as_message(body: Any) -> ChatMessage:
             tokens = TokenUsage(
                 usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
             )
-            return ChatMessage(MessageRole.ASSISTANT, reply.get("content"), token_usage=tokens)
+            content = reply.get("content")
+            if not content and (calls := reply.get("tool_calls")):  # It was offered no tools.
+                content = f"<tool_call>{json.dumps(calls[0].get('function'))}"
+            return ChatMessage(MessageRole.ASSISTANT, content, token_usage=tokens)
         case {"error": {"code": int(status)}} if 400 <= status < 600:
             raise RequestError(status, error_detail(body))
         case {"error": error} if error:

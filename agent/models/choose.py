@@ -2,7 +2,7 @@
 
 import logging
 
-from agent.answer import ModelError
+from agent.answer import ModelError, ModelUnavailableError
 from agent.config import AgentConfig
 from agent.models.chat import ChatModel
 from agent.models.local import LocalModel
@@ -39,7 +39,9 @@ def _hosted_default(config: AgentConfig) -> HubModel | None:
     try:
         impatient = config.model_copy(update={"retry_deadline": 10, "request_timeout": 30})
         HubModel(HOSTED_DEFAULT, impatient).generate([message("user", "Hi")], max_tokens=1)
-    except ModelError as error:
+    except ModelUnavailableError as error:
         logger.warning("%s\nUsing the embedded model instead.", str(error).splitlines()[0])
         return None
+    except ModelError as error:  # A busy provider says nothing about the account.
+        logger.info("Could not check for credit: %s", error)
     return HubModel(HOSTED_DEFAULT, config)

@@ -59,7 +59,9 @@ class LocalModel(ChatModel):
             entry["content"] for entry in request["messages"] if entry["role"] == "assistant"
         ]
         if replies and replies[-1] in replies[:-1] and not request["temperature"]:
-            request = request | {"temperature": 1, "seed": len(replies)}
+            request = request | {"temperature": 0.8, "seed": len(replies)}
+            if self.tiny:  # It copies whatever it is shown, so it starts afresh.
+                request["messages"] = request["messages"][:2]
         threads = self.config.local_threads or _cores()
         key = (self.path, self.projector, self.config.local_context, threads)
         with _lock:

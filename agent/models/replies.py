@@ -4,8 +4,11 @@ import ast
 import json
 import re
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
+MAX_BLOCKS = 10
 _THINK = r"(?:think|thinking|reasoning)"
 # A closing tag inside a string that is passed to a function is code, not the end of reasoning.
 _REASONING_END = re.compile(rf"</{_THINK}>(?![^\n`<(]{{0,200}}[\"']\))", re.IGNORECASE)
@@ -16,7 +19,10 @@ _OPENING = re.compile(
 _CLOSING_FENCE = re.compile(r"^[ \t]*```|```[ \t\r]*$", re.MULTILINE)
 _CUT_OFF_END = re.compile(r"(?:</(?:c(?:o(?:de?)?)?)?|\n<|\n`{1,2})\Z")
 _OBSERVATION = re.compile(r"^\**(?:Observation|Calling tools)\**:", re.MULTILINE)
-_FINAL_ANSWER = re.compile(r"final answer\**:\**(.+)", re.IGNORECASE | re.DOTALL)
+_FINAL_ANSWER = re.compile(
+    r"(?:FINAL ANSWER|(?i:^[\s*#]{0,8}final answer))\**:\**((?s:.+))", re.MULTILINE
+)
+_PLAN = re.compile(r"(?i)\b(?:let me|let's|I(?:'ll| will| need| should| am going)|next step)\b")
 _PYTHON = ("", "python", "python3", "py", "tool_code")
 
 
@@ -26,6 +32,10 @@ class Reply:
 
     thought: str
     code: str | None
+
+    @property
+    def is_only_a_plan(self) -> bool:
+        return self.code is None and bool(_PLAN.search(self.thought))
 
     def __str__(self) -> str:
         block = "" if self.code is None else f"```python\n{self.code}\n```"
@@ -40,8 +50,10 @@ def drop_reasoning(text: str) -> str:
 def parse_reply(text: str) -> Reply:
     """Keep the first block of code. Whatever follows it was written without seeing its output."""
     text = drop_reasoning(text)
-    if block := _first_block(text):
-        start, code = block
+    # A quoted table in a bare fence, or `<code>df</code>` in a sentence, is not the code to run.
+    blocks = list(islice(_blocks(text), MAX_BLOCKS))
+    if block := next((block for block in blocks if block[2]), blocks[0] if blocks else None):
+        start, code, _ = block
         if not _OBSERVATION.search(text, 0, start):
             return Reply(text[:start].strip(), code)
     text = _OBSERVATION.split(text, maxsplit=1)[0].strip()
@@ -55,7 +67,8 @@ def parse_reply(text: str) -> Reply:
     return Reply(text, None)
 
 
-def _first_block(text: str) -> tuple[int, str] | None:
+def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Where each block that may be Python starts, its code, and whether it surely is."""
     position = 0
     while opening := _OPENING.search(text, position):
         rest = text[opening.end() :]
@@ -74,8 +87,9 @@ def _first_block(text: str) -> tuple[int, str] | None:
         position = opening.end() + len(body) + len("```")
         code = textwrap.dedent(_mend(body)).strip()
         if code and (opening["language"] or "").lower() in _PYTHON:
-            return len(text[: opening.start()].rstrip().removesuffix("<code>")), code
-    return None
+            start = len(text[: opening.start()].rstrip().removesuffix("<code>"))
+            marked = opening["language"] or (opening["tag"] and "\n" in body)
+            yield start, code, bool(marked) or _is_program(code)
 
 
 def _fenced(rest: str) -> str:

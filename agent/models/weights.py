@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from huggingface_hub import (
@@ -10,6 +11,7 @@ from huggingface_hub import (
     snapshot_download,
     try_to_load_from_cache,
 )
+from huggingface_hub.errors import LocalEntryNotFoundError
 
 from tools.base.errors import InputError
 from tools.base.hub import convert_once, converted_path, downloading, first_available
@@ -60,6 +62,10 @@ def _from_hub(source: str, token: str | None) -> Path:
         return Path(found)
     if converted_gguf(repo).exists():
         return converted_gguf(repo)
+    with suppress(LocalEntryNotFoundError):  # What has been downloaded needs no network.
+        folder = snapshot_download(repo, allow_patterns="*.gguf", local_files_only=True)
+        if chosen := _choose_gguf([path.name for path in Path(folder).iterdir()]):
+            return Path(folder, chosen)
     if chosen := _choose_gguf(list_repo_files(repo, token=token)):
         return _from_hub(f"{repo}/{chosen}", token)
 

@@ -20,7 +20,8 @@ _INSTRUCTION = re.compile(
 )
 _STATEMENT = re.compile(r"(?:the|this|these|it|i|we|my|our|each|all|here|below)\b")
 _NEGATION = re.compile(
-    r"\b(?:(?<!or )(?<!/)no|not|never|without|omit\w*|exclud\w+|drop|remov\w+|avoid|leave out|forget)\b|n't"
+    r"\b(?:(?<!or )(?<!/)no|not|never"  # "Yes or no" negates nothing.
+    r"|without|omit\w*|exclud\w+|drop|remov\w+|avoid|leave out|forget)\b|n't"
 )
 
 

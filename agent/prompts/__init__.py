@@ -23,7 +23,7 @@ _VARIABLES = {
 
 
 class Prompt(BaseModel):
-    """Everything that the agent says to its model. full.yaml documents each template."""
+    """What the agent says to its model. full.yaml documents each template."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

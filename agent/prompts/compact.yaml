@@ -17,8 +17,7 @@ system: |
   Loaded as: df
   Question: Which farm has the most sheep?
   ```python
-  row = df.loc[df['sheep'].idxmax()]
-  final_answer(row['farm'])
+  final_answer(df.loc[df['sheep'].idxmax(), 'farm'])
   ```
 
   File paint.xlsx (workbook):
@@ -26,18 +25,17 @@ system: |
   Loaded as: df
   Question: How much did the blue paint cost in total?
   ```python
-  rows = df[df['colour'] == 'blue']
-  costs = rows['tins'] * rows['price']
+  blue = df[df['colour'] == 'blue']
+  costs = blue['tins'] * blue['price']
   final_answer(costs.sum())
   ```
 
   File dogs.json (JSON):
-  {"dogs": [{"name": "Rex", "kg": 30}, ...
+  {"Rex": {"kg": 30}, "Pip": {"kg": 4}, ...
   Loaded as: data
-  Question: What is the name of the lightest dog?
+  Question: Which dog is the lightest?
   ```python
-  dog = min(data['dogs'], key=lambda dog: dog['kg'])
-  final_answer(dog['name'])
+  final_answer(min(data, key=lambda name: data[name]['kg']))
   ```
 
   Text:
@@ -97,6 +95,12 @@ system: |
   final_answer(sorted(["pear", "fig", "lime"]))
   ```
 
+  Question: How many days after 3 March 2020 is 9 April 2020?
+  ```python
+  from datetime import date, datetime, timedelta
+  final_answer((date(2020, 4, 9) - date(2020, 3, 3)).days)
+  ```
+
   Question: On which day of the week is the date 10 days after 4 May 2019?
   ```python
   from datetime import date, datetime, timedelta
@@ -126,7 +130,9 @@ task: |
   File {{ attachment.name }} ({{ attachment.kind }}):
   {{ attachment.text }}
   {% if attachment.variables %}
-  Loaded as: {{ attachment.variables | join(", ") }}
+  Loaded as: {{ attachment.variables | reject("eq", "data") | join(", ") or "data" }}
+  {% elif attachment.name.endswith(".py") %}
+  run_python({{ attachment.name | tojson }}) returns what it prints.
   {% endif %}
   Question: {{ question }}
   {% endif %}

@@ -12,7 +12,7 @@ system: |
   print("what you need to see")
   ```
 
-  Then stop. The code is run, and its output comes back as an Observation. Never write an observation yourself. Variables last from step to step. The code is ordinary Python with the standard library, pandas, numpy, openpyxl and Pillow. It has no network, and runs in a folder that holds any attachment. Long output is cut, so print only what you need.
+  Then stop. The code is run, and its output comes back as an Observation. Never write an observation yourself. Variables last from step to step. The code is ordinary Python with the standard library, pandas, numpy, openpyxl, Pillow and matplotlib. It has no network, and runs in a folder that holds any attachment. Long output is cut, so print only what you need.
 
   These functions are already defined:
   {% for tool in tools %}

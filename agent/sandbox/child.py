@@ -14,13 +14,13 @@ import runpy
 import subprocess
 import sys
 import threading
-import traceback
 import types
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
 plain = runpy.run_path(str(Path(__file__).with_name("plain.py")))["plain"]
+describe = runpy.run_path(str(Path(__file__).with_name("hints.py")))["describe"]
 
 
 class FinalAnswer(BaseException):
@@ -40,6 +40,7 @@ class Session:
         self._output = os.dup(2)
         self._pipe_lock = threading.Lock()  # Generated code may call tools from several threads.
         self._answers: list[Any] = []
+        self._assigned: Any = None  # What a step wrote with `final_answer = ...`.
         self._steps = 0
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -60,6 +61,8 @@ class Session:
 
     def _step(self, code: str, tools: list[str], variables: dict[str, bytes]) -> dict[str, Any]:
         namespace = vars(self._main)
+        if not callable(assigned := namespace.get("final_answer", print)):
+            self._assigned = assigned
         namespace |= {name: self._tool(name) for name in tools}
         namespace |= {"final_answer": self.final_answer, "run_python": run_python}
         sys.stdout = self._stdout
@@ -70,7 +73,7 @@ class Session:
             self._execute(code, namespace)
         except BaseException as raised:
             if not (isinstance(raised, SystemExit) and raised.code in (None, 0)):
-                error = _describe(raised)
+                error = describe(raised, namespace)
         # The first answer stands even if a bare `except:` swallowed FinalAnswer.
         return {"answer": self._answers[0]} if self._answers else {"error": error}
 
@@ -89,8 +92,9 @@ class Session:
             if value is not None:
                 print(value)
 
-    def final_answer(self, answer: Any) -> NoReturn:
-        self._answers.append(plain(answer))
+    def final_answer(self, answer: Any, *more: Any) -> NoReturn:
+        answer = self._assigned if getattr(answer, "__self__", None) is self else answer
+        self._answers.append(plain([answer, *more] if more else answer))
         raise FinalAnswer
 
     def _tool(self, name: str) -> Callable[..., Any]:
@@ -117,13 +121,6 @@ def run_python(path: str, *args: str) -> str:
     if done.returncode:
         raise ToolError(f"{path} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout.rstrip("\n")
-
-
-def _describe(error: BaseException) -> str:
-    """The error, under the line of generated code that caused it. Library frames only confuse."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [f"Line {f.lineno}: {f.line}\n" for f in frames if f.filename.startswith("<step")]
-    return "".join(lines[-2:] + traceback.format_exception_only(error)).strip()
 
 
 if __name__ == "__main__":

@@ -57,19 +57,24 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
                 raise InputError(f"The argument {name} cannot be pickled: {error}") from error
 
     def __call__(self, code_action: str) -> CodeOutput:
-        note = ""
-        if self.setup and not self._child:
-            try:
-                self._run(self.setup, {}, max(self._timeout, START_TIMEOUT))
-            except CodeError as error:
-                self.setup, note = "", f"The attachment was not loaded. {error}\n"
-            self._unsent = dict(self._variables)
-        variables, self._unsent = self._unsent if self._child else self._variables, {}
+        note = "" if self._child else self._load()
+        variables, self._unsent = self._unsent, {}
         try:
             result = self._run(code_action, variables, self._timeout)
         except CodeError as error:
             raise CodeError(str(error), note + error.printed) from None
         return CodeOutput(result.output, note + result.logs, result.is_final_answer)
+
+    def _load(self) -> str:
+        """Prepare a new child. If that fails, the model is told and can open the file itself."""
+        self._unsent = dict(self._variables)
+        try:
+            if self.setup:
+                self._run(self.setup, {}, max(self._timeout, START_TIMEOUT))
+        except CodeError as error:
+            self.setup = ""
+            return f"The attachment was not loaded. {error}\n"
+        return ""
 
     def cleanup(self) -> None:
         if self._child:

@@ -88,6 +88,10 @@ def test_an_attempt_leaves_no_process_and_no_folder():
     assert psutil.Process().children() == before
 
 
+def test_an_answer_that_was_assigned_to_final_answer():
+    assert agent(code("final_answer = 3 * 4"), final("final_answer"))("How many?") == "12"
+
+
 def test_run_stays_stateful():
     with agent(code("n = 20\nfinal_answer(n + 1)"), final("n + 2.0")) as solver:
         assert (solver.run("One more?"), solver.run("Two more?", reset=False)) == (21, 22.0)
@@ -149,6 +153,36 @@ def test_an_attachment_is_a_copy_under_a_neutral_name(tmp_path):
     assert "| 4 |" in solver.model.calls[0][1]
     assert not re.search("gaia|0f8fad5b", "".join(solver.model.calls[-1]), re.IGNORECASE)
     assert file.exists()
+
+
+def test_records_in_json_are_also_a_table(tmp_path):
+    (tmp_path / "a.json").write_text(
+        '{"site": "Holm", "days": [{"mm": 4}, {"mm": 5}]}', encoding="utf-8"
+    )
+    solver = agent(final("[data['site'], df.mm.sum()]"))
+    assert solver("What?", file="a.json") == "Holm, 9"
+    assert '{"site": "Holm"}\n| mm |' in solver.model.calls[0][1]
+
+
+@pytest.mark.parametrize(
+    ("question", "ran"),
+    [
+        ("What does it print?", True),
+        ("Is it safe?", False),
+        ("Do not run it. What does it print?", False),
+    ],
+)
+def test_a_program_is_run_only_when_its_output_is_asked_for(tmp_path, question, ran):
+    (tmp_path / "a.py").write_text("print(111 * 111)", encoding="utf-8")
+    solver = agent(final("1 == 1"))
+    solver(question, file="a.py")
+    assert ("12321" in solver.model.calls[0][1]) == ran
+
+
+def test_a_program_in_the_question_is_run_too():
+    solver = agent(final(12321))
+    assert solver.answer(f"What does this print?\n{code('print(111 * 111)')}").flags == []
+    assert "12321" in solver.model.calls[0][1]
 
 
 def test_a_preview_that_fails_does_not_fail_the_task(tmp_path):
@@ -219,8 +253,9 @@ class TestStepLimit:
         assert solver.model.calls[2][0] == solver.model.calls[0][0]
         assert "No steps are left" in solver.model.calls[2][-1]
 
-    def test_more_code_is_not_an_answer(self):
-        assert agent(code("print(1)"), max_steps=1)("How many?") == "UNKNOWN"
+    @pytest.mark.parametrize("last", [code("print(2)"), "Let me look at the file again."])
+    def test_more_work_is_not_an_answer(self, last):
+        assert agent(code("print(1)"), last, max_steps=1)("How many?") == "UNKNOWN"
 
     def test_a_failure_is_not_an_answer(self):
         with pytest.raises(ModelError):
@@ -248,6 +283,10 @@ class TestSendingBack:
     )
     def test_the_first_is_kept_if_nothing_better_comes(self, later):
         assert agent(final(41), later, max_steps=2)(self.QUESTION) == "41"
+
+    @pytest.mark.parametrize("prompt", ["full", "compact"])
+    def test_the_prompts_own_words_are_no_evidence(self, prompt):
+        assert agent(final("'Yes'"), final("91 % 7 != 0"), prompt=prompt)("Is 91 prime?") == "No"
 
     def test_it_can_be_turned_off(self):
         assert agent(final(41), final(42), answer_checks=False)(self.QUESTION) == "41"

@@ -7,7 +7,7 @@ import wave
 import pytest
 from PIL import Image
 
-from agent import AgentConfig, GaiaAgent
+from agent import AgentConfig, GaiaAgent, ModelUnavailableError
 from tests.helpers import Http, Scripted, code, final, refusal
 from tests.makers import picture
 
@@ -82,6 +82,19 @@ def test_a_vision_model_that_cannot_be_had_is_reported(provider, sign):
     assert "No such model" in provider.requests[1]["messages"][1]["content"]
 
 
+def test_no_credit_for_the_vision_model_leaves_the_task_to_be_retried(provider, sign):
+    provider.script(refusal(402, "No credit"))
+    with pytest.raises(ModelUnavailableError):
+        agent(provider, vision_model="eyes").answer("What is the code?", file=sign)
+
+
+def test_one_picture_that_is_too_large_does_not_blind_the_model(provider, sign):
+    provider.script(refusal(400, "Image too large"), final(4471))
+    solver = agent(provider)
+    assert solver("What is the code?", file=sign) == "4471"
+    assert solver.model.sees
+
+
 def test_pdf_pages_are_shown_when_asked_for(provider):
     from reportlab.pdfgen.canvas import Canvas
 
@@ -118,7 +131,7 @@ def test_speech_on_the_hub(hub, sound):
 
 @pytest.mark.parametrize("name", ["local", "local:.", "org/whisper"])
 def test_a_speech_model_that_cannot_be_had_is_reported(hub, sound, name, empty_hub_cache):
-    hub.script(refusal(402, "No credit"))
+    hub.script(refusal(400, "Not supported"))
     model = Scripted(final("1 + 1"))
     answer = GaiaAgent(AgentConfig(speech_model=name), model=model).answer("What?", file=sound)
     assert answer.flags == ["speech_unavailable"]

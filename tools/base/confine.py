@@ -63,6 +63,8 @@ def bare_environment(folder: Path) -> dict[str, str]:
         "TMPDIR": str(folder),
         "PYTHONUTF8": "1",
         "PYTHONDONTWRITEBYTECODE": "1",
+        "MPLCONFIGDIR": str(folder / ".matplotlib"),
+        "MPLBACKEND": "Agg",
         "ORT_DISABLE_TELEMETRY": "1",
         "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each one reserves memory.
     }

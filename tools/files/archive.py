@@ -4,6 +4,7 @@ import bz2
 import filecmp
 import gzip
 import lzma
+import re
 import tarfile
 import tempfile
 import zipfile
@@ -17,7 +18,8 @@ from tools.files import limits
 from tools.files.document import Document, Source
 from tools.files.parse import parse
 
-MEMBERS_READ = 20
+MEMBERS_READ = 50
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')
 _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZ": bz2.open,
@@ -32,12 +34,15 @@ def read(source: Source) -> Document:
     listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
     sections, parts = [listing], [listing]
     loads: dict[str, str] = {}
+    scanned = 0
     # Fewer at each level, or a small bomb of archives in archives would multiply.
     for member in members[: MEMBERS_READ if source.depth == 0 else 2]:
+        ocr = source.ocr and scanned < limits.PICTURES_PER_CALL
         try:
-            document = parse(replace(member, pages=(), times=(), look=False))
+            document = parse(replace(member, pages=(), times=(), look=False, ocr=ocr))
         except InputError as error:
             document = Document(str(error), "unreadable")
+        scanned += document.visual or document.scanned
         heading = f"## {member.name} ({document.kind})"
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
@@ -72,8 +77,8 @@ def _extract(path: Path, folder: Path) -> list[PurePosixPath]:
     names: dict[PurePosixPath, None] = {}
     written = 0
     for stored, size, file in _members(path):
-        name = PurePosixPath(stored.replace("\\", "/").lstrip("/"))
-        if ".." in name.parts or not (folder / name).is_relative_to(folder):
+        name = PurePosixPath(_NOT_ON_WINDOWS.sub("_", stored.replace("\\", "/").lstrip("/")))
+        if ".." in name.parts:
             raise InputError(f"{path.name} holds a path that leads outside: {stored}")
         if "__MACOSX" in name.parts or name.name.startswith(("._", ".DS_Store")):
             continue

@@ -5,40 +5,62 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from typing import Any
 
-from tools.base.errors import InputError
 from tools.files import limits
 from tools.files.document import Document, Source
-from tools.files.grid import titled_table
+from tools.files.frames import pandas_call, pandas_options
+from tools.files.grid import header_index, is_data, markdown_table
 from tools.files.text import decode
+
+# 1,5 and 0,375 and 1.234,56 can only be decimals. 1,250 could be either.
+_DECIMAL_COMMA = re.compile(r"-?(?:[\d.]+,(?:\d\d?|\d{4,})|0,\d+|\d+\.\d{3},\d+)")
 
 
 def read(source: Source) -> Document:
     text, encoding = decode(source.path)
-    rows, separator = read_rows(text, source.path.name)
-    table, header, count = titled_table(rows)
-    options = {
-        "sep": separator != "," and separator,
-        "skiprows": header,
-        "encoding": not encoding.startswith(("utf-8", "ascii")) and encoding,
-        "skipinitialspace": text.count(f"{separator} ") > len(rows),
-        **_number_options(rows[header : header + 200], separator),
-    }
-    arguments = "".join(f", {option}={value!r}" for option, value in options.items() if value)
-    load = f"import pandas as pd\ndf = pd.read_csv({source.name!r}{arguments})"
-    return Document(table, f"table with {count} rows", load, [table[:20_000]])
+    rows, options = read_rows(text)
+    start = header_index(rows)
+    titles = [" ".join(row).strip() for row in rows[:start] if any(row)]
+    table = [row for row in rows[start:] if "".join(row).strip()] or [[""]]
+    if start:
+        options["skiprows"] = start
+    if not encoding.startswith(("utf-8", "ascii")):
+        options["encoding"] = encoding
+    if is_data(table[0]):
+        options["names"] = [f"column{n}" for n in range(1, len(table[0]) + 1)]
+        table.insert(0, options["names"])
+    header, *body = table
+    if any(len(row) > len(header) for row in body):
+        options["index_col"] = False  # Or a separator at each line's end shifts every column.
+    if "sep" in options and any(_DECIMAL_COMMA.fullmatch(cell) for row in body for cell in row):
+        options["decimal"] = ","
+    options |= pandas_options(header, body, options.get("decimal", "."))
+
+    load = f"import pandas as pd\ndf = {pandas_call('read_csv', source.name, options)}"
+    if len(table) < len(rows) - start:
+        load += ".dropna(how='all')"
+    markdown = "\n\n".join([*titles, markdown_table(table)])
+    return Document(markdown, f"table with {len(body)} rows", load, [markdown[:20_000]])
 
 
-def read_rows(text: str, name: str) -> tuple[list[list[str]], str]:
-    """The cells, and the separator between them. Excel's `sep=;` line becomes an empty row."""
-    stated = re.match(r"sep=(.)$", text, re.MULTILINE)
+def read_rows(text: str) -> tuple[list[list[str]], dict[str, Any]]:
+    """The cells, and the options with which pandas would find the same ones."""
+    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's hint becomes an empty row.
     separator = stated[1] if stated else _find_separator(text)
+    text = text[stated.end() :] if stated else text
+    options: dict[str, Any] = {} if separator == "," else {"sep": separator}
+    if text.count(f"{separator} ") > text.count("\n"):
+        options["skipinitialspace"] = True
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
-    lines = io.StringIO(text[stated.end() :] if stated else text)
+    lines = io.StringIO(text).readlines()
     try:
-        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), separator
-    except csv.Error as error:
-        raise InputError(f"{name} is not a valid table: {error}.") from error
+        strict = separator == "\t"
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        return list(reader), options
+    except csv.Error:  # In many a TSV, a quote is only a character.
+        reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
+        return list(reader), options | {"quoting": 3}
 
 
 def looks_like_table(text: str) -> bool:
@@ -48,22 +70,10 @@ def looks_like_table(text: str) -> bool:
     return agreeing >= max(2, len(lines) * 0.9) and not re.search(r"[{<]|[;,.]$", lines[0])
 
 
-def _number_options(rows: list[list[str]], separator: str) -> dict[str, object]:
-    """What pandas must be told to read `1.234,5` as a number, and to leave `007` alone."""
-
-    def columns_with(pattern: str) -> list[int]:
-        cells = (cell for row in rows[1:] for cell in enumerate(row))
-        return sorted({index for index, cell in cells if re.fullmatch(pattern, cell)})
-
-    decimal_comma = separator != "," and columns_with(r"-?[\d.]+,(?:\d\d?|\d{4,})")
-    decimal, group = ",." if decimal_comma else ".,"
-    grouped = columns_with(rf"-?\d{{1,3}}(?:[{group}]\d{{3}})+(?:[{decimal}]\d+)?")
-    codes = {rows[0][index]: "str" for index in columns_with(r"0\d+") if index < len(rows[0])}
-    return {"decimal": decimal_comma and decimal, "thousands": grouped and group, "dtype": codes}
-
-
 def _find_separator(text: str) -> str:
     """The one that gives the most rows the same width. `csv.Sniffer` trips over a title."""
+    if re.fullmatch(r"[^,;\t\n]+(?:\n-?\d+(?:,\d+)?)+\s*", text) and "," in text:
+        return ";"  # One column, with decimal commas.
     best = max("\t;,|", key=lambda separator: _agreement(text, separator))
     return best if _agreement(text, best) else ","
 

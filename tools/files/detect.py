@@ -70,6 +70,8 @@ def _zip_reader(source: Source) -> str:
             locked = b"encryption-data" in archive.read("META-INF/manifest.xml")
             if not locked and b"spreadsheet" in archive.read("mimetype"):
                 return "tools.files.sheets.ods"
+            if not locked:
+                raise InputError(f"{name} cannot be read. Save it as .docx, .pptx or PDF.")
     if locked:
         raise InputError(f"{name} is protected by a password.")
     found = (reader for member, reader in _BY_MEMBER.items() if member in members)

@@ -22,6 +22,8 @@ class Source:
     """Whether anyone will look at pictures."""
     depth: int = 0
     """How many archives it lies in."""
+    ocr: bool = True
+    """False for an archive's later members, which could take hours."""
 
     @property
     def name(self) -> str:
@@ -57,5 +59,7 @@ class Document:
     """PNG files in base64, if `Source.look` was set."""
     visual: bool = False
     """Whether the text leaves out something that only eyes could tell."""
+    scanned: bool = False
+    """Whether it has pages that need OCR."""
     sound: float = 0
     """Seconds of sound, which is transcribed separately."""

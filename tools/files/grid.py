@@ -1,5 +1,6 @@
 """Rows of cells, whichever kind of file they came from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -7,15 +8,23 @@ Row = Sequence[str]
 
 
 def header_index(rows: Sequence[Row]) -> int:
-    """Where the table starts: titles and notes above it fill fewer cells than its rows do."""
-    filled = [sum(1 for cell in row if cell.strip()) for row in rows[:50]]
-    widths = Counter(count for count in filled if count)
-    if not widths:
+    """Where the table starts: titles and notes above it do not reach as far right as its rows."""
+    filled = [[i for i, cell in enumerate(row) if cell.strip()] for row in rows[:50]]
+    widths = [cells[-1] + 1 if cells else 0 for cells in filled]
+    counts = Counter(filter(None, widths))
+    if not counts:
         return 0
-    usual = max(widths, key=lambda width: (width > 1, widths[width], width))
-    return next(
-        index for index, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2))
-    )
+    usual = max(counts, key=lambda width: (width > 1, counts[width], width))
+    start = next(index for index, width in enumerate(widths) if width >= usual)
+    # A header may leave its last columns unnamed, and then the first full row is data.
+    if start and _has_number(rows[start]) and len(filled[start - 1]) > 1:
+        return start if _has_number(rows[start - 1]) else start - 1
+    return start
+
+
+def is_data(row: Row) -> bool:
+    """Whether a first row is all numbers, and so no header. Years may head columns."""
+    return all(_has_number([cell]) for cell in row) and not re.fullmatch(r"(?:19|20)\d\d", row[-1])
 
 
 def markdown_table(rows: Iterable[Row]) -> str:
@@ -26,9 +35,5 @@ def markdown_table(rows: Iterable[Row]) -> str:
     return "\n".join([*lines[:1], "|" + "---|" * width, *lines[1:]]) if lines else ""
 
 
-def titled_table(rows: Sequence[Row]) -> tuple[str, int, int]:
-    """The rows as Markdown, the index of the header, and the number of rows below it."""
-    start = header_index(rows)
-    titles = [" ".join(row).strip() for row in rows[:start] if any(row)]
-    table = [row for row in rows[start:] if any(cell.strip() for cell in row)]
-    return "\n\n".join([*titles, markdown_table(table)]), start, max(len(table) - 1, 0)
+def _has_number(row: Row) -> bool:
+    return any(re.fullmatch(r"[-+]?[\d.,]*\d", cell.strip()) for cell in row)

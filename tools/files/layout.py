@@ -78,7 +78,7 @@ def _blocks(boxes: Iterable[Box]) -> Iterator[str]:
         run = list(group)
         left = [box for line in run for box in line if box.right <= gutter]
         right = [box for line in run for box in line if box.right > gutter]
-        if crosses or not (_is_prose(left) and _is_prose(right)):
+        if crosses or not (_is_prose(left) and _is_prose(right)) or _has_rows(run, gutter):
             across += run
             continue
         yield from _tables_and_text(across)
@@ -110,6 +110,13 @@ def _is_prose(boxes: list[Box]) -> bool:
     wordy = [box for box in boxes if _is_wordy(box)]
     runs_on = sum(not (box.text[0].isupper() or box.text[0].isdigit()) for box in wordy)
     return len(wordy) >= max(PROSE_LINES, len(boxes) / 4) and runs_on >= len(wordy) / 4
+
+
+def _has_rows(lines: list[Line], gutter: float) -> bool:
+    """In a table of wrapped text both sides start afresh on one line, as two columns seldom do."""
+    fresh = [[box for box in line if box.text[0].isupper()] for line in lines]
+    rows = sum(bool(boxes) and boxes[0].right <= gutter < boxes[-1].right for boxes in fresh)
+    return rows >= max(3, len(lines) / 6)
 
 
 def _tables_and_text(lines: list[Line]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def read(source: Source) -> Document:
             with closing(pdf[number - 1]) as page:
                 text, is_scan, has_images = _text_of(page)
                 scans += is_scan
-                if is_scan and scans > limits.PICTURES_PER_CALL:
+                if is_scan and (scans > limits.PICTURES_PER_CALL or not source.ocr):
                     text += f"\n(A scan. Ask for pages={number} to read it by OCR.)"
                 elif is_scan:
                     text = f"(A scan, read by OCR.)\n{read_text(_render(page)) or text}"
@@ -40,7 +40,8 @@ def read(source: Source) -> Document:
                 ):
                     pictures.append(encode(_render(page)))
             sections.append(f"## Page {number}\n{text.strip()}")
-        return Document("\n\n".join(sections), f"PDF of {len(pdf)} pages", pictures=pictures)
+        kind = f"PDF of {len(pdf)} pages"
+    return Document("\n\n".join(sections), kind, pictures=pictures, scanned=scans > 0)
 
 
 def _open(source: Source) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tools.base.errors import InputError
 from tools.files.document import Document
+from tools.files.text import PROGRAM
 
 MAX_PARTS = 5
 MAX_TABLE_LINES = 12
@@ -35,7 +36,7 @@ class Preview:
     @property
     def is_prose(self) -> bool:
         """Whether it is for reading, rather than for computing with."""
-        is_data = self.variables not in ([], ["text"])
+        is_data = self.variables not in ([], ["text"]) or self.kind.startswith(PROGRAM)
         return not is_data and sum(map(str.isalpha, self.text)) > len(self.text) / 3
 
 

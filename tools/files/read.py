@@ -21,12 +21,14 @@ def read_file(
     *,
     pages: str | int | Iterable[int] | None = None,
     times: str | float | Iterable[float | str] | None = None,
+    unpack_to: str | Path | None = None,
     speech_model: str = "local",
 ) -> str:
     """Any file as Markdown. Raises `InputError`, with the cause, if it cannot be read.
 
     `pages`, such as `"1,4-6"`, picks a PDF's pages or a deck's slides. `times`, in seconds or as
     `"1:30"`, picks a video's frames. Pictures are read by OCR, and speech by faster-whisper.
+    An archive's members, embedded pictures and frames are kept only if `unpack_to` names a folder.
     """
 
     def transcribe(recording: Path, seconds: float) -> str:
@@ -34,8 +36,10 @@ def read_file(
 
         return speech.transcribe(recording, seconds, speech.find_model(speech_model))
 
-    with tempfile.TemporaryDirectory() as folder:
-        source = Source(Path(path), Path(folder).resolve(), page_numbers(pages), seconds_in(times))
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(unpack_to or temporary).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        source = Source(Path(path).absolute(), folder, page_numbers(pages), seconds_in(times))
         return Reader(parse, transcribe).read(source).text
 
 

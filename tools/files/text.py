@@ -7,6 +7,7 @@ import chardet
 from tools.base.errors import InputError
 from tools.files import limits
 from tools.files.document import Document, Source
+from tools.files.records import json_document
 
 PROGRAM = "Python program"
 
@@ -42,5 +43,5 @@ def read(source: Source) -> Document:
     if suffix == ".py":
         return Document(text, PROGRAM)
     if suffix in (".json", ".jsonld"):
-        return Document(text, "JSON", f"import json\ndata = json.loads({call})", [text[:20_000]])
+        return json_document(text, call)
     return Document(text, "text", f"text = {call}")

@@ -16,17 +16,18 @@ MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
 
 
 def read(source: Source) -> Document:
-    if source.depth:  # An archive may hold hundreds.
+    if not source.ocr:
         return Document(f"Read it with read_file({source.name!r}).", "image")
     with _open(source.path) as image:
         count = getattr(image, "n_frames", 1)
-        kind = f"image of {image.width} x {image.height} pixels" + f", {count} frames" * (count > 1)
+        kind = f"image of {image.width} x {image.height} pixels"
         chosen = source.chosen_pages(count)
         sections, pictures = [], []
         for number in chosen[: limits.PICTURES_PER_CALL]:
             image.seek(number - 1)
             frame = _upright(image)
-            sections.append(f"## Frame {number}\n" * (count > 1) + text_in(frame))
+            heading = f"## Frame {number} of {count}\n" if count > 1 else ""
+            sections.append(heading + text_in(frame))
             pictures += [encode(frame)] if source.look else []
     if len(chosen) > limits.PICTURES_PER_CALL:
         sections.append("(Ask for the other frames with pages=.)")
@@ -70,8 +71,8 @@ class Embedded:
         path.write_bytes(data)
         saved = replace(self.source, path=path, pages=())
         link = f"![{' '.join(description.split())}]({saved.name})"
-        if self.count > limits.PICTURES_PER_CALL or self.source.depth:
-            return link
+        if self.count > limits.PICTURES_PER_CALL or not self.source.ocr:
+            return f"{link}\n(Call read_file on this picture to read it.)"
         try:
             picture = read(saved)
         except (InputError, OSError):  # Such as a Windows drawing.

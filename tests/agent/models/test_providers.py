@@ -121,7 +121,7 @@ def test_a_refusal_is_final_and_says_what_to_do(provider, config, fault, kind, w
     provider.script(fault)
     with pytest.raises(ModelError, match=words) as raised:
         choose_model(config(max_tokens=50)).generate(HELLO)
-    assert type(raised.value) is kind
+    assert isinstance(raised.value, ModelUnavailableError) == (kind is ModelUnavailableError)
     assert len(provider.requests) == 1
 
 
@@ -139,6 +139,17 @@ def test_a_refused_optional_field_is_dropped_and_remembered(provider, config, fi
 def test_a_reply_without_usage_is_kept(provider, config):
     provider.script(Http(body={"choices": [{"message": {"content": final("6 * 7")}}]}))
     assert GaiaAgent(config())("What is six times seven?") == "42"
+
+
+def test_a_native_tool_call_is_understood(provider, config):
+    call = {"function": {"name": "final_answer", "arguments": '{"answer": "Oslo"}'}}
+    provider.script(Http(body={"choices": [{"message": {"content": None, "tool_calls": [call]}}]}))
+    assert GaiaAgent(config())("Which is north, Oslo or Rome?") == "Oslo"
+
+
+def test_a_busy_provider_is_not_taken_for_an_empty_account(hub):
+    hub.script(refusal(503, "Busy"))
+    assert choose_model(AgentConfig()).model_id == "Qwen/Qwen3.8-27B"
 
 
 def test_null_content_is_asked_again_without_spending_a_step(provider, config):

@@ -81,9 +81,10 @@ def test_what_would_end_a_program_only_fails_the_step(sandbox, source):
         ("try:\n    final_answer(1)\nexcept:\n    final_answer(2)", 1),
         ("final_answer(answer=(n for n in range(2)))", [0, 1]),
         ("import numpy as np\nfinal_answer([np.int64(2)])", [2]),
+        ("final_answer(1, 2)", [1, 2]),
         ("final_answer(10**5000)", "1" + "0" * 5000),
     ],
-    ids=["swallowed", "generator", "numpy", "huge"],
+    ids=["swallowed", "generator", "numpy", "several", "huge"],
 )
 def test_final_answers(sandbox, source, value):
     result = sandbox()(source)
@@ -104,6 +105,24 @@ def test_a_step_over_its_limit_is_killed(sandbox, source):
     assert raised.value.printed.startswith("started")
     assert len(raised.value.printed) < 500_000
     assert run("final_answer(['lost' in dir(), given])").output == [False, 1]
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [
+        ("df['pallet']", r"columns \['pallets'\]. Did you mean 'pallets'"),
+        ("df[df['pallets'].idxmax()]", r"df.loc\["),
+        ("df['1']", r"df\[df\['pallets'\] == '1'\]"),
+        ("timedelta(1)", "Start with: from datetime import"),
+        ("math.pi", "Start with: import math"),
+        ("data['pallets']", "a list of dicts, each with the keys"),
+    ],
+)
+def test_a_common_mistake_gets_a_hint(sandbox, source, hint):
+    run = sandbox()
+    run("import pandas as pd\ndata = [{'pallets': 1}]\ndf = pd.DataFrame(data)")
+    with pytest.raises(CodeError, match=hint):
+        run(source)
 
 
 def test_a_crash_costs_one_step(sandbox):

@@ -102,6 +102,8 @@ def test_ordinary_work_still_works(run):
 import asyncio, sqlite3, tempfile, zoneinfo
 import numpy as np, pandas as pd
 from PIL import Image
+from matplotlib import pyplot
+pyplot.plot([1, 2]); pyplot.savefig("plot.png")
 pd.DataFrame({"n": [1, 2]}).to_excel("a.xlsx")
 os.mkdir("sub"); shutil.copy2("a.xlsx", "b.xlsx"); os.rename("b.xlsx", "sub/b.xlsx")
 Image.new("RGB", (2, 2)).save(tempfile.mktemp(".png"))

@@ -118,6 +118,19 @@ def test_columns_are_read_down_whatever_the_drawing_order(turn):
     ]
 
 
+def test_a_table_of_wrapped_text_keeps_its_rows():
+    canvas = Canvas("rooms.pdf")
+    for n in range(5):
+        for x, start in (
+            (50, f"Room {n} on the first floor"),
+            (300, f"Note {n} says that it is cold"),
+        ):
+            canvas.drawString(x, 700 - 34 * n, start)
+            canvas.drawString(x, 686 - 34 * n, "and so it goes on here")
+    canvas.save()
+    assert "| Room 3 on the first floor | Note 3 says that it is cold |" in read_file("rooms.pdf")
+
+
 def test_a_minus_sign_in_a_font_that_is_not_installed():
     pdfmetrics.registerFont(UnicodeCIDFont("HeiseiMin-W3"))
     canvas = Canvas("loss.pdf")

@@ -16,7 +16,9 @@ from tests.helpers import Scripted, final
 from tests.makers import libreoffice
 from tools import InputError, read_file
 from tools.files import limits
+from tools.files.document import Source
 from tools.files.excerpts import part_of, search_in, split_parts
+from tools.files.parse import parse
 
 
 def zipped(members):
@@ -38,6 +40,11 @@ def tarred(members):
         link.type, link.linkname = tarfile.SYMTYPE, "../outside"
         archive.addfile(link)
     return data.getvalue()
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    return Path(name)
 
 
 def read(name, data):
@@ -72,6 +79,33 @@ def test_a_table_as_people_save_it(name, text, encoding):
     if encoding == "cp1252":
         agent = GaiaAgent(model=Scripted(final("[df.code[0], df.town[1], df['sum'].sum()]")))
         assert agent.answer("What?", file=name).raw == ["007", "Köln", 1203.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "records"),
+    [
+        ("name,qty\napple,3,\npear,4,\n", [["apple", 3], ["pear", 4]]),
+        ("Tag;Betrag\n01.02.2024;1.234,56\n", [["01.02.2024", 1234.56]]),
+        ("Ort;Wert\nA;1,250\nB;0,375\n", [["A", 1.25], ["B", 0.375]]),
+        ("Preis\n1,50\n2,75\n", [[1.5], [2.75]]),
+        ("allergy,age\nNone,NA\nnuts,4\n", [["None", None], ["nuts", 4]]),
+        ("Date,2024-05-01\nname,qty,kg\napple,3,1\npear,4,2\n", [["apple", 3, 1], ["pear", 4, 2]]),
+        (",,total\na,b,1\nc,d,2\n", [["a", "b", 1], ["c", "d", 2]]),
+        ("5\n7\n9\n", [[5], [7], [9]]),
+        ("a,b\n1,2\n,\n3,4\n", [[1, 2], [3, 4]]),
+        ('size\tqty\n"5 nail\t3\nbolt\t4\n', [['"5 nail', 3], ["bolt", 4]]),
+    ],
+)
+def test_df_holds_what_the_file_says(text, records):
+    assert f"with {len(records)} rows" in parse(Source(write("a.csv", text), Path.cwd())).kind
+    agent = GaiaAgent(model=Scripted(final("df.values.tolist()")))
+    assert agent.answer("What?", file="a.csv").raw == records
+
+
+def test_unpacked_members_can_be_kept():
+    Path("a.zip").write_bytes(zipped({"what?.txt": "kept"}))
+    assert "- what_.txt" in read_file("a.zip", unpack_to="out")
+    assert read_file("out/what_.txt") == "kept"
 
 
 @pytest.mark.parametrize("first", ["BMI", "ID3", "GIF89a", "MZ", "PK"])

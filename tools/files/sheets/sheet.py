@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from typing import Any
 
 from openpyxl.utils import get_column_letter
 
 from tools.files import limits
 from tools.files.document import Document, Source
-from tools.files.grid import header_index, markdown_table
+from tools.files.frames import pandas_call, pandas_options
+from tools.files.grid import header_index, is_data, markdown_table
 from tools.files.sheets.colours import describe
 
 Address = tuple[int, int]  # Row and column, from 1.
@@ -39,30 +41,28 @@ def cell_range(top: int, left: int, bottom: int, right: int) -> str:
     return f"{get_column_letter(left)}{top}:{get_column_letter(right)}{bottom}"
 
 
-def workbook(source: Source, sheets: list[Sheet], engine: str = "") -> Document:
+def workbook(source: Source, sheets: list[Sheet], **options: Any) -> Document:
     """Every sheet with its addresses, and pandas code that loads the ones that are tables."""
-    sections, parts, loads = [], [], []
+    sections, parts, calls = [], [], []
     for sheet in sheets:
-        section = _with_addresses(sheet)
-        sections.append(section)
-        header, table = _as_table(sheet)
-        if table:
-            options = f", sheet_name={sheet.name!r}" * (len(sheets) > 1)
-            options += f", skiprows={header - 1}" * (header > 1)
-            options += f", engine={engine!r}" * bool(engine)
-            loads.append(f"pd.read_excel({source.name!r}{options})")
-            parts.append(table)
+        sections.append(_with_addresses(sheet))
+        if table := _as_table(sheet):
+            shown, layout = table
+            which = {"sheet_name": sheet.name} if len(sheets) > 1 else {}
+            call = pandas_call("read_excel", source.name, which | layout | options)
+            calls.append(f"{call}.dropna(how='all')")
+            parts.append(shown)
         elif sheet.values or sheet.fills or sheet.formulas:
-            parts.append(section[:20_000])
+            parts.append(sections[-1][:20_000])
     names = ["df", *(f"df{number}" for number in range(2, 6))]
-    load = "".join(f"\n{name} = {code}" for name, code in zip(names, loads, strict=False))
+    load = "".join(f"\n{name} = {call}" for name, call in zip(names, calls, strict=False))
     kind = "workbook" if len(sheets) == 1 else f"workbook with {len(sheets)} sheets"
     return Document("\n\n".join(sections), kind, load and f"import pandas as pd{load}", parts)
 
 
 def _with_addresses(sheet: Sheet) -> str:
     """Columns are headed by their letters, and rows by their numbers. Empty ones are left out."""
-    heading = f"## Sheet {sheet.name!r}{' (hidden)' * sheet.hidden}"
+    heading = f"## Sheet {sheet.name!r}{' (hidden)' if sheet.hidden else ''}"
     cells = dict(sheet.values)
     for address, formula in sheet.formulas.items():
         cells[address] = f"{cells.get(address, '')} ({formula})"
@@ -82,20 +82,26 @@ def _with_addresses(sheet: Sheet) -> str:
     return "\n".join([*lines, markdown_table(grid)])
 
 
-def _as_table(sheet: Sheet) -> tuple[int, str]:
-    """The header's row and the first rows as pandas will see them, unless this is no table."""
+def _as_table(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
+    """The first rows as pandas will see them, and its options. None for a map or a lone row."""
     rows = sorted({row for row, _ in sheet.values})
     is_map = len(sheet.fills.keys() - sheet.values.keys()) > len(sheet.values)
     if len(rows) < 2 or is_map:
-        return 0, ""
+        return None
     columns = sorted({column for _, column in sheet.values})
-    grid = [[sheet.values.get((r, c), "") for c in columns] for r in rows[:PREVIEW_ROWS]]
+    grid = [[sheet.values.get((row, column), "") for column in columns] for row in rows]
     start = header_index(grid)
-    lines = [f"Sheet {sheet.name!r}, {len(rows) - start - 1} rows"]
-    lines += [" ".join(row).strip() for row in grid[:start]]
+    titles, table = [" ".join(row).strip() for row in grid[:start]], grid[start:]
+    options: dict[str, Any] = {"skiprows": rows[start] - 1} if rows[start] > 1 else {}
+    if is_data(table[0]):
+        options["header"] = None
+        table.insert(0, [str(column - 1) for column in columns])
+    else:
+        options |= pandas_options(table[0], table[1:])
+    lines = [f"Sheet {sheet.name!r}, {len(table) - 1} rows", *titles]
     if sheet.fills:
         lines.append(f"read_file shows which cells are filled: {_fill_counts(sheet)}.")
-    return rows[start], "\n".join([*lines, markdown_table(grid[start:])])
+    return "\n".join([*lines, markdown_table(table[:PREVIEW_ROWS])]), options
 
 
 def _fill_counts(sheet: Sheet) -> str:

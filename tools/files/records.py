@@ -1,0 +1,41 @@
+"""JSON. It is read as it is, but a list of like records is previewed and loaded as a table."""
+
+import json
+from typing import Any
+
+from tools.files.document import Document
+from tools.files.grid import markdown_table
+
+
+def json_document(text: str, call: str) -> Document:
+    """`call` is the Python that gives `text`."""
+    try:
+        data = json.loads(text)
+    except ValueError:
+        return Document(text, "text that is not valid JSON", f"text = {call}")
+    load = f"import json\ndata = json.loads({call})"
+    members = data if isinstance(data, dict) else {}
+    places = {"data": data} | {f"data[{key!r}]": value for key, value in members.items()}
+    tables = [place for place, value in places.items() if _is_table(value)]
+    if len(tables) != 1:
+        return Document(text, "JSON", load, [text[:20_000]])
+    records = places[tables[0]]
+    rows = [[str(record[key]) for key in records[0]] for record in records[:50]]
+    beside = {key: value for key, value in members.items() if value is not records}
+    parts = [json.dumps(beside, ensure_ascii=False)[:20_000]] if beside else []
+    parts.append(markdown_table([list(records[0]), *rows]))
+    load += f"\nimport pandas as pd\ndf = pd.DataFrame({tables[0]})"
+    return Document(text, f"JSON with a table of {len(records)} rows", load, parts)
+
+
+def _is_table(value: Any) -> bool:
+    return (
+        bool(value)
+        and isinstance(value, list)
+        and all(
+            isinstance(record, dict)
+            and record.keys() == value[0].keys()
+            and not any(isinstance(cell, dict | list) for cell in record.values())
+            for record in value
+        )
+    )
