@@ -29,7 +29,7 @@ from tools.files.read import Reader, page_numbers, seconds_in
 
 
 class Senses:
-    """Reads the workspace's files. Pictures wait in `pictures` until the model's next turn."""
+    """Reads the workspace's files. Pictures wait here until the model's next turn."""
 
     def __init__(
         self, config: AgentConfig, model: Model, workspace: Workspace, cancel: threading.Event
@@ -120,11 +120,8 @@ class Senses:
         if name.partition(":")[0] == "local":
             model = speech.find_model(name, hub_token(self._config))
             timeout = TIMEOUT + 2 * seconds
-            return str(
-                self._call(
-                    path, speech.transcribe, path, seconds, model, model=model, timeout=timeout
-                )
-            )
+            call = partial(self._call, path, model=model, timeout=timeout)
+            return str(call(speech.transcribe, path, seconds, model))
         lines = []
         for start in range(0, math.ceil(seconds), CHUNK_SECONDS):
             sound = self._call(

@@ -11,12 +11,14 @@ from agent.postprocess.demands import Demands, demands
 from agent.postprocess.lists import split_items
 from agent.postprocess.strip import settle, strip_answer, strip_once
 
+# -$1,200.50, 73% or 42 km
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<currency>(?:US)?[$€£¥₹₩] ?)?(?P<late_sign>-?)"
     r"(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})++|\d++)(?:\.\d++)?|\.\d++)"
     r"(?P<suffix> ?[%$€£¥₹₩]| ?[^\W\d_]++| ?°[CF]?)?"
 )
 _ENGLISH = re.compile(r"(?i)\b(?:the|of|is|was|what|how|which|many|give|and|to|total)\b")
+# "Which pages…", "What are…"
 _SEVERAL = re.compile(
     r"\b(?:which|what) (?:\w+ )?(?!was|is|has|does)\w+[^s\W]s\b|\bwhat (?:are|were)\b"
 )

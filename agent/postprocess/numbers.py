@@ -7,6 +7,7 @@ from agent.postprocess.vocabulary import NUMBER_WORDS, SCALES, TENS
 
 _WORDS = NUMBER_WORDS | TENS
 _ANY_WORD = "|".join([*_WORDS, *SCALES])
+# -1,200.5 or 2.5 million or two hundred and five
 _NUMBER = re.compile(
     r"(?<![\w.])(?P<minus>[-\u2212][$€£]?|minus |negative )?"
     r"(?:(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?(?:e[-+]?\d{1,3}\b)?|\.\d++)"

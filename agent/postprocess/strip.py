@@ -16,6 +16,7 @@ MAX_ROUNDS = 12
 _INVISIBLE = str.maketrans({"\u200b": "", "\u2060": "", "\ufeff": "", "\xa0": " ", "\u202f": " "})
 _WRAPPERS = [("**", "**"), ("`", "`"), ('"', '"'), ("'", "'"), ("“", "”"), ("\u2018", "\u2019")]
 _WRAPPERS += [("«", "»"), ("「", "」")]
+# "Final answer:" anywhere, "Answer:" at the start of a line, or a leading "The answer is".
 _LABEL = re.compile(
     r"(?:\*\*)?(?:\bfinal[ _]answer(?: is)?|^[ \t#*]{0,8}answer)(?:\*\*)? ?[:\uff1a]"
     r"|\A(?:\*\*)?(?!(?-i:The Answer Is ))the (?:final )?answer is(?:\*\*)?(?::|(?=\s))",

@@ -37,9 +37,7 @@ def read(source: Source) -> Document:
         options["decimal"] = ","
     options |= pandas_options(header, body, options.get("decimal", "."))
 
-    load = f"import pandas as pd\ndf = {pandas_call('read_csv', source.name, options)}"
-    if len(table) < len(rows) - start:
-        load += ".dropna(how='all')"
+    load = f"import pandas as pd\ndf = {pandas_call('read_csv', source.name, options, table[-1])}"
     markdown = "\n\n".join([*titles, markdown_table(table)])
     return Document(markdown, f"table with {len(body)} rows", load, [markdown[:20_000]])
 

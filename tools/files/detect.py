@@ -43,7 +43,7 @@ def reader_for(source: Source) -> str:
     found = identify(head)
     mime = found["mime_type"] or ""
     # "BMI,age" starts like a bitmap, and "ID3," like an MP3.
-    is_binary = not found["encoding"] and any(byte < 8 for byte in head[:4096])
+    is_binary = not found["encoding"] and any(0 < byte < 8 for byte in head[:4096])
     if not is_binary:
         text = head.decode(found["encoding"] or "utf-8", "replace")
         suffix = path.suffix.lower()

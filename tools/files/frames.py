@@ -7,6 +7,7 @@ from typing import Any
 
 from tools.files.grid import Row
 
+_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|合計")
 _TAKEN_FOR_MISSING = {"None", "NA", "N/A", "n/a", "NULL", "null", "nan", "NaN", "#N/A"}
 
 
@@ -36,6 +37,9 @@ def pandas_options(header: Row, rows: Sequence[Row], decimal: str = ".") -> dict
     return options
 
 
-def pandas_call(function: str, name: str, options: dict[str, Any]) -> str:
+def pandas_call(function: str, name: str, options: dict[str, Any], last_row: Row) -> str:
+    """The call, without empty rows and without a last row of totals, which a sum would double."""
     arguments = [repr(name), *(f"{option}={value!r}" for option, value in options.items())]
-    return f"pd.{function}({', '.join(arguments)})"
+    call = f"pd.{function}({', '.join(arguments)}).dropna(how='all')"
+    label = next((cell.strip() for cell in last_row if cell.strip()), "")
+    return f"{call}.iloc[:-1]  # Without the {label} row" if _TOTAL.fullmatch(label) else call

@@ -28,9 +28,9 @@ def decode(path: Path) -> tuple[str, str]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     encoding = (identify(data)["encoding"] or "utf-8").lower()
     text = data.decode(encoding, "replace")
-    if "\0" in text:
+    if text.count("\0") > len(text) / 20:  # A few are only a fixed-width export's padding.
         raise InputError(f"{path.name} is not text, nor of another type that can be read.")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def read_text(path: Path) -> str:

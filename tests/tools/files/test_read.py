@@ -91,6 +91,7 @@ def test_a_table_as_people_save_it(name, text, encoding):
         ("allergy,age\nNone,NA\nnuts,4\n", [["None", None], ["nuts", 4]]),
         ("Date,2024-05-01\nname,qty,kg\napple,3,1\npear,4,2\n", [["apple", 3, 1], ["pear", 4, 2]]),
         (",,total\na,b,1\nc,d,2\n", [["a", "b", 1], ["c", "d", 2]]),
+        ("a,b\nsome padded text\0,2\n", [["some padded text", 2]]),
         ("5\n7\n9\n", [[5], [7], [9]]),
         ("a,b\n1,2\n,\n3,4\n", [[1, 2], [3, 4]]),
         ('size\tqty\n"5 nail\t3\nbolt\t4\n', [['"5 nail', 3], ["bolt", 4]]),
@@ -100,6 +101,12 @@ def test_df_holds_what_the_file_says(text, records):
     assert f"with {len(records)} rows" in parse(Source(write("a.csv", text), Path.cwd())).kind
     agent = GaiaAgent(model=Scripted(final("df.values.tolist()")))
     assert agent.answer("What?", file="a.csv").raw == records
+
+
+def test_a_row_of_totals_is_not_counted_twice():
+    agent = GaiaAgent(model=Scripted(final("df.qty.sum()")))
+    assert agent("What?", file=write("a.csv", "name,qty\napple,3\npear,4\nTotal,7\n")) == "7"
+    assert "Without the Total row" in agent.model.calls[0][1]
 
 
 def test_unpacked_members_can_be_kept():

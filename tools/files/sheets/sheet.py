@@ -10,7 +10,7 @@ from openpyxl.utils import get_column_letter
 from tools.files import limits
 from tools.files.document import Document, Source
 from tools.files.frames import pandas_call, pandas_options
-from tools.files.grid import header_index, is_data, markdown_table
+from tools.files.grid import Row, header_index, is_data, markdown_table
 from tools.files.sheets.colours import describe
 
 Address = tuple[int, int]  # Row and column, from 1.
@@ -47,10 +47,9 @@ def workbook(source: Source, sheets: list[Sheet], **options: Any) -> Document:
     for sheet in sheets:
         sections.append(_with_addresses(sheet))
         if table := _as_table(sheet):
-            shown, layout = table
+            shown, layout, last_row = table
             which = {"sheet_name": sheet.name} if len(sheets) > 1 else {}
-            call = pandas_call("read_excel", source.name, which | layout | options)
-            calls.append(f"{call}.dropna(how='all')")
+            calls.append(pandas_call("read_excel", source.name, which | layout | options, last_row))
             parts.append(shown)
         elif sheet.values or sheet.fills or sheet.formulas:
             parts.append(sections[-1][:20_000])
@@ -82,8 +81,8 @@ def _with_addresses(sheet: Sheet) -> str:
     return "\n".join([*lines, markdown_table(grid)])
 
 
-def _as_table(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
-    """The first rows as pandas will see them, and its options. None for a map or a lone row."""
+def _as_table(sheet: Sheet) -> tuple[str, dict[str, Any], Row] | None:
+    """Its first rows, the options for pandas and its last row. None for a map or a lone row."""
     rows = sorted({row for row, _ in sheet.values})
     is_map = len(sheet.fills.keys() - sheet.values.keys()) > len(sheet.values)
     if len(rows) < 2 or is_map:
@@ -101,7 +100,7 @@ def _as_table(sheet: Sheet) -> tuple[str, dict[str, Any]] | None:
     lines = [f"Sheet {sheet.name!r}, {len(table) - 1} rows", *titles]
     if sheet.fills:
         lines.append(f"read_file shows which cells are filled: {_fill_counts(sheet)}.")
-    return "\n".join([*lines, markdown_table(table[:PREVIEW_ROWS])]), options
+    return "\n".join([*lines, markdown_table(table[:PREVIEW_ROWS])]), options, table[-1]
 
 
 def _fill_counts(sheet: Sheet) -> str:
