@@ -23,7 +23,7 @@ path, before, start = sys.argv[1], peak(), time.perf_counter()
 {work}
 print(time.perf_counter() - start, (peak() - before) / 1024)
 """
-SHEET_BASELINE = "pandas.read_excel(path)"
+SHEET_BASELINE = "pandas.read_excel(path, engine='openpyxl')"
 PDF_BASELINE = "[page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]"
 
 

@@ -12,7 +12,7 @@ from agent.sandbox.executor import SandboxExecutor
 from tools.base.confine import sandbox_level
 from tools.base.workspace import Workspace
 
-REPEATS = 5
+REPEATS = 12
 PROGRAMS = {
     "loop": "total = 0\nfor n in range(5_000_000):\n    total += n % 7",
     "permutations": "import itertools\n"

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import threading
 import types
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -47,6 +48,8 @@ class Session:
         self._stdout = open(1, "w", 1, "utf-8", "backslashreplace", "\n", closefd=False)  # noqa: SIM115
         # A real __main__, so that pickle and dataclasses can find what the code defines.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
+        warnings.simplefilter("ignore", DeprecationWarning)  # They cost tokens and help nobody.
+        warnings.simplefilter("ignore", PendingDeprecationWarning)
         sys.path.append(str(Path.cwd()))
 
     def serve(self) -> None:

@@ -113,6 +113,7 @@ child = subprocess.Popen([sys.executable, "-c", "import numpy"]); assert child.w
 final_answer(pd.read_excel("sub/b.xlsx").n.sum() + np.linalg.det(np.eye(2)))
 """)
     assert result.output == 4
+    assert "Warning" not in result.logs
 
 
 @pytest.mark.parametrize(
