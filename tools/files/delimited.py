@@ -37,7 +37,11 @@ def read(source: Source) -> Document:
         options["decimal"] = ","
     options |= pandas_options(header, body, options.get("decimal", "."))
 
-    load = f"import pandas as pd\ndf = {pandas_call('read_csv', source.name, options, table[-1])}"
+    file, imports = repr(source.name), "import pandas as pd"
+    if not encoding.startswith("utf-16") and b"\0" in source.path.read_bytes():
+        file = f"io.BytesIO(open({file}, 'rb').read().replace(bytes(1), b''))"  # Drop the padding.
+        imports = f"import io\n{imports}"
+    load = f"{imports}\ndf = {pandas_call('read_csv', file, options, table[-1])}"
     markdown = "\n\n".join([*titles, markdown_table(table)])
     return Document(markdown, f"table with {len(body)} rows", load, [markdown[:20_000]])
 

@@ -37,9 +37,12 @@ def pandas_options(header: Row, rows: Sequence[Row], decimal: str = ".") -> dict
     return options
 
 
-def pandas_call(function: str, name: str, options: dict[str, Any], last_row: Row) -> str:
-    """The call, without empty rows and without a last row of totals, which a sum would double."""
-    arguments = [repr(name), *(f"{option}={value!r}" for option, value in options.items())]
+def pandas_call(function: str, file: str, options: dict[str, Any], last_row: Row) -> str:
+    """The call, without empty rows and without a last row of totals, which a sum would double.
+
+    `file` is the Python for its first argument.
+    """
+    arguments = [file, *(f"{option}={value!r}" for option, value in options.items())]
     call = f"pd.{function}({', '.join(arguments)}).dropna(how='all')"
     label = next((cell.strip() for cell in last_row if cell.strip()), "")
     return f"{call}.iloc[:-1]  # Without the {label} row" if _TOTAL.fullmatch(label) else call

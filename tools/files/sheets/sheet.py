@@ -49,7 +49,9 @@ def workbook(source: Source, sheets: list[Sheet], **options: Any) -> Document:
         if table := _as_table(sheet):
             shown, layout, last_row = table
             which = {"sheet_name": sheet.name} if len(sheets) > 1 else {}
-            calls.append(pandas_call("read_excel", source.name, which | layout | options, last_row))
+            calls.append(
+                pandas_call("read_excel", repr(source.name), which | layout | options, last_row)
+            )
             parts.append(shown)
         elif sheet.values or sheet.fills or sheet.formulas:
             parts.append(sections[-1][:20_000])
