@@ -65,15 +65,15 @@ def _zip_reader(source: Source) -> str:
         members = set(archive.namelist())
         size = sum(member.file_size for member in archive.infolist())
         limits.check(name, size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
-        locked = any(member.flag_bits & 1 for member in archive.infolist())
-        if not locked and {"mimetype", "META-INF/manifest.xml"} <= members:
-            locked = b"encryption-data" in archive.read("META-INF/manifest.xml")
-            if not locked and b"spreadsheet" in archive.read("mimetype"):
-                return "tools.files.sheets.ods"
-            if not locked:
+        is_open_document = {"mimetype", "META-INF/manifest.xml"} <= members
+        if any(member.flag_bits & 1 for member in archive.infolist()) or (
+            is_open_document and b"encryption-data" in archive.read("META-INF/manifest.xml")
+        ):
+            raise InputError(f"{name} is protected by a password.")
+        if is_open_document:
+            if b"spreadsheet" not in archive.read("mimetype"):
                 raise InputError(f"{name} cannot be read. Save it as .docx, .pptx or PDF.")
-    if locked:
-        raise InputError(f"{name} is protected by a password.")
+            return "tools.files.sheets.ods"
     found = (reader for member, reader in _BY_MEMBER.items() if member in members)
     return next(found, "tools.files.archive")
 

@@ -33,8 +33,10 @@ class Sheet:
             self.values[address] = _text(value)
         if fill:
             self.fills[address] = fill
-        if len(self.values) + len(self.fills) > limits.MAX_CELLS:
-            limits.check(f"Sheet {self.name!r}", limits.MAX_CELLS + 1, limits.MAX_CELLS, "cells")
+        self.check_size(len(self.values) + len(self.fills))
+
+    def check_size(self, cells: int) -> None:
+        limits.check(f"Sheet {self.name!r}", cells, limits.MAX_CELLS, "cells")
 
 
 def cell_range(top: int, left: int, bottom: int, right: int) -> str:
@@ -72,7 +74,7 @@ def _with_addresses(sheet: Sheet) -> str:
     if not cells:
         return f"{heading}: empty"
     rows, columns = (sorted({address[axis] for address in cells}) for axis in (0, 1))
-    limits.check(f"Sheet {sheet.name!r}", len(rows) * len(columns), limits.MAX_CELLS, "cells")
+    sheet.check_size(len(rows) * len(columns))
     grid = [["", *map(get_column_letter, columns)]]
     grid += [[str(row), *(cells.get((row, column), "") for column in columns)] for row in rows]
     lines = [f"{heading}: {cell_range(rows[0], columns[0], rows[-1], columns[-1])}"]
