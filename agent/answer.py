@@ -19,6 +19,24 @@ class Step:
     input_tokens: int
     output_tokens: int
     seconds: float
+    attempt: int = 1
+    """Which of a vote's attempts it belongs to."""
+    plan: str | None = None
+    """The plan that the model wrote just before, if planning is on."""
+
+
+@dataclass
+class ToolUse:
+    """What came of the calls to tools, over all of a question's attempts."""
+
+    calls: int = 0
+    failures: int = 0
+    cache_hits: int = 0
+    search_providers: list[str] = field(default_factory=list)
+    """The services whose hits the model saw."""
+
+
+StoppedBy = Literal["final_answer", "max_steps", "time_limit", "token_limit", "error"]
 
 
 @dataclass(frozen=True)
@@ -31,9 +49,12 @@ class Answer:
     formatted: str
     final: str
     """The text to submit."""
-    stopped_by: Literal["final_answer", "max_steps", "error"]
+    stopped_by: StoppedBy
     steps: list[Step] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    votes: list[str | None] = field(default_factory=list)
+    """With `votes` above 1, each attempt's answer, or None for one that failed."""
+    tool_use: ToolUse = field(default_factory=ToolUse)
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0.0
@@ -50,6 +71,8 @@ class AttemptError(GaiaError):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.steps: list[Step] = []
+        self.flags: list[str] = []
+        self.tool_use = ToolUse()
         self.input_tokens = 0
         self.output_tokens = 0
 

@@ -11,6 +11,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from tools.base.errors import InputError
 from tools.files.text import read_text
 
+_PRIVATE = {"api_key", "hf_token"}
+_INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
+
 
 class AgentConfig(BaseSettings):
     """How the agent works. Every setting has a default."""
@@ -49,6 +52,10 @@ class AgentConfig(BaseSettings):
     """Steps before the model is asked for its best answer. Unset, 15, or 4 for a tiny model."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
+    leak_guard: bool | None = None
+    """Keep pages that hold a benchmark's answers from the model. Unset, on in scored runs."""
+    allow_private_hosts: bool = False
+    """Let the web tools reach loopback, private and link-local addresses."""
     answer_checks: bool = True
     """Send a doubtful final answer back once."""
     postprocess: bool = True
@@ -62,6 +69,10 @@ class AgentConfig(BaseSettings):
     """The longest reply, thinking included. Unset, a server uses its own default."""
     reasoning_effort: str | None = None
     """How hard a reasoning model thinks. Unset, the hosted default gets `medium`."""
+    input_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million input tokens. Unset, the price that the provider lists."""
+    output_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million output tokens. Unset, the price that the provider lists."""
     request_timeout: float = Field(default=300, gt=0)
     """Seconds that one request to a server may take from start to end."""
     retry_deadline: float = Field(default=600, ge=0)
@@ -86,6 +97,15 @@ class AgentConfig(BaseSettings):
             raise ValueError("holds a character that no key has; copy it again")
         return SecretStr(text) if text else None
 
+    def public(self) -> dict[str, Any]:
+        """The settings in JSON's types, without anything that is secret or personal."""
+        settings = self.model_dump(mode="json", exclude=_PRIVATE)
+        return settings | {"base_url": self.base_url and public_url(self.base_url)}
+
+    def decisive(self) -> dict[str, Any]:
+        """The public settings that can change an answer."""
+        return {name: value for name, value in self.public().items() if name not in _INCIDENTAL}
+
     @classmethod
     def load(cls, file: str | Path | None = None, **overrides: Any) -> Self:
         """Read the settings in `file`. Each override that is not None beats it."""
@@ -97,6 +117,12 @@ class AgentConfig(BaseSettings):
             raise InputError(f"Bad setting: {explain(error)}") from error
         except UnicodeDecodeError as error:
             raise InputError("The file .env is not UTF-8. Save it as UTF-8.") from error
+
+
+def public_url(url: str) -> str:
+    """`url` without the parts that can hold a secret."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

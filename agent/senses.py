@@ -90,7 +90,7 @@ class Senses:
             return self._config.vision
         return bool(getattr(self._model, "sees", False))
 
-    def _call(
+    def call(
         self,
         file: Path,
         function: Callable[..., Any],
@@ -111,7 +111,7 @@ class Senses:
         return self._results[key]
 
     def _parse(self, source: Source) -> Document:
-        return Document(**self._call(source.path, parse_to_json, source))
+        return Document(**self.call(source.path, parse_to_json, source))
 
     def _transcribe(self, path: Path, seconds: float) -> str:
         from tools.media import recording, speech
@@ -120,13 +120,11 @@ class Senses:
         if name.partition(":")[0] == "local":
             model = speech.find_model(name, hub_token(self._config))
             timeout = TIMEOUT + 2 * seconds
-            call = partial(self._call, path, model=model, timeout=timeout)
+            call = partial(self.call, path, model=model, timeout=timeout)
             return str(call(speech.transcribe, path, seconds, model))
         lines = []
         for start in range(0, math.ceil(seconds), CHUNK_SECONDS):
-            sound = self._call(
-                path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start)
-            )
+            sound = self.call(path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start))
             with _optional_model():
                 heard = transcribe_hosted(self._config, sound, self._cancel)
             lines += [(start + time, text) for time, text in heard]

@@ -10,7 +10,6 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from agent import AgentConfig, AttemptError, CancelledError, GaiaAgent, ModelUnavailableError
-from agent.models.remote import public_url
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.result import CANCELLED, PAUSED, Result
 from eval.tasks import Task
@@ -19,15 +18,13 @@ from tools.base.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
 
-# Settings that cannot change an answer, and so may differ when a run is resumed.
-_NOT_IN_FINGERPRINT = {"request_timeout", "retry_deadline", "local_threads"}
-
 
 class Solver:
     """Never raises: whatever goes wrong is that task's result."""
 
     def __init__(self, config: AgentConfig, cancel: threading.Event) -> None:
-        self.agent = GaiaAgent(config)
+        guard = config.leak_guard is not False
+        self.agent = GaiaAgent(config.model_copy(update={"leak_guard": guard}))
         self._cancel = cancel
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -50,12 +47,7 @@ class Solver:
     def describe(self, task_set: str, split: str) -> dict[str, Any]:
         """The content of run.json. No secret is in it."""
         agent = self.agent
-        config = agent.config.model_dump(exclude={"api_key", "hf_token"})
-        config["base_url"] = config["base_url"] and public_url(config["base_url"])
-        fingerprint = {
-            key: value for key, value in config.items() if key not in _NOT_IN_FINGERPRINT
-        }
-        fingerprint |= {
+        fingerprint = agent.config.decisive() | {
             "model": agent.model.model_id,
             "prompt": hashlib.sha256(agent.prompt.model_dump_json().encode()).hexdigest()[:12],
             "max_steps": agent.max_steps,
@@ -71,7 +63,7 @@ class Solver:
             "split": split,
             "revision": None,
             "sandbox": sandbox_level(),
-            "config": config,
+            "config": agent.config.public(),
             "fingerprint": fingerprint,
         }
 

@@ -6,6 +6,7 @@ import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
@@ -13,6 +14,7 @@ from smolagents.models import get_clean_message_list, tool_role_conversions
 
 from agent.answer import AccountError, ModelError, ModelUnavailableError
 from agent.config import AgentConfig
+from agent.models.listing import Listing
 from agent.models.retry import RequestError, with_retries
 from tools.files.read import BLIND
 
@@ -46,6 +48,11 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return f"{self.model_id} ({self.route})"
+
+    @cached_property
+    def listing(self) -> Listing:
+        """The model's context and prices, as far as its provider lists them."""
+        return Listing()
 
     @abstractmethod
     def send(self, request: Json) -> Any:

@@ -12,6 +12,7 @@ import psutil
 from agent.answer import ModelUnavailableError
 from agent.config import AgentConfig
 from agent.models.chat import ChatModel, Json
+from agent.models.listing import Listing
 from agent.models.remote import hub_token
 from agent.models.weights import default_weights, find_projector, find_weights
 from tools.base.errors import InputError
@@ -50,6 +51,7 @@ class LocalModel(ChatModel):
         # A tiny model that writes at length, or goes on for long, has lost its way for good.
         self.tiny = self.path.stat().st_size < TINY_BYTES
         max_tokens = 220 if self.tiny else 1500
+        self.listing = Listing("llama.cpp", config.local_context, input_price=0, output_price=0)
         self.timeout = None  # A slow computer is not a fault, and a second try is no faster.
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
 

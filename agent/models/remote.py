@@ -1,23 +1,28 @@
 """The two routes over the network: an OpenAI-compatible server, and Inference Providers."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 import requests
-from huggingface_hub import InferenceClient, get_token
+from huggingface_hub import InferenceClient, get_session, get_token
 from huggingface_hub.errors import HfHubHTTPError, InferenceTimeoutError
 from urllib3.exceptions import MaxRetryError
 
 from agent.answer import ModelUnavailableError
-from agent.config import AgentConfig
+from agent.config import AgentConfig, public_url
 from agent.models.chat import ChatModel, Json, error_detail
+from agent.models.listing import Listing, hub_listing, server_listing
 from agent.models.retry import RequestError
 
 HOSTED_DEFAULT = "Qwen/Qwen3.8-27B"
 ROUTER = "router.huggingface.co"
+LISTING_TIMEOUT = 5
+# A listing is a courtesy, and each server shapes it in its own way.
+_NO_LISTING = (OSError, httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError)
 
 
 class ServerModel(ChatModel):
@@ -35,14 +40,20 @@ class ServerModel(ChatModel):
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self.secrets += filter(None, [key, url.password, url.query])
 
+    @cached_property
+    def listing(self) -> Listing:
+        with suppress(*_NO_LISTING):
+            reply = requests.get(self._at("models"), headers=self._headers, timeout=LISTING_TIMEOUT)
+            return server_listing(reply.json(), self.model_id)
+        return Listing()
+
     def send(self, request: Json) -> Any:
         return self.post("chat/completions", json=request)
 
     def post(self, route: str, **content: Any) -> Any:
-        url = self._url._replace(path=f"{self._url.path}/{route}").geturl()
         try:
             response = requests.post(
-                url, headers=self._headers, timeout=(10, self.timeout), **content
+                self._at(route), headers=self._headers, timeout=(10, self.timeout), **content
             )
         except requests.RequestException as error:
             never_connected = bool(error.args) and isinstance(error.args[0], MaxRetryError)
@@ -50,6 +61,9 @@ class ServerModel(ChatModel):
         if not response.ok:
             raise _refusal(response)
         return _body(response)
+
+    def _at(self, route: str) -> str:
+        return self._url._replace(path=f"{self._url.path}/{route}").geturl()
 
 
 class HubModel(ChatModel):
@@ -71,11 +85,17 @@ class HubModel(ChatModel):
                 f"{model_id} needs a Hugging Face token.\n{self.key_advice}"
             )
         if model_id.partition(":")[0] == HOSTED_DEFAULT:
-            self.defaults.setdefault(
-                "reasoning_effort", "medium"
-            )  # Its own default is the highest.
+            self.defaults.setdefault("reasoning_effort", "medium")  # Its own is the highest.
         self.secrets.append(token)
         self._client = InferenceClient(token=token, timeout=self.timeout)
+
+    @cached_property
+    def listing(self) -> Listing:
+        name, _, provider = self.model_id.partition(":")
+        with suppress(*_NO_LISTING):
+            reply = get_session().get(f"https://{ROUTER}/v1/models/{name}", timeout=LISTING_TIMEOUT)
+            return hub_listing(reply.json(), provider)
+        return Listing()
 
     def send(self, request: Json) -> Any:
         options = {name: value for name, value in request.items() if name != "messages"}
@@ -98,12 +118,6 @@ class HubModel(ChatModel):
 
 def hub_token(config: AgentConfig) -> str | None:
     return config.hf_token.get_secret_value() if config.hf_token else get_token()
-
-
-def public_url(url: str) -> str:
-    """`url` without the parts that can hold a secret."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
 def _body(response: requests.Response | httpx2.Response) -> Any:

@@ -1,0 +1,46 @@
+"""What a provider says about a model: how much it can read, and what it charges."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Whatever is not listed is None. Prices are in dollars for a million tokens."""
+
+    provider: str | None = None
+    context: int | None = None
+    input_price: float | None = None
+    output_price: float | None = None
+
+
+def hub_listing(body: Any, provider: str) -> Listing:
+    """From the router's `/v1/models/ID`, for the provider or the policy after the id's colon.
+
+    A policy, or no name at all, leaves the choice to the router at each request. So the context
+    is the shortest that it may pick, and the prices are the highest.
+    """
+    model = body.get("data", body)
+    offers = [offer for offer in model["providers"] if offer.get("status", "live") == "live"]
+    priced = [offer for offer in offers if offer.get("pricing")]
+    if provider == "cheapest" and priced:
+        offers = [min(priced, key=lambda offer: offer["pricing"]["output"])]
+    elif provider not in ("", "fastest", "preferred", "cheapest"):
+        offers = [offer for offer in offers if offer["provider"] == provider]
+    prices = [offer["pricing"] for offer in offers if offer.get("pricing")]
+    return Listing(
+        provider=offers[0]["provider"] if len(offers) == 1 else None,
+        context=min(filter(None, (offer.get("context_length") for offer in offers)), default=None),
+        input_price=max((float(price["input"]) for price in prices), default=None),
+        output_price=max((float(price["output"]) for price in prices), default=None),
+    )
+
+
+def server_listing(body: Any, model_id: str) -> Listing:
+    """From a server's `/models`. vLLM, Groq and OpenRouter each have a name for the context."""
+    model = next((entry for entry in body["data"] if entry["id"] == model_id), {})
+    lengths = (model.get(name) for name in ("max_model_len", "context_window", "context_length"))
+    pricing = model.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
+    prices = [float(pricing.get(name, -1)) * 1e6 for name in ("prompt", "completion")]
+    input_price, output_price = (round(price, 6) if price >= 0 else None for price in prices)
+    return Listing(None, next(filter(None, lengths), None), input_price, output_price)

@@ -1,0 +1,32 @@
+"""What the groups of commands share."""
+
+import argparse
+from pathlib import Path
+from typing import TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def add_command(commands: Commands, name: str, module: str, job: str) -> argparse.ArgumentParser:
+    """`module` has a `run(args) -> int`, and is imported only when the command runs."""
+    added = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
+    added.add_argument("--json", action="store_true", help="print only JSON on stdout")
+    added.set_defaults(module=module)
+    return added
+
+
+def add_model_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument(
+        "--model",
+        help="org/name on Hugging Face, a name on the server at --base-url, `local` or "
+        "`local:REPO_OR_PATH` (the hosted default if your token has credit, else local)",
+    )
+    group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
+    group.add_argument("--config", metavar="FILE.yaml", type=Path, help="a file of settings")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)

@@ -1,0 +1,7 @@
+"""The course commands."""
+
+from cli.options.common import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass
