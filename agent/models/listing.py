@@ -38,7 +38,7 @@ def hub_listing(body: Any, provider: str) -> Listing:
 
 def server_listing(body: Any, model_id: str) -> Listing:
     """From a server's `/models`. vLLM, Groq and OpenRouter each have a name for the context."""
-    model = next((entry for entry in body["data"] if entry["id"] == model_id), {})
+    model = {entry["id"]: entry for entry in body["data"]}.get(model_id, {})
     lengths = (model.get(name) for name in ("max_model_len", "context_window", "context_length"))
     pricing = model.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
     prices = [float(pricing.get(name, -1)) * 1e6 for name in ("prompt", "completion")]
