@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,7 @@ from agent.config import AgentConfig
 from agent.loop import Loop
 from agent.models.choose import choose_model
 from agent.models.metered import MeteredModel
-from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.defeat import admits_defeat
-from agent.postprocess.faithful import could_change
-from agent.postprocess.format_pass import final_format_pass
-from agent.postprocess.strip import strip_answer
-from agent.postprocess.vocabulary import UNKNOWN
+from agent.postprocess.stages import postprocess
 from agent.prompts import load_prompt
 from agent.review import Review
 from tools.base.errors import InputError
@@ -101,18 +96,10 @@ class GaiaAgent(Loop):
             error.input_tokens, error.output_tokens = astuple(model.usage)
             raise
 
-        if self.config.postprocess:
-            stripped = strip_answer(question, raw)
-            formatted = self._format(question, stripped, model)
-            final = coerce_answer(question, formatted)
-        else:
-            stripped = formatted = final = "" if raw is None else str(raw)
-
+        stages = postprocess(question, raw, self.config, model)
         return Answer(
             raw=raw,
-            stripped=stripped,
-            formatted=formatted,
-            final=final or UNKNOWN,
+            **asdict(stages),
             stopped_by=attempt.stopped_by,
             steps=attempt.steps,
             flags=attempt.flags,
@@ -141,13 +128,3 @@ class GaiaAgent(Loop):
             instructions=self.instructions,
             managed_agents=list(self.managed_agents.values()),
         )
-
-    def _format(self, question: str, draft: str, model: Model) -> str:
-        if admits_defeat(question, draft):
-            return UNKNOWN
-        mode = self.config.format_pass
-        if mode == "always" or (
-            mode == "auto" and could_change(question, coerce_answer(question, draft))
-        ):
-            return final_format_pass(question, draft, model=model)
-        return draft

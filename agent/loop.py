@@ -22,7 +22,7 @@ from agent.prompts import Prompt, render
 from agent.review import Review
 from agent.sandbox.executor import CodeError, SandboxExecutor
 from agent.senses import Senses
-from agent.toolbox import default_tools
+from agent.toolbox.files import ReadFile
 from tools.base.workspace import Workspace
 
 EMPTY_REPLY_TRIES = 3
@@ -46,7 +46,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.workspace = Workspace()
         self.review = Review("")
         self.senses = Senses(config, model, self.workspace, cancel)
-        self.default_tools = default_tools(self.senses, prompt.observation_chars)
+        self.default_tools = [ReadFile(self.senses, prompt.observation_chars)]
         super().__init__(
             tools=list({tool.name: tool for tool in [*self.default_tools, *tools]}.values()),
             model=model,

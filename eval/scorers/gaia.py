@@ -1,41 +1,5 @@
-"""GAIA's official scorer, rule for rule."""
+"""GAIA's official scorer. The rule lives in `agent`, whose votes are counted by it too."""
 
-import re
-import string
+from agent.postprocess.match import gaia_match
 
-_PUNCTUATION = str.maketrans("", "", string.punctuation)
-
-
-def gaia_match(answer: str, truth: str) -> bool:
-    """Whether `answer` is right. The reference `truth` picks the rule.
-
-    - A number: the answer must be equal once `$`, `%` and `,` are removed. `7 km` is not `7`.
-    - A list, which is anything with `,` or `;`: the same items in the same order. Items ignore
-      whitespace and case but keep their punctuation, so `St. Ives, Bath` is not `St Ives, Bath`.
-    - Any other text ignores whitespace, case and ASCII punctuation. An article still counts.
-    """
-    answer, truth = str(answer), str(truth)
-    if _number(truth) is None and re.search("[,;]", truth):
-        answers, truths = re.split("[,;]", answer), re.split("[,;]", truth)
-        return len(answers) == len(truths) and all(map(_same_item, answers, truths))
-    if _number(truth) is None:
-        answer, truth = answer.translate(_PUNCTUATION), truth.translate(_PUNCTUATION)
-        return _squeeze(answer) == _squeeze(truth)
-    return _same_item(answer, truth)
-
-
-def _same_item(answer: str, truth: str) -> bool:
-    if (expected := _number(truth)) is not None:
-        return _number(re.sub("[$%,]", "", answer)) == expected
-    return _squeeze(answer) == _squeeze(truth)
-
-
-def _number(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
-
-
-def _squeeze(text: str) -> str:
-    return re.sub(r"\s", "", text).lower()
+__all__ = ["gaia_match"]

@@ -1,4 +1,4 @@
-"""The tools that every attempt gets."""
+"""The tool that reads files."""
 
 from typing import Any, ClassVar
 
@@ -43,7 +43,3 @@ class ReadFile(Tool):  # type: ignore[misc]
         if search and search.strip():
             return search_in(text, search, self._size)
         return text if part is None else part_of(text, int(part), self._size)
-
-
-def default_tools(senses: Senses, observation_chars: int) -> list[Tool]:
-    return [ReadFile(senses, observation_chars)]
