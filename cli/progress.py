@@ -1,47 +1,82 @@
-"""A run's progress: a line for each finished task, above a bar."""
+"""A run's progress: a line for each finished task, above a bar with the totals."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections import Counter
+from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+from rich.text import Text
 
 from cli.report import describe
-from eval.report import Row
+from cli.terminal import say
+from eval.budget import Budget
 from eval.result import Result
+from eval.rows import Row, rows_of
+from eval.run_folder import Run
+from eval.wording import dollars, duration
 
 
-@contextmanager
-def progress_bar(rows: list[Row]) -> Iterator[Callable[[Result], None]]:
-    """Yields the function to call with each result."""
-    tasks = {row.task.task_id: row.task for row in rows}
-    outcomes: list[str] = [row.outcome for row in rows if row.outcome not in ("pending", "error")]
-    console = Console(stderr=True, highlight=False)
-    columns = (BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
-    # Few refreshes: on two cores, each one stalls the embedded model.
-    bar = Progress(
-        *columns,
-        console=console,
-        transient=True,
-        refresh_per_second=1,
-        disable=not console.is_terminal,
-    )
+class ProgressDisplay:
+    """Its `start` and `advance` are the runner's `on_start` and `on_result`."""
 
-    def counts() -> str:
-        return f"{outcomes.count('right')} right, {outcomes.count('error')} failed"
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, highlight=False)
+        # Few refreshes: on two cores, each one stalls the embedded model.
+        self._bar = Progress(
+            BarColumn(bar_width=12),
+            MofNCompleteColumn(),
+            "{task.description}",
+            console=self._console,
+            transient=True,
+            refresh_per_second=1,
+            disable=not self._console.is_terminal,
+        )
 
-    line = bar.add_task(counts(), total=len(rows), completed=len(outcomes))
+    def __enter__(self) -> Self:
+        return self
 
-    def advance(result: Result) -> None:
-        row = Row(tasks[result.task_id], result)
-        if row.outcome != "pending":
-            outcomes.append(row.outcome)
-            console.print(
-                f"[{len(outcomes):>{len(str(len(rows)))}}/{len(rows)}]",
-                describe(row),
-                soft_wrap=True,
-            )
-            bar.update(line, completed=len(outcomes), description=counts())
+    def __exit__(self, *error: object) -> None:
+        self._bar.stop()
 
-    with bar:
-        yield advance
+    def start(self, run: Run) -> None:
+        self._run, self._tasks = run, {task.task_id: task for task in run.tasks}
+        self._outcomes = Counter(row.outcome for row in rows_of(run.only(run.finished)))
+        self._spent = Budget()
+        self._spent.spend(run.attempts, run.info)
+        self._started, self._done_before = time.monotonic(), self._outcomes.total()
+        total = len(run.tasks)
+        if model := run.info.get("model"):
+            provider = run.info.get("provider")
+            say(f"Model: {model} ({provider})" if provider else f"Model: {model}")
+        say(f"Run:   {run.folder} ({total - self._done_before} of {total} tasks to do)")
+        self._line = self._bar.add_task(self._totals(), total=total, completed=self._done_before)
+        self._bar.start()
+
+    def advance(self, result: Result) -> None:
+        self._spent.spend([result], self._run.info)
+        if result.interrupted:
+            return
+        row = Row(self._tasks[result.task_id], result, self._run.kind)
+        self._outcomes[row.outcome] += 1
+        done, total = self._outcomes.total(), len(self._tasks)
+        line = Text.assemble(f"[{done:>{len(str(total))}}/{total}] ", describe(row))
+        if self._bar.disable:  # A log has no bar to hold the totals.
+            line.append(f"  [{self._totals()}]")
+        self._console.print(line, soft_wrap=True)
+        self._bar.update(self._line, completed=done, description=self._totals())
+
+    def _totals(self) -> str:
+        scored = any(task.reference is not None for task in self._run.tasks)
+        errors = self._outcomes["error"]
+        parts = [
+            *([f"{self._outcomes['right']} right"] if scored else []),
+            f"{errors} error{'s' * (errors != 1)}",
+            f"{self._spent.tokens:,} tokens",
+            dollars(self._spent.cost) if self._run.info.get("prices") else "cost unknown",
+        ]
+        done = self._outcomes.total()
+        if done > self._done_before:
+            pace = (time.monotonic() - self._started) / (done - self._done_before)
+            parts.append(f"{duration(pace * (len(self._tasks) - done))} left")
+        return ", ".join(parts)

@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from cli.terminal import printable
-from eval.report import Row, rows_of, summarise
-from eval.run_folder import read_run
+from eval.report import summarise
+from eval.rows import Row, rows_of
+from eval.run_folder import Run, read_run
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
 
@@ -21,7 +22,7 @@ def run(args: Namespace) -> int:
         console = Console(highlight=False, soft_wrap=True)
         for row in rows:
             console.print(describe(row))
-    show_summary(summarise(stored, rows), as_json=args.json)
+    show_summary(stored, args.json)
     return 0
 
 
@@ -30,17 +31,20 @@ def describe(row: Row) -> Text:
     detail = ""
     if row.result and row.outcome == "error":
         detail = row.result.error or ""
+    elif row.kind != "gaia":
+        detail = f"{row.score:.0%} of the values" if row.outcome == "wrong" else ""
     elif row.result and row.outcome != "pending":
         detail = _brief(row.result.answer)
-    if row.outcome == "wrong":
-        detail += f"  (expected: {_brief(row.task.reference)})"
-    elif row.outcome == "right" and not row.right_for_course:
-        detail += f"  (the course's scorer needs: {_brief(row.task.reference)})"
+        if row.outcome == "wrong":
+            detail += f"  (expected: {_brief(row.task.reference)})"
+        elif row.outcome == "right" and not row.right_for_course:
+            detail += f"  (the course's scorer needs: {_brief(row.task.reference)})"
     rest = printable(f" {row.task.task_id:<18} {' '.join(detail.splitlines())}")
     return Text.assemble((f"{row.outcome:<9}", _STYLES.get(row.outcome, "dim")), rest.rstrip())
 
 
-def show_summary(summary: dict[str, Any], *, as_json: bool) -> None:
+def show_summary(stored: Run, as_json: bool) -> None:
+    summary = summarise(stored)
     if as_json:
         print(json.dumps(summary))
         return

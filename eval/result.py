@@ -8,6 +8,13 @@ PAUSED = "paused"
 CANCELLED = "cancelled"
 
 
+class ToolUse(BaseModel):
+    calls: int = 0
+    failures: int = 0
+    cache_hits: int = 0
+    search_providers: list[str] = []
+
+
 class Result(BaseModel):
     """Unknown fields are ignored, so a folder from a later release still opens."""
 
@@ -19,6 +26,8 @@ class Result(BaseModel):
     answer: Any = None
     stopped_by: str | None = None
     flags: list[str] = []
+    votes: list[str | None] = []
+    tool_use: ToolUse = ToolUse()
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0
@@ -26,6 +35,10 @@ class Result(BaseModel):
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""
     steps: list[dict[str, Any]] = Field(default=[], exclude=True)
+
+    @classmethod
+    def failure(cls, task_id: str, error: str, stopped_by: str = "error") -> "Result":
+        return cls(task_id=task_id, status="error", stopped_by=stopped_by, error=error)
 
     @property
     def interrupted(self) -> bool:

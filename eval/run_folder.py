@@ -2,21 +2,21 @@
 
 import hashlib
 import json
-import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from eval import disk
 from eval.result import Result
 from eval.tasks import Task
-from tools.base.errors import GaiaError, InputError
+from tools.base.errors import InputError
 
 FORMAT = 1
 
@@ -43,8 +43,34 @@ class Run:
 
     @property
     def results(self) -> dict[str, Result]:
-        """The last attempt at each task, which is the one that counts."""
-        return {result.task_id: result for result in self.attempts}
+        """The last attempt at each task that ran to its end, which is the one that counts."""
+        return {result.task_id: result for result in self.attempts if not result.interrupted}
+
+    @property
+    def finished(self) -> set[str]:
+        """The tasks that a resume leaves alone."""
+        return {key for key, result in self.results.items() if result.status != "error"}
+
+    @property
+    def kind(self) -> str:
+        return str(self.info.get("kind", "gaia"))
+
+    def only(self, task_ids: Collection[str]) -> "Run":
+        wanted = set(task_ids)
+        return replace(
+            self,
+            tasks=[task for task in self.tasks if task.task_id in wanted],
+            attempts=[result for result in self.attempts if result.task_id in wanted],
+        )
+
+    def steps(self, result: Result) -> list[dict[str, Any]]:
+        """The steps of an attempt. A trace that was deleted or damaged has none."""
+        try:
+            # By name alone: a folder from someone else must not lead to this user's own files.
+            path = self.folder / "traces" / Path(result.trace or "").name
+            return [dict(step) for step in json.loads(path.read_bytes())["steps"]]
+        except (OSError, ValueError, LookupError, TypeError):
+            return []
 
 
 def is_run(folder: Path) -> bool:
@@ -63,30 +89,47 @@ def read_run(folder: Path) -> Run:
         raise InputError(
             f"{folder} has format {info.get('format')}. Upgrade gaia-agent to read it."
         )
-    tasks = _read_lines(folder / "tasks.jsonl", StoredTask)
-    return Run(folder, info, tasks, _read_lines(folder / "results.jsonl", Result))
+    tasks = disk.read_lines(folder / "tasks.jsonl", StoredTask.model_validate)
+    return Run(
+        folder, info, tasks, disk.read_lines(folder / "results.jsonl", Result.model_validate)
+    )
 
 
 class RunWriter:
     """Appends results. Get one from `open_run`."""
 
     def __init__(self, run: Run) -> None:
+        self.run = run
+        """The folder's content when it was opened."""
         self._folder = run.folder
         self._attempts = Counter(result.task_id for result in run.attempts)
-        self.finished = {key for key, result in run.results.items() if result.status != "error"}
 
     def append(self, result: Result) -> None:
         """The result is on the disk when this returns."""
         self._attempts[result.task_id] += 1
         trace = f"traces/{_file_stem(result.task_id)}.{self._attempts[result.task_id]}.json"
         steps = {"task_id": result.task_id, "steps": result.steps}
-        _write(self._folder / trace, _encode(steps, indent=2), "wb")
-        line = _encode(result.model_dump() | {"trace": trace})
-        _write(self._folder / "results.jsonl", line, "ab")
+        try:
+            disk.replace(self._folder / trace, disk.encode(steps, indent=2))
+        finally:  # A disk with no room for the trace may have room for the answer.
+            line = disk.encode(result.model_dump() | {"trace": trace})
+            disk.append(self._folder / "results.jsonl", line)
+
+
+def append_submission(folder: Path, submission: dict[str, Any]) -> None:
+    """Keep what was sent to a scoring service, and its reply."""
+    disk.repair(folder / "submissions.jsonl")
+    disk.append(folder / "submissions.jsonl", disk.encode(submission))
+
+
+def read_submissions(folder: Path) -> list[dict[str, Any]]:
+    return disk.read_lines(folder / "submissions.jsonl", dict)
 
 
 @contextmanager
-def open_run(folder: Path, info: dict[str, Any], tasks: Sequence[Task]) -> Iterator[RunWriter]:
+def open_run(
+    folder: Path, info: dict[str, Any], tasks: Sequence[Task | StoredTask]
+) -> Iterator[RunWriter]:
     """Start a run in `folder`, or resume the one that is there, as its only writer."""
     try:
         if not is_run(folder) and (folder / "results.jsonl").exists():
@@ -105,20 +148,34 @@ def open_run(folder: Path, info: dict[str, Any], tasks: Sequence[Task]) -> Itera
         raise InputError(f"Cannot write a run in {folder}: {error.strerror}.") from error
     with lock:
         if not is_run(folder):
-            _replace(folder / "run.json", _encode({"format": FORMAT, **info}, indent=2))
+            disk.replace(folder / "run.json", disk.encode({"format": FORMAT, **info}, indent=2))
         run = read_run(folder)
-        _check_fingerprint(run, info["fingerprint"])
-        merged = _merge(run, tasks)
-        _replace(folder / "tasks.jsonl", b"".join(_encode(task.model_dump()) for task in merged))
-        _repair(folder / "results.jsonl")
-        yield RunWriter(run)
+        merged = check_resume(run, info, tasks)
+        if info.get("prices") not in (None, run.info.get("prices")):
+            run.info["prices"] = info["prices"]
+            disk.replace(folder / "run.json", disk.encode(run.info, indent=2))
+        disk.replace(
+            folder / "tasks.jsonl", b"".join(disk.encode(task.model_dump()) for task in merged)
+        )
+        disk.repair(folder / "results.jsonl")
+        yield RunWriter(replace(run, tasks=merged))
+
+
+def check_resume(
+    run: Run, info: dict[str, Any], tasks: Sequence[Task | StoredTask]
+) -> list[StoredTask]:
+    """The tasks that `run` would then hold. Raises `InputError` if it cannot take them."""
+    if run.kind != info.get("kind", "gaia"):
+        raise InputError(f"{run.folder} holds a run of kind {run.kind}. Choose another --out.")
+    _check_fingerprint(run, info["fingerprint"])
+    return _merge(run, [task if isinstance(task, StoredTask) else _store(task) for task in tasks])
 
 
 def _check_fingerprint(run: Run, now: dict[str, Any]) -> None:
     """Only stored keys count, so a setting that a later release adds does not block a resume."""
     changes = [
         f"{key} was {value!r} and is now {now[key]!r}"
-        for key, value in run.info["fingerprint"].items()
+        for key, value in run.info.get("fingerprint", {}).items()
         if key in now and now[key] != value
     ]
     if changes:
@@ -128,94 +185,44 @@ def _check_fingerprint(run: Run, now: dict[str, Any]) -> None:
         )
 
 
-def _merge(run: Run, tasks: Sequence[Task]) -> list[StoredTask]:
+def _merge(run: Run, tasks: Sequence[StoredTask]) -> list[StoredTask]:
     """The stored tasks and the selected ones. A reference may be corrected; a question may not."""
     merged = {task.task_id: task for task in run.tasks}
-    answered = {key for key, result in run.results.items() if result.status != "error"}
-    for task in tasks:
-        new = StoredTask(
-            task_id=task.task_id,
-            question=task.question,
-            reference=task.reference,
-            level=task.level,
-            file_name=task.file.name if task.file else None,
-            file_sha256=_digest(task.file) if task.file else None,
-        )
-        old = merged.get(task.task_id, new)
-        if task.task_id in answered and (old.question, old.file_sha256) != (
-            new.question,
-            new.file_sha256,
-        ):
+    finished = run.finished
+    for new in tasks:
+        old = merged.get(new.task_id, new)
+        if new.file_name and not new.file_sha256:  # Out of reach today, which is not a change.
+            new = new.model_copy(update={"file_sha256": old.file_sha256})
+        changed = (old.question, old.file_sha256) != (new.question, new.file_sha256)
+        if changed and new.task_id in finished:
             raise InputError(
-                f"Cannot resume {run.folder}: the question or file of task {task.task_id} has "
+                f"Cannot resume {run.folder}: the question or file of task {new.task_id} has "
                 "changed since it was answered.\nStart a new run with --out."
             )
-        merged[task.task_id] = new
+        merged[new.task_id] = new
     return list(merged.values())
 
 
-def _read_lines(path: Path, kind: type[BaseModel]) -> list[Any]:
-    lines = path.read_bytes().split(b"\n") if path.exists() else []
-    records = []
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                records.append(kind.model_validate(json.loads(line)))
-        except ValueError as error:
-            if number < len(lines):  # Only a line with no newline can be a torn write.
-                raise InputError(
-                    f"{path}, line {number}, is damaged. Mend or delete it."
-                ) from error
-    return records
-
-
-def _repair(path: Path) -> None:
-    """Finish or remove a last line that has no newline."""
-    with path.open("a+b") as file:
-        file.seek(0)
-        tail = file.read().rpartition(b"\n")[2]
-        try:
-            json.loads(tail)
-        except ValueError:
-            file.truncate(file.tell() - len(tail))
-        else:
-            file.write(b"\n")
+def _store(task: Task) -> StoredTask:
+    return StoredTask(
+        task_id=task.task_id,
+        question=task.question,
+        reference=task.reference,
+        level=task.level,
+        file_name=task.file.name if task.file else None,
+        file_sha256=_digest(task.file) if task.file and not task.unavailable else None,
+    )
 
 
 def _file_stem(task_id: str) -> str:
     """Safe on every file system, and distinct even for ids that differ only in case."""
-    digest = hashlib.sha256(_encode(task_id)).hexdigest()[:8]
+    digest = hashlib.sha256(disk.encode(task_id)).hexdigest()[:8]
     return f"{re.sub(r'[^A-Za-z0-9_-]', '_', task_id)[:40]}-{digest}"
 
 
 def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _encode(value: Any, indent: int | None = None) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    # Some readers end a line at these. A lone surrogate likewise becomes its JSON escape.
-    text = re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
-    return f"{text}\n".encode("utf-8", "backslashreplace")
-
-
-def _replace(path: Path, data: bytes) -> None:
-    partial = path.with_suffix(".partial")
-    _write(partial, data, "wb")
     try:
-        partial.replace(path)
-    except PermissionError as error:  # On Windows, while another program has it open.
-        raise GaiaError(f"Cannot replace {path}. Close it, and try again.") from error
-
-
-def _write(path: Path, data: bytes, mode: str) -> None:
-    try:
-        with path.open(mode) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise GaiaError(
-            f"Cannot write {path}: {error.strerror}.\nMend that, and the same command resumes."
-        ) from error
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error

@@ -2,16 +2,28 @@
 
 import hashlib
 import logging
+import tempfile
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import asdict
-from datetime import UTC, datetime
-from importlib.metadata import PackageNotFoundError, version
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from agent import AgentConfig, AttemptError, CancelledError, GaiaAgent, ModelUnavailableError
+import yaml
+
+from agent import (
+    AgentConfig,
+    AttemptError,
+    CancelledError,
+    GaiaAgent,
+    ModelUnavailableError,
+    Step,
+)
+from agent.models.listing import Listing
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.result import CANCELLED, PAUSED, Result
+from eval.result import CANCELLED, PAUSED, Result, ToolUse
 from eval.tasks import Task
 from tools import GaiaError
 from tools.base.confine import sandbox_level
@@ -20,64 +32,80 @@ logger = logging.getLogger(__name__)
 
 
 class Solver:
-    """Never raises: whatever goes wrong is that task's result."""
+    """Never raises: whatever goes wrong is that task's result.
 
-    def __init__(self, config: AgentConfig, cancel: threading.Event) -> None:
+    `on_step` gets a task's id and each of its steps, in the thread that solves it.
+    """
+
+    def __init__(
+        self,
+        config: AgentConfig,
+        cancel: threading.Event | None = None,
+        on_step: Callable[[str, Step], object] | None = None,
+    ) -> None:
         guard = config.leak_guard is not False
         self.agent = GaiaAgent(config.model_copy(update={"leak_guard": guard}))
         self._cancel = cancel
+        self._on_step = on_step
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets the settings, with the model settled, and builds its own agent."""
-        return _rebuild, (
-            self.agent.config.model_copy(update={"model": self.agent.model.model_id}),
-        )
+        """Another computer gets the settled model and the prompt itself, and builds its agent."""
+        config = self.agent.config.model_copy(update={"model": self.agent.model.model_id})
+        return _rebuild, (config, self.agent.prompt.model_dump())
 
     def __call__(self, task: Task) -> Result:
         started = time.monotonic()
         try:
             answer = self.agent.answer(
-                task.question, file=task.file, task_id=task.task_id, cancel=self._cancel
+                task.question,
+                file=task.file,
+                task_id=task.task_id,
+                cancel=self._cancel,
+                on_step=partial(self._on_step, task.task_id) if self._on_step else None,
             )
         except Exception as error:
-            return _failure(task, error, round(time.monotonic() - started, 3))
+            return failure(task, error, round(time.monotonic() - started, 3))
         status = "no_answer" if answer.final == UNKNOWN else "answered"
         return Result.model_validate(asdict(answer) | {"status": status, "answer": answer.final})
 
-    def describe(self, task_set: str, split: str) -> dict[str, Any]:
-        """The content of run.json. No secret is in it."""
+    def describe(self) -> dict[str, Any]:
+        """Its part of run.json. No secret is in it."""
         agent = self.agent
-        fingerprint = agent.config.decisive() | {
+        settled = {
             "model": agent.model.model_id,
             "prompt": hashlib.sha256(agent.prompt.model_dump_json().encode()).hexdigest()[:12],
             "max_steps": agent.max_steps,
-            "task_set": task_set,
-            "split": split,
         }
         return {
             "kind": "gaia",
-            "version": _version(),
-            "created": datetime.now(UTC).isoformat(timespec="seconds"),
-            "model": agent.model.model_id,
-            "task_set": task_set,
-            "split": split,
-            "revision": None,
+            **describe_model(agent.model, agent.config),
             "sandbox": sandbox_level(),
             "config": agent.config.public(),
-            "fingerprint": fingerprint,
+            "fingerprint": agent.config.decisive() | settled,
         }
 
 
-def _rebuild(config: AgentConfig) -> Solver:
-    return Solver(config, threading.Event())
+def describe_model(model: Any, config: AgentConfig) -> dict[str, Any]:
+    """The `model`, `provider` and `prices` of run.json. The user's prices beat the listed ones."""
+    listing = getattr(model, "listing", Listing())
+    prices = {
+        "input": listing.input_price if config.input_price is None else config.input_price,
+        "output": listing.output_price if config.output_price is None else config.output_price,
+    }
+    return {
+        "model": model.model_id,
+        "provider": listing.provider or getattr(model, "route", None),
+        "prices": None if None in prices.values() else prices,
+    }
 
 
-def _failure(task: Task, error: Exception, seconds: float) -> Result:
-    result = Result(
-        task_id=task.task_id, status="error", stopped_by="error", error=str(error), seconds=seconds
-    )
+def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
+    """The result of an attempt that raised. A model that is unavailable pauses the run."""
+    result = Result.failure(task.task_id, str(error))
+    result.seconds = seconds
     if isinstance(error, AttemptError):
         result.steps = [asdict(step) for step in error.steps]
+        result.flags, result.tool_use = error.flags, ToolUse(**asdict(error.tool_use))
         result.input_tokens, result.output_tokens = error.input_tokens, error.output_tokens
     elif not isinstance(error, GaiaError):
         logger.error("Task %s met an unexpected error.", task.task_id, exc_info=error)
@@ -87,8 +115,8 @@ def _failure(task: Task, error: Exception, seconds: float) -> Result:
     return result
 
 
-def _version() -> str:
-    try:
-        return version("gaia-agent")
-    except PackageNotFoundError:  # A Space runs the files without installing them.
-        return "unknown"
+def _rebuild(config: AgentConfig, prompt: dict[str, Any]) -> Solver:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "prompt.yaml")
+        file.write_text(yaml.safe_dump(prompt), encoding="utf-8")
+        return Solver(config.model_copy(update={"prompt": str(file)}))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,9 +30,24 @@ class Task:
 
     task_id: str
     question: str
-    reference: str | None = None
+    reference: Any = None
+    """Text, or for an extraction a dict."""
     level: str | None = None
     file: Path | None = None
+    unavailable: str | None = None
+    """Why its file cannot be had. A run records that as an error, and does not guess."""
+
+
+@dataclass(frozen=True)
+class TaskSet:
+    """The selected tasks, and where they came from."""
+
+    name: str
+    tasks: Sequence[Task]
+    split: str | None = None
+    revision: str | None = None
+    placeholders: Sequence[Task] = ()
+    """Rows that are never run, but that the leaderboard counts."""
 
 
 def load_tasks(

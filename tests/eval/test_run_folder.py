@@ -6,11 +6,13 @@ import pytest
 
 from agent import AgentConfig
 from eval import Task
-from eval.report import rows_of, summarise
+from eval.report import summarise
 from eval.result import Result
+from eval.rows import rows_of
 from eval.run_folder import open_run, read_run
 from eval.runner import run_tasks
 from eval.solver import Solver
+from eval.tasks import TaskSet
 from tests.helpers import ROOT
 from tools import InputError
 
@@ -32,9 +34,9 @@ def test_a_folder_of_format_1_opens_and_resumes(tmp_path):
         "error",
         "pending",
     ]
-    assert summarise(run, rows_of(run))["input_tokens"] == 40
+    assert summarise(run)["input_tokens"] == 40
     with open_run(folder, run.info, []) as writer:
-        assert writer.finished == {"t1", "t2", "t3"}
+        assert writer.run.finished == {"t1", "t2", "t3"}
 
 
 def test_the_last_line_counts_and_all_lines_cost(tmp_path):
@@ -42,7 +44,7 @@ def test_the_last_line_counts_and_all_lines_cost(tmp_path):
         writer.append(Result(task_id="a", status="error", input_tokens=7))
         writer.append(answered("a", "1.0"))
     run = read_run(tmp_path)
-    summary = summarise(run, rows_of(run))
+    summary = summarise(run)
     counts = [
         summary[key]
         for key in ("total", "correct", "course_correct", "errors", "pending", "input_tokens")
@@ -95,10 +97,15 @@ def test_a_reference_may_be_corrected_but_an_answered_question_may_not_change(tm
 
 
 def test_a_solver_never_gets_the_reference(tmp_path):
-    with open_run(tmp_path, INFO, TASKS) as writer:
-        seen = []
-        solve = lambda task: answered(task.task_id, task.reference)  # noqa: E731
-        run_tasks(TASKS, solve, writer, workers=2, cancel=threading.Event(), on_result=seen.append)
+    class Peeking:
+        def __call__(self, task):
+            return answered(task.task_id, task.reference)
+
+        def describe(self):
+            return INFO
+
+    seen = []
+    run_tasks(tmp_path, TaskSet("two", TASKS), Peeking(), on_result=seen.append)
     assert [result.answer for result in seen] == [None, None]
 
 

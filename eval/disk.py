@@ -1,0 +1,82 @@
+"""JSON files that survive a crash: a write is on the disk when it returns."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tools.base.errors import GaiaError, InputError
+
+T = TypeVar("T")
+
+
+def encode(value: Any, indent: int | None = None) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    # Some readers end a line at these. A lone surrogate likewise becomes its JSON escape.
+    text = re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    return f"{text}\n".encode("utf-8", "backslashreplace")
+
+
+def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
+    """The records of a JSON Lines file, leaving out a last line that a crash tore."""
+    lines = path.read_bytes().split(b"\n") if path.exists() else []
+    records = []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                records.append(parse(json.loads(line)))
+        except (ValueError, TypeError) as error:
+            if number < len(lines):  # Only a line with no newline can be a torn write.
+                raise InputError(
+                    f"{path}, line {number}, is damaged. Mend or delete it."
+                ) from error
+    return records
+
+
+def repair(path: Path) -> None:
+    """Finish or remove a last line that has no newline."""
+    with _writing(path), path.open("a+b") as file:
+        file.seek(0)
+        tail = file.read().rpartition(b"\n")[2]
+        try:
+            json.loads(tail)
+        except ValueError:
+            file.truncate(file.tell() - len(tail))
+        else:
+            file.write(b"\n")
+
+
+def replace(path: Path, data: bytes) -> None:
+    """The file holds its old content or all of the new."""
+    partial = path.with_name(f"{path.name}.partial")
+    with _writing(path):
+        try:
+            _write(partial, data, "wb")
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def append(path: Path, data: bytes) -> None:
+    with _writing(path):
+        _write(path, data, "ab")
+
+
+def _write(path: Path, data: bytes, mode: str) -> None:
+    with path.open(mode) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GaiaError(
+            f"Cannot write {path}: {error.strerror}.\nMend that, and run the same command again."
+        ) from error

@@ -1,0 +1,11 @@
+"""A run's kind picks its scorer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from eval.scorers.gaia import gaia_match
+
+# From an answer and its reference to a score from 0 to 1. Only 1 counts as right.
+SCORERS: dict[str, Callable[[Any, Any], float]] = {
+    "gaia": gaia_match,
+}

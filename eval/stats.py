@@ -1,0 +1,39 @@
+"""The statistics behind reports and comparisons. Every interval is a 95% one."""
+
+import math
+from collections.abc import Sequence
+
+Z = 1.959964
+
+
+def wilson(right: float, total: int) -> tuple[float, float]:
+    """The interval of a proportion. Unlike the textbook one, it holds near 0% and 100%."""
+    share, pull = right / total, Z**2 / total
+    centre = (share + pull / 2) / (1 + pull)
+    half = Z * math.sqrt((share * (1 - share) + pull / 4) / total) / (1 + pull)
+    return max(0.0, round(centre - half, 12)), min(1.0, round(centre + half, 12))
+
+
+def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
+    """The interval of the mean of per-task differences, each from -1 to 1.
+
+    This is Agresti and Min's: half a win, half a loss and one tie are added, so that two runs
+    which agree on a few tasks do not get an interval of no width.
+    """
+    total = len(differences) + 2
+    mean = sum(differences) / total
+    mean_square = (sum(difference**2 for difference in differences) + 1) / total
+    half = Z * math.sqrt((mean_square - mean**2) / total)
+    return max(-1.0, mean - half), min(1.0, mean + half)
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The exact two-sided p-value. On answers that are right or wrong, it is McNemar's test."""
+    flips = wins + losses
+    tail = sum(math.comb(flips, count) for count in range(min(wins, losses) + 1))
+    return min(1.0, 2 * tail / (1 << flips))
+
+
+def pass_at_k(right: int, tries: int, k: int) -> float:
+    """The chance that `k` of a task's `tries`, drawn at random, hold a right one."""
+    return 1 - math.comb(tries - right, k) / math.comb(tries, k)

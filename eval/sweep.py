@@ -1,0 +1,68 @@
+"""A file of settings can name several variants, and how often to run each."""
+
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agent.config import read_yaml
+from tools.base.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+MAX_REPEATS = 100
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The settings of each variant, by its name. A plain file has one variant, with no name."""
+
+    variants: dict[str, dict[str, Any]]
+    repeats: int = 1
+
+    @property
+    def is_plain(self) -> bool:
+        return "" in self.variants
+
+    def runs(self, out: Path) -> list[tuple[str, int, Path]]:
+        """Variant, repeat and folder. Repeats come last, so a paused sweep can be compared."""
+        if self.is_plain:
+            return [("", 1, out)]
+        repeats = range(1, self.repeats + 1)
+        return [(name, n, out / f"{name}-{n}") for n in repeats for name in self.variants]
+
+
+def read_sweep(file: Path | None, **flags: Any) -> Sweep:
+    """A variant's settings beat the file's shared ones, and each flag that is not None both."""
+    shared = read_yaml(file) if file else {}
+    flags = {name: value for name, value in flags.items() if value is not None}
+    if not file or not shared.keys() & {"variants", "repeats"}:
+        return Sweep({"": shared | flags})
+
+    repeats, named = shared.pop("repeats", 1), shared.pop("variants", {"default": {}})
+    if type(repeats) is not int or not 1 <= repeats <= MAX_REPEATS:
+        raise InputError(f"{file}: repeats must be a whole number from 1 to {MAX_REPEATS}.")
+    if not named or not isinstance(named, dict):
+        raise InputError(f"{file}: variants must hold names, each with its settings below it.")
+    variants: dict[str, dict[str, Any]] = {}
+    for key, own in named.items():
+        name, own = _name(key, file), own or {}
+        if name.casefold() in map(str.casefold, variants):
+            raise InputError(f"{file}: two variants would share the folder {name}.")
+        if not isinstance(own, dict):
+            raise InputError(f"{file}: variant {name} must hold lines of the form `name: value`.")
+        for flag in own.keys() & flags.keys():
+            logger.warning("--%s replaces that of variant %s.", flag.replace("_", "-"), name)
+        settings = shared | {str(setting): value for setting, value in own.items()} | flags
+        if (beside := file.parent / str(settings.get("prompt"))).is_file():
+            settings["prompt"] = str(beside)
+        variants[name] = settings
+    return Sweep(variants, repeats)
+
+
+def _name(key: object, file: Path) -> str:
+    name = ("on" if key else "off") if isinstance(key, bool) else str(key)  # As YAML reads those.
+    if not re.fullmatch(r"\w[\w .+=-]{0,79}", name):
+        raise InputError(f"{file}: {name!r} cannot name a folder. Use letters, digits, - and _.")
+    return name
