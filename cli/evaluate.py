@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from agent import AgentConfig
-from cli.report import show_summary
 from cli.running import run_sweep
+from cli.summary import show_summary
 from eval import load_tasks
 from eval.solver import Solver
 from eval.sweep import read_sweep

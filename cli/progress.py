@@ -14,7 +14,7 @@ from eval.budget import Budget
 from eval.result import Result
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
-from eval.wording import dollars, duration
+from eval.wording import counted, dollars, duration
 
 
 class ProgressDisplay:
@@ -68,10 +68,9 @@ class ProgressDisplay:
 
     def _totals(self) -> str:
         scored = any(task.reference is not None for task in self._run.tasks)
-        errors = self._outcomes["error"]
         parts = [
             *([f"{self._outcomes['right']} right"] if scored else []),
-            f"{errors} error{'s' * (errors != 1)}",
+            counted(self._outcomes["error"], "error"),
             f"{self._spent.tokens:,} tokens",
             dollars(self._spent.cost) if self._run.info.get("prices") else "cost unknown",
         ]

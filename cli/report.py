@@ -1,28 +1,34 @@
 """`gaia-agent report`."""
 
-import json
+import pkgutil
 from argparse import Namespace
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
+from cli.summary import show_summary
 from cli.terminal import printable
-from eval.report import summarise
 from eval.rows import Row, rows_of
-from eval.run_folder import Run, read_run
+from eval.run_folder import read_run
+from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
+# For each other kind of run, the `module:function` that takes (run, as_json) and shows it.
+_SUMMARIES: dict[str, str] = {}
 
 
 def run(args: Namespace) -> int:
     stored = read_run(args.run)
-    rows = rows_of(stored)
+    if stored.kind not in ("gaia", *_SUMMARIES):
+        raise InputError(f"This release cannot report a run of kind {stored.kind}. Upgrade it.")
     if not args.json:
-        console = Console(highlight=False, soft_wrap=True)
-        for row in rows:
-            console.print(describe(row))
-    show_summary(stored, args.json)
+        lines = Text("\n").join(map(describe, rows_of(stored)))
+        Console(highlight=False, soft_wrap=True).print(lines)
+    if stored.kind in _SUMMARIES:
+        pkgutil.resolve_name(_SUMMARIES[stored.kind])(stored, args.json)
+    else:
+        show_summary(stored, args.json, in_full=True)
     return 0
 
 
@@ -41,35 +47,6 @@ def describe(row: Row) -> Text:
             detail += f"  (the course's scorer needs: {_brief(row.task.reference)})"
     rest = printable(f" {row.task.task_id:<18} {' '.join(detail.splitlines())}")
     return Text.assemble((f"{row.outcome:<9}", _STYLES.get(row.outcome, "dim")), rest.rstrip())
-
-
-def show_summary(stored: Run, as_json: bool) -> None:
-    summary = summarise(stored)
-    if as_json:
-        print(json.dumps(summary))
-        return
-    total = summary["total"]
-    lines = {"Run": summary["run"], "Model": summary["model"]}
-    if summary["correct"] is None:
-        lines["Score"] = "none, because these tasks have no reference answers"
-    else:
-        for name, key in (("GAIA's scorer", "correct"), ("Course's scorer", "course_correct")):
-            lines[name] = f"{summary[key]}/{total} ({summary[key] / total:.0%})"
-    counts = {
-        "no_answer": "gave up",
-        "errors": "failed",
-        "pending": "pending",
-        "without_reference": "without a reference",
-    }
-    details = [f"{summary[key]} {name}" for key, name in counts.items() if summary[key]]
-    lines["Tasks"] = ", ".join([f"{total} in all", *details])
-    lines["Tokens"] = f"{summary['input_tokens']:,} in, {summary['output_tokens']:,} out"
-    lines["Time in tasks"] = f"{summary['seconds']:,.0f} s"
-    print("", *(printable(f"{name:<16} {value}") for name, value in lines.items()), sep="\n")
-    if summary["pending"]:
-        print("This run is partial: pending tasks count as misses.")
-    if summary["note"]:
-        print(summary["note"])
 
 
 def _brief(value: Any) -> str:

@@ -1,5 +1,6 @@
 """What the commands that make runs share: variants, budgets, progress and the exit status."""
 
+import json
 import re
 import signal
 import threading
@@ -10,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from agent import AgentConfig
+from cli.compare import show_comparison
 from cli.progress import ProgressDisplay
 from cli.terminal import say
 from eval.budget import Budget
+from eval.compare import compare, totals
 from eval.pools import Pool, Threads
 from eval.rows import rows_of
 from eval.run_folder import Run, check_resume, is_run, read_run
@@ -57,15 +60,17 @@ def run_sweep(
                     pool=pool,
                     cancel=cancel,
                     budget=budget,
-                    labels={"variant": name, "repeat": repeat} if name else None,
+                    labels=sweep.labels(name, repeat),
                     on_start=progress.start,
                     on_result=progress.advance,
                 )
 
     task_ids = {task.task_id for task in task_set.tasks}
     runs = [read_run(folder).only(task_ids) for _, _, folder in plan if is_run(folder)]
-    for run in runs:
-        show(run, args.json)
+    if len(plan) == len(runs) == 1:
+        show(runs[0], args.json)
+    elif runs:
+        _show_sweep(runs, args.json)
     outcomes = {row.outcome for run in runs for row in rows_of(run)}
     if paused:
         say(f"Paused. {paused} The same command resumes.")
@@ -120,6 +125,19 @@ def _admit(info: dict[str, Any], task_set: TaskSet, stored: Run | None, budget: 
 @contextmanager
 def _pool(args: Namespace) -> Iterator[Pool]:
     yield Threads(args.workers or 1)
+
+
+def _show_sweep(runs: list[Run], as_json: bool) -> None:
+    begun = [run for run in runs if run.results]
+    try:
+        comparison = compare(begun)
+    except InputError:
+        comparison = {}
+        say("Too little is finished for a comparison.")
+    if as_json:
+        print(json.dumps(totals(runs) | comparison))
+    elif comparison:
+        show_comparison(comparison)
 
 
 def _default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None) -> Path:

@@ -22,6 +22,8 @@ class HubDataset:
     token: str | None = field(repr=False)
     name: str = GAIA
     revision: str | None = GAIA_REVISION
+    cache: Path | None = None
+    """The Hub's own unless it is set. What is in a cache is served without asking for access."""
 
     def fetch(self, path: str) -> Path:
         """A file of the dataset, from the cache if it is there."""
@@ -32,6 +34,7 @@ class HubDataset:
                     path,
                     repo_type="dataset",
                     revision=self.revision,
+                    cache_dir=self.cache,
                     token=self.token or False,
                 )
             )

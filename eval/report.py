@@ -1,30 +1,110 @@
-"""A run's figures."""
+"""A run's figures, as data. The terminal, the HTML page and `--json` all show these."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import Any
 
-from eval.rows import rows_of
+from eval.budget import cost_of
+from eval.causes import CAUSES, cause_of
+from eval.rows import Row, rows_of
 from eval.run_folder import Run
+from eval.stages import stage_table
+from eval.stats import wilson
 from eval.tasks import SAMPLE_NOTE
+
+LEAK_FLAG = "leak_blocked"
 
 
 def summarise(run: Run) -> dict[str, Any]:
     """Failed and pending tasks stay in the total, and failed attempts in the usage."""
-    rows, attempts = rows_of(run), run.attempts
-    outcomes = [row.outcome for row in rows]
-    unscored = sum(row.task.reference is None for row in rows)
-    scored = unscored < len(rows)
+    rows = rows_of(run)
+    outcomes = Counter(row.outcome for row in rows)
+    scores = _scores(rows)
     return {
-        "total": len(rows),
-        "correct": outcomes.count("right") if scored else None,
-        "course_correct": sum(row.right_for_course for row in rows) if scored else None,
-        "no_answer": outcomes.count("no answer"),
-        "errors": outcomes.count("error"),
-        "pending": outcomes.count("pending"),
-        "without_reference": unscored,
-        "input_tokens": sum(attempt.input_tokens for attempt in attempts),
-        "output_tokens": sum(attempt.output_tokens for attempt in attempts),
-        "seconds": round(sum(attempt.seconds for attempt in attempts), 1),
+        **scores,
+        "no_answer": outcomes["no answer"],
+        "errors": outcomes["error"],
+        "pending": outcomes["pending"],
+        "partial": bool(outcomes["pending"]),
+        "without_reference": len(rows) - scores["scored"],
+        **usage(run),
+        "per_task": _usage_per(run, len({attempt.task_id for attempt in run.attempts})),
+        "per_correct": _usage_per(run, scores["correct"]),
+        "by_level": _by(run, rows, lambda row: row.task.level or "none"),
+        "by_attachment": _by(run, rows, lambda row: row.attachment),
+        "causes": _causes(rows),
+        "stages": stage_table(rows) if scores["scored"] else [],
+        "tool_use": tool_use(run),
+        "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
         "run": str(run.folder),
         "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,
     }
+
+
+def usage(run: Run) -> dict[str, Any]:
+    """What all its attempts took. The cost is in dollars, or None if no prices are known."""
+    return {
+        "input_tokens": sum(attempt.input_tokens for attempt in run.attempts),
+        "output_tokens": sum(attempt.output_tokens for attempt in run.attempts),
+        "seconds": round(sum(attempt.seconds for attempt in run.attempts), 3),
+        "cost": cost_of(run.attempts, run.info),
+    }
+
+
+def tool_use(run: Run) -> dict[str, Any]:
+    uses = [attempt.tool_use for attempt in run.attempts]
+    return {
+        "calls": sum(use.calls for use in uses),
+        "failures": sum(use.failures for use in uses),
+        "cache_hits": sum(use.cache_hits for use in uses),
+        "search_providers": sorted({name for use in uses for name in use.search_providers}),
+    }
+
+
+def _scores(rows: list[Row]) -> dict[str, Any]:
+    """Accuracy is over the tasks that have a reference, which are the `scored` ones."""
+    scored = sum(row.task.reference is not None for row in rows)
+    figures: dict[str, Any] = {"total": len(rows), "scored": scored}
+    for prefix, right in (
+        ("", sum(row.outcome == "right" for row in rows)),
+        ("course_", sum(row.right_for_course for row in rows)),
+    ):
+        figures[f"{prefix}correct"] = right if scored else None
+        figures[f"{prefix}accuracy"] = right / scored if scored else None
+        figures[f"{prefix}interval"] = wilson(right, scored) if scored else None
+    return figures
+
+
+def _usage_per(run: Run, count: int | None) -> dict[str, Any] | None:
+    if not count:
+        return None
+    spent = usage(run)
+    return {
+        "tokens": (spent["input_tokens"] + spent["output_tokens"]) / count,
+        "seconds": spent["seconds"] / count,
+        "cost": spent["cost"] and spent["cost"] / count,
+    }
+
+
+def _by(run: Run, rows: list[Row], name_of: Callable[[Row], str]) -> dict[str, Any]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[name_of(row)].append(row)
+    figures = {}
+    for name in sorted(groups, key=lambda name: (name == "none", name.zfill(9 * name.isdigit()))):
+        part = run.only([row.task.task_id for row in groups[name]])
+        tried = len({attempt.task_id for attempt in part.attempts})
+        figures[name] = _scores(groups[name]) | {"per_task": _usage_per(part, tried)}
+    return figures
+
+
+def _causes(rows: list[Row]) -> dict[str, dict[str, int]]:
+    """For each cause: its tasks, and how many of them met a failing tool or a blocked leak."""
+    counts = {cause: {"tasks": 0, "tool_failures": 0, "leak_flags": 0} for cause in CAUSES}
+    for row in rows:
+        if row.result and (cause := cause_of(row)):
+            counts[cause]["tasks"] += 1
+            counts[cause]["tool_failures"] += row.result.tool_use.failures > 0
+            counts[cause]["leak_flags"] += LEAK_FLAG in row.result.flags
+    return counts

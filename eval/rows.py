@@ -26,7 +26,7 @@ class Row:
     def score(self) -> float:
         """From 0 to 1. A task with no answer or no reference has 0."""
         if not self.result or self.result.status != "answered" or self.task.reference is None:
-            return 0
+            return 0.0
         if self.kind not in SCORERS:
             raise InputError(f"This release cannot score a run of kind {self.kind}. Upgrade it.")
         return float(SCORERS[self.kind](self.result.answer, self.task.reference))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,6 +19,7 @@ from eval.tasks import Task
 from tools.base.errors import InputError
 
 FORMAT = 1
+_FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl")
 
 
 class StoredTask(BaseModel):
@@ -45,6 +46,13 @@ class Run:
     def results(self) -> dict[str, Result]:
         """The last attempt at each task that ran to its end, which is the one that counts."""
         return {result.task_id: result for result in self.attempts if not result.interrupted}
+
+    @property
+    def attempts_by_task(self) -> dict[str, list[Result]]:
+        attempts = defaultdict(list)
+        for result in self.attempts:
+            attempts[result.task_id].append(result)
+        return attempts
 
     @property
     def finished(self) -> set[str]:
@@ -80,7 +88,11 @@ def is_run(folder: Path) -> bool:
 def read_run(folder: Path) -> Run:
     """Read a run, also while it is being written."""
     if not is_run(folder):
-        raise InputError(f"{folder} is not a run folder: it has no run.json.")
+        inside = min(folder.glob("*/run.json"), default=None)
+        advice = (
+            f" Name a run inside it, such as {inside.parent}, or use `compare`." if inside else ""
+        )
+        raise InputError(f"{folder} is not a run folder: it has no run.json.{advice}")
     try:
         info = dict(json.loads((folder / "run.json").read_bytes()))
     except (ValueError, TypeError) as error:
@@ -114,6 +126,15 @@ class RunWriter:
         finally:  # A disk with no room for the trace may have room for the answer.
             line = disk.encode(result.model_dump() | {"trace": trace})
             disk.append(self._folder / "results.jsonl", line)
+
+
+def write_output(file: Path, content: bytes) -> None:
+    """Write something made from a run, but never over a file of any run."""
+    if file.name.lower() in _FILES and is_run(file.parent):
+        raise InputError(f"{file} is part of a run. Choose another name.")
+    if file.is_dir() or not file.parent.is_dir():
+        raise InputError(f"Cannot write {file}. Name a file in a folder that exists.")
+    disk.replace(file, content)
 
 
 def append_submission(folder: Path, submission: dict[str, Any]) -> None:

@@ -32,6 +32,11 @@ class Sweep:
         repeats = range(1, self.repeats + 1)
         return [(name, n, out / f"{name}-{n}") for n in repeats for name in self.variants]
 
+    def labels(self, name: str, repeat: int) -> dict[str, Any]:
+        """What run.json says of a run's place in the sweep."""
+        position = list(self.variants).index(name) + 1
+        return {} if self.is_plain else {"variant": name, "position": position, "repeat": repeat}
+
 
 def read_sweep(file: Path | None, **flags: Any) -> Sweep:
     """A variant's settings beat the file's shared ones, and each flag that is not None both."""

@@ -26,8 +26,36 @@ def add_commands(commands: Commands) -> None:
     add_run_flags(evaluate)
     add_model_flags(evaluate)
 
-    report = add_command(commands, "report", "cli.report", "show a run's answers and score")
+    report = add_command(commands, "report", "cli.report", "show a run's score, cost and misses")
     report.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+
+    compare = add_command(commands, "compare", "cli.compare", "compare runs task by task")
+    compare.add_argument(
+        "runs",
+        metavar="RUN",
+        type=Path,
+        nargs="+",
+        help="run folders, or a sweep's folder; the first is the baseline",
+    )
+    compare.add_argument(
+        "--scorer", choices=("gaia", "course"), default="gaia", help="whose rule decides (gaia)"
+    )
+
+    rescore = add_command(
+        commands, "rescore", "cli.rescore", "post-process a run's raw answers again, with no agent"
+    )
+    rescore.add_argument("run", metavar="RUN", type=Path, help="a run folder, which is not changed")
+    rescore.add_argument("--out", metavar="NEW", type=Path, help="the new folder (RUN-rescored)")
+    rescore.epilog = "No model is called unless you name one, which then does the format pass."
+    add_model_flags(rescore)
+
+    export = add_command(commands, "export", "cli.export", "write the leaderboard's file, or CSV")
+    export.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+    export.add_argument("--out", metavar="FILE", type=Path, help="the file (in the run folder)")
+    export.add_argument(
+        "--format", choices=("jsonl", "csv"), help="jsonl for the leaderboard, unless FILE is .csv"
+    )
+    export.add_argument("--traces", action="store_true", help="add each task's reasoning_trace")
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from eval.run_folder import Run
 from eval.scorers.gaia import gaia_match
 
 # From an answer and its reference to a score from 0 to 1. Only 1 counts as right.
 SCORERS: dict[str, Callable[[Any, Any], float]] = {
     "gaia": gaia_match,
 }
+# A kind's own figures for a whole run. A comparison gives their means over the repeats.
+FIGURES: dict[str, Callable[[Run], dict[str, float]]] = {}

@@ -1,0 +1,115 @@
+"""A run's figures in a terminal."""
+
+import json
+from typing import Any
+
+from cli.tables import show_table
+from eval.causes import CAUSES
+from eval.report import summarise
+from eval.run_folder import Run
+from eval.stages import STAGES
+from eval.wording import counted, dollars, duration, partial_note, percent, span
+
+_COUNTS = {
+    "no_answer": "gave up",
+    "errors": "failed",
+    "pending": "pending",
+    "without_reference": "without a reference",
+}
+
+
+def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
+    summary = summarise(run)
+    if as_json:
+        print(json.dumps(summary))
+        return
+    _headline(summary)
+    if in_full:
+        _usage(summary)
+        _groups("Level", summary["by_level"])
+        _groups("Attachment", summary["by_attachment"])
+        _causes(summary)
+        _stages(summary["stages"])
+    notes = [summary["partial"] and partial_note(summary), summary["note"]]
+    if any(notes):
+        print("", *filter(None, notes), sep="\n")
+
+
+def _headline(summary: dict[str, Any]) -> None:
+    lines = {"Run": summary["run"], "Model": summary["model"]}
+    for name, key in (("GAIA's scorer", ""), ("Course's scorer", "course_")):
+        if summary["scored"]:
+            lines[name] = (
+                f"{summary[f'{key}correct']}/{summary['scored']} ({summary[f'{key}accuracy']:.0%}),"
+                f" 95% interval {span(summary[f'{key}interval'])}"
+            )
+        else:
+            lines["Score"] = "none, because these tasks have no reference answers"
+    details = [f"{summary[key]} {name}" for key, name in _COUNTS.items() if summary[key]]
+    lines["Tasks"] = ", ".join([f"{summary['total']} in all", *details])
+    lines["Tokens"] = f"{summary['input_tokens']:,} in, {summary['output_tokens']:,} out"
+    lines["Cost"] = dollars(summary["cost"])
+    lines["Time in tasks"] = duration(summary["seconds"])
+    show_table(*lines.items(), left=2)
+
+
+def _usage(summary: dict[str, Any]) -> None:
+    shares = {"Per task": summary["per_task"], "Per right answer": summary["per_correct"]}
+    rows = [[name, *_spent(share)] for name, share in shares.items() if share]
+    if rows:
+        show_table(["", "Tokens", "Cost", "Time"], *rows)
+
+
+def _spent(share: dict[str, Any] | None) -> list[str]:
+    if not share:
+        return ["-"] * 3
+    return [f"{share['tokens']:,.0f}", dollars(share["cost"]), duration(share["seconds"])]
+
+
+def _groups(title: str, groups: dict[str, Any]) -> None:
+    if groups.keys() - {"none"}:
+        show_table(
+            [title, "Tasks", "GAIA", "95%", "Course", "95%", "Tokens/task", "Cost", "Time"],
+            *(
+                [name, group["total"], *_accuracy(group), *_spent(group["per_task"])]
+                for name, group in groups.items()
+            ),
+        )
+
+
+def _accuracy(group: dict[str, Any]) -> list[str]:
+    if not group["scored"]:
+        return ["-"] * 4
+    return [
+        text
+        for key in ("", "course_")
+        for text in (percent(group[f"{key}accuracy"]), span(group[f"{key}interval"]))
+    ]
+
+
+def _causes(summary: dict[str, Any]) -> None:
+    if any(counts["tasks"] for counts in summary["causes"].values()):
+        show_table(
+            ["Cause of a miss", "Tasks", "with a tool failure", "with a leak flag"],
+            *([CAUSES[cause], *counts.values()] for cause, counts in summary["causes"].items()),
+        )
+    tools = summary["tool_use"]
+    flags = [f"{flag} on {counted(tasks, 'task')}" for flag, tasks in summary["flags"].items()]
+    calls = counted(tools["calls"], "call")
+    show_table(
+        ["Tools", f"{calls}, {tools['failures']:,} failed, {tools['cache_hits']:,} from the cache"],
+        ["Flags", ", ".join(flags) or "none"],
+        left=2,
+    )
+
+
+def _stages(stages: list[dict[str, Any]]) -> None:
+    if not stages:
+        return
+    effect = ["rescued", "broke"]
+    rows = [["Post-processing", "Changed", "GAIA right", *effect, "Course right", *effect]]
+    for line in stages:
+        row = [STAGES[line["stage"]], line["changed"], *line["gaia"].values()]
+        row += line["course"].values()
+        rows.append(row if line["stage"] != "raw" else [row[0], "", row[2], "", "", row[5], "", ""])
+    show_table(*rows)

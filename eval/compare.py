@@ -1,0 +1,200 @@
+"""Compare variants task by task. The first is the baseline."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from eval.report import summarise, tool_use, usage
+from eval.rows import rows_of
+from eval.run_folder import Run, is_run, read_run
+from eval.scorers.kinds import FIGURES
+from eval.stats import paired_interval, pass_at_k, sign_test, wilson
+from eval.tasks import SAMPLE_NOTE
+from tools.base.errors import InputError
+
+_SUMMED = (
+    "total",
+    "correct",
+    "course_correct",
+    "errors",
+    "pending",
+    "input_tokens",
+    "output_tokens",
+    "cost",
+)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The repeats of one variant, cut down to the tasks that are compared."""
+
+    name: str
+    runs: list[Run]
+    scorer: str
+
+    @cached_property
+    def scores(self) -> dict[str, list[float]]:
+        """Each task that has a reference, with its score in each repeat."""
+        scores = defaultdict(list)
+        for row in (row for run in self.runs for row in rows_of(run)):
+            if row.task.reference is not None:
+                score = row.right_for_course if self.scorer == "course" else row.score
+                scores[row.task.task_id].append(float(score))
+        return scores
+
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """Its settings, and what else may have shaped its answers."""
+        info = self.runs[0].info
+        searched = {name for run in self.runs for name in tool_use(run)["search_providers"]}
+        return {
+            **info.get("fingerprint", {}),
+            **{name: info.get(name) for name in ("provider", "version", "sandbox", "rescored")},
+            "search_providers": sorted(searched),
+        }
+
+
+def read_runs(folders: Sequence[Path]) -> list[Run]:
+    """The runs in `folders`, where a sweep's folder stands for the runs inside it."""
+    runs: dict[Path, Run] = {}
+    for folder in folders:
+        inside = [] if is_run(folder) else sorted(folder.glob("*/run.json"))
+        found = [read_run(path.parent) for path in inside] or [read_run(folder)]
+        found.sort(key=lambda run: (run.info.get("position", 0), run.info.get("repeat", 1)))
+        runs |= {run.folder.resolve(): run for run in found}
+    return list(runs.values())
+
+
+def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
+    """Each variant's figures, and each later variant's difference from the first."""
+    if len(runs) < 2:
+        raise InputError("A comparison needs two different runs, or a sweep's folder.")
+    if len(kinds := {run.kind for run in runs}) > 1:
+        raise InputError(f"Runs of kind {' and '.join(sorted(kinds))} cannot be compared.")
+    if scorer == "course" and kinds != {"gaia"}:
+        raise InputError(f"The course's scorer cannot score a run of kind {runs[0].kind}.")
+    groups = _repeats(runs)
+    task_ids = _shared_tasks(groups)
+    if not task_ids:
+        raise InputError("These runs have no finished task in common, so none can be paired.")
+    variants = [
+        Variant(name, [run.only(task_ids) for run in group if _covers(run, task_ids)], scorer)
+        for name, group in groups.items()
+    ]
+    used = {run.folder for variant in variants for run in variant.runs}
+    return {
+        "kind": runs[0].kind,
+        "scorer": scorer,
+        "tasks": len(task_ids),
+        "tasks_left_out": len({task.task_id for run in runs for task in run.tasks} - task_ids),
+        "runs_left_out": [str(run.folder) for run in runs if run.folder not in used],
+        "variants": [_figures(variant) for variant in variants],
+        "pairs": [_pair(variants[0], variant) for variant in variants[1:]],
+        "note": SAMPLE_NOTE if runs[0].info.get("task_set") == "sample" else None,
+    }
+
+
+def totals(runs: Sequence[Run]) -> dict[str, Any]:
+    """The figures of a sweep as a whole, under the names that a single run gives them."""
+    if runs[0].kind in FIGURES:
+        return _means([FIGURES[runs[0].kind](run) for run in runs])
+    summaries = [summarise(run) for run in runs]
+    columns = {name: [summary[name] for summary in summaries] for name in _SUMMED}
+    return {name: None if None in values else sum(values) for name, values in columns.items()}
+
+
+def _repeats(runs: Sequence[Run]) -> dict[str, list[Run]]:
+    """Runs by their variant's name. One that no sweep made is a variant of its own."""
+    groups = defaultdict(list)
+    for run in runs:
+        folder, variant = run.folder.resolve(), run.info.get("variant")
+        groups[folder.parent, variant or folder.name, bool(variant)].append(run)
+    names = [name for _, name, _ in groups]
+    return {
+        name if names.count(name) == 1 else str(group[0].folder): group
+        for name, group in zip(names, groups.values(), strict=True)
+    }
+
+
+def _shared_tasks(groups: dict[str, list[Run]]) -> set[str]:
+    """Those that each variant's fullest run has a result for, and that are the same in all."""
+    fullest = [max((set(run.results) for run in group), key=len) for group in groups.values()]
+    first, *others = (
+        {task.task_id: (task.question, task.reference) for task in run.tasks}
+        for group in groups.values()
+        for run in group
+    )
+    return {
+        key
+        for key in set.intersection(*fullest)
+        if key in first and all(tasks.get(key, first[key]) == first[key] for tasks in others)
+    }
+
+
+def _covers(run: Run, task_ids: set[str]) -> bool:
+    return task_ids <= run.results.keys()
+
+
+def _figures(variant: Variant) -> dict[str, Any]:
+    """Usage is the mean for one run."""
+    runs, scores = variant.runs, list(variant.scores.values())
+    each = [fmean(run) for run in zip(*scores, strict=True)]
+    right = [task.count(1) for task in scores]
+    return {
+        "name": variant.name,
+        "runs": [str(run.folder) for run in runs],
+        "accuracy": fmean(each) if scores else None,
+        # Repeats of a task are not independent, so they do not count as more tasks.
+        "interval": wilson(fmean(each) * len(scores), len(scores)) if scores else None,
+        "accuracies": each,
+        "standard_deviation": stdev(each) if len(each) > 1 else None,
+        "pass_at_k": {
+            k: fmean(pass_at_k(count, len(runs), k) for count in right)
+            for k in range(1, len(each) + 1)
+        },
+        **_means([_of_one_run(run) for run in runs]),
+    }
+
+
+def _of_one_run(run: Run) -> dict[str, Any]:
+    tools = tool_use(run)
+    return {
+        **(FIGURES[run.kind](run) if run.kind in FIGURES else {}),
+        **usage(run),
+        "errors": len(run.results) - len(run.finished),
+        "tool_failures": tools["failures"],
+        "cache_hits": tools["cache_hits"],
+    }
+
+
+def _means(runs: list[dict[str, Any]]) -> dict[str, float | None]:
+    columns = {name: [run[name] for run in runs] for name in runs[0]}
+    return {name: None if None in values else fmean(values) for name, values in columns.items()}
+
+
+def _pair(baseline: Variant, variant: Variant) -> dict[str, Any]:
+    changes = {
+        key: round(fmean(variant.scores[key]) - fmean(scores), 12)
+        for key, scores in baseline.scores.items()
+    }
+    gained = [key for key, change in changes.items() if change > 0]
+    lost = [key for key, change in changes.items() if change < 0]
+    before, after = baseline.conditions, variant.conditions
+    return {
+        "baseline": baseline.name,
+        "variant": variant.name,
+        "difference": fmean(changes.values()) if changes else None,
+        "interval": paired_interval(list(changes.values())) if changes else None,
+        "p_value": sign_test(len(gained), len(lost)) if changes else None,
+        "gained": gained,
+        "lost": lost,
+        "differs": {
+            name: [before.get(name), after.get(name)]
+            for name in before | after
+            if before.get(name) != after.get(name)
+        },
+    }

@@ -1,0 +1,109 @@
+"""A run as a file for GAIA's leaderboard, or for a spreadsheet."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from eval import disk
+from eval.budget import cost_of
+from eval.causes import cause_of
+from eval.rows import Row, rows_of
+from eval.run_folder import Run
+from eval.stages import stage_texts
+from tools.base.errors import InputError
+
+LEADERBOARD_ROWS = {"1": 93, "2": 159, "3": 49}
+# A spreadsheet takes these for the start of a formula. A plain negative number is harmless.
+_FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])")
+
+
+def leaderboard_file(run: Run, *, traces: bool = False) -> bytes:
+    """JSON Lines with a row for every task. One with no answer has an empty one."""
+    if run.kind != "gaia":
+        raise InputError(f"GAIA's leaderboard takes no run of kind {run.kind}. Use --format csv.")
+    lines = []
+    for row in rows_of(run):
+        answer = row.result.answer if row.result and row.result.status == "answered" else ""
+        line = {"task_id": row.task.task_id, "model_answer": str(answer)}
+        if traces and row.result:
+            replies = (str(step.get("reply", "")) for step in run.steps(row.result))
+            line["reasoning_trace"] = "\n\n".join(replies)
+        lines.append(line)
+    lines += [{"task_id": key, "model_answer": ""} for key in run.info.get("placeholders", {})]
+    return b"".join(map(disk.encode, lines))
+
+
+def leaderboard_problems(run: Run) -> list[str]:
+    """Why the leaderboard would refuse this run's file."""
+    problems = []
+    if (split := run.info.get("split")) != "test":
+        problems.append(f"It takes only GAIA's test split, and this run's is {split or 'unnamed'}.")
+    placeholders = run.info.get("placeholders", {})
+    levels = Counter([*(task.level for task in run.tasks), *placeholders.values()])
+    if levels != LEADERBOARD_ROWS:
+        wanted = ", ".join(map(str, LEADERBOARD_ROWS.values()))
+        found = ", ".join(str(levels.pop(level, 0)) for level in LEADERBOARD_ROWS)
+        others = f", and {levels.total()} of no such level" if levels else ""
+        problems.append(f"It needs {wanted} rows of levels 1 to 3, and this has {found}{others}.")
+    ids = Counter([*(task.task_id for task in run.tasks), *placeholders])
+    if repeated := [key for key, times in ids.items() if times > 1]:
+        problems.append(f"It takes each id once, and this repeats {', '.join(repeated)}.")
+    return problems
+
+
+def table_file(run: Run) -> bytes:
+    """CSV with a row for every task."""
+    attempts = run.attempts_by_task
+    records = []
+    for row in rows_of(run):
+        tried = attempts.get(row.task.task_id, [])
+        records.append(
+            {
+                "task_id": row.task.task_id,
+                "level": row.task.level,
+                "file_name": row.task.file_name,
+                "question": row.task.question,
+                "reference": row.task.reference,
+                "answer": row.result and row.result.answer,
+                "outcome": row.outcome,
+                "score": None if row.task.reference is None else row.score,
+                **(_gaia_columns(row) if run.kind == "gaia" else {}),
+                "stopped_by": row.result and row.result.stopped_by,
+                "flags": row.result and " ".join(row.result.flags),
+                "tool_failures": sum(attempt.tool_use.failures for attempt in tried),
+                "input_tokens": sum(attempt.input_tokens for attempt in tried),
+                "output_tokens": sum(attempt.output_tokens for attempt in tried),
+                "seconds": round(sum(attempt.seconds for attempt in tried), 3),
+                "cost": cost_of(tried, run.info),
+                "error": row.result and row.result.error,
+            }
+        )
+    return csv_bytes([*records[:1], *(record.values() for record in records)])
+
+
+def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
+    """Text is quoted, and gets a leading `'` where a spreadsheet would run it as a formula."""
+    file = io.StringIO()
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    return file.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8.
+
+
+def _gaia_columns(row: Row) -> dict[str, Any]:
+    raw, stripped, formatted, _ = stage_texts(row.result) if row.result else [""] * 4
+    return {
+        "course_score": None if row.task.reference is None else float(row.right_for_course),
+        "cause": cause_of(row),
+        "raw": raw,
+        "stripped": stripped,
+        "formatted": formatted,
+    }
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -1,0 +1,86 @@
+"""Apply today's post-processing to a run's raw answers, in a new folder."""
+
+import threading
+from dataclasses import astuple
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from smolagents import ChatMessage, Model
+
+from agent import AgentConfig, strip_answer
+from agent.models.metered import MeteredModel
+from agent.postprocess.stages import postprocess
+from agent.postprocess.vocabulary import UNKNOWN
+from eval.result import Result
+from eval.run_folder import Run, is_run, open_run, read_run
+from eval.runner import stamp
+from tools.base.errors import InputError
+
+_OF_A_SWEEP = ("variant", "position", "repeat")
+
+
+def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None = None) -> Run:
+    """With no `model`, the format pass gets its stored reply again, and nothing is paid."""
+    if run.kind != "gaia":
+        raise InputError(f"A run of kind {run.kind} has no post-processing to apply again.")
+    out = out or _free_folder(run.folder if run.folder.name.strip(".") else run.folder.resolve())
+    if is_run(out):
+        raise InputError(f"{out} already holds a run. Choose another --out.")
+    config = config.model_copy(update={"postprocess": True})
+    questions = {task.task_id: task.question for task in run.tasks}
+    counted = run.results
+    # All are made before any is written, so that Ctrl-C leaves no half-rescored folder.
+    results = [
+        _again(result, questions[result.task_id], config, model)
+        if result is counted.get(result.task_id)
+        and result.status != "error"
+        and result.task_id in questions
+        else result
+        for result in run.attempts
+    ]
+    with open_run(out, _info(run, config, model), run.tasks) as writer:
+        for result in results:
+            writer.append(result.model_copy(update={"steps": run.steps(result)}))
+    return read_run(out)
+
+
+class _StoredReply(Model):  # type: ignore[misc]
+    def __init__(self, reply: str) -> None:
+        super().__init__(model_id="the stored reply")
+        self._reply = reply
+
+    def generate(self, messages: list[ChatMessage], **options: Any) -> ChatMessage:
+        return ChatMessage("assistant", self._reply)
+
+
+def _again(result: Result, question: str, config: AgentConfig, model: Model | None) -> Result:
+    if not model and result.formatted and strip_answer(question, result.raw) == result.stripped:
+        model = _StoredReply(result.formatted)  # It was a reply to this very draft.
+    metered = MeteredModel(model, threading.Event()) if model else None
+    stages = postprocess(question, result.raw, config, metered)
+    result = result.model_copy()
+    result.stripped, result.formatted, result.answer = astuple(stages)
+    result.status = "no_answer" if stages.final == UNKNOWN else "answered"
+    if metered:
+        result.input_tokens += metered.usage.input_tokens
+        result.output_tokens += metered.usage.output_tokens
+    return result
+
+
+def _info(run: Run, config: AgentConfig, model: Model | None) -> dict[str, Any]:
+    info = {name: value for name, value in run.info.items() if name not in _OF_A_SWEEP}
+    changed = {"postprocess": True, "format_pass": config.format_pass}
+    how = f"the format pass by {model.model_id}" if model else "no model call"
+    return {
+        **info,
+        **stamp(),
+        "rescored": f"from {run.folder.resolve().name}, with {how}",
+        "config": info.get("config", {}) | changed,
+        "fingerprint": info.get("fingerprint", {}) | changed,
+    }
+
+
+def _free_folder(source: Path) -> Path:
+    names = (f"{source.name}-rescored" + (f"-{n}" if n > 1 else "") for n in count(1))
+    return next(folder for folder in map(source.with_name, names) if not folder.exists())
