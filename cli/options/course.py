@@ -1,7 +1,114 @@
-"""The course commands."""
+"""The course commands, and the page."""
 
-from cli.options.common import Commands
+import argparse
+from datetime import date, datetime, time
+from pathlib import Path
+
+from cli.options.common import Commands, add_command, add_model_flags, positive
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    course = commands.add_parser("course", help="take the Agents Course's test, or host your own")
+    group = course.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    _add_student_commands(group)
+    _add_instructor_commands(group)
+
+    app = _add_plain_command(commands, "app", "cli.app", "open the page")
+    app.add_argument("--port", metavar="P", type=_port, help="the port (7860, or the next free)")
+    _add_url_flag(app)
+    add_model_flags(app)
+
+
+def _add_student_commands(group: Commands) -> None:
+    run = add_command(
+        group, "run", "cli.course.run", "answer the course's questions; the same command resumes"
+    )
+    _add_url_flag(run)
+    run.add_argument("--out", metavar="RUN", type=Path, help="the run folder (under runs/)")
+    run.add_argument(
+        "--rerun", metavar="ID", nargs="+", default=[], help="answer only these tasks, afresh"
+    )
+    run.add_argument("--workers", metavar="N", type=positive, default=1, help="tasks at a time (1)")
+    add_model_flags(run)
+
+    submit = add_command(group, "submit", "cli.course.submit", "send a run's answers to be scored")
+    submit.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+    submit.add_argument(
+        "--url", metavar="U", help="the scoring service (the one that the run used)"
+    )
+    submit.add_argument("--username", metavar="N", help="your user name (your token's)")
+    submit.add_argument(
+        "--agent-code",
+        metavar="URL",
+        help="needed: a public link to your agent's code, which the leaderboard shows beside "
+        "your score, such as https://huggingface.co/spaces/YOU/NAME/tree/main or a GitHub address",
+    )
+    submit.add_argument(
+        "--key", help="your key, if your instructor gave one (GAIA_AGENT_COURSE_KEY)"
+    )
+    submit.add_argument("--yes", action="store_true", help="send without asking")
+
+
+def _add_instructor_commands(group: Commands) -> None:
+    serve = _add_plain_command(group, "serve", "cli.course.serve", "host an assignment")
+    grades = _add_plain_command(group, "grades", "cli.course.grades", "print its grades as CSV")
+    for parser in (serve, grades):
+        parser.add_argument("tasks", metavar="TASKS", help="the task file, with its answers")
+        parser.add_argument(
+            "--db", metavar="FILE", type=Path, help="the submissions (TASKS.submissions.sqlite)"
+        )
+        parser.add_argument(
+            "--keys", metavar="FILE.csv", type=Path, help="the class: a username and a key a row"
+        )
+    grades.add_argument("--out", metavar="FILE.csv", type=Path, help="write them here instead")
+    serve.add_argument("--host", metavar="H", default="127.0.0.1", help="the address (127.0.0.1)")
+    serve.add_argument("--port", metavar="P", type=_port, default=8000, help="the port (8000)")
+    serve.add_argument(
+        "--scorer",
+        choices=["course", "gaia"],
+        default="course",
+        help="the course's exact match (the default), or GAIA's more lenient one",
+    )
+    serve.add_argument(
+        "--deadline",
+        metavar="TIME",
+        type=_deadline,
+        help="such as 2027-03-01T17:00+01:00; with no zone, local time; a day alone means its end",
+    )
+    serve.add_argument("--max-attempts", metavar="N", type=positive, help="for each student")
+
+    keys = _add_plain_command(group, "keys", "cli.course.keys", "print a key for each student")
+    keys.add_argument(
+        "roster", metavar="CLASS.csv", type=Path, help="a table with a username column"
+    )
+
+
+def _add_plain_command(
+    commands: Commands, name: str, module: str, job: str
+) -> argparse.ArgumentParser:
+    """A command that has no use for --json."""
+    added = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
+    added.set_defaults(module=module)
+    return added
+
+
+def _add_url_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--url", metavar="U", help="the scoring service (GAIA_AGENT_COURSE_URL, else the course's)"
+    )
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def _deadline(text: str) -> datetime:
+    try:
+        if len(text) <= len("2027-03-01"):
+            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 2027-03-01T17:00+01:00") from None
+    return moment if moment.tzinfo else moment.astimezone()

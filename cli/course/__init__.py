@@ -1,0 +1,1 @@
+"""`gaia-agent course`, with one module for each command."""

@@ -1,0 +1,29 @@
+"""`gaia-agent course grades`."""
+
+import sys
+from argparse import Namespace
+
+from eval import disk
+from eval.course.gradebook import Grade, Gradebook, default_path
+from eval.course.roster import read_roster, student_id
+from eval.export import csv_bytes
+from tools import InputError
+
+COLUMNS = ("username", "score", "correct", "total", "attempts", "submitted", "agent_code")
+
+
+def run(args: Namespace) -> int:
+    path = args.db or default_path(args.tasks)
+    if not path.is_file():
+        raise InputError(f"There is no file {path}. Give the TASKS or --db that was served.")
+    grades = Gradebook(path).grades()
+    graded = {student_id(grade.username) for grade in grades}
+    roster = read_roster(args.keys) if args.keys else {}
+    grades += [Grade(name) for name in roster if student_id(name) not in graded]
+    rows = [[getattr(grade, name) for name in COLUMNS] for grade in grades]
+    table = csv_bytes([COLUMNS, *rows])
+    if args.out:
+        disk.replace(args.out, table)
+    else:
+        sys.stdout.buffer.write(table)
+    return 0

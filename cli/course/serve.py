@@ -1,0 +1,50 @@
+"""`gaia-agent course serve`."""
+
+import socket
+from argparse import Namespace
+from pathlib import Path
+
+import uvicorn
+
+from cli.terminal import say
+from eval import load_tasks
+from eval.course.assignment import Assignment
+from eval.course.gradebook import Gradebook, default_path
+from eval.course.roster import read_keys
+from eval.course.server import create_app
+from tools import InputError
+
+
+def run(args: Namespace) -> int:
+    tasks = {task.task_id: task for task in load_tasks(args.tasks)}
+    for task in tasks.values():
+        if task.file and task.file.resolve() == Path(args.tasks).resolve():
+            raise InputError(f"The file of task {task.task_id} is the one that holds the answers.")
+    keys = read_keys(args.keys) if args.keys else {}
+    assignment = Assignment(tasks, args.scorer, args.deadline, args.max_attempts, keys)
+    gradebook = Gradebook(args.db or default_path(args.tasks))
+
+    with _listen(args.host, args.port) as listener:
+        if changed := gradebook.open_for(assignment):
+            say(f"The tasks or the scorer have changed. Submissions marked anew: {changed}.")
+        host = f"[{args.host}]" if ":" in args.host else args.host
+        say(f"Serving {len(tasks)} questions at http://{host}:{listener.getsockname()[1]}")
+        say(f"The leaderboard is at that address. Submissions are kept in {gradebook.path}.")
+        if assignment.closed:
+            say("The deadline has passed, so every submission will be refused.")
+        if args.max_attempts and not keys:
+            say("Without --keys, a student can get more attempts by using another name.")
+        config = uvicorn.Config(create_app(assignment, gradebook), log_level="warning")
+        uvicorn.Server(config).run([listener])
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. "
+            "Choose another --host or --port."
+        ) from error

@@ -1,0 +1,141 @@
+"""A client for the course's scoring service, and for `course serve`."""
+
+import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import requests
+from pydantic import SecretStr, TypeAdapter, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from requests.adapters import HTTPAdapter, Retry
+
+from agent.config import AgentConfig, public_url
+from eval.course.protocol import Question, Reply, Submission
+from tools.base.errors import GaiaError, InputError
+
+OFFICIAL_URL = "https://agents-course-unit4-scoring.hf.space"
+MAX_FILE_BYTES = 200_000_000
+TIMEOUT = (10, 60)
+# A sleeping Space answers 502 or 503 for about a minute. Only a GET is ever repeated.
+PATIENCE = Retry(
+    total=6,
+    connect=1,
+    read=1,
+    backoff_factor=1,
+    status_forcelist=(429, 502, 503, 504),
+    allowed_methods=["GET"],
+    retry_after_max=60,
+    raise_on_status=False,
+)
+
+
+class CourseSettings(BaseSettings):
+    """`GAIA_AGENT_COURSE_URL` and `GAIA_AGENT_COURSE_KEY`, from the environment or `.env`."""
+
+    model_config = AgentConfig.model_config | SettingsConfigDict(env_prefix="GAIA_AGENT_COURSE_")
+
+    url: str = OFFICIAL_URL
+    key: SecretStr = SecretStr("")
+
+
+class ServiceError(GaiaError):
+    """The service is out of reach, or its reply is not the one asked for."""
+
+
+class RefusedError(ServiceError):
+    """The service said no, so a submission was certainly not counted."""
+
+
+class CourseClient:
+    def __init__(self, url: str, key: str = "") -> None:
+        try:
+            parts = urlsplit(url.strip())
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise InputError("The service's address must start with http:// or https://.")
+        self.url = public_url(url.strip())
+        self.official = self.url == OFFICIAL_URL
+        # An instructor's key is no business of the public service's.
+        self.key = "" if self.official else key.strip() or parts.password or ""
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise InputError("The key holds a character that no key has. Copy it again.")
+
+    def questions(self) -> list[Question]:
+        with self._request("GET", "questions") as response:
+            questions: list[Question] = self._parse(response, list[Question])
+        if not questions:
+            raise ServiceError(f"{self.url} has no questions.")
+        return list({question.task_id: question for question in questions}.values())
+
+    def download(self, task_id: str, target: Path) -> None:
+        """`target` appears only once it is whole, and never holds an error page."""
+        partial = target.with_name(f"{target.name}.partial")
+        with self._request("GET", f"files/{quote(task_id, safe='')}") as response:
+            if _is_page_in_place_of(target, response):
+                raise ServiceError(f"{self.url} sent a message in place of the file.")
+            with partial.open("wb") as file:
+                for chunk in response.iter_content(1 << 16):
+                    if file.tell() + len(chunk) > MAX_FILE_BYTES:
+                        raise ServiceError(f"The file is over {MAX_FILE_BYTES // 10**6} MB.")
+                    file.write(chunk)
+        partial.replace(target)
+
+    def submit(self, submission: Submission) -> Reply:
+        """Sends once, since a second try could spend a second attempt."""
+        options = {
+            "json": submission.model_dump(),
+            "headers": {"Authorization": f"Bearer {self.key}"} if self.key else {},
+            "allow_redirects": False,
+        }
+        with self._request("POST", "submit", **options) as response:
+            reply: Reply = self._parse(response, Reply)
+        return reply
+
+    @contextmanager
+    def _request(self, method: str, route: str, **options: Any) -> Iterator[requests.Response]:
+        with requests.Session() as session:
+            session.mount(self.url, HTTPAdapter(max_retries=PATIENCE))
+            try:
+                response = session.request(
+                    method, f"{self.url}/{route}", timeout=TIMEOUT, stream=True, **options
+                )
+                if response.status_code >= 300:
+                    kind = RefusedError if response.status_code < 500 else ServiceError
+                    raise kind(f"{self.url} answered {response.status_code}: {_detail(response)}")
+                yield response
+            except requests.RequestException as error:
+                raise ServiceError(
+                    f"No complete reply came from {self.url}. Check the address and the network."
+                ) from error
+
+    def _parse(self, response: requests.Response, kind: Any) -> Any:
+        try:
+            return TypeAdapter(kind).validate_json(response.content)
+        except ValidationError:
+            raise ServiceError(
+                f"{self.url} did not answer as a scoring service does. Check the address."
+            ) from None
+
+
+def _is_page_in_place_of(target: Path, response: requests.Response) -> bool:
+    """A proxy or a waking Space can answer 200 with a page of its own."""
+    sent = response.headers.get("Content-Type", "").partition(";")[0]
+    if sent not in ("text/html", "application/json") or "Content-Disposition" in response.headers:
+        return False
+    return sent.partition("/")[2] not in (mimetypes.guess_type(target)[0] or "")
+
+
+def _detail(response: requests.Response) -> str:
+    """FastAPI's `detail` is a sentence, or a list of what is wrong with each field."""
+    try:
+        detail = response.json()["detail"]
+        if isinstance(detail, list):
+            detail = "; ".join(f"{found['loc'][-1]}: {found['msg']}" for found in detail)
+    except (ValueError, LookupError, TypeError):
+        detail = "it may be waking up" if response.status_code in (502, 503) else response.reason
+    return f"{' '.join(str(detail).split())[:300].rstrip('.')}."

@@ -1,0 +1,71 @@
+"""Scoring services on loopback: the real one, and one that misbehaves to order."""
+
+import re
+import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import uvicorn
+
+from eval import load_tasks
+from eval.course.assignment import Assignment
+from eval.course.gradebook import Gradebook
+from eval.course.server import create_app
+from tests.helpers import Http, _Handler, start
+
+CODE = "https://example.org/agent"
+
+
+@contextmanager
+def hosted(tasks, **rules):
+    """The app of `course serve`, in this process. Yields its address."""
+    assignment = Assignment({task.task_id: task for task in load_tasks(tasks)}, **rules)
+    gradebook = Gradebook(Path("submissions.sqlite").absolute())
+    gradebook.open_for(assignment)
+    server = uvicorn.Server(uvicorn.Config(create_app(assignment, gradebook), log_level="error"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def served(*args):
+    """`course serve` itself. Yields its address, and ends it as `kill -9` does."""
+    with start("course", "serve", *args, "--port", 0) as process:
+        try:
+            line = next(line for line in process.stderr if line.startswith("Serving"))
+            yield re.search(r"http://\S+", line)[0]
+        finally:
+            process.kill()
+
+
+@contextmanager
+def scripted(routes):
+    """Each path gives its `Http` replies in turn and repeats the last. Any other is a 404."""
+
+    class Handler(BaseHTTPRequestHandler):
+        respond = _Handler.respond
+        log_message = _Handler.log_message
+
+        def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            server.seen.append((self.command, self.path, self.headers.get("Authorization")))
+            replies = routes.get(self.path, [Http(404, {"detail": "No file path associated"})])
+            self.respond(replies.pop(0) if len(replies) > 1 else replies[0])
+
+        do_HEAD = do_POST = do_GET  # noqa: N815
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.url = f"http://127.0.0.1:{server.server_port}"
+    server.seen, server.closing = [], threading.Event()
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with server:
+        yield server
+        server.shutdown()
