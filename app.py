@@ -1,6 +1,9 @@
-"""Starts the page: `python app.py`."""
+"""Starts the page: `python app.py`, with the flags of `gaia-agent app`. A Space runs this file."""
 
-from ui.page import launch
+import sys
+
+from cli.main import run
 
 if __name__ == "__main__":
-    launch()
+    sys.argv.insert(1, "app")
+    run()

@@ -1,65 +1,71 @@
-"""A page that asks the agent one question."""
+"""The page: a header and three tabs. It contacts nothing until a button is pressed."""
 
-from functools import cache
+from pathlib import Path
 
 import gradio as gr
 
-from agent import AgentConfig, AttemptError, GaiaAgent, Step
-from tools import GaiaError
+from agent.models.remote import HOSTED_DEFAULT
+from tools import InputError
+from ui.ask_tab import AskTab
+from ui.course_tab import CourseTab
+from ui.jobs import Jobs
+from ui.markup import render
+from ui.site import Site
+from ui.tab import panel
 
 MAX_UPLOAD = "100mb"
+MAX_UPLOAD_ON_A_SPACE = "25mb"
+_HOUR = 3600
 
 
-def launch() -> None:
-    build_page().launch(max_file_size=MAX_UPLOAD, run_history=False, theme=_theme())
-
-
-def build_page() -> gr.Blocks:
-    # Only text boxes show what the model wrote: Markdown would load any image that it links to.
-    page = gr.Blocks(title="gaia-agent", analytics_enabled=False)
-    with page:
-        gr.Markdown(
-            "# gaia-agent\nAsk a question that has one short answer. With no model set, the first "
-            "question downloads the embedded one; the terminal shows the progress."
+def launch(site: Site, port: int | None = None) -> None:
+    """Serve the page until Ctrl-C: on loopback, unless a Space's variables say otherwise."""
+    page = build_page(site)
+    try:
+        page.launch(
+            server_port=port,
+            max_file_size=MAX_UPLOAD_ON_A_SPACE if site.space else MAX_UPLOAD,
+            theme=_theme(),
+            css_paths=Path(__file__).with_name("style.css"),
+            footer_links=[],
+            run_history=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+            mcp_server=False,
+            share=False,
         )
-        with gr.Row():
-            with gr.Column():
-                question = gr.Textbox(label="Question", lines=3, autofocus=True)
-                file = gr.File(label="Attachment (optional)", height=140)
-                button = gr.Button("Ask", variant="primary")
-            with gr.Column():
-                answer = gr.Textbox(label="Answer", interactive=False)
-                steps = gr.Textbox(label="Steps", lines=10, interactive=False)
-        gr.on([button.click, question.submit], ask, [question, file], [answer, steps])
+    except OSError as error:
+        raise InputError("The page's port is taken. Choose another with --port.") from error
+
+
+def build_page(site: Site) -> gr.Blocks:
+    page = gr.Blocks(title="gaia-agent", analytics_enabled=False, delete_cache=(_HOUR, 6 * _HOUR))
+    with page:
+        with gr.Row(elem_id="header"):
+            with gr.Column(scale=3):
+                panel(html=render("parts", "title"))
+            with gr.Column(scale=2):
+                model = gr.Textbox(label="Model", placeholder=_default_model(site), max_lines=1)
+            if site.space:  # Anywhere else, Gradio's button asks the Hub as soon as it is made.
+                gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=240)
+        jobs = Jobs()
+        with gr.Tabs():
+            for tab in (CourseTab, AskTab):
+                tab(page, site, jobs, model)
     return page
 
 
-def ask(question: str, file: str | None) -> tuple[str, str]:
-    """The answer and the steps, or no answer and the reason."""
-    if not question.strip():
-        return "", "Type a question first."
-    try:
-        answer = _agent().answer(question, file=file)
-    except GaiaError as error:
-        steps = error.steps if isinstance(error, AttemptError) else []
-        return "", "\n\n".join([f"No answer. {error}", *map(_describe, steps)])
-    footer = f"{answer.model}, {answer.seconds:.1f} s"
-    return answer.final, "\n\n".join([*map(_describe, answer.steps), footer])
-
-
-@cache
-def _agent() -> GaiaAgent:
-    """Built by the first question, so that the page starts with no token and no network."""
-    return GaiaAgent(AgentConfig.load())
-
-
-def _describe(step: Step) -> str:
-    return "\n".join(
-        filter(None, [f"Step {step.number}", step.reply, step.observation, step.error])
-    )
+def _default_model(site: Site) -> str:
+    if site.space:
+        return f"{site.visitor(None, None).config.model}, or another org/name"
+    return site.config.model or f"{HOSTED_DEFAULT} if you have credit, else local"
 
 
 def _theme() -> gr.themes.Base:
+    """The system's fonts, since Gradio's own come from Google."""
     return gr.themes.Default(
-        font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]
+        primary_hue="indigo",
+        neutral_hue="slate",
+        font=["system-ui", "sans-serif"],
+        font_mono=["ui-monospace", "monospace"],
     )

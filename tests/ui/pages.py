@@ -1,0 +1,99 @@
+"""The page in a process of its own, and a browser tab on it."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.helpers import ROOT, eventually
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def serving(folder, hub, *flags, variables=None, python=sys.executable):
+    """Start app.py in `folder`, with none of the user's settings, and yield its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    ours = ("GAIA_AGENT_", "GRADIO_", "HF_", "HUGGING_FACE_", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    environment |= {"HF_HOME": str(folder / "hf"), "GRADIO_TEMP_DIR": str(folder / "gradio")}
+    environment |= {"GRADIO_SERVER_PORT": str(port), "NO_PROXY": "127.0.0.1,localhost"}
+    script = Path(__file__).with_name("offline.py")
+    command = [python, "-u", script, ROOT / "app.py", hub.server_port, *flags]
+    log = folder / "page.log"
+    with (
+        log.open("wb") as file,
+        subprocess.Popen(
+            list(map(str, command)),
+            cwd=folder,
+            env=environment | (variables or {}),
+            stdout=file,
+            stderr=file,
+        ) as process,
+    ):
+        try:
+            started = f"http://127.0.0.1:{port}".encode()
+            eventually(lambda: started in log.read_bytes() or process.poll() is not None, 300)
+            assert process.poll() is None, log.read_text(encoding="utf-8")
+            yield started.decode()
+        finally:
+            process.kill()
+    assert not (folder / "contacted.txt").exists()
+    assert b"Traceback" not in log.read_bytes(), log.read_text(encoding="utf-8")
+
+
+@contextmanager
+def visiting(browser, url, **options):
+    """A tab with cookies of its own. It must load nothing from beyond loopback."""
+    outside = []
+    with browser.new_context(**options) as context:
+        context.route(
+            lambda address: not address.startswith("http://127.0.0.1:"),
+            lambda route: (outside.append(route.request.url), route.abort()),
+        )
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.goto(url)
+        yield page
+    assert outside == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).filter(visible=True).click()
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def upload(page, place, *files):
+    """Choose files in the box with the id `place`, and wait until they have arrived."""
+    page.locator(f"#{place} input[type=file]").set_input_files(files)
+    expect(page.locator(f"#{place} a[download]")).to_have_count(len(files))
+
+
+def ask(page, question):
+    open_tab(page, "Ask")
+    page.get_by_role("textbox", name="Question").fill(question)
+    press(page, "Ask")
+
+
+class Held:
+    """A scripted reply that waits until the test lets it go."""
+
+    def __init__(self, reply):
+        self.reply, self.release = reply, threading.Event()
+
+    def __call__(self, request):
+        self.release.wait(120)
+        return self.reply(request) if callable(self.reply) else self.reply
+
+
+def alert(page):
+    return page.get_by_role("alert").filter(visible=True)

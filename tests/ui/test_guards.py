@@ -1,0 +1,139 @@
+"""What a Space's visitor may not do, without a browser."""
+
+import json
+import threading
+import zipfile
+from pathlib import Path
+
+import gradio as gr
+import pytest
+from pydantic import SecretStr
+
+from agent import AgentConfig
+from agent.models.remote import HOSTED_DEFAULT, hub_token
+from eval.course.client import CourseClient
+from eval.run_folder import read_run
+from tests.helpers import eventually
+from tests.ui.sign_in import account
+from tools import InputError
+from ui import run_zip
+from ui.jobs import MAX_GUEST_JOBS, Jobs
+from ui.site import SHARED_SETTINGS, Site
+
+RUN = {
+    "run.json": json.dumps({"format": 1, "task_set": "course"}),
+    "tasks.jsonl": '{"task_id": "t1", "question": "Why?"}\n',
+    "results.jsonl": '{"task_id": "t1", "status": "answered", "answer": "4"}\n',
+}
+
+
+@pytest.fixture
+def site(monkeypatch):
+    secrets = ["HF_TOKEN", "GAIA_AGENT_API_KEY", "SERPER_API_KEY", "TAVILY_API_KEY"]
+    for name in secrets:
+        monkeypatch.setenv(name, "hf_owners")
+    monkeypatch.setenv("GAIA_AGENT_BASE_URL", "http://127.0.0.1:9/v1")
+    monkeypatch.setenv("GAIA_AGENT_ALLOW_PRIVATE_HOSTS", "true")
+    monkeypatch.setattr("ui.site.sandbox_level", lambda: "full")
+    config = AgentConfig(model="org/on-my-server", max_steps=3)
+    return Site(config, CourseClient("http://127.0.0.1:9", "owners-key"), "Olga/agent")
+
+
+def signed_in(site, name):
+    return site.visitor(gr.OAuthProfile(account(name)), gr.OAuthToken(f"hf_{name}", "", 0))
+
+
+def zipped(files):
+    with zipfile.ZipFile("run.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return Path("run.zip")
+
+
+def test_a_guest_gets_none_of_the_owners_secrets_addresses_or_tools(site):
+    guest = signed_in(site, "ada")
+    config = guest.config_to_run("")
+    assert (config.model, config.max_steps, hub_token(config)) == (HOSTED_DEFAULT, 3, "hf_ada")
+    for name, field in AgentConfig.model_fields.items():
+        if name not in {*SHARED_SETTINGS, "model", "hf_token"}:
+            assert getattr(config, name) == field.get_default(call_default_factory=True), name
+    assert "hf_owners" not in [
+        value.get_secret_value() for _, value in config if isinstance(value, SecretStr)
+    ]
+    assert site.client_for(guest, "").key == ""
+
+
+def test_the_owner_is_the_spaces_account_or_whoever_made_it(site, monkeypatch):
+    monkeypatch.setenv("SPACE_CREATOR_USER_ID", "id-maker")
+    for name in ("olga", "maker"):
+        assert hub_token(signed_in(site, name).config_to_run("local")) == "hf_owners"
+    # An API call can bring a token, but only a sign-in brings a profile.
+    assert not site.visitor(None, gr.OAuthToken("hf_olga", "", 0)).signed_in
+
+
+@pytest.mark.parametrize(
+    "model", ["local", "local:org/name", "local:/tmp/a.gguf", "http://127.0.0.1:9", "../a", "/a/b"]
+)
+def test_a_guest_cannot_name_a_path_or_an_address_as_the_model(site, model):
+    guest = signed_in(site, "ada")
+    assert guest.config_to_run(" org/name:cheapest ").model == "org/name:cheapest"
+    with pytest.raises(InputError, match="org/name"):
+        guest.config_to_run(model)
+
+
+def test_with_a_weak_sandbox_only_the_owner_may_run(site, monkeypatch):
+    monkeypatch.setattr("ui.site.sandbox_level", lambda: "partial")
+    assert signed_in(site, "olga").config_to_run("").model == "org/on-my-server"
+    with pytest.raises(InputError, match="only its owner"):
+        signed_in(site, "ada").config_to_run("")
+
+
+def test_guests_jobs_are_limited_and_do_not_shut_the_owner_out(site):
+    jobs, release = Jobs(), threading.Event()
+
+    def start(name, tab="Course"):
+        jobs.start(signed_in(site, name), tab, lambda job: release.wait(60))
+
+    for number in range(MAX_GUEST_JOBS):
+        start(f"guest{number}")
+    for name, tab, reason in [
+        ("guest0", "Course", "already running"),
+        ("guest0", "Ask", "another tab"),
+        ("late", "Course", "busy"),
+    ]:
+        with pytest.raises(InputError, match=reason):
+            start(name, tab)
+    start("olga")
+    release.set()
+    eventually(lambda: not jobs.latest(signed_in(site, "guest0"), "Course").running)
+    start("late")
+
+
+def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_path):
+    strays = {"my run/../../out.txt": "", "my run/traces/../../a.1.json": "", "__MACOSX/._a": ""}
+    file = zipped({f"my run/{name}": text for name, text in RUN.items()} | strays)
+    folder = tmp_path / "runs" / "course"
+    assert run_zip.unpack(file, folder, keep=False) is None
+    assert read_run(folder).finished == {"t1"}
+    written = {path.name for path in tmp_path.rglob("*") if path.is_file()}
+    assert written == {*RUN, "run.zip", ".gitignore"}
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (None, "not the zip of a run"),
+        ({"results.jsonl": "{\n"}, "line 1, is damaged"),
+        ({"run.json": '{"format": 1, "task_set": "sample"}'}, "not of the course's"),
+        ({"run.json": '{"format": 1, "prices": 3}'}, "not the zip of a run"),
+        ({"tasks.jsonl": "\n" * run_zip.MAX_BYTES}, "holds over"),
+    ],
+    ids=["no zip", "damaged", "other tasks", "odd prices", "too large"],
+)
+def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, change, reason):
+    folder = tmp_path / "course"
+    run_zip.unpack(zipped(RUN), folder, keep=False)
+    file = zipped(RUN | change) if change else folder / "run.json"
+    with pytest.raises(InputError, match=reason):
+        run_zip.unpack(file, folder, keep=False)
+    assert read_run(folder).finished == {"t1"}

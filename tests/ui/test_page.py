@@ -1,0 +1,134 @@
+"""The page on a laptop, in Chromium, against `course serve`. It has no token and no network."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from eval.run_folder import read_run
+from tests.browser import chromium
+from tests.eval.course.hosting import CODE, served
+from tests.helpers import Provider, adds_up, code, eventually, final, refusal, write_tasks
+from tests.ui.pages import Held, alert, ask, open_tab, press, serving, upload, visiting
+
+MARKUP = "<img src=https://example.org/a.png> ![b](https://example.org/b.png) ${6*7} {{this}}"
+
+
+@pytest.fixture(scope="module")
+def laptop(tmp_path_factory):
+    folder, model = tmp_path_factory.mktemp("laptop"), Provider()
+    (folder / "keys.csv").write_text("username,key\nada,key-1\n", encoding="utf-8")
+    (folder / "plain.yaml").write_text("answer_checks: false\nformat_pass: never", encoding="utf-8")
+    tasks = write_tasks(folder / "tasks.jsonl", 20)
+    with (
+        chromium() as browser,
+        served(tasks, "--keys", folder / "keys.csv") as service,
+        serving(folder, model, *model.flags, "--url", service, "--config", "plain.yaml") as url,
+    ):
+        yield SimpleNamespace(browser=browser, url=url, service=service, model=model, folder=folder)
+    model.close()
+
+
+@pytest.fixture
+def page(laptop):
+    shutil.rmtree(laptop.folder / "runs", ignore_errors=True)
+    laptop.model.requests.clear()
+    with visiting(laptop.browser, laptop.url) as page:
+        expect(page.locator("#tasks")).to_contain_text("No run yet")
+        yield page
+
+
+def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(laptop, page):
+    fourth = Held(final("'eight'"))
+    laptop.model.script(adds_up, adds_up, adds_up, fourth, final("'ten'"), adds_up)
+    status = page.locator("#course-status")
+    with visiting(laptop.browser, laptop.url) as stale:
+        expect(stale.locator("#tasks")).to_contain_text("No run yet")
+        press(page, "Run")
+        expect(status).to_contain_text("3 of 20 answered")
+        press(stale, "Run")
+        expect(alert(stale)).to_contain_text("already running")
+
+    page.reload()
+    expect(status).to_contain_text("3 of 20 answered")
+    expect(page.get_by_role("button", name="Run", exact=True)).to_be_disabled()
+    fourth.release.set()
+    expect(status).to_contain_text("20 of 20 answered")
+    assert len(laptop.model.requests) == 20
+
+    page.get_by_role("button", name="What is 4 + 4?").click()
+    expect(page.locator("#task")).to_contain_text("final_answer('eight')")
+    page.get_by_label("Rerun task 4").check()
+    press(page, "Rerun the ticked tasks")
+    expect(page.locator("[data-task=t4] .answer")).to_have_text("8")
+    assert len(laptop.model.requests) == 21
+
+    press(page, "Review")
+    expect(alert(page)).to_contain_text("Type your user name")
+    page.get_by_label("User name").fill("ada")
+    page.get_by_label("Agent code").fill(CODE)
+    page.get_by_label("Key").fill("key-1")
+    press(page, "Review")
+    expect(page.locator("#review")).to_contain_text("20 of 20")
+    page.get_by_role("button", name="Submit").dblclick()
+    expect(page.locator("#score")).to_contain_text("95%")
+    page.reload()
+    expect(page.locator("#score")).to_contain_text("95%")
+
+    page.goto(laptop.service)
+    cells = page.get_by_role("row").nth(1).get_by_role("cell").all_inner_texts()
+    assert cells[:6] == ["1", "ada", "95%", "", "19/20", "1"]
+
+
+def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_path):
+    third = Held(adds_up)
+    laptop.model.script("Hi", adds_up, adds_up, third, adds_up, refusal(402, "Pay"))
+    status = page.locator("#course-status")
+    press(page, "Check the set-up")
+    expect(status.locator(".badge")).to_have_count(4)
+    expect(status).to_contain_text("has 20 questions")
+    press(page, "Run")
+    expect(page.locator("[data-task=t3]")).to_contain_text("working")
+    eventually(lambda: len(laptop.model.requests) == 4)
+    press(page, "Stop")
+    expect(status).to_contain_text("Stopped.")
+    third.release.set()
+
+    page.get_by_text("Keep your run").click()
+    press(page, "Download the run")
+    with page.expect_download() as download:
+        page.locator("#run-zip a[download]").click()
+    download.value.save_as(tmp_path / "run.zip")
+    press(page, "Start over")
+    expect(page.locator("#tasks")).to_contain_text("No run yet")
+    assert read_run(next(laptop.folder.glob("runs/*-until-*"))).finished == {"t1", "t2"}
+
+    with page.expect_file_chooser() as chooser:
+        press(page, "Upload a run")
+    chooser.value.set_files(tmp_path / "run.zip")
+    expect(status).to_contain_text("2 of 20 answered")
+    press(page, "Resume")
+    expect(alert(page)).to_contain_text("Paused")
+    expect(status).to_contain_text("3 of 20 answered · 17 pending")
+
+
+def test_ask_shows_the_steps_as_they_happen_and_then_each_stage(laptop, page, tmp_path):
+    (tmp_path / "jars.csv").write_text("jars\n17\n26\n", encoding="utf-8")
+    last = Held(final("f'The answer is {total} jars.'"))
+    first = code(f"total = df.jars.sum()\nprint({MARKUP!r})")
+    laptop.model.script(first, last, refusal(402, MARKUP))
+    open_tab(page, "Ask")
+    upload(page, "attachment", tmp_path / "jars.csv")
+    ask(page, f"How many jars? {MARKUP}")
+    expect(page.locator("#ask-steps .observation")).to_contain_text(MARKUP)
+    last.release.set()
+    expect(page.locator("#answer")).to_have_text("43")
+    stages = ["The answer is 43 jars.", "43 jars", "43 jars", "43"]
+    expect(page.locator("#ask-status dd")).to_have_text(stages)
+
+    ask(page, "And now?")
+    expect(alert(page)).to_contain_text("No credit")
+    expect(alert(page)).to_contain_text(MARKUP)
+    expect(page.locator("#answer")).to_have_count(0)
+    assert page.locator(".view img").count() == 0

@@ -1,0 +1,62 @@
+"""Ask: one question, with its steps as they happen."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from agent import AgentConfig, GaiaAgent
+from tools import InputError
+from ui.jobs import PREPARING, Job
+from ui.markup import render
+from ui.site import Visitor
+from ui.tab import Tab, Updates, panel
+
+MAX_QUESTION_CHARS = 20_000
+
+
+class AskTab(Tab):
+    title = "Ask"
+
+    def build(self) -> list[Any]:
+        with gr.Row():
+            with gr.Column(scale=2):
+                question = gr.Textbox(
+                    label="Question", placeholder="Something with one short answer", lines=4
+                )
+                file = gr.File(label="Attachment (optional)", height=170, elem_id="attachment")
+                with gr.Row():
+                    self.ask_button = gr.Button("Ask", variant="primary", elem_id="ask")
+                    self.stop_button = gr.Button("Stop", interactive=False)
+            with gr.Column(scale=3):
+                self.status = panel("ask-status")
+                self.steps = panel("ask-steps")
+        for trigger in (self.ask_button.click, question.submit):
+            self.on(trigger, self.ask, [question, file, self.model])
+        self.on(self.stop_button.click, self.stop)
+        return [self.ask_button, self.stop_button, self.status, self.steps]
+
+    def view(self, visitor: Visitor, job: Job) -> Updates:
+        return {
+            self.ask_button: gr.Button(interactive=not job.running),
+            self.stop_button: gr.Button(interactive=job.running),
+            self.status: render("ask", "status", job),
+            self.steps: render("parts", "steps", job.steps),
+        }
+
+    def ask(self, visitor: Visitor, question: str | None, file: str | None, model: str) -> None:
+        if not (question and question.strip()):
+            raise InputError("Type a question first.")
+        if len(question) > MAX_QUESTION_CHARS:
+            raise InputError(f"The question is over {MAX_QUESTION_CHARS:,} characters. Attach it.")
+        path = Path(file) if file else None
+        work = partial(_answer, visitor.config_to_run(model), question, path)
+        self.jobs.start(visitor, self.title, work, {"question": question, "file": path})
+
+
+def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> None:
+    job.note = PREPARING
+    agent = GaiaAgent(config)
+    job.note = f"Working with {agent.model.model_id}"
+    job.result = agent.answer(question, file=file, cancel=job.cancel, on_step=job.steps.append)

@@ -1,0 +1,233 @@
+"""Course: run, look at the answers, submit."""
+
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from agent import AgentConfig
+from agent.models.remote import hub_token
+from eval.budget import cost_of
+from eval.course.protocol import Submission
+from eval.course.questions import model_of
+from eval.course.submission import account_name, last_scored, prepare, send, verdict
+from eval.rows import rows_of
+from eval.run_folder import is_run, read_run
+from tools import GaiaError, InputError
+from ui import course_work, run_zip
+from ui.jobs import Job
+from ui.markup import render
+from ui.site import Visitor
+from ui.tab import Tab, Updates, panel
+
+# A click on a row opens its task. Each listener's `js` then reads its input from the table.
+_ON_ROW_CLICK = """
+element.addEventListener("click", (event) => {
+    const row = event.target.closest("[data-task]");
+    if (row && !event.target.closest("label")) {
+        element.dataset.opened = row.dataset.task;
+        trigger("select");
+    }
+});
+"""
+_OPENED = '() => document.querySelector("#tasks [data-opened]").dataset.opened'
+_TICKED = """(model) =>
+    [model, [...document.querySelectorAll("#tasks :checked")].map((box) => box.value)]"""
+
+
+@dataclass
+class Desk:
+    """What a visitor has open, which a reload finds again."""
+
+    opened: str | None = None
+    reviewed: Submission | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class CourseTab(Tab):
+    title = "Course"
+
+    def build(self) -> list[Any]:
+        self._desks: defaultdict[Path, Desk] = defaultdict(Desk)
+        return [*self._build_run(), *self._build_submit(), *self._build_keep()]
+
+    def _build_run(self) -> list[Any]:
+        with gr.Row(elem_classes="toolbar"):
+            self.run_button = gr.Button("Run", variant="primary")
+            self.stop_button = gr.Button("Stop", interactive=False)
+            self.rerun_button = gr.Button("Rerun the ticked tasks", interactive=False)
+            self.check_button = gr.Button("Check the set-up")
+        self.status = panel("course-status")
+        with gr.Row():
+            with gr.Column(scale=3):
+                self.tasks = panel("tasks", script=_ON_ROW_CLICK)
+            with gr.Column(scale=2):
+                self.task = panel("task")
+        ticked, opened = gr.JSON(visible=False), gr.Textbox(visible=False)
+        self.on(self.run_button.click, self.run, [self.model])
+        self.on(self.stop_button.click, self.stop)
+        self.on(self.rerun_button.click, self.rerun, [self.model, ticked], js=_TICKED)
+        self.on(self.check_button.click, self.check, [self.model])
+        self.on(self.tasks.select, self.open_task, [opened], js=_OPENED)
+        buttons = [self.run_button, self.stop_button, self.rerun_button, self.check_button]
+        return [*buttons, self.status, self.tasks, self.task]
+
+    def _build_submit(self) -> list[Any]:
+        panel(html=render("parts", "heading", "Submit"))
+        with gr.Row():
+            self.username = gr.Textbox(
+                label="User name",
+                info="It appears on the leaderboard.",
+                interactive=not self.site.space,
+            )
+            self.agent_code = gr.Textbox(
+                label="Agent code",
+                info="A public link to your code: your Space, or a repository on GitHub.",
+                placeholder="https://huggingface.co/spaces/YOU/NAME/tree/main",
+                scale=2,
+            )
+            key = gr.Textbox(
+                label="Key",
+                info="If your instructor gave you one.",
+                type="password",
+                visible=not self.site.client.official,
+            )
+        self.review = panel("review")
+        with gr.Row(elem_classes="toolbar"):
+            self.review_button = gr.Button("Review", interactive=False)
+            self.submit_button = gr.Button("Submit", variant="primary", interactive=False)
+        notice, self.score = panel("submit-notice"), panel("score")
+        who = [self.username, self.agent_code]
+        self.on(self.review_button.click, self.open_review, who, notice=notice)
+        self.on(self.submit_button.click, self.submit, [*who, key], notice=notice)
+        self.on_load(self._fill_in)
+        return [*who, self.review, self.review_button, self.submit_button, notice, self.score]
+
+    def _build_keep(self) -> list[Any]:
+        with gr.Accordion("Keep your run", open=bool(self.site.space)):
+            self.keep_note = panel()
+            with gr.Row(elem_classes="toolbar"):
+                download = gr.Button("Download the run")
+                upload = gr.UploadButton("Upload a run", file_types=[".zip"], elem_id="upload-run")
+                start_over = gr.Button("Start over")
+            notice = panel("keep-notice")
+            self.zip = gr.File(interactive=False, visible=False, elem_id="run-zip")
+        self.on(download.click, self.download, notice=notice)
+        self.on(upload.upload, self.replace_run, [upload], notice=notice)
+        self.on(start_over.click, self.replace_run, notice=notice)
+        return [self.keep_note, notice, self.zip]
+
+    def view(self, visitor: Visitor, job: Job) -> Updates:
+        desk, folder, client = self._desks[visitor.folder], visitor.folder, self.site.client
+        try:
+            run = read_run(folder) if is_run(folder) else None
+            scored = last_scored(folder)
+        except GaiaError as error:
+            return {self.status: render("parts", "notice", "failed", str(error))}
+        rows = rows_of(run) if run else []
+        working = job.subject if job.running else None
+        shown = next((row for row in rows if row.task.task_id == (desk.opened or working)), None)
+        live = shown is not None and shown.task.task_id == working
+        steps = run.steps(shown.result) if run and shown and shown.result else []
+        cost = cost_of(run.attempts, run.info) if run else None
+        idle, answered = not job.running, any(row.outcome == "answered" for row in rows)
+        left = any(row.outcome in ("pending", "error") for row in rows)
+        return {
+            self.run_button: gr.Button("Resume" if left and idle else "Run", interactive=idle),
+            self.stop_button: gr.Button(interactive=job.running),
+            self.rerun_button: gr.Button(interactive=idle and bool(rows)),
+            self.check_button: gr.Button(interactive=idle),
+            self.review_button: gr.Button(interactive=idle and answered),
+            self.submit_button: gr.Button(interactive=idle and desk.reviewed is not None),
+            self.status: render("course", "status", job, run, rows, cost),
+            self.tasks: render("course", "tasks", rows, working, visitor.signed_in, client.url),
+            self.task: render("course", "task", shown, job.steps if live else steps, live),
+            self.review: render("course", "review", desk.reviewed, rows, client.url),
+            self.score: render("course", "score", scored[1], verdict(scored[1], client))
+            if scored
+            else "",
+            self.keep_note: render("course", "keep", None if self.site.space else folder),
+        }
+
+    def check(self, visitor: Visitor, model: str) -> None:
+        config = self._config(visitor, model)
+        work = partial(course_work.check_set_up, visitor, self.site.client, config)
+        with self._desks[visitor.folder].lock:
+            self.jobs.start(visitor, self.title, work)
+
+    def run(self, visitor: Visitor, model: str, rerun: tuple[str, ...] = ()) -> None:
+        config = self._config(visitor, model)
+        work = partial(course_work.answer, visitor, self.site.client, config, rerun)
+        with (desk := self._desks[visitor.folder]).lock:
+            self.jobs.start(visitor, self.title, work)
+            desk.opened = desk.reviewed = None
+
+    def rerun(self, visitor: Visitor, model: str, ticked: Any) -> None:
+        if not (ticked and isinstance(ticked, list)):
+            raise InputError("Tick the tasks to answer again, in the table below.")
+        self.run(visitor, model, tuple(map(str, ticked)))
+
+    def open_task(self, visitor: Visitor, task_id: str) -> None:
+        self._desks[visitor.folder].opened = task_id
+
+    def open_review(self, visitor: Visitor, username: str, agent_code: str) -> None:
+        desk = self._desks[visitor.folder]
+        desk.reviewed = None
+        desk.reviewed = _submission(visitor, username, agent_code)
+
+    def submit(self, visitor: Visitor, username: str, agent_code: str, key: str) -> None:
+        """Sends only what was reviewed, and a second click finds nothing to send."""
+        with (desk := self._desks[visitor.folder]).lock:
+            reviewed, desk.reviewed = desk.reviewed, None
+            if reviewed is None:
+                raise InputError("Review the submission first.")
+            if reviewed != _submission(visitor, username, agent_code):
+                raise InputError("Something has changed since the review. Review it again.")
+            send(reviewed, self.site.client_for(visitor, key), visitor.folder)
+
+    def download(self, visitor: Visitor) -> Updates:
+        with self._desks[visitor.folder].lock:
+            return self._offer(run_zip.pack(visitor.folder), "Your run")
+
+    def replace_run(self, visitor: Visitor, file: str | None = None) -> Updates:
+        """With the uploaded one, or with none. The run that was here is offered for download."""
+        with (desk := self._desks[visitor.folder]).lock:
+            if self.job(visitor).running:
+                raise InputError("Stop the job first.")
+            keep = not self.site.space
+            if file:
+                earlier = run_zip.unpack(Path(file), visitor.folder, keep=keep)
+            else:
+                earlier = run_zip.clear(visitor.folder, keep=keep)
+            desk.opened = desk.reviewed = None
+            self.jobs.forget(visitor, self.title)
+            return self._offer(earlier, "The run that was here before")
+
+    def _offer(self, file: Path | None, label: str) -> Updates:
+        return {self.zip: gr.File(str(file) if file else None, label=label, visible=bool(file))}
+
+    def _config(self, visitor: Visitor, model: str | None) -> AgentConfig:
+        """The typed model beats the owner's setting, and a run keeps its own if there is none."""
+        configured = visitor.is_owner and visitor.config.model
+        return visitor.config_to_run(model or (None if configured else model_of(visitor.folder)))
+
+    def _fill_in(self, visitor: Visitor) -> Updates:
+        space = self.site.space
+        name, link = visitor.name, space and f"https://huggingface.co/spaces/{space}/tree/main"
+        with suppress(GaiaError):
+            if scored := last_scored(visitor.folder):
+                name, link = name or scored[0].username, scored[0].agent_code
+        return {self.username: name or gr.skip(), self.agent_code: link or gr.skip()}
+
+
+def _submission(visitor: Visitor, username: str | None, agent_code: str | None) -> Submission:
+    """On a Space the name is the signed-in one, whatever the browser sends."""
+    name = visitor.name or (username or "").strip() or account_name(hub_token(visitor.config))
+    if not name:
+        raise InputError("Type your user name first.")
+    return prepare(read_run(visitor.folder), name, agent_code or "")

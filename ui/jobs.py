@@ -1,0 +1,83 @@
+"""Work that runs in a thread, since Gradio ends a handler when its browser tab goes away."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agent import CancelledError, Step
+from tools import GaiaError, InputError
+from ui.site import Visitor
+
+logger = logging.getLogger(__name__)
+
+MAX_GUEST_JOBS = 3  # A Space has two cores. The owner's jobs are not counted.
+PREPARING = "Preparing the model. An embedded one is downloaded on first use."
+
+
+@dataclass
+class Job:
+    """The work writes here, and the page reads. A new one stands for no work yet."""
+
+    running: bool = False
+    note: str = ""
+    """What it is doing now."""
+    subject: Any = None
+    """What it is working on."""
+    steps: list[Step] = field(default_factory=list)
+    result: Any = None
+    error: str | None = None
+    cancel: threading.Event = field(default_factory=threading.Event)
+    by_guest: bool = False
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+
+class Jobs:
+    """Each visitor's latest job on each tab."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[tuple[Path, str], Job] = {}
+        self._lock = threading.Lock()
+
+    def latest(self, visitor: Visitor, tab: str) -> Job:
+        return self._jobs.get((visitor.folder, tab)) or Job()
+
+    def forget(self, visitor: Visitor, tab: str) -> None:
+        with self._lock:
+            self._jobs.pop((visitor.folder, tab), None)
+
+    def start(
+        self, visitor: Visitor, tab: str, work: Callable[[Job], object], subject: Any = None
+    ) -> None:
+        with self._lock:
+            if self.latest(visitor, tab).running:
+                raise InputError("This is already running. Wait for it, or stop it.")
+            guests = [key[0] for key, job in self._jobs.items() if job.running and job.by_guest]
+            if visitor.folder in guests:
+                raise InputError("You have a job running on another tab. Wait for it, or stop it.")
+            if not visitor.is_owner and len(guests) >= MAX_GUEST_JOBS:
+                raise InputError("This Space is busy with other visitors. Try again in a while.")
+            job = Job(running=True, subject=subject, by_guest=not visitor.is_owner)
+            self._jobs[visitor.folder, tab] = job
+        threading.Thread(target=_run, args=(work, job), daemon=True).start()
+
+
+def _run(work: Callable[[Job], object], job: Job) -> None:
+    try:
+        work(job)
+    except CancelledError:
+        pass
+    except GaiaError as error:
+        job.error = str(error)
+    except Exception:  # Its text could hold anything, so only the owner's log gets it.
+        logger.exception("A job met an unexpected error.")
+        job.error = "Something unexpected went wrong. The log has the details."
+    finally:
+        job.running = False

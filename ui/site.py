@@ -1,0 +1,94 @@
+"""Where the page runs, who is looking at it, and whose settings and money they use."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import gradio as gr
+from gradio.utils import get_space
+from pydantic import SecretStr
+
+from agent import AgentConfig
+from agent.models.remote import HOSTED_DEFAULT
+from eval.course.client import CourseClient
+from eval.course.questions import default_folder
+from tools import InputError
+from tools.base.confine import sandbox_level
+
+# The owner's settings that also shape a visitor's runs. Any other, such as a key, an address or a
+# tool, has its default, so a setting that is added later is private until it is listed here.
+SHARED_SETTINGS = {
+    "answer_checks", "format_pass", "max_steps", "max_tokens", "planning_interval", "postprocess",
+    "prompt", "reasoning_effort", "step_timeout", "temperature", "votes",
+}  # fmt: skip
+_HUB_MODEL = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w-]+)?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """On a laptop there is only one, the owner. `name` is from a Space's sign-in."""
+
+    folder: Path
+    """Their course run. Nobody else has this folder, so it also stands for them."""
+    config: AgentConfig = field(repr=False)
+    is_owner: bool
+    name: str | None = None
+
+    @property
+    def signed_in(self) -> bool:
+        return self.is_owner or self.name is not None
+
+    def config_to_run(self, model: str | None) -> AgentConfig:
+        """Their settings, with `model` if there is one. Raises if they may not run it here."""
+        self.require_sandbox()
+        model = (model or "").strip() or self.config.model
+        if not self.is_owner and not _HUB_MODEL.fullmatch(model or ""):
+            raise InputError("Here the model must be on Hugging Face, named like org/name.")
+        return self.config.model_copy(update={"model": model})
+
+    def require_sandbox(self) -> None:
+        if not self.is_owner and sandbox_level() != "full":
+            raise InputError(
+                "The sandbox is not at full strength on this Space, so only its owner may run "
+                "the agent.\nDuplicate the Space, or run it on your own computer."
+            )
+
+
+@dataclass(frozen=True)
+class Site:
+    """`config` and `client` are the owner's. `space` is OWNER/NAME, or None on a laptop."""
+
+    config: AgentConfig
+    client: CourseClient
+    space: str | None = field(default_factory=get_space)
+
+    def visitor(self, profile: gr.OAuthProfile | None, token: gr.OAuthToken | None) -> Visitor:
+        if not self.space:
+            return Visitor(default_folder(self.client), self.config, is_owner=True)
+        if not (profile and token and token.token):
+            return Visitor(Path("runs", "visitors", "nobody"), self._guest_config(), is_owner=False)
+        # By the account's id, since a name can pass to someone else.
+        folder = Path("runs", "visitors", hashlib.sha256(profile["sub"].encode()).hexdigest()[:24])
+        is_owner = self._owns(profile)
+        config = self.config if is_owner else self._guest_config()
+        config = config.model_copy(update={"hf_token": config.hf_token or SecretStr(token.token)})
+        return Visitor(folder / "course", config, is_owner, profile.username)
+
+    def client_for(self, visitor: Visitor, key: str) -> CourseClient:
+        return CourseClient(self.client.url, key or (self.client.key if visitor.is_owner else ""))
+
+    def _owns(self, profile: gr.OAuthProfile) -> bool:
+        """An organisation's Space belongs to the member who made it."""
+        account = str(self.space).partition("/")[0]
+        creator = os.environ.get("SPACE_CREATOR_USER_ID")
+        return profile.username.lower() == account.lower() or profile["sub"] == creator
+
+    def _guest_config(self) -> AgentConfig:
+        hosted = not self.config.base_url and _HUB_MODEL.fullmatch(self.config.model or "")
+        shared = self.config.model_dump(include=SHARED_SETTINGS)
+        # Not the constructor, which would read the Space's secrets from the environment.
+        return AgentConfig.model_construct(
+            **shared, model=self.config.model if hosted else HOSTED_DEFAULT
+        )
