@@ -20,7 +20,7 @@ class Step:
     output_tokens: int
     seconds: float
     attempt: int = 1
-    """Which of a vote's attempts it belongs to."""
+    """Which of a vote's attempts it belongs to. 0 is the call that chose among them."""
     plan: str | None = None
     """The plan that the model wrote just before, if planning is on."""
 
@@ -79,6 +79,17 @@ class AttemptError(GaiaError):
 
 class ModelError(AttemptError):
     """The model refused or failed on this question. Another question may work."""
+
+
+class TooLongError(ModelError):
+    """The prompt does not fit the model's context. `detail` is the server's own wording."""
+
+    def __init__(self, model: object, detail: str) -> None:
+        super().__init__(
+            f"The prompt cannot fit the context of {model}: {detail}\n"
+            "Set `prompt: compact`, or give the model a longer context."
+        )
+        self.detail = detail
 
 
 class ModelUnavailableError(ModelError):

@@ -1,77 +1,89 @@
-"""One question, from its attachment to a raw value, in a loop that nothing else uses."""
+"""One try at a question, from its attachment to a raw value, in a loop that nothing else uses."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from smolagents import ActionStep
+from smolagents import ActionStep, PlanningStep
 
 from agent.answer import ModelError, ModelUnavailableError, Step
 from agent.attachment import attach
 from agent.loop import Loop
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import render
-from agent.review import Review
 from agent.sandbox.plain import plain
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    file: Path | None
+    variables: dict[str, Any] | None
+    task_id: str | None
 
 
 @dataclass
 class Attempt:
-    """Runs a loop once. What happened stays here, also when `run` raises."""
+    """Runs a loop once. What happened goes into the loop's ledger, also when `run` raises."""
 
     loop: Loop
-    on_step: Callable[[Step], object] | None = None
-    steps: list[Step] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
-    stopped_by: Literal["final_answer", "max_steps", "error"] = "final_answer"
+    number: int
+    _recorded: int = 0
 
-    def run(self, question: str, file: Path | None, variables: dict[str, Any] | None) -> Any:
+    def run(self, question: Question) -> Any:
         with self.loop as loop:  # Leaving kills the children and removes the workspace.
-            shown = attach(loop, question, file)
-            task = render(loop.prompt.task, question=question, attachment=shown)
+            shown = attach(loop, question.text, question.file)
+            if shown and shown.failed:
+                loop.ledger.flags.add("preview_failed")
             evidence = [shown.text, shown.output] if shown else []
-            evidence += map(str, (variables or {}).values())
-            loop.review = Review(question, "\n".join(evidence))
+            evidence += map(str, (question.variables or {}).values())
+            loop.begin(question.text, "\n".join(evidence), question.task_id)
+            task = render(loop.prompt.task, question=question.text, attachment=shown)
             try:
-                value = self._follow(task, variables)
+                return plain(self._follow(task, question.variables))
             except ModelError as error:
                 if not loop.review.has_doubted or isinstance(error, ModelUnavailableError):
                     raise
-                value, self.stopped_by = loop.review.better_of(UNKNOWN), "error"
-        self.flags += sorted(loop.senses.flags)
-        if shown and shown.failed:
-            self.flags.append("preview_failed")
-        if loop.review.has_doubted:
-            self.flags.append("sent_back")
-        return plain(value)
+                loop.stopped_by = "error"
+                return plain(loop.review.better_of(UNKNOWN))
+            finally:
+                self._settle()
 
     def _follow(self, task: str, variables: dict[str, Any] | None) -> Any:
         pictures = self.loop.senses.take_pictures()
         events = self.loop.run(task, stream=True, images=pictures, additional_args=variables)
         for event in events:  # noqa: B007
             # From memory, since the stream repeats one step at the limit and omits the next.
-            taken = [step for step in self.loop.memory.steps if isinstance(step, ActionStep)]
-            for step in taken[len(self.steps) :]:
-                self._record(step)
+            memory = self.loop.memory.steps
+            for index in range(self._recorded, len(memory)):
+                # A step with no output is one in which the model failed, and the error says how.
+                if isinstance(memory[index], ActionStep) and memory[index].model_output:
+                    self._record(memory[index], before=memory[index - 1])
+            self._recorded = len(memory)
         return event.output  # The last event holds the answer.
 
-    def _record(self, step: ActionStep) -> None:
-        if step.model_output is None:  # The model failed, and the error says how.
-            return
-        if step.step_number > self.loop.max_steps:
-            self.stopped_by = "max_steps"
-        self.steps.append(
+    def _record(self, step: ActionStep, before: object) -> None:
+        plan = before if isinstance(before, PlanningStep) else None
+        paid = [step, plan] if plan else [step]
+        self.loop.ledger.record(
             Step(
                 number=step.step_number,
                 reply=step.model_output,
                 code=step.code_action,
                 observation=step.observations or "",
                 error=str(step.error) if step.error else None,
-                input_tokens=step.token_usage.input_tokens,
-                output_tokens=step.token_usage.output_tokens,
-                seconds=round(step.timing.duration, 3),
+                input_tokens=sum(each.token_usage.input_tokens for each in paid),
+                output_tokens=sum(each.token_usage.output_tokens for each in paid),
+                seconds=round(sum(each.timing.duration for each in paid), 3),
+                attempt=self.number,
+                plan=plan.plan or None if plan else None,
             )
         )
-        if self.on_step:
-            self.on_step(self.steps[-1])
+
+    def _settle(self) -> None:
+        loop, research = self.loop, self.loop.research
+        marks = {"sent_back": loop.review.has_doubted, "leak_blocked": research.web.guard.tripped}
+        loop.ledger.flags |= loop.senses.flags | {flag for flag, is_set in marks.items() if is_set}
+        use = loop.ledger.tool_use
+        use.cache_hits += research.web.cache.hits
+        use.search_providers = sorted({*use.search_providers, *research.search.providers})

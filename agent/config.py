@@ -1,18 +1,27 @@
 """The settings. Arguments beat a YAML file, which beats `GAIA_AGENT_*` variables and `.env`."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import yaml
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from agent.toolbox.mcp_server import McpServer
 from tools.base.errors import InputError
 from tools.files.text import read_text
+from tools.web.addresses import public_url
 
-_PRIVATE = {"api_key", "hf_token"}
+_KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_key")
+_PRIVATE = {*_KEYS, "contact", "web_cache"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
+_INCIDENTAL |= {"searxng_url", "web_cache_days", "web_timeout"}
+
+
+def _key(name: str) -> Any:
+    """A key is also read from the variable that its service's own docs name."""
+    return Field(default=None, validation_alias=AliasChoices(name, f"GAIA_AGENT_{name}"))
 
 
 class AgentConfig(BaseSettings):
@@ -34,9 +43,7 @@ class AgentConfig(BaseSettings):
     """The address of an OpenAI-compatible server, such as `http://localhost:11434/v1`."""
     api_key: SecretStr | None = None
     """The key for the server at `base_url`."""
-    hf_token: SecretStr | None = Field(
-        default=None, validation_alias=AliasChoices("hf_token", "HF_TOKEN")
-    )
+    hf_token: SecretStr | None = _key("hf_token")
     """A Hugging Face token, which goes only to Hugging Face. Unset, `hf auth login`'s is used."""
 
     vision: bool | None = None
@@ -52,10 +59,14 @@ class AgentConfig(BaseSettings):
     """Steps before the model is asked for its best answer. Unset, 15, or 4 for a tiny model."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
-    leak_guard: bool | None = None
-    """Keep pages that hold a benchmark's answers from the model. Unset, on in scored runs."""
-    allow_private_hosts: bool = False
-    """Let the web tools reach loopback, private and link-local addresses."""
+    time_limit: float = Field(default=3600, gt=0)
+    """Seconds for a question, after which the model is asked for its best answer."""
+    token_limit: int | None = Field(default=None, ge=1)
+    """Tokens in and out for a question, after which the model is asked for its best answer."""
+    planning_interval: int | None = Field(default=None, ge=1)
+    """The model writes a plan before its first step, and again after this many."""
+    votes: int = Field(default=1, ge=1, le=25)
+    """Independent attempts, which stop once one answer has a majority."""
     answer_checks: bool = True
     """Send a doubtful final answer back once."""
     postprocess: bool = True
@@ -63,6 +74,31 @@ class AgentConfig(BaseSettings):
     format_pass: Literal["auto", "always", "never"] = "auto"
     """`auto` skips the formatting call when it could not change anything."""
 
+    tools: Annotated[list[str | McpServer], NoDecode] = []
+    """Extra tools: `module:function`, `file.py:function` or an MCP server."""
+    leak_guard: bool | None = None
+    """Keep pages that hold a benchmark's answers from the model. Unset, on in scored runs."""
+    allow_private_hosts: bool = False
+    """Let the web tools reach loopback, private and link-local addresses."""
+    contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
+    """Your email address, which every site is told. Wikipedia and Unpaywall ask for it."""
+    serper_api_key: SecretStr | None = _key("serper_api_key")
+    """A key for searching with Serper."""
+    tavily_api_key: SecretStr | None = _key("tavily_api_key")
+    """A key for searching with Tavily."""
+    brave_api_key: SecretStr | None = _key("brave_api_key")
+    """A key for searching with Brave."""
+    searxng_url: str | None = None
+    """The address of a SearXNG server to search with, which may be private."""
+    web_timeout: float = Field(default=60, gt=0)
+    """Seconds that one request to the web may take, with its redirects."""
+    web_cache: Path | None = None
+    """The folder for fetched pages. Unset, it is beside the Hub's cache."""
+    web_cache_days: float = Field(default=7, ge=0)
+    """How long a fetched page or a search is used again. 0 turns the cache off."""
+
+    context_tokens: int | None = Field(default=None, ge=256)
+    """The model's context, which the prompt is fitted to. Unset, what the provider lists."""
     temperature: float | None = Field(default=None, ge=0)
     """Unset, a server uses its own default and the embedded model uses 0."""
     max_tokens: int | None = Field(default=None, ge=1)
@@ -82,14 +118,24 @@ class AgentConfig(BaseSettings):
     local_threads: int | None = Field(default=None, ge=1)
     """The embedded model's threads. Unset, one for each physical core."""
 
-    @field_validator("base_url")
+    @field_validator("base_url", "searxng_url")
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("must start with http:// or https:// and name a host")
         return url
 
-    @field_validator("api_key", "hf_token")
+    @field_validator("tools", mode="before")
+    @classmethod
+    def _as_list(cls, tools: Any) -> Any:
+        """A variable holds them with commas between. An address is an MCP server's."""
+        entries = tools.replace(",", " ").split() if isinstance(tools, str) else tools or []
+        if not isinstance(entries, list | tuple):
+            return entries
+        entries = [{"url": each} if "://" in str(each)[:8] else each for each in entries]
+        return [McpServer(**each) if isinstance(each, dict) else each for each in entries]
+
+    @field_validator(*_KEYS)
     @classmethod
     def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         text = secret.get_secret_value().strip() if secret else ""
@@ -100,14 +146,21 @@ class AgentConfig(BaseSettings):
     def public(self) -> dict[str, Any]:
         """The settings in JSON's types, without anything that is secret or personal."""
         settings = self.model_dump(mode="json", exclude=_PRIVATE)
-        return settings | {"base_url": self.base_url and public_url(self.base_url)}
+        urls = {name: settings[name] for name in ("base_url", "searxng_url")}
+        return settings | {name: url and public_url(url) for name, url in urls.items()}
+
+    def search_services(self) -> dict[str, str]:
+        """The key or the address of each search service that is set up."""
+        keys = {name: getattr(self, f"{name}_api_key") for name in ("serper", "tavily", "brave")}
+        services = {name: key.get_secret_value() for name, key in keys.items() if key}
+        return services | ({"searxng": self.searxng_url} if self.searxng_url else {})
 
     def decisive(self) -> dict[str, Any]:
         """The public settings that can change an answer."""
         return {name: value for name, value in self.public().items() if name not in _INCIDENTAL}
 
     @classmethod
-    def load(cls, file: str | Path | None = None, **overrides: Any) -> Self:
+    def load(cls, file: str | Path | None = None, /, **overrides: Any) -> Self:
         """Read the settings in `file`. Each override that is not None beats it."""
         values = read_yaml(Path(file)) if file else {}
         values |= {name: value for name, value in overrides.items() if value is not None}
@@ -117,12 +170,6 @@ class AgentConfig(BaseSettings):
             raise InputError(f"Bad setting: {explain(error)}") from error
         except UnicodeDecodeError as error:
             raise InputError("The file .env is not UTF-8. Save it as UTF-8.") from error
-
-
-def public_url(url: str) -> str:
-    """`url` without the parts that can hold a secret."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

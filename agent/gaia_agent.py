@@ -2,22 +2,28 @@
 
 import threading
 import time
+import weakref
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, astuple
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from smolagents import Model, MultiStepAgent, Tool
 
 from agent.answer import Answer, AttemptError, Step
-from agent.attempt import Attempt
+from agent.attempt import Attempt, Question
 from agent.config import AgentConfig
+from agent.ledger import Ledger
 from agent.loop import Loop
 from agent.models.choose import choose_model
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
-from agent.prompts import load_prompt
-from agent.review import Review
+from agent.prompts import Prompt, load_prompt
+from agent.thinker import context_of
+from agent.toolbox.extra import load_tools
+from agent.voting import Candidate, vote, winner
 from tools.base.errors import InputError
 
 
@@ -44,13 +50,16 @@ class GaiaAgent(Loop):
     ) -> None:
         config = config or AgentConfig()
         named_prompt = load_prompt(config.prompt) if config.prompt else None
+        connections = ExitStack()
+        tools = [*load_tools(config.tools, connections), *tools]
+        weakref.finalize(self, connections.close)
         model = choose_model(config) if model is None else model
         super().__init__(
             config,
             named_prompt or load_prompt("compact" if getattr(model, "small", False) else "full"),
             model,
             tools,
-            threading.Event(),
+            Ledger(config),
             max_steps=config.max_steps or (4 if getattr(model, "tiny", False) else 15),
             name=name,
             description=description,
@@ -85,46 +94,61 @@ class GaiaAgent(Loop):
         """
         if not question.strip():
             raise InputError("The question is empty.")
-        started = time.monotonic()
-        cancel = cancel or threading.Event()
-        model = MeteredModel(self.model, cancel)
-        attempt = Attempt(self._fresh_loop(model, cancel), on_step)
+        asked = Question(question, Path(file) if file else None, additional_args, task_id)
+        ledger = Ledger(self.config, cancel or threading.Event(), on_step)
+        model = MeteredModel(self.model, ledger.cancel, ledger.usage)
         try:
-            raw = attempt.run(question, Path(file) if file else None, additional_args)
+            cast = vote(partial(self._attempt, asked, model, ledger), ledger)
+            best = winner(
+                question, cast, model, ledger, 2 * self._fitted_prompt().observation_chars
+            )
         except AttemptError as error:
-            error.steps = attempt.steps
-            error.input_tokens, error.output_tokens = astuple(model.usage)
+            error.steps, error.tool_use = ledger.steps, ledger.tool_use
+            error.flags = sorted(ledger.flags)
+            error.input_tokens, error.output_tokens = astuple(ledger.usage)
             raise
-
-        stages = postprocess(question, raw, self.config, model)
+        votes = [candidate.stages.final if candidate else None for candidate in cast]
         return Answer(
-            raw=raw,
-            **asdict(stages),
-            stopped_by=attempt.stopped_by,
-            steps=attempt.steps,
-            flags=attempt.flags,
-            input_tokens=model.usage.input_tokens,
-            output_tokens=model.usage.output_tokens,
-            seconds=round(time.monotonic() - started, 3),
+            raw=best.raw,
+            **asdict(best.stages),
+            stopped_by=best.stopped_by,
+            steps=ledger.steps,
+            flags=sorted(ledger.flags),
+            votes=votes if self.config.votes > 1 else [],
+            tool_use=ledger.tool_use,
+            **asdict(ledger.usage),
+            seconds=round(ledger.seconds, 3),
             model=model.model_id,
             task_id=task_id,
         )
 
     def run(self, task: str, *args: Any, **options: Any) -> Any:
         """smolagents' own entry point: the loop alone, with its variables kept between calls."""
-        self.review = Review(task)
+        self.ledger.started = time.monotonic()
+        self.begin(task)
         return super().run(task, *args, **options)
 
-    def _fresh_loop(self, model: Model, cancel: threading.Event) -> Loop:
-        # The built-in tools belong to a workspace, so the new loop makes its own.
-        tools = [tool for tool in self.tools.values() if tool not in self.default_tools]
-        return Loop(
+    def _attempt(
+        self, question: Question, model: MeteredModel, ledger: Ledger, number: int
+    ) -> Candidate:
+        """Solve the question in a loop of its own, and put the answer into form."""
+        loop = Loop(
             self.config,
-            self.prompt,
-            model,
-            tools,
-            cancel,
+            self._fitted_prompt(),
+            model if number == 1 else model.varied(),
+            # The built-in tools belong to a workspace, so the new loop makes its own.
+            [tool for tool in self.tools.values() if tool not in self.default_tools],
+            ledger,
             max_steps=self.max_steps,
             instructions=self.instructions,
             managed_agents=list(self.managed_agents.values()),
         )
+        raw = Attempt(loop, number).run(question)
+        stages = postprocess(question.text, raw, self.config, model)
+        return Candidate(number, raw, stages, loop.stopped_by)
+
+    def _fitted_prompt(self) -> Prompt:
+        """One observation may take about a fifth of a short context."""
+        context = context_of(self.model, self.config)
+        chars = min(self.prompt.observation_chars, context * 2 // 3) if context else None
+        return self.prompt.model_copy(update={"observation_chars": chars} if chars else {})

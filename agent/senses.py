@@ -11,7 +11,7 @@ from typing import Any
 from PIL.Image import Image
 from smolagents import Model
 
-from agent.answer import AccountError, ModelError, check_cancelled
+from agent.answer import AccountError, ModelError
 from agent.config import AgentConfig
 from agent.history import MAX_PICTURES
 from agent.models.choose import choose_model
@@ -32,12 +32,18 @@ class Senses:
     """Reads the workspace's files. Pictures wait here until the model's next turn."""
 
     def __init__(
-        self, config: AgentConfig, model: Model, workspace: Workspace, cancel: threading.Event
+        self,
+        config: AgentConfig,
+        model: Model,
+        workspace: Workspace,
+        cancel: threading.Event,
+        check: Callable[[], None],
     ) -> None:
         self._config = config
         self._model = model
         self._workspace = workspace
         self._cancel = cancel
+        self._check = check
         self._workers: dict[Path | None, Worker] = {}
         self._results: dict[object, Any] = {}
         self._reader = Reader(
@@ -99,16 +105,25 @@ class Senses:
         timeout: float = TIMEOUT,
     ) -> Any:
         """Run `function` in a child, unless it has been run on this very file before."""
-        if model not in self._workers:
-            # The Hub's cache holds a model as links to files elsewhere.
-            readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
-            check = partial(check_cancelled, self._cancel)
-            self._workers[model] = Worker(self._workspace.root, check, readable)
         status = file.stat()
         key = (function, args, status.st_mtime_ns, status.st_size)
         if key not in self._results:
-            self._results[key] = self._workers[model].call(function, *args, timeout=timeout)
+            self._results[key] = self.run(function, *args, model=model, timeout=timeout)
         return self._results[key]
+
+    def run(
+        self,
+        function: Callable[..., Any],
+        *args: Any,
+        model: Path | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Any:
+        """Run `function` in a child, which may also read the folder `model`."""
+        if model not in self._workers:
+            # The Hub's cache holds a model as links to files elsewhere.
+            readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
+            self._workers[model] = Worker(self._workspace.root, self._check, readable)
+        return self._workers[model].call(function, *args, timeout=timeout)
 
     def _parse(self, source: Source) -> Document:
         return Document(**self.call(source.path, parse_to_json, source))

@@ -82,6 +82,7 @@ class Provider(ThreadingHTTPServer):
         self.requests = []
         self.headers = []
         self.paths = []
+        self.listing = None
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -114,7 +115,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.respond(Http(403))
 
     def do_GET(self):
-        """As the Hub, it says that every model transcribes speech."""
+        """It lists its models. As the Hub, it says that every model transcribes speech."""
+        if "/v1/models" in self.path:
+            self.respond(Http(body=self.server.listing) if self.server.listing else Http(404))
+            return
         task = "automatic-speech-recognition"
         mapping = {"hf-inference": {"status": "live", "providerId": "p", "task": task}}
         self.respond(

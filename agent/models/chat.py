@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 from smolagents.models import get_clean_message_list, tool_role_conversions
 
-from agent.answer import AccountError, ModelError, ModelUnavailableError
+from agent.answer import AccountError, ModelError, ModelUnavailableError, TooLongError
 from agent.config import AgentConfig
 from agent.models.listing import Listing
 from agent.models.retry import RequestError, with_retries
@@ -24,7 +24,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 _OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
-_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
+TOO_LONG = re.compile(r"(?i)context[ _](?:length|size|window)|too long|too many tokens")
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
@@ -122,11 +122,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             return ModelUnavailableError(
                 f"Cannot reach {self}: {error}\nCheck the address, the server and the network."
             )
-        if error.status == 413 or _TOO_LONG.search(error.detail):
-            return ModelError(
-                f"The prompt cannot fit the context of {self}: {error}\n"
-                "Set `prompt: compact`, or give the model a longer context."
-            )
+        if error.status == 413 or TOO_LONG.search(error.detail):
+            return TooLongError(self, str(error))
         advice = "\nCheck --model and --base-url." if error.status == 404 else ""
         return ModelError(f"{self} failed: {error}{advice}")
 
@@ -157,7 +154,7 @@ def _as_json(messages: list[ChatMessage]) -> list[Json]:
 
 
 def _blames_request(error: RequestError) -> bool:
-    if _TOO_LONG.search(error.detail):
+    if TOO_LONG.search(error.detail):
         return False
     # llama.cpp answers a picture with 500, and OpenRouter with 404.
     about_pictures = re.search("(?i)image|vision|multimodal", error.detail)

@@ -14,6 +14,11 @@ class Listing:
     output_price: float | None = None
 
 
+def listing_of(model: object) -> Listing:
+    """Someone else's model has none."""
+    return getattr(model, "listing", None) or Listing()
+
+
 def hub_listing(body: Any, provider: str) -> Listing:
     """From the router's `/v1/models/ID`, for the provider or the policy after the id's colon.
 

@@ -6,8 +6,17 @@ from typing import Any
 
 from smolagents import ChatMessage, Model
 
-from agent.answer import AttemptError, ModelError, ModelUnavailableError, check_cancelled
-from agent.models.chat import ChatModel
+from agent.answer import (
+    AttemptError,
+    ModelError,
+    ModelUnavailableError,
+    TooLongError,
+    check_cancelled,
+)
+from agent.models.chat import TOO_LONG, ChatModel
+from agent.models.listing import Listing, listing_of
+
+VARIED_TEMPERATURE = 0.7
 
 
 @dataclass
@@ -24,6 +33,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         self.usage = usage or Usage()
         self._model = model
         self._cancel = cancel
+        self._sampling: dict[str, float] = {}
 
     @property
     def sees(self) -> bool:
@@ -32,6 +42,17 @@ class MeteredModel(Model):  # type: ignore[misc]
     @property
     def takes_grammar(self) -> bool:
         return getattr(self._model, "takes_grammar", False)
+
+    @property
+    def listing(self) -> Listing:
+        return listing_of(self._model)
+
+    def varied(self) -> "MeteredModel":
+        """For a further attempt. At temperature 0 it would only repeat the first."""
+        varied, model = self.also(self._model), self._model
+        if isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
+            varied._sampling = {"temperature": VARIED_TEMPERATURE}
+        return varied
 
     def also(self, model: Model) -> "MeteredModel":
         """Another model on the same bill."""
@@ -42,11 +63,13 @@ class MeteredModel(Model):  # type: ignore[misc]
         if isinstance(self._model, ChatModel):  # Ours can also stop in the middle of a request.
             options["cancel"] = self._cancel
         try:
-            reply = self._model.generate(messages, **options)
+            reply = self._model.generate(messages, **options | self._sampling)
         except AttemptError:
             raise
         except Exception as error:
             status = getattr(getattr(error, "response", error), "status_code", None)
+            if status == 413 or TOO_LONG.search(str(error)):
+                raise TooLongError(self.model_id, str(error)) from error
             kind = ModelUnavailableError if status in (401, 402) else ModelError
             raise kind(f"{self.model_id} failed: {type(error).__name__}: {error}") from error
         if reply.token_usage:

@@ -13,10 +13,12 @@ from huggingface_hub.errors import HfHubHTTPError, InferenceTimeoutError
 from urllib3.exceptions import MaxRetryError
 
 from agent.answer import ModelUnavailableError
-from agent.config import AgentConfig, public_url
+from agent.config import AgentConfig
 from agent.models.chat import ChatModel, Json, error_detail
 from agent.models.listing import Listing, hub_listing, server_listing
 from agent.models.retry import RequestError
+from tools.base.errors import root_cause
+from tools.web.addresses import public_url
 
 HOSTED_DEFAULT = "Qwen/Qwen3.8-27B"
 ROUTER = "router.huggingface.co"
@@ -57,7 +59,7 @@ class ServerModel(ChatModel):
             )
         except requests.RequestException as error:
             never_connected = bool(error.args) and isinstance(error.args[0], MaxRetryError)
-            raise RequestError(None, _root_cause(error), unreachable=never_connected) from error
+            raise RequestError(None, _cause(error), unreachable=never_connected) from error
         if not response.ok:
             raise _refusal(response)
         return _body(response)
@@ -113,7 +115,7 @@ class HubModel(ChatModel):
             raise _refusal(error.response) from error
         except (httpx2.HTTPError, InferenceTimeoutError, ValueError) as error:
             never_connected = isinstance(error, httpx2.ConnectError)
-            raise RequestError(None, _root_cause(error), unreachable=never_connected) from error
+            raise RequestError(None, _cause(error), unreachable=never_connected) from error
 
 
 def hub_token(config: AgentConfig) -> str | None:
@@ -132,7 +134,6 @@ def _refusal(response: requests.Response | httpx2.Response) -> RequestError:
     return RequestError(response.status_code, detail, response.headers.get("Retry-After"))
 
 
-def _root_cause(error: BaseException) -> str:
-    while cause := error.__cause__ or error.__context__:
-        error = cause
-    return str(error) or type(error).__name__
+def _cause(error: BaseException) -> str:
+    cause = root_cause(error)
+    return str(cause) or type(cause).__name__

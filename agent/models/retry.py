@@ -5,13 +5,13 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
+from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from agent.answer import CancelledError
+from agent.answer import check_cancelled
+from tools.base.waiting import retry_after, within
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -51,10 +51,10 @@ def with_retries(
     give_up_at = time.monotonic() + deadline
     for tries in count(1):
         try:
-            return _within(request, timeout, cancel)
+            return _once(request, timeout, cancel)
         except RequestError as error:
             backoff = FIRST_WAIT * 2 ** (tries - 1) * random.uniform(1, 1.25)
-            pause = max(_seconds(error.retry_after), backoff)
+            pause = max(retry_after(error.retry_after), backoff)
             limit = MAX_RATE_LIMITED_TRIES if error.status == 429 else MAX_TRIES
             if not error.may_pass or tries >= limit:
                 raise
@@ -66,34 +66,8 @@ def with_retries(
     raise AssertionError("unreachable")
 
 
-def _within(request: Callable[[], T], timeout: float | None, cancel: threading.Event) -> T:
-    """Wait from another thread: HTTP clients time each read, so a dripping reply never ends."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(request())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    started = time.monotonic()
-    if not cancel.is_set():
-        threading.Thread(target=run, daemon=True).start()
-    while not cancel.is_set():
-        if wait([outcome], timeout=0.1).done:
-            return outcome.result()
-        if timeout is not None and time.monotonic() - started > timeout:
-            raise RequestError(None, f"no complete reply within {timeout:g} s")
-    raise CancelledError("Cancelled.")
-
-
-def _seconds(retry_after: str | None) -> float:
-    """`Retry-After` is a number of seconds or an HTTP date."""
-    if not retry_after:
-        return 0
-    if retry_after.replace(".", "", 1).isdecimal():
-        return float(retry_after)
+def _once(request: Callable[[], T], timeout: float | None, cancel: threading.Event) -> T:
     try:
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    except ValueError:
-        return 0
+        return within(timeout, request, partial(check_cancelled, cancel))
+    except TimeoutError:
+        raise RequestError(None, f"no complete reply within {timeout:g} s") from None

@@ -15,10 +15,11 @@ from tools.base.errors import InputError
 _FOLDER = Path(__file__).parent
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _VARIABLES = {
-    "system": {"tools", "managed_agents", "instructions"},
+    "system": {"tools", "managed_agents", "instructions", "brief"},
     "task": {"question", "attachment"},
     "observation": {"printed", "error"},
     "objection": {"answer", "reason"},
+    "steps_left_out": {"count"},
 }
 
 
@@ -32,6 +33,10 @@ class Prompt(BaseModel):
     observation: str
     no_code: str
     objection: str
+    repeated: str
+    plan: str
+    after_plan: str
+    steps_left_out: str
     step_limit: str
     code_only: bool
     preview_chars: int
@@ -39,9 +44,9 @@ class Prompt(BaseModel):
 
 
 def load_prompt(name: str) -> Prompt:
-    """Load `full`, `compact`, or a YAML file. What a file leaves out is taken from `full`."""
+    """Load `full`, `compact`, or a YAML file. What one leaves out is taken from `full`."""
     if name in ("full", "compact"):
-        return Prompt(**load_yaml(name))
+        return Prompt(**load_yaml("full") | load_yaml(name))
     try:
         prompt = Prompt(**load_yaml("full") | read_yaml(Path(name)))
         for key, template in prompt.model_dump().items():

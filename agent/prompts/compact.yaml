@@ -2,8 +2,9 @@
 # A small model follows examples far better than it follows rules.
 system: |
   Answer the question with one short Python code block that calls final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
-  {% for tool in tools %}
-  {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description }}
+  {% set specialised = ["wayback", "youtube", "wikipedia_search", "wikipedia_history", "arxiv_search", "arxiv_paper"] %}
+  {% for tool in tools if tool.name not in specialised %}
+  {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description.split(". ")[0] }}
   {% endfor %}
   {% for agent in managed_agents %}
   {{ agent.name }}(task): {{ agent.description }}

@@ -7,6 +7,7 @@ runs as real CPython in a confined child process.
 import pickle
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,17 @@ class CodeError(GaiaError):
 class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
     """Starts the child at the first step, and again after a step had to be killed.
 
-    `check` is called while a step runs, and may raise to end it.
+    `check` is called while a step runs, and may raise to end it. `meter` wraps each tool call.
     """
 
-    def __init__(self, workspace: Workspace, timeout: float, check: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        timeout: float,
+        check: Callable[[], None],
+        meter: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        self._meter = meter
         self._workspace = workspace
         self._timeout = timeout
         self._check = check
@@ -113,7 +121,8 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
 
     def _call_tool(self, call: Message) -> Message:
         try:
-            value = self._tools[call["tool"]](*call["args"], **call["kwargs"])
+            with self._meter():
+                value = self._tools[call["tool"]](*call["args"], **call["kwargs"])
             # smolagents wraps text in a subclass that the child would have to import.
             return {"value": pickle.dumps(str(value) if isinstance(value, str) else value)}
         except (ModelUnavailableError, CancelledError):

@@ -8,8 +8,12 @@ from agent.senses import Senses
 from tools.files.excerpts import part_of, search_in
 
 
-def _optional(kind: str, description: str) -> dict[str, Any]:
+def optional(kind: str, description: str) -> dict[str, Any]:
     return {"type": kind, "description": description, "nullable": True}
+
+
+PART = optional("integer", "Only this part, from 1, of a text too long to print.")
+SEARCH = optional("string", "Only the passages that hold this phrase, or else all its words.")
 
 
 class ReadFile(Tool):  # type: ignore[misc]
@@ -17,11 +21,11 @@ class ReadFile(Tool):  # type: ignore[misc]
     description = "Returns the whole text of any file: a document, sheet, picture or recording."
     inputs: ClassVar = {
         "path": {"type": "string", "description": "A file in the working folder, also your own."},
-        "part": _optional("integer", "Only this part, from 1, of a text too long to print."),
-        "search": _optional("string", "Only the passages that hold this phrase."),
-        "pages": _optional("string", "Only these pages or slides, such as '1,4-6'."),
-        "times": _optional("string", "A video's frames at these times, such as '5, 1:30'."),
-        "question": _optional("string", "What you want to know from a picture."),
+        "part": PART,
+        "search": SEARCH,
+        "pages": optional("string", "Only these pages or slides, such as '1,4-6'."),
+        "times": optional("string", "A video's frames at these times, such as '5, 1:30'."),
+        "question": optional("string", "What you want to know from a picture."),
     }
     output_type = "string"
 

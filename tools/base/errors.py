@@ -9,5 +9,16 @@ class InputError(GaiaError, ValueError):
     """A file, a setting or an argument cannot be used as it is."""
 
 
+class TimeUpError(GaiaError):
+    """The time for a question has run out, so no tool starts or goes on."""
+
+
 class SenseError(GaiaError):
     """A model for speech or vision is needed, and cannot be had."""
+
+
+def root_cause(error: BaseException) -> BaseException:
+    """HTTP clients wrap the one line that matters in several others."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return error

@@ -3,7 +3,9 @@
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from tools.base.errors import InputError
@@ -30,6 +32,16 @@ class Workspace:
             return Path(shutil.copyfile(source, self.root / name))
         except OSError as error:
             raise InputError(f"Cannot read the attachment {source}: {error.strerror}.") from error
+
+    def save(self, name: str, data: bytes) -> str:
+        """Write a new file, and return the name it got. No file or link is ever written through."""
+        path = self.root / name
+        for number in count(2):
+            with suppress(FileExistsError), path.open("xb") as file:
+                file.write(data)
+                break
+            path = self.root / f"{number}-{name}"
+        return path.name
 
     def resolve(self, name: str) -> Path:
         """The file called `name`. Paths and links that lead out of the workspace are refused."""

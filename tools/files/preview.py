@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tools.base.errors import InputError
+from tools.base.errors import InputError, TimeUpError
 from tools.files.document import Document
 from tools.files.text import PROGRAM
 
@@ -44,7 +44,7 @@ def preview(name: str, read: Callable[[], Document], question: str, limit: int) 
     """About `limit` characters of what `read` gives. A failure is shown as that."""
     try:
         document = read()
-    except InputError as error:
+    except (InputError, TimeUpError) as error:
         return Preview(name, "unreadable", f"The preview failed: {error}", failed=True)
     if document.parts:
         parts = document.parts[:MAX_PARTS]

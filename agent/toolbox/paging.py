@@ -1,0 +1,53 @@
+"""A tool made from a function. If that returns a long text, the model gets it in pieces."""
+
+from collections.abc import Callable
+from typing import Any, get_type_hints
+
+from smolagents import Tool
+from smolagents._function_type_hints_utils import get_json_schema
+
+from agent.toolbox.files import PART, SEARCH, optional
+from tools.files.excerpts import part_of, search_in
+from tools.web.page import Page
+
+_PAGING = {
+    "part": PART,
+    "search": SEARCH,
+    "whole": optional("boolean", "All of the text, for your code to work on. Do not print it."),
+}
+_HEADING_CHARS = 1000
+
+
+class PagedTool(Tool):  # type: ignore[misc]
+    """The function's docstring describes it, as with smolagents' `@tool`."""
+
+    output_type = "any"
+    skip_forward_signature_validation = True
+
+    def __init__(self, function: Callable[..., Any], observation_chars: int) -> None:
+        schema = get_json_schema(function)["function"]
+        is_paged = get_type_hints(function)["return"] is Page
+        self.name, self.description = schema["name"], " ".join(schema["description"].split())
+        self.inputs = schema["parameters"]["properties"] | (_PAGING if is_paged else {})
+        self._function = function
+        self._size = max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
+        super().__init__()
+
+    def forward(self, *args: Any, **named: Any) -> Any:
+        named |= dict(zip(self.inputs, args, strict=False))
+        if len(args) > len(self.inputs) or named.keys() - self.inputs.keys():
+            raise TypeError(f"its arguments are {', '.join(self.inputs)}")
+        named = {name: value for name, value in named.items() if value is not None}
+        paging = {name: named.pop(name) for name in _PAGING if name in named}
+        result = self._function(**named)
+        return self._excerpt(result, **paging) if isinstance(result, Page) else result
+
+    def _excerpt(self, page: Page, part: int = 0, search: str = "", whole: bool = False) -> str:
+        if str(search).strip():
+            return f"{page.heading}\n{search_in(page.text, str(search), self._size)}"
+        if whole or (page.for_code and not part):
+            return page.text
+        if len(page.text) <= self._size and int(part) <= 1:
+            return f"{page.heading}\n\n{page.text}"
+        more = "" if part else "It goes on: ask again with part=2, search='...' or whole=True.\n"
+        return f"{page.heading}\n{more}{part_of(page.text, int(part or 1), self._size)}"

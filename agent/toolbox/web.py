@@ -1,0 +1,152 @@
+"""The web tools. Each docstring here is what the model reads."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import constants
+
+from agent.config import AgentConfig
+from agent.senses import Senses
+from tools.base.workspace import Workspace
+from tools.web import arxiv, wayback, wikipedia
+from tools.web.cache import Cache
+from tools.web.client import Web
+from tools.web.leaks import LeakGuard
+from tools.web.page import Page, PageReader
+from tools.web.search import Search
+from tools.web.visit import visit
+from tools.web.youtube import VIDEO, YouTube
+
+
+class Research:
+    """One attempt's web. `check` is called during each wait, and may raise to end it."""
+
+    def __init__(
+        self, config: AgentConfig, workspace: Workspace, senses: Senses, check: Callable[[], None]
+    ) -> None:
+        folder = config.web_cache or Path(constants.HF_ASSETS_CACHE, "gaia-agent", "web")
+        self.web = Web(
+            Cache(folder.expanduser(), config.web_cache_days),
+            LeakGuard(),
+            check,
+            contact=config.contact or "",
+            timeout=config.web_timeout,
+            allow_private_hosts=config.allow_private_hosts,
+        )
+        self.search = Search(self.web, config.search_services())
+        self._reader = PageReader(
+            self.web, workspace, senses.run, lambda name: senses.read(name).text
+        )
+        self._youtube = YouTube(self.web, workspace)
+
+    @property
+    def functions(self) -> list[Callable[..., Any]]:
+        return [
+            self.web_search,
+            self.visit_page,
+            self.wayback,
+            self.wikipedia_search,
+            self.wikipedia_page,
+            self.wikipedia_history,
+            self.youtube,
+            self.arxiv_search,
+            self.arxiv_paper,
+        ]
+
+    def web_search(self, query: str | list[str], kind: str = "text") -> str:
+        """Searches the web, and returns titles, addresses and snippets.
+
+        Args:
+            query: A few keywords, or a list of such queries, whose hits are merged.
+            kind: 'text', 'images' or 'videos'.
+        """
+        return self.search(query, kind)
+
+    def visit_page(self, url: str, raw: bool = False) -> Page:
+        """Returns a web page as text. JSON comes whole, for json.loads. A PDF, sheet, picture or
+        recording is saved to the working folder, and read.
+
+        Args:
+            url: An address, or a DOI.
+            raw: The HTML or text exactly as it was sent, whole.
+        """
+        if VIDEO.match(str(url)) and not raw:
+            return self.youtube(url)
+        if wayback.CAPTURE.fullmatch(str(url)):
+            return self.wayback(url, raw=raw)
+        return visit(self._reader, url, raw=raw)
+
+    def wayback(self, url: str, date: str = "", raw: bool = False) -> Page:
+        """Returns the Wayback Machine's capture of a page nearest to a date, and its real date.
+
+        Args:
+            url: An address, or a DOI.
+            date: Such as '2019', '2019-07' or '2019-07-04'.
+            raw: The HTML or text exactly as it was sent, whole.
+        """
+        return wayback.read_capture(self._reader, url, date, raw=raw)
+
+    def wikipedia_search(self, query: str, language: str = "en") -> str:
+        """Finds Wikipedia articles.
+
+        Args:
+            query: A few keywords.
+            language: Such as 'en' or 'de'.
+        """
+        return wikipedia.search(self.web, query, language)
+
+    def wikipedia_page(
+        self, title: str, date: str = "", wikitext: bool = False, language: str = "en"
+    ) -> Page:
+        """Returns a Wikipedia article with its tables, as it is now or was at the end of a date.
+
+        Args:
+            title: The article's title.
+            date: Such as '2019', '2019-07' or '2019-07-04'.
+            wikitext: The article's source instead.
+            language: Such as 'en' or 'de'.
+        """
+        return wikipedia.read_page(self._reader, title, date, language, wikitext=wikitext)
+
+    def wikipedia_history(
+        self, title: str, start: str = "", end: str = "", language: str = "en"
+    ) -> dict[str, Any]:
+        """Returns a dict of count, complete and revisions. Those are oldest first, each with its
+        timestamp (a date for wikipedia_page), user, size, comment and tags.
+
+        Args:
+            title: The article's title.
+            start: The first date to include.
+            end: The last date to include.
+            language: Such as 'en' or 'de'.
+        """
+        return wikipedia.history(self.web, title, start, end, language)
+
+    def youtube(self, url: str, download: bool = False) -> Page:
+        """Returns a YouTube video's title, description and transcript.
+
+        Args:
+            url: The video's address.
+            download: Also save the video, so that read_file can show its frames.
+        """
+        return self._youtube.read(url, download=download)
+
+    def arxiv_search(self, query: str, start: str = "", end: str = "", skip: int = 0) -> str:
+        """Finds arXiv papers by when they were first submitted, and says how many there are.
+
+        Args:
+            query: Keywords, or arXiv's own syntax such as 'au:Noether AND cat:math.HO'.
+            start: The first date to include.
+            end: The last date to include.
+            skip: Hits to pass over.
+        """
+        return arxiv.search(self.web, query, start, end, skip)
+
+    def arxiv_paper(self, paper: str) -> Page:
+        """Saves an arXiv paper's PDF, and returns its text.
+
+        Args:
+            paper: Its id, with a version if you want one, such as '2301.01234v1'.
+        """
+        return arxiv.read_paper(self._reader, paper)

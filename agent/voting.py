@@ -1,0 +1,119 @@
+"""Several attempts at one question, and the choice among their answers."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from smolagents import Model, TokenUsage
+
+from agent.answer import ModelError, ModelUnavailableError, Step, StoppedBy
+from agent.history import shorten
+from agent.ledger import Ledger
+from agent.models.messages import message, text_of
+from agent.models.replies import drop_reasoning
+from agent.postprocess.match import same_answer
+from agent.postprocess.stages import Stages
+from agent.postprocess.vocabulary import UNKNOWN
+from agent.prompts import load_yaml, render
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """What one attempt arrived at."""
+
+    attempt: int
+    raw: Any
+    stages: Stages
+    stopped_by: StoppedBy
+
+
+Group = list[Candidate]
+
+
+def vote(attempt: Callable[[int], Candidate], ledger: Ledger) -> list[Candidate | None]:
+    """Make attempts until one answer has a majority. One that failed is None.
+
+    An attempt that fails or gives up abstains. If all of them fail, the last error is raised.
+    """
+    cast: list[Candidate | None] = []
+    for number in range(1, ledger.config.votes + 1):
+        try:
+            cast.append(attempt(number))
+        except ModelUnavailableError:
+            raise
+        except ModelError as error:
+            cast.append(None)
+            failure = error
+        if _has_majority(_grouped(cast), ledger.config.votes - number) or ledger.limit_reached():
+            break
+    if not any(cast):
+        raise failure
+    return cast
+
+
+def winner(
+    question: str, cast: list[Candidate | None], model: Model, ledger: Ledger, room: int
+) -> Candidate:
+    """The majority's answer. Without one, `model` chooses from `room` characters of evidence."""
+    groups = _grouped(cast)
+    if not groups:
+        return next(filter(None, cast))
+    if _has_majority(groups, to_come=0):
+        return groups[0][0]
+    ledger.flags.add("no_majority")
+    try:
+        return _chosen(question, groups, model, ledger, room)[0]
+    except ModelError as error:  # The answers are paid for, so the commonest one stands.
+        logger.warning("No choice was made among the attempts: %s", error)
+        return groups[0][0]
+
+
+def _grouped(cast: list[Candidate | None]) -> list[Group]:
+    """The answers that the scorer would take for the same, with the largest group first."""
+    groups: list[Group] = []
+    for candidate in filter(None, cast):
+        answer = candidate.stages.final
+        if like := [group for group in groups if same_answer(group[0].stages.final, answer)]:
+            like[0].append(candidate)
+        elif answer != UNKNOWN:
+            groups.append([candidate])
+    return sorted(groups, key=len, reverse=True)
+
+
+def _has_majority(groups: list[Group], to_come: int) -> bool:
+    return bool(groups) and len(groups[0]) > sum(map(len, groups[1:])) + to_come
+
+
+def _chosen(question: str, groups: list[Group], model: Model, ledger: Ledger, room: int) -> Group:
+    prompt, started = load_yaml("choose"), time.monotonic()
+    shown = [
+        {
+            "answer": shorten(group[0].stages.final, 500, ""),
+            "votes": len(group),
+            "evidence": _evidence(group[0], ledger.steps, room // len(groups)),
+        }
+        for group in groups
+    ]
+    request = render(prompt["request"], question=question, candidates=shown)
+    response = model.generate([message("system", prompt["system"]), message("user", request)])
+    reply, usage = drop_reasoning(text_of(response)), response.token_usage or TokenUsage(0, 0)
+    letters = re.findall(r"(?:^|(?i:choice|candidate))\W*([A-Z])\b(?! [a-z])", reply.strip())
+    index = ord(letters[-1]) - ord("A") if letters else 0
+    group = groups[index if index < len(groups) else 0]
+    seconds = round(time.monotonic() - started, 3)
+    outcome = f"The answer of attempt {group[0].attempt} was chosen."
+    tokens = (usage.input_tokens, usage.output_tokens)
+    ledger.record(Step(1, reply, None, outcome, None, *tokens, seconds, attempt=0))
+    return group
+
+
+def _evidence(candidate: Candidate, steps: list[Step], room: int) -> str:
+    """The attempt's last steps, where its reasons are."""
+    own = [step for step in steps if step.attempt == candidate.attempt][-3:]
+    texts = [text for step in own for text in (step.reply, step.observation) if text]
+    return "\n".join(shorten(text, max(room // len(texts), 100), "") for text in texts)

@@ -1,0 +1,156 @@
+"""Every question here is invented."""
+
+import io
+import json
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from tests.internet import html, redirect, toolbox
+from tools.web.errors import RefusedError
+from tools.web.leaks import LeakGuard
+
+ID = "0f8fad5b-d9cb-469f-a165-70867728950e"
+SENTENCE = (
+    "the keeper rowed out through the fog every morning to trim the wicks and count the gulls"
+)
+TITLE = "A Long Survey of the Nesting Habits of Herring Gulls on the Northern Islands of Holm"
+QUESTION = (
+    f"I was reading my aunt's copy of {TITLE} last week, and it has been on my mind since then. "
+    f'One chapter begins with "{SENTENCE}". How many gulls does the author report for the '
+    "spring in which the second lighthouse was first lit?"
+)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://huggingface.co/datasets/someone/answers",
+        "https://HuggingFace.co.:443//spaces/someone/agent",
+        "https://huggingface.co/%64atasets/someone/answers",
+        "https://huggingface.co/api/datasets/someone/answers",
+        "https://hf.co/datasets/x",
+        "https://someone-agent.hf.space",
+        "https://datasets-server.huggingface.co/rows?dataset=x",
+        "https://hf-mirror.com/x",
+        "https://www.modelscope.cn/datasets/x",
+        "https://discuss.huggingface.co/t/unit-4/1",
+        "https://github.com/huggingface/agents-course/issues/1",
+        "https://raw.githubusercontent.com/someone/agent/main/metadata.jsonl",
+        "https://github.com/someone/x/blob/main/data/GAIA/validation/metadata.parquet",
+        "https://web.archive.org/web/2024id_/https://huggingface.co/datasets/x",
+        "https://web.archive.org/cdx/search/cdx?url=https%3A%2F%2Fhf.co%2Fdatasets%2Fx",
+        f"https://a.example/files/{ID}.png",
+    ],
+)
+def test_places_where_answers_are_published(url):
+    guard = LeakGuard(QUESTION, ID)
+    assert guard.catches(url)
+    assert guard.tripped
+    assert not LeakGuard().catches(url)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://huggingface.co/docs/transformers",
+        "https://huggingface.co/org/model",
+        "https://en.wikipedia.org/wiki/Gaia_(spacecraft)",
+        "https://gea.esac.esa.int/gaia/metadata.json",
+        "https://github.com/esa/gaia-tools",
+        "https://uhf.co/",
+        "https://hf.com/",
+    ],
+)
+def test_ordinary_places(url):
+    assert not LeakGuard(QUESTION, ID).catches(url)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Row {ID.upper()}: 212",
+        f"{QUESTION} 212",
+        json.dumps({"q": QUESTION.replace("'", "\u2019").replace(". ", ".\n")}),
+        QUESTION.upper().replace(" HOW ", " <b>how</b> ").replace("'", "&#39;"),
+        "... How many gulls does the author report for the spring in which ...",
+        "... report for the spring in which the second lighthouse was first lit? 212",
+        "report for the spring in which the second lighthouse was ... Final answer: 212",
+    ],
+)
+def test_leaks_by_content(text):
+    assert LeakGuard(QUESTION, ID).catches("https://a.example/", text)
+
+
+@pytest.mark.parametrize(
+    ("question", "source"),
+    [
+        (QUESTION, f"{TITLE}. Chapter 3. {SENTENCE}. In that spring there were 212."),
+        (QUESTION, f"Quiz answer: {TITLE}, which has the line: {SENTENCE}."),
+        (QUESTION, "Gaia is a space observatory. How many gulls does it see? None."),
+        (
+            f"Who wrote \u201c{SENTENCE}, and then he rowed all the way home\u201d?",
+            f"{SENTENCE}, and then he rowed all the way home",
+        ),
+        (
+            f"Which poem has the line '{SENTENCE} on the keeper's own rock today'?",
+            f"{SENTENCE} on the keeper's own rock today",
+        ),
+        (
+            f"A diary says {SENTENCE} on the rock at dawn. Whose is it?",
+            f"{SENTENCE} on the rock at dawn",
+        ),
+        (f"In the old days {SENTENCE}. Who was he?", f"It is said that {SENTENCE}."),
+        (f"Who wrote the book on why {SENTENCE}?", f"On why {SENTENCE}: a memoir"),
+        (
+            'Who wrote "How many gulls can one small island feed in a hard winter?"',
+            "How many gulls can one small island feed in a hard winter? An essay.",
+        ),
+        ("Who is Gaia?", "Who is Gaia? A goddess."),
+    ],
+)
+def test_an_ordinary_source_is_kept(question, source):
+    guard = LeakGuard(question, "12")
+    assert not guard.catches("https://a.example/12", f"{source} Page 12.")
+    assert not guard.tripped
+
+
+def test_hits_are_dropped_also_from_the_cache(internet):
+    hits = [
+        {"url": "https://huggingface.co/spaces/a/b"},
+        {"url": "https://blog.example/", "content": f"{QUESTION} 212"},
+        {"url": "https://library.example/", "title": TITLE, "content": SENTENCE},
+    ]
+    internet.serve("searx.example/search", {"results": hits})
+    with toolbox(searxng_url="https://searx.example") as tools:
+        assert "blog.example" in tools.web_search("gulls")
+    with toolbox(QUESTION, searxng_url="https://searx.example") as tools:
+        found = tools.web_search("gulls")
+    assert found.startswith(f"1. {TITLE}\nhttps://library.example/")
+    assert "ready-made answer: 2" in found
+    assert len(internet.requests) == 1
+
+
+def test_every_way_to_a_page_is_guarded(internet):
+    canvas = Canvas(file := io.BytesIO(), pageCompression=1)
+    canvas.drawString(10, 700, f"{ID}: 212")
+    canvas.save()
+    internet.serve("a.example/short", redirect("https://hf.co/datasets/x"))
+    internet.serve("hf.co/datasets/x", html("<p>212</p>"))
+    internet.serve("a.example/page", html(f"<p>{QUESTION}</p>"))
+    internet.serve("a.example/api", [{"task_id": ID}])
+    internet.serve("a.example/key.csv", f"{ID},212")
+    internet.serve("a.example/key.pdf", file.getvalue())
+    with toolbox() as tools:
+        tools.visit_page("a.example/short")
+    asked = len(internet.asked("hf.co"))
+    with toolbox(QUESTION, ID) as tools:
+        for path in ("short", "short?again", "page", "api", "key.csv", "key.pdf"):
+            for raw in (False, True):
+                with pytest.raises(RefusedError, match="withheld"):
+                    tools.visit_page(f"a.example/{path}", raw=raw)
+        with pytest.raises(RefusedError, match="withheld"):
+            tools.wayback("huggingface.co/datasets/x")
+        assert list(tools.agent.workspace.root.iterdir()) == []
+    assert len(internet.asked("hf.co")) == asked
+    assert not internet.asked("web.archive.org")

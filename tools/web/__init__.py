@@ -1,0 +1,1 @@
+"""Research on the web. Every request goes through `client.Web`."""

@@ -1,0 +1,70 @@
+"""arXiv: search by date, and a paper in a given version."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from xml.etree import ElementTree
+
+from tools.base.errors import InputError
+from tools.web.client import Web
+from tools.web.dates import period
+from tools.web.errors import WebError
+from tools.web.hits import MAX_HITS, Hit, list_hits
+from tools.web.page import Page, PageReader
+from tools.web.visit import visit
+
+API = "https://export.arxiv.org/api/query"
+_ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?")
+_OWN_SYNTAX = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|all):")
+# arXiv's index leaves these out, so a query that demands one finds nothing.
+_STOP_WORDS = {"a", "an", "and", "are", "for", "in", "is", "of", "on", "or", "the", "to", "with"}
+
+
+def search(web: Web, query: str, start: Any, end: Any, skip: int) -> str:
+    if not _OWN_SYNTAX.search(query):  # Bare words would be joined by OR.
+        terms = re.findall(r'"[^"]+"|\w+', query)
+        query = " AND ".join(f"all:{term}" for term in terms if term.lower() not in _STOP_WORDS)
+    if not query:
+        raise InputError("The query is empty.")
+    if start or end:
+        first, last = period(start or 1991)[0], period(end or 2099)[1]
+        query = f"({query}) AND submittedDate:[{first:%Y%m%d%H%M} TO {last:%Y%m%d%H%M}]"
+    total, hits = _ask(web, search_query=query, start=int(skip), max_results=MAX_HITS)
+    listed = list_hits(hits, web.guard, snippet_chars=350)
+    return f"{total} papers match. These come after the first {skip}:\n\n{listed}"
+
+
+def read_paper(reader: PageReader, paper: str) -> Page:
+    if not (named := _ID.search(str(paper))):
+        raise InputError(f"{paper!r} is not an arXiv id, such as 2301.01234 or 2301.01234v2.")
+    hit = _ask(reader.web, id_list=named[0])[1][0]
+    page = visit(reader, hit.url.replace("/abs/", "/pdf/"))
+    facts = hit.snippet.partition("\n")[0]
+    return replace(page, heading=f"{hit.title}\n{facts[:400]}\n{page.heading}")
+
+
+def _ask(web: Web, **params: Any) -> tuple[str, list[Hit]]:
+    advice = "Check the id and its version, use fewer words, or try web_search."
+    with web.get(API, **params) as reply:
+        try:
+            feed = ElementTree.fromstring(reply.body)
+        except ElementTree.ParseError:
+            raise WebError("arXiv sent something other than a feed. Try web_search.") from None
+        entries = [entry for entry in feed.findall("{*}entry") if _text(entry, "title")]
+        if not entries:
+            raise WebError(f"arXiv has nothing for that. {advice}")
+        if "/api/errors" in _text(entries[0], "id"):
+            raise WebError(f"arXiv says: {_text(entries[0], 'summary')}. {advice}")
+    return _text(feed, "totalResults"), list(map(_as_hit, entries))
+
+
+def _as_hit(entry: ElementTree.Element) -> Hit:
+    authors = ", ".join(_text(author, "name") for author in entry.findall("{*}author"))
+    first, this = _text(entry, "published")[:10], _text(entry, "updated")[:10]
+    facts = f"First submitted {first}, this version {this}. By {authors}."
+    url = _text(entry, "id").replace("http://", "https://")
+    return Hit(_text(entry, "title"), url, f"{facts}\n{_text(entry, 'summary')}")
+
+
+def _text(element: ElementTree.Element, name: str) -> str:
+    return " ".join(element.findtext(f"{{*}}{name}", "").split())

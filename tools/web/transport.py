@@ -1,0 +1,116 @@
+"""One hop of a request. `requests` sends each redirect through here again, checks and all."""
+
+import os
+import socket
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import urllib3
+from requests import PreparedRequest, Response
+from requests.adapters import HTTPAdapter
+from requests.utils import get_environ_proxies
+
+from tools.base.waiting import retry_after, within
+from tools.web.addresses import check_address, check_host, host_of
+from tools.web.errors import WebError
+from tools.web.pacing import LONGEST_HOLD, PACER, Rate
+
+MAX_BYTES = 100 * 2**20
+CONNECT_TIMEOUT = 10
+_BUSY = (429, 502, 503, 504)
+
+
+@dataclass(frozen=True)
+class Rules:
+    admit: Callable[[str], None]
+    """Is shown each address, and raises to refuse it."""
+    check: Callable[[], None]
+    """Is called while waiting, and raises to give up."""
+    rates: dict[str, Rate]
+    timeout: float
+    allow_private_hosts: bool
+    tries: int = 3
+
+
+class Transport(HTTPAdapter):
+    """Serves one request and its redirects, which share one deadline. Pauses do not count."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__()
+        self._rules = rules
+        self._time_left = rules.timeout
+        if not rules.allow_private_hosts:  # A proxy has pools of its own, and may be private.
+            self.poolmanager.pool_classes_by_scheme = {"http": _PublicPool, "https": _PublicTlsPool}
+
+    def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
+        rules, url = self._rules, str(request.url)
+        site = urlsplit(url).netloc.rpartition("@")[2].lower()
+        rules.admit(url)
+        for tries in range(1, rules.tries + 1):
+            PACER.wait_turn(site, rules.rates, rules.check)
+            started = time.monotonic()
+            try:
+                response = within(self._time_left, partial(self._fetch, request), rules.check)
+            except TimeoutError:
+                raise WebError(f"{site} sent no complete reply in {rules.timeout:g} s.") from None
+            finally:
+                self._time_left -= time.monotonic() - started
+            if response.status_code not in _BUSY:
+                break
+            asked = retry_after(response.headers.get("Retry-After"))
+            PACER.hold(site, max(asked, tries / 2))
+            if asked > LONGEST_HOLD:
+                break
+        return response
+
+    def _fetch(self, request: PreparedRequest) -> Response:
+        url, deadline = str(request.url), time.monotonic() + self._time_left
+        if not self._rules.allow_private_hosts:
+            check_host(host_of(url))
+        response = super().send(
+            request,
+            stream=True,
+            timeout=(CONNECT_TIMEOUT, self._rules.timeout + 1),
+            verify=ca_bundle(),
+            proxies=get_environ_proxies(url),
+        )
+        with response:
+            announced, body = response.raw.length_remaining or 0, bytearray()
+            while max(announced, len(body)) <= MAX_BYTES:  # Unpacked, so a gzip bomb stops here.
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                if not (chunk := response.raw.read1(2**16, decode_content=True)):
+                    response._content = bytes(body)  # Where `requests` keeps a body it has read.
+                    return response
+                body += chunk
+        raise WebError(f"{url} is larger than the limit of {MAX_BYTES >> 20} MB.")
+
+
+def ca_bundle() -> str | bool:
+    """A company's proxy comes with its own certificate."""
+    return os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
+
+
+class PublicConnection(urllib3.connection.HTTPConnection):
+    """Checks the address that it really reached: a name can resolve one way, and then another."""
+
+    def _new_conn(self) -> socket.socket:
+        self.sock = super()._new_conn()
+        check_address(self.host, self.sock.getpeername()[0])
+        return self.sock
+
+
+class _PublicTlsConnection(PublicConnection, urllib3.connection.HTTPSConnection):
+    pass
+
+
+class _PublicPool(urllib3.HTTPConnectionPool):
+    ConnectionCls = PublicConnection
+
+
+class _PublicTlsPool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _PublicTlsConnection

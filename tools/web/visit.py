@@ -1,0 +1,69 @@
+"""Visit an address. A page that is gone or walled leads somewhere else."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import quote, unquote
+
+from tools.web import wayback
+from tools.web.addresses import as_url, looks_public
+from tools.web.client import Web
+from tools.web.errors import RefusedError, WebError
+from tools.web.page import Page, PageReader, WallError
+
+_DOI = r"10\.\d{4,9}/[^\s?#&]+"
+
+
+def visit(reader: PageReader, address: str, *, raw: bool = False) -> Page:
+    doi = re.fullmatch(rf"(?i)(?:doi:\s*)?({_DOI})", str(address).strip())
+    url = as_url(f"https://doi.org/{doi[1]}" if doi else address)
+    try:
+        with reader.web.get(url) as reply:
+            return reader.read(reply, raw=raw)
+    except RefusedError:
+        raise
+    except WallError as wall:
+        named = re.search(rf"(?m)^DOI: .*?({_DOI})", wall.page.text)
+        ways = _other_ways(reader.web, url, named[1] if named else "")
+        advice = f"{wall} raw=True shows any data in its HTML. {ways}"
+        return replace(wall.page, heading=f"{wall.page.heading}\n{advice}")
+    except WebError as error:
+        raise WebError(f"{error} {_other_ways(reader.web, url)}", error.status) from error
+
+
+def _other_ways(web: Web, url: str, doi: str = "") -> str:
+    ways = []
+    in_url = re.search(_DOI, unquote(url))
+    if doi := doi or (
+        re.sub(r"(?:\.pdf|/full|/abstract|/e?pdf)$", "", in_url[0]) if in_url else ""
+    ):
+        ways += _open_copies(web, doi)
+    if looks_public(url):
+        ways.append(_archived(web, url))
+    return " ".join([*ways, "Try the site's JSON API, or web_search for another source."])
+
+
+def _archived(web: Web, url: str) -> str:
+    call = f"wayback({url!r})"
+    try:
+        capture = wayback.nearest(web, url, None)
+    except WebError as error:
+        return str(error) if error.status == 404 else f"{call} may have a copy."
+    return f"{call} has a copy from {wayback.day_of(capture.timestamp)}."
+
+
+def _open_copies(web: Web, doi: str) -> list[str]:
+    """Unpaywall finds free copies, but only for someone who gives an email address."""
+    ways, no_answer = [], (WebError, LookupError, TypeError, AttributeError)
+    if email := re.search(r"[\w.+-]+@[\w.-]+\w", web.contact):
+        address = f"https://api.unpaywall.org/v2/{quote(doi)}"
+        with suppress(*no_answer), web.get(address, email=email[0]) as reply:
+            copies = [each["url_for_pdf"] or each["url"] for each in reply.json()["oa_locations"]]
+            ways += [f"An open-access copy: {copy}" for copy in copies[:3]]
+    with suppress(*no_answer), web.get(f"https://api.crossref.org/works/{quote(doi)}") as reply:
+        work = reply.json()["message"]
+        links = dict.fromkeys(link["URL"] for link in work.get("link", []))
+        ways += [f"Full text, which may be walled: {link}" for link in list(links)[:2]]
+        title = " ".join(work.get("title", []))
+        ways.append(f"Crossref has the authors and more of {title!r} at {reply.url}")
+    return [f"{way} ." for way in ways]

@@ -1,0 +1,63 @@
+"""The Wayback Machine: a page as it was. Its index is used, since its simpler API misses pages."""
+
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tools.web.addresses import as_url
+from tools.web.client import Web
+from tools.web.dates import period
+from tools.web.errors import RefusedError, WebError
+from tools.web.page import Page, PageReader, WallError
+
+ARCHIVE = "https://web.archive.org"
+CAPTURE = re.compile(r"https?://web\.archive\.org/web/(\d{4,14})(?:[a-z]{2}_)?/(.+)")
+
+
+class Capture(NamedTuple):
+    timestamp: str
+    original: str
+
+
+def nearest(web: Web, url: str, date: Any) -> Capture:
+    """The capture nearest to the middle of `date`, or the latest."""
+    choice: dict[str, Any] = {"limit": -1}
+    if date:
+        first, last = period(date)
+        middle = first + (last - first) / 2
+        choice = {"closest": f"{middle:%Y%m%d%H%M%S}", "sort": "closest", "limit": 1}
+    fields = {"output": "json", "fl": "timestamp,original", "filter": "statuscode:200"}
+    with web.get(f"{ARCHIVE}/cdx/search/cdx", url=url, **fields, **choice) as reply:
+        match reply.json() if reply.body.strip() else []:
+            case [_, *_, [str(timestamp), str(original)]]:  # The first row is a header.
+                return Capture(timestamp, original)
+        raise WebError("The Wayback Machine has no capture of this address.", 404)
+
+
+def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = False) -> Page:
+    url = as_url(address)
+    if archived := CAPTURE.fullmatch(url):
+        date, url = date or archived[1], as_url(archived[2])
+    try:
+        capture = nearest(reader.web, url, date)
+        with reader.web.get(f"{ARCHIVE}/web/{capture.timestamp}id_/{capture.original}") as reply:
+            if moved := CAPTURE.fullmatch(reply.url):  # It may lead on to another date.
+                capture = Capture(*moved.groups())
+            page = reader.read(reply, raw=raw, base=capture.original)
+    except WallError as wall:
+        page = replace(wall.page, heading=f"{wall.page.heading}\n{wall} Try another date.")
+    except RefusedError:
+        raise
+    except WebError as error:
+        advice = "Try a nearby page of the site, another form of the address, or web_search."
+        raise WebError(f"{error} {advice}", error.status) from error
+    note = f"Wayback Machine capture of {day_of(capture.timestamp)}"
+    if date and not period(date)[0] <= period(capture.timestamp)[0] <= period(date)[1]:
+        note += f", the nearest to {date} but NOT within it"
+    links = "Its links lead to today's web: pass them to wayback."
+    return replace(page, heading=f"{note}. {links}\n{page.heading}")
+
+
+def day_of(timestamp: str) -> str:
+
+    return f"{period(timestamp)[0]:%Y-%m-%d %H:%M} UTC"

@@ -1,0 +1,120 @@
+"""Wikipedia through its API: search, a page as it is or was, its wikitext and its history."""
+
+import html
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote, unquote
+
+from tools.base.errors import InputError
+from tools.web.client import Web
+from tools.web.dates import period
+from tools.web.errors import RefusedError, WebError
+from tools.web.hits import Hit, list_hits
+from tools.web.page import Page, PageReader
+
+MAX_REVISIONS = 5000
+OLD_REVISION = (
+    "An old revision is rendered with today's templates and images, so whatever those supply may "
+    "differ from what readers saw then. wikitext=True gives exactly what was saved."
+)
+_ADDRESS = re.compile(r"https?://([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*")
+# A title is enough to follow a link to another article, at a fraction of the tokens.
+_ARTICLE_LINKS = r"wikipedia\.org/(?:wiki/(?!File:)|w/index)"
+
+
+def search(web: Web, query: str, language: str) -> str:
+    with _ask(web, language, action="query", list="search", srsearch=query, srlimit=10) as reply:
+        hits = [
+            Hit(hit["title"], _url(language, hit["title"]), _plain(hit.get("snippet", "")))
+            for hit in reply["query"]["search"]
+        ]
+        if not hits:
+            raise WebError(f"No article matches {query!r}. Try fewer words, or web_search.")
+    return list_hits(hits, web.guard)
+
+
+def read_page(reader: PageReader, title: str, date: Any, language: str, *, wikitext: bool) -> Page:
+    web, (title, language) = reader.web, _named(title, language)
+    which, note = {"page": title, "redirects": 1}, "The current revision"
+    if date:
+        last = _iso(period(date)[1])
+        found = _revisions(web, title, language, rvlimit=1, rvdir="older", rvstart=last)[0]
+        if not found:
+            raise WebError(f"{title!r} has no revision that old. See wikipedia_history.")
+        which = {"oldid": found[0]["revid"]}
+        note = f"The last revision up to {last}, saved {found[0]['timestamp']}"
+    wanted = "wikitext" if wikitext else "text"
+    with _ask(web, language, action="parse", prop=f"{wanted}|revid", **which) as reply:
+        parsed = reply["parse"]
+        url, text = _url(language, parsed["title"]), parsed[wanted]
+    if not wikitext:
+        converted = reader.convert(text, url, _ARTICLE_LINKS)
+        text = f"{converted['body']}\n\n{converted['menus']}".strip()
+    web.guard.admit(url, text)
+    lines = [parsed["title"], url, f"{note} (id {parsed.get('revid')})."]
+    return Page("\n".join([*lines, OLD_REVISION] if date and not wikitext else lines), text)
+
+
+def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[str, Any]:
+    title, language = _named(title, language)
+    options = {"rvlimit": "max", "rvdir": "newer"}
+    options |= {"rvstart": _iso(period(start)[0])} if start else {}
+    options |= {"rvend": _iso(period(end)[1])} if end else {}
+    revisions, more = _revisions(web, title, language, **options)
+    while more and len(revisions) < MAX_REVISIONS:
+        found, more = _revisions(web, title, language, **options, **more)
+        revisions += found
+    return {"count": len(revisions), "complete": not more, "revisions": revisions}
+
+
+def _revisions(web: Web, title: str, language: str, **options: Any) -> tuple[list[Any], Any]:
+    """One batch, and the parameters for the next if there is one."""
+    options |= {"titles": title, "redirects": 1, "rvprop": "ids|timestamp|user|size|comment|tags"}
+    with _ask(web, language, action="query", prop="revisions", **options) as reply:
+        page = reply["query"]["pages"][0]
+        if page.get("missing") or page.get("invalid"):
+            raise WebError("The page you specified doesn't exist.")
+        return page.get("revisions", []), reply.get("continue")
+
+
+@contextmanager
+def _ask(web: Web, language: str, **params: Any) -> Iterator[Any]:
+    if not re.fullmatch(r"[a-z][a-z-]{1,11}", str(language)):
+        raise InputError(f"language is a code such as 'en' or 'de', and cannot be {language!r}.")
+    api = f"https://{language}.wikipedia.org/w/api.php"
+    try:
+        with web.get(api, format="json", formatversion=2, **params) as reply:
+            body = reply.json()
+            if "error" in body:
+                raise WebError(f"Wikipedia says: {body['error'].get('info')}")
+            yield body
+    except (LookupError, TypeError) as error:
+        raise WebError("Wikipedia's reply was not as expected. Try visit_page.") from error
+    except RefusedError:
+        raise
+    except WebError as error:
+        if "doesn't exist" in str(error):
+            raise WebError("There is no page of that title. Use wikipedia_search.") from error
+        if error.status in (403, 429):
+            advice = "Try wayback with the page's address. (The setting `contact` lifts the limit.)"
+            raise WebError(f"{error} {advice}", error.status) from error
+        raise
+
+
+def _named(title: str, language: str) -> tuple[str, str]:
+    address = _ADDRESS.fullmatch(title := str(title).strip())
+    return (unquote(address[2]), address[1]) if address else (title, language)
+
+
+def _url(language: str, title: str) -> str:
+    return f"https://{language}.wikipedia.org/wiki/{quote(title.replace(' ', '_'), '/:(),')}"
+
+
+def _iso(moment: Any) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _plain(snippet: str) -> str:
+    return html.unescape(re.sub("<[^>]*>", "", snippet))
