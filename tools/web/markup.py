@@ -87,6 +87,10 @@ class _Converter(MarkdownConverter):
         return str(super().process_tag(element, parent_tags))  # type: ignore[misc]
 
     def _inside(self, cell: Tag) -> str:
+        """A table within a cell becomes a line for each of its rows."""
+        for inner in cell.find_all(["table", "td", "th"]):
+            inner.name = "span"
+            inner.append(" ")
         cell.name = "div"
         return self.text_of(cell)
 

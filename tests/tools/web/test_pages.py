@@ -72,6 +72,16 @@ def test_a_table_inside_a_layout_table_and_an_overstated_banner():
     ]
 
 
+def test_a_table_inside_a_cell_leaves_the_rows_whole():
+    inner = "<table><tr><td>1901</td><td>lit</td></tr><tr><td>1950</td><td>shut</td></tr></table>"
+    infobox = f"<table><tr><th>Name<td>Holm<tr><th>Events<td>{inner}<tr><th>Height<td>30</table>"
+    assert rows_of(infobox) == [
+        ["Name", "Holm"],
+        ["Events", "1901 lit<br>1950 shut"],
+        ["Height", "30"],
+    ]
+
+
 def test_spans_cannot_blow_a_page_up():
     with pytest.raises(InputError, match="too large"):
         body_of(f"<table><tr><td colspan=200 rowspan=0>{'x' * 999}<td>y{'<tr>' * 999}</table>")
