@@ -1,6 +1,6 @@
 """From words and their positions to Markdown in reading order, for PDF pages and for OCR."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -28,6 +28,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
 
 Line = list[Box]
 Span = tuple[float, float]
@@ -37,8 +41,8 @@ def to_markdown(words: Iterable[Box]) -> str:
     return "\n\n".join(_blocks(words))
 
 
-def _lines(boxes: Iterable[Box], gap: float) -> list[Line]:
-    """Boxes at one height, from left to right, joined where less than `gap` apart."""
+def lines_of(boxes: Iterable[Box]) -> list[Line]:
+    """Boxes at one height, from left to right."""
     rows: list[Line] = []
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
         first = rows[-1][0] if rows else None
@@ -47,20 +51,23 @@ def _lines(boxes: Iterable[Box], gap: float) -> list[Line]:
             rows[-1].append(box)
         else:
             rows.append([box])
-    return [_join(sorted(row, key=lambda box: box.left), gap) for row in rows]
+    return [sorted(row, key=lambda box: box.left) for row in rows]
+
+
+def merged(boxes: Sequence[Box], separator: str = " ") -> Box:
+    texts, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def _join(row: Line, gap: float) -> Line:
+    """Boxes that are less than `gap` apart become one."""
     cells = row[:1]
     for box in row[1:]:
         last = cells[-1]
         # A currency sign or a bullet belongs to what follows it, however far that is.
         leads = last.text in ("$", "€", "£", "¥", "•", "△") and last.right <= box.left
         if leads or box.left - last.right < gap * max(last.height, box.height):
-            top, bottom = min(last.top, box.top), max(last.bottom, box.bottom)
-            cells[-1] = Box(
-                f"{last.text} {box.text}", last.left, top, max(last.right, box.right), bottom
-            )
+            cells[-1] = merged([last, box])
         else:
             cells.append(box)
     return cells
@@ -68,7 +75,7 @@ def _join(row: Line, gap: float) -> Line:
 
 def _blocks(boxes: Iterable[Box]) -> Iterator[str]:
     """Columns of prose are read down one after the other. Anything else is read across."""
-    lines = _lines(boxes, GUTTER)
+    lines = [_join(line, GUTTER) for line in lines_of(boxes)]
     gutter = _gutter(lines)
     if gutter is None:
         yield from _tables_and_text(lines)
@@ -150,7 +157,7 @@ def _table_at(lines: list[Line], start: int) -> tuple[int, list[Span]]:
         if index > start and _gap(lines[index - 1], line) > TABLE_GAP:
             break
         spans = [(box.left, box.right) for box in line]
-        widened = _union(columns + spans)
+        widened = union(columns + spans)
         if _share_a_column(columns, widened) or _share_a_column(spans, widened):
             break
         columns = widened
@@ -159,7 +166,7 @@ def _table_at(lines: list[Line], start: int) -> tuple[int, list[Span]]:
     return end, kept
 
 
-def _union(spans: list[Span]) -> list[Span]:
+def union(spans: list[Span]) -> list[Span]:
     merged: list[Span] = []
     for left, right in sorted(spans):
         if merged and left <= merged[-1][1]:

@@ -1,7 +1,8 @@
 """PDF: text in reading order with its tables, and OCR for pages that are scans."""
 
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Any
 
 import pypdfium2
@@ -15,14 +16,13 @@ from tools.media.image import encode
 from tools.media.ocr import read_text
 
 RENDER_PIXELS = 2000
-_pdfium = threading.Lock()  # It crashes when two threads use it, even on different files.
+PDFIUM = threading.Lock()  # It crashes when two threads use it, even on different files.
 
 
 def read(source: Source) -> Document:
     sections, scans = [], 0
     pictures: list[str] = []
-    with _pdfium, closing(_open(source)) as pdf:
-        limits.check(source.path.name, len(pdf), limits.MAX_PAGES, "pages")
+    with PDFIUM, closing(open_pdf(source.path)) as pdf:
         for number in source.chosen_pages(len(pdf)):
             with closing(pdf[number - 1]) as page:
                 text, is_scan, has_images = _text_of(page)
@@ -30,7 +30,7 @@ def read(source: Source) -> Document:
                 if is_scan and (scans > limits.PICTURES_PER_CALL or not source.ocr):
                     text += f"\n(A scan. Ask for pages={number} to read it by OCR.)"
                 elif is_scan:
-                    text = f"(A scan, read by OCR.)\n{read_text(_render(page)) or text}"
+                    text = f"(A scan, read by OCR.)\n{read_text(render(page)) or text}"
                 elif has_images and not source.pages:
                     text += "\n(This page has pictures. Ask for it with pages= to look at them.)"
                 if (
@@ -38,30 +38,32 @@ def read(source: Source) -> Document:
                     and (is_scan or source.pages)
                     and len(pictures) < limits.PICTURES_PER_CALL
                 ):
-                    pictures.append(encode(_render(page)))
+                    pictures.append(encode(render(page)))
             sections.append(f"## Page {number}\n{text.strip()}")
         kind = f"PDF of {len(pdf)} pages"
     return Document("\n\n".join(sections), kind, pictures=pictures, scanned=scans > 0)
 
 
-def _open(source: Source) -> Any:
+def open_pdf(path: Path) -> Any:
+    """Hold `PDFIUM` for this, and for each use of the document."""
     try:
-        return pypdfium2.PdfDocument(source.path)
+        pdf = pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
-            raise InputError(f"{source.path.name} is protected by a password.") from error
+            raise InputError(f"{path.name} is protected by a password.") from error
         raise
+    with ExitStack() as on_refusal:
+        on_refusal.callback(pdf.close)
+        limits.check(path.name, len(pdf), limits.MAX_PAGES, "pages")
+        on_refusal.pop_all()
+    return pdf
 
 
 def _text_of(page: Any) -> tuple[str, bool, bool]:
     """The page's text, whether it needs OCR instead, and whether it has pictures."""
-    words, aside = page_words(page)
+    words, aside, _ = page_words(page)
     text = f"{to_markdown(words)}\n\n{aside}".strip()
-    largest = 0.0
-    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = image.get_bounds()
-        largest = max(largest, (right - left) * (top - bottom))
-    covered = largest / max(page.get_width() * page.get_height(), 1)
+    covered = picture_share(page)
     # A scanner may stamp a line of real text on its picture, and some fonts map to nonsense.
     nonsense = sum(not character.isprintable() for character in "".join(text.split()))
     drawn = not text and next(page.get_objects(), None) is not None
@@ -69,5 +71,16 @@ def _text_of(page: Any) -> tuple[str, bool, bool]:
     return text, is_scan, covered > 0.05
 
 
-def _render(page: Any) -> Any:
-    return page.render(scale=RENDER_PIXELS / max(page.get_size())).to_pil().convert("RGB")
+def picture_share(page: Any) -> float:
+    """How much of the page its largest picture covers."""
+    largest = 0.0
+    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = image.get_bounds()
+        largest = max(largest, (right - left) * (top - bottom))
+    return float(largest / max(page.get_width() * page.get_height(), 1))
+
+
+def render(page: Any, rotation: int = 0) -> Any:
+    scale = RENDER_PIXELS / max(page.get_size())
+    with closing(page.render(scale=scale, rotation=rotation)) as bitmap:
+        return bitmap.to_pil().convert("RGB")
