@@ -1,6 +1,19 @@
 """What the agent can do besides running code. Each tool also works on its own."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from tools.base.errors import GaiaError, InputError
 from tools.files.read import read_file
 
-__all__ = ["GaiaError", "InputError", "read_file"]
+if TYPE_CHECKING:
+    from tools.finance.extract import extract_financials, extract_tables
+
+__all__ = ["GaiaError", "InputError", "extract_financials", "extract_tables", "read_file"]
+
+
+def __getattr__(name: str) -> Any:
+    """The PDF machinery loads when it is first wanted."""
+    if name in ("extract_financials", "extract_tables"):
+        return getattr(importlib.import_module("tools.finance.extract"), name)
+    raise AttributeError(f"module 'tools' has no attribute {name!r}")

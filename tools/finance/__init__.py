@@ -1,0 +1,1 @@
+"""Financial reports: their tables, the figures in their statements, and a workbook of those."""

@@ -1,0 +1,115 @@
+"""The issuer's legal name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+from tools.files.layout import Line, merged
+from tools.finance.record import Value
+from tools.finance.report import COVER_PAGES, Report
+from tools.finance.statements import Statements
+from tools.finance.tables.page import text_of
+from tools.finance.tables.table import bounds_of
+from tools.finance.wording import WORDING, pattern, plain
+
+FRONT_PAGES = 12
+_NAME_WORD = re.compile(r"(?:[A-Z\dÀ-Þ]|[a-z]{1,3}[A-Z])[\w&.'\u2019!-]*,?|&|and|of|de|la|du|the")
+
+
+def printed_at(report: Report, page: int, line: Line, value: str) -> Value:
+    source = "ocr" if page in report.scanned else "text"
+    return Value(value, page, text_of(line), bounds_of(merged(line)), source=source)
+
+
+def cover_lines(report: Report) -> Iterator[tuple[int, Line]]:
+    for page in report.pages[:COVER_PAGES]:
+        for line in report.lines(page):
+            yield page, line
+
+
+def japanese_name(report: Report) -> Value:
+    for page, line in cover_lines(report):
+        if named := pattern("cover", "company").search(text_of(line).replace(" ", "")):
+            return printed_at(report, page, line, named[1].replace("(株)", "株式会社"))
+    for page, line in cover_lines(report):
+        # A name may be letter-spaced, and then it is the whole line.
+        spaced = sum(len(cell.text) == 1 for cell in line) > 2
+        for text in [text_of(line)] if spaced else [plain(cell.text) for cell in line]:
+            name = re.sub(r"\([\dA-Z]{4,6}\).*| ", "", text).replace("(株)", "株式会社")
+            form = pattern("cover", "company_form").search(name)
+            if form and len(form[0]) < len(name) < 40 and not re.search("[。、]|取引所", name):
+                return printed_at(report, page, line, name)
+    return Value(reason="the first pages name no company")
+
+
+def english_name(report: Report, statements: Statements) -> Value:
+    """From an SEC cover, or else the name that the report uses most, and most like its own."""
+    for page in report.pages[:FRONT_PAGES]:
+        if pattern("cover", "registrant").search(" ".join(report.text(page).split())):
+            lines = report.lines(page)
+            for line, below in pairwise(lines):
+                says = pattern("cover", "registrant").search(text_of(below))
+                if says and len(name := _registrant(line)) > 2 and "commission" not in name.lower():
+                    return printed_at(report, page, line, name)
+    headings = [line for statement in statements.values() for line in statement.table.heading]
+    votes: Counter[str] = Counter()
+    seen: dict[str, tuple[str, int]] = {}
+    last = max((statement.table.pages[-1] for statement in statements.values()), default=0)
+    for page in report.pages[: max(last + 3, FRONT_PAGES)]:
+        for name, weight in _names_in(report.text(page)):
+            key = _key(name)
+            votes[key] += weight + 2 * (page == 1) + 3 * any(name in line for line in headings)
+            if key not in seen or (seen[key][0].isupper() and not name.isupper()):
+                seen[key] = name, page
+    if not votes:
+        return Value(reason="no name with a legal form, such as Inc. or plc, is printed")
+    name, page = seen[_fullest(votes.most_common(1)[0][0], votes)]
+    line = next((line for line in report.lines(page) if name in text_of(line)), [])
+    return printed_at(report, page, line, name) if line else Value(name, page)
+
+
+def _fullest(tail: str, votes: Counter[str]) -> str:
+    """ "Group plc" has each vote of "Example Group plc", and "Dear Example Group plc" has few."""
+    longer = max(
+        (key for key in votes if key.endswith(f" {tail}")), key=votes.__getitem__, default=""
+    )
+    return _fullest(longer, votes) if votes[longer] > 0.55 * votes[tail] else tail
+
+
+def _registrant(line: Line) -> str:
+    return text_of(line).strip("_ ")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[.,]", "", name.lower())
+
+
+@cache
+def _legal_form() -> re.Pattern[str]:
+    return re.compile(rf" (?:{WORDING['cover']['legal_form']})(?![\w-])")
+
+
+def _names_in(text: str) -> Iterator[tuple[str, int]]:
+    """Each run of capitalised words that ends in a legal form, and each shorter tail of it."""
+    for form in _legal_form().finditer(text):
+        before = text[max(form.start() - 80, 0) : form.start()].rpartition("\n")[2].split()
+        after = " ".join(text[form.end() : form.end() + 50].split())
+        if _legal_form().match(f" {after.lstrip(', ')}"):
+            continue  # As in Example Corporation Limited.
+        weight = (
+            6
+            if pattern("cover", "names_the_issuer").match(after.replace("(", " (", 1).strip())
+            else 1
+        )
+        for count in range(1, min(len(before), 7) + 1):
+            word = before[-count]
+            if not _NAME_WORD.fullmatch(word) or (count > 1 and word.endswith(",")):
+                break
+            name = plain(" ".join(before[-count:]) + form[0])
+            if pattern("cover", "not_the_issuer").search(name):
+                break
+            is_vague = count == 1 and pattern("cover", "not_a_name").match(word)
+            if not is_vague and not word.islower() and word != "&":
+                yield name, weight

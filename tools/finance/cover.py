@@ -1,0 +1,90 @@
+"""What a report says about itself: its period, its accounting standard, and a revised forecast."""
+
+from datetime import date
+
+from tools.finance.company import cover_lines, printed_at
+from tools.finance.periods import Period, as_date, days_in, period_of, shifted, western
+from tools.finance.record import Value
+from tools.finance.report import COVER_PAGES, Report
+from tools.finance.statements import Statements
+from tools.finance.tables.page import text_of
+from tools.finance.wording import WORDING, first_named, fold, pattern, plain
+
+YES, NO = "有", "無"
+
+
+def reporting_period(report: Report, statements: Statements) -> Period:
+    """The balance sheet's date, and the months that the flows cover."""
+    periods = [s.column.period for _, s in sorted(statements.items())]  # The balance sheet first.
+    year = next((period.year for period in periods if period.year), None)
+    end = next((period.end for period in periods if period.end), None) or _day_in(report, year)
+    flows = [statements[kind] for kind in ("income", "cash_flow") if kind in statements]
+    months = next((s.column.period.months for s in flows if s.column.period.months), None)
+    if months is None and flows:
+        cover = western(plain(report.text(1)))
+        interim = pattern("cover", "interim").search(cover[:2000])
+        months = period_of(cover[:2000]).months if interim else 12
+    return Period(end.year if end else year, end, months)
+
+
+def _day_in(report: Report, year: int | None) -> date | None:
+    """For columns that are headed by a year alone."""
+    for phrase in pattern("cover", "period_end").findall(" ".join(report.text_so_far().split())):
+        for found, month, day in days_in(western(plain(phrase))):
+            if found and found == year:
+                return as_date(found, month, day)
+    return None
+
+
+def period_name(report: Report, statements: Statements, period: Period, japanese: bool) -> Value:
+    """`2026年3月期 第3四半期` in Japanese, and the balance sheet's date in English."""
+    for page, line in cover_lines(report) if japanese else ():
+        if title := pattern("cover", "period").search(western(text_of(line)).replace(" ", "")):
+            quarter = 2 if title[4] else int(title[3] or 0)
+            return printed_at(report, page, line, _japanese(int(title[1]), int(title[2]), quarter))
+    if period.end is None or not statements:
+        return Value(reason="the statements' date was not found")
+    name = period.end.isoformat()
+    if japanese:
+        titles = " ".join(s.table.title + s.column.header for s in statements.values())
+        months = period.months if pattern("cover", "interim").search(titles) else None
+        year_end = shifted(period.end, 12 - (months or 12))
+        name = _japanese(year_end.year, year_end.month, round((months or 0) / 3) % 4)
+    _, first = min(statements.items())
+    source = "ocr" if first.table.ocr else "text"
+    return Value(name, first.table.page, first.column.header or first.table.title, source=source)
+
+
+def _japanese(year: int, month: int, quarter: int) -> str:
+    return f"{year}年{month}月期" + (f" 第{quarter}四半期" if quarter else "")
+
+
+def quarter_in(name: object) -> int | None:
+    found = pattern("cover", "quarter").search(str(name))
+    return int(found[1]) if found else None
+
+
+def revised_forecast(report: Report) -> Value:
+    for page in report.pages[:COVER_PAGES]:
+        if "修正" not in plain(report.text(page)):
+            continue
+        lines = report.lines(page)
+        for line, below in zip(lines, [*lines[1:], []], strict=True):
+            said = pattern("cover", "revision").search(text_of(line) + text_of(below))
+            if said and said.start() < len(text_of(line)):
+                return printed_at(report, page, line, YES if said[1] in (YES, "あり") else NO)
+    return Value(NO, reason="the report has no line on revising its earnings forecast")
+
+
+def accounting_standard(report: Report, statements: Statements, japanese: bool) -> str | None:
+    labels = {fold(row.label) for s in statements.values() for row in s.table.rows}
+    if japanese:
+        title = next((text_of(line) for line in report.lines(1) if "決算短信" in text_of(line)), "")
+        if named := first_named("standards", title):
+            return str(named)
+        if any(pattern("cover", "only_in_jgaap").fullmatch(label) for label in labels):
+            return "J-GAAP"
+    text = plain(report.text_so_far()) if japanese else report.text_so_far()
+    counts = {name: len(pattern("standards", name).findall(text)) for name in WORDING["standards"]}
+    likeliest: str = max(counts, key=counts.__getitem__)
+    return likeliest if counts[likeliest] else None

@@ -1,0 +1,274 @@
+# The lines that are read from the statements. A file of your own has the form of `fields`.
+#
+# Labels are compared as wording.fold leaves them: in lower case, and without spaces, digits,
+# punctuation, long-vowel marks or anything in brackets. /…/ is a regular expression over that form.
+# The first label that a statement has is the one that counts.
+
+fields:
+  売上高:
+    statement: income
+    labels:
+      - /純?売上高合?計/
+      - /純?売上高/
+      - /(売上収益|経常収益)合?計/
+      - /売上収益|経常収益/
+      - /(売上高及び\w{2,10}|営業収益|営業収入|事業収益|収益)合?計/
+      - /売上高及び\w{2,10}[^計]|営業収益|営業収入|事業収益|収益/
+      - label: /完成工事高|(商品|製品)売上高/
+        unless: /.*(売上高|完成工事高)/
+      - /total(net)?sales|(net)?salestotal|totalsalesnet/
+      - /(consolidated)?netsales|salesnet|salestocustomers/
+      - label: /sales|salesrevenues?|salesofgoods/
+        unless: /salesof.*|renderingof.*|services?/
+      - /total(net)?(operating)?revenues?(net)?(ofinterestexpense)?|totalturnover/
+      - /(group|consolidated)?(net)?(operating)?(revenues?|turnover)(net)?/
+      - /(total)?(net)?(sales(and|andother)(operating)?revenues?|revenues?andsales|salesrevenues?)/
+      - /(total)?revenues?from(operations|continuingoperations|ordinaryactivities)/
+      - /(total)?revenues?from(contractswithcustomers|(the)?salesofgoods|(the)?saleofgoods)/
+      - label: /(net)?product(sales|revenues?)(net)?/
+        unless: /(?!cost).*revenues?(net)?/
+    headings:
+      - /売上高|売上収益|営業収益|収益/
+      - /(net)?(operating)?(sales|revenues?|turnover)/
+
+  売上原価:
+    statement: income
+    positive: true
+    labels:
+      - /(売上原価|営業原価|原価)合?計|差引売上原価/
+      - /売上原価|営業原価|原価/
+      - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
+        unless: /.+(売上原価|工事原価)/
+      - /totalcosts?of(net)?(sales|revenues?|goods|merchandise|products|services)\w*/
+      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?((exclu|inclu)\w*)?/
+      - label: /costs?of(merchandise|goods|products?|services?|sales|revenues?)\w*|merchandisecosts?/
+        unless: /costs?of(?!debt|financ).*/
+    headings:
+      - 売上原価
+      - /costs?of(net)?(sales|revenues?|goodssold)/
+
+  販管費:
+    statement: income
+    positive: true
+    labels:
+      - /販売費(及び|および|並びに)?一?般管理費等?合?計/
+      - /販売費(及び|および|並びに)?一?般管理費等?|販売管理費|販売及び一般管理費|販管費/
+      - /total(selling|sales|marketing)\w{0,24}administrati(ve|on)(expenses?|costs?)?/
+      - /(operating|store)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?((exclu|inclu)\w*)?/
+      - /(general|administrative|and)+(selling|marketing)(expenses?|costs?)?|sganda(expenses?)?/
+      - label: /(total)?(generaland)?administrati(ve|on)(expenses?|costs?)?/
+        between:
+          - /gross(profit|loss|margin)+/
+          - /(group|total)?operating(profit|loss|income)+|(profit|loss|income)+fromoperations/
+    headings:
+      - /販売費(及び|および)?一?般管理費/
+      - /sellinggeneralandadministrative(expenses?)?/
+
+  経常利益:
+    statement: income
+    labels:
+      - /経常(利益|損失|損益)(金額)?/
+      # IFRS and US GAAP have no such line, and profit before tax stands in.
+      - label: /(継続事業(からの|に係る)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?)?純?(利益|損失|損益)/
+        unless: /特別(利益|損失)(合計)?|経常.*|法人税住民税及び事業税/
+
+  流動資産合計:
+    statement: balance
+    labels:
+      - /流動資産合?計/
+      - 流動資産
+      - /totalcurrentassets|currentassetstotal/
+      - current assets
+    headings: [流動資産, current assets]
+
+  固定資産合計:
+    statement: balance
+    labels:
+      - /(固定|非流動)資産合?計/
+      - /(固定|非流動)資産/
+      - /total(noncurrent|longterm)assets|noncurrentassetstotal/
+      - non-current assets
+    headings:
+      - /(固定|非流動)資産|(noncurrent|longterm)assets/
+      - label: fixed assets
+        unless: /(total)?otherassets|(less)?accumulateddepreciation.*/
+
+  流動負債合計:
+    statement: balance
+    positive: true
+    labels:
+      - /流動負債合?計/
+      - 流動負債
+      - /totalcurrentliabilities|currentliabilitiestotal/
+      - /currentliabilities|creditors(amounts)?(falling)?duewithinoneyear/
+    headings:
+      - 流動負債
+      - /currentliabilities|creditors(amounts)?(falling)?duewithinoneyear/
+
+  固定負債合計:
+    statement: balance
+    positive: true
+    labels:
+      - /(固定|非流動)負債合?計/
+      - /(固定|非流動)負債/
+      - /total(noncurrent|longterm)liabilities|noncurrentliabilitiestotal/
+      - /noncurrentliabilities|creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
+    headings:
+      - /(固定|非流動)負債|(noncurrent|longterm)liabilities/
+      - /creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
+
+  純資産合計:
+    statement: balance
+    labels:
+      - /純資産(の部)?合?計/
+      - /資本(の部)?合?計/
+      # The owners' share is the whole only if no minority follows it.
+      - label: /total(deficit)?(equity|deficit|deficiency)(deficit)?|equitytotal|totalnetassets/
+        unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
+      - label: /total(consolidated|common)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
+        unless_below: *minority
+      - /totalequity(including|and)noncontrollinginterests?/
+      - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit)|equity|純資産|資本|株主資本合計/
+        unless_below: *minority
+      - /net(assets|liabilities)+/
+      - label: /total(?!.*liabilit)\w*((stock|share)holders(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
+        unless_below: *minority
+    headings:
+      - /純資産(の部)?|((stock|share)holders)?equity|capitalandreserves/
+
+  営業活動キャッシュフロー:
+    statement: cash_flow
+    labels:
+      - /営業活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|営業活動<net_ja>/
+      - /<net>(operating(activities|activity)?)|netoperatingcash(in|out)?flows?|totaloperatingactivities/
+      - /<cash>operatingactivities/
+      - label: /(<net>|<cash>)operations|operatingcashflows?/
+        unless_below: /.*tax(es|ation)?(paid|received)\w*/
+      - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
+        unless: &discontinued /.*discontinued.*(activities|operations)|非継続.*/
+    headings:
+      - /営業活動による<cash_ja>/
+      - /(<cash>)?operatingactivities/
+
+  投資活動キャッシュフロー:
+    statement: cash_flow
+    labels:
+      - /投資活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
+      - /<net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
+      - /<cash>invest(ing|ment)activities|<cash>investing/
+      - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
+        unless: *discontinued
+    headings:
+      - /投資活動による<cash_ja>/
+      - /(<cash>)?investingactivities/
+
+  財務活動キャッシュフロー:
+    statement: cash_flow
+    labels:
+      - /財務活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
+      - /<net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
+      - /<cash>financ(ing|ial)activities|<cash>financing/
+      - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
+        unless: *discontinued
+    headings:
+      - /財務活動による<cash_ja>/
+      - /(<cash>)?financingactivities/
+
+# Lines that are read only to check the others.
+supporting:
+  gross profit:
+    statement: income
+    labels:
+      - /売上総(利益|損失|損益)(合計)?|完成工事総利益/
+      - /(total)?gross(profit|loss|margin)+/
+  other sales:
+    statement: income
+    labels:
+      - /(membership|other)\w*(income|fees|revenues?)/
+  total assets:
+    statement: balance
+    labels:
+      - /資産(の部)?合計|総資産/
+      - total assets
+  deferred assets:
+    statement: balance
+    labels: [繰延資産]
+  assets held for sale:
+    statement: balance
+    labels:
+      - /売却目的.*資産|(?!liab).*assets.*heldfor(sale|distribution)/
+  total liabilities:
+    statement: balance
+    positive: true
+    labels:
+      - /負債(の部)?合計/
+      - total liabilities
+  statutory reserves:
+    statement: balance
+    labels:
+      - /特別法上の(準備金|引当金)等?(合計)?/
+  liabilities held for sale:
+    statement: balance
+    positive: true
+    labels: [/売却目的.*負債|liabilities.*heldfor(sale|distribution)/]
+  temporary equity:
+    statement: balance
+    labels: [/total(temporary|mezzanine)equity/, /(redeemable|(\w*convertible)preferred|償還可能).*/]
+  exchange effect:
+    statement: cash_flow
+    last: true
+    labels:
+      - /.*(換算差額|為替\w*影響額?)/
+      - /(?!unreali|proceeds|purchase).*(exchange|currency|translation).*/
+  change in cash:
+    statement: cash_flow
+    labels:
+      - /現金及び現金同等物の純?(増減|増加|減少)+額?/
+      - /(net|total)?(increase|decrease|change|movement)+in(cash|cashand)(cash|and|equivalents|restricted)*/
+
+# The parts add up to the total. Any of `perhaps` may be needed too, and "-" subtracts.
+identities:
+  - {total: gross profit, parts: [売上高, -売上原価], perhaps: [other sales]}
+  - {total: total assets, parts: [流動資産合計, 固定資産合計], perhaps: [deferred assets, assets held for sale]}
+  - {total: total liabilities, parts: [流動負債合計, 固定負債合計], perhaps: [statutory reserves, liabilities held for sale]}
+  - {total: total assets, parts: [total liabilities, 純資産合計], perhaps: [temporary equity]}
+  - total: change in cash
+    parts: [営業活動キャッシュフロー, 投資活動キャッシュフロー, 財務活動キャッシュフロー]
+    perhaps: [exchange effect]
+
+# A statement has lines of at least two of its `signs`, and is whole once it has all of `ends`.
+statements:
+  income:
+    signs:
+      - /純?売上(高|収益).*|(営業|経常)?収益(合計)?|(total)?(net)?(operating)?(sales|revenues?|turnover).*|(total)?interest(anddividend)?income/
+      - /.*原価.*|売上総.*|(経常|営業)費用.*|(total)?costs?of.*|gross(profit|margin|loss).*|total\w*expenses?/
+      - /(営業|経常)(利益|損失|損益).*|operating(profit|income|loss|earnings)+|(profit|income|loss)+fromoperations/
+      - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
+      - /法人(所得)?税.*|(provisionfor|benefitfrom)?(income)?tax(es|ation)?(expense|benefit|credit|provision|charge)*/
+    ends:
+      - /.*(純利益|純損失|(当期|中間|四半期)(利益|損失)).*|.*net(income|loss|earnings|profit).*|.*(profit|loss)(for|after|attrib).*/
+  balance:
+    signs:
+      - /.*流動資産.*|現金(及び)?預け?金|現金及び現金同等物|.*currentassets|cash(and|at).*/
+      - /資産(の部)?合計|totalassets.*|netassets/
+      - /.*負債(の部)?合計|流動負債|total\w*liabilities|currentliabilities|creditors.*/
+      - /.*(純資産|資本)(の部)?合計|total\w*(equity|deficit)|.*holdersfunds/
+    ends:
+      - /資産(の部)?合計|totalassets.*|netassets|(total)?currentassets/
+      - /.*負債(の部)?合計|total\w*liabilities.*|netassets|(total)?currentliabilities/
+      - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|funds)/
+  cash_flow:
+    signs:
+      - /営業活動.*|.*operat(ing(activities|cashflows?)|ions)/
+      - /投資活動.*|.*investing.*/
+      - /財務活動.*|.*financing(activities)?/
+    ends:
+      - /現金及び現金同等物\w*(末|増減|増加|減少).*|.*cash.*(end|closing|at\w+).*|(net)?(increase|decrease|change)+incash.*/
+
+# What <name> stands for in a regular expression.
+phrases:
+  cash_ja: キ[ャヤ][ッツ]シ[ュユ]フ[ロ口]
+  net_ja: (から|に|により|によって)(得た|得られた|使用した|使用された|調達した|生じた|増加した|減少した|又は|または|の)+(正味|純)?(現金(及び現金同等物)?|キャッシュ(フロ)?)(純額|合計)?
+  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent)+
+  cash: cash(cash|(in|out)?flows?|and|equivalents|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|related|relating|required|net)*
+  continuing: ((of|from)?continuingoperations)?

@@ -1,0 +1,83 @@
+"""Finding a field's line in a statement."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tools.finance.statements import Statement
+from tools.finance.tables.table import Number, Row
+from tools.finance.vocabulary import FIELDS, Field, Label
+from tools.finance.wording import fold, pattern, plain
+
+
+def find_line(statement: Statement, field: Field) -> Row | None:
+    """The row with one of the field's labels, or else the subtotal under one of its headings."""
+    rows, column = statement.table.rows, statement.index or 0
+    for label in field.labels:
+        found = [rows[index] for index in _matches(rows, label) if rows[index].cells[column]]
+        if found and field.last:
+            return found[-1]
+        if found:
+            return next(
+                (row for row in found if pattern("is_total").search(fold(row.label))), found[0]
+            )
+    for label in field.headings:
+        for index in _matches(rows, label):
+            subtotals = list(_subtotals(rows[index:], column)) if rows[index].is_heading else []
+            if subtotals:
+                # Gross profit continues the sum of sales, but cash flows have interim subtotals.
+                return subtotals[0 if field.statement == "income" else -1]
+    return None
+
+
+def signed(value: Number, label: str, field: Field) -> Number:
+    """Statutory accounts print a loss without a sign, and say so in the label."""
+    if field.positive:
+        return abs(value)
+    return -abs(value) if pattern("unsigned_loss").fullmatch(plain(label)) else value
+
+
+def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
+    names = [fold(row.label) for row in rows]
+    lines = [index for index, row in enumerate(rows) if not row.is_heading]
+
+    def any_is(wanted: re.Pattern[str] | None, indexes: list[int]) -> bool:
+        return wanted is not None and any(wanted.fullmatch(names[index]) for index in indexes)
+
+    for index, name in enumerate(names):
+        if not label.label.fullmatch(name):
+            continue
+        above, below = [i for i in lines if i < index], [i for i in lines if i > index]
+        if any_is(label.unless, above + below) or any_is(label.unless_below, below):
+            continue
+        first, second = label.between or (None, None)
+        if not label.between or (any_is(first, above[-1:]) and any_is(second, below[:1])):
+            yield index
+
+
+def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
+    """Rows under the heading `section[0]` that have no name and equal the sum so far."""
+    heading, total, count = section[0], 0.0, 0
+    for row, below in zip(section[1:], [*section[2:], heading], strict=False):
+        if row.is_heading and _opens_a_section(row):
+            return
+        if not (cell := row.cells[column]):
+            continue
+        name = fold(row.label)
+        adds_up = abs(cell.value - total) <= count * last_digit(cell.value)
+        # A 合計 with more lines of the section after it is only part of the way.
+        is_last = pattern("bare_total").fullmatch(name) and below.indent <= heading.indent + 1
+        if count and adds_up and (not name or is_last):
+            yield row
+        elif name and not (adds_up and count > 1):
+            total, count = total + cell.value, count + 1
+
+
+def _opens_a_section(row: Row) -> bool:
+    name = fold(row.label)
+    headings = (heading for field in FIELDS.values() for heading in field.headings)
+    return any(heading.label.fullmatch(name) for heading in headings)
+
+
+def last_digit(value: Number) -> float:
+    """What truncating a figure can lose: 1, or 0.1 for one printed to a decimal."""
+    return 10.0 ** -len(str(value).partition(".")[2])

@@ -1,0 +1,130 @@
+"""The period that a column covers, from the words above it."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from tools.finance.wording import WORDING, first_named, plain
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
+)
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"(?P<day>[0-3]?\d)(?!\d)(?:st|nd|rd|th)?"
+_DATES = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"(?:(?P<year>{_YEAR})年)?(?P<month>\d\d?)月(?:{_DAY}日|末日?)",
+        rf"(?P<year>{_YEAR})[-/.](?P<month>\d\d?)[-/.]{_DAY}",
+        rf"(?<![\d.]){_DAY}[-/.](?P<month>\d\d?)[-/.](?P<year>{_YEAR}|\d\d\b)",
+        rf"(?<![\d,]){_DAY}[ -]?(?P<month>{_MONTH})(?! ?\d\d?,)"
+        rf"(?:,?[ -]?(?P<year>{_YEAR}|\d\d\b(?! ?[a-z])))?",
+        rf"\b(?P<month>{_MONTH}) ?{_DAY}(?:,? ?(?P<year>{_YEAR}))?",
+        rf"\b(?P<month>{_MONTH})[ ,-]*(?P<year>{_YEAR})",
+        rf"(?P<year>{_YEAR})年(?P<month>\d\d?)月",
+    )
+]
+_YEARS = re.compile(
+    rf"(?<![\d,.])({_YEAR})(?:[/-](\d\d)(?![\d/-]))?(?!,?\d\d)|(?:FY|[QH][1-4]|\dQ) ?'?(\d\d)\b"
+)
+_ERA = re.compile(rf"({'|'.join(WORDING['eras'])})(\d\d?|元)年")
+_COUNT = re.compile(
+    rf"(?<![\w-])(\d\d?|{'|'.join(WORDING['counts'])})[ -]?(months?|weeks?|m\b)"
+    r"|(\d\d?)[ヶヵかカケ]月"
+)
+_RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
+_DAYS_A_MONTH = 30.44
+
+Day = tuple[int | None, int, int | None]
+"""A year, a month and a day, as far as they are printed."""
+
+
+@dataclass(frozen=True)
+class Period:
+    """As much as is printed. A balance has an end and no months."""
+
+    year: int | None = None
+    end: date | None = None
+    months: int | None = None
+
+
+def period_of(header: str, heading: str = "") -> Period:
+    """What `header` leaves out is taken from the table's `heading`."""
+    header, heading = western(plain(header)), western(plain(heading))
+    year = year_in(header)
+    days = days_in(header)
+    if not days or year is None:
+        above = days_in(heading)
+        year = year or max((each[0] for each in above if each[0]), default=None)
+        days = days or [each for each in above if each[0] == year] or above[-1:]
+    end = as_date(year, *days[-1][1:]) if days and year else None
+    months = _months_between(header) or months_in(header)
+    if months is None:
+        months = _months_between(heading) or months_in(heading)
+    return Period(year, end, months or None)
+
+
+def western(text: str) -> str:
+    """令和元年 becomes 2019年."""
+    return _ERA.sub(lambda m: f"{WORDING['eras'][m[1]] + int(m[2].replace('元', '1'))}年", text)
+
+
+def year_in(text: str) -> int | None:
+    """The last year named. 2022/23 is 2023."""
+    if not (found := _YEARS.findall(text)):
+        return next((year for year, _, _ in reversed(days_in(text)) if year), None)
+    year, second, short = found[-1]
+    if short:
+        return 2000 + int(short)
+    return int(year) + (bool(second) and int(second) == (int(year) + 1) % 100)
+
+
+def days_in(text: str) -> list[Day]:
+    found: dict[int, Day] = {}
+    for form in _DATES:
+        for match in form.finditer(text):
+            name, number = match["month"][:3].lower(), match.groupdict().get("day")
+            month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
+            day = int(number) if number else None
+            if day and month > 12:  # 12/31/2022. Where both could be the month, the day is first.
+                month, day = day, month
+            year = int(match["year"]) if match["year"] else None
+            if 1 <= month <= 12:
+                found[match.start()] = (year + 2000 if year and year < 100 else year, month, day)
+            text = text[: match.start()] + "#" * len(match[0]) + text[match.end() :]
+    return [found[position] for position in sorted(found)]
+
+
+def as_date(year: int, month: int, day: int | None) -> date:
+    last = calendar.monthrange(year, month)[1]
+    return date(year, month, min(day or last, last))
+
+
+def months_in(text: str) -> int | None:
+    """0 stands for a year to date of unknown length."""
+    text = re.sub(r"(?<=ty) (?=two|three|six|seven|nine)", "-", text.lower())
+    if not (found := _COUNT.findall(text)):
+        named: int | None = first_named("spans", text)
+        return named
+    word, kind, japanese = found[-1]
+    count = int(WORDING["counts"].get(word) or word or japanese)
+    return round(count * 7 / _DAYS_A_MONTH) if kind.startswith("week") else count
+
+
+def shifted(day: date, months: int) -> date:
+    """The end of the month that lies `months` after the month of `day`."""
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return as_date(year, month + 1, None)
+
+
+def _months_between(text: str) -> int | None:
+    days = days_in(text)[-2:]
+    year = year_in(text)
+    if len(days) < 2 or not year or not _RANGE.search(text):
+        return None
+    (first_year, month, day), last = days
+    length = as_date(year, *last[1:]) - as_date(first_year or year, month, day or 1)
+    return round(length.days / _DAYS_A_MONTH) % 24 if length.days > 0 else None

@@ -1,0 +1,118 @@
+"""An open PDF. Each page is read when it is first wanted, and only as closely as is needed."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import pypdfium2
+from PIL.Image import Image
+
+from tools.base.errors import InputError
+from tools.files import limits
+from tools.files.layout import Box, Line
+from tools.files.pdf import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
+from tools.files.pdf_words import page_words, reveal_missing_glyphs
+from tools.finance.scans import figures_mended
+from tools.finance.tables.cells import cell_lines
+from tools.finance.wording import is_japanese, pattern, respelled
+from tools.media.ocr import read_boxes
+
+COVER_PAGES = 3
+SHORT_TEXT = 200
+LETTERS_PER_COMMON_WORD = 150
+
+
+class Report:
+    def __init__(self, path: str | Path) -> None:
+        path = Path(path)
+        self.name = path.name
+        if not path.is_file():
+            raise InputError(f"There is no file {path}.")
+        limits.check(self.name, path.stat().st_size, limits.MAX_BYTES, "bytes")
+        with self._pdfium():
+            self._pdf = open_pdf(path)
+            self.pages = range(1, len(self._pdf) + 1)
+        self.scanned: set[int] = set()
+        """The pages that were read by OCR."""
+        self._texts: dict[int, str] = {}
+        self._lines: dict[int, list[Line]] = {}
+        self._may_lack_fonts = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with PDFIUM:
+            self._pdf.close()
+
+    def text(self, number: int) -> str:
+        """In the file's order, which need not be the reader's. Far quicker than `lines`."""
+        if number not in self._texts:
+            with self._page(number) as page:
+                # PDFium has Latin fonts of its own, so English reports are spared the repair.
+                if number <= COVER_PAGES or self._may_lack_fonts:
+                    reveal_missing_glyphs(page)
+                with closing(page.get_textpage()) as characters:
+                    self._texts[number] = characters.get_text_range()
+            self._may_lack_fonts = self._may_lack_fonts or is_japanese(self._texts[number])
+        return self._texts[number]
+
+    def text_so_far(self) -> str:
+        return "\n".join(text for _, text in sorted(self._texts.items()))
+
+    def lines(self, number: int) -> list[Line]:
+        if number not in self._lines:
+            with self._page(number) as page:
+                words = page_words(page).words
+            self._lines[number] = cell_lines(words)
+        return self._lines[number]
+
+    def picture(self, number: int) -> tuple[Image, float]:
+        """The page held upright, and its pixels to a point."""
+        with self._page(number) as page:
+            rotation = 0 if number in self.scanned else page_words(page).rotation
+            return render(page, rotation), RENDER_PIXELS / max(page.get_size())
+
+    def is_unreadable(self, number: int) -> bool:
+        """Whether the page shows more than its text layer holds."""
+        text = self.text(number)
+        common = len(pattern("common_words").findall(text))
+        letters = sum(not (character.isdigit() or character in " ,.") for character in text)
+        with self._page(number) as page:
+            if not text.strip():
+                return bool(pypdfium2.raw.FPDFPage_CountObjects(page.raw))
+            has_picture = picture_share(page) > (0.1 if len(text) < SHORT_TEXT else 0.5)
+            is_drawn = pypdfium2.raw.FPDFPage_CountObjects(page.raw) > len(text) + SHORT_TEXT
+        return has_picture or is_drawn or common < letters // LETTERS_PER_COMMON_WORD
+
+    def ocr(self, number: int) -> None:
+        """From now on, the page is what OCR makes of it."""
+        if number not in self.scanned:
+            self.scanned.add(number)
+            lines = self._lines[number] = cell_lines(figures_mended(self.glance(number, 1)))
+            self._texts[number] = "\n".join(" ".join(c.text for c in line) for line in lines)
+
+    def glance(self, number: int, share: float) -> list[Box]:
+        """What OCR reads in the top `share` of the page."""
+        picture, scale = self.picture(number)
+        top = picture.crop((0, 0, picture.width, max(round(picture.height * share), 1)))
+        return [
+            Box(respelled(text), *(edge / scale for edge in edges))
+            for text, *edges in read_boxes(top, upright=True)
+        ]
+
+    @contextmanager
+    def _page(self, number: int) -> Iterator[Any]:
+        with self._pdfium(), closing(self._pdf[number - 1]) as page:
+            yield page
+
+    @contextmanager
+    def _pdfium(self) -> Iterator[None]:
+        try:
+            with PDFIUM:
+                yield
+        except pypdfium2.PdfiumError as error:
+            raise InputError(f"{self.name} is damaged, or is not a PDF.") from error
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from error

@@ -1,0 +1,18 @@
+"""The slips that OCR makes in figures."""
+
+import re
+
+from tools.files.layout import Box
+
+_AMOUNT = re.compile(r"[△▲A(-]? ?\d{1,3}(?: ?[,.\uff0c] ?\d{3})+\)?|[△▲A] ?\d{1,3}")
+
+
+def figures_mended(phrases: list[Box]) -> list[Box]:
+    """It reads △ as A and a comma as a point, and puts spaces after commas."""
+    amounts = [box.text for box in phrases if _AMOUNT.fullmatch(box.text)]
+    uses_commas = sum("," in text for text in amounts) > len(amounts) / 3
+    mending = str.maketrans({"A": "△", " ": None, **({".": ","} if uses_commas else {})})
+    return [
+        box._replace(text=box.text.translate(mending)) if box.text in amounts else box
+        for box in phrases
+    ]

@@ -1,0 +1,1 @@
+"""From the positions of words to tables: cells, panels, columns, rows, then pages joined."""

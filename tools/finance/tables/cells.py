@@ -1,0 +1,175 @@
+"""From a page's words to lines of cells, each of them text or a figure."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from tools.files.layout import Box, Line, lines_of, merged
+from tools.finance.tables.table import Number
+from tools.finance.wording import is_japanese
+
+# In heights of the text.
+WORD_GAP = 0.62
+DIGIT_GAP = 0.42
+
+_DASH = "\\-\u2010-\u2015\u2212─━ー"
+_SIGN = r"(?:[A-Z]{0,3}[$€£¥₹₩]|RMB|CHF)"
+_DIGITS = r"[1-9]\d{0,2}(?:[,.' \u2019]\d{2,3})*[,.' \u2019]\d{3}|[1-9]\d{0,17}|0"
+_FIGURE = re.compile(
+    rf"{_SIGN}?(?:(?P<minus>[△▲({_DASH}])|\+)?{_SIGN}?"
+    rf"(?P<digits>(?:{_DIGITS})(?:[.,]\d{{1,4}})?|\.\d+)%?(?(minus)\)?)%?\*?"
+)
+_NIL = re.compile(rf"{_SIGN}?(?:[{_DASH}]{{1,3}}|[Nn]il)%?")
+_OPENS = re.compile(rf"{_SIGN}\(?|[△▲(]")
+_MARK = re.compile(r"(?:[※*\uff0a]\d{0,2}[,、\uff0c]?)+(?:[,、\uff0c]\d\d?)*|\(注\d*\)")
+_AMOUNT = re.compile(r"[△▲(-]?\d+(?:,\d{3})+\)?|\(\d{3}\)")  # Never a date or a note.
+_YEAR = re.compile(r"(?:19[89]|20[0-6])\d\*?")
+# Where a word is really two: dot leaders, a full-width note mark, or a figure that touches.
+_SEAM = re.compile(
+    r"\s+|[.…·_]{3,}|…+|(?<=[\d)])(?=[△▲$※])"
+    r"|(?<=[\uff10-\uff19])(?=[△▲]?[0-9][0-9,]*$)"
+    r"|(?<=[ぁ-鿿])(?=[△▲]?[0-9]{1,3}(?:,[0-9]{3})+$)"
+)
+
+
+class Figure(Box):
+    """A cell that is a number, or a dash for nothing."""
+
+
+def cell_lines(words: Iterable[Box]) -> list[Line]:
+    pieces = (piece for word in words for piece in _pieces(word))
+    return [cells for line in lines_of(pieces) if (cells := _cells(_whole_figures(line)))]
+
+
+def figures_in(line: Line) -> list[Box]:
+    return [cell for cell in line if isinstance(cell, Figure)]
+
+
+def value_of(text: str, decimal_comma: bool = False) -> Number:
+    """Of a `Figure`'s text."""
+    if not (match := _FIGURE.fullmatch(text)):
+        return 0
+    digits = re.sub(r"[' \u2019]", "", match["digits"])
+    if decimal_comma or digits.count(".") > 1 or re.search(r",\d\d?$|\.\d+,", digits):
+        digits = digits.replace(".", "").replace(",", ".", 1)
+    digits = digits.replace(",", "")
+    value = float(digits) if "." in digits else int(digits)
+    return -value if match["minus"] and value else value
+
+
+def has_decimal_commas(figures: Iterable[Box]) -> bool:
+    """Whether a table writes a thousand as 1.000."""
+    text = "\n".join(figure.text for figure in figures)
+    dots, commas = (len(re.findall(rf"[1-9]\d*[{mark}]\d{{3}}\b", text)) for mark in ".,")
+    return dots > max(2 * commas, text.count("\n") / 5)
+
+
+def _pieces(word: Box) -> Iterator[Box]:
+    """Also splits OCR's phrases, sharing out the width by that of the characters."""
+    text = word.text
+    if text.isascii() and text.isalnum():
+        yield word
+        return
+    seams = [seam.span() for seam in _SEAM.finditer(text)]
+    if not seams:
+        yield word
+        return
+    widths = [0, *accumulate(1 + (unicodedata.east_asian_width(c) in "WFA") for c in text)]
+    step = (word.right - word.left) / widths[-1]
+    for (_, start), (end, _) in zip([(0, 0), *seams], [*seams, (len(text), 0)], strict=True):
+        if start < end:
+            left, right = (word.left + step * widths[index] for index in (start, end))
+            yield Box(text[start:end], left, word.top, right, word.bottom)
+
+
+def _whole_figures(line: Line) -> Line:
+    """Puts signs, brackets and groups of digits together, and drops the marks of notes."""
+    words: Line = []
+    after_mark = False
+    for word in line:
+        text = _narrow(word.text)
+        if _MARK.fullmatch(text) or (after_mark and re.fullmatch(r"[\uff10-\uff19]+", word.text)):
+            after_mark = True
+            continue
+        after_mark = False
+        if text == "." or (words and _is_footnote(word, words[-1])):
+            continue
+        if words and (whole := _joined(words[-1], word)):
+            words[-1] = whole
+        else:
+            words.append(word)
+    return words
+
+
+def _joined(first: Box, second: Box) -> Box | None:
+    a, b = _narrow(first.text), _narrow(second.text)
+    if a[-1].isalpha() and a not in ("RMB", "CHF"):
+        return None
+    gap = (second.left - first.right) / max(second.height, 1)
+    if _OPENS.fullmatch(a):
+        if _is_figure(a + b) and (gap < 1 or a != "(") and not _YEAR.fullmatch(b):
+            return second._replace(text=a + b)  # A sign can stand far off, near the last column.
+        return second._replace(text=a + b) if b in "(△▲" and a != "(" else None
+    if b in (")", "%", ")%", "%)"):
+        return first._replace(text=a + b) if gap < 1.5 and _FIGURE.fullmatch(a + b) else None
+    if gap < DIGIT_GAP and re.match(r"[,.]?\d", b):
+        grouped = a[-1].isdigit() and re.match(r"\d{3}(?!\d)", b) and not re.search("[,.]", a)
+        split = a[-1] == "," or b[0] in ",." or (_NIL.fullmatch(a) and not _YEAR.match(b))
+        whole = f"{a} {b}" if grouped else a + b
+        if (grouped or (split and re.search(r"\d{3}|^\W*\d*\.?\d+$", whole))) and _is_figure(whole):
+            return merged([first, second])._replace(text=whole)
+    return None
+
+
+def _is_footnote(word: Box, before: Box) -> bool:
+    small = word.height < before.height * 0.75 and word.left - before.right < before.height / 2
+    return small and bool(re.fullmatch(r"\(?\d\)?", word.text))
+
+
+def _cells(words: Line) -> Line:
+    """A number is a figure unless it stands in a phrase, or heads a column as a year."""
+    numeric = [_is_figure(_narrow(word.text)) for word in words]
+    near = [b.left - a.right < WORD_GAP * max(a.height, b.height) for a, b in pairwise(words)]
+    for i in reversed(range(len(words) - 1)):
+        follows_figure = i > 0 and numeric[i - 1] and _AMOUNT.fullmatch(words[i].text)
+        if numeric[i] and not numeric[i + 1] and not follows_figure:
+            numeric[i] = not _leads_into(words[i], words[i + 1].text, near[i], first=i == 0)
+    for i in range(1, len(words)):
+        numeric[i] &= numeric[i - 1] or not near[i - 1] or _ends_a_row(words, numeric, near, i)
+    if all(_YEAR.fullmatch(_narrow(w.text)) for w, n in zip(words, numeric, strict=True) if n):
+        numeric = [False] * len(words)
+
+    groups: list[Line] = []
+    for i, word in enumerate(words):
+        if i and near[i - 1] and not numeric[i] and not numeric[i - 1]:
+            groups[-1].append(word)
+        else:
+            groups.append([Figure(_narrow(word.text), *word[1:]) if numeric[i] else word])
+    return [group[0] if len(group) == 1 else merged(group) for group in groups]
+
+
+def _leads_into(number: Box, word: str, near: bool, first: bool) -> bool:
+    """In a Japanese balance sheet, the right half's label can touch the left half's figure."""
+    if word[0] in "年月日期四ヶヵ":
+        return len(number.text) <= 4 and (near or len(word) == 1 or word[0] in "年四")
+    return near and (first or not is_japanese(word))
+
+
+def _ends_a_row(words: Line, numeric: list[bool], near: list[bool], i: int) -> bool:
+    """An amount that a long label runs up against."""
+    apart = i + 1 < len(words) and numeric[i + 1] and not near[i]
+    last = i + 1 == len(words) and is_japanese(words[i - 1].text)
+    return (apart or last) and bool(_AMOUNT.fullmatch(words[i].text))
+
+
+def _is_figure(text: str) -> bool:
+    return bool(_FIGURE.fullmatch(text) or _NIL.fullmatch(text)) and (
+        text.count("(") >= text.count(")")
+    )
+
+
+def _narrow(text: str) -> str:
+    if text.isascii() or "①" <= text[0] <= "⒛":  # These would turn into plain digits.
+        return text
+    return unicodedata.normalize("NFKC", text) or text

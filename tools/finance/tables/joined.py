@@ -1,0 +1,89 @@
+"""A report's tables, with those that run over a page or a panel joined."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tools.finance.report import Report
+from tools.finance.tables.page import page_tables, text_of, title_kind
+from tools.finance.tables.table import Column, Table
+from tools.finance.units import unit_in
+from tools.finance.vocabulary import is_unfinished
+from tools.finance.wording import first_named, fold, pattern
+
+
+class TableReader:
+    """Give it pages in rising order."""
+
+    def __init__(self, report: Report) -> None:
+        self.tables: list[Table] = []
+        self._report = report
+        self._page = 0
+        self._carried: list[str] = []
+
+    def read(self, pages: Iterable[int]) -> list[Table]:
+        for page in pages:
+            carried = self._carried if page == self._page + 1 else []
+            # Only a title is carried over: the rest is the footer, or the last table's notes.
+            titles = [i for i, line in enumerate(carried) if title_kind(line)]
+            carried = carried[titles[-1] :] if titles and len(carried) - titles[-1] < 6 else []
+            found, self._carried = page_tables(self._report.lines(page), page, carried)
+            self._page = page
+            for table in found:
+                table.ocr = page in self._report.scanned
+                if self.tables and self._continues(self.tables[-1], table):
+                    _append(self.tables[-1], table)
+                else:
+                    self.tables.append(table)
+        return self.tables
+
+    def _continues(self, first: Table, second: Table) -> bool:
+        if second.page - first.pages[-1] > 1 or not _same_columns(first.columns, second.columns):
+            return False
+        if second.unit and first.unit and second.unit != first.unit:
+            return False
+        kind = title_kind(first.title)
+        if title_kind(second.title):
+            scopes = {first_named("scope", table.title) for table in (first, second)}
+            again = _first_label(first) == _first_label(second)
+            same = _bare(first.title) == _bare(second.title) or is_unfinished(first, kind)
+            return title_kind(second.title) == kind and len(scopes) == 1 and same and not again
+        if is_unfinished(first, kind):
+            return True
+        if second.page == first.pages[-1]:
+            return not second.title
+        running = {_bare(text_of(line)) for line in self._report.lines(first.pages[-1])}
+        news = [line for line in second.heading if _bare(line) not in running]
+        return all(pattern("table_furniture").search(line) or unit_in([line]) for line in news)
+
+
+def _same_columns(first: list[Column], second: list[Column]) -> bool:
+    return len(first) == len(second) and all(
+        b.period.year is None
+        or (
+            (a.period.year == b.period.year and _agree(a.period.end, b.period.end))
+            and _agree(a.period.months, b.period.months)
+        )
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+def _agree(a: object, b: object) -> bool:
+    return a is None or b is None or a == b
+
+
+def _bare(line: str) -> str:
+    return re.sub(r"[\W\d]", "", pattern("continued").sub("", line)).lower()
+
+
+def _first_label(table: Table) -> str:
+    return next((fold(row.label) for row in table.rows if not row.is_heading), "")
+
+
+def _append(first: Table, second: Table) -> None:
+    first.rows += second.rows
+    first.ocr |= second.ocr
+    first.columns = [
+        replace(a, unit=a.unit or b.unit, currency=a.currency or b.currency)
+        for a, b in zip(first.columns, second.columns, strict=True)
+    ]

@@ -1,0 +1,190 @@
+"""The tables on one page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tools.files.layout import Box, Line
+from tools.finance.periods import western, year_in
+from tools.finance.tables.cells import figures_in
+from tools.finance.tables.columns import describe, find_bands, name_bands, zone_start
+from tools.finance.tables.panels import panels
+from tools.finance.tables.rows import build_rows
+from tools.finance.tables.table import Row, Table
+from tools.finance.units import unit_in
+from tools.finance.wording import first_named, pattern, plain
+
+# In heights of the text.
+TABLE_GAP = 4.5
+HEADER_GAP = 3
+# In lines.
+HEADING_LINES = 12
+FIRST_LABEL_LINES = 7
+TITLE_LENGTH = 130
+
+
+def page_tables(
+    lines: list[Line], page: int, carried: Sequence[str] = ()
+) -> tuple[list[Table], list[str]]:
+    """The tables, and the text below the last. `carried` is that of the page before."""
+    tables = []
+    texts = [text_of(line) for line in lines]
+    above = list(carried)
+    for panel in panels(lines):
+        done = 0
+        for start, end in _bodies(panel):
+            if table := _table(panel[done:start], panel[start:end], page, above, texts):
+                tables.append(table)
+                done, above = end, []
+        above += map(text_of, panel[done:])
+    return tables, above[-HEADING_LINES:]
+
+
+def text_of(line: Line) -> str:
+    return plain(" ".join(cell.text for cell in line))
+
+
+def title_kind(text: str) -> str | None:
+    """Which statement a line is the title of, if any."""
+    if len(text) > TITLE_LENGTH or not (kind := first_named("titles", text)):
+        return None
+    return None if pattern("not_a_title").search(text.partition(" (")[0]) else str(kind)
+
+
+def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
+    """Runs of lines from one with figures to another, with nothing but labels in between."""
+    start = last = None
+    edge = 0.0  # Where the last column begins.
+    for index, line in enumerate(lines):
+        figures = figures_in(line)
+        if start is not None and last is not None:
+            far = line[0].top - lines[index - 1][0].bottom > TABLE_GAP * line[0].height
+            if far or (not figures and _interrupts(line, lines[last][0].left, edge)):
+                yield start, _with_tail(lines, last, index)
+                start, edge = None, 0
+        if figures:
+            start, last = index if start is None else start, index
+            edge = max(edge, figures[-1].left)
+    if start is not None and last is not None:
+        yield start, _with_tail(lines, last, len(lines))
+
+
+def _interrupts(line: Line, margin: float, edge: float) -> bool:
+    last = line[-1]
+    if last.right > edge and len(last.text) > 1:
+        return True
+    text = text_of(line)
+    heads_a_column = last.left > (margin + edge) / 2 and year_in(western(text))
+    return bool(heads_a_column or title_kind(text))
+
+
+def _with_tail(lines: list[Line], last: int, limit: int) -> int:
+    """The end of a body whose last label may wrap below its figures."""
+    if last + 1 == limit:
+        return limit
+    row, below = lines[last][0], lines[last + 1][0]
+    wraps = below.top < row.bottom or (below.text[0].islower() and below.top < row.bottom + 5)
+    return last + 1 + wraps
+
+
+def _table(
+    lead: list[Line], body: list[Line], page: int, above: list[str], page_text: list[str]
+) -> Table | None:
+    if not (found := find_bands(body)):
+        return None
+    zone = zone_start(found)
+    first, last = _header_lines(lead, body[0], zone)
+    header = [[cell for cell in line if _is_over_columns(cell, zone)] for line in lead]
+    bands = name_bands(found, header[first:last])
+    has_periods = any(year_in(western(band.header)) for band in bands)
+    if sum(bool(figures_in(line)) for line in body) < 2 and not (has_periods and len(bands) > 1):
+        return None
+    beside = [
+        [cell for cell in line if cell not in over]
+        for line, over in zip(lead[first:last], header[first:last], strict=True)
+    ]
+    own = [text_of(line) for line in lead[:first] + beside if line]
+    heading = (above + own)[-HEADING_LINES:]
+    columns = [describe(band, heading, page_text) for band in bands]
+    rows = build_rows(lead[last:] + body, bands, page)
+    if not any(row.label for row in rows):
+        return None
+    table = Table(_title(heading), columns, rows, heading, has_notes=len(bands) < len(found))
+    return _unstaggered(table)
+
+
+def _is_over_columns(cell: Box, zone: float) -> bool:
+    inside = cell.centre > zone and cell.left > zone - 4 * cell.height
+    return inside and not pattern("unit_note").search(plain(cell.text))
+
+
+def _header_lines(lead: list[Line], first_row: Line, zone: float) -> tuple[int, int]:
+    """The lines of `lead` that head the columns. Those after them are the first labels."""
+
+    def is_over_columns(line: Line) -> bool:
+        return any(_is_over_columns(cell, zone) for cell in line)
+
+    def is_near(index: int) -> bool:
+        below = lead[index + 1] if index + 1 < len(lead) else first_row
+        return below[0].top - lead[index][0].bottom < HEADER_GAP * below[0].height
+
+    last = len(lead)
+    while last and len(lead) - last < FIRST_LABEL_LINES and is_near(last - 1):
+        line = lead[last - 1]
+        text = text_of(line)
+        if is_over_columns(line) or title_kind(text) or unit_in([text]) or year_in(western(text)):
+            break
+        last -= 1
+    # A first label with a date in it, such as "Cash at 1 July 2022", is under the header.
+    over = [i for i in range(max(last - 3, 0), last) if is_over_columns(lead[i])]
+    if over and not any(title_kind(text_of(line)) for line in lead[over[-1] + 1 : last]):
+        last = over[-1] + 1
+    elif last < len(lead) and not any(title_kind(text_of(line)) for line in lead):
+        last = max(last, len(lead) - 2)
+    first = last
+    for index in reversed(range(last)):
+        line = lead[index]
+        if first - index > 2 or (index + 1 < last and not is_near(index)):
+            break
+        is_title = title_kind(text_of(line))
+        if is_over_columns(line) and not (is_title and title_kind(plain(line[-1].text))):
+            first = index
+        if is_title:
+            break
+    return first, last
+
+
+def _title(heading: list[str]) -> str:
+    """The nearest line that names a statement, or else the nearest that names anything."""
+    for index in reversed(range(len(heading))):
+        line, wrapped = heading[index], " ".join(heading[max(index - 1, 0) : index + 1])
+        opens = index and pattern("unfinished_title").search(heading[index - 1])
+        if opens and title_kind(wrapped):
+            return wrapped
+        if title_kind(line):
+            return line
+    names = [line for line in heading if not pattern("table_furniture").search(line)]
+    return next((line for line in reversed(names) if not unit_in([line])), "")
+
+
+def _unstaggered(table: Table) -> Table:
+    """Older accounts print items in an inner column, and their sum in an outer one."""
+    for index in reversed(range(len(table.columns) - 1)):
+        inner, outer = table.columns[index : index + 2]
+        pairs = [row.cells[index : index + 2] for row in table.rows if not row.is_heading]
+        same = (inner.period, inner.role) == (outer.period, outer.role) and inner.period.year
+        has_items = any(item and not total for item, total in pairs)
+        if same and has_items and sum(map(all, pairs)) < len(pairs) * 0.4:
+            del table.columns[index]
+            table.rows = [part for row in table.rows for part in _in_one_column(row, index)]
+    return table
+
+
+def _in_one_column(row: Row, index: int) -> Iterator[Row]:
+    before, (inner, outer), after = (
+        row.cells[:index],
+        row.cells[index : index + 2],
+        row.cells[index + 2 :],
+    )
+    yield replace(row, cells=(*before, inner or outer, *after))
+    if inner and outer:
+        yield Row("", (*[None] * len(before), outer, *[None] * len(after)), row.page)

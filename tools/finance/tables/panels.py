@@ -1,0 +1,67 @@
+"""Tables that stand side by side, as in a statutory balance sheet or a two-page spread."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tools.files.layout import Box, Line, lines_of
+from tools.finance.tables.cells import Figure
+from tools.finance.wording import is_japanese
+
+MIN_LINES = 3
+PROSE_WORDS = 5
+
+
+def panels(lines: list[Line]) -> list[list[Line]]:
+    """The page's lines in reading order, in runs that no table crosses."""
+    gaps = [(index, *gap) for index, line in enumerate(lines) for gap in _gaps(line)]
+    if len(gaps) < MIN_LINES:
+        return [lines]
+
+    def witnesses(x: float) -> list[int]:
+        return [index for index, left, right in gaps if left <= x <= right]
+
+    def crossings(x: float) -> int:
+        return sum(cell.left < x < cell.right for line in lines for cell in line)
+
+    edges = {right - 0.1 for _, _, right in gaps} | {left + 0.1 for _, left, _ in gaps}
+    gutter = max(sorted(edges), key=lambda x: (len(witnesses(x)) - crossings(x), x))
+    for start, end in _runs(lines, gutter):
+        inside = [index for index in witnesses(gutter) if start <= index < end]
+        cells = [cell for line in lines[start:end] for cell in line]
+        if len(inside) >= MIN_LINES and any(isinstance(cell, Figure) for cell in cells):
+            left = panels(lines_of(cell for cell in cells if cell.centre < gutter))
+            right = panels(lines_of(cell for cell in cells if cell.centre >= gutter))
+            return [lines[:start] + left[0], *left[1:], *right, *panels(lines[end:])]
+    return [lines]
+
+
+def _gaps(line: Line) -> Iterator[tuple[float, float]]:
+    """Where a label starts although the line already has a row of figures, or prose."""
+    for index, (before, cell) in enumerate(pairwise(line)):
+        after_row = isinstance(before, Figure) and any(map(_is_label, line[:index]))
+        after_prose = len(before.text.split()) >= PROSE_WORDS and isinstance(line[-1], Figure)
+        if (after_row or after_prose) and _is_label(cell):
+            yield before.right, cell.left
+
+
+def _is_label(cell: Box) -> bool:
+    if is_japanese(cell.text):
+        return cell.text not in ("円", "千円", "百万円", "株", "銭", "ー")
+    return sum(map(str.isalpha, cell.text)) > 4 and not cell.text.lower().startswith("note")
+
+
+def _runs(lines: list[Line], gutter: float) -> Iterator[tuple[int, int]]:
+    start = 0
+    for index, line in enumerate(lines):
+        if _crosses(line, gutter):
+            yield start, index
+            start = index + 1
+    yield start, len(lines)
+
+
+def _crosses(line: Line, gutter: float) -> bool:
+    if any(cell.left < gutter - 1 and gutter + 1 < cell.right for cell in line):
+        return True
+    # A letter-spaced title lets the gutter through.
+    spaced = len(line) <= 7 and all(len(cell.text) == 1 for cell in line)
+    return spaced and line[0].left < gutter < line[-1].right and line[-1].text in "表書"

@@ -1,0 +1,104 @@
+"""From a table's lines to its rows, with wrapped labels put together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from tools.files.layout import Box, Line, merged
+from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
+from tools.finance.tables.columns import Band, zone_start
+from tools.finance.tables.table import Cell, Row, bounds_of
+from tools.finance.wording import is_japanese, pattern, plain
+
+TIGHT = 0.82  # Of the usual distance between rows.
+FULL_LABEL = 13  # Characters.
+_NOTE = re.compile(
+    r"(?:(?:notes?|注記?)? ?\(?(?:[A-Z]{0,2}[\d.]+[a-z]?|[a-z]|[ivx]+)?"
+    r"(?:\(\w+\))*\)?[,、&/ -]*){1,6}",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class _Line:
+    label: Box | None
+    figures: list[Box | None]
+    middle: float
+
+
+def build_rows(body: Sequence[Line], bands: Sequence[Band], page: int) -> list[Row]:
+    lines = [_split(line, bands) for line in body]
+    steps = [b.middle - a.middle for a, b in pairwise(lines) if any(a.figures) and any(b.figures)]
+    tight = TIGHT * min(median(steps) if steps else 0, 2.5 * body[0][0].height)
+    margin = zone_start(bands)
+    groups: list[list[_Line]] = []
+    for index, line in enumerate(lines):
+        if groups and not _leans_down(lines, index) and _continues(groups[-1], line, tight, margin):
+            groups[-1].append(line)
+        elif line.label or any(line.figures):
+            groups.append([line])
+    commas = has_decimal_commas(figure for band in bands for figure in band.figures)
+    return [_row(group, page, commas) for group in groups]
+
+
+def _split(line: Line, bands: Sequence[Band]) -> _Line:
+    figures: list[Box | None] = [None] * len(bands)
+    words: Line = []
+    for cell in line:
+        at = next((i for i, b in enumerate(bands) if b.left <= cell.right <= b.right), None)
+        if isinstance(cell, Figure) and at is not None:
+            figures[at] = cell
+        elif not any(figures) and cell.left < bands[0].left and not _is_note(cell, words, bands):
+            words.append(cell)
+    middle = median((cell.top + cell.bottom) / 2 for cell in line)
+    return _Line(merged(words) if words else None, figures, middle)
+
+
+def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
+    """A reference such as `7, 8` or `14(a)`, or a lone currency sign."""
+    text = plain(cell.text)
+    apart = bool(label) or cell.left > zone_start(bands) - 8 * cell.height
+    reference = len(text) < 16 and re.search(r"\d", text) and _NOTE.fullmatch(text)
+    return apart and bool(reference or text in "$€£¥")
+
+
+def _leans_down(lines: list[_Line], index: int) -> bool:
+    """A label between two lines of figures, and much nearer to the lower one."""
+    if not 0 < index < len(lines) - 1:
+        return False
+    above, line, below = lines[index - 1 : index + 2]
+    between = any(above.figures) and not any(line.figures) and any(below.figures)
+    return between and below.middle - line.middle < TIGHT * (line.middle - above.middle)
+
+
+def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> bool:
+    has_figures = any(any(each.figures) for each in group)
+    if has_figures and any(line.figures):
+        return False
+    is_tight = line.middle - group[-1].middle < tight
+    upper = next((each.label for each in reversed(group) if each.label), None)
+    if upper is None or line.label is None:
+        return is_tight
+    above, below = plain(upper.text), plain(line.label.text)
+    if above.endswith(":") or line.label.top - upper.bottom > upper.height:
+        return False
+    if above.count("(") > above.count(")") or pattern("unfinished_label").search(above):
+        return True
+    if not is_japanese(above):
+        return below[0].islower() or (is_tight and not below[0].isupper())
+    is_full = upper.right > margin - 2.5 * upper.height and line.label.left > upper.left - 1
+    is_full = is_full and len(above) >= FULL_LABEL  # A short one gets there by letter-spacing.
+    return is_tight or (is_full and (not has_figures or len(below) < len(above) / 2))
+
+
+def _row(group: list[_Line], page: int, decimal_comma: bool) -> Row:
+    labels = [line.label for line in group if line.label]
+    figures = next((line.figures for line in group if any(line.figures)), group[0].figures)
+    cells = tuple(
+        Cell(value_of(box.text, decimal_comma), box.text, bounds_of(box)) if box else None
+        for box in figures
+    )
+    label = re.sub(r" (?=[、-鿿\uff00-\uffef])|(?<=[、-鿿]) ", "", " ".join(b.text for b in labels))
+    return Row(label, cells, page, round(labels[0].left, 1) if labels else 0)

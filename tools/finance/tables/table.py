@@ -1,0 +1,99 @@
+"""A table of figures, as `extract_tables` returns it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tools.files.grid import markdown_table
+from tools.files.layout import Box
+from tools.finance.periods import Period
+
+Number = int | float
+Bounds = tuple[float, float, float, float]
+"""Left, top, right and bottom, in points from the top left of the page held upright."""
+
+
+def bounds_of(box: Box) -> Bounds:
+    return round(box.left, 1), round(box.top, 1), round(box.right, 1), round(box.bottom, 1)
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: Number
+    """Signed, in the table's unit. A dash is 0."""
+    text: str
+    box: Bounds
+
+
+@dataclass(frozen=True)
+class Column:
+    header: str
+    period: Period
+    role: str = "amount"
+    """Or `change`, `percent` or `forecast`."""
+    unit: int | None = None
+    currency: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    """Empty for a subtotal that has none."""
+    cells: tuple[Cell | None, ...]
+    """One for each column. A heading has only None."""
+    page: int
+    indent: float = 0
+
+    @property
+    def values(self) -> list[Number | None]:
+        return [cell.value if cell else None for cell in self.cells]
+
+    @property
+    def is_heading(self) -> bool:
+        return not any(self.cells)
+
+
+@dataclass
+class Table:
+    title: str
+    columns: list[Column]
+    rows: list[Row]
+    heading: list[str] = field(default_factory=list)
+    """The lines above the columns' headers."""
+    has_notes: bool = False
+    """Whether it had a column of references to notes, which is left out."""
+    ocr: bool = False
+
+    @property
+    def page(self) -> int:
+        """Where it starts, from 1."""
+        return self.rows[0].page
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({row.page for row in self.rows})
+
+    @property
+    def unit(self) -> int | None:
+        """1000 for 千円 or "in thousands". None if the page does not say."""
+        return next((column.unit for column in self.columns if column.unit), None)
+
+    @property
+    def currency(self) -> str | None:
+        return next((column.currency for column in self.columns if column.currency), None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """In JSON's types, without positions."""
+        return {
+            "title": self.title,
+            "pages": self.pages,
+            "unit": self.unit,
+            "currency": self.currency,
+            "ocr": self.ocr,
+            "columns": [column.header for column in self.columns],
+            "rows": [{"label": r.label, "values": r.values, "page": r.page} for r in self.rows],
+        }
+
+    def to_markdown(self) -> str:
+        header = ["", *(column.header for column in self.columns)]
+        body = [[r.label, *("" if v is None else str(v) for v in r.values)] for r in self.rows]
+        return markdown_table([header, *body])

@@ -1,0 +1,29 @@
+"""What a table's figures are counted in."""
+
+from collections.abc import Iterable
+
+from tools.finance.wording import first_named, pattern, plain
+
+
+def unit_in(texts: Iterable[str]) -> int | None:
+    """1000 for 千円 or "in thousands", from the first of `texts` that names a unit."""
+    about_money = (pattern("about_shares").sub("", plain(text)) for text in texts)
+    return next(filter(None, (first_named("units", text) for text in about_money)), None)
+
+
+def currency_in(texts: Iterable[str]) -> str | None:
+    """An ISO code, or a bare $ or ¥ if nothing says whose it is."""
+    found = [code for text in texts if (code := first_named("currencies", plain(text)))]
+    return next((code for code in found if code.isalpha()), found[0] if found else None)
+
+
+def whose_currency(sign: str | None, report_text: str) -> str | None:
+    """A bare $ is the dollar that the report says it is presented in, or else the American."""
+    if sign != "$":
+        return "JPY" if sign == "¥" else sign
+    text = " ".join(report_text.lower().split())
+    for before in text.split("dollar")[:-1]:
+        said = pattern("reporting_currency").search(f"{before[-80:]}dollar")
+        if said and (code := currency_in([said[1]])) and code.isalpha():
+            return code
+    return "AUD" if pattern("australian_company").search(text[:20_000]) else "USD"

@@ -1,0 +1,129 @@
+"""The fields and their labels: those of labels.yaml, and a user's own."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic import Field as Constraint
+
+from tools.base.errors import InputError
+from tools.files.text import read_text
+from tools.finance.tables.table import Table
+from tools.finance.wording import fold, load_data
+
+Kind = Literal["income", "balance", "cash_flow"]
+COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有無", "予想修正の有無"
+_DATA = load_data("labels.yaml")
+_Shape = TypeVar("_Shape")
+
+
+def _compiled(label: object) -> re.Pattern[str]:
+    """A plain label also finds its 合計 or Total line, and 利益 also finds 損失."""
+    if isinstance(label, str) and re.fullmatch("/.+/", label):
+        source = re.sub(r"(?<!\?P)<(\w+)>", lambda name: _phrase(name[1]), label[1:-1])
+    elif isinstance(label, str) and fold(label):
+        source = f"(total)?{fold(label).replace('利益', '(利益|損失|損益)')}(合計)?"
+    else:
+        raise ValueError("a label is text with letters in it")
+    try:
+        return re.compile(source)
+    except re.error as error:
+        raise ValueError(f"{label} is not a regular expression: {error}") from None
+
+
+def _phrase(name: str) -> str:
+    if name not in _DATA["phrases"]:
+        raise ValueError(f"there is no phrase <{name}>")
+    return f"(?:{_DATA['phrases'][name]})"
+
+
+def _as_labels(value: Any) -> Any:
+    items = value if isinstance(value, list) else [value]
+    return [item if isinstance(item, dict) else {"label": item} for item in items]
+
+
+Pattern = Annotated[re.Pattern[str], BeforeValidator(_compiled)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Label(_Strict):
+    label: Pattern
+    unless: Pattern | None = None
+    """It does not count if another line of the statement matches this."""
+    unless_below: Pattern | None = None
+    between: tuple[Pattern, Pattern] | None = None
+    """It counts only as the one line between these two."""
+
+
+Labels = Annotated[list[Label], BeforeValidator(_as_labels)]
+
+
+class Field(_Strict):
+    statement: Kind
+    labels: Annotated[Labels, Constraint(min_length=1)]
+    headings: Labels = []
+    """Headings whose subtotal has no label."""
+    positive: bool = False
+    """For costs and liabilities, which some statements print in brackets."""
+    last: bool = False
+    """Of several lines that match, the last counts and not the first."""
+
+
+class Identity(_Strict):
+    total: str
+    parts: list[str]
+    perhaps: list[str] = []
+
+
+class Outline(_Strict):
+    signs: list[Pattern]
+    ends: list[Pattern]
+
+
+Fields = Mapping[str, Field]
+FIELDS = TypeAdapter(dict[str, Field]).validate_python(_DATA["fields"])
+SUPPORTING = TypeAdapter(dict[str, Field]).validate_python(_DATA["supporting"])
+IDENTITIES = TypeAdapter(list[Identity]).validate_python(_DATA["identities"])
+OUTLINES = TypeAdapter(dict[Kind, Outline]).validate_python(_DATA["statements"])
+
+
+def load_fields(path: str | Path | None) -> Fields:
+    """The built-in fields, then those of a user's file, which may replace them."""
+    if path is None:
+        return FIELDS
+    own = read_yaml(Path(path), TypeAdapter(dict[str, Field]))
+    if taken := own.keys() & {COMPANY, PERIOD, SPLIT, REVISION}:
+        raise InputError(f"{path}: {min(taken)} is not a line of a statement. Use another name.")
+    return FIELDS | own
+
+
+def read_yaml(path: Path, shape: TypeAdapter[_Shape]) -> _Shape:
+    try:
+        return shape.validate_python(yaml.safe_load(read_text(path)))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the file"
+        raise InputError(f"{path}: {place}: {first['msg']}.") from None
+
+
+def count_signs(table: Table, kind: Kind) -> int:
+    return _matched(OUTLINES[kind].signs, table)
+
+
+def is_unfinished(table: Table, kind: str | None) -> bool:
+    """Whether a statement of this kind has yet to reach its last lines."""
+    ends = next((outline.ends for name, outline in OUTLINES.items() if name == kind), [])
+    return _matched(ends, table) < len(ends)
+
+
+def _matched(patterns: list[re.Pattern[str]], table: Table) -> int:
+    labels = [fold(row.label) for row in table.rows if not row.is_heading]
+    return sum(any(map(pattern.fullmatch, labels)) for pattern in patterns)

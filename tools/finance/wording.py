@@ -1,0 +1,63 @@
+"""How reports word things: the patterns in wording.yaml, and the forms that text is matched in."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_ASIDE = re.compile(r"\((?![^()]*(?:continu|継続))[^()]*\)")
+_NUMBERING = re.compile(r"^(?:[ivx]+(?=[^\x00-\x7f]| [^\x00-\x7f]|\.)|[a-h][.)] )")
+_TAIL = re.compile(r"(?:注記?|(?<=[a-z]{4})notes?(?=\W*\d))[\W\d]*$")
+_OR_LOSS = re.compile(r"(?<=利益)(?:又は|または).*損失$|(?<=利益)損失$")
+_JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
+
+
+def load_data(name: str) -> Any:
+    """A YAML file of this package."""
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+WORDING = load_data("wording.yaml")
+_LOOKALIKES = str.maketrans(dict(pair for pair in WORDING["lookalikes"].split()))
+
+
+@cache
+def pattern(*keys: str) -> re.Pattern[str]:
+    """The entry of wording.yaml under `keys`. A list means any of its items."""
+    entry = WORDING
+    for key in keys:
+        entry = entry[key]
+    return re.compile(entry if isinstance(entry, str) else "|".join(entry), re.IGNORECASE)
+
+
+def first_named(group: str, text: str) -> Any:
+    """The first name in a group of wording.yaml whose pattern is in `text`, or None."""
+    return next((name for name in WORDING[group] if pattern(group, name).search(text)), None)
+
+
+def is_japanese(text: str) -> bool:
+    return bool(_JAPANESE.search(text))
+
+
+def plain(text: str) -> str:
+    """Half-width digits, single spaces, and none beside Japanese, which is often letter-spaced."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    return text if text.isascii() else re.sub(r" (?=[、-鿿])|(?<=[、-鿿]) ", "", text)
+
+
+def respelled(text: str) -> str:
+    """With the Japanese forms of the Chinese characters that OCR gives."""
+    return text.translate(_LOOKALIKES)
+
+
+@lru_cache(maxsize=4096)
+def fold(label: str) -> str:
+    """Only the letters that name a line: `Ⅱ 営業利益又は営業損失(△) ※1` gives `営業利益`."""
+    text = _NUMBERING.sub("", plain(label).lower().replace("&", "and"))
+    text = _TAIL.sub("", _ASIDE.sub("", text).strip() or text)
+    # The long vowel is also typed as a dash, and read as the numeral one.
+    return _OR_LOSS.sub("", re.sub(r"[\W\d_ー]|(?<=[ァ-ヶ])一", "", text))

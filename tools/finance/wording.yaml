@@ -1,0 +1,148 @@
+# How reports word their titles, headers and covers. Each entry is a regular expression, or a list
+# of them, and case is ignored. Text is NFKC-normalised first, with no spaces beside Japanese.
+# The labels of a statement's lines are in labels.yaml.
+
+titles:
+  cash_flow:
+    - キ[ャヤ][ッツ]シ[ュユ].?フ[ロ口].?計算書
+    - statements? of (?:\w+ )?cash ?flows?
+    - cash[ -]?flows? statements?
+    - ^(?:condensed )?(?:consolidated|group) cash ?flows?$
+  balance:
+    - 貸借対照表|財政状態計算書
+    - balance ?sheets?
+    - statements? of (?:consolidated )?(?:financial )?(?:position|condition)
+    - ^(?:condensed )?consolidated financial position
+  income:
+    - 損益(?:及び\w{0,12})?計算書|包括利益計算書
+    - statements? of (?:consolidated |combined )?(?:total |net )?(?:comprehensive )?\(?(?:income|operations|earnings|profit|loss|financial performance)
+    - (?:income|earnings|profit (?:and|or|&) loss|\(loss\)) (?:statements?|accounts?)
+    - consolidated results of operations
+  other:
+    - 変動計算書|原価明細書|セグメント情報
+    - statements? of (?:\S+ ){0,4}equity
+# What the quick look for statement pages goes by.
+title_words:
+  japanese: (?:貸借対照表|計算書)(?!関係|関連|に|の|上|計上|等|[をはが、と])
+  english: statement|balance|account|consolidated|group
+# A line that speaks of a statement without being its title.
+not_a_title:
+  - 。|、.*、|関係\)|に関する|注記(?!番号)|計上額|については?|における|[はをがに]$
+  - \b(?:notes? to|see|accompanying|in the|on the|to the|of the consolidated|in our|on our|our|is|are|was|were|off|per|within|data|information|items?(?! \d)|location|classification|impact|effects?|details?|components|reconciliation|analysis|review)\b
+  - (?-i:^[a-z]+ [a-z]+ [a-z]+ [a-z]+ [a-z]+ |[a-z]{3}\.$)
+not_primary: 参考|概要|summar|selected|pro ?forma|consolidating|adjusted|non-gaap|underlying|supplement|five.year|highlights|segment|by quarter
+unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of|and|or|other)$
+table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
+unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before|operating|investing|financing)|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|又は|による)$
+continued: continued|cont['’]?d|続き|つづき
+refers_to_notes: accompanying (?:\w+ )?notes|see (?:the )?notes to|integral part|in conjunction with|form part of
+scope:
+  parent_only: non-?consolidated|unconsolidated|parent(?:\scompany)? only|非連結|個別|単体
+  consolidated: consolidated|\bgroup\b|連結
+  parent: \b(?:parent|company|bank|stand-?alone|separate)\b
+
+is_total: ^total|合計$
+bare_total: 合?計|小計|(?:sub)?total
+unsigned_loss: "[^(利]*損失(?:金額)?"
+
+columns:
+  note: ^\(?(?:notes?|ref|注記?|番号)(?![a-z])
+  change: 増減|比較|前[年期]\w*比|change|varian|\bvar\b|increase|decrease|growth|\bvs\b|\binc\b|better
+  percent: "%|構成比|百分比|比率|percent"
+  forecast: 予想|見通し|forecast|guidance|outlook|budget|pro ?forma
+  total: total|reported|statutory|合計
+  partial: before|underlying|adjust|exceptional|non-|headline|special|discontinued
+  current: 当|current|this year
+  prior: 前|prior|previous|last year
+
+# Months covered, where a header has no count of months or weeks. The first that matches counts.
+spans:
+  0: year.to.date|\bytd\b|cumulative|累計 # Longer than a quarter, by an unknown amount.
+  9: three quarters|q1\W+q3
+  6: half|\bh[12]\b|\b[12]h\b|two quarters|中間|半期(?<!四半期)
+  3: quarter|\bq[1-4]|\b[1-4]q|四半期
+  12: \byears?\b|\bfy|fiscal|annual|年度|年間
+counts: {three: 3, four: 4, six: 6, nine: 9, twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15,
+  sixteen: 16, eighteen: 18, twenty-six: 26, twenty-seven: 27, thirty-nine: 39, forty: 40,
+  fifty-two: 52, fifty-three: 53}
+eras: {昭和: 1925, 平成: 1988, 令和: 2018}
+
+units:
+  1000000000: 十億|\bbillions?\b|[$€£¥] ?bn?\b|\bbn\b
+  100000000: 億円
+  10000000: \bcrores?\b
+  1000000: 百万|millions?\b|[$€£¥] ?['’]?(?:m|mn|mm|mil)\b|\b(?-i:[A-Z]{3} ?['’]?(?:m|mn|M)|M(?:EUR|SEK|NOK|DKK|CHF|USD)|Rm|m[€$])(?!\w)|\bmio\b
+  100000: \bla(?:kh|c)s?\b
+  1000: 千円|千米?ドル|thousands?\b|(?<![\d,.])000(?![\d,])|[$€£¥] ?k\b|\b(?-i:[kKT](?:EUR|SEK|NOK|DKK|CHF|USD|€))|(?-i:[A-Z]{3}) 1[, ]?000\b
+  1: 単位\W*円|\(円\)|^円$
+amount_in_prose: \d ?(?:million|billion|thousand|百万円|千円|億円)
+# A line elsewhere on the page that gives the unit of all its tables.
+unit_note: 単位|円未満|^\W*(?:all )?(?:\w+ ){0,4}in (?:\S+ )?(?:thousands|millions)
+# What a unit line says of shares, which are counted apart from the money.
+about_shares:
+  - except.*|excluding.*
+  - (?<!and )(?<![a-z])(?:number of )?shares?(?:\s\w+){0,3} in (?:thousands|millions)
+currencies:
+  JPY: 円|\byen\b|\bJPY
+  AUD: \bAUD|\bAU?\$|australian dollar
+  CAD: \bCAD\b|\bC(?:A|dn)?\$|canadian dollar
+  NZD: \bNZD|\bNZ\$|new zealand dollar
+  HKD: \bHKD|\bHK\$|hong kong dollar
+  SGD: \bSGD|\bS\$|singapore dollar
+  TWD: \bTWD|\bNT\$|taiwan dollar
+  BRL: \bBRL|\bR\$|\breais\b
+  CNY: \bRMB|\bCNY|renminbi
+  USD: USD|\bU\.?S\.? ?(?:\$|dollar)|united states dollar|米ドル
+  EUR: €|\b[kmt]?EUR(?:os?|m)?\b|ユーロ
+  GBP: £|\bGBP|sterling
+  CHF: CHF|swiss franc
+  SEK: \b[kmt]?SEK
+  NOK: \b[kmt]?NOK(?!i)
+  DKK: \b[kmt]?DKK
+  INR: ₹|\bINR\b|\bRs\b|rupee
+  KRW: ₩|\bKRW|korean won
+  MYR: \bMYR|\bRM ?['’]000|ringgit
+  ZAR: \bZAR|\bR ?['’]000|(?-i:\bRm\b)|\brand\b
+  PLN: \bPLN
+  $: \$|dollar
+  ¥: ¥
+# Which dollar a bare $ is. Looked for in lower case.
+reporting_currency: (?:presented|expressed|stated|reported|presentation currency\w*(?:\s\w+){0,3} is|amounts are) (?:in |the )?(?:\w+ of )?((?:[\w.]+ ){1,2}dollar)
+australian_company: \ba[bc]n\W+\d\d
+
+standards:
+  J-GAAP: 日本基準|japanese gaap|generally accepted in japan
+  US GAAP: 米国基準|米国会計基準|米国において一般に|u\.?s\.? gaap|generally accepted in the united states|form 10-[kq]|non-gaap
+  IFRS: ifrs|国際会計基準|international (?:financial reporting|accounting) standard|aasb
+
+cover:
+  company: (?:上場会社名|【会社名】|^会社名|発行者名】?|^商号):?(.+?)(?:上場取引所|上場取|コード番号|URL|\(旧|\(注|※|$)
+  company_form: 株式会社|\(株\)|合同会社|有限会社|相互会社|投資法人
+  registrant: exact name of (?:the )?(?:registrant|issuer|small business)
+  period: (\d{4})年(\d\d?)月期\W*(?:第([1-3])四半期|(中間))?.{0,12}決算短信
+  interim: 四半期|中間|半期報告書|quarter|interim|half.year|(?:three|six|nine) months
+  quarter: 第([1-3])四半期
+  period_end: (?:ended|ending|as at|as of|至) ?(.{8,22})
+  only_in_jgaap: 経常(?:利益|損失|収益)|株主資本(?:合計)?|評価換算差額等(?:合計)?
+  revision: 業績予想[^。配]{0,20}?修正の?有無[\W_]*(有|無|あり|なし)
+  legal_form: Inc\b\.?|INC\b\.?|Incorporated|INCORPORATED|Corporation|CORPORATION|Corp\b\.?|CORP\b\.?|Co\.,? ?Ltd\.?|CO\.,? ?LTD\.?|Company(?:\sLimited)?|COMPANY(?:\sLIMITED)?|Co\.|CO\.|Limited|LIMITED|Ltd\b\.?|LTD\b\.?|plc|PLC|Plc|p\.l\.c\.|LLC|L\.P\.|S\.A\.|SA|SE|AG|N\.V\.|NV|B\.V\.|S\.p\.A\.|ASA|AB|A/S|Oyj|KGaA|GmbH|Berhad|Bancorp
+  not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each)$
+  not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bbdo\b|thornton|registr|nominee|computershare|custod
+  names_the_issuer: ^,? ?(?:and (?:its )?(?:consolidated |controlled )?(?:subsidiar|entit)|\(\W?(?:the \W?(?:company|group)|nyse|nasdaq|asx|tsx|aim|lse)|a[bc]n|annual report|today)
+
+splits:
+  mention: 株式の?分割|\d株(?:の割合)?(?:で|をもって|に)分割
+  hypothetical: ^[^。]{0,40}?(?:場合|とき|際に)
+  restated: 前(?:連結会計|事業)年度の?期首に(?:当該)?$
+  not_effective: ^(?:現在|時点|末|期|まで)
+  other_company: 同社|株式会社|\(株\)|子会社|銘柄
+  shareholdings: 特定投資株式|みなし保有株式
+
+# Words that any readable page has. A page without them is a scan, or its fonts map to nonsense.
+common_words: \b(?:the|and|of|to|in|for|total|net)\b|[のにをはがる計円年]
+
+# A character as OCR gives it, and as Japanese has it.
+lookalikes: >-
+  產産 产産 壳売 卖売 单単 负負 债債 资資 计計 动動 业業 营営 贩販 费費 纯純 经経 损損 额額 务務 财財
+  贷貸 对対 连連 结結 书書 价価 總総 总総 现現 间間 态態 狀状 稅税 收収 场場 會会 无無 圆円 營営 经経
+  經経 賣売 價価 對対 單単 值値 增増 减減 决決 预予 绩績 约約 调調 积積 當当 內内 侯候 Δ△ ∆△
