@@ -1,0 +1,43 @@
+import pytest
+
+from agent import AgentConfig
+from agent.models.choose import choose_model
+from agent.models.listing import Listing
+
+
+def offer(provider, context, price, status="live"):
+    pricing = {"input": price, "output": 2 * price}
+    return {"provider": provider, "status": status, "context_length": context, "pricing": pricing}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "expected"),
+    [
+        (":fast", Listing("fast", 65_000, 2, 4)),
+        (":cheapest", Listing("slow", 128_000, 1, 2)),
+        ("", Listing(None, 65_000, 2, 4)),
+        (":unknown", Listing()),
+    ],
+)
+def test_the_routers_listing(hub, suffix, expected):
+    offers = [offer("fast", 65_000, 2), offer("slow", 128_000, 1), offer("off", 9, 0.1, "error")]
+    hub.listing = {"data": {"id": "org/name", "providers": offers}}
+    assert choose_model(AgentConfig(model=f"org/name{suffix}")).listing == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ({"data": [{"id": "other"}, {"id": "m", "context_window": 8192}]}, Listing(context=8192)),
+        (
+            {"data": [{"id": "m", "pricing": {"prompt": "0.0000003", "completion": "-1"}}]},
+            Listing(input_price=0.3),
+        ),
+        ({"data": "?"}, Listing()),
+        ("<html>", Listing()),
+        (None, Listing()),
+    ],
+)
+def test_a_servers_listing(provider, body, expected):
+    provider.listing = body
+    assert choose_model(AgentConfig(model="m", base_url=provider.url)).listing == expected
