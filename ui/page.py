@@ -57,7 +57,7 @@ def build_page(site: Site) -> gr.Blocks:
 
 def _default_model(site: Site) -> str:
     if site.space:
-        return f"{site.visitor(None, None).config.model}, or another org/name"
+        return f"{site.guest_model}, or another org/name"
     return site.config.model or f"{HOSTED_DEFAULT} if you have credit, else local"
 
 

@@ -21,8 +21,10 @@ from tools.base.confine import sandbox_level
 # tool, has its default, so a setting that is added later is private until it is listed here.
 SHARED_SETTINGS = {
     "answer_checks", "format_pass", "max_steps", "max_tokens", "planning_interval", "postprocess",
-    "prompt", "reasoning_effort", "step_timeout", "temperature", "votes",
+    "prompt", "reasoning_effort", "step_timeout", "temperature", "time_limit", "token_limit",
+    "votes",
 }  # fmt: skip
+VISITORS = Path("runs", "visitors")
 _HUB_MODEL = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w-]+)?", re.ASCII)
 
 
@@ -64,17 +66,23 @@ class Site:
     client: CourseClient
     space: str | None = field(default_factory=get_space)
 
+    @property
+    def guest_model(self) -> str:
+        """Always a hosted one, since the embedded model would use the owner's computer."""
+        model = self.config.model or ""
+        return model if _HUB_MODEL.fullmatch(model) and not self.config.base_url else HOSTED_DEFAULT
+
     def visitor(self, profile: gr.OAuthProfile | None, token: gr.OAuthToken | None) -> Visitor:
         if not self.space:
             return Visitor(default_folder(self.client), self.config, is_owner=True)
         if not (profile and token and token.token):
-            return Visitor(Path("runs", "visitors", "nobody"), self._guest_config(), is_owner=False)
+            return Visitor(VISITORS / "nobody", self._guest_config(VISITORS), is_owner=False)
         # By the account's id, since a name can pass to someone else.
-        folder = Path("runs", "visitors", hashlib.sha256(profile["sub"].encode()).hexdigest()[:24])
+        home = VISITORS / hashlib.sha256(profile["sub"].encode()).hexdigest()[:24]
         is_owner = self._owns(profile)
-        config = self.config if is_owner else self._guest_config()
+        config = self.config if is_owner else self._guest_config(home)
         config = config.model_copy(update={"hf_token": config.hf_token or SecretStr(token.token)})
-        return Visitor(folder / "course", config, is_owner, profile.username)
+        return Visitor(home / "course", config, is_owner, profile.username)
 
     def client_for(self, visitor: Visitor, key: str) -> CourseClient:
         return CourseClient(self.client.url, key or (self.client.key if visitor.is_owner else ""))
@@ -85,10 +93,7 @@ class Site:
         creator = os.environ.get("SPACE_CREATOR_USER_ID")
         return profile.username.lower() == account.lower() or profile["sub"] == creator
 
-    def _guest_config(self) -> AgentConfig:
-        hosted = not self.config.base_url and _HUB_MODEL.fullmatch(self.config.model or "")
+    def _guest_config(self, home: Path) -> AgentConfig:
         shared = self.config.model_dump(include=SHARED_SETTINGS)
         # Not the constructor, which would read the Space's secrets from the environment.
-        return AgentConfig.model_construct(
-            **shared, model=self.config.model if hosted else HOSTED_DEFAULT
-        )
+        return AgentConfig.model_construct(**shared, model=self.guest_model, web_cache=home / "web")

@@ -12,9 +12,10 @@ from pydantic import SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from requests.adapters import HTTPAdapter, Retry
 
-from agent.config import AgentConfig, public_url
+from agent.config import AgentConfig
 from eval.course.protocol import Question, Reply, Submission
 from tools.base.errors import GaiaError, InputError
+from tools.web.addresses import public_url
 
 OFFICIAL_URL = "https://agents-course-unit4-scoring.hf.space"
 MAX_FILE_BYTES = 200_000_000

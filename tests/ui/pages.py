@@ -45,12 +45,14 @@ def serving(folder, hub, *flags, variables=None, python=sys.executable):
         finally:
             process.kill()
     assert not (folder / "contacted.txt").exists()
-    assert b"Traceback" not in log.read_bytes(), log.read_text(encoding="utf-8")
+    # On a Space, Gradio's thread for hot reloading ends noisily without the `spaces` package.
+    logged = log.read_text(encoding="utf-8")
+    assert logged.count("Traceback") == logged.count("required to run hot-reloading"), logged
 
 
 @contextmanager
-def visiting(browser, url, **options):
-    """A tab with cookies of its own. It must load nothing from beyond loopback."""
+def visiting(browser, url, *, excused=(), **options):
+    """A tab with cookies of its own. It reaches only loopback, and asks for no more than that."""
     outside = []
     with browser.new_context(**options) as context:
         context.route(
@@ -61,7 +63,8 @@ def visiting(browser, url, **options):
         page = context.new_page()
         page.goto(url)
         yield page
-    assert outside == []
+    unexpected = [address for address in outside if not address.startswith(excused)]
+    assert not unexpected, unexpected
 
 
 def press(page, name):

@@ -55,12 +55,14 @@ def test_a_guest_gets_none_of_the_owners_secrets_addresses_or_tools(site):
     config = guest.config_to_run("")
     assert (config.model, config.max_steps, hub_token(config)) == (HOSTED_DEFAULT, 3, "hf_ada")
     for name, field in AgentConfig.model_fields.items():
-        if name not in {*SHARED_SETTINGS, "model", "hf_token"}:
+        if name not in {*SHARED_SETTINGS, "model", "hf_token", "web_cache"}:
             assert getattr(config, name) == field.get_default(call_default_factory=True), name
     assert "hf_owners" not in [
         value.get_secret_value() for _, value in config if isinstance(value, SecretStr)
     ]
     assert site.client_for(guest, "").key == ""
+    assert config.web_cache not in (site.config.web_cache, signed_in(site, "bo").config.web_cache)
+    assert AgentConfig.model_fields.keys() >= SHARED_SETTINGS
 
 
 def test_the_owner_is_the_spaces_account_or_whoever_made_it(site, monkeypatch):
