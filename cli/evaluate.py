@@ -2,24 +2,32 @@
 
 import threading
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 from agent import AgentConfig
+from agent.models.remote import hub_token
 from cli.running import run_sweep
 from cli.summary import show_summary
-from eval import load_tasks
 from eval.solver import Solver
 from eval.sweep import read_sweep
-from eval.tasks import TaskSet
+from eval.tasks import load_task_set
 
 
 def run(args: Namespace) -> int:
     sweep = read_sweep(args.config, model=args.model, base_url=args.base_url)
-    tasks = load_tasks(args.tasks, split=args.split, levels=args.level, limit=args.limit)
-    name = "sample" if args.tasks == "sample" else f"local:{Path(args.tasks).resolve().name}"
-    return run_sweep(args, TaskSet(name, tasks, args.split), sweep, _solver, show_summary)
+    token = next(iter(sweep.variants.values())).get("hf_token")
+    task_set = load_task_set(
+        args.tasks,
+        split=args.split,
+        levels=args.level,
+        ids=args.id,
+        course=args.course,
+        limit=args.limit,
+        revision=args.revision,
+        token=hub_token(AgentConfig.load(hf_token=token)),
+    )
+    return run_sweep(args, task_set, sweep, _solver, show_summary)
 
 
 def _solver(settings: dict[str, Any], cancel: threading.Event) -> Solver:
-    return Solver(AgentConfig.load(**settings), cancel)
+    return Solver(AgentConfig.load(None, **settings), cancel)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import httpx2
-from huggingface_hub import hf_hub_download
+from huggingface_hub import HfApi, hf_hub_download
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
-from tools.base.errors import GaiaError
+from tools.base.errors import GaiaError, InputError
 
 GAIA = "gaia-benchmark/GAIA"
 GAIA_REVISION = "682dd723ee1e1697e00360edccf2366dc8418dd9"
+GAIA_CONFIG = "2023_all"
+GAIA_SPLITS = ("validation", "test")
+_TOKENS = "https://huggingface.co/settings/tokens"
 
 
 @dataclass(frozen=True)
@@ -24,30 +28,100 @@ class HubDataset:
     revision: str | None = GAIA_REVISION
     cache: Path | None = None
     """The Hub's own unless it is set. What is in a cache is served without asking for access."""
+    config: str | None = GAIA_CONFIG
+
+    def pinned(self) -> "HubDataset":
+        """The same dataset at one commit, so that its rows and its files belong together."""
+        if (self.name, self.revision) == (GAIA, GAIA_REVISION):
+            return self
+        with self._explained(f"revision {self.revision}" if self.revision else "the task list"):
+            api = HfApi(token=self.token or False)
+            info = api.dataset_info(self.name, revision=self.revision, timeout=30)
+            if info.gated:  # `datasets` would hide why it was refused.
+                api.auth_check(self.name, repo_type="dataset")
+        declared = (info.card_data and info.card_data.get("configs")) or []
+        like_gaia = any(config.get("config_name") == GAIA_CONFIG for config in declared)
+        return replace(self, revision=info.sha, config=GAIA_CONFIG if like_gaia else None)
+
+    def rows(self, split: str) -> list[dict[str, Any]]:
+        if self.name == GAIA:
+            if split not in GAIA_SPLITS:
+                raise InputError(f"GAIA has no split {split}. Use {' or '.join(GAIA_SPLITS)}.")
+            # `datasets` takes a while to load, and hides why it was refused.
+            self.fetch(f"2023/{split}/metadata.parquet")
+        import datasets
+
+        datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # It would report to a third host.
+        datasets.disable_progress_bars()
+        with self._explained(f"the {split} split"):
+            table = datasets.load_dataset(
+                self.name,
+                self.config,
+                split=split,
+                revision=self.revision,
+                token=self.token or False,
+                # Offline, it takes the newest copy in this folder, whatever its revision.
+                cache_dir=str(
+                    Path(self.cache or datasets.config.HF_DATASETS_CACHE, str(self.revision))
+                ),
+            )
+        return list(table.to_list())
 
     def fetch(self, path: str) -> Path:
         """A file of the dataset, from the cache if it is there."""
         with self._explained(path):
-            return Path(
-                hf_hub_download(
-                    self.name,
-                    path,
-                    repo_type="dataset",
-                    revision=self.revision,
-                    cache_dir=self.cache,
-                    token=self.token or False,
-                )
+            file = hf_hub_download(
+                self.name,
+                path,
+                repo_type="dataset",
+                revision=self.revision,
+                cache_dir=self.cache,
+                token=self.token or False,
             )
+        return Path(file)
 
     @contextmanager
     def _explained(self, what: str) -> Iterator[None]:
         try:
             yield
-        except (OSError, httpx2.HTTPError) as error:
-            # The client reports a 403 as a missing local file, with the reply as its cause.
-            cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
-            status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else None
-            page = f"https://huggingface.co/datasets/{self.name}"
-            if status in (401, 403):
-                raise GaiaError(f"{self.name} is gated. Accept its terms at {page}.") from error
-            raise GaiaError(f"Could not get {what} of {self.name}: {cause or error}") from error
+        except Exception as error:  # The two libraries wrap a failure in errors of many types.
+            raise self._explain(error, what) from error
+
+    def _explain(self, error: Exception, what: str) -> GaiaError:
+        causes = list(_causes(error))
+        replies = (cause for cause in causes if isinstance(cause, HfHubHTTPError))
+        status = next((reply.response.status_code for reply in replies), None)
+        page = f"https://huggingface.co/datasets/{self.name}"
+        # The Hub does not tell a stranger whether a dataset exists.
+        unless = "" if self.name == GAIA else ", if it exists (no local file has that name)"
+        if status == 401 and not self.token:
+            return GaiaError(
+                f"{self.name} needs a Hugging Face token{unless}.\nAccept its terms at {page}, "
+                "then run `hf auth login` or set HF_TOKEN."
+            )
+        if status == 401:
+            return GaiaError(
+                f"The Hub refused your token for {self.name}.\nMake a new one at {_TOKENS}."
+            )
+        if status == 403:
+            return GaiaError(
+                f"Your account has not accepted the terms of {self.name}.\nAccept them at {page}. "
+                "A fine-grained token also needs read access to gated repositories."
+            )
+        if status == 404:
+            return InputError(f"Cannot find {what} of {self.name}, here or on the Hub.")
+        offline = ConnectionError | httpx2.TransportError | LocalEntryNotFoundError
+        if status or any(isinstance(cause, offline) for cause in causes):
+            reason = f"answered HTTP {status}" if status else "cannot be reached"
+            return GaiaError(
+                f"The Hub {reason}, and {what} of {self.name} is not in the cache.\n"
+                "Check the network and try again, or name a folder that holds a copy."
+            )
+        kind = GaiaError if isinstance(error, OSError) and error.errno else InputError
+        return kind(f"Cannot load {what} of {self.name}: {' '.join(str(error).split())[:300]}")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__

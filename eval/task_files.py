@@ -1,7 +1,12 @@
 """The rows of a task file. Numbers stay text, so that `1.50` keeps its zero."""
 
 import json
+import re
+import warnings
 from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +19,15 @@ Rows = Iterator[tuple[str, dict[str, Any]]]
 
 
 def read_rows(path: Path) -> Rows:
-    """Each row of a JSONL, JSON, CSV or TSV file, with its place for error messages."""
-    suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        return _table_rows(read_text(path), path)
-    if suffix in (".jsonl", ".json", ".ndjson"):
-        return _json_rows(read_text(path), path)
-    raise InputError(f"{path} is not a task file. Use JSONL, JSON, CSV or TSV.")
+    """Each row of a task file, with its place for error messages."""
+    if read := _READERS.get(path.suffix.lower()):
+        return read(path)
+    raise InputError(f"{path} is not a task file. Use JSONL, JSON, CSV, TSV, xlsx or parquet.")
 
 
-def _json_rows(text: str, path: Path) -> Rows:
-    """Objects one after another, as in JSONL, or in one array."""
+def _json_rows(path: Path) -> Rows:
+    """Objects one after another, as in JSONL, or in one array, which may have a name."""
+    text = read_text(path)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str)
     position, line = 0, 1
     while position < len(text):
@@ -34,6 +37,7 @@ def _json_rows(text: str, path: Path) -> Rows:
                 value, end = decoder.raw_decode(text, position)
             except json.JSONDecodeError as error:
                 raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
+            value = _unwrapped(value)
             for index, row in enumerate(value if isinstance(value, list) else [value], 1):
                 place = f"item {index}" if isinstance(value, list) else f"line {line}"
                 if not isinstance(row, dict):
@@ -43,14 +47,91 @@ def _json_rows(text: str, path: Path) -> Rows:
         position = end
 
 
-def _table_rows(text: str, path: Path) -> Rows:
-    rows, _ = delimited.read_rows(text)
-    named = (
-        i for i, row in enumerate(rows) if "question" in (cell.strip().lower() for cell in row)
-    )
-    start = next(named, header_index(rows))
+def _unwrapped(value: Any) -> Any:
+    """The list in `{"version": 2, "tasks": [{...}]}`. A task may hold such a list too."""
+    if not isinstance(value, dict) or {"question", "file_name"} & set(map(str.lower, value)):
+        return value
+    lists = [item for item in value.values() if isinstance(item, list) and item]
+    tables = [rows for rows in lists if isinstance(rows[0], dict)]
+    return tables[0] if len(tables) == 1 else value
+
+
+def _parquet_rows(path: Path) -> Rows:
+    import pyarrow.parquet
+
+    try:
+        rows = pyarrow.parquet.ParquetFile(path).read().to_pylist()
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path} cannot be read as parquet. If Git cloned it, run `git lfs pull`."
+        ) from error
+    return ((f"row {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _delimited_rows(path: Path) -> Rows:
+    return _table_rows(delimited.read_rows(read_text(path))[0], path)
+
+
+def _workbook_rows(path: Path) -> Rows:
+    """Those of the first sheet that has a column of questions."""
+    import openpyxl
+
+    sheets = []
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book,
+        ):
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Some programs record the wrong size.
+                sheets.append([[_as_shown(cell) for cell in row] for row in sheet.rows])
+    except Exception as error:  # The parser raises whatever its insides happen to.
+        raise InputError(
+            f"{path} cannot be read as xlsx ({error}). Is it damaged, or locked by a password?"
+        ) from error
+    headed = (rows for rows in sheets if _header(rows) is not None)
+    return _table_rows(next(headed, sheets[0]), path)
+
+
+def _as_shown(cell: Any) -> str:
+    """A spreadsheet stores `007` as 7 and `1.50` as 1.5, and keeps the zeros in a format."""
+    value = cell.value
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if type(value) not in (int, float):
+        return "" if value is None else str(value)
+    digits = re.fullmatch(r"[#,]*(0+)(?:\.(0+))?(%?)", cell.number_format)
+    if not digits:
+        return f"{Decimal(f'{value:.15g}'):f}" if isinstance(value, float) else str(value)
+    whole, decimals, percent = digits.groups("")
+    exact = Decimal(f"{value * (100 if percent else 1):.15g}")
+    # A format may hide decimals, which are still part of the answer.
+    places = max(len(decimals), -int(exact.as_tuple().exponent))
+    return f"{exact:0{len(whole) + places + bool(places)}.{places}f}{percent}"
+
+
+def _header(rows: list[list[str]]) -> int | None:
+    """The first row with a column of questions. A title may be that word too, but stands alone."""
+    for index, row in enumerate(rows):
+        if "question" in (cell.strip().lower() for cell in row) and sum(map(bool, row)) > 1:
+            return index
+    return None
+
+
+def _table_rows(rows: list[list[str]], path: Path) -> Rows:
+    if (start := _header(rows)) is None:
+        start = header_index(rows)
     for number, row in enumerate(rows[start + 1 :], start + 2):
-        if any(row[len(rows[start]) :]):
+        if any(row[len(rows[start]) :]) and path.suffix.lower() != ".xlsx":
             raise InputError(f"{path}, row {number}: more cells than columns. Is a quote missing?")
-        if "".join(row).strip():
+        if "".join(row).strip() and row != rows[start]:  # Joined files repeat the header.
             yield f"row {number}", dict(zip(rows[start], row, strict=False))
+
+
+_READERS = {
+    **dict.fromkeys((".jsonl", ".json", ".ndjson"), _json_rows),
+    **dict.fromkeys((".csv", ".tsv"), _delimited_rows),
+    ".xlsx": _workbook_rows,
+    ".parquet": _parquet_rows,
+}
+SUFFIXES = tuple(_READERS)

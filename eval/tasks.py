@@ -1,16 +1,16 @@
-"""Load tasks from the bundled sample, a folder in GAIA's layout, or one task file."""
+"""Tasks, and choosing some of them from a source."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from eval.task_files import read_rows
+from eval.sources import Source, open_source
 from tools.base.errors import InputError
 
-SAMPLE = Path(__file__).with_name("sample")
 SAMPLE_NOTE = "The sample checks your set-up. This is not a GAIA score."
 _DUMMY_ID = "0-0-0-0-0"  # A placeholder row in GAIA's test split.
 _HIDDEN = "?"  # What the test split has in place of its answers.
@@ -18,10 +18,13 @@ _HIDDEN = "?"  # What the test split has in place of its answers.
 _COLUMNS = {
     "task_id": ("taskid", "id"),
     "question": ("question",),
-    "reference": ("finalanswer", "answer", "reference"),
+    "reference": ("finalanswer", "answer", "reference", "groundtruth", "expectedanswer"),
     "level": ("level",),
-    "file": ("filename", "file"),
+    "file_name": ("filename", "file", "attachment"),
+    "file_path": ("filepath",),
 }
+# The course took the level 1 tasks for which the annotator counted fewer than these.
+_COURSE_LIMITS = {"Number of tools": 3, "Number of steps": 6}
 
 
 @dataclass(frozen=True)
@@ -48,81 +51,123 @@ class TaskSet:
     revision: str | None = None
     placeholders: Sequence[Task] = ()
     """Rows that are never run, but that the leaderboard counts."""
+    size: int | None = None
+    """How many tasks there were to select from."""
 
 
-def load_tasks(
-    source: str | Path = "sample",
+def load_tasks(source: str | Path = "sample", **selection: Any) -> list[Task]:
+    """The tasks of `source`. `selection` takes the keywords of `load_task_set`."""
+    return list(load_task_set(source, **selection).tasks)
+
+
+def load_task_set(
+    source: str | Path,
     *,
     split: str = "validation",
     levels: Iterable[int | str] = (),
+    ids: Iterable[str] = (),
+    course: bool = False,
     limit: int | None = None,
-) -> list[Task]:
-    """The first `limit` tasks of `source` that have one of `levels`.
+    revision: str | None = None,
+    token: str | None = None,
+) -> TaskSet:
+    """The first `limit` tasks that have one of `levels` and of `ids`, and are the `course`'s.
 
-    Raises `InputError`, naming the row, for a task that could not be run.
+    Only their attachments are fetched. `revision` and `token` are for the Hub. Raises
+    `InputError`, naming the row, for a task that could not be run.
     """
-    path = _task_file(source, split)
-    tasks: dict[str, Task] = {}
-    for place, row in read_rows(path):
-        task = _task(row, path.parent, f"{path}, {place}")
-        if task.task_id in tasks:
-            raise InputError(f"{path}, {place}: the id {task.task_id} is used twice.")
-        tasks[task.task_id] = task
-    tasks.pop(_DUMMY_ID, None)
+    origin = open_source(source, split, revision, token)
+    entries: dict[str, _Entry] = {}
+    for place, row in origin.rows:
+        entry = _entry(row, f"{origin.where}, {place}")
+        if (key := entry.task.task_id) in entries:
+            raise InputError(f"{entry.place}: the id {key} is used twice.")
+        entries[key] = entry
+    dummy = entries.pop(_DUMMY_ID, None)
 
-    wanted = {str(level) for level in levels}
-    selected = [task for task in tasks.values() if not wanted or task.level in wanted][:limit]
+    wanted_levels, wanted_ids = {str(level) for level in levels}, set(ids)
+    if unknown := wanted_ids - entries.keys():
+        raise InputError(f"{origin.where} has no task with the id {', '.join(sorted(unknown))}.")
+    selected = [
+        entry
+        for key, entry in entries.items()
+        if (entry.task.level in wanted_levels or not wanted_levels)
+        and (key in wanted_ids or not wanted_ids)
+        and (entry.in_course or not course)
+    ]
     if not selected:
-        of_level = f" of level {' or '.join(sorted(wanted))}" if wanted else ""
-        raise InputError(f"{path} holds no task{of_level}.")
-    for task in selected:
-        if task.file and not task.file.is_file():
-            raise InputError(f"Task {task.task_id} needs the file {task.file}, which is missing.")
-    return selected
+        which = f" of level {' or '.join(sorted(wanted_levels))}" if wanted_levels else ""
+        which += " among those ids" if wanted_ids else ""
+        which += " for the course, which goes by GAIA's Annotator Metadata" if course else ""
+        raise InputError(f"{origin.where} holds no task{which}.")
+    tasks = [_with_file(entry, origin) for entry in selected[:limit]]
+    placeholders = [dummy.task] if dummy else []
+    return TaskSet(origin.name, tasks, split, origin.revision, placeholders, len(entries))
 
 
-def _task_file(source: str | Path, split: str) -> Path:
-    path = SAMPLE if source == "sample" else Path(source)
-    if path.is_file():
-        return path
-    if not path.is_dir():
-        raise InputError(
-            f"There is no file or folder {source}. "
-            "Give `sample`, a task file, or a downloaded copy of a dataset in GAIA's layout."
-        )
-    folders = [path / "2023" / split, path / split]
-    if split == "validation" or path.name == split:
-        folders.append(path)
-    for folder in folders:
-        if (folder / "metadata.jsonl").is_file():
-            return folder / "metadata.jsonl"
-    raise InputError(f"{source} has no {split} split: 2023/{split}/metadata.jsonl is missing.")
+@dataclass(frozen=True)
+class _Entry:
+    """A row, before its attachment has been looked for."""
+
+    task: Task
+    place: str
+    file_name: str | None
+    file_path: str | None
+    in_course: bool
 
 
-def _task(row: dict[str, Any], folder: Path, place: str) -> Task:
-    cells = {re.sub(r"[\s_-]", "", name).lower(): _text(value) for name, value in row.items()}
-    values = {
-        field: next((cells[name] for name in names if cells.get(name)), None)
-        for field, names in _COLUMNS.items()
-    }
-    task_id, question, reference, level, name = values.values()
+def _entry(row: dict[str, Any], place: str) -> _Entry:
+    cells = {re.sub(r"[\s_-]", "", name).lower(): value for name, value in row.items()}
+    task_id, question, reference, level, file_name, file_path = (
+        next(filter(None, (_text(cells.get(name)) for name in names)), None)
+        for names in _COLUMNS.values()
+    )
     if not task_id or not question:
         missing = "question" if task_id else "task_id"
         raise InputError(f"{place}: the task has no {missing}. It has: {', '.join(row)}.")
+    level = level and level.removesuffix(".0")
+    task = Task(task_id, question, None if reference == _HIDDEN else reference, level)
+
+    file_name = file_name or file_path
     # A task file from someone else must not be able to send this user's own files to a model.
-    name = name and name.replace("\\", "/")
-    if name and (Path(name).anchor or ".." in Path(name).parts):
-        raise InputError(f"{place}: the file {name} must be in or below the task file's folder.")
-    return Task(
-        task_id=task_id,
-        question=question,
-        reference=None if reference == _HIDDEN else reference,
-        level=level and level.removesuffix(".0"),
-        file=folder.absolute() / name if name else None,
+    if file_name and _leads_out(file_name):
+        raise InputError(
+            f"{place}: the file {file_name} must be in or below the task file's folder."
+        )
+    file_path = None if file_path and _leads_out(file_path) else file_path  # Someone's old cache.
+    in_course = level == "1" and _is_short(cells.get("annotatormetadata"))
+    return _Entry(task, place, file_name and file_name.replace("\\", "/"), file_path, in_course)
+
+
+def _leads_out(name: str) -> bool:
+    path = PureWindowsPath(name)  # It knows both kinds of slash, and drives.
+    return bool(path.anchor) or ".." in path.parts
+
+
+def _is_short(notes: Any) -> bool:
+    """The counts are free text, and a task with one that is no number is left out."""
+    return isinstance(notes, dict) and all(
+        (count := _text(notes.get(name))).isdecimal() and int(count) < limit
+        for name, limit in _COURSE_LIMITS.items()
     )
+
+
+def _with_file(entry: _Entry, origin: Source) -> Task:
+    if not entry.file_name:
+        return entry.task
+    needs = f"{entry.place}: task {entry.task.task_id} needs the file"
+    try:
+        file = origin.find(entry.file_name, entry.file_path)
+    except InputError as error:
+        raise InputError(f"{needs} {entry.file_name}. {error}") from error
+    if not file.is_file():
+        raise InputError(f"{needs} {file}, which is missing.")
+    return replace(entry.task, file=file)
 
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_text, value))
-    return "" if value is None else value.strip() if isinstance(value, str) else json.dumps(value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # As pandas saves a gap.
+        return ""
+    return json.dumps(value, default=str) if isinstance(value, bool | dict) else str(value).strip()

@@ -1,9 +1,12 @@
 import json
+from datetime import datetime
 
+import openpyxl
 import pytest
 
 from agent import coerce_answer
 from eval import Task, load_tasks
+from tests.eval.fake_hub import FILES
 from tools import InputError, read_file
 
 
@@ -69,7 +72,10 @@ def test_a_task_file_as_people_save_it(tmp_path, name, text, encoding):
         ('{"Question": "B?"}', "line 2: the task has no task_id"),
         ('{"task_id": "b", "Question": }', "line 2: not JSON"),
         ('"b"', "line 2: a task must be a JSON object"),
-        ('{"task_id": "b", "Question": "B?", "file_name": "b.csv"}', "Task b needs the file"),
+        (
+            '{"task_id": "b", "Question": "B?", "file_name": "b.csv"}',
+            "line 2: task b needs the file",
+        ),
         ('{"task_id": "b", "Question": "B?", "file_name": "../.env"}', "in or below"),
     ],
 )
@@ -79,3 +85,66 @@ def test_a_bad_task_is_named(tmp_path, second, words):
     )
     with pytest.raises(InputError, match=words):
         load_tasks("t.jsonl")
+
+
+def test_a_copy_in_the_parquet_layout(tmp_path):
+    for name, content in FILES.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / "GAIA.py").touch()
+    [task] = load_tasks(tmp_path, course=True)
+    assert (task.reference, task.level, task.file) == (
+        "007",
+        "1",
+        tmp_path / "2023/validation/a.txt",
+    )
+    assert [task.task_id for task in load_tasks(tmp_path, ids=["d", "b"])] == ["b", "d"]
+    assert len(load_tasks(tmp_path, split="test")) == 300
+    for selection, words in [
+        ({"ids": ["b", "z"]}, "no task with the id z"),
+        ({"ids": ["b"], "levels": [2]}, "no task of level 2 among those ids"),
+        ({"levels": [2], "course": True}, "for the course"),
+        ({"revision": "main"}, "not on the Hub"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            load_tasks(tmp_path, **selection)
+
+
+def test_a_workbook_gives_answers_as_they_were_typed(tmp_path):
+    typed = {
+        "007": (7, "000"),
+        "1.50": (1.5, "0.00"),
+        "-0.50": (-0.5, "0.00"),
+        "3.14159": (3.14159, "0.00"),
+        "1200": (1200, "#,##0"),
+        "7%": (0.07, "0%"),
+        "0": (0, "General"),
+        "0.3": (0.1 + 0.2, "General"),
+        "0.00001": (1e-5, "General"),
+        "2024-03-01": (datetime(2024, 3, 1), "yyyy-mm-dd"),
+        "0042": ("0042", "@"),
+    }
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet()
+    for row in (["Week 3"], [], ["ID", "Question", "Answer", "Level"]):
+        sheet.append(row)
+    for number, (value, shape) in enumerate(typed.values()):
+        sheet.append([number, "Q?", value, 1.0, "a note in the margin"])
+        sheet.cell(sheet.max_row, 3).number_format = shape
+    book.save("t.xlsx")
+    assert [task.reference for task in load_tasks("t.xlsx", levels=[1])] == list(typed)
+
+
+def test_tasks_under_a_name_with_gaps_from_pandas(tmp_path):
+    text = '{"version": 2, "tasks": [{"id": "a", "question": "A?", "answer": 0, "file": NaN}]}'
+    (tmp_path / "t.json").write_text(text, encoding="utf-8")
+    assert load_tasks("t.json") == [Task("a", "A?", "0")]
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.csv", "t.jsonl", "t.pdf"])
+@pytest.mark.parametrize("content", [b"", b"version https://git-lfs.example"])
+def test_a_file_that_holds_no_tasks_is_named(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=name):
+        load_tasks(name)

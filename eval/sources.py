@@ -1,0 +1,77 @@
+"""Where tasks come from: the bundled sample, a task file, a folder in GAIA's layout, or the Hub."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agent.config import AgentConfig
+from agent.models.remote import hub_token
+from eval.hub import GAIA, GAIA_REVISION, HubDataset
+from eval.task_files import SUFFIXES, read_rows
+from tools.base.errors import InputError
+
+SAMPLE = Path(__file__).with_name("sample")
+_METADATA = ("metadata.parquet", "metadata.jsonl")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """What a run calls it."""
+    where: str
+    """What an error calls it."""
+    rows: Iterable[tuple[str, dict[str, Any]]]
+    find: Callable[[str, str | None], Path]
+    """From a row's `file_name` and `file_path` to the attachment, on this computer."""
+    revision: str | None = None
+
+
+def open_source(source: str | Path, split: str, revision: str | None, token: str | None) -> Source:
+    """The names `gaia` and `sample` beat a folder that is called so, which `./gaia` names."""
+    path = SAMPLE if source == "sample" else Path(source).expanduser()
+    is_hub_id = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(source)) and not (
+        isinstance(source, Path) or path.exists() or path.suffix.lower() in SUFFIXES
+    )
+    if source == "gaia" or is_hub_id:
+        name = GAIA if source == "gaia" else str(source)
+        revision = revision or (GAIA_REVISION if name == GAIA else None)
+        dataset = HubDataset(token or hub_token(AgentConfig.load()), name, revision)
+        return _on_hub(dataset.pinned(), split)
+    if revision:
+        raise InputError(f"{source} is not on the Hub, so it has no revision.")
+    file = _task_file(path, split)
+    name = "sample" if source == "sample" else f"local:{path.resolve().name}"
+    return Source(name, str(file), read_rows(file), lambda name, _: file.parent.absolute() / name)
+
+
+def _on_hub(dataset: HubDataset, split: str) -> Source:
+    rows = ((f"row {number}", row) for number, row in enumerate(dataset.rows(split), 1))
+    folder = f"2023/{split}/" if dataset.config else ""
+    return Source(
+        name="gaia" if dataset.name == GAIA else dataset.name,
+        where=f"{dataset.name} ({split})",
+        rows=rows,
+        find=lambda name, path: dataset.fetch(path or folder + name),
+        revision=dataset.revision,
+    )
+
+
+def _task_file(path: Path, split: str) -> Path:
+    if path.is_file():
+        return path
+    if not path.is_dir():
+        raise InputError(
+            f"There is no file or folder {path}. Give `gaia`, `sample`, a Hub dataset's id, "
+            "a task file, or a folder in GAIA's layout."
+        )
+    folders = [path / "2023" / split, path / split]
+    if split in ("validation", path.resolve().name):
+        folders.append(path)
+    for file in (folder / name for folder in folders for name in _METADATA):
+        if file.is_file():
+            return file
+    raise InputError(
+        f"{path} has no {split} split: 2023/{split}/ holds no {' or '.join(_METADATA)}."
+    )
