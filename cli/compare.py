@@ -10,7 +10,7 @@ from cli.terminal import printable
 from eval.compare import compare, read_runs
 from eval.wording import counted, dollars, duration, percent, span
 
-MAX_IDS = 20
+MAX_IDS = 12
 
 
 def run(args: Namespace) -> int:

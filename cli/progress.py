@@ -75,7 +75,7 @@ class ProgressDisplay:
             dollars(self._spent.cost) if self._run.info.get("prices") else "cost unknown",
         ]
         done = self._outcomes.total()
-        if done > self._done_before:
+        if self._done_before < done < len(self._tasks):
             pace = (time.monotonic() - self._started) / (done - self._done_before)
             parts.append(f"{duration(pace * (len(self._tasks) - done))} left")
         return ", ".join(parts)

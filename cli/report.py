@@ -1,16 +1,20 @@
 """`gaia-agent report`."""
 
+import json
 import pkgutil
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
 from cli.summary import show_summary
-from cli.terminal import printable
+from cli.terminal import printable, say
+from eval.html import render_page
+from eval.report import summarise
 from eval.rows import Row, rows_of
-from eval.run_folder import read_run
+from eval.run_folder import Run, read_run, write_output
 from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
@@ -19,7 +23,13 @@ _SUMMARIES: dict[str, str] = {}
 
 
 def run(args: Namespace) -> int:
+    if not args.run and args.html:  # In `report --html RUN`, the flag took the folder.
+        args.run, args.html = Path(args.html), ""
+    if not args.run:
+        raise InputError("Name a run folder: gaia-agent report RUN")
     stored = read_run(args.run)
+    if args.html is not None or args.shareable:
+        return _write_page(stored, args)
     if stored.kind not in ("gaia", *_SUMMARIES):
         raise InputError(f"This release cannot report a run of kind {stored.kind}. Upgrade it.")
     if not args.json:
@@ -29,6 +39,19 @@ def run(args: Namespace) -> int:
         pkgutil.resolve_name(_SUMMARIES[stored.kind])(stored, args.json)
     else:
         show_summary(stored, args.json, in_full=True)
+    return 0
+
+
+def _write_page(stored: Run, args: Namespace) -> int:
+    default = "report-shareable.html" if args.shareable else "report.html"
+    file = Path(args.html) if args.html else stored.folder / default
+    write_output(file, render_page(stored, shareable=args.shareable))
+    facts = {"html": str(file)}
+    print(json.dumps(summarise(stored) | facts) if args.json else printable(str(file)))
+    if not args.shareable and stored.info.get("task_set") != "sample":
+        say(
+            "It holds questions and answers. GAIA's may not be reshared: for that, add --shareable."
+        )
     return 0
 
 

@@ -6,7 +6,7 @@ import signal
 import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from cli.compare import show_comparison
 from cli.progress import ProgressDisplay
 from cli.terminal import say
 from eval.budget import Budget
+from eval.cluster import connect
 from eval.compare import compare, totals
 from eval.pools import Pool, Threads
 from eval.rows import rows_of
@@ -122,9 +123,10 @@ def _admit(info: dict[str, Any], task_set: TaskSet, stored: Run | None, budget: 
         )
 
 
-@contextmanager
-def _pool(args: Namespace) -> Iterator[Pool]:
-    yield Threads(args.workers or 1)
+def _pool(args: Namespace) -> AbstractContextManager[Pool]:
+    if args.scheduler:
+        return connect(args.scheduler, args.workers)
+    return nullcontext(Threads(args.workers or 1))
 
 
 def _show_sweep(runs: list[Run], as_json: bool) -> None:

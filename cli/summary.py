@@ -8,7 +8,7 @@ from eval.causes import CAUSES
 from eval.report import summarise
 from eval.run_folder import Run
 from eval.stages import STAGES
-from eval.wording import counted, dollars, duration, partial_note, percent, span
+from eval.wording import caveats, counted, dollars, duration, percent, span
 
 _COUNTS = {
     "no_answer": "gave up",
@@ -30,9 +30,8 @@ def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
         _groups("Attachment", summary["by_attachment"])
         _causes(summary)
         _stages(summary["stages"])
-    notes = [summary["partial"] and partial_note(summary), summary["note"]]
-    if any(notes):
-        print("", *filter(None, notes), sep="\n")
+    if notes := caveats(summary):
+        print("", *notes, sep="\n")
 
 
 def _headline(summary: dict[str, Any]) -> None:

@@ -21,6 +21,7 @@ CAUSES = {
     "error": "Error",
 }
 _LIMITS = ("max_steps", "time_limit", "token_limit")
+_HEDGE = re.compile(r"(?i)\b(?:not|or|than|at least|at most)\b|n't\b")
 _FILLERS = {"a", "an", "the", "and"}
 
 
@@ -46,6 +47,8 @@ def has_content(question: str, text: str, reference: str) -> bool:
     answer = coerce_answer(question, stripped)
     if gaia_match(text, reference) or gaia_match(answer, reference):
         return True
+    if _HEDGE.search(stripped) and not _HEDGE.search(reference):
+        return False
     if is_faithful(question, answer, reference):  # The format pass might have made that change.
         return True
     if (number := as_number(reference)) is not None:
@@ -67,7 +70,7 @@ def _is_number(question: str, text: str, wanted: Decimal) -> bool:
     found = set(numbers_in(text))
     if len(found) > 1:  # A sentence may repeat the question's numbers.
         found -= set(numbers_in(question))
-    if len(found) != 1 or re.search(r"(?i)\b(?:not|than|least|most|over|under)\b|n't", text):
+    if len(found) != 1:
         return False
     decimals = -int(wanted.as_tuple().exponent)
     return wanted in (roundings(found.pop(), decimals) if decimals > 0 else found)

@@ -17,8 +17,6 @@ class Pool(Protocol):
 
     def submit(self, solve: Solve, task: Task) -> Future[Result]: ...
 
-    def result(self, future: Future[Result], task: Task) -> Result: ...
-
 
 class Threads:
     """Threads of this process, which end when the pool is dropped."""
@@ -29,6 +27,3 @@ class Threads:
 
     def submit(self, solve: Solve, task: Task) -> Future[Result]:
         return self._executor.submit(solve, task)
-
-    def result(self, future: Future[Result], task: Task) -> Result:
-        return future.result()

@@ -26,6 +26,7 @@ def summarise(run: Run) -> dict[str, Any]:
         "errors": outcomes["error"],
         "pending": outcomes["pending"],
         "partial": bool(outcomes["pending"]),
+        "task_set_size": run.info.get("task_set_size"),
         "without_reference": len(rows) - scores["scored"],
         **usage(run),
         "per_task": _usage_per(run, len({attempt.task_id for attempt in run.attempts})),

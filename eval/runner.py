@@ -78,6 +78,7 @@ def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
     return {
         **stamp(),
         **source,
+        "task_set_size": task_set.size,
         "placeholders": {task.task_id: task.level for task in task_set.placeholders},
         **solver_info,
         "fingerprint": solver_info["fingerprint"] | source,
@@ -101,7 +102,7 @@ def _solve(
     cancel: threading.Event,
 ) -> Iterator[Result]:
     """Results as they come. A task starts only once the results before it have been taken."""
-    running: dict[Future[Result], Task] = {}
+    running: set[Future[Result]] = set()
     give_up_at = math.inf
     while time.monotonic() < give_up_at:
         while waiting and len(running) < pool.size and may_start():
@@ -109,11 +110,11 @@ def _solve(
             if task.unavailable:
                 yield Result.failure(task.task_id, task.unavailable)
             else:
-                running[pool.submit(solver, replace(task, reference=None))] = task
+                running.add(pool.submit(solver, replace(task, reference=None)))
         if not running:
             return
         if cancel.is_set():  # A download or someone's own tool does not look at it.
             give_up_at = min(give_up_at, time.monotonic() + GRACE_SECONDS)
         # With a timeout, because on Windows Ctrl-C cannot interrupt an endless wait.
-        for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
-            yield pool.result(future, running.pop(future))
+        done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+        yield from (future.result() for future in done)

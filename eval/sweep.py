@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from agent.config import read_yaml
 from tools.base.errors import InputError
+from tools.files.text import read_text
 
 logger = logging.getLogger(__name__)
 
@@ -50,11 +53,11 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
         raise InputError(f"{file}: repeats must be a whole number from 1 to {MAX_REPEATS}.")
     if not named or not isinstance(named, dict):
         raise InputError(f"{file}: variants must hold names, each with its settings below it.")
+    if len(names := _names(file)) != len(named):
+        raise InputError(f"{file}: YAML reads two variants' names as the same. Put them in quotes.")
     variants: dict[str, dict[str, Any]] = {}
-    for key, own in named.items():
-        name, own = _name(key, file), own or {}
-        if name.casefold() in map(str.casefold, variants):
-            raise InputError(f"{file}: two variants would share the folder {name}.")
+    for name, own in zip(names, named.values(), strict=True):
+        own = own or {}
         if not isinstance(own, dict):
             raise InputError(f"{file}: variant {name} must hold lines of the form `name: value`.")
         for flag in own.keys() & flags.keys():
@@ -66,8 +69,14 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
     return Sweep(variants, repeats)
 
 
-def _name(key: object, file: Path) -> str:
-    name = ("on" if key else "off") if isinstance(key, bool) else str(key)  # As YAML reads those.
-    if not re.fullmatch(r"\w[\w .+=-]{0,79}", name):
-        raise InputError(f"{file}: {name!r} cannot name a folder. Use letters, digits, - and _.")
-    return name
+def _names(file: Path) -> list[str]:
+    """The variants' names as written. Loaded, `off` would be False, and a repeated one lost."""
+    document: Any = yaml.compose(read_text(file), yaml.SafeLoader)
+    sections = {key.value: node for key, node in document.value}
+    names = [key.value for key, _ in sections["variants"].value] if "variants" in sections else []
+    for number, name in enumerate(names):
+        if not re.fullmatch(r"\w[\w .+=-]{0,79}", name):
+            raise InputError(f"{file}: {name!r} cannot name a folder. Use letters, digits and -.")
+        if name.casefold() in map(str.casefold, names[:number]):
+            raise InputError(f"{file}: two variants would share the folder {name}.")
+    return names or ["default"]

@@ -15,7 +15,7 @@ def dollars(amount: float | None) -> str:
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.2g} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def percent(share: float) -> str:
@@ -31,8 +31,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def partial_note(summary: dict[str, Any]) -> str:
-    return (
-        f"This run is partial: {summary['pending']:,} of {counted(summary['total'], 'task')} "
-        "pending. They count as misses."
-    )
+def caveats(summary: dict[str, Any]) -> list[str]:
+    """What a reader must know before quoting a run's score."""
+    total, pending, size = summary["total"], summary["pending"], summary["task_set_size"] or 0
+    notes = [
+        pending
+        and f"This run is partial: {pending:,} of {counted(total, 'task')} pending, "
+        "and counted as misses.",
+        size > total and f"It covers {total:,} of the {size:,} tasks in its set.",
+        summary["note"],
+    ]
+    return [note for note in notes if note]
+
+
+def rounded(count: float) -> str:
+    """Such as 950, 12.3k and 4.56M."""
+    size = float(f"{count:.3g}")
+    if size < 1000:
+        return f"{count:.0f}"
+    return f"{size / 1e3:g}k" if size < 1e6 else f"{size / 1e6:g}M"

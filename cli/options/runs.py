@@ -16,18 +16,41 @@ def add_commands(commands: Commands) -> None:
         metavar="TASKS",
         nargs="?",
         default="sample",
-        help="`sample` (the default), a folder in GAIA's layout, or a task file",
+        help="`gaia`, `sample` (the default), a Hub dataset's id, a folder in GAIA's layout, "
+        "or a task file",
     )
-    evaluate.add_argument("--split", default="validation", help="the split (validation)")
-    evaluate.add_argument(
-        "--level", metavar="N", action="append", default=[], help="only this level; may be repeated"
-    )
-    evaluate.add_argument("--limit", metavar="N", type=positive, help="only the first N tasks")
+    chosen = evaluate.add_argument_group("which tasks")
+    chosen.add_argument("--split", default="validation", help="the split (validation)")
+    for flag, value in (("--level", "N"), ("--id", "ID")):
+        chosen.add_argument(
+            flag,
+            metavar=value,
+            type=_items,
+            action="extend",
+            default=[],
+            help="only these; repeat it, or use commas",
+        )
+    chosen.add_argument("--course", action="store_true", help="only the Agents Course's 20")
+    chosen.add_argument("--limit", metavar="N", type=positive, help="only the first N tasks")
+    chosen.add_argument("--revision", metavar="COMMIT", help="of a Hub dataset (GAIA's is pinned)")
     add_run_flags(evaluate)
     add_model_flags(evaluate)
 
     report = add_command(commands, "report", "cli.report", "show a run's score, cost and misses")
-    report.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+    report.add_argument("run", metavar="RUN", type=Path, nargs="?", help="a run folder")
+    report.usage = "%(prog)s RUN [--json] [--html [FILE]] [--shareable]"
+    report.add_argument(
+        "--html",
+        metavar="FILE",
+        nargs="?",
+        const="",
+        help="write one self-contained page (RUN/report.html)",
+    )
+    report.add_argument(
+        "--shareable",
+        action="store_true",
+        help="write the page without questions, answers and traces, as GAIA's terms require",
+    )
 
     compare = add_command(commands, "compare", "cli.compare", "compare runs task by task")
     compare.add_argument(
@@ -82,3 +105,7 @@ def _dollars(text: str) -> float:
     if not 0 < amount < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not an amount above 0, such as 2.50")
     return amount
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()] or [text]

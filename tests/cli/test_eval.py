@@ -105,3 +105,18 @@ def test_a_models_text_stays_text(provider, command):
     shown = cli(*command, "--limit", 1).stderr + cli("report", "run").stdout
     assert shown.count("[/bold]") == 2
     assert "\x1b" not in shown
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size.")
+def test_a_disk_that_takes_no_more_stops_the_run(provider, command):
+    import resource
+
+    provider.script(adds_up, lambda request: f"{'Hm. ' * 5000}\n{adds_up(request)}", adds_up)
+    with start(
+        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000,) * 2)
+    ) as full:
+        said = full.communicate(timeout=60)[1]
+    assert (full.returncode, len(provider.requests)) == (1, 2)
+    assert "Cannot write" in said
+    assert "Traceback" not in said
+    assert (counts(cli(*command)), len(provider.requests)) == ([4, 4, 4, 0, 0], 4)

@@ -1,0 +1,77 @@
+"""A real Dask cluster of two worker processes on loopback."""
+
+import json
+import os
+import threading
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+from eval.run_folder import read_run
+from tests.helpers import ROOT, cli, eventually, final, start
+
+TASKS = 6
+
+
+@pytest.fixture
+def cluster(tmp_path, monkeypatch):
+    """Its workers start in another folder, so a path of the driver's means nothing to them."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    (tmp_path / "node").mkdir()
+    monkeypatch.chdir(tmp_path / "node")
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as started:
+        monkeypatch.chdir(tmp_path)
+        yield started
+
+
+@pytest.fixture
+def command(cluster, provider):
+    rows = [
+        {"id": n, "question": "What is it?", "answer": n, "file": f"{n}.txt"} for n in range(TASKS)
+    ]
+    for row in rows:
+        Path(row["file"]).write_text(str(row["answer"]), encoding="utf-8")
+    Path("tasks.json").write_text(json.dumps(rows), encoding="utf-8")
+    Path("mine.yaml").write_text("system: The driver's own prompt.", encoding="utf-8")
+    Path("settings.yaml").write_text("prompt: mine.yaml\nanswer_checks: false", encoding="utf-8")
+    flags = ["--config", "settings.yaml", "--scheduler", cluster.scheduler_address]
+    return ["eval", "tasks.json", "--out", "run", "--json", *flags, *provider.flags]
+
+
+def test_a_run_outlives_a_killed_worker(cluster, provider, command):
+    killed = threading.Event()
+    read_it = final("open(__import__('glob').glob('*.txt')[0]).read()")
+    provider.script(read_it, read_it, lambda request: killed.wait(60) and read_it)
+    with Client(cluster) as client, start(*command) as driver:
+        eventually(lambda: len(provider.requests) == 4)  # Both workers are in the middle of a task.
+        psutil.Process(min(client.run(os.getpid).values())).kill()
+        killed.set()
+        output, said = driver.communicate(timeout=120)
+    assert (driver.returncode, json.loads(output)["correct"]) == (0, TASKS), said
+    assert len(read_run(Path("run")).attempts) == TASKS
+    assert len(provider.requests) == TASKS + 1
+    prompts = {request["messages"][0]["content"] for request in provider.requests}
+    assert (prompts, list(Path("node").iterdir())) == ({"The driver's own prompt."}, [])
+
+
+def test_losing_the_scheduler_pauses_the_run(cluster, provider, command):
+    provider.script(final(0), lambda request: provider.closing.wait())
+    with start(*command, "--workers", 1) as driver:
+        eventually(lambda: len(provider.requests) == 2)
+        cluster.close()
+        output, said = driver.communicate(timeout=120)
+    assert (driver.returncode, json.loads(output)["pending"]) == (1, TASKS - 1)
+    assert "scheduler was lost" in said
+    assert "Traceback" not in said
+
+
+def test_a_bad_address_is_named(provider):
+    done = cli("eval", "--scheduler", "ftp://127.0.0.1:1", *provider.flags)
+    assert (done.returncode, "tcp://HOST:8786" in done.stderr) == (2, True)
