@@ -25,17 +25,7 @@ from ui.markup import render
 from ui.site import Visitor
 from ui.tab import Tab, Updates, panel
 
-# A click on a row opens its task. Each listener's `js` then reads its input from the table.
-_ON_ROW_CLICK = """
-element.addEventListener("click", (event) => {
-    const row = event.target.closest("[data-task]");
-    if (row && !event.target.closest("label")) {
-        element.dataset.opened = row.dataset.task;
-        trigger("select");
-    }
-});
-"""
-_OPENED = '() => document.querySelector("#tasks [data-opened]").dataset.opened'
+# Runs in the browser, and hands the listener the ids of the ticked rows.
 _TICKED = """(model) =>
     [model, [...document.querySelectorAll("#tasks :checked")].map((box) => box.value)]"""
 
@@ -65,15 +55,14 @@ class CourseTab(Tab):
         self.status = panel("course-status")
         with gr.Row():
             with gr.Column(scale=3):
-                self.tasks = panel("tasks", script=_ON_ROW_CLICK)
+                self.tasks = self.table("tasks", self.open_task)
             with gr.Column(scale=2):
                 self.task = panel("task")
-        ticked, opened = gr.JSON(visible=False), gr.Textbox(visible=False)
+        ticked = gr.JSON(visible=False)
         self.on(self.run_button.click, self.run, [self.model])
         self.on(self.stop_button.click, self.stop)
         self.on(self.rerun_button.click, self.rerun, [self.model, ticked], js=_TICKED)
         self.on(self.check_button.click, self.check, [self.model])
-        self.on(self.tasks.select, self.open_task, [opened], js=_OPENED)
         buttons = [self.run_button, self.stop_button, self.rerun_button, self.check_button]
         return [*buttons, self.status, self.tasks, self.task]
 
@@ -89,7 +78,9 @@ class CourseTab(Tab):
                 label="Agent code",
                 info="A public link to your code: your Space, or a repository on GitHub.",
                 placeholder="https://huggingface.co/spaces/YOU/NAME/tree/main",
+                max_lines=1,
                 scale=2,
+                min_width=300,
             )
             key = gr.Textbox(
                 label="Key",

@@ -8,6 +8,7 @@ from agent.models.remote import HOSTED_DEFAULT
 from tools import InputError
 from ui.ask_tab import AskTab
 from ui.course_tab import CourseTab
+from ui.extract_tab import ExtractTab
 from ui.jobs import Jobs
 from ui.markup import render
 from ui.site import Site
@@ -50,7 +51,7 @@ def build_page(site: Site) -> gr.Blocks:
                 gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=240)
         jobs = Jobs()
         with gr.Tabs():
-            for tab in (CourseTab, AskTab):
+            for tab in (CourseTab, AskTab, ExtractTab):
                 tab(page, site, jobs, model)
     return page
 

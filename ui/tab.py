@@ -13,6 +13,15 @@ from ui.site import Site, Visitor
 
 Updates = dict[Any, Any]
 POLL_SECONDS = 1
+_ON_ROW_CLICK = """
+element.addEventListener("click", (event) => {
+    const row = event.target.closest("[data-row]");
+    if (row && !event.target.closest("label")) {
+        element.dataset.clicked = row.dataset.row;
+        trigger("select");
+    }
+});
+"""
 
 
 class Tab:
@@ -60,6 +69,13 @@ class Tab:
             return self._draw(visitor) | updates
 
         self._listen(trigger, act, inputs=list(inputs), js=js)
+
+    def table(self, name: str, open_row: Callable[[Visitor, str], None]) -> gr.HTML:
+        """A panel in which a click on a row calls `open_row` with the row's `data-row`."""
+        table = panel(name, script=_ON_ROW_CLICK)
+        clicked = f'() => document.querySelector("#{name} [data-clicked]").dataset.clicked'
+        self.on(table.select, open_row, [gr.Textbox(visible=False)], js=clicked)
+        return table
 
     def on_load(self, fill: Callable[[Visitor], Updates]) -> None:
         """Fill in boxes once, where `view` would overwrite what is being typed."""

@@ -3,10 +3,12 @@
 import shutil
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from eval.run_folder import read_run
+from exercises.check_field import write_report
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, served
 from tests.helpers import Provider, adds_up, code, eventually, final, refusal, write_tasks
@@ -61,7 +63,7 @@ def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(laptop, p
     expect(page.locator("#task")).to_contain_text("final_answer('eight')")
     page.get_by_label("Rerun task 4").check()
     press(page, "Rerun the ticked tasks")
-    expect(page.locator("[data-task=t4] .answer")).to_have_text("8")
+    expect(page.locator("[data-row=t4] .answer")).to_have_text("8")
     assert len(laptop.model.requests) == 21
 
     press(page, "Review")
@@ -89,7 +91,7 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
     expect(status.locator(".badge")).to_have_count(4)
     expect(status).to_contain_text("has 20 questions")
     press(page, "Run")
-    expect(page.locator("[data-task=t3]")).to_contain_text("working")
+    expect(page.locator("[data-row=t3]")).to_contain_text("working")
     eventually(lambda: len(laptop.model.requests) == 4)
     press(page, "Stop")
     expect(status).to_contain_text("Stopped.")
@@ -132,3 +134,19 @@ def test_ask_shows_the_steps_as_they_happen_and_then_each_stage(laptop, page, tm
     expect(alert(page)).to_contain_text(MARKUP)
     expect(page.locator("#answer")).to_have_count(0)
     assert page.locator(".view img").count() == 0
+
+
+def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(page, tmp_path):
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4")
+    report = write_report(tmp_path / "report.pdf")
+    open_tab(page, "Extract")
+    upload(page, "pdfs", tmp_path / "broken.pdf", report)
+    press(page, "Extract")
+    expect(page.locator("#reports .badge")).to_have_text(["failed", "read"])
+    expect(page.locator("#reports")).to_contain_text("broken.pdf is damaged")
+    expect(page.get_by_role("row").filter(has_text="売上高")).to_contain_text("9,400")
+    expect(page.locator("#pages img").first).not_to_have_js_property("naturalWidth", 0)
+    with page.expect_download() as download:
+        page.locator("#workbook a[download]").click()
+    download.value.save_as(tmp_path / "book.xlsx")
+    assert 9400 in list(openpyxl.load_workbook(tmp_path / "book.xlsx").worksheets[1].values)[1]
