@@ -1,0 +1,1 @@
+tools: [homework/my_tools.py:is_valid_isbn]

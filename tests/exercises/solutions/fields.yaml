@@ -1,0 +1,7 @@
+research:
+  statement: income
+  positive: true
+  labels:
+    - Research and development
+    - Research and development expenses
+    - R&D expenses

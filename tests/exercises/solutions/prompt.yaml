@@ -1,0 +1,2 @@
+system: |
+  Reply with one Python code block that calls final_answer(...). Compute, and never guess.

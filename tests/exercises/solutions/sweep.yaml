@@ -1,0 +1,5 @@
+variants:
+  baseline:
+    prompt: compact
+  mine:
+    prompt: prompt.yaml
