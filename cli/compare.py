@@ -33,7 +33,7 @@ def show_comparison(comparison: dict[str, Any]) -> None:
             "not finished, lacks, or holds in another form."
         )
     if comparison["runs_left_out"]:
-        lines.append(f"Unfinished repeats, left out: {', '.join(comparison['runs_left_out'])}")
+        lines.append(f"Unfinished runs, left out: {', '.join(comparison['runs_left_out'])}")
     print("", *map(printable, lines), sep="\n")
     show_table(
         ["Variant", "Accuracy", "95%", "Tokens", "Cost", "Time", "Errors", "Cache hits"],

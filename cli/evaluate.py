@@ -8,6 +8,7 @@ from agent import AgentConfig
 from agent.models.remote import hub_token
 from cli.running import run_sweep
 from cli.summary import show_summary
+from cli.terminal import say
 from eval.solver import Solver
 from eval.sweep import read_sweep
 from eval.tasks import load_task_set
@@ -26,6 +27,8 @@ def run(args: Namespace) -> int:
         revision=args.revision,
         token=hub_token(AgentConfig.load(hf_token=token)),
     )
+    if args.split != "test" and all(task.reference is None for task in task_set.tasks):
+        say("These tasks have no `Final answer` or `answer`, so the run will have no score.")
     return run_sweep(args, task_set, sweep, _solver, show_summary)
 
 

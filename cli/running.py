@@ -6,7 +6,7 @@ import signal
 import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from eval.cluster import connect
 from eval.compare import compare, totals
 from eval.pools import Pool, Threads
 from eval.rows import rows_of
-from eval.run_folder import Run, check_resume, is_run, read_run
+from eval.run_folder import Run, check_resume, is_run, open_run, read_run
 from eval.runner import Solves, describe, run_tasks
 from eval.sweep import Sweep
 from eval.tasks import TaskSet
@@ -50,7 +50,11 @@ def run_sweep(
 
     paused = None
     with _pool(args) as pool, on_ctrl_c(cancel):
-        for name, repeat, folder in plan:
+        for name, repeat, folder in plan:  # So that a paused sweep shows all that is pending.
+            info = describe(task_set, solvers[name]) | sweep.labels(name, repeat)
+            with open_run(folder, info, task_set.tasks):
+                pass
+        for name, _, folder in plan:
             if paused or cancel.is_set():
                 break
             with ProgressDisplay() as progress:
@@ -61,21 +65,20 @@ def run_sweep(
                     pool=pool,
                     cancel=cancel,
                     budget=budget,
-                    labels=sweep.labels(name, repeat),
                     on_start=progress.start,
                     on_result=progress.advance,
                 )
 
     task_ids = {task.task_id for task in task_set.tasks}
-    runs = [read_run(folder).only(task_ids) for _, _, folder in plan if is_run(folder)]
-    if len(plan) == len(runs) == 1:
+    runs = [read_run(folder).only(task_ids) for _, _, folder in plan]
+    if len(runs) == 1:
         show(runs[0], args.json)
-    elif runs:
+    else:
         _show_sweep(runs, args.json)
     outcomes = {row.outcome for run in runs for row in rows_of(run)}
     if paused:
         say(f"Paused. {paused} The same command resumes.")
-    elif "pending" in outcomes or len(runs) < len(plan):
+    elif "pending" in outcomes:
         say("Stopped. The same command resumes.")
     elif "error" in outcomes:
         say("The same command tries the failed tasks again.")
@@ -126,13 +129,12 @@ def _admit(info: dict[str, Any], task_set: TaskSet, stored: Run | None, budget: 
 def _pool(args: Namespace) -> AbstractContextManager[Pool]:
     if args.scheduler:
         return connect(args.scheduler, args.workers)
-    return nullcontext(Threads(args.workers or 1))
+    return closing(Threads(args.workers or 1))
 
 
 def _show_sweep(runs: list[Run], as_json: bool) -> None:
-    begun = [run for run in runs if run.results]
     try:
-        comparison = compare(begun)
+        comparison = compare(runs)
     except InputError:
         comparison = {}
         say("Too little is finished for a comparison.")
@@ -143,7 +145,7 @@ def _show_sweep(runs: list[Run], as_json: bool) -> None:
 
 
 def _default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None) -> Path:
-    parts = [Path(task_set.name.removeprefix("local:")).stem.lower()]
+    parts = [Path(task_set.name.removeprefix("local:")).stem]
     if task_set.split not in (None, "validation"):
         parts.append(str(task_set.split))
     if config:

@@ -77,8 +77,9 @@ def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
         raise InputError(f"Runs of kind {' and '.join(sorted(kinds))} cannot be compared.")
     if scorer == "course" and kinds != {"gaia"}:
         raise InputError(f"The course's scorer cannot score a run of kind {runs[0].kind}.")
-    groups = _repeats(runs)
-    task_ids = _shared_tasks(groups)
+    begun = [run for run in runs if run.results]
+    groups = _repeats(begun)
+    task_ids = _shared_tasks(groups) if len(begun) > 1 else set()
     if not task_ids:
         raise InputError("These runs have no finished task in common, so none can be paired.")
     variants = [

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
+from weakref import WeakSet
 
 from eval.result import Result
 from eval.tasks import Task
@@ -19,11 +20,18 @@ class Pool(Protocol):
 
 
 class Threads:
-    """Threads of this process, which end when the pool is dropped."""
+    """Threads of this process, which end when the pool is closed or dropped."""
 
     def __init__(self, size: int) -> None:
         self.size = size
         self._executor = ThreadPoolExecutor(size)
+        self._futures: WeakSet[Future[Result]] = WeakSet()
 
     def submit(self, solve: Solve, task: Task) -> Future[Result]:
-        return self._executor.submit(solve, task)
+        future = self._executor.submit(solve, task)
+        self._futures.add(future)
+        return future
+
+    def close(self) -> None:
+        """It does not wait for a task that the runner gave up on."""
+        self._executor.shutdown(wait=all(future.done() for future in self._futures))

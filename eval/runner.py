@@ -38,18 +38,17 @@ def run_tasks(
     cancel: threading.Event | None = None,
     budget: Budget | None = None,
     rerun: Collection[str] = (),
-    labels: dict[str, Any] | None = None,
     on_start: Callable[[Run], object] = lambda run: None,
     on_result: Callable[[Result], object] = lambda result: None,
 ) -> str | None:
     """Start or resume the run in `folder`, and return why it paused, if it did.
 
     It solves the tasks that are pending, failed or in `rerun`. After a pause or `cancel` no task
-    starts, and those under way are still recorded. `labels` are added to run.json.
+    starts, and those under way are still recorded.
     """
     pool, cancel, budget = pool or Threads(1), cancel or threading.Event(), budget or Budget()
     paused = None
-    with open_run(folder, describe(task_set, solver) | (labels or {}), task_set.tasks) as writer:
+    with open_run(folder, describe(task_set, solver), task_set.tasks) as writer:
         on_start(writer.run.only({task.task_id for task in task_set.tasks}))
         done = writer.run.finished - set(rerun)
         waiting = [task for task in reversed(task_set.tasks) if task.task_id not in done]

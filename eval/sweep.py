@@ -48,8 +48,8 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
     if not file or not shared.keys() & {"variants", "repeats"}:
         return Sweep({"": shared | flags})
 
-    repeats, named = shared.pop("repeats", 1), shared.pop("variants", {"default": {}})
-    if type(repeats) is not int or not 1 <= repeats <= MAX_REPEATS:
+    repeats, named = str(shared.pop("repeats", 1)), shared.pop("variants", {"default": {}})
+    if not repeats.isdecimal() or not 1 <= int(repeats) <= MAX_REPEATS:
         raise InputError(f"{file}: repeats must be a whole number from 1 to {MAX_REPEATS}.")
     if not named or not isinstance(named, dict):
         raise InputError(f"{file}: variants must hold names, each with its settings below it.")
@@ -66,7 +66,7 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
         if (beside := file.parent / str(settings.get("prompt"))).is_file():
             settings["prompt"] = str(beside)
         variants[name] = settings
-    return Sweep(variants, repeats)
+    return Sweep(variants, int(repeats))
 
 
 def _names(file: Path) -> list[str]:

@@ -124,7 +124,8 @@ def _entry(row: dict[str, Any], place: str) -> _Entry:
     )
     if not task_id or not question:
         missing = "question" if task_id else "task_id"
-        raise InputError(f"{place}: the task has no {missing}. It has: {', '.join(row)}.")
+        filled = ", ".join(name for name, value in row.items() if _text(value)) or "nothing"
+        raise InputError(f"{place}: the task has no {missing}. It has: {filled}.")
     level = level and level.removesuffix(".0")
     task = Task(task_id, question, None if reference == _HIDDEN else reference, level)
 

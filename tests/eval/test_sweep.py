@@ -106,3 +106,10 @@ def test_the_examples_are_valid(name):
         second.model,
         second.postprocess,
     )
+
+
+def test_a_paused_sweep_counts_the_runs_that_it_did_not_reach(evaluate, capsys):
+    assert evaluate("variants: {a: {}, b: {}, c: {}}", "--token-budget", "48", "--json") == 1
+    result = json.loads(capsys.readouterr().out)
+    assert (result["total"], result["pending"], result["tasks"]) == (9, 5, 1)
+    assert result["runs_left_out"] == [str(Path("out/c-1"))]
