@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
+from statistics import median
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -16,7 +18,7 @@ _LINE_END_HYPHEN = 2  # PDFium's code for it.
 _WORD = re.compile(r"[^\s-]*-+(?=[^\W\d])|\S+")
 _MARKED_FIGURE = re.compile(r"[※*\uff0a]\S*\d")
 
-_Bounds = tuple[float, float, float, float]
+_Bounds = tuple[float, float, float, float]  # Left, bottom, right and top, with y running up.
 
 
 class PageWords(NamedTuple):
@@ -35,18 +37,19 @@ def page_words(page: Any) -> PageWords:
         codes = (pdfium.FPDFText_GetUnicode(chars, i) for i in range(textpage.count_chars()))
         text = "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
         spans = list(_spans(text, chars))
-        turns = [round(pdfium.FPDFText_GetCharAngle(chars, a) / math.pi * 2) % 4 for a, _ in spans]
+        angles = (pdfium.FPDFText_GetCharAngle(chars, start) for start, _, _ in spans)
+        turns = [round(angle / math.pi * 2) % 4 for angle in angles]
         usual = Counter(turns).most_common(1)[0][0] if turns else 0
         x, y, _, _ = _turned(page.get_bbox(), usual)
         words: list[Box] = []
         aside, last_end = [], -1
-        for (start, end), turn in zip(spans, turns, strict=True):
+        for (start, end, bounds), turn in zip(spans, turns, strict=True):
             # Characters past the first plane come as two halves.
             word = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             if turn != usual:
                 aside.append(word)
                 continue
-            left, top, right, bottom = _turned(_bounds(chars, start, end - 1), turn)
+            left, top, right, bottom = _turned(bounds, turn)
             box = Box(word, left - x, top - y, right - x, bottom - y)
             hyphenated = start == last_end and text[start - 1] == "-"
             if hyphenated and abs(box.top - words[-1].top) < box.height / 2:
@@ -56,31 +59,44 @@ def page_words(page: Any) -> PageWords:
     return PageWords(words, " ".join(aside), (-90 * usual - page.get_rotation()) % 360)
 
 
-def _spans(text: str, chars: Any) -> Iterator[tuple[int, int]]:
-    """Where the words are. Only size and position tell ※1 and 2,936 from ※12,936."""
+def _spans(text: str, chars: Any) -> Iterator[tuple[int, int, _Bounds]]:
+    """Where each word starts and ends in `text`, and where it stands."""
     for word in _WORD.finditer(text):
         start, end = word.span()
-        if _MARKED_FIGURE.match(word[0]):
-            for index in range(end - 1, start, -1):
-                if text[index - 1].isdigit() and _set_apart(chars, index):
-                    yield start, index
-                    start = index
-                    break
-        yield start, end
+        first, last = _char_bounds(chars, start), _char_bounds(chars, end - 1)
+        is_marked = _MARKED_FIGURE.match(word[0])
+        if is_marked or _is_scattered(first, last):
+            pairs = list(pairwise(_char_bounds(chars, index) for index in range(start, end)))
+            seam = _end_of_mark(word[0], pairs) if is_marked else None
+            for offset, (before, after) in enumerate(pairs, 1):
+                # PDFium puts no space between text that runs different ways.
+                if offset == seam or _is_scattered(before, after):
+                    yield start, word.start() + offset, _around(first, before)
+                    start, first = word.start() + offset, after
+        yield start, end, _around(first, last)
 
 
-def _set_apart(chars: Any, index: int) -> bool:
-    _, bottom, right, top = _bounds(chars, index - 1, index - 1)
-    next_left, next_bottom, _, next_top = _bounds(chars, index, index)
-    shift = max(next_left - right, abs(next_bottom - bottom), abs(next_top - top))
-    return shift > (top - bottom) * 0.15
+def _end_of_mark(word: str, pairs: list[tuple[_Bounds, _Bounds]]) -> int | None:
+    """Only size and position tell ※1 and 2,936 from ※12,936."""
+    shifts = [max(b[0] - a[2], abs(b[1] - a[1]), abs(b[3] - a[3])) for a, b in pairs]
+    after_digits = [offset for offset in range(1, len(word)) if word[offset - 1].isdigit()]
+    seam = max(after_digits, key=lambda offset: shifts[offset - 1], default=None)
+    return seam if seam and shifts[seam - 1] > median(shifts) + 0.3 else None
 
 
-def _bounds(chars: Any, first: int, last: int) -> _Bounds:
-    a, b = pdfium.FS_RECTF(), pdfium.FS_RECTF()
-    pdfium.FPDFText_GetLooseCharBox(chars, first, a)
-    pdfium.FPDFText_GetLooseCharBox(chars, last, b)
-    return min(a.left, b.left), min(a.bottom, b.bottom), max(a.right, b.right), max(a.top, b.top)
+def _is_scattered(a: _Bounds, b: _Bounds) -> bool:
+    """Whether two characters are neither in one line nor in one column."""
+    return (a[3] < b[1] or b[3] < a[1]) and abs(a[0] - b[0]) + abs(a[2] - b[2]) > 2
+
+
+def _char_bounds(chars: Any, index: int) -> _Bounds:
+    box = pdfium.FS_RECTF()
+    pdfium.FPDFText_GetLooseCharBox(chars, index, box)
+    return box.left, box.bottom, box.right, box.top
+
+
+def _around(a: _Bounds, b: _Bounds) -> _Bounds:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
 
 
 def _turned(bounds: _Bounds, turn: int) -> _Bounds:

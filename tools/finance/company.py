@@ -52,7 +52,7 @@ def english_name(report: Report, statements: Statements) -> Value:
             for line, below in pairwise(lines):
                 says = pattern("cover", "registrant").search(text_of(below))
                 if says and len(name := _registrant(line)) > 2 and "commission" not in name.lower():
-                    return printed_at(report, page, line, name)
+                    return printed_at(report, page, line, _usual_case(name, report))
     headings = [line for statement in statements.values() for line in statement.table.heading]
     votes: Counter[str] = Counter()
     seen: dict[str, tuple[str, int]] = {}
@@ -76,6 +76,14 @@ def _fullest(tail: str, votes: Counter[str]) -> str:
         (key for key in votes if key.endswith(f" {tail}")), key=votes.__getitem__, default=""
     )
     return _fullest(longer, votes) if votes[longer] > 0.55 * votes[tail] else tail
+
+
+def _usual_case(name: str, report: Report) -> str:
+    """A cover shouts, and the text has the name as it is written."""
+    spellings = (
+        re.findall(re.escape(name), report.text_so_far(), re.IGNORECASE) if name.isupper() else []
+    )
+    return next((str(each) for each in spellings if not each.isupper()), name)
 
 
 def _registrant(line: Line) -> str:

@@ -1,13 +1,15 @@
-"""The two public functions."""
+"""The two public functions, and the three methods behind the second."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from tools.base.errors import InputError
 from tools.files import limits
 from tools.files.document import Source
 from tools.files.read import page_numbers
+from tools.finance.llm import Ask, ModelReader, Prompts, chosen_pages, load_prompts
 from tools.finance.record import Financials
 from tools.finance.report import Report
 from tools.finance.rules import read_by_rules
@@ -15,7 +17,9 @@ from tools.finance.search import MAX_OCR_PAGES, locate_statements
 from tools.finance.tables.joined import TableReader
 from tools.finance.tables.table import Table
 from tools.finance.units import whose_currency
-from tools.finance.vocabulary import load_fields
+from tools.finance.vocabulary import Fields, load_fields
+
+METHODS = ("rules", "model", "hybrid")
 
 
 def extract_tables(path: str | Path, pages: str | int | Iterable[int] | None = None) -> list[Table]:
@@ -43,17 +47,58 @@ def extract_tables(path: str | Path, pages: str | int | Iterable[int] | None = N
     return tables
 
 
-def extract_financials(path: str | Path, *, fields: str | Path | None = None) -> Financials:
+def extract_financials(
+    path: str | Path,
+    *,
+    method: str = "rules",
+    fields: str | Path | None = None,
+    ask: Ask | None = None,
+    prompts: str | Path | None = None,
+) -> Financials:
     """The 16 keys of an earnings report, each with the place where it is printed.
 
-    `fields` is a YAML file of further lines to read. Raises `InputError` if the file is damaged or
-    locked, or has no financial statements.
+    `fields` is a YAML file of further lines to read. The methods `model` and `hybrid` call
+    `ask(prompt, images, schema)`, and `prompts` is a YAML file for them. Raises `InputError` if
+    the file is damaged or locked, or has no financial statements.
     """
-    wanted = load_fields(fields)
-    with Report(path) as report:
-        statements = locate_statements(report)
-        if not statements:
-            raise InputError(
-                f"{report.name} has no balance sheet, income statement or cash-flow statement."
-            )
-        return read_by_rules(report, statements, wanted).financials
+    return Extractor.load(method, fields, prompts)(path, ask)
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """A method with its files read and checked, for any number of reports."""
+
+    method: str
+    fields: Fields
+    prompts: Prompts
+
+    @classmethod
+    def load(
+        cls,
+        method: str = "rules",
+        fields: str | Path | None = None,
+        prompts: str | Path | None = None,
+    ) -> Self:
+        if method not in METHODS:
+            raise InputError(f"There is no method {method}. Use one of: {', '.join(METHODS)}.")
+        return cls(method, load_fields(fields), load_prompts(prompts))
+
+    @property
+    def needs_model(self) -> bool:
+        return self.method != "rules"
+
+    def __call__(self, path: str | Path, ask: Ask | None = None) -> Financials:
+        if self.needs_model and not ask:
+            raise InputError(f"The method {self.method} needs a model: pass ask=.")
+        with Report(path) as report:
+            statements = locate_statements(report)
+            reading = read_by_rules(report, statements, self.fields)
+            if ask and self.needs_model and (pages := chosen_pages(report, statements, reading)):
+                model = ModelReader(report, reading, self.fields, ask, self.prompts)
+                return model.read_all(pages) if self.method == "model" else model.fill_gaps(pages)
+            if statements:
+                return reading.financials
+        raise InputError(
+            f"No financial statements were found in {report.name}: "
+            "no balance sheet, income statement or cash-flow statement."
+        )

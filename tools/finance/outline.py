@@ -13,9 +13,7 @@ SOUND, DOUBTFUL = (0, 140, 60), (220, 30, 30)
 PADDING = 1.5  # Points.
 
 
-def draw_pages(
-    path: str | Path, financials: Financials, folder: Path, name: str = ""
-) -> list[Path]:
+def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[Path]:
     """Writes NAME-p7.png for each page with a figure on it. One that failed a check is red."""
     cells = {key: each for key, each in financials.values.items() if each.unit}
     doubtful = suspects(financials.checks)
@@ -30,7 +28,7 @@ def draw_pages(
                     edges = left - PADDING, top - PADDING, right + PADDING, bottom + PADDING
                     colour = DOUBTFUL if key in doubtful else SOUND
                     pen.rectangle([edge * scale for edge in edges], (*colour, 36), colour, width=3)
-            written.append(folder / f"{name or Path(path).stem}-p{page}.png")
+            written.append(folder / f"{Path(path).stem}-p{page}.png")
             try:
                 folder.mkdir(parents=True, exist_ok=True)
                 picture.save(written[-1])

@@ -1,10 +1,9 @@
 """A sheet whose rows are updated in place, whatever its owner has added around them."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, MergedCell
@@ -13,6 +12,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from tools.finance.vocabulary import COMPANY, PERIOD
+from tools.finance.wording import same_name
 
 HEADER_ROWS = 20
 """How far down the header may have been pushed."""
@@ -20,13 +20,6 @@ MAX_WIDTH = 44
 
 Record = dict[str, Any]
 """A row's values by their columns' names."""
-
-
-def same_name(text: object) -> str:
-    """Example, Inc. and EXAMPLE INC are one company."""
-    if isinstance(text, date):  # Excel makes a date of 2025-03-31 when it is typed again.
-        text = text.strftime("%Y-%m-%d")
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text or "")).casefold())
 
 
 @dataclass
@@ -57,7 +50,9 @@ class Sheet:
         """The row of the same company and period."""
         columns = self.columns
         for number in self._row_numbers():
-            held = ((key, self.cells.cell(number, columns[key]).value) for key in (COMPANY, PERIOD))
+            held = (
+                (key, _read(self.cells.cell(number, columns[key]))) for key in (COMPANY, PERIOD)
+            )
             if all(same_name(value) == same_name(record[key]) for key, value in held):
                 return number, self._record(number, columns)
         return None

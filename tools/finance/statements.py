@@ -48,12 +48,12 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
         seen.append(page)
         text = report.text(page)
         is_titled = names_a_statement(text)
-        if (is_titled or expected) and _has_figures(text):
+        if (is_titled or expected) and has_figures(text):
             tables = reader.read([page])
             last = tables[-1] if tables and tables[-1].pages[-1] == page else None
             expected = is_titled or bool(last and is_unfinished(last, title_kind(last.title)))
             chosen = _best_set(report, tables)
-        elif is_titled and page + 1 in report.pages and _has_figures(report.text(page + 1)):
+        elif is_titled and page + 1 in report.pages and has_figures(report.text(page + 1)):
             reader.read([page])  # The title may be all that fitted at the foot of this page.
             expected = True
         else:
@@ -62,7 +62,7 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
             return chosen
     if chosen.keys() >= {"income", "balance"}:
         return chosen
-    likely = [page for page in seen if _has_figures(report.text(page))]
+    likely = [page for page in seen if has_figures(report.text(page))]
     return _best_set(report, TableReader(report).read(likely))
 
 
@@ -79,7 +79,7 @@ def names_a_statement(text: str) -> bool:
     )
 
 
-def _has_figures(text: str) -> bool:
+def has_figures(text: str) -> bool:
     return len(_AMOUNT.findall(text)) >= MIN_FIGURES
 
 

@@ -49,6 +49,11 @@ def plain(text: str) -> str:
     return text if text.isascii() else re.sub(r" (?=[、-鿿])|(?<=[、-鿿]) ", "", text)
 
 
+def same_name(text: object) -> str:
+    """A form in which Example, Inc. and EXAMPLE INC are equal."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text or "")).casefold())
+
+
 def respelled(text: str) -> str:
     """With the Japanese forms of the Chinese characters that OCR gives."""
     return text.translate(_LOOKALIKES)

@@ -13,9 +13,10 @@ import openpyxl
 
 from tools.base.errors import GaiaError, InputError
 from tools.finance.record import Financials
-from tools.finance.sheet import Record, Sheet, same_name
+from tools.finance.sheet import Record, Sheet
 from tools.finance.storage import File, file_at
 from tools.finance.vocabulary import COMPANY, FIELDS, PERIOD
+from tools.finance.wording import same_name
 
 SUMMARY = "Summary"
 SUMMARY_UNIT = 1_000_000

@@ -108,7 +108,7 @@ def _joined(first: Box, second: Box) -> Box | None:
         return None
     gap = (second.left - first.right) / max(second.height, 1)
     if _OPENS.fullmatch(a):
-        if _is_figure(a + b) and (gap < 1 or a != "(") and not _YEAR.fullmatch(b):
+        if is_figure(a + b) and (gap < 1 or a != "(") and not _YEAR.fullmatch(b):
             return second._replace(text=a + b)  # A sign can stand far off, near the last column.
         return second._replace(text=a + b) if b in "(△▲" and a != "(" else None
     if b in (")", "%", ")%", "%)"):
@@ -117,7 +117,7 @@ def _joined(first: Box, second: Box) -> Box | None:
         grouped = a[-1].isdigit() and re.match(r"\d{3}(?!\d)", b) and not re.search("[,.]", a)
         split = a[-1] == "," or b[0] in ",." or (_NIL.fullmatch(a) and not _YEAR.match(b))
         whole = f"{a} {b}" if grouped else a + b
-        if (grouped or (split and re.search(r"\d{3}|^\W*\d*\.?\d+$", whole))) and _is_figure(whole):
+        if (grouped or (split and re.search(r"\d{3}|^\W*\d*\.?\d+$", whole))) and is_figure(whole):
             return merged([first, second])._replace(text=whole)
     return None
 
@@ -129,7 +129,7 @@ def _is_footnote(word: Box, before: Box) -> bool:
 
 def _cells(words: Line) -> Line:
     """A number is a figure unless it stands in a phrase, or heads a column as a year."""
-    numeric = [_is_figure(_narrow(word.text)) for word in words]
+    numeric = [is_figure(_narrow(word.text)) for word in words]
     near = [b.left - a.right < WORD_GAP * max(a.height, b.height) for a, b in pairwise(words)]
     for i in reversed(range(len(words) - 1)):
         follows_figure = i > 0 and numeric[i - 1] and _AMOUNT.fullmatch(words[i].text)
@@ -163,7 +163,7 @@ def _ends_a_row(words: Line, numeric: list[bool], near: list[bool], i: int) -> b
     return (apart or last) and bool(_AMOUNT.fullmatch(words[i].text))
 
 
-def _is_figure(text: str) -> bool:
+def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(text) or _NIL.fullmatch(text)) and (
         text.count("(") >= text.count(")")
     )

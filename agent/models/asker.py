@@ -1,0 +1,36 @@
+"""A model as a tool wants it: a function from a prompt to a reply."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from smolagents import Model
+
+from agent.answer import ModelError, ModelUnavailableError, TooLongError
+from agent.models.messages import message, text_of
+from agent.models.metered import MeteredModel
+from agent.models.replies import drop_reasoning
+
+
+class Asker:
+    """Counts its tokens in `usage`, and keeps each call in `calls` for a trace."""
+
+    def __init__(self, model: Model, cancel: threading.Event) -> None:
+        self._model = MeteredModel(model, cancel)
+        self.usage = self._model.usage
+        self.calls: list[dict[str, str]] = []
+
+    def __call__(self, prompt: str, images: Sequence[Any], schema: dict[str, Any] | None) -> str:
+        options = {}
+        if schema:
+            described = {"name": "reply", "schema": schema, "strict": True}
+            options["response_format"] = {"type": "json_schema", "json_schema": described}
+        try:
+            reply = self._model.generate([message("user", prompt, images)], **options)
+        except ModelError as error:
+            if not schema or isinstance(error, ModelUnavailableError | TooLongError):
+                raise
+            return self(prompt, images, None)  # Not every server can hold a model to a schema.
+        text = drop_reasoning(text_of(reply))
+        self.calls.append({"prompt": prompt, "reply": text})
+        return text

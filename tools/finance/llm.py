@@ -1,0 +1,138 @@
+"""The methods that use a model: chosen pages, a table, then a call that fills a schema."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter
+
+from tools.base.errors import GaiaError, InputError
+from tools.finance.checks import run_checks, suspects
+from tools.finance.evidence import verified
+from tools.finance.record import Financials, Value
+from tools.finance.report import Report
+from tools.finance.rules import Reading
+from tools.finance.statements import Statements, has_figures, names_a_statement
+from tools.finance.vocabulary import REVISION, SPLIT, Fields, read_yaml
+from tools.finance.wording import load_data
+
+MAX_PAGES = 10
+JAPANESE_ONLY = ("経常利益", SPLIT, REVISION)
+
+Ask = Callable[[str, Sequence[Any], dict[str, Any] | None], str]
+"""From a prompt, pictures and a JSON schema for the reply, to the reply."""
+
+
+class Prompts(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    table: str = ""
+    record: str = ""
+    keys: dict[str, str] = {}
+
+
+def load_prompts(path: str | Path | None) -> Prompts:
+    """The built-in prompts, with those of a user's file in their place."""
+    usual = Prompts(**load_data("prompts.yaml"))
+    own = read_yaml(Path(path), TypeAdapter(Prompts)) if path else usual
+    prompts = Prompts(
+        table=own.table or usual.table,
+        record=own.record or usual.record,
+        keys=usual.keys | own.keys,
+    )
+    for name, text, needed in (
+        ("table", prompts.table, "pages"),
+        ("record", prompts.record, "table"),
+    ):
+        if needed not in Template(text).get_identifiers():
+            raise InputError(f"{path}: the prompt `{name}` must hold ${needed}.")
+    return prompts
+
+
+class ModelReader:
+    """Asks about one report, of which the rules have made `reading`."""
+
+    def __init__(
+        self, report: Report, reading: Reading, fields: Fields, ask: Ask, prompts: Prompts
+    ) -> None:
+        self._report, self._reading, self._fields = report, reading, fields
+        self._ask, self._prompts = ask, prompts
+        self._by_rules = reading.financials.values
+        self._keys = [key for key in self._by_rules if reading.japanese or key not in JAPANESE_ONLY]
+
+    def read_all(self, pages: list[int]) -> Financials:
+        unasked = Value(reason="only Japanese reports have this key")
+        return self._with(dict.fromkeys(self._by_rules, unasked) | self._answers(self._keys, pages))
+
+    def fill_gaps(self, pages: list[int]) -> Financials:
+        """A value of the rules is replaced only if that mends a check."""
+        found = self._reading.financials
+        doubtful = suspects(found.checks)
+        empty = [key for key in self._keys if self._by_rules[key].value is None]
+        wanted = [key for key in self._keys if key in empty or key in doubtful]
+        answers = self._answers(wanted, pages) if wanted else {}
+        answers = {key: each for key, each in answers.items() if each.value is not None}
+        filled = self._with(self._by_rules | {k: v for k, v in answers.items() if k in empty})
+        others = {k: v for k, v in answers.items() if v.value != self._by_rules[k].value}
+        mended = self._with(self._by_rules | others)
+        return mended if len(mended.failed_checks) < len(filled.failed_checks) else filled
+
+    def _with(self, values: dict[str, Value]) -> Financials:
+        checks = run_checks(self._reading.supporting | values)
+        return replace(self._reading.financials, values=values, checks=checks)
+
+    def _answers(self, keys: list[str], pages: list[int]) -> dict[str, Value]:
+        listing = "\n".join(f"- {key}: {self._prompts.keys.get(key, key)}" for key in keys)
+        text = "\n\n".join(f"## Page {page}\n{self._page_text(page)}" for page in pages)
+        prompt = Template(self._prompts.table).safe_substitute(keys=listing, pages=text)
+        table = self._ask(prompt, (), None)
+        prompt = Template(self._prompts.record).safe_substitute(keys=listing, table=table)
+        record = _object_in(self._ask(prompt, (), self._schema(keys)))
+        return {
+            key: verified(self._report, pages, key, self._fields.get(key), record.get(key))
+            for key in keys
+        }
+
+    def _page_text(self, page: int) -> str:
+        return "\n".join(" | ".join(cell.text for cell in row) for row in self._report.lines(page))
+
+    def _schema(self, keys: list[str]) -> dict[str, Any]:
+        def exactly(properties: dict[str, Any]) -> dict[str, Any]:
+            closed = {"required": list(properties), "additionalProperties": False}
+            return {"type": "object", "properties": properties, **closed}
+
+        def answer(key: str) -> dict[str, Any]:
+            kind = "number" if key in self._fields else "string"
+            return exactly(
+                {"value": {"type": [kind, "null"]}, "page": {"type": ["integer", "null"]}}
+            )
+
+        return exactly({key: answer(key) for key in keys})
+
+
+def chosen_pages(report: Report, statements: Statements, reading: Reading) -> list[int]:
+    """The statements, or else pages that name one, with the cover. Empty if there is neither."""
+    pages = sorted({page for each in statements.values() for page in each.table.pages})
+    pages = pages or [
+        page
+        for page in report.pages
+        if has_figures(report.text(page)) and names_a_statement(report.text(page))
+    ]
+    cited = {each.page for each in reading.financials.values.values() if each.page}
+    return sorted({1, *cited, *pages[:MAX_PAGES]}) if pages else []
+
+
+def _object_in(reply: str) -> dict[str, Any]:
+    """Models that cannot be held to a schema put fences and remarks around it."""
+    for brace in re.finditer(r"\{", reply):
+        try:
+            record: dict[str, Any] = json.JSONDecoder().raw_decode(reply, brace.start())[0]
+        except json.JSONDecodeError:
+            continue
+        if "value" not in record:  # Which would be one entry of an object that was cut off.
+            return record
+    raise GaiaError(f"The model's reply is not the JSON that was asked for: {reply[:80]!r}")
