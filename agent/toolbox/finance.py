@@ -1,0 +1,43 @@
+"""The tools that read tables and financial statements from PDFs."""
+
+from typing import Any
+
+from smolagents import Tool
+
+from agent.senses import Senses
+from agent.toolbox.paging import PagedTool
+from tools.base.workspace import Workspace
+from tools.files.read import page_numbers
+
+
+def finance_tools(senses: Senses, workspace: Workspace, observation_chars: int) -> list[Tool]:
+    def extract_financials(path: str) -> dict[str, Any]:
+        """Returns a financial report's figures as printed, in a dict with Japanese keys such as
+        売上高 (sales) and 経常利益. It also has unit, currency and pages.
+
+        Args:
+            path: A PDF in the working folder.
+        """
+        from tools.finance import confined
+
+        file = workspace.resolve(path)
+        found: dict[str, Any] = senses.call(file, confined.figures, file, timeout=confined.TIMEOUT)
+        return found
+
+    def extract_tables(path: str, pages: str | None = None) -> list[dict[str, Any]]:
+        """Returns a PDF's tables of figures: dicts with title, unit, columns and rows, of which
+        each has a label and its values.
+
+        Args:
+            path: A PDF in the working folder.
+            pages: Only these pages, such as '1,4-6'.
+        """
+        from tools.finance import confined
+
+        file = workspace.resolve(path)
+        found = senses.call(
+            file, confined.tables, file, page_numbers(pages), timeout=confined.TIMEOUT
+        )
+        return list(found)
+
+    return [PagedTool(each, observation_chars) for each in (extract_financials, extract_tables)]
