@@ -19,7 +19,7 @@ from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
 # For each other kind of run, the `module:function` that takes (run, as_json) and shows it.
-_SUMMARIES: dict[str, str] = {}
+_SUMMARIES: dict[str, str] = {"extraction": "cli.extraction_summary:show_summary"}
 
 
 def run(args: Namespace) -> int:

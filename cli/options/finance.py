@@ -1,7 +1,52 @@
 """The finance commands."""
 
-from cli.options.common import Commands
+import argparse
+from pathlib import Path
+
+from cli.options.common import Commands, add_command, add_model_flags, positive
+from cli.options.runs import add_run_flags
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    extract = add_command(
+        commands, "extract", "cli.extract", "read the figures of financial reports, into Excel too"
+    )
+    extract.add_argument("pdfs", metavar="PDF", nargs="+", help="files, folders or fsspec URLs")
+    extract.add_argument("--xlsx", metavar="BOOK", help="a workbook to make or update; path or URL")
+    extract.add_argument(
+        "--show", metavar="DIR", type=Path, help="draw the statements there, with cells outlined"
+    )
+    extract.add_argument(
+        "--workers", metavar="N", type=positive, help="files at a time (one a core, up to 4)"
+    )
+    _add_method_flags(extract)
+
+    evaluate = add_command(
+        commands,
+        "eval-extraction",
+        "cli.evaluate_extraction",
+        "score the extraction; the same command resumes",
+    )
+    evaluate.add_argument(
+        "truth",
+        metavar="TRUTH",
+        type=Path,
+        help="TSV, CSV, JSON or JSONL with file_name and ground_truth",
+    )
+    evaluate.add_argument(
+        "--pdfs", metavar="DIR", help="the reports' folder or fsspec URL (the folder of TRUTH)"
+    )
+    add_run_flags(evaluate)
+    _add_method_flags(evaluate)
+
+
+def _add_method_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("extraction")
+    group.add_argument(
+        "--method",
+        choices=("rules", "model", "hybrid"),
+        help="`rules` (the default) needs no model; `hybrid` asks one for what the rules missed",
+    )
+    group.add_argument("--fields", metavar="FILE.yaml", type=Path, help="further lines to read")
+    group.add_argument("--prompts", metavar="FILE.yaml", type=Path, help="prompts for the model")
+    add_model_flags(parser)

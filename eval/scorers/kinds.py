@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from eval.run_folder import Run
+from eval.scorers.extraction import percentages, values_score
 from eval.scorers.gaia import gaia_match
 
 # From an answer and its reference to a score from 0 to 1. Only 1 counts as right.
 SCORERS: dict[str, Callable[[Any, Any], float]] = {
     "gaia": gaia_match,
+    "extraction": values_score,
 }
 # A kind's own figures for a whole run. A comparison gives their means over the repeats.
-FIGURES: dict[str, Callable[[Run], dict[str, float]]] = {}
+FIGURES: dict[str, Callable[[Run], dict[str, float]]] = {"extraction": percentages}

@@ -1,0 +1,106 @@
+"""`gaia-agent extract`."""
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from cli.figures import show_figures
+from cli.terminal import printable, say
+from tools.base.errors import GaiaError, InputError
+from tools.finance.batch import Batch, Outcome
+from tools.finance.extract import Extractor
+from tools.finance.storage import File, file_at
+from tools.finance.workbook import Workbook, save_workbook
+
+MAX_WORKERS = 4  # Each may load OCR, which takes about 1 GB.
+
+
+def run(args: Namespace) -> int:
+    if args.xlsx:
+        Workbook(args.xlsx)  # One that cannot be opened is refused before the work.
+    files, unlisted = _files(args.pdfs)
+    batch = _batch(args)
+    workers = min(args.workers or min(os.cpu_count() or 1, MAX_WORKERS), max(len(files), 1))
+    done = {outcome.file: outcome for outcome in _with_progress(batch, files, workers)}
+    outcomes = [*(done[file] for file in files), *unlisted]
+    for outcome in outcomes:
+        if args.json:
+            found = outcome.financials.to_dict() if outcome.financials else _failure(outcome)
+            print(json.dumps(found | {"path": outcome.file.address}, ensure_ascii=False))
+        elif outcome.financials:
+            show_figures(outcome.financials)
+    reports = [outcome.financials for outcome in outcomes if outcome.financials]
+    if args.show and reports:
+        say(f"Pictures: {args.show.absolute()}")
+    if args.xlsx and reports:
+        saved = str(save_workbook(args.xlsx, reports))  # Opened anew, for any edit made meanwhile.
+        say(saved) if args.json else print(printable(saved))
+    errors = [outcome.error for outcome in outcomes if outcome.error]
+    if errors and len(outcomes) > 1:
+        say(f"{len(errors)} of {len(outcomes)} files could not be read.")
+    if not reports and all(isinstance(error, InputError) for error in errors):
+        return 2
+    return 1 if errors else 0
+
+
+def _files(locations: list[str]) -> tuple[list[File], list[Outcome]]:
+    """Each PDF once, and the locations that gave none."""
+    files: dict[str, File] = {}
+    unlisted = []
+    for location in map(file_at, locations):
+        try:
+            if not (found := location.pdfs()):
+                raise InputError(f"There is no PDF in {location.address}.")
+            files |= {file.address: file for file in found}
+        except GaiaError as error:
+            say(str(error))
+            unlisted.append(Outcome(location, error=error))
+    return list(files.values()), unlisted
+
+
+def _batch(args: Namespace) -> Batch:
+    if args.show:
+        try:
+            args.show.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {args.show}: {error.strerror}.") from error
+    if not args.config and args.method in (None, "rules"):
+        if args.model or args.base_url or args.prompts:
+            say("The method `rules` uses no model. Add --method hybrid or --method model for one.")
+        return Batch(Extractor.load(fields=args.fields), show=args.show)
+    # Imported only now, since the models' libraries take seconds to load.
+    from cli.evaluate_extraction import FLAGS
+    from eval.extraction import ExtractionSolver, read_variants
+
+    sweep = read_variants(args.config, **{name: getattr(args, name) for name in FLAGS})
+    if not sweep.is_plain:
+        raise InputError(f"{args.config} has variants, which are for eval-extraction.")
+    solver = ExtractionSolver(sweep.variants[""])
+    if solver.model:
+        say(f"Model: {solver.model}")
+    return Batch(solver.extractor, solver.asker(), args.show, solver.cancel)
+
+
+def _with_progress(batch: Batch, files: list[File], workers: int) -> Iterator[Outcome]:
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with bar, closing(batch.run(files, workers)) as outcomes:
+        for count, outcome in enumerate(bar.track(outcomes, total=len(files)), 1):
+            text = str(outcome.error or outcome.file.name)
+            text = text if outcome.file.name in text else f"{outcome.file.name}: {text}"
+            if len(files) > 1:
+                say(f"[{count:>{len(str(len(files)))}}/{len(files)}] {text}")
+            elif outcome.error:
+                say(text)
+            yield outcome
+
+
+def _failure(outcome: Outcome) -> dict[str, object]:
+    empty = dict.fromkeys(("record", "unit", "currency"))
+    return {"file": outcome.file.name, **empty, "error": str(outcome.error)}
