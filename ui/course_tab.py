@@ -95,7 +95,7 @@ class CourseTab(Tab):
         notice, self.score = panel("submit-notice"), panel("score")
         who = [self.username, self.agent_code]
         self.on(self.review_button.click, self.open_review, who, notice=notice)
-        self.on(self.submit_button.click, self.submit, [*who, key], notice=notice)
+        self.on(self.submit_button.click, self.submit, [*who, key], notice=notice, busy="Sending")
         self.on_load(self._fill_in)
         return [*who, self.review, self.review_button, self.submit_button, notice, self.score]
 

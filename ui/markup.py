@@ -22,6 +22,7 @@ _IN_THE_PAGES_TERMS = {
     "with --out": "with Start over, under Keep your run",
     ", or choose another --out": "",
     ", or use --model local": ", or choose another model",
+    "Check --model and --base-url": "Check the model's name",
     "use --model local": "type local as the model",
 }
 

@@ -24,7 +24,7 @@ def launch(site: Site, port: int | None = None) -> None:
     page = build_page(site)
     try:
         page.launch(
-            server_port=port,
+            server_port=port or None,
             max_file_size=MAX_UPLOAD_ON_A_SPACE if site.space else MAX_UPLOAD,
             theme=_theme(),
             css_paths=Path(__file__).with_name("style.css"),

@@ -44,7 +44,7 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> Path | None:
         except (*_BROKEN_ZIP, ValueError, LookupError, TypeError) as error:
             reason = str(error).replace(scratch, file.name) if isinstance(error, GaiaError) else ""
             raise InputError(reason or f"{file.name} is not the zip of a run.") from error
-        if run.info.get("task_set") != "course":
+        if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")
         earlier = clear(folder, keep=keep)
         shutil.copytree(scratch, folder, dirs_exist_ok=True)

@@ -1,5 +1,6 @@
 """What the tabs share. The server holds all state, and every event ends by drawing it anew."""
 
+import json
 from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
@@ -54,10 +55,14 @@ class Tab:
         inputs: Sequence[Any] = (),
         *,
         notice: gr.HTML | None = None,
+        busy: str | None = None,
         js: str | None = None,
     ) -> None:
-        """Call `action(visitor, *inputs)`, and show in `notice` why it failed, if it did."""
+        """Call `action(visitor, *inputs)`. `notice` says `busy` meanwhile, and then any error."""
         place = notice or self.notice
+        if busy:
+            html = render("parts", "notice", "busy", busy)
+            trigger(fn=None, js=f"() => {json.dumps(html)}", outputs=place)
 
         def act(visitor: Visitor, *values: Any) -> Updates:
             try:

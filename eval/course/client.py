@@ -10,7 +10,9 @@ from urllib.parse import quote, urlsplit
 import requests
 from pydantic import SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+from urllib3.exceptions import ConnectTimeoutError
 
 from agent.config import AgentConfig
 from eval.course.protocol import Question, Reply, Submission
@@ -46,8 +48,8 @@ class ServiceError(GaiaError):
     """The service is out of reach, or its reply is not the one asked for."""
 
 
-class RefusedError(ServiceError):
-    """The service said no, so a submission was certainly not counted."""
+class NotCountedError(ServiceError):
+    """The service said no, or the request never reached it."""
 
 
 class CourseClient:
@@ -106,13 +108,16 @@ class CourseClient:
                     method, f"{self.url}/{route}", timeout=TIMEOUT, stream=True, **options
                 )
                 if response.status_code >= 300:
-                    kind = RefusedError if response.status_code < 500 else ServiceError
+                    kind = NotCountedError if response.status_code < 500 else ServiceError
                     raise kind(f"{self.url} answered {response.status_code}: {_detail(response)}")
                 yield response
             except requests.RequestException as error:
-                raise ServiceError(
-                    f"No complete reply came from {self.url}. Check the address and the network."
-                ) from error
+                # urllib3 also files a refused connection and an unknown host under this class.
+                cause = getattr(error.__context__, "reason", None)
+                if isinstance(cause, ConnectTimeoutError):
+                    advice = "Check the address and the network."
+                    raise NotCountedError(f"Cannot reach {self.url}. {advice}") from error
+                raise ServiceError(f"No complete reply came from {self.url}.") from error
 
     def _parse(self, response: requests.Response, kind: Any) -> Any:
         try:

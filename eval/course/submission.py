@@ -10,7 +10,7 @@ from huggingface_hub import whoami
 from pydantic import ValidationError
 
 from agent.config import explain
-from eval.course.client import CourseClient, RefusedError, ServiceError
+from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission, SubmittedAnswer, timestamp
 from eval.rows import rows_of
 from eval.run_folder import Run, append_submission, read_submissions
@@ -55,7 +55,7 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
         return reply
     except ServiceError as error:
         record["error"] = str(error)
-        if isinstance(error, RefusedError):
+        if isinstance(error, NotCountedError):
             raise
         raise ServiceError(
             f"{error}\nIt may have been counted. Look at the leaderboard before you send it again."

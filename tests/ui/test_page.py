@@ -55,8 +55,11 @@ def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(laptop, p
     page.reload()
     expect(status).to_contain_text("3 of 20 answered")
     expect(page.get_by_role("button", name="Run", exact=True)).to_be_disabled()
+    table = page.locator("#tasks .scroll")
+    table.evaluate("table => table.scrollTop = 90")
     fourth.release.set()
     expect(status).to_contain_text("20 of 20 answered")
+    assert table.evaluate("table => table.scrollTop") == 90
     assert len(laptop.model.requests) == 20
 
     page.get_by_role("button", name="What is 4 + 4?").click()
@@ -75,6 +78,7 @@ def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(laptop, p
     expect(page.locator("#review")).to_contain_text("20 of 20")
     page.get_by_role("button", name="Submit").dblclick()
     expect(page.locator("#score")).to_contain_text("95%")
+    expect(page.locator("#submit-notice")).not_to_contain_text("Sending")
     page.reload()
     expect(page.locator("#score")).to_contain_text("95%")
 

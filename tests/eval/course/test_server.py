@@ -151,7 +151,7 @@ def test_the_leaderboard_and_the_grades_keep_the_best_score_and_text_as_text(tas
     assert [(row["username"], row["score"], row["attempts"]) for row in rows] == [
         ("'=1+1", "50.0", "2"),
         ("<b>bo</b>", "25.0", "1"),
-        ("cy", "0", "0"),
+        ("cy", "0.0", "0"),
     ]
 
 

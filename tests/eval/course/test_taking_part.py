@@ -2,6 +2,7 @@
 
 import io
 import json
+import socket
 from pathlib import Path
 
 import huggingface_hub
@@ -84,6 +85,8 @@ def test_from_the_questions_to_the_score(provider, tmp_path, capsys, monkeypatch
     kept = read_submissions(Path("run"))[-1]
     assert kept["reply"] == json.loads(out)
     assert [answer["submitted_answer"] for answer in kept["request"]["answers"]] == ["2", "4"]
+    stored = read_run(Path("run"))
+    assert stored.steps(stored.results["t1"])[0]["code"] == "final_answer(1 + 1)"
     assert "key-1" not in Path("run/submissions.jsonl").read_text(encoding="utf-8")
 
 
@@ -148,6 +151,14 @@ def test_a_submission_that_fails_is_sent_once_and_explained(service, capsys, rep
     assert submit("--yes") == 1
     assert text in capsys.readouterr().err
     assert len(posts(service)) == len(read_submissions(Path("run"))) == 1
+
+
+@pytest.mark.usefixtures("answered")
+def test_a_service_that_is_down_has_certainly_counted_nothing(capsys):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        assert submit("--yes", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}") == 1
+    assert capsys.readouterr().err.splitlines()[-1].startswith("Cannot reach")
 
 
 @pytest.mark.usefixtures("answered")
