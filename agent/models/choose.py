@@ -15,15 +15,14 @@ logger = logging.getLogger(__name__)
 
 def choose_model(config: AgentConfig) -> ChatModel:
     name = config.model
-    # A server may call its model "local", but hardly "local:something".
-    if name and (name.startswith("local:") or (name == "local" and not config.base_url)):
-        return LocalModel(name.partition(":")[2], config)
+    if (source := embedded_source(config)) is not None:
+        return LocalModel(source, config)
     if config.base_url:
         if not name:
             raise InputError("--base-url needs --model, the model's name on that server.")
         return ServerModel(name, config.base_url, config)
     if not name:
-        return _hosted_default(config) or LocalModel("", config)
+        return hosted_default(config) or LocalModel("", config)
     if "/" not in name or "://" in name:
         raise InputError(
             f"{name} is not a Hub id (org/name). For a model on a server, give its name with "
@@ -32,10 +31,16 @@ def choose_model(config: AgentConfig) -> ChatModel:
     return HubModel(name, config)
 
 
-def _hosted_default(config: AgentConfig) -> HubModel | None:
+def embedded_source(config: AgentConfig) -> str | None:
+    """What follows `local:`, which is empty for the default. None if the model runs elsewhere."""
+    name = config.model or ("" if hub_token(config) else "local")
+    # A server may call its model "local", but hardly "local:something".
+    is_embedded = name.startswith("local:") or (name == "local" and not config.base_url)
+    return name.partition(":")[2] if is_embedded else None
+
+
+def hosted_default(config: AgentConfig) -> HubModel | None:
     """The hosted default, if the token can pay for it. Only a request can tell."""
-    if not hub_token(config):
-        return None
     try:
         impatient = config.model_copy(update={"retry_deadline": 10, "request_timeout": 30})
         HubModel(HOSTED_DEFAULT, impatient).generate([message("user", "Hi")], max_tokens=1)

@@ -34,7 +34,7 @@ class LocalModel(ChatModel):
     takes_grammar = True
 
     def __init__(self, source: str, config: AgentConfig) -> None:
-        _runtime()  # Before a download of gigabytes, not after it.
+        runtime()  # Before a download of gigabytes, not after it.
         token = hub_token(config)
         try:
             found = (source, find_weights(source, token)) if source else default_weights(token)
@@ -72,7 +72,7 @@ class LocalModel(ChatModel):
             return _servers[key].handle_chat_completions(request)
 
 
-def _runtime() -> Any:
+def runtime() -> Any:
     try:
         import xllamacpp
     except ImportError as error:
@@ -84,7 +84,7 @@ def _runtime() -> Any:
 
 
 def _start(path: Path, projector: Path | None, context: int, threads: int) -> Any:
-    llama = _runtime()
+    llama = runtime()
     params = llama.CommonParams()
     params.model.path = str(path)
     params.mmproj.path = str(projector or "")

@@ -19,6 +19,7 @@ from tools.base.hub import convert_once, converted_path, downloading, first_avai
 DEFAULT = "unsloth/Qwen3.5-4B-GGUF/Qwen3.5-4B-Q4_K_M.gguf"
 DEFAULT_PROJECTOR = "unsloth/Qwen3.5-4B-GGUF/mmproj-F16.gguf"
 FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_ON_HUB = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)(?:/.+\.gguf)?")
 _PREFERRED = ("q4_k_m", "q4_k_s", "q4_0", "q5_k_m", "q8_0")
 
 
@@ -33,10 +34,10 @@ def find_weights(source: str, token: str | None) -> Path:
     path = Path(source).expanduser()
     if path.exists():
         return path if path.is_file() else _from_folder(path)
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)(?:/.+\.gguf)?", source):
+    if not _ON_HUB.fullmatch(source):
         raise InputError(f"{source} is neither a file, a folder nor a Hub repository (org/name).")
     with downloading(source):
-        return _from_hub(source, token)
+        return _cached(source) or _download(source, token)
 
 
 def find_projector(source: str, weights: Path, token: str | None) -> Path | None:
@@ -53,21 +54,35 @@ def converted_gguf(name: str) -> Path:
     return converted_path(f"{name}.Q8_0.gguf")
 
 
-def _from_hub(source: str, token: str | None) -> Path:
-    owner, name, *file = source.split("/", 2)
-    repo = f"{owner}/{name}"
+def needs_download(source: str) -> bool:
+    is_on_hub = bool(_ON_HUB.fullmatch(source)) and not Path(source).expanduser().exists()
+    return is_on_hub and not _cached(source)
+
+
+def _cached(source: str) -> Path | None:
+    """What has been downloaded needs no network."""
+    repo, file = _repo_and_file(source)
     if file:
-        cached = try_to_load_from_cache(repo, file[0])
-        found = cached if isinstance(cached, str) else hf_hub_download(repo, file[0], token=token)
-        return Path(found)
+        cached = try_to_load_from_cache(repo, file)
+        return Path(cached) if isinstance(cached, str) else None
     if converted_gguf(repo).exists():
         return converted_gguf(repo)
-    with suppress(LocalEntryNotFoundError):  # What has been downloaded needs no network.
+    with suppress(LocalEntryNotFoundError):
         folder = snapshot_download(repo, allow_patterns="*.gguf", local_files_only=True)
         if chosen := _choose_gguf([path.name for path in Path(folder).iterdir()]):
             return Path(folder, chosen)
-    if chosen := _choose_gguf(list_repo_files(repo, token=token)):
-        return _from_hub(f"{repo}/{chosen}", token)
+    return None
+
+
+def _repo_and_file(source: str) -> tuple[str, str]:
+    owner, name, *file = source.split("/", 2)
+    return f"{owner}/{name}", "".join(file)
+
+
+def _download(source: str, token: str | None) -> Path:
+    repo, file = _repo_and_file(source)
+    if chosen := file or _choose_gguf(list_repo_files(repo, token=token)):
+        return Path(hf_hub_download(repo, chosen, token=token))
 
     from agent.models.convert import check_convertible, convert, read_json
 

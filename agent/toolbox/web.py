@@ -19,21 +19,25 @@ from tools.web.visit import visit
 from tools.web.youtube import VIDEO, YouTube
 
 
+def open_web(config: AgentConfig, check: Callable[[], None] = lambda: None) -> Web:
+    folder = config.web_cache or Path(constants.HF_ASSETS_CACHE, "gaia-agent", "web")
+    return Web(
+        Cache(folder.expanduser(), config.web_cache_days),
+        LeakGuard(),
+        check,
+        contact=config.contact or "",
+        timeout=config.web_timeout,
+        allow_private_hosts=config.allow_private_hosts,
+    )
+
+
 class Research:
     """One attempt's web. `check` is called during each wait, and may raise to end it."""
 
     def __init__(
         self, config: AgentConfig, workspace: Workspace, senses: Senses, check: Callable[[], None]
     ) -> None:
-        folder = config.web_cache or Path(constants.HF_ASSETS_CACHE, "gaia-agent", "web")
-        self.web = Web(
-            Cache(folder.expanduser(), config.web_cache_days),
-            LeakGuard(),
-            check,
-            contact=config.contact or "",
-            timeout=config.web_timeout,
-            allow_private_hosts=config.allow_private_hosts,
-        )
+        self.web = open_web(config, check)
         self.search = Search(self.web, config.search_services())
         self._reader = PageReader(
             self.web, workspace, senses.run, lambda name: senses.read(name).text

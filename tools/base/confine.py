@@ -14,6 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from tools.base import NO_TELEMETRY
+
 logger = logging.getLogger(__name__)
 
 Level = Literal["full", "macos", "partial", "process"]
@@ -65,11 +67,11 @@ def bare_environment(folder: Path) -> dict[str, str]:
         "PYTHONDONTWRITEBYTECODE": "1",
         "MPLCONFIGDIR": str(folder / ".matplotlib"),
         "MPLBACKEND": "Agg",
-        "ORT_DISABLE_TELEMETRY": "1",
         "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each one reserves memory.
     }
     # Python cannot start without these on Windows, or where it was built as a shared library.
     needed = ("SystemRoot", "LD_LIBRARY_PATH")
+    environment |= NO_TELEMETRY
     return environment | {name: os.environ[name] for name in needed if name in os.environ}
 
 

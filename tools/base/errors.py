@@ -17,6 +17,11 @@ class SenseError(GaiaError):
     """A model for speech or vision is needed, and cannot be had."""
 
 
+def install_extra(name: str) -> str:
+    """The project is not on an index, so it is installed from where it came."""
+    return f'In the project\'s folder, run `pip install -e ".[{name}]"`.'
+
+
 def root_cause(error: BaseException) -> BaseException:
     """HTTP clients wrap the one line that matters in several others."""
     while cause := error.__cause__ or error.__context__:

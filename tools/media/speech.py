@@ -70,7 +70,6 @@ def _find(source: str, token: str | None) -> Path:
 
 @lru_cache(maxsize=1)
 def _load(model: Path) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # The filter for silence uses onnxruntime.
     from faster_whisper import WhisperModel
 
     threads = min(os.cpu_count() or 1, 8)

@@ -1,0 +1,1 @@
+"""`gaia-agent doctor`."""

@@ -1,0 +1,172 @@
+"""The checks. Each tries the real thing, but none downloads a model."""
+
+import importlib
+import importlib.util
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import httpx2
+from huggingface_hub import whoami
+from huggingface_hub.errors import HfHubHTTPError
+
+from agent import AgentConfig
+from agent.models import local, weights
+from agent.models.choose import choose_model, embedded_source, hosted_default
+from agent.models.messages import message
+from agent.models.remote import hub_token
+from agent.sandbox.executor import SandboxExecutor
+from agent.toolbox.extra import load_tools
+from agent.toolbox.web import open_web
+from eval.hub import HubDataset
+from tools import GaiaError
+from tools.base.confine import sandbox_level
+from tools.base.errors import install_extra
+from tools.base.workspace import Workspace
+from tools.web.errors import WebError
+from tools.web.search import SERVICES, Search
+
+_TOKENS = "https://huggingface.co/settings/tokens"
+_QUERY = "Eddystone lighthouse"
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Literal["ok", "note", "problem"]
+    text: str
+    fix: str = ""
+
+
+def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
+    impatient = {"retry_deadline": 0, "request_timeout": 60, "web_timeout": 15, "web_cache_days": 0}
+    config = config.model_copy(update=impatient)
+    checks: dict[str, Callable[[AgentConfig], Finding]] = {
+        "Model": _model,
+        "Token": _token,
+        "GAIA dataset": _dataset,
+        **{name.title(): partial(_service, name) for name in config.search_services()},
+        "Search": _keyless_search,
+        "Contact": _contact,
+        "Sandbox": _sandbox,
+        "OCR": partial(_library, ["rapidocr", "onnxruntime", "cv2"]),
+        "Speech": partial(_library, ["faster_whisper"]),
+        "Dask": partial(_extra, "dask", "distributed", "runs with --scheduler"),
+        "Azure Blob": partial(_extra, "azure", "adlfs", "az:// addresses"),
+        **({"Your tools": _own_tools} if config.tools else {}),
+    }
+    for name, check in checks.items():
+        try:
+            yield name, check(config)
+        except GaiaError as error:  # Its first line is the cause, and the rest is the next step.
+            cause, _, fix = str(error).partition("\n")
+            yield name, Finding("problem", cause, fix or "Mend that, and run this again.")
+
+
+def _model(config: AgentConfig) -> Finding:
+    source = embedded_source(config)
+    if source is None and not (config.model or config.base_url or hosted_default(config)):
+        source = ""  # The token cannot pay for the hosted default.
+    if source is not None:
+        local.runtime()
+        names = [source] if source else [weights.DEFAULT, weights.FALLBACK]
+        if not (at_hand := [name for name in names if not weights.needs_download(name)]):
+            text = f"The embedded model {names[0]} is not downloaded yet."
+            return Finding("note", text, "The first question downloads it.")
+        config = config.model_copy(update={"model": f"local:{at_hand[0]}"})
+    model = choose_model(config)
+    model.generate([message("user", "Hi")], max_tokens=1)
+    return Finding("ok", f"{model} answers.")
+
+
+def _token(config: AgentConfig) -> Finding:
+    if not (token := hub_token(config)):
+        fix = f"For hosted models and GAIA, make one at {_TOKENS} and run `hf auth login`."
+        return Finding("note", "There is no Hugging Face token.", fix)
+    try:
+        return Finding("ok", f"It belongs to {whoami(token)['name']}.")
+    except (httpx2.HTTPError, OSError) as error:
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403):
+            return Finding("problem", "The Hub refuses it.", f"Make a new one at {_TOKENS}.")
+        return Finding("problem", "The Hub did not answer.", "Check the network and HTTPS_PROXY.")
+
+
+def _dataset(config: AgentConfig) -> Finding:
+    if not (token := hub_token(config)):
+        fix = "`eval gaia` and the course's attachments need one. The sample does not."
+        return Finding("note", "It cannot be read without a token.", fix)
+    with tempfile.TemporaryDirectory() as empty_cache:
+        HubDataset(token, cache=Path(empty_cache)).fetch("2023/validation/metadata.parquet")
+    return Finding("ok", "Your account may read it.")
+
+
+def _service(name: str, config: AgentConfig) -> Finding:
+    secret = config.search_services()[name]
+    fix = f"Check {name.upper()}_API_KEY, and the account's credit."
+    if name == "searxng":
+        fix = "Check searxng_url, and that the server has json in its search.formats."
+    try:
+        hits = SERVICES[name](open_web(config), secret, _QUERY, "text")
+    except WebError as error:
+        return Finding("problem", str(error).replace(secret, "***"), fix)
+    return (
+        Finding("ok", "It finds pages.") if hits else Finding("problem", "It found nothing.", fix)
+    )
+
+
+def _keyless_search(config: AgentConfig) -> Finding:
+    search = Search(open_web(config), {})
+    try:
+        search(_QUERY)
+    except WebError:
+        fix = "Check the network and HTTPS_PROXY, or set SERPER_API_KEY (see docs/tools.md)."
+        status: Literal["note", "problem"] = "note" if config.search_services() else "problem"
+        return Finding(status, "No engine that needs no key gave any hits.", fix)
+    return Finding("ok", f"{' and '.join(sorted(search.providers))} gave hits with no key.")
+
+
+def _contact(config: AgentConfig) -> Finding:
+    if config.contact:
+        return Finding("ok", "Sites are told how to reach you.")
+    text = "Without one, Wikipedia allows only 10 requests a minute."
+    return Finding("note", text, "Set GAIA_AGENT_CONTACT to your email address.")
+
+
+def _sandbox(config: AgentConfig) -> Finding:
+    with closing(Workspace()) as workspace:
+        executor = SandboxExecutor(workspace, config.step_timeout, lambda: None)
+        try:
+            executor("import pandas")
+        finally:
+            executor.cleanup()
+    if (level := sandbox_level()) in ("full", "macos"):
+        return Finding("ok", f"Generated code runs confined, at level {level}.")
+    fix = "Use Linux 6.2 or newer with libseccomp2, or a virtual machine. See docs/security.md."
+    return Finding("problem", f"Generated code runs, but only at level {level}.", fix)
+
+
+def _library(modules: list[str], config: AgentConfig) -> Finding:
+    try:
+        for module in modules:
+            importlib.import_module(module)
+    except (ImportError, OSError) as error:
+        fix = "Run `pip install -e .` again. On Linux, also install what packages.txt lists."
+        return Finding("problem", f"{module} cannot be loaded: {error}", fix)
+    return Finding("ok", f"{modules[0]} loads.")
+
+
+def _extra(extra: str, module: str, purpose: str, config: AgentConfig) -> Finding:
+    if importlib.util.find_spec(module):
+        return Finding("ok", "It is installed.")
+    return Finding(
+        "note", f"It is not installed, and only {purpose} need it.", install_extra(extra)
+    )
+
+
+def _own_tools(config: AgentConfig) -> Finding:
+    with ExitStack() as connections:
+        names = [tool.name for tool in load_tools(config.tools, connections)]
+    return Finding("ok", f"Loaded: {', '.join(names)}.")

@@ -1,0 +1,35 @@
+"""Run each check, and show what it found and how to mend it."""
+
+import json
+import logging
+import textwrap
+from argparse import Namespace
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.text import Text
+
+from agent import AgentConfig
+from cli.doctor.checks import examine
+from cli.terminal import printable
+
+_STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
+_INDENT = " " * 23
+
+
+def run(args: Namespace) -> int:
+    config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
+    logging.disable(logging.WARNING)  # Each warning comes back below, as a finding.
+    console, findings = Console(highlight=False, soft_wrap=True), []
+    for name, finding in examine(config):
+        findings.append({"check": name, **asdict(finding)})
+        if not args.json:
+            fix = textwrap.indent(finding.fix, f"{_INDENT}> ")
+            told = printable(f"{name:<14} {finding.text}\n{fix}".rstrip())
+            console.print(Text.assemble((f"{finding.status:<8}", _STYLES[finding.status]), told))
+    problems = sum(finding["status"] == "problem" for finding in findings)
+    if args.json:
+        print(json.dumps({"problems": problems, "checks": findings}))
+    else:
+        console.print(f"\nProblems: {problems or 'none'}. A note needs no action to get started.")
+    return 1 if problems else 0
