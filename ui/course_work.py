@@ -14,10 +14,10 @@ from agent.models.metered import MeteredModel
 from agent.models.remote import hub_token
 from eval.course.client import CourseClient
 from eval.course.questions import fetch_tasks, missing_files, select
+from eval.course.solver import CourseSolver
 from eval.hub import HubDataset
 from eval.result import Result
 from eval.runner import run_tasks
-from eval.solver import Solver
 from eval.tasks import Task
 from tools import GaiaError
 from tools.base.confine import sandbox_level
@@ -71,19 +71,16 @@ def answer(
         task_set = select(tasks, visitor.folder, rerun)
         check_cancelled(job.cancel)
         job.note = PREPARING
-        solver = _WatchedSolver(config, job)
+        solver = _WatchedSolver(client.url, config, job)
         job.note = f"Answering with {solver.agent.model.model_id}"
-        labels = {"service": client.url}
-        paused = run_tasks(
-            visitor.folder, task_set, solver, cancel=job.cancel, rerun=rerun, labels=labels
-        )
+        paused = run_tasks(visitor.folder, task_set, solver, cancel=job.cancel, rerun=rerun)
     if paused:
         raise GaiaError(f"Paused, with the answers so far kept. {paused}")
 
 
-class _WatchedSolver(Solver):
-    def __init__(self, config: AgentConfig, job: Job) -> None:
-        super().__init__(config, job.cancel, lambda _, step: job.steps.append(step))
+class _WatchedSolver(CourseSolver):
+    def __init__(self, service: str, config: AgentConfig, job: Job) -> None:
+        super().__init__(service, config, job.cancel, lambda _, step: job.steps.append(step))
         self._job = job
 
     def __call__(self, task: Task) -> Result:

@@ -11,12 +11,12 @@ from cli.summary import show_summary
 from cli.terminal import say
 from eval.course.client import CourseClient, CourseSettings
 from eval.course.questions import default_folder, fetch_tasks, missing_files, model_of, select
+from eval.course.solver import CourseSolver
 from eval.hub import HubDataset
 from eval.pools import Threads
 from eval.rows import rows_of
 from eval.run_folder import read_run
 from eval.runner import run_tasks
-from eval.solver import Solver
 
 
 def run(args: Namespace) -> int:
@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
             say(str(missing[0].unavailable))
         task_set = select(tasks, folder, args.rerun)
         cancel = threading.Event()
-        solver = Solver(config, cancel)
+        solver = CourseSolver(client.url, config, cancel)
         with on_ctrl_c(cancel), ProgressDisplay() as progress:
             paused = run_tasks(
                 folder,
@@ -43,7 +43,6 @@ def run(args: Namespace) -> int:
                 pool=Threads(args.workers),
                 cancel=cancel,
                 rerun=args.rerun,
-                labels={"service": client.url},
                 on_start=progress.start,
                 on_result=progress.advance,
             )
