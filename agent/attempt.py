@@ -76,7 +76,7 @@ class Attempt:
                 output_tokens=sum(each.token_usage.output_tokens for each in paid),
                 seconds=round(sum(each.timing.duration for each in paid), 3),
                 attempt=self.number,
-                plan=plan.plan or None if plan else None,
+                plan=plan.plan if plan and plan.plan else None,
             )
         )
 

@@ -1,7 +1,6 @@
 """The main path, from a question to the text that is scored."""
 
 import threading
-import time
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -124,7 +123,7 @@ class GaiaAgent(Loop):
 
     def run(self, task: str, *args: Any, **options: Any) -> Any:
         """smolagents' own entry point: the loop alone, with its variables kept between calls."""
-        self.ledger.started = time.monotonic()
+        self.ledger.restart()
         self.begin(task)
         return super().run(task, *args, **options)
 

@@ -26,6 +26,7 @@ from agent.config import AgentConfig
 from agent.history import History, shorten
 from agent.ledger import Ledger
 from agent.models.messages import message
+from agent.models.metered import MeteredModel
 from agent.models.replies import Reply
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Prompt, render
@@ -59,7 +60,9 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.workspace = Workspace()
         self.senses = Senses(config, model, self.workspace, ledger.cancel, ledger.check)
         self.research = Research(config, self.workspace, self.senses, ledger.check)
-        self.default_tools = builtin_tools(self.senses, self.research, prompt.observation_chars)
+        self.default_tools = builtin_tools(
+            self.senses, self.research, self.workspace, prompt.observation_chars
+        )
         check = partial(check_cancelled, ledger.cancel)
         super().__init__(
             tools=list({tool.name: tool for tool in [*self.default_tools, *tools]}.values()),
@@ -77,7 +80,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.review = Review(question, evidence)
         self.research.web.guard = LeakGuard(question if self.config.leak_guard else "", task_id)
         history = History(self.prompt, self._system_prompt)
-        self._thinker = Thinker(self.model, history, context_of(self.model, self.config))
+        model = MeteredModel.of(self.model, self.ledger.cancel, self.ledger.usage)
+        self._thinker = Thinker(model, history, context_of(model, self.config))
         self._failures: set[str] = set()
 
     def initialize_system_prompt(self) -> str:
@@ -177,6 +181,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         reply = self._think(step, last_words=self.prompt.step_limit)
         value = UNKNOWN
         if reply.code:
+            self.ledger.allow_last_step()
             with suppress(AgentExecutionError):
                 value = step.action_output if self._act(step, reply.code) else UNKNOWN
         elif not reply.is_only_a_plan and not self.review.has_doubted:

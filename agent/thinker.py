@@ -65,5 +65,7 @@ class Thinker:
 def _share_that_fits(refusal: str) -> float:
     """Most servers name their limit and what they were sent, in tokens. Without that, half."""
     named = re.findall(r"(?<![\w.-])\d{1,3}(?:,\d{3})+\b|(?<![\w.-])\d{4,8}\b", refusal)
-    counts = [int(number.replace(",", "")) for number in named[:2]]
-    return min(counts) / max(counts) * PROMPT_SHARE if len(set(counts)) == 2 else 0.5
+    counts = sorted({int(number.replace(",", "")) for number in named})
+    # Smaller numbers are parts of the two largest. A tiny share came from something else, as an id.
+    share = counts[-2] / counts[-1] if len(counts) > 1 else 0
+    return share * PROMPT_SHARE if share > 0.1 else 0.5

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 from smolagents import Model, TokenUsage
@@ -20,6 +21,13 @@ from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import load_yaml, render
 
 logger = logging.getLogger(__name__)
+
+# The form that was asked for, and then what models write instead.
+_CHOICE = (
+    r"(?i)choice\W*(?:is\W+)?(?:candidate\W*)?\b([a-z])\b",
+    r"\b([A-Z])\W*$",
+    r"(?i:candidate)\W*([A-Z])\b",
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,11 @@ def vote(attempt: Callable[[int], Candidate], ledger: Ledger) -> list[Candidate 
         except ModelError as error:
             cast.append(None)
             failure = error
-        if _has_majority(_grouped(cast), ledger.config.votes - number) or ledger.limit_reached():
+        to_come = ledger.config.votes - number
+        if _has_majority(_grouped(cast), to_come):
+            break
+        if to_come and ledger.limit_reached():
+            ledger.flags.add("vote_cut_short")
             break
     if not any(cast):
         raise failure
@@ -102,14 +114,21 @@ def _chosen(question: str, groups: list[Group], model: Model, ledger: Ledger, ro
     request = render(prompt["request"], question=question, candidates=shown)
     response = model.generate([message("system", prompt["system"]), message("user", request)])
     reply, usage = drop_reasoning(text_of(response)), response.token_usage or TokenUsage(0, 0)
-    letters = re.findall(r"(?:^|(?i:choice|candidate))\W*([A-Z])\b(?! [a-z])", reply.strip())
-    index = ord(letters[-1]) - ord("A") if letters else 0
-    group = groups[index if index < len(groups) else 0]
+    named = dict(zip(ascii_uppercase, groups, strict=False)).get(_letter_in(reply))
+    group = named or groups[0]
     seconds = round(time.monotonic() - started, 3)
-    outcome = f"The answer of attempt {group[0].attempt} was chosen."
+    verdict = "was chosen" if named else "stands, since no candidate was named"
+    outcome = f"The answer of attempt {group[0].attempt} {verdict}."
     tokens = (usage.input_tokens, usage.output_tokens)
     ledger.record(Step(1, reply, None, outcome, None, *tokens, seconds, attempt=0))
     return group
+
+
+def _letter_in(reply: str) -> str:
+    for pattern in _CHOICE:
+        if letters := re.findall(pattern, reply.strip()):
+            return str(letters[-1]).upper()
+    return ""
 
 
 def _evidence(candidate: Candidate, steps: list[Step], room: int) -> str:

@@ -15,7 +15,7 @@ from smolagents.models import get_clean_message_list, tool_role_conversions
 from agent.answer import AccountError, ModelError, ModelUnavailableError, TooLongError
 from agent.config import AgentConfig
 from agent.models.listing import Listing
-from agent.models.retry import RequestError, with_retries
+from agent.models.retry import RequestError, is_too_long, with_retries
 from tools.files.read import BLIND
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,6 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 _OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
-TOO_LONG = re.compile(r"(?i)context[ _](?:length|size|window)|too long|too many tokens")
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
@@ -122,7 +121,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             return ModelUnavailableError(
                 f"Cannot reach {self}: {error}\nCheck the address, the server and the network."
             )
-        if error.status == 413 or TOO_LONG.search(error.detail):
+        if is_too_long(error.status, error.detail):
             return TooLongError(self, str(error))
         advice = "\nCheck --model and --base-url." if error.status == 404 else ""
         return ModelError(f"{self} failed: {error}{advice}")
@@ -154,7 +153,7 @@ def _as_json(messages: list[ChatMessage]) -> list[Json]:
 
 
 def _blames_request(error: RequestError) -> bool:
-    if TOO_LONG.search(error.detail):
+    if is_too_long(error.status, error.detail):
         return False
     # llama.cpp answers a picture with 500, and OpenRouter with 404.
     about_pictures = re.search("(?i)image|vision|multimodal", error.detail)

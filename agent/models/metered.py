@@ -13,8 +13,9 @@ from agent.answer import (
     TooLongError,
     check_cancelled,
 )
-from agent.models.chat import TOO_LONG, ChatModel
+from agent.models.chat import ChatModel
 from agent.models.listing import Listing, listing_of
+from agent.models.retry import is_too_long
 
 VARIED_TEMPERATURE = 0.7
 
@@ -34,6 +35,11 @@ class MeteredModel(Model):  # type: ignore[misc]
         self._model = model
         self._cancel = cancel
         self._sampling: dict[str, float] = {}
+
+    @classmethod
+    def of(cls, model: Model, cancel: threading.Event, usage: Usage) -> "MeteredModel":
+        """`model`, on this bill unless it is on one already."""
+        return model if isinstance(model, cls) else cls(model, cancel, usage)
 
     @property
     def sees(self) -> bool:
@@ -68,7 +74,7 @@ class MeteredModel(Model):  # type: ignore[misc]
             raise
         except Exception as error:
             status = getattr(getattr(error, "response", error), "status_code", None)
-            if status == 413 or TOO_LONG.search(str(error)):
+            if is_too_long(status, str(error)):
                 raise TooLongError(self.model_id, str(error)) from error
             kind = ModelUnavailableError if status in (401, 402) else ModelError
             raise kind(f"{self.model_id} failed: {type(error).__name__}: {error}") from error

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +20,11 @@ T = TypeVar("T")
 MAX_TRIES = 5
 MAX_RATE_LIMITED_TRIES = 8  # Long enough for a limit per minute to reset.
 FIRST_WAIT = 0.5
+_TOO_LONG = re.compile(
+    r"(?i)context[ _](?:length|limit|size|window)|too long|too many tokens|request too large"
+    r"|maximum (?:model length|number of tokens)|reduce the length|less than \d+ tokens"
+    r"|max_new_tokens`? must be <=|max_tokens must be at least 1, got -"
+)
 
 
 @dataclass
@@ -40,8 +46,16 @@ class RequestError(Exception):
 
     @property
     def may_pass(self) -> bool:
-        passing = self.status in (None, 200, 408, 409, 425, 429) or (self.status or 0) >= 500
-        return passing and not self.no_credit
+        if self.status == 429:
+            return not self.no_credit and not is_too_long(self.status, self.detail)
+        return self.status in (None, 200, 408, 409, 425) or (self.status or 0) >= 500
+
+
+def is_too_long(status: int | None, detail: str) -> bool:
+    """Whether a refusal says that a shorter prompt would do. Few servers have a code for that."""
+    if status == 429:  # "Too many tokens" is then a limit per minute, and passes.
+        return "request too large" in detail.lower()
+    return status == 413 or bool(_TOO_LONG.search(detail))
 
 
 def with_retries(

@@ -2,8 +2,8 @@
 # A small model follows examples far better than it follows rules.
 system: |
   Answer the question with one short Python code block that calls final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
-  {% set specialised = ["wayback", "youtube", "wikipedia_search", "wikipedia_history", "arxiv_search", "arxiv_paper"] %}
-  {% for tool in tools if tool.name not in specialised %}
+  {% set left_out = ("wayback", "youtube", "wikipedia_", "arxiv_") %}
+  {% for tool in tools if not tool.name.startswith(left_out) %}
   {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description.split(". ")[0] }}
   {% endfor %}
   {% for agent in managed_agents %}
@@ -69,6 +69,11 @@ system: |
   If the text says the answer, copy it in quotes: final_answer("...")
   ```python
   final_answer("58")
+  ```
+
+  Question: According to the web, who designed the Tay Road Bridge?
+  ```python
+  print(web_search("Tay Road Bridge designer"))
   ```
 
   Question: What does this code print?

@@ -2,21 +2,16 @@
 
 import importlib.util
 import inspect
-import logging
 import pkgutil
-import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-from smolagents import MCPClient, Tool, tool
+from smolagents import Tool, tool
 
 from agent.toolbox.mcp_server import McpServer
 from tools.base.errors import InputError
-
-MCP_CALL_TIMEOUT = 300.0
 
 
 def load_tools(entries: Sequence[str | McpServer], connections: ExitStack) -> list[Tool]:
@@ -55,35 +50,6 @@ def _module_at(file: str) -> object:
 
 
 def _served(server: McpServer, connections: ExitStack) -> list[Tool]:
-    from mcp import StdioServerParameters
+    from agent.toolbox.mcp_tools import connect  # Most runs never pay for this import.
 
-    secrets = {
-        name: value.get_secret_value() for name, value in (server.env | server.headers).items()
-    }
-    where: Any = {"url": server.url, "headers": secrets, "transport": server.transport}
-    if server.command:
-        if not shutil.which(server.command):  # The client would find out after half a minute.
-            raise FileNotFoundError("there is no such command.")
-        where = StdioServerParameters(command=server.command, args=server.args, env=secrets)
-    logging.getLogger("mcpadapt").setLevel(logging.ERROR)  # It warns of each plain-text result.
-    options = {"client_session_timeout_seconds": MCP_CALL_TIMEOUT}
-    # Without structured output, a list would lose all but its first item.
-    client = MCPClient(where, options, structured_output=True)
-    return [_McpTool(each) for each in connections.enter_context(client)]
-
-
-class _McpTool(Tool):  # type: ignore[misc]
-    """Behaves like the Python function that the prompt says it is."""
-
-    output_type = "any"
-    skip_forward_signature_validation = True
-
-    def __init__(self, served: Tool) -> None:
-        self.name, self.description, self.inputs = served.name, served.description, served.inputs
-        self._served = served
-        super().__init__()
-
-    def forward(self, *args: Any, **named: Any) -> Any:
-        result = self._served(**dict(zip(self.inputs, args, strict=False)), **named)
-        # The protocol wraps a result that is not an object.
-        return result["result"] if isinstance(result, dict) and [*result] == ["result"] else result
+    return connect(server, connections)

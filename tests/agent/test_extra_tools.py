@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from agent import AgentConfig, GaiaAgent
-from tests.helpers import Scripted, cli, eventually, final, is_alive
+from tests.helpers import Scripted, cli, code, eventually, final, is_alive
 from tools import InputError
 
 OWN = '''
@@ -32,6 +32,11 @@ server = FastMCP("tides", port=int(sys.argv[1]), log_level="ERROR")
 def tides(port: str, days: int = 1) -> list[str]:
     """The tides at a port."""
     return [port, str(days), os.environ.get("TIDE_KEY", "none"), str(os.getpid())]
+
+@server.tool(structured_output=False)
+def charts(port: str) -> list[str]:
+    """The editions of a port's chart."""
+    return {"Holm": ["1.10", "2.0"]}[port]
 
 server.run("streamable-http" if int(sys.argv[1]) else "stdio")
 '''
@@ -85,6 +90,17 @@ def test_an_mcp_server_that_is_started_and_ended():
     del agent
     gc.collect()
     eventually(lambda: not is_alive(int(pid)))
+
+
+def test_an_mcp_result_comes_whole_and_an_error_is_raised():
+    config = AgentConfig(tools=[{"command": sys.executable, "args": ["server.py", 0]}])
+    calls = ["print(charts('Holm'))", "charts('Ely')", "charts('Holm', 2)"]
+    answer = GaiaAgent(config, model=Scripted(*map(code, calls), final("1 + 1"))).answer("Two?")
+    whole, failed, surplus, _ = answer.steps
+    assert whole.observation == "1.10\n2.0"
+    assert "'Ely'" in failed.error
+    assert "its arguments are port" in surplus.error
+    assert answer.tool_use.failures == 2
 
 
 def test_an_mcp_server_at_an_address():

@@ -44,6 +44,10 @@ class TestContext:
         "maximum context length is {limit} tokens. However, you requested {sent} tokens",
         "the request ({sent} tokens) exceeds the available context size ({limit} tokens)",
         "Request too large for org_01 on tokens per minute: Limit {limit:,}, Requested {sent:,}",
+        "`inputs` tokens + `max_new_tokens` must be <= {limit}. Given: {sent} and 1024",
+        "The decoder prompt (length {sent}) is longer than the maximum model length of {limit}.",
+        "input length and `max_tokens` exceed context limit: {sent} + 1024 > {limit}",
+        "Please reduce the length of the messages. Request 20261225, for 4096 tokens.",
     )
 
     def server(self, provider, limit, wording, status=400):
@@ -66,6 +70,8 @@ class TestContext:
             (2000, REFUSALS[0], 400),
             (1000, REFUSALS[1], 400),
             (8000, REFUSALS[2], 413),
+            (8000, REFUSALS[2], 429),
+            *[(6000, wording, 400) for wording in REFUSALS[3:]],
             (6000, "Payload Too Large", 413),
         ],
     )
@@ -110,6 +116,16 @@ class TestLimits:
         answer = solver.answer("How many?")
         assert (answer.final, answer.stopped_by) == ("42", "time_limit")
         assert "time for this question is up" in answer.steps[0].error
+
+    def test_the_last_step_may_still_use_a_tool(self):
+        steps = code("import time\nopen('n.txt', 'w').write('7')\ntime.sleep(2)")
+        answer = agent(steps, final("read_file('n.txt')"), time_limit=2).answer("How many?")
+        assert (answer.final, answer.stopped_by) == ("7", "time_limit")
+
+    def test_each_call_of_run_has_the_limits_too(self):
+        solver = agent(*[code("n = 6"), final("n")] * 2, token_limit=5)
+        for _ in range(2):
+            assert (solver.run("How many?"), solver.stopped_by) == (6, "token_limit")
 
     def test_time_that_runs_out_before_the_first_step(self, tmp_path):
         (tmp_path / "a.csv").write_text("n\n1\n", encoding="utf-8")

@@ -54,6 +54,9 @@ def test_it_stops_as_soon_as_the_majority_is_certain(votes, towns, expected):
     [
         ("A is a guess. Candidate B read it.\n**Choice: B**", "Ely"),
         ("<think>Choice: A</think>C", "Wells"),
+        ("Choice: B is best", "Ely"),
+        ("Choice: b\nCandidate A misread the table.", "Ely"),
+        ("The best is C.", "Wells"),
         ("Choice: Z", "Bath"),
         ("A hard call.", "Bath"),
     ],
@@ -76,7 +79,7 @@ def test_a_choice_that_fails_leaves_the_commonest_answer():
 
 def test_a_limit_ends_the_vote():
     answer, _ = voted(*says("Bath", "Ely"), votes=5, token_limit=5)
-    assert answer.votes == ["Bath"]
+    assert (answer.votes, answer.flags) == (["Bath"], ["vote_cut_short"])
 
 
 @pytest.mark.parametrize(
