@@ -1,12 +1,16 @@
-"""Generated code in the sandbox, against the same code in a plain CPython process.
+"""Generated code in the sandbox, against plain CPython and smolagents' interpreter.
 
 The sandbox's time is a whole step as the agent waits for it. CPython's leaves out its start.
+The interpreter is so slow that it gets one try, and its own limit on operations is lifted.
 Run: python -m benchmarks.sandbox
 """
 
 import subprocess
 import sys
 import time
+from contextlib import chdir
+
+from smolagents import local_python_executor
 
 from agent.sandbox.executor import SandboxExecutor
 from tools.base.confine import sandbox_level
@@ -45,16 +49,32 @@ def in_sandbox(program: str, workspace: Workspace) -> float:
     return seconds
 
 
+def in_interpreter(program: str, workspace: Workspace) -> float:
+    local_python_executor.MAX_OPERATIONS = sys.maxsize
+    interpreter = local_python_executor.LocalPythonExecutor(
+        [], additional_functions={"open": open}, timeout_seconds=None
+    )
+    interpreter.send_tools({})
+    with chdir(workspace.root):
+        start = time.perf_counter()
+        interpreter(program)
+        return time.perf_counter() - start
+
+
 def main() -> None:
     workspace = Workspace()
     print(f"Seconds, the best of {REPEATS}. Sandbox level: {sandbox_level()}.")
-    print(f"{'':<14}{'CPython':>9}{'sandbox':>9}{'ratio':>8}")
+    print(f"{'':<14}{'CPython':>9}{'sandbox':>9}{'ratio':>8}{'interpreter':>13}{'ratio':>8}")
     for name, program in PROGRAMS.items():
         runs = [
             (in_cpython(program, workspace), in_sandbox(program, workspace)) for _ in range(REPEATS)
         ]
         plain, confined = map(min, zip(*runs, strict=True))
-        print(f"{name:<14}{plain:>9.3f}{confined:>9.3f}{confined / plain:>7.2f}x")
+        slow = in_interpreter(program, workspace)
+        print(
+            f"{name:<14}{plain:>9.3f}{confined:>9.3f}{confined / plain:>7.2f}x"
+            f"{slow:>13.1f}{slow / plain:>7.0f}x"
+        )
     workspace.close()
 
 

@@ -15,7 +15,7 @@ from tools.base.errors import GaiaError
 
 CALL_TIMEOUT = 300.0
 
-Call = Callable[[dict[str, Any]], CallToolResult]
+Call = Callable[[dict[str, Any] | None], CallToolResult]
 
 
 def connect(server: McpServer, connections: ExitStack) -> list[Tool]:
@@ -39,7 +39,7 @@ class _Client(MCPClient):  # type: ignore[misc]
         super().connect()
 
 
-class _Adapter(SmolAgentsAdapter):  # type: ignore[misc]
+class _Adapter(SmolAgentsAdapter):
     def adapt(self, func: Call, mcp_tool: Any) -> Tool:
         return _McpTool(super().adapt(func, mcp_tool), func)
 
