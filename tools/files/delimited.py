@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from tools.files import limits
-from tools.files.document import Document, Source
+from tools.files.document import PART_CHARS, Document, Source
 from tools.files.frames import pandas_call, pandas_options
 from tools.files.grid import header_index, is_data, markdown_table
 from tools.files.text import decode
@@ -43,7 +43,7 @@ def read(source: Source) -> Document:
         imports = f"import io\n{imports}"
     load = f"{imports}\ndf = {pandas_call('read_csv', file, options, table[-1])}"
     markdown = "\n\n".join([*titles, markdown_table(table)])
-    return Document(markdown, f"table with {len(body)} rows", load, [markdown[:20_000]])
+    return Document(markdown, f"table with {len(body)} rows", load, [markdown[:PART_CHARS]])
 
 
 def read_rows(text: str) -> tuple[list[list[str]], dict[str, Any]]:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tools.base.errors import InputError
 
+PART_CHARS = 20_000  # Of a part, which is more than any preview shows.
+
 
 @dataclass(frozen=True)
 class Source:

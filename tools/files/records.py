@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from tools.files.document import Document
+from tools.files.document import PART_CHARS, Document
 from tools.files.grid import markdown_table
 
 
@@ -18,11 +18,11 @@ def json_document(text: str, call: str) -> Document:
     places = {"data": data} | {f"data[{key!r}]": value for key, value in members.items()}
     tables = [place for place, value in places.items() if _is_table(value)]
     if len(tables) != 1:
-        return Document(text, "JSON", load, [text[:20_000]])
+        return Document(text, "JSON", load, [text[:PART_CHARS]])
     records = places[tables[0]]
     rows = [[str(record[key]) for key in records[0]] for record in records[:50]]
     beside = {key: value for key, value in members.items() if value is not records}
-    parts = [json.dumps(beside, ensure_ascii=False)[:20_000]] if beside else []
+    parts = [json.dumps(beside, ensure_ascii=False)[:PART_CHARS]] if beside else []
     parts.append(markdown_table([list(records[0]), *rows]))
     load += f"\nimport pandas as pd\ndf = pd.DataFrame({tables[0]})"
     return Document(text, f"JSON with a table of {len(records)} rows", load, parts)

@@ -8,7 +8,7 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from tools.files import limits
-from tools.files.document import Document, Source
+from tools.files.document import PART_CHARS, Document, Source
 from tools.files.frames import pandas_call, pandas_options
 from tools.files.grid import Row, header_index, is_data, markdown_table
 from tools.files.sheets.colours import describe
@@ -56,7 +56,7 @@ def workbook(source: Source, sheets: list[Sheet], **options: Any) -> Document:
             )
             parts.append(shown)
         elif sheet.values or sheet.fills or sheet.formulas:
-            parts.append(sections[-1][:20_000])
+            parts.append(sections[-1][:PART_CHARS])
     names = ["df", *(f"df{number}" for number in range(2, 6))]
     load = "".join(f"\n{name} = {call}" for name, call in zip(names, calls, strict=False))
     kind = "workbook" if len(sheets) == 1 else f"workbook with {len(sheets)} sheets"
