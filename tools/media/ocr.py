@@ -1,6 +1,5 @@
 """The text in a picture, with its lines and columns kept."""
 
-import os
 import threading
 from functools import cache
 from statistics import median
@@ -43,7 +42,6 @@ def _slope(outlines: Any) -> float:
 
 @cache
 def _engine() -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read when onnxruntime loads.
     from rapidocr import RapidOCR
 
     return RapidOCR(params={"Global.log_level": "critical"})
