@@ -7,8 +7,8 @@ from typing import Any
 
 from cli.tables import show_table
 from cli.terminal import printable
-from eval.compare import compare, read_runs
-from eval.wording import counted, dollars, duration, percent, span
+from eval.report.compare import compare, read_runs
+from eval.report.wording import counted, dollars, duration, percent, span
 
 MAX_IDS = 12
 

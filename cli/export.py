@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 
 from cli.terminal import printable, say
-from eval.export import leaderboard_file, leaderboard_problems, table_file
+from eval.report.export import leaderboard_file, leaderboard_problems, table_file
+from eval.report.wording import counted
 from eval.run_folder import read_run, write_output
-from eval.wording import counted
 
 
 def run(args: Namespace) -> int:

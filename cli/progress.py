@@ -11,10 +11,10 @@ from rich.text import Text
 from cli.report import describe
 from cli.terminal import say
 from eval.budget import Budget
+from eval.report.wording import counted, dollars, duration
 from eval.result import Result
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
-from eval.wording import counted, dollars, duration
 
 
 class ProgressDisplay:

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from cli.summary import show_summary
 from cli.terminal import printable, say
-from eval.html import render_page
-from eval.report import summarise
+from eval.report.html import render_page
+from eval.report.summary import summarise
 from eval.rows import Row, rows_of
 from eval.run_folder import Run, read_run, write_output
 from tools.base.errors import InputError

@@ -9,8 +9,8 @@ from agent.models.choose import choose_model
 from cli.compare import show_comparison
 from cli.summary import show_summary
 from cli.terminal import say
-from eval.compare import compare
-from eval.report import summarise
+from eval.report.compare import compare
+from eval.report.summary import summarise
 from eval.rescore import rescore
 from eval.run_folder import read_run
 

@@ -16,8 +16,8 @@ from cli.progress import ProgressDisplay
 from cli.terminal import say
 from eval.budget import Budget
 from eval.cluster import connect
-from eval.compare import compare, totals
 from eval.pools import Pool, Threads
+from eval.report.compare import compare, totals
 from eval.rows import rows_of
 from eval.run_folder import Run, check_resume, is_run, open_run, read_run
 from eval.runner import Solves, describe, run_tasks

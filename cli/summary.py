@@ -4,11 +4,11 @@ import json
 from typing import Any
 
 from cli.tables import show_table
-from eval.causes import CAUSES
-from eval.report import summarise
+from eval.report.causes import CAUSES
+from eval.report.stages import STAGES
+from eval.report.summary import summarise
+from eval.report.wording import caveats, counted, dollars, duration, percent, span
 from eval.run_folder import Run
-from eval.stages import STAGES
-from eval.wording import caveats, counted, dollars, duration, percent, span
 
 _COUNTS = {
     "no_answer": "gave up",

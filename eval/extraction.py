@@ -15,8 +15,8 @@ from agent.models.asker import Asker
 from agent.models.choose import choose_model
 from eval.result import Result
 from eval.solver import describe_model, failure
+from eval.sources.files import read_rows
 from eval.sweep import Sweep, read_sweep
-from eval.task_files import read_rows
 from eval.tasks import Task
 from tools.base.errors import GaiaError, InputError
 from tools.finance.extract import Extractor

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eval.causes import CAUSES, cause_of
+from eval.report.causes import CAUSES, cause_of
 from eval.rows import rows_of
 from eval.run_folder import read_run
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from eval.compare import compare, read_runs
+from eval.report.compare import compare, read_runs
 
 MIN_TASKS = 10
 

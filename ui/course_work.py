@@ -15,9 +15,9 @@ from agent.models.remote import hub_token
 from eval.course.client import CourseClient
 from eval.course.questions import fetch_tasks, missing_files, select
 from eval.course.solver import CourseSolver
-from eval.hub import HubDataset
 from eval.result import Result
 from eval.runner import run_tasks
+from eval.sources.hub import HubDataset
 from eval.tasks import Task
 from tools import GaiaError
 from tools.base.confine import sandbox_level

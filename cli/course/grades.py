@@ -6,7 +6,7 @@ from argparse import Namespace
 from eval import disk
 from eval.course.gradebook import Grade, Gradebook, default_path
 from eval.course.roster import read_roster, student_id
-from eval.export import csv_bytes
+from eval.report.export import csv_bytes
 from tools import InputError
 
 COLUMNS = ("username", "score", "correct", "total", "attempts", "submitted", "agent_code")

@@ -12,11 +12,11 @@ from cli.terminal import say
 from eval.course.client import CourseClient, CourseSettings
 from eval.course.questions import default_folder, fetch_tasks, missing_files, model_of, select
 from eval.course.solver import CourseSolver
-from eval.hub import HubDataset
 from eval.pools import Threads
 from eval.rows import rows_of
 from eval.run_folder import read_run
 from eval.runner import run_tasks
+from eval.sources.hub import HubDataset
 
 
 def run(args: Namespace) -> int:

@@ -22,7 +22,7 @@ from agent.models.remote import hub_token
 from agent.sandbox.executor import SandboxExecutor
 from agent.toolbox.extra import load_tools
 from agent.toolbox.web import open_web
-from eval.hub import HubDataset
+from eval.sources.hub import HubDataset
 from tools import GaiaError
 from tools.base.confine import sandbox_level
 from tools.base.errors import install_extra

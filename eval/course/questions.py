@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from eval.course.client import CourseClient
 from eval.course.protocol import Question
-from eval.hub import HubDataset
 from eval.run_folder import is_run, read_run
+from eval.sources.hub import HubDataset
 from eval.tasks import Task, TaskSet
 from tools.base.errors import GaiaError, InputError
 

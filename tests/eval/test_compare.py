@@ -4,8 +4,8 @@ from statistics import fmean
 import pytest
 
 from cli.main import main
-from eval.compare import compare, read_runs
-from eval.stats import paired_interval, sign_test
+from eval.report.compare import compare, read_runs
+from eval.report.stats import paired_interval, sign_test
 from tests.eval.made_up import case, make_run, scored
 from tools import InputError
 

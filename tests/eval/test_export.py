@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 
 from cli.main import main
-from eval.export import leaderboard_problems
+from eval.report.export import leaderboard_problems
 from tests.eval.made_up import case, make_run
 from tests.makers import libreoffice
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cli.main import main
-from eval.causes import cause_of, has_content
-from eval.report import summarise
+from eval.report.causes import cause_of, has_content
+from eval.report.summary import summarise
 from eval.rows import rows_of
 from tests.eval.made_up import case, make_run
 

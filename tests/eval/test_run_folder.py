@@ -6,7 +6,7 @@ import pytest
 
 from agent import AgentConfig
 from eval import Task
-from eval.report import summarise
+from eval.report.summary import summarise
 from eval.result import Result
 from eval.rows import rows_of
 from eval.run_folder import open_run, read_run

@@ -10,13 +10,13 @@ from typing import Any
 
 import jinja2
 
-from eval import wording
-from eval.causes import CAUSES, cause_of
-from eval.report import summarise, usage
+from eval.report import wording
+from eval.report.causes import CAUSES, cause_of
+from eval.report.stages import STAGES, stage_texts, verdicts
+from eval.report.summary import summarise, usage
 from eval.result import Result
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
-from eval.stages import STAGES, stage_texts, verdicts
 from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent

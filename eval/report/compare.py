@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from eval.report import summarise, tool_use, usage
+from eval.report.stats import paired_interval, pass_at_k, sign_test, wilson
+from eval.report.summary import summarise, tool_use, usage
 from eval.rows import rows_of
 from eval.run_folder import Run, is_run, read_run
 from eval.scorers.kinds import FIGURES
-from eval.stats import paired_interval, pass_at_k, sign_test, wilson
 from eval.tasks import SAMPLE_NOTE
 from tools.base.errors import InputError
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from agent.config import AgentConfig
 from agent.models.remote import hub_token
-from eval.hub import GAIA, GAIA_REVISION, HubDataset
-from eval.task_files import SUFFIXES, read_rows
+from eval.sources.files import SUFFIXES, read_rows
+from eval.sources.hub import GAIA, GAIA_REVISION, HubDataset
 from tools.base.errors import InputError
 
-SAMPLE = Path(__file__).with_name("sample")
+SAMPLE = Path(__file__).parent.with_name("sample")
 _METADATA = ("metadata.parquet", "metadata.jsonl")
 
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from eval import disk
 from eval.budget import cost_of
-from eval.causes import cause_of
+from eval.report.causes import cause_of
+from eval.report.stages import stage_texts
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
-from eval.stages import stage_texts
 from tools.base.errors import InputError
 
 LEADERBOARD_ROWS = {"1": 93, "2": 159, "3": 49}

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from eval.budget import cost_of
-from eval.causes import CAUSES, cause_of
+from eval.report.causes import CAUSES, cause_of
+from eval.report.stages import stage_table
+from eval.report.stats import wilson
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
-from eval.stages import stage_table
-from eval.stats import wilson
 from eval.tasks import SAMPLE_NOTE
 
 LEAK_FLAG = "leak_blocked"

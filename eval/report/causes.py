@@ -9,9 +9,9 @@ from agent.postprocess.faithful import is_faithful
 from agent.postprocess.lists import asks_sorted
 from agent.postprocess.numbers import as_number, numbers_in, roundings
 from agent.postprocess.strip import strip_answer
+from eval.report.stages import stage_texts
 from eval.rows import Row
 from eval.scorers.gaia import gaia_match
-from eval.stages import stage_texts
 
 CAUSES = {
     "wrong_form": "Right content, wrong form",
