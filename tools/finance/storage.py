@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from tools.base.errors import GaiaError, InputError
+from tools.base.errors import GaiaError, InputError, install_extra
 from tools.files import limits
 
 AZURE_SCHEMES = ("az", "abfs", "abfss")
@@ -148,7 +148,7 @@ class RemoteFile:
                 store, path = fsspec.url_to_fs(self._url, **options)
             except (ImportError, ValueError) as error:
                 missing = options and isinstance(error, ImportError)
-                advice = 'Install the extra: pip install -e ".[azure]"' if missing else _gist(error)
+                advice = install_extra("azure") if missing else _gist(error)
                 raise InputError(f"Cannot {verb} {self.address}. {advice}") from None
             store.invalidate_cache()
             yield store, path

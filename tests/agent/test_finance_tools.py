@@ -1,0 +1,31 @@
+from agent import GaiaAgent
+from eval import load_tasks
+from tests.helpers import Scripted, code, final
+from tests.tools.finance.reports import TANSHIN, TANSHIN_RECORD, pdf
+from tools import extract_financials
+
+
+def test_the_agent_computes_with_both_tools():
+    model = Scripted(
+        code(
+            "figures = extract_financials('report.pdf')\n"
+            "rows = extract_tables('report.pdf', pages='4')[0]['rows']\n"
+            "profit = next(row['values'][1] for row in rows if row['label'] == '営業利益')\n"
+            "final_answer((figures['売上高'] - profit) * figures['unit'])"
+        )
+    )
+    assert GaiaAgent(model=model)("How much were the costs?", file=pdf(*TANSHIN)) == "7781623000"
+
+
+def test_the_tools_stay_inside_the_workspace():
+    outside = pdf(*TANSHIN).absolute()
+    model = Scripted(code(f"print(extract_financials({str(outside)!r}))"), final("'none'"))
+    GaiaAgent(model=model)("What were the sales?")
+    assert "working folder" in model.calls[1][-1]
+    assert "8412930" not in model.calls[1][-1]
+
+
+def test_the_sample_has_a_financial_task():
+    files = [task.file for task in load_tasks("sample") if task.file and task.file.suffix == ".pdf"]
+    (report,) = (file for file in files if file.read_bytes() == pdf(*TANSHIN).read_bytes())
+    assert extract_financials(report).to_record() == TANSHIN_RECORD
