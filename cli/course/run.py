@@ -55,5 +55,7 @@ def run(args: Namespace) -> int:
     if outcomes & {"pending", "error"}:
         say("Running again answers the pending and failed tasks, and keeps the rest.")
     if "answered" in outcomes:
-        say(f"Nothing has been sent. Next: gaia-agent course submit {folder} --agent-code URL")
+        moved = "" if stored.info.get("service") == client.url else f" --url {client.url}"
+        say("This command sends nothing. To submit, with a public link to your code as URL:")
+        say(f"  gaia-agent course submit {folder}{moved} --agent-code URL")
     return 1 if paused or outcomes & {"pending", "error"} else 0

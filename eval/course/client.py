@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -33,6 +34,12 @@ PATIENCE = Retry(
     retry_after_max=60,
     raise_on_status=False,
 )
+_NEXT_STEP = {
+    ("questions", 404): "Check the address.",
+    ("submit", 401): "Check the user name, and give the key with --key.",
+    ("submit", 404): "Check the address.",
+    ("submit", 429): "Wait a minute, and send it again.",
+}
 
 
 class CourseSettings(BaseSettings):
@@ -108,8 +115,7 @@ class CourseClient:
                     method, f"{self.url}/{route}", timeout=TIMEOUT, stream=True, **options
                 )
                 if response.status_code >= 300:
-                    kind = NotCountedError if response.status_code < 500 else ServiceError
-                    raise kind(f"{self.url} answered {response.status_code}: {_detail(response)}")
+                    raise self._refusal(route, response)
                 yield response
             except requests.RequestException as error:
                 # urllib3 also files a refused connection and an unknown host under this class.
@@ -118,6 +124,14 @@ class CourseClient:
                     advice = "Check the address and the network."
                     raise NotCountedError(f"Cannot reach {self.url}. {advice}") from error
                 raise ServiceError(f"No complete reply came from {self.url}.") from error
+
+    def _refusal(self, route: str, response: requests.Response) -> ServiceError:
+        status = response.status_code
+        advice = _NEXT_STEP.get((route, status), "")
+        # After any other 5xx, a proxy may have lost a reply that the service did give.
+        certain = status < 500 or status == HTTPStatus.INSUFFICIENT_STORAGE
+        kind = NotCountedError if certain else ServiceError
+        return kind(f"{self.url} answered {status}: {_detail(response)} {advice}".strip())
 
     def _parse(self, response: requests.Response, kind: Any) -> Any:
         try:

@@ -1,4 +1,7 @@
-"""The submissions to an assignment, in SQLite."""
+"""The submissions to an assignment, in SQLite.
+
+The file's `user_version` is its format. An example of each format stays in the tests.
+"""
 
 import json
 import sqlite3
@@ -11,10 +14,11 @@ from pathlib import Path
 from eval.course.assignment import Assignment
 from eval.course.protocol import timestamp
 from eval.course.roster import student_id
-from tools.base.errors import GaiaError
+from tools.base.errors import GaiaError, InputError
 
+FORMAT = 1
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS submissions (
+CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,
     student TEXT NOT NULL,
     username TEXT NOT NULL,
@@ -24,6 +28,10 @@ CREATE TABLE IF NOT EXISTS submissions (
     total INTEGER NOT NULL,
     answers TEXT NOT NULL
 )
+"""
+_MARK_AGAIN = """
+UPDATE submissions SET correct = :correct, total = :total
+WHERE id = :id AND (correct, total) != (:correct, :total)
 """
 # Of equal scores the earlier one counts, for a student and in the ranking.
 _BEST = """
@@ -72,14 +80,25 @@ class Gradebook:
 
         So a corrected reference, or another scorer, counts for earlier submissions too.
         """
-        with self._transaction() as db:
-            db.execute(_SCHEMA)
-            stored = db.execute("SELECT id, answers, correct, total FROM submissions").fetchall()
-            for number, answers, *old in stored:
-                new = [assignment.count_correct(json.loads(answers)), len(assignment.tasks)]
-                if new != old:
-                    update = "UPDATE submissions SET correct = ?, total = ? WHERE id = ?"
-                    db.execute(update, [*new, number])
+        with self._transaction(write=True) as db:
+            if not db.execute("SELECT name FROM sqlite_master").fetchall():
+                db.execute(_SCHEMA)
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+            self._check_format(db)
+            stored = {
+                number: json.loads(answers)
+                for number, answers in db.execute("SELECT id, answers FROM submissions")
+            }
+            if stored and all(assignment.tasks.keys().isdisjoint(each) for each in stored.values()):
+                raise InputError(
+                    f"{self.path} holds the submissions to other questions. Choose another --db."
+                )
+            total = len(assignment.tasks)
+            for number, answers in stored.items():
+                db.execute(
+                    _MARK_AGAIN,
+                    {"id": number, "correct": assignment.count_correct(answers), "total": total},
+                )
             return db.total_changes
 
     def record(
@@ -88,7 +107,7 @@ class Gradebook:
         """The submission is on the disk when this returns."""
         student, total = student_id(username), len(assignment.tasks)
         correct = assignment.count_correct(answers)
-        with self._transaction() as db:
+        with self._transaction(write=True) as db:
             count = "SELECT count(*) FROM submissions WHERE student = ?"
             (made,) = db.execute(count, [student]).fetchone()
             if assignment.max_attempts and made >= assignment.max_attempts:
@@ -104,14 +123,24 @@ class Gradebook:
 
     def grades(self) -> list[Grade]:
         """Each student's best submission, the highest first."""
-        with self._transaction() as db:
+        with self._transaction(write=False) as db:
+            self._check_format(db)
             return [Grade(*row) for row in db.execute(_BEST)]
 
+    def _check_format(self, db: sqlite3.Connection) -> None:
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            raise InputError(f"{self.path} has format {found}. Upgrade gaia-agent to read it.")
+        if found != FORMAT:
+            raise InputError(f"{self.path} is not a file of submissions. Choose another --db.")
+
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
         try:
             with self._turn, closing(sqlite3.connect(self.path, timeout=30)) as db, db:
-                db.execute("BEGIN IMMEDIATE")
+                db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
-        except sqlite3.Error as error:
-            raise GaiaError(f"Cannot use the submissions in {self.path}: {error}.") from error
+        except sqlite3.DatabaseError as error:
+            wrong_file = error.sqlite_errorname in ("SQLITE_NOTADB", "SQLITE_CANTOPEN")
+            kind = InputError if wrong_file else GaiaError
+            raise kind(f"Cannot use the submissions in {self.path}: {error}.") from error

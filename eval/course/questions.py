@@ -33,10 +33,15 @@ def fetch_tasks(client: CourseClient, dataset: HubDataset) -> Iterator[list[Task
         ]
 
 
+def finished(folder: Path) -> set[str]:
+    """The ids that a resume leaves alone. A run that has not begun has none."""
+    return read_run(folder).finished if is_run(folder) else set()
+
+
 def missing_files(tasks: list[Task], folder: Path) -> list[Task]:
     """The tasks that are still to do in `folder`, and cannot be for want of their file."""
-    finished = read_run(folder).finished if is_run(folder) else set()
-    return [task for task in tasks if task.unavailable and task.task_id not in finished]
+    done = finished(folder)
+    return [task for task in tasks if task.unavailable and task.task_id not in done]
 
 
 def model_of(folder: Path) -> str | None:

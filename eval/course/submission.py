@@ -56,7 +56,7 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
     except ServiceError as error:
         record["error"] = str(error)
         if isinstance(error, NotCountedError):
-            raise
+            raise NotCountedError(f"{error}\nThe submission was not counted.") from error
         raise ServiceError(
             f"{error}\nIt may have been counted. Look at the leaderboard before you send it again."
         ) from error
@@ -70,26 +70,24 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
 def last_scored(folder: Path) -> tuple[Submission, Reply] | None:
     for record in reversed(read_submissions(folder)):
         with suppress(ValidationError, KeyError):
-            return Submission.model_validate(record["request"]), Reply.model_validate(
-                record["reply"]
-            )
+            sent, reply = record["request"], record["reply"]
+            return Submission.model_validate(sent), Reply.model_validate(reply)
     return None
 
 
 def verdict(reply: Reply, client: CourseClient) -> str | None:
     """What the score means for the certificate."""
-    if reply.score < PASS_MARK:
-        return (
-            f"The certificate needs {PASS_MARK}%. Your best score counts."
-            if client.official
-            else None
-        )
-    if client.official:
+    passed = reply.score >= PASS_MARK
+    if client.official and passed:
         return f"You have passed. Claim the certificate at {CERTIFICATE_URL}"
-    return (
-        f"For the Agents Course's certificate, score {PASS_MARK}% on the course's own service, "
-        f"which this is not, and claim it at {CERTIFICATE_URL}"
-    )
+    if client.official:
+        return f"The certificate needs {PASS_MARK}%. Your best score counts."
+    if passed:
+        return (
+            f"This is not the Agents Course's own service. There, {PASS_MARK}% earns the "
+            f"certificate, which is claimed at {CERTIFICATE_URL}"
+        )
+    return None
 
 
 def account_name(token: str | None) -> str | None:

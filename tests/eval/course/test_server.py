@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from tests.eval.course.hosting import CODE, hosted, served
 from tests.helpers import write_tasks
 
 SECRET = "quillwort"
+FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -163,6 +166,61 @@ def test_200_students_at_once_survive_kill_9_and_a_restart(tmp_path, capsys):
     with served(tasks, "--max-attempts", 1) as url:
         assert submit(url, "s7", ("t1", "2")).status_code == 403
     assert [row["score"] for row in grades(capsys, tasks)] == ["50.0"] * 200
+
+
+def database(script):
+    with closing(sqlite3.connect("submissions.sqlite")) as db:
+        db.executescript(script)
+    return Path("submissions.sqlite")
+
+
+def test_submissions_in_format_1_are_still_graded_and_added_to(tasks, capsys):
+    path = database(FORMAT_1)
+    with hosted(tasks, max_attempts=2) as url:
+        assert submit(url, "ada", ("d", "7")).status_code == 403
+        assert "attempt 2 of 2" in submit(url, "bo", ("d", "6")).json()["message"]
+    rows = grades(capsys, tasks, "--db", path)
+    assert [(row["username"], row["score"]) for row in rows] == [("Ada", "50.0"), ("bo", "25.0")]
+
+
+def test_a_new_database_carries_its_format(tasks):
+    with hosted(tasks), closing(sqlite3.connect("submissions.sqlite")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+@pytest.mark.parametrize(
+    ("command", "script", "cause"),
+    [
+        ("serve", "PRAGMA user_version = 2; CREATE TABLE later (a)", "format 2. Upgrade"),
+        ("grades", "PRAGMA user_version = 2; CREATE TABLE later (a)", "format 2. Upgrade"),
+        ("serve", "CREATE TABLE recipes (a)", "not a file of submissions"),
+        ("serve", f"{FORMAT_1} UPDATE submissions SET answers = '{{}}'", "other questions"),
+    ],
+    ids=["serving a later one", "grading a later one", "another program's", "other questions"],
+)
+def test_the_wrong_database_is_refused_and_left_alone(tasks, capsys, command, script, cause):
+    path = database(script)
+    before = path.read_bytes()
+    port = ["--port", "0"] if command == "serve" else []
+    assert main(["course", command, str(tasks), "--db", str(path), *port]) == 2
+    assert cause in capsys.readouterr().err
+    assert path.read_bytes() == before
+
+
+def test_the_grades_are_never_written_over_the_assignment(tasks):
+    grades_to = ["course", "grades", str(tasks), "--db", str(database(FORMAT_1)), "--out"]
+    assert main([*grades_to, "grades.csv"]) == 0
+    assert "Ada" in Path("grades.csv").read_text(encoding="utf-8")
+    for file in (tasks, Path("submissions.sqlite")):
+        before = file.read_bytes()
+        assert main([*grades_to, file.name]) == 2
+        assert file.read_bytes() == before
+
+
+def test_no_key_is_made_for_a_name_that_a_spreadsheet_would_run(capsys):
+    Path("class.csv").write_text("username\nada\n=1+1\n", encoding="utf-8")
+    assert main(["course", "keys", "class.csv"]) == 2
+    assert capsys.readouterr().out == ""
 
 
 def test_keys_are_made_for_those_who_have_none(tmp_path, capsys):

@@ -138,7 +138,8 @@ def answered(service, provider):
     ("reply", "text"),
     [
         (Http(422, {"detail": [{"loc": ["body", "username"], "msg": "Bad"}]}), "username: Bad"),
-        (Http(429, {"detail": "Slow down"}, {"Retry_After": "1"}), "Slow down"),
+        (Http(429, {"detail": "Slow down"}, {"Retry_After": "1"}), "Slow down. Wait a minute"),
+        (Http(507, {"detail": "Not saved"}), "was not counted"),
         (Http(503, "<html>Waking</html>"), "may have been counted"),
         (Http(drop=True), "may have been counted"),
         (Http(body="<html>Sign in</html>"), "did not answer as a scoring service"),
@@ -158,7 +159,7 @@ def test_a_service_that_is_down_has_certainly_counted_nothing(capsys):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         assert submit("--yes", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}") == 1
-    assert capsys.readouterr().err.splitlines()[-1].startswith("Cannot reach")
+    assert capsys.readouterr().err.endswith("the network.\nThe submission was not counted.\n")
 
 
 @pytest.mark.usefixtures("answered")
@@ -175,6 +176,13 @@ def test_the_name_comes_from_the_token_and_the_link_is_explained(service, capsys
     assert submit("--yes", name=()) == 0
     assert read_submissions(Path("run"))[0]["request"]["username"] == "bo"
     assert posts(service) == [("POST", "/submit", None)]
+
+
+@pytest.mark.usefixtures("answered")
+def test_the_next_command_names_a_service_that_has_moved(service, provider, capsys):
+    with scripted(service.routes) as moved:
+        assert run(moved.url, provider) == 0
+    assert f"course submit run --url {moved.url} --agent-code" in capsys.readouterr().err
 
 
 @pytest.mark.usefixtures("answered")
