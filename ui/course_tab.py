@@ -13,8 +13,8 @@ import gradio as gr
 from agent import AgentConfig
 from agent.models.remote import hub_token
 from eval.budget import cost_of
-from eval.course.protocol import Submission
-from eval.course.questions import model_of
+from eval.course.protocol import Reply, Submission
+from eval.course.questions import default_folder, model_of
 from eval.course.submission import account_name, last_scored, prepare, send, verdict
 from eval.rows import rows_of
 from eval.run_folder import is_run, read_run
@@ -48,10 +48,10 @@ class CourseTab(Tab):
 
     def _build_run(self) -> list[Any]:
         with gr.Row(elem_classes="toolbar"):
+            self.check_button = gr.Button("Check the set-up")
             self.run_button = gr.Button("Run", variant="primary")
             self.stop_button = gr.Button("Stop", interactive=False)
             self.rerun_button = gr.Button("Rerun the ticked tasks", interactive=False)
-            self.check_button = gr.Button("Check the set-up")
         self.status = panel("course-status")
         with gr.Row():
             with gr.Column(scale=3):
@@ -101,7 +101,8 @@ class CourseTab(Tab):
 
     def _build_keep(self) -> list[Any]:
         with gr.Accordion("Keep your run", open=bool(self.site.space)):
-            self.keep_note = panel()
+            folder = None if self.site.space else default_folder(self.site.client)
+            panel(html=render("course", "keep", folder, self.site.client.official))
             with gr.Row(elem_classes="toolbar"):
                 download = gr.Button("Download the run")
                 upload = gr.UploadButton("Upload a run", file_types=[".zip"], elem_id="upload-run")
@@ -111,10 +112,10 @@ class CourseTab(Tab):
         self.on(download.click, self.download, notice=notice)
         self.on(upload.upload, self.replace_run, [upload], notice=notice)
         self.on(start_over.click, self.replace_run, notice=notice)
-        return [self.keep_note, notice, self.zip]
+        return [notice, self.zip]
 
     def view(self, visitor: Visitor, job: Job) -> Updates:
-        desk, folder, client = self._desks[visitor.folder], visitor.folder, self.site.client
+        desk, folder, url = self._desks[visitor.folder], visitor.folder, self.site.client.url
         try:
             run = read_run(folder) if is_run(folder) else None
             scored = last_scored(folder)
@@ -122,7 +123,8 @@ class CourseTab(Tab):
             return {self.status: render("parts", "notice", "failed", str(error))}
         rows = rows_of(run) if run else []
         working = job.subject if job.running else None
-        shown = next((row for row in rows if row.task.task_id == (desk.opened or working)), None)
+        latest = run.attempts[-1].task_id if run and run.attempts else None
+        shown = {row.task.task_id: row for row in rows}.get(desk.opened or working or latest or "")
         live = shown is not None and shown.task.task_id == working
         steps = run.steps(shown.result) if run and shown and shown.result else []
         cost = cost_of(run.attempts, run.info) if run else None
@@ -136,13 +138,10 @@ class CourseTab(Tab):
             self.review_button: gr.Button(interactive=idle and answered),
             self.submit_button: gr.Button(interactive=idle and desk.reviewed is not None),
             self.status: render("course", "status", job, run, rows, cost),
-            self.tasks: render("course", "tasks", rows, working, visitor.signed_in, client.url),
+            self.tasks: render("course", "tasks", rows, shown, working, visitor.signed_in, url),
             self.task: render("course", "task", shown, job.steps if live else steps, live),
-            self.review: render("course", "review", desk.reviewed, rows, client.url),
-            self.score: render("course", "score", scored[1], verdict(scored[1], client))
-            if scored
-            else "",
-            self.keep_note: render("course", "keep", None if self.site.space else folder),
+            self.review: render("course", "review", desk.reviewed, rows, url),
+            self.score: self._score(scored[1]) if scored else "",
         }
 
     def check(self, visitor: Visitor, model: str) -> None:
@@ -192,15 +191,23 @@ class CourseTab(Tab):
                 raise InputError("Stop the job first.")
             keep = not self.site.space
             if file:
-                earlier = run_zip.unpack(Path(file), visitor.folder, keep=keep)
+                run_zip.unpack(Path(file), visitor.folder, keep=keep)
             else:
-                earlier = run_zip.clear(visitor.folder, keep=keep)
+                run_zip.clear(visitor.folder, keep=keep)
             desk.opened = desk.reviewed = None
             self.jobs.forget(visitor, self.title)
-            return self._offer(earlier, "The run that was here before")
+            return self._offer_replaced(visitor)
 
-    def _offer(self, file: Path | None, label: str) -> Updates:
-        return {self.zip: gr.File(str(file) if file else None, label=label, visible=bool(file))}
+    def _offer_replaced(self, visitor: Visitor) -> Updates:
+        """Also after a reload, since on a Space that zip is all that is left of the run."""
+        file = run_zip.replaced(visitor.folder)
+        return self._offer(file, "The run that was here before") if file.is_file() else {}
+
+    def _offer(self, file: Path, label: str) -> Updates:
+        return {self.zip: gr.File(str(file), label=label, visible=True)}
+
+    def _score(self, reply: Reply) -> str:
+        return render("course", "score", reply, verdict(reply, self.site.client))
 
     def _config(self, visitor: Visitor, model: str | None) -> AgentConfig:
         """The typed model beats the owner's setting, and a run keeps its own if there is none."""
@@ -213,7 +220,8 @@ class CourseTab(Tab):
         with suppress(GaiaError):
             if scored := last_scored(visitor.folder):
                 name, link = name or scored[0].username, scored[0].agent_code
-        return {self.username: name or gr.skip(), self.agent_code: link or gr.skip()}
+        boxes = {self.username: name or gr.skip(), self.agent_code: link or gr.skip()}
+        return boxes | self._offer_replaced(visitor)
 
 
 def _submission(visitor: Visitor, username: str | None, agent_code: str | None) -> Submission:

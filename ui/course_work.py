@@ -13,7 +13,7 @@ from agent.models.messages import message
 from agent.models.metered import MeteredModel
 from agent.models.remote import hub_token
 from eval.course.client import CourseClient
-from eval.course.questions import fetch_tasks, missing_files, select
+from eval.course.questions import fetch_tasks, finished, missing_files, select
 from eval.course.solver import CourseSolver
 from eval.result import Result
 from eval.runner import run_tasks
@@ -25,6 +25,7 @@ from ui.jobs import PREPARING, Job
 from ui.site import Visitor
 
 FETCHING = "Fetching the questions and their files"
+NOTHING_LEFT = "None is left. Submit them, tick some to rerun, or use Start over for a new run."
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def check_set_up(visitor: Visitor, client: CourseClient, config: AgentConfig, jo
     try:
         model = MeteredModel(choose_model(config), job.cancel)
         model.generate([message("user", "Hi")], max_tokens=1)
-        checks.append(Check("Model", True, f"{model.model_id} answers."))
+        checks.append(Check("Model", True, f"{model.model_id} replied to a test message."))
     except GaiaError as error:
         check_cancelled(job.cancel)
         checks.append(Check("Model", False, str(error)))
@@ -69,6 +70,9 @@ def answer(
         if not (files := _files_check(tasks, visitor.folder)).passed:
             job.result = [files]
         task_set = select(tasks, visitor.folder, rerun)
+        if not rerun and finished(visitor.folder) >= {task.task_id for task in tasks}:
+            job.result = [Check("Tasks", True, NOTHING_LEFT)]
+            return
         check_cancelled(job.cancel)
         job.note = PREPARING
         solver = _WatchedSolver(client.url, config, job)

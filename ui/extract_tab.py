@@ -11,7 +11,7 @@ from typing import Any
 import gradio as gr
 
 from agent.answer import check_cancelled
-from tools import InputError
+from tools.base.errors import InputError, SenseError
 from tools.base.worker import Worker
 from tools.base.workspace import Workspace
 from tools.finance import confined
@@ -67,17 +67,19 @@ class ExtractTab(Tab):
                     label="Workbook", interactive=False, visible=False, elem_id="workbook"
                 )
         with gr.Row():
-            self.figures = panel("figures")
-            self.pages = gr.Gallery(
-                label="Where they are printed",
-                preview=True,
-                object_fit="contain",
-                height=760,
-                buttons=["download", "fullscreen"],
-                interactive=False,
-                visible=False,
-                elem_id="pages",
-            )
+            with gr.Column():
+                self.figures = panel("figures")
+            with gr.Column():
+                self.pages = gr.Gallery(
+                    label="Where they are printed",
+                    preview=True,
+                    object_fit="contain",
+                    height="min(760px, 135vw)",
+                    buttons=["download", "fullscreen"],
+                    interactive=False,
+                    visible=False,
+                    elem_id="pages",
+                )
         self.on(self.extract_button.click, self.extract, [files])
         self.on(self.stop_button.click, self.stop)
         buttons = [self.extract_button, self.stop_button]
@@ -93,7 +95,7 @@ class ExtractTab(Tab):
             self.extract_button: gr.Button(interactive=not job.running),
             self.stop_button: gr.Button(interactive=job.running),
             self.status: render("parts", "state", job),
-            self.reports: render("extract", "reports", reports),
+            self.reports: render("extract", "reports", reports, shown),
             self.workbook: gr.File(job.result, visible=bool(job.result)),
             self.figures: render("extract", "figures", shown),
             self.pages: gr.Gallery(pictures, visible=bool(pictures), selected_index=0),
@@ -122,7 +124,7 @@ def _extract(batch: Batch, job: Job) -> None:
             job.note = f"Reading {report.path.name} ({number} of {len(batch.reports)})"
             try:
                 _read(report, output / str(number), job)
-            except InputError as error:
+            except (InputError, SenseError) as error:
                 report.error = str(error)
     finally:
         if found := [report.found for report in batch.reports if report.found]:

@@ -4,11 +4,14 @@ Markdown and Gradio's toasts are not used for anything a model, a file or a visi
 would load an image that the text links to.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
+from gradio.utils import get_space
 from jinja2 import Environment, FileSystemLoader
 
+from agent.models.remote import HubModel
 from eval.report.wording import dollars, duration
 
 _TEMPLATES = Environment(
@@ -24,17 +27,37 @@ _IN_THE_PAGES_TERMS = {
     ", or use --model local": ", or choose another model",
     "Check --model and --base-url": "Check the model's name",
     "use --model local": "type local as the model",
+    "with --key": "in the Key box",
+}
+# There the token comes from the sign-in, which expires.
+_ON_A_SPACE = {
+    HubModel.key_advice: "Sign out, and sign in again.",
+    "Make a new one at https://huggingface.co/settings/tokens.": "Sign out, and sign in again.",
 }
 
 
 def _reworded(error: object) -> str:
     text = str(error)
-    for flag, control in _IN_THE_PAGES_TERMS.items():
+    for flag, control in ((_ON_A_SPACE if get_space() else {}) | _IN_THE_PAGES_TERMS).items():
         text = text.replace(flag, control)
     return text
 
 
-_TEMPLATES.filters |= {"dollars": dollars, "duration": duration, "reworded": _reworded}
+def _around_code(reply: object, code: object) -> tuple[str, str, str]:
+    """A reply as the words before its code, the code and the words after, without the fences."""
+    if not code or str(code) not in str(reply):
+        return "", str(reply), ""
+    before, code, after = str(reply).rpartition(str(code))
+    before = re.sub(r"```\w*\Z", "", before.rstrip())
+    return before.strip(), code, after.lstrip().removeprefix("```").strip()
+
+
+_TEMPLATES.filters |= {
+    "around_code": _around_code,
+    "dollars": dollars,
+    "duration": duration,
+    "reworded": _reworded,
+}
 
 
 def render(template: str, macro: str, *args: Any, **options: Any) -> str:

@@ -21,11 +21,11 @@ _PART = re.compile(r"run\.json|(tasks|results|submissions)\.jsonl|traces/[\w-]+\
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 
 
-def pack(folder: Path) -> Path:
-    """The zip is put beside the folder."""
+def pack(folder: Path, target: Path | None = None) -> Path:
+    """Without a `target`, the zip is put beside the folder."""
     if not is_run(folder):
         raise InputError("There is no run yet.")
-    target = folder.with_name(f"{folder.name}.zip")
+    target = target or folder.with_name(f"{folder.name}.zip")
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in sorted(folder.rglob("*")):
             if _PART.fullmatch(name := path.relative_to(folder).as_posix()):
@@ -33,7 +33,7 @@ def pack(folder: Path) -> Path:
     return target
 
 
-def unpack(file: Path, folder: Path, *, keep: bool) -> Path | None:
+def unpack(file: Path, folder: Path, *, keep: bool) -> None:
     """Put the run in `file` in place of `folder`, once it is known to be sound. See `clear`."""
     with tempfile.TemporaryDirectory() as scratch:
         try:
@@ -46,29 +46,32 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> Path | None:
             raise InputError(reason or f"{file.name} is not the zip of a run.") from error
         if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")
-        earlier = clear(folder, keep=keep)
+        clear(folder, keep=keep)
         shutil.copytree(scratch, folder, dirs_exist_ok=True)
     (folder / ".gitignore").write_text("*\n", encoding="utf-8")
-    return earlier
 
 
-def clear(folder: Path, *, keep: bool) -> Path | None:
-    """Make room for another run, and return the zip of the one that was there.
+def replaced(folder: Path) -> Path:
+    """Where the zip of the last run that was cleared away is, if there has been one."""
+    return folder.with_name(f"{folder.name}-before.zip")
+
+
+def clear(folder: Path, *, keep: bool) -> None:
+    """Make room for another run, and leave the one that was there in `replaced`.
 
     With `keep`, its folder is renamed rather than removed.
     """
     if not is_run(folder):
-        return None
+        return
     try:
         with FileLock(folder / ".lock", blocking=False):
-            earlier = pack(folder)
+            pack(folder, replaced(folder))
     except Timeout:
         raise InputError(f"Another program is writing {folder}. Wait for it.") from None
     if keep:
         folder.rename(folder.with_name(f"{folder.name}-until-{time.time_ns() // 10**6}"))
     else:
         shutil.rmtree(folder)
-    return earlier
 
 
 def _extract(file: Path, folder: Path) -> None:

@@ -115,7 +115,7 @@ def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_
     strays = {"my run/../../out.txt": "", "my run/traces/../../a.1.json": "", "__MACOSX/._a": ""}
     file = zipped({f"my run/{name}": text for name, text in RUN.items()} | strays)
     folder = tmp_path / "runs" / "course"
-    assert run_zip.unpack(file, folder, keep=False) is None
+    run_zip.unpack(file, folder, keep=False)
     assert read_run(folder).finished == {"t1"}
     written = {path.name for path in tmp_path.rglob("*") if path.is_file()}
     assert written == {*RUN, "run.zip", ".gitignore"}

@@ -62,9 +62,13 @@ def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(laptop, p
     assert table.evaluate("table => table.scrollTop") == 90
     assert len(laptop.model.requests) == 20
 
-    page.get_by_role("button", name="What is 4 + 4?").click()
-    expect(page.locator("#task")).to_contain_text("final_answer('eight')")
+    press(page, "Run")
+    expect(status).to_contain_text("None is left")
+
     page.get_by_label("Rerun task 4").check()
+    page.get_by_role("button", name="What is 4 + 4?").click()
+    expect(page.locator("#task pre")).to_have_text("final_answer('eight')")
+    expect(page.locator("[data-row=t4]")).to_have_attribute("aria-current", "true")
     press(page, "Rerun the ticked tasks")
     expect(page.locator("[data-row=t4] .answer")).to_have_text("8")
     assert len(laptop.model.requests) == 21
@@ -108,6 +112,10 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
     download.value.save_as(tmp_path / "run.zip")
     press(page, "Start over")
     expect(page.locator("#tasks")).to_contain_text("No run yet")
+    page.reload()
+    page.get_by_text("Keep your run").click()
+    press(page, "Start over")
+    expect(page.locator("#run-zip")).to_contain_text("The run that was here before")
     assert read_run(next(laptop.folder.glob("runs/*-until-*"))).finished == {"t1", "t2"}
 
     with page.expect_file_chooser() as chooser:
@@ -122,12 +130,13 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
 def test_ask_shows_the_steps_as_they_happen_and_then_each_stage(laptop, page, tmp_path):
     (tmp_path / "jars.csv").write_text("jars\n17\n26\n", encoding="utf-8")
     last = Held(final("f'The answer is {total} jars.'"))
-    first = code(f"total = df.jars.sum()\nprint({MARKUP!r})")
+    first = f"{MARKUP}\n" + code(f"total = df.jars.sum()\nprint({MARKUP!r})")
     laptop.model.script(first, last, refusal(402, MARKUP))
     open_tab(page, "Ask")
     upload(page, "attachment", tmp_path / "jars.csv")
     ask(page, f"How many jars? {MARKUP}")
     expect(page.locator("#ask-steps .observation")).to_contain_text(MARKUP)
+    expect(page.locator("#ask-steps .text")).to_have_text(MARKUP)
     last.release.set()
     expect(page.locator("#answer")).to_have_text("43")
     stages = ["The answer is 43 jars.", "43 jars", "43 jars", "43"]
@@ -150,6 +159,10 @@ def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(p
     expect(page.locator("#reports")).to_contain_text("broken.pdf is damaged")
     expect(page.get_by_role("row").filter(has_text="売上高")).to_contain_text("9,400")
     expect(page.locator("#pages img").first).not_to_have_js_property("naturalWidth", 0)
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.get_by_role("cell", name="9,400")).to_be_visible()
+    assert page.locator("#figures table").bounding_box()["width"] < 390
+    assert page.locator("#figures").bounding_box()["width"] > 300
     with page.expect_download() as download:
         page.locator("#workbook a[download]").click()
     download.value.save_as(tmp_path / "book.xlsx")
