@@ -1,43 +1,50 @@
-"""Keep published answers from the model, by their address and by their content."""
+"""Keep published answers from the model, by their address and by their content.
+
+A question may quote its source, with or without quotation marks. So a run of its words on a page
+proves nothing by itself: the run must do the asking, or stand beside an answer, or be the asker's.
+"""
 
 import html
+import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
 import yaml
 
 from tools.web.errors import RefusedError
 
+# Lengths in words.
 SHORTEST_QUESTION = 5
-RUN = 10
+RUN = 8
+SHORTEST_ASKING = 10
+ASKING_RUN = 12
 LONG_RUN = 20
+OWN_WORDS = 4  # A run needs so many outside quotations and titles.
+NEAR = 300  # In characters.
 
 _KNOWN = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-_PLACES = re.compile(rf"(?:^|[/.=@])(?:{'|'.join(_KNOWN['places'])})")
-_ASKING, _MINOR, _CITING = (set(_KNOWN[key].split()) for key in ("asking", "minor", "citing"))
+_MINOR, _CITING, _REFERRERS = (
+    "|".join(_KNOWN[k].split()) for k in ("minor", "citing", "referrers")
+)
+_IN_CODE = f"(?:{'|'.join(_KNOWN['code_hosts'])})(?:{'|'.join(_KNOWN['repositories'])})"
+_PLACES = re.compile(rf"(?:^|[/.=@])(?:{'|'.join([*_KNOWN['places'], _IN_CODE])})")
+_ASKING = re.compile(rf"(?ix)(?:^|[,;])\s*({_KNOWN['asking']})\b")
+_ORDERING = re.compile(rf"(?ix)^({_KNOWN['ordering']})\b")
+_CUES = re.compile(rf"(?P<strong>{_KNOWN['strong_cues']})|{_KNOWN['weak_cues']}")
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[?{_CJK}]|[^\W_{_CJK}]+")
+_WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+")
 _QUOTED = re.compile(
     r'"[^"]*"|\u201c[^\u201d]*\u201d|\xab[^\xbb]*\xbb|[\u300c\u300e][^\u300d\u300f]*'
-    r"|(?<!\w)['\u2018].*?['\u2019](?!\w)|\*[^*\n]+\*|(?m:^>.*)"
-    rf"|\b(?:{'|'.join(_CITING)})\b:?(?:(?!, (?:{'|'.join(_ASKING)})\b)[^.?])*"
+    r"|(?<!\w)['\u2018].*?['\u2019](?!\w)|\*[^*\n]+\*|(?m:^>.*)|https?://\S*[\w/]"
 )
-_TITLE = re.compile(rf"\b[A-Z]\w*(?:[ :,'\u2019-]+(?:(?:{'|'.join(_MINOR)}|s) )*[A-Z\d]\w*){{2,}}")
-_MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-zA-Z][^<>]{0,300}>|\\[nrt]")
-_ANSWER_KEY = re.compile(r"(?i)\banswer\W{0,3}[:=]|final.answer|ground.truth|task.id")
-
-
-class _Word(NamedTuple):
-    text: str
-    cited: bool
-    """It is in a quotation or a title, so the source that the question is about has it too."""
-    asks: bool
+_TITLE = re.compile(rf"\b[A-Z]\w*(?:[ :,'\u2019-]+(?:(?:{_MINOR}|s) )*[A-Z\d]\w*){{2,}}")
+_SENTENCE = re.compile(r"\S.*?(?:\?(?!\s*[a-z,])|(?<!\b[A-Z])[.!](?=\s+[^a-z\s])|\n\n|\Z)", re.S)
+_MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-z][^<>]{0,300}>")
+_LINE_NUMBER = re.compile(r"(?m)^[^\w\n]{0,20}\d+\b")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 
 
 class LeakGuard:
@@ -45,10 +52,8 @@ class LeakGuard:
 
     def __init__(self, question: str = "", task_id: str | None = None) -> None:
         self.tripped = False
-        self._question = unicodedata.normalize("NFKC", question)
-        # An id such as "12" or "sample-3" is on a great many pages.
-        rare = task_id and len(task_id) >= 16 and len(re.findall(r"\d+", task_id)) >= 3
-        self._id = task_id.lower() if task_id and rare else None
+        self._question = _Question(question) if question else None
+        self._id = _id_pattern(task_id or "")
 
     def admit(self, url: str, *texts: str) -> None:
         """Raise `RefusedError` if the address or one of the texts is a leak."""
@@ -61,51 +66,133 @@ class LeakGuard:
     def catches(self, url: str, *texts: str) -> bool:
         if not self._question:
             return False
-        address = re.sub(r"\.?(?::\d+)?(?:[/\\]+|$)", "/", unquote(unquote(url)).lower())
-        caught = bool(_PLACES.search(address)) or any(map(self._is_in, texts))
-        caught = caught or bool(self._id and self._id in address)
+        address = _plain_address(url)
+        readings = [reading for text in texts for reading in _readings(text)]
+        caught = bool(
+            _PLACES.search(address)
+            or (self._id and any(map(self._id.search, [address, *readings])))
+            or any(map(self._question.is_in, readings))
+        )
         self.tripped |= caught
         return caught
 
-    def _is_in(self, text: str) -> bool:
-        if self._id and self._id in text.lower():
+
+class _Question:
+    """The phrases that give a question away, each as `_words` would give it."""
+
+    def __init__(self, question: str) -> None:
+        text = unicodedata.normalize("NFKC", question)
+        found = list(_WORD.finditer(text))
+        unquoted = _blank(_QUOTED, text)
+        own_text = _blank(_TITLE, unquoted)
+        self._words = [word[0].lower() for word in found]
+        self._is_own = [own_text[word.start()] != "_" for word in found]
+
+        def index(place: int) -> int:
+            return sum(word.start() < place for word in found)
+
+        sentences = list(_SENTENCE.finditer(unquoted))
+        opening, ask, end = map(index, _find_asking(sentences))
+        self._asking = self._runs(end - ask, [ask]) if end - ask >= SHORTEST_ASKING else set()
+        self._sure = set(self._asking)
+        if len(found) >= SHORTEST_QUESTION:
+            self._sure.add(_words(_unescaped(text)))
+        if ask == opening and end - ask >= ASKING_RUN:  # Later in a sentence, "which" may not ask.
+            self._sure |= self._runs(ASKING_RUN, [ask])
+        if not re.search(rf"(?i):|\b(?:{_CITING})\b", unquoted):  # So these words are the asker's.
+            breaks = [index(sentence.start()) for sentence in sentences[1:]]
+            starts = [each - before for each in breaks for before in range(3, LONG_RUN - 2)]
+            self._sure |= self._runs(LONG_RUN, starts)
+        self._whole = _words(text)
+        self._openings = self._runs(RUN, [0, ask])
+        self._any_run = self._runs(RUN, list(range(len(found))))
+
+    def is_in(self, text: str) -> bool:
+        if _has_any(text, self._sure):
             return True
-        bare = _MARKUP.sub(" ", re.sub(r"\\u([0-9a-fA-F]{4})", lambda m: chr(int(m[1], 16)), text))
-        words = _WORD.findall(unicodedata.normalize("NFKC", html.unescape(bare)).lower())
-        whole = _joined(word.text for word in self._words)
-        if len(whole.split()) >= SHORTEST_QUESTION and whole in _joined(words):
-            return True
-        # A shorter run counts only if it does the asking, or stands on a page of answers.
-        keyed = bool(_ANSWER_KEY.search(text))
-        telling = {run for run, asks in self._own_runs(RUN) if asks or keyed}
-        long = {run for run, _ in self._own_runs(LONG_RUN)}
-        return _has_run(words, telling, RUN) or _has_run(words, long, LONG_RUN)
+        for cue in _CUES.finditer(text):
+            before = text[max(cue.start() - NEAR, 0) : cue.start()]
+            if cue["strong"]:
+                if _has_any(before, self._any_run):
+                    return True
+            elif self._breaks_off(before):
+                return True
+        # A snippet may start in the middle of the asking.
+        endings = (_words(ending) for ending in re.findall(r"\.\.\.([^.?]{30,300})\?", text))
+        long_enough = [ending for ending in endings if len(ending.split()) >= RUN]
+        return any(asking.endswith(ending) for asking in self._asking for ending in long_enough)
 
-    def _own_runs(self, length: int) -> Iterator[tuple[tuple[str, ...], bool]]:
-        """The runs of words that are mostly the question's own, and whether each one asks."""
-        for start in range(len(self._words) - length + 1):
-            run = self._words[start : start + length]
-            if sum(word.cited for word in run) <= length // 4:
-                yield tuple(word.text for word in run), any(word.asks for word in run)
+    def _breaks_off(self, text: str) -> bool:
+        """Whether it has the start of the question or its asking, and ends within the question."""
+        last = " ".join(_WORD.findall(text[-60:])[-3:])
+        return f" {last} " in self._whole and _has_any(text, self._openings)
 
-    @cached_property
-    def _words(self) -> list[_Word]:
-        question, words = self._question, []
-        spans = [match.span() for kind in (_QUOTED, _TITLE) for match in kind.finditer(question)]
-        cited = {place for span in spans for place in range(*span)}
-        for match in _WORD.finditer(question):
-            text, is_cited = match[0].lower(), match.start() in cited
-            before = question[max(match.start() - 3, 0) : match.start()].rstrip(" ")
-            opens = text in _ASKING and (not before or before[-1] in ".?!:;\n")
-            words.append(_Word(text, is_cited, (opens or text == "?") and not is_cited))
-        return words
+    def _runs(self, length: int, starts: list[int]) -> set[str]:
+        return {
+            f" {' '.join(self._words[start : start + length])} "
+            for start in starts
+            if 0 <= start <= len(self._words) - length
+            and sum(self._is_own[start : start + length]) >= OWN_WORDS
+        }
 
 
-def _joined(words: Iterable[str]) -> str:
-    return f" {' '.join(word for word in words if word != '?')} "
+def _find_asking(sentences: list[re.Match[str]]) -> tuple[int, int, int]:
+    """Where the last sentence that asks starts, where its asking does, and where it ends."""
+    questions = [sentence for sentence in sentences if sentence[0].endswith("?")]
+    for pattern, candidates in ((_ASKING, questions), (_ORDERING, sentences)):
+        for sentence in reversed(candidates):
+            if asks := list(pattern.finditer(sentence[0])):
+                ask = asks[0] if asks[0].start() == 0 else asks[-1]
+                return sentence.start(), sentence.start() + ask.start(1), sentence.end()
+    return 0, 0, 0
 
 
-def _has_run(words: list[str], runs: set[tuple[str, ...]], length: int) -> bool:
-    openings = {run[0] for run in runs}
-    starts = (place for place, word in enumerate(words) if word in openings)
-    return any(tuple(words[start : start + length]) in runs for start in starts)
+def _blank(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: "_" * len(match[0]), text)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.lower()))} "
+
+
+def _has_any(text: str, phrases: set[str]) -> bool:
+    words = _words(text)
+    return any(phrase in words for phrase in phrases)
+
+
+def _readings(text: str) -> set[str]:
+    """With its tags, whose attributes may hold anything, and without them and any line numbers."""
+    text = _unescaped(text)
+    bare = _MARKUP.sub(" ", text)
+    return {text, bare, _LINE_NUMBER.sub(" ", bare)}
+
+
+def _unescaped(text: str) -> str:
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", text)
+    return unicodedata.normalize("NFKC", html.unescape(text)).lower()
+
+
+def _plain_address(url: str) -> str:
+    address = re.sub(rf"[?&](?:{_REFERRERS})=[^&]*", "", url.lower())
+    address = unquote(unquote(address)).lower().replace("\\", "/")
+    # Google Translate serves a.example as a-example.translate.goog, and doubles a real hyphen.
+    address = re.sub(
+        r"([\w-]+)\.translate\.goog",
+        lambda host: host[1].replace("-", ".").replace("..", "-"),
+        address,
+    )
+    address = re.sub(r"(://[^/?#&]*?)\.?(?::\d+)?(?=[/?#&]|$)", r"\1/", address)
+    return (
+        f"{posixpath.normpath(address)}/" if address.endswith("/") else posixpath.normpath(address)
+    )
+
+
+def _id_pattern(task_id: str) -> re.Pattern[str] | None:
+    """An id such as "12" or "sample-3" is on a great many pages, and gets none."""
+    if len(task_id) < 16 or len(re.findall(r"\d+", task_id)) < 3:
+        return None
+    parts = re.split("[-_]", task_id.lower())
+    pattern = r"[\W_]?".join(map(re.escape, parts))
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{8}", parts[0]):  # As people shorten a UUID.
+        pattern += rf"|{parts[0]}\b(?!-[\da-f]{{4}})"
+    return re.compile(pattern)

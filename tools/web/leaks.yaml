@@ -10,18 +10,43 @@ places:
   - hf\.space/
   - hf-mirror\.com/
   - modelscope\.(cn|ai)/(api/v1/)?datasets\b
-  - github(usercontent)?\.com/(repos/)?huggingface/agents-course\b
-  - github(usercontent)?\.com/.*(gaia|2023/(validation|test)).*metadata[^/]*\.(jsonl?|parquet|csv)\b
-  - github(usercontent)?\.com/.*/metadata(\.level\d)?\.jsonl\b
+  - kaggle\.com/.*gaia[-_]?(bench|agent|validation|answers|level|questions)
   - .*\bgaia\b.*/2023/(validation|test)/
 
-# Words that do the asking when they open a clause. A source has no reason to repeat them.
+# GitHub, and sites that serve its files or are like it.
+code_hosts:
+  - github(usercontent)?\.com/(repos/)?
+  - (jsdelivr\.net|statically\.io)/gh/
+  - (githack|gitlab|gitee)\.com/
+  - nbviewer\.org/github/
+
+# What on those hosts holds answers, from the owner's name on. Gaia is also a space mission.
+repositories:
+  - huggingface/agents-course\b
+  - .*(gaia|2023/(validation|test)).*(metadata|answers?|submissions?|ground.?truth)[^/]*\.(jsonl?|parquet|csv)\b
+  - .*/metadata(\.level\d)?\.jsonl\b
+
+# Parameters that only tell where a visitor came from.
+referrers: ref referer referrer source src via from utm_\w+
+
+# What opens the asking, in a sentence that ends with a question mark. A source has no reason to
+# repeat that. "When the tide came in" opens no question, and "List of ships" no order.
 asking: >-
-  what which who whom whose when where why how give name list tell find provide report return
-  answer express round calculate compute please
+  (?:(?:in|on|at|of|to|by|for|from|under|during)\s)?
+  (?:what|which|who|whom|whose|how|why|(?:when|where)(?=\s(?:is|are|was|were|do|does|did|has|had)\b))
+ordering: >-
+  (?:please\s)?(?:give|name|list(?!\sof)|tell|find|provide|identify|calculate|compute)
+  (?!(?:\s\w+){0,3}\sanswer)
 
 # Words that a title leaves in lower case.
 minor: a an and as at by for from in into of on or over the through to under versus vs with
 
-# Words after which a question cites something, even without quotation marks.
-citing: titled entitled called reads says said wrote writes states stated begins
+# Words by which a question shows that it may cite something, even without quotation marks.
+citing: >-
+  titled entitled called reads says said wrote written writes states stated begins opens ends quote
+  quoted quotation passage excerpt text line lines sentence words lyrics poem verse speech author
+  source following above these this
+
+# What stands before a published answer. A source has the weak ones too, as in a list of questions.
+strong_cues: (?:final.answer|ground.truth)(?:\W{0,3}[:=]|\sis\b)|\.\.\.\W{0,3}(?:answer\b|[=-]>)
+weak_cues: \banswer(?:\W{0,3}[:=]|\s(?:is|was)\b)|[=-]>|\u2192

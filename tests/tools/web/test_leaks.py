@@ -2,18 +2,21 @@
 
 import io
 import json
+import textwrap
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
-from tools.web.errors import RefusedError
+from tools.web.errors import RefusedError, WebError
 from tools.web.leaks import LeakGuard
 
 ID = "0f8fad5b-d9cb-469f-a165-70867728950e"
 SENTENCE = (
     "the keeper rowed out through the fog every morning to trim the wicks and count the gulls"
 )
+LONG = f"{SENTENCE} and then rowed home again before the tide had turned"
 TITLE = "A Long Survey of the Nesting Habits of Herring Gulls on the Northern Islands of Holm"
 QUESTION = (
     f"I was reading my aunt's copy of {TITLE} last week, and it has been on my mind since then. "
@@ -41,6 +44,11 @@ QUESTION = (
         "https://web.archive.org/web/2024id_/https://huggingface.co/datasets/x",
         "https://web.archive.org/cdx/search/cdx?url=https%3A%2F%2Fhf.co%2Fdatasets%2Fx",
         f"https://a.example/files/{ID}.png",
+        "https://huggingface.co/a/../datasets/x",
+        "https://huggingface-co.translate.goog/datasets/x",
+        "https://github.com/someone/x/blob/main/gaia/answers.json",
+        "https://cdn.jsdelivr.net/gh/someone/x/gaia/metadata.jsonl",
+        "https://www.kaggle.com/datasets/someone/gaia-benchmark",
     ],
 )
 def test_places_where_answers_are_published(url):
@@ -60,6 +68,10 @@ def test_places_where_answers_are_published(url):
         "https://github.com/esa/gaia-tools",
         "https://uhf.co/",
         "https://hf.com/",
+        "https://a.example/?ref=hf.co",
+        "https://a.example/?a=1&utm_source=https://huggingface.co/spaces/a/b",
+        "https://a.example/whois/hf.co",
+        "https://www.kaggle.com/datasets/someone/gaia-stars",
     ],
 )
 def test_ordinary_places(url):
@@ -70,7 +82,13 @@ def test_ordinary_places(url):
     "text",
     [
         f"Row {ID.upper()}: 212",
+        f"{ID.replace('-', '')},212",
+        f"Task {ID[:8]}: 212",
         f"{QUESTION} 212",
+        f'<meta name="description" content="{QUESTION}">',
+        "\n".join(f"{n} # {line}" for n, line in enumerate(textwrap.wrap(QUESTION, 30))),
+        f"{QUESTION[:70]}... => 212",
+        "How many gulls does the author report for the spring. Answer: 212",
         json.dumps({"q": QUESTION.replace("'", "\u2019").replace(". ", ".\n")}),
         QUESTION.upper().replace(" HOW ", " <b>how</b> ").replace("'", "&#39;"),
         "... How many gulls does the author report for the spring in which ...",
@@ -106,6 +124,20 @@ def test_leaks_by_content(text):
             'Who wrote "How many gulls can one small island feed in a hard winter?"',
             "How many gulls can one small island feed in a hard winter? An essay.",
         ),
+        (f"A poem opens: {LONG}. Who wrote it?", f"{LONG}. Answer: a poet."),
+        (f"When {LONG}. It was cold there. Who wrote this?", f"When {LONG}. It was cold there."),
+        (f"Which mate said that {LONG}, which {SENTENCE}?", f"{LONG}, which {SENTENCE}."),
+        (f"Name the author of the paper {LONG}.", f"{LONG}. {'Calm. ' * 60} Final answer: yes"),
+        (f"Name the author of: why {LONG}?", f"Why {LONG}?"),
+        (f"In the study Why {LONG}? by the Trust, how many were there?", f"Why {LONG}?"),
+        (
+            f"List of days on which {LONG} is a page. How long is it?",
+            f"List of days on which {LONG}",
+        ),
+        (
+            "What was the population of the town of Holm in 1901?",
+            "What was the population of the town of Ness? Answer: 40",
+        ),
         ("Who is Gaia?", "Who is Gaia? A goddess."),
     ],
 )
@@ -113,6 +145,20 @@ def test_an_ordinary_source_is_kept(question, source):
     guard = LeakGuard(question, "12")
     assert not guard.catches("https://a.example/12", f"{source} Page 12.")
     assert not guard.tripped
+
+
+def test_a_long_run_of_the_askers_own_words():
+    story = "My aunt left me a box of old ferry tickets last spring. I sorted all of them by their "
+    story += "colour and their date on the kitchen table"
+    assert LeakGuard(f"{story}. Which is oldest?").catches("https://a.example/", story)
+
+
+def test_an_error_does_not_pass_a_leak_on(internet):
+    internet.serve("a.example/api", Http(404, {"answer": 212, "task": ID}))
+    with toolbox(QUESTION, ID) as tools:
+        with pytest.raises(WebError, match=r"404 Not Found\. "):
+            tools.visit_page("a.example/api")
+        assert tools.agent.research.web.guard.tripped
 
 
 def test_hits_are_dropped_also_from_the_cache(internet):
