@@ -10,13 +10,17 @@ from agent.config import AgentConfig
 from agent.senses import Senses
 from tools.base.workspace import Workspace
 from tools.web import arxiv, wayback, wikipedia
+from tools.web.addresses import as_url
 from tools.web.cache import Cache
 from tools.web.client import Web
+from tools.web.hits import MAX_HITS
 from tools.web.leaks import LeakGuard
 from tools.web.page import Page, PageReader
 from tools.web.search import Search
 from tools.web.visit import visit
 from tools.web.youtube import VIDEO, YouTube
+
+MAX_NOTES = 5
 
 
 def open_web(config: AgentConfig, check: Callable[[], None] = lambda: None) -> Web:
@@ -43,6 +47,14 @@ class Research:
             self.web, workspace, senses.run, lambda name: senses.read(name).text
         )
         self._youtube = YouTube(self.web, workspace)
+        self.notes: list[str] = []
+        """Headings that were left off a text, such as a capture's date above its JSON."""
+
+    def take_notes(self) -> str:
+        """The last few, for the model's next observation."""
+        notes = list(dict.fromkeys(self.notes))[-MAX_NOTES:]
+        self.notes.clear()
+        return "".join(f"[{note}]\n" for note in notes)
 
     @property
     def functions(self) -> list[Callable[..., Any]]:
@@ -58,14 +70,17 @@ class Research:
             self.arxiv_paper,
         ]
 
-    def web_search(self, query: str | list[str], kind: str = "text") -> str:
+    def web_search(
+        self, query: str | list[str], kind: str = "text", max_results: int = MAX_HITS
+    ) -> str:
         """Searches the web, and returns titles, addresses and snippets.
 
         Args:
             query: A few keywords, or a list of such queries, whose hits are merged.
             kind: 'text', 'images' or 'videos'.
+            max_results: The most hits to show.
         """
-        return self.search(query, kind)
+        return self.search(query, kind, max_results)
 
     def visit_page(self, url: str, raw: bool = False) -> Page:
         """Returns a web page as text. JSON comes whole, for json.loads. A PDF, sheet, picture or
@@ -75,9 +90,10 @@ class Research:
             url: An address, or a DOI.
             raw: The HTML or text exactly as it was sent, whole.
         """
-        if VIDEO.match(str(url)) and not raw:
+        url = as_url(url)
+        if VIDEO.match(url) and not raw:
             return self.youtube(url)
-        if wayback.CAPTURE.fullmatch(str(url)):
+        if wayback.CAPTURE.fullmatch(url):
             return self.wayback(url, raw=raw)
         return visit(self._reader, url, raw=raw)
 
@@ -101,23 +117,31 @@ class Research:
         return wikipedia.search(self.web, query, language)
 
     def wikipedia_page(
-        self, title: str, date: str = "", wikitext: bool = False, language: str = "en"
+        self,
+        title: str,
+        date: str = "",
+        wikitext: bool = False,
+        language: str = "en",
+        revision: int = 0,
     ) -> Page:
         """Returns a Wikipedia article with its tables, as it is now or was at the end of a date.
 
         Args:
-            title: The article's title.
+            title: The article's title or address.
             date: Such as '2019', '2019-07' or '2019-07-04'.
             wikitext: The article's source instead.
             language: Such as 'en' or 'de'.
+            revision: A revid from wikipedia_history, instead of a date.
         """
-        return wikipedia.read_page(self._reader, title, date, language, wikitext=wikitext)
+        return wikipedia.read_page(
+            self._reader, title, date, language, wikitext=wikitext, revision=revision
+        )
 
     def wikipedia_history(
         self, title: str, start: str = "", end: str = "", language: str = "en"
     ) -> dict[str, Any]:
         """Returns a dict of count, complete and revisions. Those are oldest first, each with its
-        timestamp (a date for wikipedia_page), user, size, comment and tags.
+        revid (for wikipedia_page), timestamp, user, size, comment and tags.
 
         Args:
             title: The article's title.

@@ -7,12 +7,18 @@ from urllib.parse import urldefrag, urlsplit
 
 from tools.web.errors import RefusedError
 
+DOI = r"10\.\d{4,9}/[^\s?#&]+"
+_WRAPPED = re.compile(r"""\[?[<"'`](\S+)[>"'`]\]?|!?\[.*\]\((\S+)\)""")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
 def as_url(text: str) -> str:
-    """A URL as a model writes it, which may lack its scheme."""
-    text = str(text).strip().strip("<>")
+    """A URL as a model writes it, which may be quoted, be a Markdown link or lack its scheme."""
+    text = str(text).strip()
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1] or wrapped[2]
+    if doi := re.fullmatch(rf"(?i)(?:doi:\s*)?({DOI})", text):
+        return f"https://doi.org/{doi[1]}"
     has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(?:/|$))", text)
     url = text if has_scheme else f"https://{text.removeprefix('//')}"
     try:
@@ -20,7 +26,7 @@ def as_url(text: str) -> str:
     except ValueError as error:
         raise RefusedError(f"{text} is not a web address: {error}.") from error
     if parts.scheme not in ("http", "https"):
-        raise RefusedError(f"Only http and https addresses can be visited, not {text[:100]}")
+        raise RefusedError(f"Only http and https addresses can be visited, not {text[:100]!r}.")
     if not parts.hostname or " " in parts.hostname:
         raise RefusedError(f"{text!r} is not a web address. Use web_search to find one.")
     return urldefrag(url).url

@@ -8,23 +8,25 @@ from xml.etree import ElementTree
 from tools.base.errors import InputError
 from tools.web.client import Web
 from tools.web.dates import period
-from tools.web.errors import WebError
+from tools.web.errors import WebError, sentence
 from tools.web.hits import MAX_HITS, Hit, list_hits
 from tools.web.page import Page, PageReader
 from tools.web.visit import visit
 
 API = "https://export.arxiv.org/api/query"
 _ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?")
-_OWN_SYNTAX = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|all):")
+_TERM = re.compile(
+    r"""(?P<operator>\b(?:AND ?NOT|AND|OR|NOT)\b)|(?P<close>\))
+    |(?P<own>\b(?:ti|au|abs|co|jr|cat|rn|id|all|\w+Date):(?:"[^"]*"|\[.*?]|\(.*?\)|[^\s()]+)|\()
+    |(?P<words>"[^"]+"|\w+(?:['.-]\w+)*)""",
+    re.VERBOSE,
+)
 # arXiv's index leaves these out, so a query that demands one finds nothing.
 _STOP_WORDS = {"a", "an", "and", "are", "for", "in", "is", "of", "on", "or", "the", "to", "with"}
 
 
 def search(web: Web, query: str, start: Any, end: Any, skip: int) -> str:
-    if not _OWN_SYNTAX.search(query):  # Bare words would be joined by OR.
-        terms = re.findall(r'"[^"]+"|\w+', query)
-        query = " AND ".join(f"all:{term}" for term in terms if term.lower() not in _STOP_WORDS)
-    if not query:
+    if not (query := _in_syntax(query)):
         raise InputError("The query is empty.")
     if start or end:
         first, last = period(start or 1991)[0], period(end or 2099)[1]
@@ -37,10 +39,33 @@ def search(web: Web, query: str, start: Any, end: Any, skip: int) -> str:
 def read_paper(reader: PageReader, paper: str) -> Page:
     if not (named := _ID.search(str(paper))):
         raise InputError(f"{paper!r} is not an arXiv id, such as 2301.01234 or 2301.01234v2.")
-    hit = _ask(reader.web, id_list=named[0])[1][0]
+    try:
+        hit = _ask(reader.web, id_list=named[0])[1][0]
+    except WebError as error:  # The API is often busy when the papers are not.
+        try:
+            return visit(reader, f"https://arxiv.org/pdf/{named[0]}")
+        except WebError as second:
+            raise WebError(f"{error} As for the PDF, {second}", second.status) from second
     page = visit(reader, hit.url.replace("/abs/", "/pdf/"))
     facts = hit.snippet.partition("\n")[0]
     return replace(page, heading=f"{hit.title}\n{facts[:400]}\n{page.heading}")
+
+
+def _in_syntax(query: str) -> str:
+    """Terms are joined by AND unless the query says otherwise, where arXiv would use OR."""
+    parts, operator = [], "AND"
+    for term in _TERM.finditer(query.replace("\u2019", "'")):
+        text = term[0].removesuffix("'s")
+        if term["operator"]:
+            operator = "ANDNOT" if "NOT" in text else text
+        elif term["close"]:
+            parts.append(text)
+        elif text.lower() not in _STOP_WORDS:
+            if term["words"]:
+                text = f"all:{text}" if re.fullmatch(r'\w+|".*"', text) else f'all:"{text}"'
+            parts += [f" {operator} ", text] if parts and parts[-1] != "(" else [text]
+            operator = "AND"
+    return "".join(parts)
 
 
 def _ask(web: Web, **params: Any) -> tuple[str, list[Hit]]:
@@ -54,7 +79,7 @@ def _ask(web: Web, **params: Any) -> tuple[str, list[Hit]]:
         if not entries:
             raise WebError(f"arXiv has nothing for that. {advice}")
         if "/api/errors" in _text(entries[0], "id"):
-            raise WebError(f"arXiv says: {_text(entries[0], 'summary')}. {advice}")
+            raise WebError(f"arXiv says: {sentence(_text(entries[0], 'summary'))} {advice}")
     return _text(feed, "totalResults"), list(map(_as_hit, entries))
 
 

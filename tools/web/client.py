@@ -14,12 +14,13 @@ from urllib.parse import urlencode
 import requests
 import urllib3
 from requests.cookies import RequestsCookieJar
+from w3lib.encoding import html_to_unicode
 
 from tools.base.errors import root_cause
 from tools.base.waiting import retry_after
 from tools.web.addresses import as_url, host_of
 from tools.web.cache import Cache
-from tools.web.errors import RefusedError, WebError
+from tools.web.errors import RefusedError, WebError, sentence
 from tools.web.leaks import LeakGuard
 from tools.web.pacing import ANONYMOUS_RATES, RATES
 from tools.web.transport import Rules, Transport
@@ -27,7 +28,7 @@ from tools.web.transport import Rules, Transport
 MAX_REDIRECTS = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reply:
     route: list[str]
     """The address that was asked for, and each one that it led to."""
@@ -35,6 +36,8 @@ class Reply:
     file_name: str
     fetched: str
     body: bytes
+    failed: bool = False
+    """Set by a reader that has found a failure in it, but shows it all the same."""
 
     @property
     def url(self) -> str:
@@ -42,15 +45,15 @@ class Reply:
 
     @cached_property
     def text(self) -> str:
-        from bs4.dammit import UnicodeDammit
+        return self.decode(self.body)
 
-        charset = _header("Content-Type", self.content_type).get_content_charset()
-        decoded = UnicodeDammit(self.body, [charset] if charset else [], is_html=True)
-        return decoded.unicode_markup or ""
+    def decode(self, data: bytes) -> str:
+        """As a browser would."""
+        return html_to_unicode(self.content_type, data, url=self.url)[1]
 
     def json(self) -> Any:
         try:
-            return json.loads(self.body)
+            return json.loads(self.text)
         except (ValueError, RecursionError):
             raise WebError(f"{host_of(self.url)} sent something other than JSON.") from None
 
@@ -65,18 +68,21 @@ class Web:
     contact: str = ""
     timeout: float = 60
     allow_private_hosts: bool = False
+    tries: int = 3
     cookies: RequestsCookieJar = field(default_factory=RequestsCookieJar)
 
     @property
     def rules(self) -> Rules:
         rates = RATES if self.contact else ANONYMOUS_RATES
-        return Rules(self.guard.admit, self.check, rates, self.timeout, self.allow_private_hosts)
+        limits = self.timeout, self.allow_private_hosts, self.tries
+        return Rules(self.guard.admit, self.check, rates, *limits)
 
     @contextmanager
     def get(self, url: str, /, **params: Any) -> Iterator[Reply]:
-        """A page, from the cache or the web. It is cached unless the `with` block raises.
+        """A page, from the cache or the web. It is cached once the `with` block has accepted it.
 
-        That is because many a failure comes with status 200, and only the caller can tell.
+        Many a failure comes with status 200, and only the caller can tell: it raises, or sets
+        the reply's `failed`.
         """
         url = as_url(f"{url}?{urlencode(params)}" if params else url)
         key = [url, self.allow_private_hosts]
@@ -88,8 +94,9 @@ class Web:
         else:
             reply = self.request("GET", url)
             yield reply
-            facts = asdict(reply)
-            self.cache.store(key, facts, facts.pop("body"))
+            if not reply.failed:
+                facts = asdict(reply)
+                self.cache.store(key, facts, facts.pop("body"))
 
     def request(self, method: str, url: str, *, trusted: bool = False, **options: Any) -> Reply:
         """Past the cache. `trusted` is for an address that the user gave, which may be private."""
@@ -97,12 +104,12 @@ class Web:
         with self.session(rules, host_of(url)) as session:
             response = session.request(method, url, **options)
         if not 200 <= response.status_code < 300:
-            raise WebError(_explain(response), response.status_code)
+            raise WebError(_explain(response, self.guard), response.status_code)
         disposition = response.headers.get("Content-Disposition", "")
         return Reply(
             route=[each.url for each in [*response.history, response]],
             content_type=response.headers.get("Content-Type", "").lower(),
-            file_name=_header("Content-Disposition", disposition).get_filename(""),
+            file_name=_file_name(disposition),
             fetched=date.today().isoformat(),
             body=response.content,
         )
@@ -124,19 +131,21 @@ class Web:
                 cause = root_cause(error)
                 if isinstance(cause, socket.gaierror):
                     raise WebError(f"{host} is unknown, or there is no network.") from error
-                raise WebError(f"The request to {host} failed: {cause}") from error
+                raise WebError(sentence(f"The request to {host} failed: {cause}")) from error
 
 
-def _explain(response: requests.Response) -> str:
+def _explain(response: requests.Response, guard: LeakGuard) -> str:
     told = f"{host_of(response.url)} answered {response.status_code} {response.reason}".rstrip()
     if "html" not in response.headers.get("Content-Type", "html"):  # An API says what was wrong.
-        told += f": {' '.join(response.content[:300].decode('utf-8', 'replace').split())}"
+        said = response.content[:20_000].decode("utf-8", "replace").strip()
+        if said and not guard.catches(response.url, said):
+            told += f": {' '.join(said[:300].split())}"
     if (wait := retry_after(response.headers.get("Retry-After"))) > 0:
         told += f", and asks for a pause of {wait:.0f} s"
-    return f"{told}."
+    return sentence(told)
 
 
-def _header(name: str, value: str) -> Message:
-    parsed = Message()
-    parsed[name] = value
-    return parsed
+def _file_name(disposition: str) -> str:
+    headers = Message()
+    headers["Content-Disposition"] = disposition
+    return headers.get_filename("")

@@ -1,7 +1,8 @@
 """Dates as a model writes them."""
 
 import re
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from tools.base.errors import InputError
@@ -11,19 +12,37 @@ _LAYOUTS = {
     4: ("%Y", timedelta(days=366)),
     6: ("%Y%m", timedelta(days=31)),
     8: ("%Y%m%d", timedelta(days=1)),
+    10: ("%Y%m%d%H", timedelta(hours=1)),
     12: ("%Y%m%d%H%M", timedelta(minutes=1)),
     14: ("%Y%m%d%H%M%S", timedelta(seconds=1)),
 }
+# With a month's name no order is in doubt, as it is in 04/07/2019. The number is of its digits.
+_IN_WORDS = {"%b %Y": 6, "%b %d %Y": 8, "%d %b %Y": 8, "%Y %b %d": 8}
 
 
 def period(value: Any) -> tuple[datetime, datetime]:
-    """The first and the last second of `2019`, `2019-07`, `2019-07-04` or a time, in UTC."""
-    text = re.sub(r"Z$|\+00:00$", "", str(value).strip())
-    digits = "".join(part.zfill(2) for part in re.split("[-/:T ]", text))
+    """The first and the last second of `2019`, `2019-07`, `4 July 2019` or a time, in UTC."""
     try:
+        digits = _digits(str(value).strip())
         layout, step = _LAYOUTS[len(digits)]
         first = datetime.strptime(digits, layout)
         following = datetime.strptime((first + step).strftime(layout), layout)
     except (KeyError, ValueError, OverflowError):
         raise InputError(f"{value!r} is not a date like 2019, 2019-07 or 2019-07-04.") from None
     return first, following - timedelta(seconds=1)
+
+
+def _digits(text: str) -> str:
+    """Such as 201907 for July 2019, and nothing for what is no date."""
+    if text.lower() in ("today", "now", "latest"):
+        return f"{datetime.now(UTC):%Y%m%d}"
+    if re.search(r":\d\d(?:\.\d+)?[-+]\d\d:?\d\d$", text):
+        return f"{datetime.fromisoformat(text).astimezone(UTC):%Y%m%d%H%M%S}"
+    words = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)|\bof\b", "", text.lower()))
+    short = " ".join(word if word.isdigit() else word[:3] for word in words)
+    for layout, length in _IN_WORDS.items():
+        with suppress(ValueError):
+            return f"{datetime.strptime(short, layout):%Y%m%d}"[:length]
+    year, *rest = re.split("[-/.:T ]", re.sub(r"(?:(?<=:\d\d)\.\d+)? ?(?:Z|UTC|GMT)?$", "", text))
+    is_year_first = re.fullmatch(r"(?:19|20)\d\d" if rest else r"(?:19|20)\d+", year)
+    return year + "".join(part.zfill(2) for part in rest) if is_year_first else ""

@@ -20,6 +20,11 @@ class RefusedError(WebError):
     """One of our own guards said no, so no other way to the same page is offered."""
 
 
+def sentence(text: str) -> str:
+    """Someone else's words, ended so that advice can follow them."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 @cache
 def warn_once(message: str) -> None:
     """For what only the user can mend."""

@@ -27,12 +27,14 @@ def merge(rankings: Iterable[list[Hit]]) -> list[Hit]:
     return list(merged.values())
 
 
-def list_hits(hits: list[Hit], guard: LeakGuard, snippet_chars: int = 300) -> str:
+def list_hits(
+    hits: list[Hit], guard: LeakGuard, snippet_chars: int = 300, most: int = MAX_HITS
+) -> str:
     # A title and a snippet are often two ends of one sentence.
     safe = [hit for hit in hits if not guard.catches(hit.url, f"{hit.title}\n{hit.snippet}")]
     entries = [
         f"{number}. {_line(hit.title, 200)}\n{hit.url}\n{_line(hit.snippet, snippet_chars)}".strip()
-        for number, hit in enumerate(safe[:MAX_HITS], 1)
+        for number, hit in enumerate(safe[:most], 1)
     ]
     if withheld := len(hits) - len(safe):
         entries.append(

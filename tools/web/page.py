@@ -3,34 +3,20 @@
 import mimetypes
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
+from tools.web.addresses import host_of
 from tools.web.client import Reply, Web
 from tools.web.errors import WebError
+from tools.web.recognise import is_complaint, is_cut_off, is_failure, is_wall, kind_of
 
 MAX_HTML_BYTES = 15 * 2**20
-
-_HTML = re.compile(
-    r"(?i)\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)"
-)
-_BINARY = re.compile(rb"\A\s*%PDF-|[\x01-\x06]")
-# Said by a page that has little else to say.
-_WALL = re.compile(
-    r"(?i)(?:enable|requires?|turn on|need) javascript|javascript is (?:disabled|required)|captcha"
-    r"|just a moment|checking your browser|(?:you are|you're) (?:a )?human|not a (?:ro)?bot"
-    r"|access denied|(?:subscribe|sign in|log in) to (?:continue|read|view)|page not found"
-    r"|(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|no longer available"
-)
-_PAYWALL = re.compile(
-    r"(?i)access (?:through|via) your institution|preview of subscription content"
-)
-_SHORT = 1500
+_LARGEST_WALL = 2**20
 
 
 @dataclass(frozen=True)
@@ -41,6 +27,8 @@ class Page:
     text: str
     for_code: bool = False
     """It is given whole and bare unless a part is asked for, so that JSON stays JSON."""
+    notable: bool = False
+    """The model must see the heading, even when only its code gets the text."""
 
 
 class WallError(WebError):
@@ -48,7 +36,7 @@ class WallError(WebError):
 
     def __init__(self, page: Page) -> None:
         super().__init__("The page seems to be a wall, a notice or an empty JavaScript shell.")
-        self.page = page
+        self.page = replace(page, notable=True)
 
 
 @dataclass
@@ -65,21 +53,18 @@ class PageReader:
     def read(self, reply: Reply, *, raw: bool = False, base: str = "") -> Page:
         """`base` is the page's own address, if it came from somewhere else, such as an archive."""
         source = f"{base or reply.url} (fetched {reply.fetched})"
-        is_binary = bool(_BINARY.search(reply.body[:4096]))
-        if not is_binary and (raw or _is_json(reply)):
-            self.web.guard.admit(reply.url, reply.text)
-            return Page(source, reply.text, for_code=True)
-        if is_binary or not _is_html(reply):
+        if not reply.body.strip():
+            raise WebError(f"{host_of(reply.url)} sent an empty reply.")
+        kind = kind_of(reply)
+        if kind == "html" and not raw:
+            return self._read_as_page(reply, source, base or reply.url)
+        if kind == "html" and len(reply.body) < _LARGEST_WALL:
+            reply.failed = is_wall(self.convert(reply.text, base or reply.url), reply.text)
+        reply.failed |= is_failure(reply, kind)
+        if kind == "binary" or (kind == "text" and not raw):
             return self._read_as_file(reply, source)
-
-        parts = self.convert(reply.text, base or reply.url)
-        menus = parts["menus"] and f"## Menus and footer\n\n{parts['menus']}"
-        text = "\n\n".join(filter(None, [parts["about"], parts["body"], menus]))
-        self.web.guard.admit(reply.url, parts["title"], text)
-        page = Page(f"{parts['title'][:200]}\n{source}".lstrip(), text)
-        if _is_wall(parts, has_scripts="<script" in reply.text.lower()):
-            raise WallError(page)
-        return page
+        self.web.guard.admit(reply.url, reply.text)
+        return Page(source, reply.text, for_code=True)
 
     def convert(self, html: str, url: str, plain_links: str = "") -> dict[str, str]:
         from tools.web.markup import to_markdown
@@ -91,6 +76,17 @@ class PageReader:
             self._converted[key] = self.run(to_markdown, *key)
         return self._converted[key]
 
+    def _read_as_page(self, reply: Reply, source: str, url: str) -> Page:
+        parts = self.convert(reply.text, url)
+        menus = parts["menus"] and f"## Menus and footer\n\n{parts['menus']}"
+        text = "\n\n".join(filter(None, [parts["about"], parts["body"], menus]))
+        self.web.guard.admit(reply.url, parts["title"], text)
+        page = Page(f"{parts['title'][:200]}\n{source}".lstrip(), text)
+        if is_wall(parts, reply.text):
+            raise WallError(page)
+        reply.failed = is_complaint(text)
+        return page
+
     def _read_as_file(self, reply: Reply, source: str) -> Page:
         # Before it is saved, since generated code can read what `read_file` cannot.
         self.web.guard.admit(reply.url, reply.body[: 2**24].decode("utf-8", "ignore"))
@@ -100,32 +96,14 @@ class PageReader:
         try:
             text = self.read_file(name)
         except InputError as error:
-            text = f"read_file cannot read it: {error}"
+            text, reply.failed = f"read_file cannot read it: {error}", True
         try:
             self.web.guard.admit(reply.url, text)
         except WebError:
             (self.workspace.root / name).unlink(missing_ok=True)
             raise
-        return Page(f"{source}\nSaved as {name}, for read_file and for your code.", text)
-
-
-def _is_json(reply: Reply) -> bool:
-    with suppress(WebError):
-        return isinstance(reply.json(), dict | list) or "json" in reply.content_type
-    return "json" in reply.content_type  # Such as JSON Lines.
-
-
-def _is_html(reply: Reply) -> bool:
-    """Servers call many things HTML, and some call HTML something else."""
-    start = reply.text[:2000]
-    return bool(_HTML.match(start) or ("html" in reply.content_type and "<" in start))
-
-
-def _is_wall(parts: dict[str, str], *, has_scripts: bool) -> bool:
-    words = re.sub(r"\]\(\S*\)", "", parts["body"])
-    is_shell = not words or (has_scripts and len(words) < 30)
-    is_notice = len(words) < _SHORT and _WALL.search(f"{parts['title']} {words}")
-    return bool(is_shell or is_notice or _PAYWALL.search(words))
+        heading = f"{source}\nSaved as {name}, for read_file and for your code."
+        return Page(heading + " It seems to be cut off." * is_cut_off(reply), text, notable=True)
 
 
 def _name_of(reply: Reply) -> str:
@@ -133,5 +111,5 @@ def _name_of(reply: Reply) -> str:
     name = re.sub(r"[^\w.-]+", "_", given.name)[-60:].strip("._-") or "download"
     if mimetypes.guess_type(name)[0] is None or name.endswith(".php"):
         kind = reply.content_type.partition(";")[0].removeprefix("application/octet-stream")
-        name += mimetypes.guess_extension(kind) or ""
+        name += ".xml" if kind.endswith("/xml") else mimetypes.guess_extension(kind) or ""
     return name

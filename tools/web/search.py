@@ -7,7 +7,7 @@ from tools.base.errors import InputError
 from tools.web import engines
 from tools.web.client import Web
 from tools.web.errors import WebError, warn_once
-from tools.web.hits import Hit, list_hits, merge
+from tools.web.hits import MAX_HITS, Hit, list_hits, merge
 
 MAX_QUERIES = 8
 
@@ -39,11 +39,12 @@ class Search:
     """Those whose hits have been shown."""
     _given_up: set[str] = field(default_factory=set)
 
-    def __call__(self, query: str | Sequence[str], kind: str = "text") -> str:
+    def __call__(self, query: str | Sequence[str], kind: str = "text", most: int = MAX_HITS) -> str:
         given = query if isinstance(query, list | tuple) else [query]
         queries = list(dict.fromkeys(" ".join(str(each).split()) for each in given))
         if not all(queries) or not 1 <= len(queries) <= MAX_QUERIES:
             raise InputError(f"Give 1 to {MAX_QUERIES} queries, none of them empty.")
+        kind = next((known for known in KEYLESS if known.startswith(kind.lower())), kind)
         if kind not in KEYLESS:
             raise InputError(f"kind is one of {', '.join(KEYLESS)}, and cannot be {kind!r}.")
         rankings, failures = [], []
@@ -55,7 +56,8 @@ class Search:
         if not rankings:
             advice = "Try fewer or other words, wikipedia_search, or visit_page on a likely site."
             raise WebError(f"{failures[0]} The engines may be throttling us. {advice}")
-        return "\n\n".join([list_hits(merge(rankings), self.web.guard), *failures])
+        listed = list_hits(merge(rankings), self.web.guard, most=max(most, 1))
+        return "\n\n".join([listed, *failures])
 
     def _hits(self, query: str, kind: str) -> list[Hit]:
         key = ["search", kind, query, sorted(self.services)]

@@ -2,10 +2,12 @@
 
 import os
 import socket
+import ssl
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from http.client import IncompleteRead
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +16,7 @@ from requests import PreparedRequest, Response
 from requests.adapters import HTTPAdapter
 from requests.utils import get_environ_proxies
 
+from tools.base.errors import root_cause
 from tools.base.waiting import retry_after, within
 from tools.web.addresses import check_address, check_host, host_of
 from tools.web.errors import WebError
@@ -22,6 +25,7 @@ from tools.web.pacing import LONGEST_HOLD, PACER, Rate
 MAX_BYTES = 100 * 2**20
 CONNECT_TIMEOUT = 10
 _BUSY = (429, 502, 503, 504)
+_DROPPED = (ConnectionResetError, ConnectionAbortedError, IncompleteRead, ssl.SSLEOFError)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Rules:
     rates: dict[str, Rate]
     timeout: float
     allow_private_hosts: bool
-    tries: int = 3
+    tries: int
 
 
 class Transport(HTTPAdapter):
@@ -57,6 +61,10 @@ class Transport(HTTPAdapter):
                 response = within(self._time_left, partial(self._fetch, request), rules.check)
             except TimeoutError:
                 raise WebError(f"{site} sent no complete reply in {rules.timeout:g} s.") from None
+            except (OSError, urllib3.exceptions.HTTPError) as error:
+                if tries == rules.tries or not isinstance(root_cause(error), _DROPPED):
+                    raise
+                continue
             finally:
                 self._time_left -= time.monotonic() - started
             if response.status_code not in _BUSY:

@@ -6,24 +6,23 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from tools.web import wayback
-from tools.web.addresses import as_url, looks_public
+from tools.web.addresses import DOI, as_url, looks_public
 from tools.web.client import Web
 from tools.web.errors import RefusedError, WebError
 from tools.web.page import Page, PageReader, WallError
 
-_DOI = r"10\.\d{4,9}/[^\s?#&]+"
+_OFFER_SECONDS = 8
 
 
 def visit(reader: PageReader, address: str, *, raw: bool = False) -> Page:
-    doi = re.fullmatch(rf"(?i)(?:doi:\s*)?({_DOI})", str(address).strip())
-    url = as_url(f"https://doi.org/{doi[1]}" if doi else address)
+    url = as_url(address)
     try:
         with reader.web.get(url) as reply:
             return reader.read(reply, raw=raw)
     except RefusedError:
         raise
     except WallError as wall:
-        named = re.search(rf"(?m)^DOI: .*?({_DOI})", wall.page.text)
+        named = re.search(rf"(?m)^DOI: .*?({DOI})", wall.page.text)
         ways = _other_ways(reader.web, url, named[1] if named else "")
         advice = f"{wall} raw=True shows any data in its HTML. {ways}"
         return replace(wall.page, heading=f"{wall.page.heading}\n{advice}")
@@ -32,8 +31,9 @@ def visit(reader: PageReader, address: str, *, raw: bool = False) -> Page:
 
 
 def _other_ways(web: Web, url: str, doi: str = "") -> str:
+    web = replace(web, timeout=min(web.timeout, _OFFER_SECONDS), tries=1)  # It is only an offer.
     ways = []
-    in_url = re.search(_DOI, unquote(url))
+    in_url = re.search(DOI, unquote(url))
     if doi := doi or (
         re.sub(r"(?:\.pdf|/full|/abstract|/e?pdf)$", "", in_url[0]) if in_url else ""
     ):
@@ -46,9 +46,11 @@ def _other_ways(web: Web, url: str, doi: str = "") -> str:
 def _archived(web: Web, url: str) -> str:
     call = f"wayback({url!r})"
     try:
-        capture = wayback.nearest(web, url, None)
-    except WebError as error:
-        return str(error) if error.status == 404 else f"{call} may have a copy."
+        capture = wayback.nearest(web, url, "")
+    except WebError:
+        return f"{call} may have a copy."
+    if not capture:
+        return wayback.NO_CAPTURE
     return f"{call} has a copy from {wayback.day_of(capture.timestamp)}."
 
 
@@ -66,4 +68,4 @@ def _open_copies(web: Web, doi: str) -> list[str]:
         ways += [f"Full text, which may be walled: {link}" for link in list(links)[:2]]
         title = " ".join(work.get("title", []))
         ways.append(f"Crossref has the authors and more of {title!r} at {reply.url}")
-    return [f"{way} ." for way in ways]
+    return [f"{way}\n" for way in ways]  # A full stop would pass for part of the address.

@@ -11,7 +11,9 @@ from tools.web.errors import RefusedError, WebError
 from tools.web.page import Page, PageReader, WallError
 
 ARCHIVE = "https://web.archive.org"
-CAPTURE = re.compile(r"https?://web\.archive\.org/web/(\d{4,14})(?:[a-z]{2}_)?/(.+)")
+CAPTURE = re.compile(r"https?://web\.archive\.org/web/(\d{4,14})(?:[a-z]{2}_|\*)?/(.+)")
+NO_CAPTURE = "The Wayback Machine has no capture of this address."
+_INDEX_SECONDS = 25
 
 
 class Capture(NamedTuple):
@@ -19,27 +21,25 @@ class Capture(NamedTuple):
     original: str
 
 
-def nearest(web: Web, url: str, date: Any) -> Capture:
+def nearest(web: Web, url: str, date: Any) -> Capture | None:
     """The capture nearest to the middle of `date`, or the latest."""
-    choice: dict[str, Any] = {"limit": -1}
-    if date:
-        first, last = period(date)
-        middle = first + (last - first) / 2
-        choice = {"closest": f"{middle:%Y%m%d%H%M%S}", "sort": "closest", "limit": 1}
+    choice = {"closest": _middle(date), "sort": "closest", "limit": 1} if date else {"limit": -1}
     fields = {"output": "json", "fl": "timestamp,original", "filter": "statuscode:200"}
     with web.get(f"{ARCHIVE}/cdx/search/cdx", url=url, **fields, **choice) as reply:
         match reply.json() if reply.body.strip() else []:
             case [_, *_, [str(timestamp), str(original)]]:  # The first row is a header.
                 return Capture(timestamp, original)
-        raise WebError("The Wayback Machine has no capture of this address.", 404)
+        reply.failed = True
+    return None
 
 
 def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = False) -> Page:
     url = as_url(address)
     if archived := CAPTURE.fullmatch(url):
         date, url = date or archived[1], as_url(archived[2])
+    is_exact = archived and date == archived[1] and len(date) == 14
+    capture = Capture(date, url) if is_exact else _find(reader.web, url, date)
     try:
-        capture = nearest(reader.web, url, date)
         with reader.web.get(f"{ARCHIVE}/web/{capture.timestamp}id_/{capture.original}") as reply:
             if moved := CAPTURE.fullmatch(reply.url):  # It may lead on to another date.
                 capture = Capture(*moved.groups())
@@ -50,14 +50,33 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
         raise
     except WebError as error:
         advice = "Try a nearby page of the site, another form of the address, or web_search."
-        raise WebError(f"{error} {advice}", error.status) from error
+        told = NO_CAPTURE if error.status == 404 else error
+        raise WebError(f"{told} {advice}", error.status) from error
     note = f"Wayback Machine capture of {day_of(capture.timestamp)}"
     if date and not period(date)[0] <= period(capture.timestamp)[0] <= period(date)[1]:
         note += f", the nearest to {date} but NOT within it"
     links = "Its links lead to today's web: pass them to wayback."
-    return replace(page, heading=f"{note}. {links}\n{page.heading}")
+    return replace(page, heading=f"{note}. {links}\n{page.heading}", notable=True)
+
+
+def _find(web: Web, url: str, date: Any) -> Capture:
+    """The index is often down, and it is not asked for captures that redirect, such as a DOI's.
+
+    Without it we name the time that we want, and the archive leads on to its nearest capture.
+    """
+    try:
+        found = nearest(replace(web, timeout=min(web.timeout, _INDEX_SECONDS), tries=1), url, date)
+    except RefusedError:
+        raise
+    except WebError:
+        found = None
+    return found or Capture(_middle(date or "today"), url)
+
+
+def _middle(date: Any) -> str:
+    first, last = period(date)
+    return f"{first + (last - first) / 2:%Y%m%d%H%M%S}"
 
 
 def day_of(timestamp: str) -> str:
-
     return f"{period(timestamp)[0]:%Y-%m-%d %H:%M} UTC"

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from tools.base.errors import InputError
 from tools.web.client import Web
 from tools.web.dates import period
-from tools.web.errors import RefusedError, WebError
+from tools.web.errors import WebError, sentence
 from tools.web.hits import Hit, list_hits
 from tools.web.page import Page, PageReader
 
@@ -19,12 +19,14 @@ OLD_REVISION = (
     "An old revision is rendered with today's templates and images, so whatever those supply may "
     "differ from what readers saw then. wikitext=True gives exactly what was saved."
 )
-_ADDRESS = re.compile(r"https?://([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki/([^?#]+).*")
+NO_PAGE = "There is no page of that title. Use wikipedia_search."
+_ADDRESS = re.compile(r"(?:https?://)?([a-z-]+)\.(?:m\.)?wikipedia\.org(/.*)")
 # A title is enough to follow a link to another article, at a fraction of the tokens.
 _ARTICLE_LINKS = r"wikipedia\.org/(?:wiki/(?!File:)|w/index)"
 
 
 def search(web: Web, query: str, language: str) -> str:
+    language = _code(language)
     with _ask(web, language, action="query", list="search", srsearch=query, srlimit=10) as reply:
         hits = [
             Hit(hit["title"], _url(language, hit["title"]), _plain(hit.get("snippet", "")))
@@ -35,10 +37,14 @@ def search(web: Web, query: str, language: str) -> str:
     return list_hits(hits, web.guard)
 
 
-def read_page(reader: PageReader, title: str, date: Any, language: str, *, wikitext: bool) -> Page:
-    web, (title, language) = reader.web, _named(title, language)
+def read_page(
+    reader: PageReader, title: str, date: Any, language: str, *, wikitext: bool, revision: int = 0
+) -> Page:
+    web, (title, language, in_address) = reader.web, _named(title, language)
     which, note = {"page": title, "redirects": 1}, "The current revision"
-    if date:
+    if oldid := revision or (not date and in_address):
+        which, note = {"oldid": oldid}, "The revision that was asked for"
+    elif date:
         last = _iso(period(date)[1])
         found = _revisions(web, title, language, rvlimit=1, rvdir="older", rvstart=last)[0]
         if not found:
@@ -54,11 +60,13 @@ def read_page(reader: PageReader, title: str, date: Any, language: str, *, wikit
         text = f"{converted['body']}\n\n{converted['menus']}".strip()
     web.guard.admit(url, text)
     lines = [parsed["title"], url, f"{note} (id {parsed.get('revid')})."]
-    return Page("\n".join([*lines, OLD_REVISION] if date and not wikitext else lines), text)
+    is_old = "oldid" in which
+    lines += [OLD_REVISION] if is_old and not wikitext else []
+    return Page("\n".join(lines), text, notable=is_old)
 
 
 def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[str, Any]:
-    title, language = _named(title, language)
+    title, language, _ = _named(title, language)
     options = {"rvlimit": "max", "rvdir": "newer"}
     options |= {"rvstart": _iso(period(start)[0])} if start else {}
     options |= {"rvend": _iso(period(end)[1])} if end else {}
@@ -66,6 +74,8 @@ def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[s
     while more and len(revisions) < MAX_REVISIONS:
         found, more = _revisions(web, title, language, **options, **more)
         revisions += found
+    comments = "\n".join(each.get("comment", "") for each in revisions)
+    web.guard.admit(_url(language, title), comments)
     return {"count": len(revisions), "complete": not more, "revisions": revisions}
 
 
@@ -75,37 +85,45 @@ def _revisions(web: Web, title: str, language: str, **options: Any) -> tuple[lis
     with _ask(web, language, action="query", prop="revisions", **options) as reply:
         page = reply["query"]["pages"][0]
         if page.get("missing") or page.get("invalid"):
-            raise WebError("The page you specified doesn't exist.")
+            raise WebError(NO_PAGE)
         return page.get("revisions", []), reply.get("continue")
 
 
 @contextmanager
 def _ask(web: Web, language: str, **params: Any) -> Iterator[Any]:
-    if not re.fullmatch(r"[a-z][a-z-]{1,11}", str(language)):
-        raise InputError(f"language is a code such as 'en' or 'de', and cannot be {language!r}.")
     api = f"https://{language}.wikipedia.org/w/api.php"
     try:
         with web.get(api, format="json", formatversion=2, **params) as reply:
             body = reply.json()
             if "error" in body:
-                raise WebError(f"Wikipedia says: {body['error'].get('info')}")
+                is_missing = body["error"]["code"] in ("missingtitle", "invalidtitle")
+                told = sentence(f"Wikipedia says: {body['error'].get('info')}")
+                raise WebError(NO_PAGE if is_missing else told)
             yield body
     except (LookupError, TypeError) as error:
         raise WebError("Wikipedia's reply was not as expected. Try visit_page.") from error
-    except RefusedError:
-        raise
     except WebError as error:
-        if "doesn't exist" in str(error):
-            raise WebError("There is no page of that title. Use wikipedia_search.") from error
         if error.status in (403, 429):
             advice = "Try wayback with the page's address. (The setting `contact` lifts the limit.)"
             raise WebError(f"{error} {advice}", error.status) from error
         raise
 
 
-def _named(title: str, language: str) -> tuple[str, str]:
-    address = _ADDRESS.fullmatch(title := str(title).strip())
-    return (unquote(address[2]), address[1]) if address else (title, language)
+def _named(title: str, language: str) -> tuple[str, str, str]:
+    """The title, the language and any revision's id, from a title or an address."""
+    if not (address := _ADDRESS.fullmatch(title := str(title).strip())):
+        return title, _code(language), ""
+    url = urlsplit(address[2])
+    query = dict(parse_qsl(url.query))
+    title = query.get("title") or unquote(url.path.removeprefix("/wiki/"))
+    link = re.fullmatch(r"Special:Perma(?:nent)?[Ll]ink/(\d+)", title)
+    return title, address[1], link[1] if link else query.get("oldid", "")
+
+
+def _code(language: str) -> str:
+    if not re.fullmatch(r"[a-z]{2,3}(?:-[a-z]+)*|simple", code := str(language).strip().lower()):
+        raise InputError(f"language is a code such as 'en' or 'de', and cannot be {language!r}.")
+    return code
 
 
 def _url(language: str, title: str) -> str:

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -165,8 +165,7 @@ def test_the_size_cap(internet, monkeypatch):
     "failure",
     [
         Http(500),
-        Http(drop=True),
-        Http(body="<html>cut off", headers={"Content-Length": 500}),
+        Http(body=""),
         Http(body="not gzip", headers={"Content-Encoding": "gzip"}),
     ],
 )
@@ -181,6 +180,36 @@ def test_a_second_variant_sees_the_same_page_but_not_the_same_failure(internet, 
         assert tools.agent.research.web.cache.hits == 1
     with toolbox(web_cache_days=0) as tools:
         assert "Changed since" in tools.visit_page("http://a.example/log")
+
+
+@pytest.mark.parametrize(
+    "drop", [Http(drop=True), Http(body="<html>cut off", headers={"Content-Length": 500})]
+)
+def test_a_dropped_connection_is_tried_again(internet, drop):
+    internet.serve("a.example/log", drop, PAGE)
+    internet.serve("b.example/log", drop)
+    with toolbox() as tools:
+        assert "keeper" in tools.visit_page("a.example/log")
+        with pytest.raises(WebError, match=r"b\.example failed.*web_search"):
+            tools.visit_page("b.example/log")
+    assert len(internet.asked("b.example")) == 3
+
+
+def test_a_failure_with_status_200_is_not_cached(internet):
+    failures = [
+        html("Just a moment..."),
+        {"error": {"code": "ratelimited"}},
+        {"status": "error"},
+        Http(body='{"rows": [1, 2', headers={"Content-Type": "application/json"}),
+        "Rate exceeded.",
+        b"%PDF-1.4 cut off",
+    ]
+    with toolbox() as tools:
+        for number, (failure, raw) in enumerate(product(failures, (False, True))):
+            url = f"http://{number}.example/"
+            internet.serve(url, failure, {"error": None}, [])
+            tools.visit_page(url, raw=raw)
+            assert [tools.visit_page(url), tools.visit_page(url)] == ['{"error": null}'] * 2
 
 
 @pytest.mark.parametrize("harm", ["old", "torn"])

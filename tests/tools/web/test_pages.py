@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
+from tools.files.excerpts import search_in
 from tools.web.errors import WebError
 from tools.web.markup import to_markdown
 
@@ -39,12 +40,53 @@ def rows_of(source):
         ('<iframe src="//b.example/embed/1"></iframe>', "[embedded](https://b.example/embed/1)"),
         ("10<sup>3</sup> m<sup>[4]</sup> a_b*c&nbsp;H<sub>2</sub>O", "10^3 m[4] a_b*c H2O"),
         ('<math alttext="x^2"><mi>x</mi></math><script>no()</script>.', "$x^2$."),
+        (
+            "10<sup>n</sup> 2<sup>n+1</sup> 4<sup>th</sup> 7<sup><a href=#n>3</a>",
+            "10^n 2^(n+1) 4th 7[3]",
+        ),
+        ("<ol reversed><li>a<li>b</ol><ol><li value=7>c<li>d</ol>", "2. a\n1. b\n\n7. c\n8. d"),
+        ("<ol type=I start=4><li>a<ol type=a><li>b</ol></ol>", "IV. a\n  a. b"),
+        ("<blockquote>Aye<footer>The mate</footer></blockquote>", "> Aye\n>\n> The mate"),
+        ('<img srcset="/s.jpg 1x, /l.jpg 2x">', "![](https://a.example/l.jpg)"),
+        ('<img src="/blank.gif" data-lazy-src="/b.jpg">', "![](https://a.example/b.jpg)"),
+        ('<time datetime="2019-07-04">Today</time> <s>4</s>', "Today (2019-07-04) ~~4~~"),
+        ("<pre>a  <b>b</b>\n\n\n <a href=/c>c</a></pre>", "a  b\n\n\n [c](https://a.example/c)"),
+        ("<p>one<br>&nbsp;&nbsp;two</p></html><p>three", "one\n  two\n\nthree"),
+        ('<script src="a.js"/><p>XHTML</p>', "XHTML"),
+        ("<table><td>Menu<td><h3>News</h3><p>one<p>two</table>", "Menu\n\n### News\n\none\n\ntwo"),
         pytest.param("<div>" * 280 + "a" + "</div>" * 280 + "b", "a\n\nb", id="deep"),
         pytest.param("<font>line " * 3000 + "<p>the end", "the end", id="unclosed"),
     ],
 )
 def test_markup(source, expected):
     assert expected in body_of(source)
+
+
+def test_what_the_head_says():
+    head = '<meta name=Author content="The Trust">'
+    head += '<meta property="article:published_time" content=2019>'
+    assert to_markdown(head, "https://a.example/")["about"] == "Author: The Trust\nPublished: 2019"
+
+
+GRID = "<table><tr><td>a<td>b<tr><td><td>d</table>"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<table><td>a<td>b<tr><td><td>d</table>",
+        "<table><thead><th>a<th>b</thead><tr><td><td>d</table>",
+        "<table><tr><td><font>a<td><div>b<tr><td><center><td>d</table>",
+        "<table><tr><td>a<td>b<tr><td><td><table><td>d</table></table>",
+        "<table><tr><th><div hidden>0</div>a<th>b<tr><td><td><span class=sortkey>1</span>d</table>",
+        f"<table><tr><th>Site<tr><td>{GRID}</table>",
+        f"<table><tr><th>Menu<th>News<tr><td>Home<td>{'Calm. ' * 200}{GRID}</table>",
+        "<font><div>line" * 500 + GRID,
+    ],
+    ids=range(8),
+)
+def test_a_table_keeps_its_cells_however_it_is_written(source):
+    assert rows_of(source) == [["a", "b"], ["", "d"]]
 
 
 def test_spans_are_filled_in():
@@ -77,7 +119,7 @@ def test_a_table_inside_a_cell_leaves_the_rows_whole():
     infobox = f"<table><tr><th>Name<td>Holm<tr><th>Events<td>{inner}<tr><th>Height<td>30</table>"
     assert rows_of(infobox) == [
         ["Name", "Holm"],
-        ["Events", "1901 lit<br>1950 shut"],
+        ["Events", "1901 \\| lit<br>1950 \\| shut"],
         ["Height", "30"],
     ]
 
@@ -103,13 +145,17 @@ def test_a_page_comes_before_its_menus(internet):
     [
         ("utf-8", "text/html", '<meta charset="utf-8">', "Kraków"),
         ("utf-8", "text/plain", "", "Kraków, Łódź"),
-        ("utf-16", "text/html", "", "Kraków"),
         ("cp1252", "text/html; charset=windows-1252", "", "Kraków"),
+        ("utf-16", "text/html", "", "Привет, Łódź"),
+        ("cp1252", "text/html; charset=iso-8859-1", "", "“Café”, 5€"),
+        ("cp1252", "text/html", "", "Café in Zürich costs £5, señor"),
+        ("utf-8", "text/html; charset=utf-8", "<!-- \udce9 \x03 -->", "Zürich, 東京"),
         ("shift_jis", "text/html", '<meta charset="Shift_JIS">', "東京の天気"),
     ],
 )
 def test_encodings(internet, encoding, header, meta, word):
-    source = f"<html><head>{meta}</head><body><p>{word}</p></body></html>".encode(encoding)
+    page = f"<html><head>{meta}</head><body><p>{word}</p></body></html>"
+    source = page.encode(encoding, "surrogateescape")
     internet.serve("a.example/", Http(body=source, headers={"Content-Type": header}))
     with toolbox() as tools:
         assert tools.visit_page("a.example", whole=True) == word
@@ -129,10 +175,33 @@ def test_a_long_page_comes_in_parts_and_can_be_searched(internet):
     assert "whole=True" in first
     assert "[Part 1 of 4" in first
     assert len(first) < 10_000
+    assert "in all]\n| When | What |\n|---|---|\n| Day " in last
     assert "Day 1499" in last
     assert "| When | What |\n\n(part 3, Log) | Day 900 | whale sea |" in found
     assert whole.count("| Day") == 1500
     assert len(internet.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["dvorak's SHIP", '"Łodz" 1901-1950', "steam turbine", "cafe noir", ["x", "ship"], "x|ship"],
+)
+def test_a_search_forgives_how_a_phrase_is_typed(phrase):
+    text = (
+        "Dvořák\u2019s ship “Łódź” 1901\u20131950, cafe\u0301 noir, "
+        f"a [steam](https://a.ample/{'a' * 200}) **turbine**"
+    )
+    assert search_in(text, phrase, 2000).startswith("[1 matches")
+
+
+def test_arguments_as_a_model_writes_them(internet):
+    internet.serve("a.example/", html("<p>High water at six.</p>"))
+    with toolbox() as tools:
+        for url in ("'a.example'", "<https://a.example/>", "[Tides](https://a.example/)"):
+            assert tools.visit_page(url, raw="False", part="1").endswith("\n\nHigh water at six.")
+        for misplaced in (2, "water"):
+            with pytest.raises(TypeError, match=r"raw is True or False.*part, search"):
+                tools.visit_page("a.example", misplaced)
 
 
 @pytest.mark.parametrize("kind", ["application/json", "text/html"])
@@ -161,6 +230,7 @@ def workbook():
     ("path", "content", "headers", "name"),
     [
         ("get", pdf(), {"Content-Type": "text/html"}, "get.html"),
+        ("feed", b"<a>Berth 41</a>", {"Content-Type": "application/xml"}, "feed.xml"),
         ("get.php", pdf(), {"Content-Type": "application/pdf"}, "get.php.pdf"),
         (
             "x",
@@ -226,6 +296,7 @@ def test_the_archive_is_not_told_of_a_private_address(internet):
     "wall",
     [
         html('<div id="root"></div><script src="app.js"></script>'),
+        html("<p>Home About Products Contact Blog Careers<p>Loading...<script></script>"),
         html("<noscript>You need to enable JavaScript to run this app.</noscript>"),
         html(
             "<p>One more step before you can see the site.</p>", "<title>Just a moment...</title>"
@@ -238,6 +309,13 @@ def test_a_wall_offers_its_capture_and_is_not_cached(internet, wall):
     with toolbox() as tools:
         assert "has a copy from 2019-03-02" in tools.visit_page("a.example")
         assert tools.visit_page("a.example").endswith(")\n\nHigh water at six.")
+
+
+def test_a_short_page_that_asks_for_scripts_or_mentions_a_captcha_is_no_wall(internet):
+    text = "The harbour office has had a captcha since May. " * 8
+    internet.serve("a.example/", html(f"<noscript>Please enable JavaScript</noscript><p>{text}"))
+    with toolbox() as tools:
+        assert "wall" not in tools.visit_page("a.example")
 
 
 @pytest.mark.parametrize("address", ["doi:10.1234/tide.7", "https://press.example/article/7"])

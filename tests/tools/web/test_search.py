@@ -50,6 +50,16 @@ def test_serper(internet, monkeypatch):
     assert "s3cret" not in str(AgentConfig().public())
 
 
+def test_fewer_hits_and_a_kind_in_the_singular(internet):
+    hits = [
+        {"url": f"https://a.example/{n}", "img_src": f"https://a.example/{n}"} for n in range(9)
+    ]
+    internet.serve("searx.example/search", {"results": hits})
+    with toolbox(searxng_url="https://searx.example") as tools:
+        assert tools.web_search("tides", kind="image", max_results=2).count("\n\n") == 1
+    assert internet.requests[0].query["categories"] == "images"
+
+
 def test_tavily(internet):
     hit = {"title": "Tides", "url": "https://a.example/tides", "content": "High at\nsix."}
     internet.serve(TAVILY, {"results": [hit]})

@@ -6,6 +6,7 @@ import json
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from agent.toolbox.paging import PagedTool
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
@@ -19,6 +20,11 @@ from tools.web.errors import WebError
         (2019, "2019-01-01 00:00:00", "2019-12-31 23:59:59"),
         ("2020-2", "2020-02-01 00:00:00", "2020-02-29 23:59:59"),
         ("2019/07/04", "2019-07-04 00:00:00", "2019-07-04 23:59:59"),
+        ("July 2019", "2019-07-01 00:00:00", "2019-07-31 23:59:59"),
+        ("4th of July, 2019", "2019-07-04 00:00:00", "2019-07-04 23:59:59"),
+        ("Aug. 1, 2019", "2019-08-01 00:00:00", "2019-08-01 23:59:59"),
+        ("2019-07-04 10:20 UTC", "2019-07-04 10:20:00", "2019-07-04 10:20:59"),
+        ("2019-07-04T10:20:30.5+02:00", "2019-07-04 08:20:30", "2019-07-04 08:20:30"),
         ("2019-07-04T10:20:30Z", "2019-07-04 10:20:30", "2019-07-04 10:20:30"),
     ],
 )
@@ -26,7 +32,7 @@ def test_a_date_is_a_period(value, first, last):
     assert tuple(map(str, period(value))) == (first, last)
 
 
-@pytest.mark.parametrize("value", ["July 2019", "2019-13", "04/07/2019", "19"])
+@pytest.mark.parametrize("value", ["19-07-04", "July", "2019-13", "04/07/2019", "19"])
 def test_a_date_that_is_unclear_is_refused(value):
     with pytest.raises(InputError, match="like 2019"):
         period(value)
@@ -105,6 +111,11 @@ class TestWikipedia:
         with pytest.raises(WebError, match="no revision that old"):
             tools.wikipedia_page("Holm", "2018-06")
 
+    def test_a_given_revision(self, tools):
+        for path in ("wiki/Holm?oldid=11", "w/index.php?oldid=11", "wiki/Special:PermanentLink/11"):
+            assert "| People | 1100 |" in tools.wikipedia_page(f"https://en.wikipedia.org/{path}")
+        assert "today's templates" in tools.wikipedia_page("Holm", language="EN", revision=11)
+
     def test_history_follows_continuations(self, tools, internet):
         found = tools.wikipedia_history("Holm", start="2019", end="2024-01")
         assert (found["count"], found["complete"], found["revisions"][2]["revid"]) == (3, True, 13)
@@ -153,11 +164,21 @@ class TestWayback:
         page = tools.visit_page("https://web.archive.org/web/2019/http://a.example/")
         assert page.startswith("Wayback Machine capture of 2019-09-03")
 
-    @pytest.mark.parametrize("reply", [[], "", html("Temporarily offline")])
-    def test_no_capture(self, tools, internet, reply):
+    @pytest.mark.parametrize("reply", ["", html("Temporarily offline"), Http(503)])
+    def test_without_the_index(self, tools, internet, reply):
         internet.serve(self.CDX, reply)
-        with pytest.raises(WebError, match="web_search"):
-            tools.wayback("a.example")
+        wanted = "web.archive.org/web/20190704115959id_/https://doi.org/10.1234/tide"
+        internet.serve(wanted, redirect("/web/20190710120000id_/http://a.example/"))
+        assert "capture of 2019-09-03" in tools.wayback("10.1234/tide", "2019-07-04")
+        with pytest.raises(WebError, match=r"no capture.*web_search"):
+            tools.wayback("b.example")
+
+    def test_the_date_is_noted_when_code_gets_the_bare_text(self, tools):
+        research = tools.agent.research
+        wayback = PagedTool(research.wayback, 2000, research.notes)
+        assert wayback("a.example", 2015, raw=True).startswith("<!doctype")
+        assert "capture of 2019-09-03" in research.take_notes()
+        assert research.take_notes() == ""
 
 
 class TestArxiv:
@@ -181,6 +202,26 @@ class TestArxiv:
         assert internet.requests[0].query["search_query"] == (
             '(all:tides AND all:"small islands") AND submittedDate:[202301010000 TO 202302282359]'
         )
+
+    @pytest.mark.parametrize(
+        ("query", "sent"),
+        [
+            ("(gulls OR terns) NOT cod", "(all:gulls OR all:terns) ANDNOT all:cod"),
+            ("Noether's X-ray", 'all:Noether AND all:"X-ray"'),
+            ('au:"O\'Dell" tides cat:math.HO', 'au:"O\'Dell" AND all:tides AND cat:math.HO'),
+        ],
+    )
+    def test_queries(self, internet, query, sent):
+        internet.serve(self.API, self.feed(self.ENTRY))
+        with toolbox() as tools:
+            tools.arxiv_search(query)
+        assert internet.requests[0].query["search_query"] == sent
+
+    def test_a_paper_comes_without_the_api(self, internet):
+        internet.serve(self.API, Http(500))
+        internet.serve("arxiv.org/pdf/2301.01234v1", "The first draft")
+        with toolbox() as tools:
+            assert "The first draft" in tools.arxiv_paper("2301.01234v1")
 
     def test_a_given_version(self, internet):
         canvas = Canvas(file := io.BytesIO())
@@ -212,7 +253,7 @@ class TestArxiv:
     def test_faults(self, internet, entries, told):
         internet.serve(self.API, self.feed(entries))
         with toolbox() as tools, pytest.raises(WebError, match=told):
-            tools.arxiv_paper("2301.01234v9")
+            tools.arxiv_search("tides")
 
 
 class TestYouTube:

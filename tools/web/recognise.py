@@ -1,0 +1,95 @@
+"""What a reply really is, whatever its status and its type say."""
+
+import re
+from typing import Any
+
+from tools.web.client import Reply
+from tools.web.errors import WebError
+
+_HTML = re.compile(
+    r"(?i)\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_NEEDS_SCRIPTS = re.compile(
+    r"(?im)^.*(?:(?:enable|requires?|turn on|need) javascript"
+    r"|javascript is (?:disabled|required)).*"
+)
+# Said by a page that has little else to say.
+_WALL = re.compile(
+    r"(?i)(?:complete|solve|enter) (?:the|this|a) (?:re)?captcha|captcha required|unusual traffic"
+    r"|just a moment|checking your browser|(?:you are|you're) (?:a )?human|not a (?:ro)?bot"
+    r"|access denied|(?:subscribe|sign in|log in) to (?:continue|read|view)|page not found"
+    r"|(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|no longer available"
+)
+_PAYWALL = re.compile(
+    r"(?i)access (?:through|via) your institution|preview of subscription content"
+)
+_SHELL = re.compile(r"(?im)^\W*(?:loading|please wait)\b[\w ]{0,20}\W*$")
+_COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
+_ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")
+_SHORT = 1500
+_VERY_SHORT = 300
+
+
+def kind_of(reply: Reply) -> str:
+    """Servers call many things HTML, and some call HTML something else."""
+    start = reply.decode(reply.body[:4096])
+    if _HTML.match(start):
+        return "html"
+    if _is_pdf(reply) or len(_CONTROL.findall(start)) > max(len(start) // 50, 1):
+        return "binary"
+    if start.lstrip().startswith(("{", "[")) and _json_in(reply) is not None:
+        return "json"
+    if "json" in reply.content_type:  # Such as JSON Lines.
+        return "json"
+    return "html" if "html" in reply.content_type and "<" in start else "text"
+
+
+def is_failure(reply: Reply, kind: str) -> bool:
+    if kind == "binary":
+        return is_cut_off(reply)
+    return _is_json_error(reply) if kind == "json" else is_complaint(reply.text)
+
+
+def is_complaint(text: str) -> bool:
+    return len(text) < _VERY_SHORT and bool(_COMPLAINT.search(text) or _WALL.search(text))
+
+
+def is_cut_off(reply: Reply) -> bool:
+    """Half a PDF can often be read, and would pass for all of it."""
+    return _is_pdf(reply) and b"%%EOF" not in reply.body[-4096:]
+
+
+def _is_pdf(reply: Reply) -> bool:
+    return reply.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+
+
+def _json_in(reply: Reply) -> Any:
+    try:
+        return reply.json()
+    except WebError:
+        return None
+
+
+def _is_json_error(reply: Reply) -> bool:
+    match _json_in(reply):
+        case dict(data):
+            said_no = any(data.get(key) is False for key in ("ok", "success"))
+            status = str(data.get("status")).lower()
+            has_error = any(value for key, value in data.items() if _ERROR_KEY.fullmatch(key))
+            return said_no or has_error or bool(re.fullmatch(r"error|fail\w*|[45]\d\d", status))
+        case None:  # It is cut off, unless it has a value on each line.
+            return not re.search(r"[}\]]\s*\n[{\[].*[}\]]\s*$", reply.text[-100_000:])
+    return False
+
+
+def is_wall(parts: dict[str, str], html: str) -> bool:
+    words = re.sub(r"\]\(\S*\)", "", parts["body"])
+    if _PAYWALL.search(words):
+        return True
+    if len(words) >= _SHORT:
+        return False
+    words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)  # Many a full page asks too.
+    is_waiting = asks_for_scripts or _SHELL.search(words)
+    least = _VERY_SHORT if is_waiting else 30 if "<script" in html.lower() else 1
+    return len(words.strip()) < least or bool(_WALL.search(f"{parts['title']} {words}"))
