@@ -18,7 +18,16 @@ _HIDDEN = "?"  # What the test split has in place of its answers.
 _COLUMNS = {
     "task_id": ("taskid", "id"),
     "question": ("question",),
-    "reference": ("finalanswer", "answer", "reference", "groundtruth", "expectedanswer"),
+    "reference": (
+        "finalanswer",
+        "answer",
+        "reference",
+        "groundtruth",
+        "expectedanswer",
+        "correctanswer",
+        "expected",
+        "target",
+    ),
     "level": ("level",),
     "file_name": ("filename", "file", "attachment"),
     "file_path": ("filepath",),
@@ -85,7 +94,7 @@ def load_task_set(
         entries[key] = entry
     dummy = entries.pop(_DUMMY_ID, None)
 
-    wanted_levels, wanted_ids = {str(level) for level in levels}, set(ids)
+    wanted_levels, wanted_ids = {_level(str(level)) for level in levels}, set(ids)
     if unknown := wanted_ids - entries.keys():
         raise InputError(f"{origin.where} has no task with the id {', '.join(sorted(unknown))}.")
     selected = [
@@ -99,10 +108,12 @@ def load_task_set(
         which = f" of level {' or '.join(sorted(wanted_levels))}" if wanted_levels else ""
         which += " among those ids" if wanted_ids else ""
         which += " for the course, which goes by GAIA's Annotator Metadata" if course else ""
-        raise InputError(f"{origin.where} holds no task{which}.")
+        held = sorted({entry.task.level or "none" for entry in entries.values()})
+        hint = f" Its levels are: {', '.join(held)}." if held and wanted_levels - set(held) else ""
+        raise InputError(f"{origin.where} holds no task{which}.{hint}")
     tasks = [_with_file(entry, origin) for entry in selected[:limit]]
     placeholders = [dummy.task] if dummy else []
-    return TaskSet(origin.name, tasks, split, origin.revision, placeholders, len(entries))
+    return TaskSet(origin.name, tasks, origin.split, origin.revision, placeholders, len(entries))
 
 
 @dataclass(frozen=True)
@@ -126,7 +137,7 @@ def _entry(row: dict[str, Any], place: str) -> _Entry:
         missing = "question" if task_id else "task_id"
         filled = ", ".join(name for name, value in row.items() if _text(value)) or "nothing"
         raise InputError(f"{place}: the task has no {missing}. It has: {filled}.")
-    level = level and level.removesuffix(".0")
+    level = level and _level(level)
     task = Task(task_id, question, None if reference == _HIDDEN else reference, level)
 
     file_name = file_name or file_path
@@ -138,6 +149,12 @@ def _entry(row: dict[str, Any], place: str) -> _Entry:
     file_path = None if file_path and _leads_out(file_path) else file_path  # Someone's old cache.
     in_course = level == "1" and _is_short(cells.get("annotatormetadata"))
     return _Entry(task, place, file_name and file_name.replace("\\", "/"), file_path, in_course)
+
+
+def _level(text: str) -> str:
+    """`1`, `1.0`, `1.00E+00` and `Level 1` are one level. A name such as `easy` stays as it is."""
+    digit = re.fullmatch(r"(?i)(?:level ?)?(\d+)(?:[.,]0+)?(?:e\+0+)?", text)
+    return str(int(digit[1])) if digit else text
 
 
 def _leads_out(name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from agent.config import AgentConfig
 from agent.models.remote import hub_token
 from eval.sources.files import SUFFIXES, read_rows
-from eval.sources.hub import GAIA, GAIA_REVISION, HubDataset
+from eval.sources.hub import GAIA, GAIA_REVISION, GAIA_SPLITS, HubDataset
 from tools.base.errors import InputError
 
 SAMPLE = Path(__file__).parent.with_name("sample")
@@ -25,6 +25,7 @@ class Source:
     rows: Iterable[tuple[str, dict[str, Any]]]
     find: Callable[[str, str | None], Path]
     """From a row's `file_name` and `file_path` to the attachment, on this computer."""
+    split: str
     revision: str | None = None
 
 
@@ -43,7 +44,10 @@ def open_source(source: str | Path, split: str, revision: str | None, token: str
         raise InputError(f"{source} is not on the Hub, so it has no revision.")
     file = _task_file(path, split)
     name = "sample" if source == "sample" else f"local:{path.resolve().name}"
-    return Source(name, str(file), read_rows(file), lambda name, _: file.parent.absolute() / name)
+    folder = file.parent.absolute()
+    if file.name in _METADATA and folder.name in GAIA_SPLITS:
+        split = folder.name  # `eval copy/2023/test` needs no --split.
+    return Source(name, str(file), read_rows(file), lambda name, _: folder / name, split)
 
 
 def _on_hub(dataset: HubDataset, split: str) -> Source:
@@ -54,6 +58,7 @@ def _on_hub(dataset: HubDataset, split: str) -> Source:
         where=f"{dataset.name} ({split})",
         rows=rows,
         find=lambda name, path: dataset.fetch(path or folder + name),
+        split=split,
         revision=dataset.revision,
     )
 

@@ -1,15 +1,22 @@
 """Task sets and their attachments on the Hugging Face Hub."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import httpx2
-from huggingface_hub import HfApi, hf_hub_download
+from huggingface_hub import (
+    HfApi,
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
+from eval.sources.files import read_rows
 from tools.base.errors import GaiaError, InputError
 
 GAIA = "gaia-benchmark/GAIA"
@@ -44,11 +51,37 @@ class HubDataset:
         return replace(self, revision=info.sha, config=GAIA_CONFIG if like_gaia else None)
 
     def rows(self, split: str) -> list[dict[str, Any]]:
-        if self.name == GAIA:
-            if split not in GAIA_SPLITS:
-                raise InputError(f"GAIA has no split {split}. Use {' or '.join(GAIA_SPLITS)}.")
-            # `datasets` takes a while to load, and hides why it was refused.
-            self.fetch(f"2023/{split}/metadata.parquet")
+        if self.name != GAIA:
+            return self._load(split)
+        if split not in GAIA_SPLITS:
+            raise InputError(f"GAIA has no split {split}. Use {' or '.join(GAIA_SPLITS)}.")
+        path = f"2023/{split}/metadata.parquet"
+        copy = self.fetch(path)  # First, since `datasets` would hide why it was refused.
+        try:
+            self._reach(path)
+        except GaiaError:
+            return [row for _, row in read_rows(copy)]
+        return self._load(split)
+
+    def fetch(self, path: str) -> Path:
+        """A file of the dataset, from the cache if it is there."""
+        place: dict[str, Any] = {
+            "repo_type": "dataset",
+            "revision": self.revision,
+            "cache_dir": self.cache,
+        }
+        if not try_to_load_from_cache(self.name, path, **place):
+            self._reach(path)
+        with self._explained(path):
+            return Path(hf_hub_download(self.name, path, token=self.token or False, **place))
+
+    def _reach(self, path: str) -> None:
+        """Fail at once with no network, where the libraries would try for half a minute."""
+        url = hf_hub_url(self.name, path, repo_type="dataset", revision=self.revision)
+        with self._explained(path), suppress(HfHubHTTPError):  # A refusal is a reply.
+            get_hf_file_metadata(url, token=self.token or False)
+
+    def _load(self, split: str) -> list[dict[str, Any]]:
         import datasets
 
         datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # It would report to a third host.
@@ -66,19 +99,6 @@ class HubDataset:
                 ),
             )
         return list(table.to_list())
-
-    def fetch(self, path: str) -> Path:
-        """A file of the dataset, from the cache if it is there."""
-        with self._explained(path):
-            file = hf_hub_download(
-                self.name,
-                path,
-                repo_type="dataset",
-                revision=self.revision,
-                cache_dir=self.cache,
-                token=self.token or False,
-            )
-        return Path(file)
 
     @contextmanager
     def _explained(self, what: str) -> Iterator[None]:

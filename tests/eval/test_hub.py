@@ -77,3 +77,12 @@ def test_each_refusal_names_its_next_step(hub, monkeypatch, source):
 def test_this_computers_token_is_not_lent(hub):
     with pytest.raises(GaiaError, match="needs a Hugging Face token"):
         HubDataset(None).fetch("2023/validation/a.txt")
+
+
+def test_with_no_network_the_cache_serves_and_nothing_is_tried_again(hub, caplog):
+    tasks = load_tasks("gaia", levels=[1])
+    hub.close()
+    assert load_tasks("gaia", levels=[1]) == tasks
+    with pytest.raises(GaiaError, match=r"cannot be reached, and 2023/validation/d\.csv"):
+        load_tasks("gaia", levels=[2])
+    assert "Retrying" not in caplog.text

@@ -6,6 +6,7 @@ import pytest
 
 from agent import coerce_answer
 from eval import Task, load_tasks
+from eval.tasks import load_task_set
 from tests.eval.fake_hub import FILES
 from tools import InputError, read_file
 
@@ -39,9 +40,10 @@ def test_a_folder_in_gaias_layout(tmp_path):
     assert load_tasks("copy", split="test", levels=[1]) == expected
     assert load_tasks(folder, levels=["1"], limit=1) == expected[:1]
     assert len(load_tasks("copy", split="test")) == 3
+    assert load_task_set(folder).split == "test"
     with pytest.raises(InputError, match="no validation split"):
         load_tasks("copy")
-    with pytest.raises(InputError, match="no task of level 3"):
+    with pytest.raises(InputError, match=r"no task of level 3\. Its levels are: 1, 2"):
         load_tasks(folder, levels=[3])
 
 
@@ -148,3 +150,10 @@ def test_a_file_that_holds_no_tasks_is_named(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=name):
         load_tasks(name)
+
+
+def test_a_level_however_it_is_written(tmp_path):
+    levels = [1, "1.0", "1.00E+00", "Level 1", "\uff11", "10", "easy"]
+    rows = ({"id": n, "question": "Q?", "level": level} for n, level in enumerate(levels))
+    tasks = load_tasks(write(tmp_path / "t.jsonl", *rows))
+    assert [task.level for task in tasks] == [*"11111", "10", "easy"]
