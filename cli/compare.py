@@ -8,9 +8,7 @@ from typing import Any
 from cli.tables import show_table
 from cli.terminal import printable
 from eval.report.compare import compare, read_runs
-from eval.report.wording import counted, dollars, duration, percent, span
-
-MAX_IDS = 12
+from eval.report.wording import counted, dollars, duration, listed, percent, span
 
 
 def run(args: Namespace) -> int:
@@ -82,7 +80,7 @@ def _pair(pair: dict[str, Any], variants: dict[str, Any]) -> None:
         points = f"{100 * pair['difference']:+.1f} points"
         lines += [
             ("Difference", f"{points}, 95% interval {low:+.1f} to {high:+.1f}"),
-            ("Paired test", f"p = {pair['p_value']:.3g} (exact sign test): {verdict}"),
+            ("Paired test", f"p = {pair['p_value']:.3g} (exact): {verdict}"),
             ("Gained", _ids(pair["gained"])),
             ("Lost", _ids(pair["lost"])),
         ]
@@ -101,5 +99,4 @@ def _pair(pair: dict[str, Any], variants: dict[str, Any]) -> None:
 
 
 def _ids(task_ids: list[str]) -> str:
-    more = f", and {len(task_ids) - MAX_IDS} more (see --json)" if len(task_ids) > MAX_IDS else ""
-    return f"{len(task_ids)}: {', '.join(task_ids[:MAX_IDS])}{more}" if task_ids else "none"
+    return f"{len(task_ids)}: {listed(task_ids)}" if task_ids else "none"

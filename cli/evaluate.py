@@ -9,6 +9,7 @@ from agent.models.remote import hub_token
 from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
+from eval.run_folder import Run
 from eval.solver import Solver
 from eval.sweep import read_sweep
 from eval.tasks import load_task_set
@@ -27,9 +28,15 @@ def run(args: Namespace) -> int:
         revision=args.revision,
         token=hub_token(AgentConfig.load(hf_token=token)),
     )
-    if args.split != "test" and all(task.reference is None for task in task_set.tasks):
+    if task_set.split != "test" and all(task.reference is None for task in task_set.tasks):
         say("These tasks have no `Final answer` or `answer`, so the run will have no score.")
-    return run_sweep(args, task_set, sweep, _solver, show_summary)
+    return run_sweep(args, task_set, sweep, _solver, _show)
+
+
+def _show(run: Run, as_json: bool) -> None:
+    show_summary(run, as_json)
+    if not as_json:
+        say("\n`gaia-agent report RUN` explains the misses, and with --html shows every step.")
 
 
 def _solver(settings: dict[str, Any], cancel: threading.Event) -> Solver:

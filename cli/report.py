@@ -1,7 +1,6 @@
 """`gaia-agent report`."""
 
 import json
-import pkgutil
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from cli import extraction_summary
 from cli.summary import show_summary
 from cli.terminal import printable, say
 from eval.report.html import render_page
@@ -18,8 +18,6 @@ from eval.run_folder import Run, read_run, write_output
 from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
-# For each other kind of run, the `module:function` that takes (run, as_json) and shows it.
-_SUMMARIES: dict[str, str] = {"extraction": "cli.extraction_summary:show_summary"}
 
 
 def run(args: Namespace) -> int:
@@ -30,13 +28,13 @@ def run(args: Namespace) -> int:
     stored = read_run(args.run)
     if args.html is not None or args.shareable:
         return _write_page(stored, args)
-    if stored.kind not in ("gaia", *_SUMMARIES):
+    if stored.kind not in ("gaia", "extraction"):
         raise InputError(f"This release cannot report a run of kind {stored.kind}. Upgrade it.")
     if not args.json:
         lines = Text("\n").join(map(describe, rows_of(stored)))
         Console(highlight=False, soft_wrap=True).print(lines)
-    if stored.kind in _SUMMARIES:
-        pkgutil.resolve_name(_SUMMARIES[stored.kind])(stored, args.json)
+    if stored.kind == "extraction":
+        extraction_summary.show_summary(stored, args.json)
     else:
         show_summary(stored, args.json, in_full=True)
     return 0

@@ -54,9 +54,11 @@ def run_sweep(
             info = describe(task_set, solvers[name]) | sweep.labels(name, repeat)
             with open_run(folder, info, task_set.tasks):
                 pass
-        for name, _, folder in plan:
+        for number, (name, _, folder) in enumerate(plan, 1):
             if paused or cancel.is_set():
                 break
+            if len(plan) > 1:
+                say(f"\nRun {number} of {len(plan)}")
             with ProgressDisplay() as progress:
                 paused = run_tasks(
                     folder,
@@ -76,7 +78,9 @@ def run_sweep(
     else:
         _show_sweep(runs, args.json)
     outcomes = {row.outcome for run in runs for row in rows_of(run)}
-    if paused:
+    if paused and paused == budget.exhausted:
+        say(f"Paused. {paused} Raise that to resume.")
+    elif paused:
         say(f"Paused. {paused} The same command resumes.")
     elif "pending" in outcomes:
         say("Stopped. The same command resumes.")

@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 from cli.tables import show_table
+from cli.terminal import printable
 from eval.report.causes import CAUSES
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
-from eval.report.wording import caveats, counted, dollars, duration, percent, span
+from eval.report.wording import caveats, counted, dollars, duration, flags, listed, percent, span
 from eval.run_folder import Run
 
 _COUNTS = {
@@ -93,11 +94,10 @@ def _causes(summary: dict[str, Any]) -> None:
             *([CAUSES[cause], *counts.values()] for cause, counts in summary["causes"].items()),
         )
     tools = summary["tool_use"]
-    flags = [f"{flag} on {counted(tasks, 'task')}" for flag, tasks in summary["flags"].items()]
     calls = counted(tools["calls"], "call")
     show_table(
         ["Tools", f"{calls}, {tools['failures']:,} failed, {tools['cache_hits']:,} from the cache"],
-        ["Flags", ", ".join(flags) or "none"],
+        ["Flags", flags(summary["flags"]) or "none"],
         left=2,
     )
 
@@ -105,10 +105,21 @@ def _causes(summary: dict[str, Any]) -> None:
 def _stages(stages: list[dict[str, Any]]) -> None:
     if not stages:
         return
+    raw, *later = stages
     effect = ["rescued", "broke"]
-    rows = [["Post-processing", "Changed", "GAIA right", *effect, "Course right", *effect]]
-    for line in stages:
-        row = [STAGES[line["stage"]], line["changed"], *line["gaia"].values()]
-        row += line["course"].values()
-        rows.append(row if line["stage"] != "raw" else [row[0], "", row[2], "", "", row[5], "", ""])
-    show_table(*rows)
+    show_table(
+        ["Post-processing", "Changed", "GAIA right", *effect, "Course right", *effect],
+        [STAGES["raw"], "", raw["gaia"]["correct"], "", "", raw["course"]["correct"], "", ""],
+        *(
+            [
+                STAGES[line["stage"]],
+                line["changed"],
+                *line["gaia"].values(),
+                *line["course"].values(),
+            ]
+            for line in later
+        ),
+    )
+    for line in later:
+        if line["broken_tasks"]:
+            print(printable(f"{STAGES[line['stage']]} broke: {listed(line['broken_tasks'])}"))

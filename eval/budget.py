@@ -35,10 +35,7 @@ class Budget:
     def exhausted(self) -> str | None:
         """Why no task may start, if that is so."""
         if self.max_cost is not None and round(self.cost, 9) >= self.max_cost:
-            return f"It has cost ${self.cost:.4g}, and --max-cost is {self.max_cost:g}. Raise that."
+            return f"It has cost ${self.cost:.4g}, and --max-cost is {self.max_cost:g}."
         if self.max_tokens is not None and self.tokens >= self.max_tokens:
-            return (
-                f"It has used {self.tokens:,} tokens, and --token-budget is {self.max_tokens:,}. "
-                "Raise that."
-            )
+            return f"It has used {self.tokens:,} tokens, and --token-budget is {self.max_tokens:,}."
         return None

@@ -15,7 +15,7 @@ from typing import Any
 from eval.pools import Solve, Threads
 from eval.result import PAUSED, Result
 from eval.tasks import Task
-from tools.base.errors import GaiaError, InputError
+from tools.base.errors import GaiaError, InputError, install_extra
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def connect(address: str, size: int | None) -> Iterator["Cluster"]:
     try:
         import distributed
     except ImportError as error:
-        raise InputError('--scheduler needs Dask. Run `pip install -e ".[dask]"`.') from error
+        raise InputError(f"--scheduler needs Dask. {install_extra('dask')}") from error
     for name in ("distributed", "distributed.client"):  # They log what is also raised here.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:

@@ -196,6 +196,8 @@ def _check_fingerprint(run: Run, now: dict[str, Any]) -> None:
     """Only stored keys count, so a setting that a later release adds does not block a resume."""
     changes = [
         f"{key} was {value!r} and is now {now[key]!r}"
+        if key != "prompt"
+        else "the prompt's text has changed"
         for key, value in run.info.get("fingerprint", {}).items()
         if key in now and now[key] != value
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from eval.report.stats import paired_interval, pass_at_k, sign_test, wilson
+from eval.report.stats import paired_interval, paired_test, pass_at_k, wilson
 from eval.report.summary import summarise, tool_use, usage
 from eval.rows import rows_of
 from eval.run_folder import Run, is_run, read_run
@@ -184,18 +184,29 @@ def _pair(baseline: Variant, variant: Variant) -> dict[str, Any]:
     }
     gained = [key for key, change in changes.items() if change > 0]
     lost = [key for key, change in changes.items() if change < 0]
-    before, after = baseline.conditions, variant.conditions
     return {
         "baseline": baseline.name,
         "variant": variant.name,
         "difference": fmean(changes.values()) if changes else None,
         "interval": paired_interval(list(changes.values())) if changes else None,
-        "p_value": sign_test(len(gained), len(lost)) if changes else None,
+        "p_value": paired_test(list(changes.values())) if changes else None,
         "gained": gained,
         "lost": lost,
-        "differs": {
-            name: [before.get(name), after.get(name)]
-            for name in before | after
-            if before.get(name) != after.get(name)
-        },
+        "differs": _differences(baseline, variant),
     }
+
+
+def _differences(baseline: Variant, variant: Variant) -> dict[str, list[Any]]:
+    before, after = baseline.conditions, variant.conditions
+    differs = {
+        name: [before.get(name), after.get(name)]
+        for name in before | after
+        if before.get(name) != after.get(name)
+    }
+    if "prompt" in differs:  # The fingerprint holds only a digest of its text.
+        names = (side.runs[0].info.get("config", {}).get("prompt") for side in (baseline, variant))
+        differs["prompt"] = [
+            f"{name or 'default'} ({digest})"
+            for name, digest in zip(names, differs["prompt"], strict=True)
+        ]
+    return differs

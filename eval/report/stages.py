@@ -1,5 +1,7 @@
 """What each post-processing stage rescued and broke."""
 
+from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
 from eval.result import Result
@@ -32,19 +34,35 @@ def verdicts(row: Row, scorer: str) -> list[bool]:
     return [*drafts, final and row.result.status == "answered"]
 
 
+def effects(row: Row) -> set[tuple[str, str, str]]:
+    """Such as ("strip", "gaia", "rescued"), for each stage that turned a scorer's verdict."""
+    found = set()
+    for scorer in SCORERS:
+        steps = pairwise(verdicts(row, scorer))
+        for stage, (before, after) in zip(list(STAGES)[1:], steps, strict=True):
+            if before != after:
+                found.add((stage, scorer, "rescued" if after else "broke"))
+    return found
+
+
 def stage_table(rows: list[Row]) -> list[dict[str, Any]]:
     """For each stage: the answers that it changed, and its effect under each scorer."""
     texts = [stage_texts(row.result) for row in rows if row.result]
-    judged = {scorer: [verdicts(row, scorer) for row in rows] for scorer in SCORERS}
+    right = {scorer: [verdicts(row, scorer) for row in rows] for scorer in SCORERS}
+    tasks = defaultdict(list)
+    for row in rows:
+        for effect in effects(row):
+            tasks[effect].append(row.task.task_id)
     table = []
     for now, stage in enumerate(STAGES):
         before = max(now - 1, 0)
         line = {"stage": stage, "changed": sum(text[now] != text[before] for text in texts)}
-        for scorer, tasks in judged.items():
+        for scorer in SCORERS:
             line[scorer] = {
-                "correct": sum(right[now] for right in tasks),
-                "rescued": sum(right[now] > right[before] for right in tasks),
-                "broke": sum(right[now] < right[before] for right in tasks),
+                "correct": sum(verdict[now] for verdict in right[scorer]),
+                "rescued": len(tasks[stage, scorer, "rescued"]),
+                "broke": len(tasks[stage, scorer, "broke"]),
             }
-        table.append(line)
+        broken = {key for scorer in SCORERS for key in tasks[stage, scorer, "broke"]}
+        table.append(line | {"broken_tasks": sorted(broken)})
     return table

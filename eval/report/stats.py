@@ -1,9 +1,11 @@
 """The statistics behind reports and comparisons. Every interval is a 95% one."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 Z = 1.959964
+_STEPS = 240  # Scores are counted in these parts, so that equal sums are exactly equal.
 
 
 def wilson(right: float, total: int) -> tuple[float, float]:
@@ -27,11 +29,22 @@ def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
     return max(-1.0, mean - half), min(1.0, mean + half)
 
 
-def sign_test(wins: int, losses: int) -> float:
-    """The exact two-sided p-value. On answers that are right or wrong, it is McNemar's test."""
-    flips = wins + losses
-    tail = sum(math.comb(flips, count) for count in range(min(wins, losses) + 1))
-    return min(1.0, 2 * tail / (1 << flips))
+def paired_test(differences: Sequence[float]) -> float:
+    """The exact two-sided p-value of the per-task differences, each from -1 to 1.
+
+    If two variants were alike, each difference could as well have had the other sign. This is
+    the share of all such flips whose sum is as far from 0. With one run each, it is McNemar's.
+    """
+    wholes = [round(difference * _STEPS) for difference in differences]
+    ways = Counter({0: 1})  # How many flips give each sum.
+    for size, count in Counter(abs(whole) for whole in wholes if whole).items():
+        before, ways = ways, Counter()
+        for plus in range(count + 1):
+            shift, choices = size * (2 * plus - count), math.comb(count, plus)
+            for total, times in before.items():
+                ways[total + shift] += times * choices
+    observed = abs(sum(wholes))
+    return sum(times for total, times in ways.items() if abs(total) >= observed) / ways.total()
 
 
 def pass_at_k(right: int, tries: int, k: int) -> float:

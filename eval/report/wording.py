@@ -3,6 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+MAX_IDS = 12
+FLAGS = {
+    "sent_back": "answer sent back",
+    "leak_blocked": "leak blocked",
+    "preview_failed": "no preview of the file",
+    "vision_unavailable": "could not see pictures",
+    "speech_unavailable": "could not hear speech",
+    "no_majority": "no majority",
+    "vote_cut_short": "vote cut short",
+}
+
 
 def dollars(amount: float | None) -> str:
     if amount is None:
@@ -31,17 +42,32 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def listed(task_ids: Sequence[str]) -> str:
+    more = f", and {len(task_ids) - MAX_IDS} more (see --json)" if len(task_ids) > MAX_IDS else ""
+    return ", ".join(task_ids[:MAX_IDS]) + more
+
+
+def flag(name: str) -> str:
+    return FLAGS.get(name, name)
+
+
+def flags(counts: dict[str, int]) -> str:
+    """Such as "leak blocked (2 tasks)"."""
+    return ", ".join(f"{flag(name)} ({counted(tasks, 'task')})" for name, tasks in counts.items())
+
+
 def caveats(summary: dict[str, Any]) -> list[str]:
     """What a reader must know before quoting a run's score."""
     total, pending, size = summary["total"], summary["pending"], summary["task_set_size"] or 0
-    notes = [
-        pending
-        and f"This run is partial: {pending:,} of {counted(total, 'task')} pending, "
-        "and counted as misses.",
-        size > total and f"It covers {total:,} of the {size:,} tasks in its set.",
-        summary["note"],
-    ]
-    return [note for note in notes if note]
+    notes = []
+    if pending:
+        notes.append(f"This run is partial: {pending:,} of {counted(total, 'task')} pending.")
+    if pending and summary["scored"] == total > pending:
+        right = f"{summary['correct']:,}/{total - pending:,}"
+        notes.append(f"They count as misses. The finished ones alone score {right}.")
+    if size > total:
+        notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
+    return [*notes, summary["note"]] if summary["note"] else notes
 
 
 def rounded(count: float) -> str:

@@ -1,11 +1,12 @@
 import random
+from itertools import product
 from statistics import fmean
 
 import pytest
 
 from cli.main import main
 from eval.report.compare import compare, read_runs
-from eval.report.stats import paired_interval, sign_test
+from eval.report.stats import paired_interval, paired_test
 from tests.eval.made_up import case, make_run, scored
 from tools import InputError
 
@@ -87,9 +88,23 @@ def test_what_cannot_be_compared(tmp_path):
             compare([run, *others])
 
 
-def test_the_sign_test_at_its_edges():
-    assert [sign_test(0, 0), sign_test(5, 5), sign_test(0, 6)] == [1, 1, 1 / 32]
-    assert 0 < sign_test(700, 900) < 1e-6
+def test_the_paired_test_at_its_edges():
+    assert [paired_test([0]), paired_test([1, -1] * 5), paired_test([-1] * 6)] == [1, 1, 1 / 32]
+    assert 0 < paired_test([1] * 700 + [-1] * 900) < 1e-6
+
+
+def test_with_repeats_the_paired_test_weighs_how_far_each_task_moved():
+    thirds = [3, 3, 3, 2, 2, -1, -1, -1, 0]
+    sums = [abs(sum(flip)) for flip in product(*((n, -n) for n in thirds))]
+    expected = fmean(total >= sum(thirds) for total in sums)
+    assert paired_test([n / 3 for n in thirds]) == pytest.approx(expected)
+
+
+def test_a_prompt_that_differs_is_named(tmp_path):
+    old = scored(tmp_path / "old", "1", fingerprint={"prompt": "ab"}, config={"prompt": None})
+    new = scored(tmp_path / "new", "1", fingerprint={"prompt": "cd"}, config={"prompt": "my.yaml"})
+    differs = compare([old, new])["pairs"][0]["differs"]
+    assert differs == {"prompt": ["default (ab)", "my.yaml (cd)"]}
 
 
 @pytest.mark.parametrize(("tasks", "gain", "loss"), [(20, 0.1, 0.05), (165, 0.15, 0.05)])

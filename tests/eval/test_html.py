@@ -38,7 +38,7 @@ def visit(browser, tmp_path):
         assert main(["report", "run", "--html", "page.html", *flags]) == 0
         page = browser.new_page(**options)
         pages.append(page)
-        page.on("request", lambda request: requests.append(request.url))
+        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
         page.on("console", errors.append)
         page.on("pageerror", errors.append)
         page.goto((tmp_path / "page.html").as_uri())
@@ -69,6 +69,19 @@ def test_the_table_filters_and_sorts(visit):
     page.fill("#search", "")
     page.click("[data-result=error]")
     assert ids(page) == ["t3"]
+    page.click("#stages [data-effect='strip gaia rescued']")
+    assert ids(page) == ["t1"]
+    page.select_option("#effect", "")
+    page.fill("#search", "private-output")
+    assert ids(page) == ["t1"]
+
+
+def test_the_address_names_the_open_task(visit):
+    page = visit()
+    page.get_by_role("button", name="t2").click()
+    assert page.url.endswith("#task=t2")
+    page.reload()
+    assert page.inner_text("#task-title") == "t2"
 
 
 def test_a_task_shows_its_steps_and_stages_as_text(visit):

@@ -67,6 +67,20 @@ CONTENT = [
     ("Is it even?", "False", "No", True),
     ("List them alphabetically.", "oak and ash and elm", "ash, elm, oak", True),
     ("Which trees?", "['oak', 'ash']", "ash, oak", True),
+    ("Which trees?", "The trees are oak and ash.", "ash, oak", True),
+    ("Which lengths?", "3.0 and 4.0", "3, 4", True),
+    ("Who wrote it?", "Dr. Ada Quill", "Ada Quill", True),
+    ("Who wrote it?", "Quill, Ada", "Ada Quill", True),
+    ("When did it open?", "March 1, 2024", "2024-03-01", True),
+    ("When did it open?", "2024-03-01", "March 1, 2024", True),
+    ("What share?", "0.25", "25%", True),
+    ("What share?", "3/4", "0.75", True),
+    ("How many?", "21", "twenty-one", True),
+    ("Which bird?", "herons", "heron", True),
+    ("Who wrote it?", "William", "Williams", False),
+    ("When did it open?", "January 3, 2024", "2024-03-01", False),
+    ("What share?", "0.5", "25%", False),
+    ("What share?", "1/0", "1", False),
     ("How many?", "170", "17", False),
     ("How many?", "17.4", "17", False),
     ("How many?", "-17", "17", False),
@@ -86,7 +100,7 @@ def test_form_is_told_from_content(question, text, reference, expected):
     assert has_content(question, text, reference) is expected
 
 
-def test_what_each_stage_rescued_and_broke(tmp_path):
+def test_what_each_stage_rescued_and_broke(tmp_path, capsys):
     run = make_run(
         tmp_path,
         case("a, b", "a, b", raw=["a", "b"], stripped="a, b", formatted="a, b"),
@@ -106,6 +120,8 @@ def test_what_each_stage_rescued_and_broke(tmp_path):
         (2, 3, 0, 1, 3, 1, 1),
     ]
     assert cause_of(rows_of(run)[3]) == "wrong_form"
+    assert main(["report", str(tmp_path)]) == 0
+    assert "\nCoerce broke: t4\n" in capsys.readouterr().out
 
 
 def test_the_terminal_shows_it_all(run, capsys):
@@ -117,7 +133,9 @@ def test_the_terminal_shows_it_all(run, capsys):
         "xlsx 2 100.0% 34\u2013100% 50.0% 9\u201391% 1,000 $0.0020 2.0 s",
         "Wrong content 1 1 1",
         "Coerce 0 2 0 0 1 0 0",
-        "This run is partial: 1 of 8 tasks pending, and counted as misses.",
+        "This run is partial: 1 of 8 tasks pending.",
+        "They count as misses. The finished ones alone score 2/7.",
+        "Flags leak blocked (2 tasks)",
         "It covers 8 of the 165 tasks in its set.",
     ):
         assert line in lines

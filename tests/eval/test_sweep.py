@@ -67,7 +67,7 @@ def test_a_prompt_files_content_is_in_the_fingerprint(evaluate, provider, capsys
     assert evaluate(sweep, "--limit", "1") == 0
     Path("mine.yaml").write_text("no_code: Write code, please.", encoding="utf-8")
     assert (evaluate(sweep), len(provider.requests)) == (2, 2)
-    assert "b-1: prompt was" in capsys.readouterr().err
+    assert "b-1: the prompt's text has changed" in capsys.readouterr().err
 
 
 def test_a_budget_pauses_and_counts_earlier_sittings(evaluate, provider, capsys):

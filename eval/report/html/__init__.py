@@ -12,7 +12,7 @@ import jinja2
 
 from eval.report import wording
 from eval.report.causes import CAUSES, cause_of
-from eval.report.stages import STAGES, stage_texts, verdicts
+from eval.report.stages import STAGES, effects, stage_texts, verdicts
 from eval.report.summary import summarise, usage
 from eval.result import Result
 from eval.rows import Row, rows_of
@@ -69,7 +69,8 @@ def _figures(row: Row, spent: dict[str, Any]) -> dict[str, Any]:
         "tokens": spent["input_tokens"] + spent["output_tokens"],
         "cost": spent["cost"],
         "seconds": spent["seconds"],
-        "flags": row.result.flags if row.result else [],
+        "flags": [wording.flag(name) for name in row.result.flags] if row.result else [],
+        "effects": sorted(" ".join(effect) for effect in effects(row)),
         "failures": row.result.tool_use.failures if row.result else 0,
     }
 

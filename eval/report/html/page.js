@@ -21,9 +21,7 @@ const tag = (result) => make("span", `tag ${result}`, titles.get(result));
 const clipped = (text) => make("span", "clipped", String(text ?? "").slice(0, 300));
 const has = (key) => tasks.some((task) => ![undefined, null, "none"].includes(task[key]));
 const notes = (task) =>
-  [...task.flags, task.failures && `${task.failures} failed tool call${task.failures > 1 ? "s" : ""}`]
-    .filter(Boolean)
-    .join(", ");
+  [...task.flags, task.failures && `${task.failures} failed tool call${task.failures > 1 ? "s" : ""}`].filter(Boolean);
 
 // A column shows `task[key]` and sorts by it, unless it has a `show` or a `value`.
 const columns = [
@@ -40,6 +38,7 @@ const columns = [
 ].filter((column) => has(column.key));
 
 const rows = new Map(tasks.map((task) => [task, rowOf(task)]));
+const texts = new Map(tasks.map((task) => [task, searchedText(task)]));
 let shown = tasks;
 let order = null;
 let opened = null;
@@ -49,7 +48,7 @@ function rowOf(task) {
     const blank = numeric && task.result === "pending" && !task.tokens;
     const cell = make("td", numeric ? "number" : "", !blank && show(task[key]));
     cell.dataset.column = key;
-    if (key === "result" && notes(task)) cell.append(make("small", "notes", notes(task)));
+    if (key === "result") cell.append(...notes(task).map((note) => make("small", "notes", note)));
     return cell;
   });
   const row = make("tr", shareable ? "" : "opens", ...cells);
@@ -57,13 +56,19 @@ function rowOf(task) {
   return row;
 }
 
+function searchedText(task) {
+  const steps = (task.steps ?? []).flatMap((s) => [s.plan, s.thought, s.code, s.observation, s.error]);
+  const own = [task.id, task.question, task.answer, task.reference, task.error, ...notes(task)];
+  return [...own, ...steps].join("\n").toLowerCase();
+}
+
 function matches(task) {
   const result = $("#result").value;
-  const text = [task.id, task.question, task.answer, task.reference, task.error, notes(task)];
   return (
     (result === "miss" ? !NOT_MISSES.includes(task.result) : ["", task.result].includes(result)) &&
     ["level", "attachment"].every((key) => ["", task[key]].includes($(`#${key}`).value)) &&
-    text.join("\n").toLowerCase().includes($("#search").value.trim().toLowerCase())
+    ["", ...task.effects].includes($("#effect").value) &&
+    texts.get(task).includes($("#search").value.trim().toLowerCase())
   );
 }
 
@@ -95,6 +100,7 @@ function headerOf(column) {
 function openTask(task) {
   if (!task) return;
   opened = task;
+  history.replaceState(null, "", `#task=${encodeURIComponent(task.id)}`);
   const facts = [
     task.level !== "none" && `level ${task.level}`,
     task.file,
@@ -103,7 +109,7 @@ function openTask(task) {
     seconds(task.seconds),
     task.stopped_by && task.stopped_by !== "final_answer" && `stopped by ${task.stopped_by}`,
     task.tries > 1 && `tried ${task.tries} times`,
-    notes(task),
+    ...notes(task),
   ];
   const content = make(
     "article",
@@ -167,12 +173,22 @@ document.onkeydown = ({ key }) => {
   if ($("dialog").open && ["ArrowLeft", "ArrowRight"].includes(key)) move(key === "ArrowLeft" ? -1 : 1);
 };
 $(".filters").oninput = update;
-for (const button of document.querySelectorAll("[data-result]")) {
+for (const button of document.querySelectorAll("[data-result], [data-effect]")) {
   button.onclick = () => {
-    $("#result").value = button.dataset.result;
+    for (const filter of $(".filters").querySelectorAll("input, select")) {
+      filter.value = button.dataset[filter.id] ?? "";
+    }
     update();
     $("#task-list").scrollIntoView();
   };
 }
 $("#tasks thead").append(make("tr", "", ...columns.map(headerOf)));
 update();
+
+// The address names the open task, so that a colleague can be pointed at it.
+$("dialog").onclose = () => history.replaceState(null, "", location.pathname);
+window.onhashchange = () => {
+  const id = new URLSearchParams(location.hash.slice(1)).get("task");
+  if (!shareable) openTask(tasks.find((task) => task.id === id));
+};
+window.onhashchange();
