@@ -76,7 +76,6 @@ class Converter:
         match tag := node.tag or "":
             case "td" | "th" | "caption":
                 self._cells[node.mem_id] = _tidy(text) if text.strip() else ""
-                return ""
             case "table":
                 return f"\n\n{table_to_markdown(node, self._cells)}\n\n"
             case "a" | "area":

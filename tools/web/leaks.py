@@ -94,7 +94,8 @@ class _Question:
         sentences = list(_SENTENCE.finditer(unquoted))
         opening, ask, end = map(index, _find_asking(sentences))
         self._asking = self._runs(end - ask, [ask]) if end - ask >= SHORTEST_ASKING else set()
-        self._sure = set(self._asking)
+        length = max(end - opening, SHORTEST_ASKING)  # Its sentence, with more if that is short.
+        self._sure = self._asking | self._runs(length, [end - length])
         if len(found) >= SHORTEST_QUESTION:
             self._sure.add(_words(_unescaped(text)))
         if ask == opening and end - ask >= ASKING_RUN:  # Later in a sentence, "which" may not ask.
@@ -139,11 +140,12 @@ class _Question:
 def _find_asking(sentences: list[re.Match[str]]) -> tuple[int, int, int]:
     """Where the last sentence that asks starts, where its asking does, and where it ends."""
     questions = [sentence for sentence in sentences if sentence[0].endswith("?")]
-    for pattern, candidates in ((_ASKING, questions), (_ORDERING, sentences)):
-        for sentence in reversed(candidates):
-            if asks := list(pattern.finditer(sentence[0])):
-                ask = asks[0] if asks[0].start() == 0 else asks[-1]
-                return sentence.start(), sentence.start() + ask.start(1), sentence.end()
+    for sentence in reversed(questions or sentences):
+        start, end = sentence.span()
+        if asks := list((_ASKING if questions else _ORDERING).finditer(sentence[0])):
+            return start, start + asks[0 if asks[0].start() == 0 else -1].start(1), end
+        if questions:  # As in "It sank in which year?"
+            return start, end, end
     return 0, 0, 0
 
 

@@ -45,8 +45,8 @@ minor: a an and as at by for from in into of on or over the through to under ver
 citing: >-
   titled entitled called reads says said wrote written writes states stated begins opens ends quote
   quoted quotation passage excerpt text line lines sentence words lyrics poem verse speech author
-  source following above these this
+  rule law clause statement source following above these this
 
 # What stands before a published answer. A source has the weak ones too, as in a list of questions.
-strong_cues: (?:final.answer|ground.truth)(?:\W{0,3}[:=]|\sis\b)|\.\.\.\W{0,3}(?:answer\b|[=-]>)
+strong_cues: (?:final.answer|ground.truth)(?:\W{0,3}[:=]|\sis\b)|\.\.\.\W{0,3}(?:(?:the\s)?answer\b|[=-]>)
 weak_cues: \banswer(?:\W{0,3}[:=]|\s(?:is|was)\b)|[=-]>|\u2192

@@ -3,6 +3,7 @@
 import mimetypes
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -59,10 +60,11 @@ class PageReader:
         if kind == "html" and not raw:
             return self._read_as_page(reply, source, base or reply.url)
         if kind == "html" and len(reply.body) < _LARGEST_WALL:
-            reply.failed = is_wall(self.convert(reply.text, base or reply.url), reply.text)
+            with suppress(InputError):  # raw=True is the way to a page that cannot be converted.
+                reply.failed = is_wall(self.convert(reply.text, base or reply.url), reply.text)
         reply.failed |= is_failure(reply, kind)
         if kind == "binary" or (kind == "text" and not raw):
-            return self._read_as_file(reply, source)
+            return self._read_as_file(reply, source, kind)
         self.web.guard.admit(reply.url, reply.text)
         return Page(source, reply.text, for_code=True)
 
@@ -87,9 +89,10 @@ class PageReader:
         reply.failed = is_complaint(text)
         return page
 
-    def _read_as_file(self, reply: Reply, source: str) -> Page:
+    def _read_as_file(self, reply: Reply, source: str, kind: str) -> Page:
         # Before it is saved, since generated code can read what `read_file` cannot.
-        self.web.guard.admit(reply.url, reply.body[: 2**24].decode("utf-8", "ignore"))
+        start = reply.body[: 2**20 if kind == "binary" else 2**24]
+        self.web.guard.admit(reply.url, start.decode("utf-8", "ignore"))
         name = self._saved.get(reply.body)
         if not name or not (self.workspace.root / name).exists():
             name = self._saved[reply.body] = self.workspace.save(_name_of(reply), reply.body)

@@ -48,7 +48,9 @@ def kind_of(reply: Reply) -> str:
 def is_failure(reply: Reply, kind: str) -> bool:
     if kind == "binary":
         return is_cut_off(reply)
-    return _is_json_error(reply) if kind == "json" else is_complaint(reply.text)
+    if kind == "json":
+        return _is_json_error(reply)
+    return len(reply.body) < _SHORT and is_complaint(reply.text)
 
 
 def is_complaint(text: str) -> bool:

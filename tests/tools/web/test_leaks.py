@@ -153,6 +153,18 @@ def test_a_long_run_of_the_askers_own_words():
     assert LeakGuard(f"{story}. Which is oldest?").catches("https://a.example/", story)
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "The second ferry carried how many passengers in its first summer?",
+        "Did the second ferry carry more passengers than the first one did?",
+        "The second ferry had a busy first summer. How many rode it?",
+    ],
+)
+def test_a_question_without_its_instructions(asked):
+    assert LeakGuard(f"{asked} Be brief.").catches("https://a.example/", f"{asked} 212")
+
+
 def test_an_error_does_not_pass_a_leak_on(internet):
     internet.serve("a.example/api", Http(404, {"answer": 212, "task": ID}))
     with toolbox(QUESTION, ID) as tools:

@@ -124,9 +124,13 @@ def test_a_table_inside_a_cell_leaves_the_rows_whole():
     ]
 
 
-def test_spans_cannot_blow_a_page_up():
-    with pytest.raises(InputError, match="too large"):
-        body_of(f"<table><tr><td colspan=200 rowspan=0>{'x' * 999}<td>y{'<tr>' * 999}</table>")
+def test_spans_cannot_blow_a_page_up(internet):
+    table = f"<table><tr><td colspan=200 rowspan=0>{'x' * 999}<td>y{'<tr>' * 999}</table>"
+    internet.serve("a.example/", html(table))
+    with toolbox() as tools:
+        with pytest.raises(InputError, match=r"too large\. Use raw=True"):
+            tools.visit_page("a.example")
+        assert table in tools.visit_page("a.example", raw=True)
 
 
 def test_a_page_comes_before_its_menus(internet):
