@@ -13,8 +13,8 @@ def comparison(handed_in):
 
 
 def test_both_variants_finished_the_same_tasks(comparison):
-    assert len(comparison["variants"]) == 2
-    assert comparison["tasks"] >= MIN_TASKS
+    assert len(comparison["variants"]) == 2, "homework/prompts must hold two variants."
+    assert comparison["tasks"] >= MIN_TASKS, f"Run both on {MIN_TASKS} tasks or more."
     assert not comparison["tasks_left_out"], "Resume the runs."
     assert not comparison["runs_left_out"], "Resume the runs."
 
@@ -25,8 +25,13 @@ def test_only_the_prompt_differs(comparison):
 
 def test_the_write_up_matches_the_runs(comparison, written_up):
     pair, report = comparison["pairs"][0], written_up("comparison.yaml")
-    assert report.get("hypothesis")
-    assert report.get("conclusion")
-    assert (report.get("gained"), report.get("lost")) == (len(pair["gained"]), len(pair["lost"]))
-    assert report.get("p_value") == pytest.approx(pair["p_value"], abs=0.01)
-    assert report.get("significant") is (pair["p_value"] < 0.05)
+    assert report.get("hypothesis"), "State your `hypothesis`."
+    assert report.get("conclusion"), "State your `conclusion`."
+    measured = {
+        "gained": len(pair["gained"]),
+        "lost": len(pair["lost"]),
+        "p_value": pytest.approx(pair["p_value"], abs=0.01),
+        "significant": pair["p_value"] < 0.05,
+    }
+    wrong = [name for name, value in measured.items() if report.get(name) != value]
+    assert not wrong, f"`gaia-agent compare homework/prompts` does not bear out your {wrong}."

@@ -141,7 +141,7 @@ class CourseTab(Tab):
             self.tasks: render("course", "tasks", rows, shown, working, visitor.signed_in, url),
             self.task: render("course", "task", shown, job.steps if live else steps, live),
             self.review: render("course", "review", desk.reviewed, rows, url),
-            self.score: self._score(scored[1]) if scored else "",
+            self.score: self._score(*scored) if scored else "",
         }
 
     def check(self, visitor: Visitor, model: str) -> None:
@@ -206,8 +206,8 @@ class CourseTab(Tab):
     def _offer(self, file: Path, label: str) -> Updates:
         return {self.zip: gr.File(str(file), label=label, visible=True)}
 
-    def _score(self, reply: Reply) -> str:
-        return render("course", "score", reply, verdict(reply, self.site.client))
+    def _score(self, submission: Submission, reply: Reply) -> str:
+        return render("course", "score", submission, reply, verdict(reply, self.site.client))
 
     def _config(self, visitor: Visitor, model: str | None) -> AgentConfig:
         """The typed model beats the owner's setting, and a run keeps its own if there is none."""

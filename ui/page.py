@@ -48,7 +48,7 @@ def build_page(site: Site) -> gr.Blocks:
             with gr.Column(scale=2):
                 model = gr.Textbox(label="Model", placeholder=_default_model(site), max_lines=1)
             if site.space:  # Anywhere else, Gradio's button asks the Hub as soon as it is made.
-                gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=240)
+                gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=280)
         jobs = Jobs()
         with gr.Tabs():
             for tab in (CourseTab, AskTab, ExtractTab):
@@ -58,7 +58,7 @@ def build_page(site: Site) -> gr.Blocks:
 
 def _default_model(site: Site) -> str:
     if site.space:
-        return f"{site.guest_model}, or another org/name"
+        return site.guest_model
     return site.config.model or f"{HOSTED_DEFAULT} if you have credit, else local"
 
 

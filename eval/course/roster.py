@@ -30,6 +30,8 @@ def read_roster(path: Path) -> dict[str, str]:
             continue
         if not name:
             raise InputError(f"{path}, row {number}: the username is empty.")
+        if not student_id(name).isprintable():  # Nobody could submit under it.
+            raise InputError(f"{path}, row {number}: {name!r} holds an invisible character.")
         if student_id(name) in students:
             raise InputError(f"{path}, row {number}: {name} is listed twice.")
         if not (key.isascii() and key.isprintable()):

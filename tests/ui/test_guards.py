@@ -10,14 +10,17 @@ import pytest
 from pydantic import SecretStr
 
 from agent import AgentConfig
-from agent.models.remote import HOSTED_DEFAULT, hub_token
+from agent.models.remote import HOSTED_DEFAULT, HubModel, hub_token
 from eval.course.client import CourseClient
 from eval.run_folder import read_run
 from tests.helpers import eventually
 from tests.ui.sign_in import account
 from tools import InputError
 from ui import run_zip
+from ui.ask_tab import AskTab
+from ui.extract_tab import ExtractTab
 from ui.jobs import MAX_GUEST_JOBS, Jobs
+from ui.markup import render
 from ui.site import SHARED_SETTINGS, Site
 
 RUN = {
@@ -109,6 +112,24 @@ def test_guests_jobs_are_limited_and_do_not_shut_the_owner_out(site):
     release.set()
     eventually(lambda: not jobs.latest(signed_in(site, "guest0"), "Course").running)
     start("late")
+
+
+def test_on_a_space_a_refused_token_is_mended_by_signing_in(monkeypatch):
+    assert "Set HF_TOKEN" in render("parts", "notice", "failed", HubModel.key_advice)
+    monkeypatch.setenv("SYSTEM", "spaces")
+    monkeypatch.setenv("SPACE_ID", "olga/agent")
+    assert "sign in again" in render("parts", "notice", "failed", HubModel.key_advice)
+
+
+def test_too_many_pdfs_or_too_long_a_question_start_no_job(site):
+    guest, jobs = signed_in(site, "ada"), Jobs()
+    with gr.Blocks(analytics_enabled=False) as page:
+        ask, extract = (tab(page, site, jobs, gr.Textbox()) for tab in (AskTab, ExtractTab))
+    with pytest.raises(InputError, match="The limit is 10"):
+        extract.extract(guest, ["report.pdf"] * 11)
+    with pytest.raises(InputError, match="over 20,000 characters"):
+        ask.ask(guest, "?" * 20_001, None, "")
+    assert not (ask.job(guest).subject or extract.job(guest).subject)
 
 
 def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_path):

@@ -107,6 +107,9 @@ def test_two_visitors_are_kept_apart_and_pay_for_themselves(python, provider, tm
             assert bo.request.get(f"{url}/gradio_api/file={results}").status == 403
             assert "hf_owners_secret" not in bo.request.get(f"{url}/config").text()
 
+            big = {"files": {"name": "a.csv", "mimeType": "text/csv", "buffer": bytes(27_000_000)}}
+            assert bo.request.post(f"{url}/gradio_api/upload", multipart=big).status == 413
+
             with visiting(browser, url, excused=SPACE_BADGE) as owner:
                 sign_in.enter(owner, "olga")
                 ask(owner, "What is 3 times 37?")

@@ -240,6 +240,7 @@ def test_keys_are_made_for_those_who_have_none(tmp_path, capsys):
         ("id,question,answer,file\na,Q?,1,t.csv\n", "username,key\nada,k\n", "holds the answers"),
         ("id,question,answer\na,Q?,1\n", "username\nada\n", "no key for ada"),
         ("id,question,answer\na,Q?,1\n", "username,key\nada,k\nAda,j\n", "row 3: Ada is listed"),
+        ("id,question,answer\na,Q?,1\n", "username,key\na\u200bda,k\n", "invisible character"),
         ("id,question,answer\na,Q?,1\n", "name,key\nada,k\n", "no column called username"),
     ],
 )
