@@ -23,9 +23,10 @@ def printed_at(report: Report, page: int, line: Line, value: str) -> Value:
     return Value(value, page, text_of(line), bounds_of(merged(line)), source=source)
 
 
-def cover_lines(report: Report) -> Iterator[tuple[int, Line]]:
+def cover_lines(report: Report, holding: str = "") -> Iterator[tuple[int, Line]]:
+    """Of the first pages, or only those whose text has the character `holding`."""
     for page in report.pages[:COVER_PAGES]:
-        for line in report.lines(page):
+        for line in report.lines(page) if holding in report.text(page) else ():
             yield page, line
 
 

@@ -1,5 +1,6 @@
 """What a report says about itself: its period, its accounting standard, and a revised forecast."""
 
+from collections import Counter
 from datetime import date
 
 from tools.finance.company import cover_lines, printed_at
@@ -28,17 +29,20 @@ def reporting_period(report: Report, statements: Statements) -> Period:
 
 
 def _day_in(report: Report, year: int | None) -> date | None:
-    """For columns that are headed by a year alone."""
-    for phrase in pattern("cover", "period_end").findall(" ".join(report.text_so_far().split())):
-        for found, month, day in days_in(western(plain(phrase))):
-            if found and found == year:
-                return as_date(found, month, day)
-    return None
+    """For columns that are headed by a year alone. A year of 52 weeks may end in January."""
+    phrases = pattern("cover", "period_end").findall(" ".join(report.text_so_far().split()))
+    days = Counter(
+        as_date(found, month, day)
+        for phrase in phrases
+        for found, month, day in days_in(western(plain(phrase)))
+        if found and year in (found, found - (month == 1))
+    )
+    return max(days, key=lambda day: (days[day], day), default=None)
 
 
 def period_name(report: Report, statements: Statements, period: Period, japanese: bool) -> Value:
     """`2026年3月期 第3四半期` in Japanese, and the balance sheet's date in English."""
-    for page, line in cover_lines(report) if japanese else ():
+    for page, line in cover_lines(report, "短") if japanese else ():
         if title := pattern("cover", "period").search(western(text_of(line)).replace(" ", "")):
             quarter = 2 if title[4] else int(title[3] or 0)
             return printed_at(report, page, line, _japanese(int(title[1]), int(title[2]), quarter))

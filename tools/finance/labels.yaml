@@ -20,11 +20,14 @@ fields:
       - /(consolidated)?netsales|salesnet|salestocustomers/
       - label: /sales|salesrevenues?|salesofgoods/
         unless: /salesof.*|renderingof.*|services?/
+      - /(total)?revenues?fromoperations/
       - /total(net)?(operating)?revenues?(net)?(ofinterestexpense)?|totalturnover/
       - /(group|consolidated)?(net)?(operating)?(revenues?|turnover)(net)?/
       - /(total)?(net)?(sales(and|andother)(operating)?revenues?|revenues?andsales|salesrevenues?)/
-      - /(total)?revenues?from(operations|continuingoperations|ordinaryactivities)/
+      - /(total)?revenues?from(continuingoperations|ordinaryactivities)/
       - /(total)?revenues?from(contractswithcustomers|(the)?salesofgoods|(the)?saleofgoods)/
+      - label: /netsales(from|of|to)\w+/
+        unless: /netsales.*/
       - label: /(net)?product(sales|revenues?)(net)?/
         unless: /(?!cost).*revenues?(net)?/
     headings:
@@ -40,9 +43,12 @@ fields:
       - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
         unless: /.+(売上原価|工事原価)/
       - /totalcosts?of(net)?(sales|revenues?|goods|merchandise|products|services)\w*/
-      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?((exclu|inclu)\w*)?/
+      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?/
+      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?(exclu|inclu)\w*/
       - label: /costs?of(merchandise|goods|products?|services?|sales|revenues?)\w*|merchandisecosts?/
         unless: /costs?of(?!debt|financ).*/
+      - label: /.*原価|(direct|production)costs?/
+        between: [/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/, &gross /売上総.*|gross(profit|loss|margin)+/]
     headings:
       - 売上原価
       - /costs?of(net)?(sales|revenues?|goodssold)/
@@ -54,12 +60,13 @@ fields:
       - /販売費(及び|および|並びに)?一?般管理費等?合?計/
       - /販売費(及び|および|並びに)?一?般管理費等?|販売管理費|販売及び一般管理費|販管費/
       - /total(selling|sales|marketing)\w{0,24}administrati(ve|on)(expenses?|costs?)?/
-      - /(operating|store)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?((exclu|inclu)\w*)?/
+      - /<selling_and_administrative>/
+      - /<selling_and_administrative>(exclu|inclu)\w*/
       - /(general|administrative|and)+(selling|marketing)(expenses?|costs?)?|sganda(expenses?)?/
       - label: /(total)?(generaland)?administrati(ve|on)(expenses?|costs?)?/
         between:
-          - /gross(profit|loss|margin)+/
-          - /(group|total)?operating(profit|loss|income)+|(profit|loss|income)+fromoperations/
+          - *gross
+          - /(group|total)?operating(profit|loss|income|results?)+|(profit|loss|income|results?)+fromoperati(ons|ngactivities)/
     headings:
       - /販売費(及び|および)?一?般管理費/
       - /sellinggeneralandadministrative(expenses?)?/
@@ -67,29 +74,34 @@ fields:
   経常利益:
     statement: income
     labels:
-      - /経常(利益|損失|損益)(金額)?/
+      - /(当期|四半期|中間)?経常(利益|損失|損益)(金額)?/
       # IFRS and US GAAP have no such line, and profit before tax stands in.
-      - label: /(継続事業(からの|に係る)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?)?純?(利益|損失|損益)/
-        unless: /特別(利益|損失)(合計)?|経常.*|法人税住民税及び事業税/
+      - label: /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?)?純?(利益|損失|損益)/
+        unless: /特別(利益|損失)(合計)?|.*経常.*|法人税住民税及び事業税/
 
   流動資産合計:
     statement: balance
+    positive: true # Older Japanese accounts put subtotals in brackets.
     labels:
       - /流動資産合?計/
       - 流動資産
-      - /totalcurrentassets|currentassetstotal/
+      - /(sub)?total(current|shortterm)assets|currentassetstotal/
       - current assets
-    headings: [流動資産, current assets]
+    headings:
+      - /流動資産|currentassets?/
+      - {label: /current/, under: &assets /assets/}
 
   固定資産合計:
     statement: balance
+    positive: true
     labels:
       - /(固定|非流動)資産合?計/
       - /(固定|非流動)資産/
-      - /total(noncurrent|longterm)assets|noncurrentassetstotal/
+      - /(sub)?total(noncurrent|longterm)assets|noncurrentassetstotal/
       - non-current assets
     headings:
-      - /(固定|非流動)資産|(noncurrent|longterm)assets/
+      - /(固定|非流動)資産|(noncurrent|longterm)assets?/
+      - {label: /noncurrent|longterm/, under: *assets}
       - label: fixed assets
         unless: /(total)?otherassets|(less)?accumulateddepreciation.*/
 
@@ -99,11 +111,12 @@ fields:
     labels:
       - /流動負債合?計/
       - 流動負債
-      - /totalcurrentliabilities|currentliabilitiestotal/
-      - /currentliabilities|creditors(amounts)?(falling)?duewithinoneyear/
+      - /(sub)?total(current|shortterm)<liabilities>|currentliabilitiestotal/
+      - /current<liabilities>|creditors(amounts)?(falling)?duewithinoneyear/
     headings:
       - 流動負債
-      - /currentliabilities|creditors(amounts)?(falling)?duewithinoneyear/
+      - {label: /current/, under: &liabilities /liabilities.*|equityandliabilities/}
+      - /current<liabilities>|creditors(amounts)?(falling)?duewithinoneyear/
 
   固定負債合計:
     statement: balance
@@ -111,11 +124,12 @@ fields:
     labels:
       - /(固定|非流動)負債合?計/
       - /(固定|非流動)負債/
-      - /total(noncurrent|longterm)liabilities|noncurrentliabilitiestotal/
-      - /noncurrentliabilities|creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
+      - /(sub)?total(noncurrent|longterm)<liabilities>|noncurrentliabilitiestotal/
+      - /noncurrent<liabilities>|creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
     headings:
-      - /(固定|非流動)負債|(noncurrent|longterm)liabilities/
+      - /(固定|非流動)負債|(noncurrent|longterm)<liabilities>/
       - /creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
+      - {label: /noncurrent|longterm/, under: *liabilities}
 
   純資産合計:
     statement: balance
@@ -131,6 +145,8 @@ fields:
       - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit)|equity|純資産|資本|株主資本合計/
         unless_below: *minority
       - /net(assets|liabilities)+/
+      - label: /equity|資本|純資産/ # A heading with a figure, above its parts.
+        between: [/.*/, /.*(attributable|capital|資本金|株主資本|帰属).*/]
       - label: /total(?!.*liabilit)\w*((stock|share)holders(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
         unless_below: *minority
     headings:
@@ -139,40 +155,42 @@ fields:
   営業活動キャッシュフロー:
     statement: cash_flow
     labels:
-      - /営業活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|営業活動<net_ja>/
+      - /営業活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|営業活動<net_ja>/
       - /<net>(operating(activities|activity)?)|netoperatingcash(in|out)?flows?|totaloperatingactivities/
+      - label: /<net>operations/
+        unless_below: &tax /.*tax(es|ation)?(paid|received)\w*/
       - /<cash>operatingactivities/
-      - label: /(<net>|<cash>)operations|operatingcashflows?/
-        unless_below: /.*tax(es|ation)?(paid|received)\w*/
+      - label: /<cash>operations|operatingcashflows?/
+        unless_below: *tax
       - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
         unless: &discontinued /.*discontinued.*(activities|operations)|非継続.*/
     headings:
       - /営業活動による<cash_ja>/
-      - /(<cash>)?operatingactivities/
+      - /(<cash>)?operat(ing(activities)?|ions)/
 
   投資活動キャッシュフロー:
     statement: cash_flow
     labels:
-      - /投資活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
+      - /投資活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
       - /<net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
       - /<cash>invest(ing|ment)activities|<cash>investing/
       - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
         unless: *discontinued
     headings:
       - /投資活動による<cash_ja>/
-      - /(<cash>)?investingactivities/
+      - /(<cash>)?investing(activities)?/
 
   財務活動キャッシュフロー:
     statement: cash_flow
     labels:
-      - /財務活動(による|からの|に係る)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
+      - /財務活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
       - /<net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
       - /<cash>financ(ing|ial)activities|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
         unless: *discontinued
     headings:
       - /財務活動による<cash_ja>/
-      - /(<cash>)?financingactivities/
+      - /(<cash>)?financing(activities)?/
 
 # Lines that are read only to check the others.
 supporting:
@@ -188,7 +206,7 @@ supporting:
   total assets:
     statement: balance
     labels:
-      - /資産(の部)?合計|総資産/
+      - /資産(の部)?合?計|総資産/
       - total assets
   deferred assets:
     statement: balance
@@ -201,7 +219,7 @@ supporting:
     statement: balance
     positive: true
     labels:
-      - /負債(の部)?合計/
+      - /負債(の部)?合?計/
       - total liabilities
   statutory reserves:
     statement: balance
@@ -213,7 +231,7 @@ supporting:
     labels: [/売却目的.*負債|liabilities.*heldfor(sale|distribution)/]
   temporary equity:
     statement: balance
-    labels: [/total(temporary|mezzanine)equity/, /(redeemable|(\w*convertible)preferred|償還可能).*/]
+    labels: [/total(temporary|mezzanine)equity/, /(redeemable|(\w*convertible)preferred|償還可能|少数株主持分).*/]
   exchange effect:
     statement: cash_flow
     last: true
@@ -236,7 +254,7 @@ identities:
     parts: [営業活動キャッシュフロー, 投資活動キャッシュフロー, 財務活動キャッシュフロー]
     perhaps: [exchange effect]
 
-# A statement has lines of at least two of its `signs`, and is whole once it has all of `ends`.
+# A statement is known by the lines of its `signs`, and is whole once it has all of `ends`.
 statements:
   income:
     signs:
@@ -250,9 +268,9 @@ statements:
   balance:
     signs:
       - /.*流動資産.*|現金(及び)?預け?金|現金及び現金同等物|.*currentassets|cash(and|at).*/
-      - /資産(の部)?合計|totalassets.*|netassets/
-      - /.*負債(の部)?合計|流動負債|total\w*liabilities|currentliabilities|creditors.*/
-      - /.*(純資産|資本)(の部)?合計|total\w*(equity|deficit)|.*holdersfunds/
+      - /資産(の部)?合?計|totalassets.*|netassets/
+      - /.*負債(の部)?合?計|流動負債|total\w*liabilities|current<liabilities>|creditors.*/
+      - /.*(純資産|資本)(の部)?合?計|(total\w*)?(equity|deficit)|.*holders(funds|equity)/
     ends:
       - /資産(の部)?合計|totalassets.*|netassets|(total)?currentassets/
       - /.*負債(の部)?合計|total\w*liabilities.*|netassets|(total)?currentliabilities/
@@ -267,8 +285,10 @@ statements:
 
 # What <name> stands for in a regular expression.
 phrases:
+  selling_and_administrative: (operating|store)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?
+  liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?
   cash_ja: キ[ャヤ][ッツ]シ[ュユ]フ[ロ口]
-  net_ja: (から|に|により|によって)(得た|得られた|使用した|使用された|調達した|生じた|増加した|減少した|又は|または|の)+(正味|純)?(現金(及び現金同等物)?|キャッシュ(フロ)?)(純額|合計)?
-  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent)+
+  net_ja: (から|に|により|による|によって)(得た|得られた|使用した|使用された|調達した|生じた|増加した|減少した|又は|または|の)*(正味|純)?(現金(及び現金同等物)?|キャッシュ(フロ)?)(の純?(増加|減少|増減)+額?)?(純額|合計)?
+  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent|through)+
   cash: cash(cash|(in|out)?flows?|and|equivalents|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|related|relating|required|net)*
   continuing: ((of|from)?continuingoperations)?

@@ -49,9 +49,16 @@ def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
         above, below = [i for i in lines if i < index], [i for i in lines if i > index]
         if any_is(label.unless, above + below) or any_is(label.unless_below, below):
             continue
+        headings = [i for i in range(index) if rows[i].is_heading and not _is_term(names[i])]
+        if label.under and not any_is(label.under, headings[-1:]):
+            continue
         first, second = label.between or (None, None)
         if not label.between or (any_is(first, above[-1:]) and any_is(second, below[:1])):
             yield index
+
+
+def _is_term(name: str) -> bool:
+    return bool(pattern("bare_term").fullmatch(name))
 
 
 def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
@@ -65,9 +72,12 @@ def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
         name = fold(row.label)
         adds_up = abs(cell.value - total) <= count * last_digit(cell.value)
         # A 合計 with more lines of the section after it is only part of the way.
-        is_last = pattern("bare_total").fullmatch(name) and below.indent <= heading.indent + 1
+        leaves_section = below.indent <= heading.indent + 1
+        is_last = name == "total" or (pattern("bare_total").fullmatch(name) and leaves_section)
         if count and adds_up and (not name or is_last):
             yield row
+            if leaves_section and below.label and section[1].indent > heading.indent + 1:
+                return  # The next sum with no name, such as total assets, takes in other lines.
         elif name and not (adds_up and count > 1):
             total, count = total + cell.value, count + 1
 

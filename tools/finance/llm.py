@@ -13,10 +13,11 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from tools.base.errors import GaiaError, InputError
 from tools.finance.checks import run_checks, suspects
 from tools.finance.evidence import verified
+from tools.finance.pages import has_figures, names_a_statement
 from tools.finance.record import Financials, Value
 from tools.finance.report import Report
 from tools.finance.rules import Reading
-from tools.finance.statements import Statements, has_figures, names_a_statement
+from tools.finance.statements import Statements
 from tools.finance.vocabulary import REVISION, SPLIT, Fields, read_yaml
 from tools.finance.wording import load_data
 

@@ -30,12 +30,14 @@ _DATES = [
 _YEARS = re.compile(
     rf"(?<![\d,.])({_YEAR})(?:[/-](\d\d)(?![\d/-]))?(?!,?\d\d)|(?:FY|[QH][1-4]|\dQ) ?'?(\d\d)\b"
 )
-_ERA = re.compile(rf"({'|'.join(WORDING['eras'])})(\d\d?|元)年")
+_ERA = re.compile(rf"({'|'.join(WORDING['eras'])})(\d\d?|元)(?:年|\.(\d\d?)\.(\d\d?))")
+_SHORT_YEAR = re.compile(r"(?<![\d,.])'?(\d\d)年(?=\d\d?月|度)")
 _COUNT = re.compile(
     rf"(?<![\w-])(\d\d?|{'|'.join(WORDING['counts'])})[ -]?(months?|weeks?|m\b)"
     r"|(\d\d?)[ヶヵかカケ]月"
 )
 _RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
+_PART_OF_YEAR = re.compile(r"月期\W*(?:第([1-4])四半期|中間)")
 _DAYS_A_MONTH = 30.44
 
 Day = tuple[int | None, int, int | None]
@@ -51,9 +53,9 @@ class Period:
     months: int | None = None
 
 
-def period_of(header: str, heading: str = "") -> Period:
+def period_of(header: str, heading: str = "", page: str = "") -> Period:
     """What `header` leaves out is taken from the table's `heading`."""
-    header, heading = western(plain(header)), western(plain(heading))
+    header, heading = western(plain(header), page), western(plain(heading), page)
     year = year_in(header)
     days = days_in(header)
     if not days or year is None:
@@ -61,15 +63,28 @@ def period_of(header: str, heading: str = "") -> Period:
         year = year or max((each[0] for each in above if each[0]), default=None)
         days = days or [each for each in above if each[0] == year] or above[-1:]
     end = as_date(year, *days[-1][1:]) if days and year else None
+    if end and days[-1][2] is None and (part := _PART_OF_YEAR.search(header)):
+        months_gone = 3 * int(part[1] or 2)  # 2026年3月期 第3四半期 ends in December 2025.
+        end = shifted(end, months_gone - 12)
     months = _months_between(header) or months_in(header)
-    if months is None:
+    only_names_a_quarter = months == 3 and "四半期" in header and not _months_between(header)
+    if months is None or (only_names_a_quarter and months_in(heading) == 0):
         months = _months_between(heading) or months_in(heading)
     return Period(year, end, months or None)
 
 
-def western(text: str) -> str:
-    """令和元年 becomes 2019年."""
-    return _ERA.sub(lambda m: f"{WORDING['eras'][m[1]] + int(m[2].replace('元', '1'))}年", text)
+def western(text: str, page: str = "") -> str:
+    """令和元年 becomes 2019年. So does 19年, unless the page counts in 平成."""
+    if text.isascii():
+        return text
+    start = WORDING["eras"]["平成"] if "平成" in text or "平成" in page else 2000
+    return _SHORT_YEAR.sub(lambda m: f"{start + int(m[1])}年", _ERA.sub(_without_era, text))
+
+
+def _without_era(match: re.Match[str]) -> str:
+    era, year, month, day = match.groups()
+    number = WORDING["eras"][era] + int(year.replace("元", "1"))
+    return f"{number}年{month}月{day}日" if month else f"{number}年"
 
 
 def year_in(text: str) -> int | None:

@@ -19,6 +19,7 @@ from tools.finance.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
 
 COVER_PAGES = 3
+OPEN_PAGES = 4
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
 
@@ -37,6 +38,7 @@ class Report:
         """The pages that were read by OCR."""
         self._texts: dict[int, str] = {}
         self._lines: dict[int, list[Line]] = {}
+        self._open: dict[int, Any] = {}
         self._may_lack_fonts = False
 
     def __enter__(self) -> Self:
@@ -104,7 +106,12 @@ class Report:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
-        with self._pdfium(), closing(self._pdf[number - 1]) as page:
+        """The last few stay open: PDFium reloads a font whenever no open page uses it."""
+        with self._pdfium():
+            page = self._open.pop(number) if number in self._open else self._pdf[number - 1]
+            self._open[number] = page
+            if len(self._open) > OPEN_PAGES:
+                self._open.pop(next(iter(self._open))).close()
             yield page
 
     @contextmanager

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from tools.files import limits
+from tools.finance.pages import find_statements, names_a_statement
 from tools.finance.report import Report
-from tools.finance.statements import Statements, find_statements, names_a_statement
+from tools.finance.statements import Statements
 
 MAX_OCR_PAGES = 200
 READ_IN_FULL = 6

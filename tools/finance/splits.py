@@ -12,6 +12,7 @@ from tools.finance.tables.page import text_of
 from tools.finance.wording import pattern, plain
 
 REACH = 120  # Characters between a split's date and the word itself.
+_GLOSS = re.compile(r"\([^()]*(?:含む|同じ|いう|いいます)。?\)")  # Its 。 ends no sentence.
 _DATE = re.compile(r"(\d{4})年(\d\d?)月(?:(\d\d?)日)?")
 
 
@@ -24,6 +25,7 @@ def share_split(report: Report, company: str, period: Period) -> Value:
         if "割" not in report.text(page):
             continue
         text = western(plain(report.text(page)).replace(" ", ""))
+        text = _GLOSS.sub("", text)
         for mention in pattern("splits", "mention").finditer(text):
             before = text[: mention.start()].rpartition("。")[2][-REACH:]
             is_own = _is_own(before, company, text)
@@ -46,6 +48,8 @@ def _is_own(before: str, company: str, page_text: str) -> bool:
 def _is_recent(before: str, after: str, since: date) -> bool:
     if pattern("splits", "restated").search(before):
         return True
+    if dated := pattern("splits", "dated_after").match(after):
+        before = dated[0]
     dates = [
         as_date(int(found[1]), int(found[2]), int(found[3] or 1))
         for found in _DATE.finditer(before)

@@ -11,7 +11,7 @@ from pydantic import Field as Constraint
 
 from tools.base.errors import InputError
 from tools.files.text import read_text
-from tools.finance.tables.table import Table
+from tools.finance.tables.table import Row, Table
 from tools.finance.wording import fold, load_data
 
 Kind = Literal["income", "balance", "cash_flow"]
@@ -57,6 +57,8 @@ class Label(_Strict):
     unless: Pattern | None = None
     """It does not count if another line of the statement matches this."""
     unless_below: Pattern | None = None
+    under: Pattern | None = None
+    """It counts only below this heading, as "Current" does below "Assets"."""
     between: tuple[Pattern, Pattern] | None = None
     """It counts only as the one line between these two."""
 
@@ -115,15 +117,15 @@ def read_yaml(path: Path, shape: TypeAdapter[_Shape]) -> _Shape:
 
 
 def count_signs(table: Table, kind: Kind) -> int:
-    return _matched(OUTLINES[kind].signs, table)
+    return _matched(OUTLINES[kind].signs, table.rows)
 
 
 def is_unfinished(table: Table, kind: str | None) -> bool:
     """Whether a statement of this kind has yet to reach its last lines."""
     ends = next((outline.ends for name, outline in OUTLINES.items() if name == kind), [])
-    return _matched(ends, table) < len(ends)
+    return _matched(ends, [row for row in table.rows if not row.is_heading]) < len(ends)
 
 
-def _matched(patterns: list[re.Pattern[str]], table: Table) -> int:
-    labels = [fold(row.label) for row in table.rows if not row.is_heading]
+def _matched(patterns: list[re.Pattern[str]], rows: list[Row]) -> int:
+    labels = [fold(row.label) for row in rows]
     return sum(any(map(pattern.fullmatch, labels)) for pattern in patterns)

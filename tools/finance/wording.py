@@ -8,8 +8,9 @@ from typing import Any
 
 import yaml
 
-_ASIDE = re.compile(r"\((?![^()]*(?:continu|継続))[^()]*\)")
-_NUMBERING = re.compile(r"^(?:[ivx]+(?=[^\x00-\x7f]| [^\x00-\x7f]|\.)|[a-h][.)] )")
+TITLE_LENGTH = 130
+_ASIDE = re.compile(r"\((?![^()]*(?:continu|継続))[^()]*\)|\[[a-z+ ]{1,9}\]| [-\u2013] [a-e]$")
+_NUMBERING = re.compile(r"^(?:[ivx]+(?=[^\x00-\x7f]|[ .])|[a-h][.)] )")
 _TAIL = re.compile(r"(?:注記?|(?<=[a-z]{4})notes?(?=\W*\d))[\W\d]*$")
 _OR_LOSS = re.compile(r"(?<=利益)(?:又は|または).*損失$|(?<=利益)損失$")
 _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
@@ -37,6 +38,13 @@ def pattern(*keys: str) -> re.Pattern[str]:
 def first_named(group: str, text: str) -> Any:
     """The first name in a group of wording.yaml whose pattern is in `text`, or None."""
     return next((name for name in WORDING[group] if pattern(group, name).search(text)), None)
+
+
+def title_kind(text: str) -> str | None:
+    """Which statement a line is the title of, if any."""
+    if len(text) > TITLE_LENGTH or not (kind := first_named("titles", text)):
+        return None
+    return None if pattern("not_a_title").search(text.partition(" (")[0]) else str(kind)
 
 
 def is_japanese(text: str) -> bool:

@@ -33,21 +33,27 @@ not_a_title:
 not_primary: 参考|概要|summar|selected|pro ?forma|consolidating|adjusted|non-gaap|underlying|supplement|five.year|highlights|segment|by quarter
 unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of|and|or|other)$
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
-unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before|operating|investing|financing)|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|又は|による)$
+unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before)|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|および|並びに|又は|による|に係る|に帰属する)$
+end_of_a_label: ^activities\b
 continued: continued|cont['’]?d|続き|つづき
 refers_to_notes: accompanying (?:\w+ )?notes|see (?:the )?notes to|integral part|in conjunction with|form part of
 scope:
   parent_only: non-?consolidated|unconsolidated|parent(?:\scompany)? only|非連結|個別|単体
   consolidated: consolidated|\bgroup\b|連結
   parent: \b(?:parent|company|bank|stand-?alone|separate)\b
+# A page on which statements whose titles do not say so are the parent's own.
+parent_page: \(parent(?:\s+company)?\)|parent(?:\s+company)?[\s-]+only|financial\s+information\s+of\s+(?:the\s+)?(?:registrant|parent)
+# Above a table with no title, these show that it is no primary statement.
+in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
 is_total: ^total|合計$
 bare_total: 合?計|小計|(?:sub)?total
+bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
 
 columns:
   note: ^\(?(?:notes?|ref|注記?|番号)(?![a-z])
-  change: 増減|比較|前[年期]\w*比|change|varian|\bvar\b|increase|decrease|growth|\bvs\b|\binc\b|better
+  change: 増減|比較|前[年期]\w*比|change|varian|\bvar\b|increase|decrease|growth|\bvs\b|\binc\b|better|\b[AB]\)? ?[-−/] ?\(?[AB]\b
   percent: "%|構成比|百分比|比率|percent"
   forecast: 予想|見通し|forecast|guidance|outlook|budget|pro ?forma
   total: total|reported|statutory|合計
@@ -73,7 +79,7 @@ units:
   10000000: \bcrores?\b
   1000000: 百万|millions?\b|[$€£¥] ?['’]?(?:m|mn|mm|mil)\b|\b(?-i:[A-Z]{3} ?['’]?(?:m|mn|M)|M(?:EUR|SEK|NOK|DKK|CHF|USD)|Rm|m[€$])(?!\w)|\bmio\b
   100000: \bla(?:kh|c)s?\b
-  1000: 千円|千米?ドル|thousands?\b|(?<![\d,.])000(?![\d,])|[$€£¥] ?k\b|\b(?-i:[kKT](?:EUR|SEK|NOK|DKK|CHF|USD|€))|(?-i:[A-Z]{3}) 1[, ]?000\b
+  1000: 千円|千米?ドル|thousands?\b|(?<![\d,.])000(?![\d,])|[$€£¥] ?k\b|\b(?-i:[kKT](?:EUR|SEK|NOK|DKK|CHF|USD|€))|(?:(?-i:[A-Z]{3})|[$€£]) ?1[, '’.]?000\b
   1: 単位\W*円|\(円\)|^円$
 amount_in_prose: \d ?(?:million|billion|thousand|百万円|千円|億円)
 # A line elsewhere on the page that gives the unit of all its tables.
@@ -132,7 +138,8 @@ cover:
 
 splits:
   mention: 株式の?分割|\d株(?:の割合)?(?:で|をもって|に)分割
-  hypothetical: ^[^。]{0,40}?(?:場合|とき|際に)
+  hypothetical: ^[^。]{0,40}?(?:場合|とき|際に)|^[^。]{0,8}比率(?![^。]{0,3}\d)
+  dated_after: ^\((?:効力発生日:?)?\d{4}年\d+月\d+日(?:付|効力)?
   restated: 前(?:連結会計|事業)年度の?期首に(?:当該)?$
   not_effective: ^(?:現在|時点|末|期|まで)
   other_company: 同社|株式会社|\(株\)|子会社|銘柄

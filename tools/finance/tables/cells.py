@@ -25,6 +25,8 @@ _OPENS = re.compile(rf"{_SIGN}\(?|[△▲(]")
 _MARK = re.compile(r"(?:[※*\uff0a]\d{0,2}[,、\uff0c]?)+(?:[,、\uff0c]\d\d?)*|\(注\d*\)")
 _AMOUNT = re.compile(r"[△▲(-]?\d+(?:,\d{3})+\)?|\(\d{3}\)")  # Never a date or a note.
 _YEAR = re.compile(r"(?:19[89]|20[0-6])\d\*?")
+_BESIDE_YEARS = re.compile(rf"{_SIGN}1[,.' \u2019]000|\(\d\)")  # A unit, or a footnote's mark.
+_IN_BRACKETS = re.compile(r"[【\u3014\[]([△▲]?[\d,]{3,})[】\u3015\]]")
 # Where a word is really two: dot leaders, a full-width note mark, or a figure that touches.
 _SEAM = re.compile(
     r"\s+|[.…·_]{3,}|…+|(?<=[\d)])(?=[△▲$※])"
@@ -137,7 +139,7 @@ def _cells(words: Line) -> Line:
             numeric[i] = not _leads_into(words[i], words[i + 1].text, near[i], first=i == 0)
     for i in range(1, len(words)):
         numeric[i] &= numeric[i - 1] or not near[i - 1] or _ends_a_row(words, numeric, near, i)
-    if all(_YEAR.fullmatch(_narrow(w.text)) for w, n in zip(words, numeric, strict=True) if n):
+    if _are_headers([_narrow(w.text) for w, n in zip(words, numeric, strict=True) if n], words):
         numeric = [False] * len(words)
 
     groups: list[Line] = []
@@ -147,6 +149,13 @@ def _cells(words: Line) -> Line:
         else:
             groups.append([Figure(_narrow(word.text), *word[1:]) if numeric[i] else word])
     return [group[0] if len(group) == 1 else merged(group) for group in groups]
+
+
+def _are_headers(numbers: list[str], line: Line) -> bool:
+    others = [text for text in numbers if not _YEAR.fullmatch(text)]
+    if not others or not all(map(_BESIDE_YEARS.fullmatch, others)):
+        return not others
+    return any(_YEAR.fullmatch(word.text[-4:]) for word in line[-2:])
 
 
 def _leads_into(number: Box, word: str, near: bool, first: bool) -> bool:
@@ -170,6 +179,8 @@ def is_figure(text: str) -> bool:
 
 
 def _narrow(text: str) -> str:
+    if subtotal := _IN_BRACKETS.fullmatch(text):
+        return subtotal[1]
     if text.isascii() or "①" <= text[0] <= "⒛":  # These would turn into plain digits.
         return text
     return unicodedata.normalize("NFKC", text) or text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tools.files.layout import Box, Line, union
 from tools.finance.periods import days_in, months_in, period_of, western, year_in
@@ -19,6 +20,7 @@ _FACETS: list[Callable[[str], object]] = [
     days_in,
     lambda text: months_in(text) is not None,
     lambda text: text.isascii() and first_named("scope", text),
+    lambda text: re.match("[当前](?!年.*比)", text),
 ]
 
 
@@ -85,7 +87,7 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
     signs = [figure.text for figure in band.figures if not figure.text[0].isdigit()][:3]
     elsewhere = [text for text in page_text if pattern("unit_note").search(text)]
     unit = unit_in([text for text in near if not pattern("amount_in_prose").search(text)])
-    period = period_of(band.header, " ".join(heading[-4:]))
+    period = period_of(band.header, " ".join(heading[-4:]), "".join(page_text))
     if role == "percent":
         return Column(band.header, period, role)
     currency = currency_in([*near[: len(band.headers) + 4], *signs, *elsewhere])
@@ -98,7 +100,7 @@ def _parts(cell: Box) -> list[Box]:
     for count in (4, 3, 2):
         size = len(words) // count
         texts = [" ".join(words[i * size : (i + 1) * size]) for i in range(count)]
-        if size * count == len(words) and any(_all_have(texts, facet) for facet in _FACETS[:3]):
+        if size * count == len(words) and any(all(_has(t, f) for t in texts) for f in _FACETS[:3]):
             if re.search(r"至|\bto\b|\band\b|[~\uff5e]", cell.text) and cell.text.count("至") < 2:
                 break
             step = (cell.right - cell.left) / count
@@ -109,8 +111,9 @@ def _parts(cell: Box) -> list[Box]:
     return [cell]
 
 
-def _all_have(texts: list[str], facet: Callable[[str], object]) -> bool:
-    return all(facet(western(plain(text))) for text in texts)
+@lru_cache(maxsize=1024)
+def _has(text: str, facet: Callable[[str], object]) -> bool:
+    return bool(facet(western(plain(text))))
 
 
 def _says_note(cell: Box) -> bool:
@@ -132,13 +135,12 @@ def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band
 
 def _share_headers(bands: list[Band], header: list[Line]) -> None:
     """ "Year ended December 31," stands over one column, and belongs to all three."""
+    telling = [[c for c in line if any(_has(c.text, f) for f in _FACETS)] for line in header]
     for facet in _FACETS:
-        lacking = [band for band in bands if not facet(western(band.header))]
-        for index in reversed(range(len(header)) if lacking else ()):
-            cells = [cell for cell in header[index] if facet(western(plain(cell.text)))]
-            for band in lacking if cells else ():
-                if not facet(western(band.header)):
-                    cell = _spanning(cells, bands, band)
+        for index, cells in reversed(list(enumerate(telling))):
+            for band in bands if cells else ():
+                cell = _spanning(cells, bands, band)
+                if _has(cell.text, facet) and not _has(band.header, facet):
                     band.headers[index] = f"{cell.text} {band.headers.get(index, '')}"
 
 

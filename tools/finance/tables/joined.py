@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tools.finance.report import Report
-from tools.finance.tables.page import page_tables, text_of, title_kind
+from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Column, Table
 from tools.finance.units import unit_in
 from tools.finance.vocabulary import is_unfinished
-from tools.finance.wording import first_named, fold, pattern
+from tools.finance.wording import first_named, fold, pattern, title_kind
 
 
 class TableReader:
@@ -31,11 +31,17 @@ class TableReader:
             self._page = page
             for table in found:
                 table.ocr = page in self._report.scanned
-                if self.tables and self._continues(self.tables[-1], table):
-                    _append(self.tables[-1], table)
-                else:
-                    self.tables.append(table)
+                self._add(table)
         return self.tables
+
+    def _add(self, table: Table) -> None:
+        last = self.tables[-1] if self.tables else None
+        if last and _repeats(last, table):
+            table.title = f"{last.title} {table.title}".strip()
+        elif last and self._continues(last, table):
+            _append(last, table)
+            return
+        self.tables.append(table)
 
     def _continues(self, first: Table, second: Table) -> bool:
         if second.page - first.pages[-1] > 1 or not _same_columns(first.columns, second.columns):
@@ -55,6 +61,14 @@ class TableReader:
         running = {_bare(text_of(line)) for line in self._report.lines(first.pages[-1])}
         news = [line for line in second.heading if _bare(line) not in running]
         return all(pattern("table_furniture").search(line) or unit_in([line]) for line in news)
+
+
+def _repeats(first: Table, second: Table) -> bool:
+    """One title can stand over two tables with the same lines: the quarter's, and the year's."""
+    if second.page - first.pages[-1] > 1 or title_kind(second.title):
+        return False
+    a, b = ({fold(row.label) for row in table.rows} for table in (first, second))
+    return bool(title_kind(first.title)) and len(a & b) >= max(len(a) / 2, 3)
 
 
 def _same_columns(first: list[Column], second: list[Column]) -> bool:

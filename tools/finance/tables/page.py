@@ -11,7 +11,7 @@ from tools.finance.tables.panels import panels
 from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Row, Table
 from tools.finance.units import unit_in
-from tools.finance.wording import first_named, pattern, plain
+from tools.finance.wording import pattern, plain, title_kind
 
 # In heights of the text.
 TABLE_GAP = 4.5
@@ -19,7 +19,6 @@ HEADER_GAP = 3
 # In lines.
 HEADING_LINES = 12
 FIRST_LABEL_LINES = 7
-TITLE_LENGTH = 130
 
 
 def page_tables(
@@ -41,13 +40,6 @@ def page_tables(
 
 def text_of(line: Line) -> str:
     return plain(" ".join(cell.text for cell in line))
-
-
-def title_kind(text: str) -> str | None:
-    """Which statement a line is the title of, if any."""
-    if len(text) > TITLE_LENGTH or not (kind := first_named("titles", text)):
-        return None
-    return None if pattern("not_a_title").search(text.partition(" (")[0]) else str(kind)
 
 
 def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:

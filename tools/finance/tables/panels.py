@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tools.files.layout import Box, Line, lines_of
 from tools.finance.tables.cells import Figure
-from tools.finance.wording import is_japanese
+from tools.finance.wording import is_japanese, plain, title_kind
 
 MIN_LINES = 3
 PROSE_WORDS = 5
@@ -27,8 +27,15 @@ def panels(lines: list[Line]) -> list[list[Line]]:
     gutter = max(sorted(edges), key=lambda x: (len(witnesses(x)) - crossings(x), x))
     for start, end in _runs(lines, gutter):
         inside = [index for index in witnesses(gutter) if start <= index < end]
+        if len(inside) < MIN_LINES:
+            continue
+        # The title of a statutory balance sheet belongs to both halves, wherever it is set.
+        shared = next(i for i in range(start, end) if _is_on_both_sides(lines[i], gutter))
+        start = shared if sum(map(_is_title, lines[start:shared])) == 1 else start
+        # A statement below the two may take the whole width again.
+        end = next((index for index in range(inside[-1] + 1, end) if _is_title(lines[index])), end)
         cells = [cell for line in lines[start:end] for cell in line]
-        if len(inside) >= MIN_LINES and any(isinstance(cell, Figure) for cell in cells):
+        if any(isinstance(cell, Figure) for cell in cells):
             left = panels(lines_of(cell for cell in cells if cell.centre < gutter))
             right = panels(lines_of(cell for cell in cells if cell.centre >= gutter))
             return [lines[:start] + left[0], *left[1:], *right, *panels(lines[end:])]
@@ -42,6 +49,15 @@ def _gaps(line: Line) -> Iterator[tuple[float, float]]:
         after_prose = len(before.text.split()) >= PROSE_WORDS and isinstance(line[-1], Figure)
         if (after_row or after_prose) and _is_label(cell):
             yield before.right, cell.left
+
+
+def _is_on_both_sides(line: Line, gutter: float) -> bool:
+    return line[0].centre < gutter <= line[-1].centre
+
+
+def _is_title(line: Line) -> bool:
+    text = plain(" ".join(cell.text for cell in line))
+    return is_japanese(text) and bool(title_kind(text))
 
 
 def _is_label(cell: Box) -> bool:

@@ -86,6 +86,8 @@ def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> 
         return False
     if above.count("(") > above.count(")") or pattern("unfinished_label").search(above):
         return True
+    if pattern("end_of_a_label").match(below):
+        return True
     if not is_japanese(above):
         return below[0].islower() or (is_tight and not below[0].isupper())
     is_full = upper.right > margin - 2.5 * upper.height and line.label.left > upper.left - 1

@@ -1,0 +1,81 @@
+"""Of all the tables that look like statements, the primary ones."""
+
+from dataclasses import replace
+
+from tools.finance.periods import days_in, western
+from tools.finance.statements import Statement, Statements, recency
+from tools.finance.vocabulary import OUTLINES
+from tools.finance.wording import is_japanese
+
+NEARBY_PAGES = 8
+STALE_DAYS = 60
+# In merit.
+PRIMARY = 22
+CLOSE, FAR = 2, 6
+
+
+def best_set(candidates: list[Statement]) -> Statements:
+    """Primary statements stand together, and summaries of them do not."""
+    consolidated = {
+        each.kind for each in candidates if each.scope == "consolidated" and each.merit > PRIMARY
+    }
+    if len(consolidated) > 1:  # Even if the parent's set is the fuller one.
+        candidates = [each for each in candidates if not each.is_parents]
+    best: Statements = {}
+    for anchor in candidates:
+        near = [
+            each
+            for each in candidates
+            if abs(each.table.page - anchor.table.page) <= NEARBY_PAGES
+            and _belong_together(anchor, each)
+        ]
+        group: Statements = {}
+        for kind in OUTLINES:
+            if rivals := [each for each in near if each.kind == kind]:
+                group[kind] = _most_current(rivals)
+        if _rank(group) > _rank(best) + CLOSE or _supersedes(group, best):
+            best = group
+    return _without_stale(best)
+
+
+def _without_stale(group: Statements) -> Statements:
+    """Where each period has a table of its own and the current one was missed, none is better."""
+    ends = {
+        kind: end
+        for kind, each in group.items()
+        if (end := each.column.period.end) and _has_a_day(each.column.header)
+    }
+    stale = {kind for kind, end in ends.items() if (max(ends.values()) - end).days > STALE_DAYS}
+    return {kind: replace(s, index=None) if kind in stale else s for kind, s in group.items()}
+
+
+def _has_a_day(header: str) -> bool:
+    return any(year and day for year, _, day in days_in(western(header)))
+
+
+def _belong_together(anchor: Statement, other: Statement) -> bool:
+    if other.scope is None and not is_japanese(other.table.title):
+        return anchor.scope != "parent"
+    return other.scope == anchor.scope
+
+
+def _rank(group: Statements) -> float:
+    return sum(statement.merit for statement in group.values())
+
+
+def _supersedes(group: Statements, best: Statements) -> bool:
+    """Whether it is as good, and for a later or longer period."""
+    shared = [
+        (recency(group[kind].column), recency(best[kind].column)) for kind in group & best.keys()
+    ]
+    newer = all(a >= b for a, b in shared) and any(a > b for a, b in shared)
+    return newer and _rank(group) > _rank(best) - CLOSE
+
+
+def _most_current(rivals: list[Statement]) -> Statement:
+    top = max(each.merit for each in rivals)
+    serious = [each for each in rivals if each.merit > top - FAR]
+    latest = max(recency(each.column) for each in serious)
+    current = [each for each in serious if recency(each.column) == latest]
+    top = max(each.merit for each in current)
+    return next(each for each in current if each.merit > top - CLOSE)
