@@ -8,9 +8,11 @@ from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
+from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
 from agent.postprocess.numbers import as_number, numbers_in, roundings
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import words
+from agent.postprocess.wording import wants
 
 _OPENING = r"(?:^|, )(?:(?:in|on|at) )?"
 # "Who was…", "How much…", "What is the total…", "Which farm has…"
@@ -35,7 +37,11 @@ def objection(question: str, value: Any, code: str, evidence: str) -> str | None
     `evidence` is all that the model has seen apart from the question: the attachment's
     preview and what its code printed.
     """
-    return wrong_type(question, value) or _unsupported(question, value, code, evidence)
+    return (
+        wrong_type(question, value)
+        or _out_of_order(question, value)
+        or _unsupported(question, value, code, evidence)
+    )
 
 
 def wrong_type(question: str, value: Any) -> str | None:
@@ -66,6 +72,18 @@ def wrong_type(question: str, value: Any) -> str | None:
         if winner := _THE_WINNER.search(asked.request):
             return f"The question asks which {winner[1]}, and that is a number."
     return None
+
+
+def _out_of_order(question: str, value: Any) -> str | None:
+    """It is sent back, since only the model knows what the items should be sorted by."""
+    separator = demands(question).separator or ","
+    items = split_items(coerce_answer(question, strip_answer(question, value)), separator[0])
+    if len(items) < 2 or not wants(question, "alphabeti") or not asks_sorted(question):
+        return None
+    surnames = [item.rpartition(" ")[2] for item in items]
+    if is_sorted_as_asked(question, items) or is_sorted_as_asked(question, surnames):
+        return None
+    return "The question asks for alphabetical order. Use sorted([...])."
 
 
 def _unsupported(question: str, value: Any, code: str, evidence: str) -> str | None:

@@ -8,7 +8,7 @@ from agent.postprocess.wording import wants
 
 _BACKWARDS = r"descending|decreasing|reverse|(?:larg|high|bigg)est to|\bz to a\b"
 _SORTED = (
-    rf"alphabet|ascending|increasing|\bsorted\b|(?:small|low)est to|numeric\w* order|{_BACKWARDS}"
+    rf"alphabeti|ascending|increasing|\bsorted\b|(?:small|low)est to|numeric\w* order|{_BACKWARDS}"
 )
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) +")
 _PIECE = re.compile(
@@ -49,7 +49,7 @@ def is_sorted_as_asked(question: str, items: list[str]) -> bool:
     if len(numbers) == len(items):
         return numbers == sorted(numbers, reverse=backwards)
     in_order = items == sorted(items, key=str.casefold, reverse=backwards)
-    return in_order and bool(wants(question, "alphabet"))
+    return in_order and bool(wants(question, "alphabeti"))
 
 
 def _split(text: str, separator: str) -> list[str]:

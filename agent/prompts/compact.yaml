@@ -132,6 +132,9 @@ task: |
   {% endif %}
   Question: {{ question }}
   If the text says the answer, copy it in quotes: final_answer("...")
+  {% if attachment.name.lower().endswith(".pdf") %}
+  For a figure in a financial statement: final_answer(extract_financials({{ attachment.name | tojson }})[key])
+  {% endif %}
   {% else %}
   File {{ attachment.name }} ({{ attachment.kind }}):
   {{ attachment.text }}

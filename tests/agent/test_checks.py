@@ -67,6 +67,23 @@ def test_a_literal_needs_a_source(value, source, evidence, doubted):
     assert bool(objection("What is on the red card?", value, source, evidence)) == doubted
 
 
+@pytest.mark.parametrize(
+    ("question", "value", "doubted"),
+    [
+        ("List the trees in alphabetical order.", ["oak", "Ash"], True),
+        ("List them alphabetically, separated by semicolons.", "oak; ash", True),
+        ("List the trees in reverse alphabetical order.", ["ash", "oak"], True),
+        ("List the trees in alphabetical order.", ["ash", "Oak"], False),
+        ("List the trees in alphabetical order.", ["Scots Elm", "Holm Oak"], False),
+        ("List the trees in alphabetical order of their Latin names.", ["oak", "elm"], False),
+        ("List the trees from north to south.", ["oak", "ash"], False),
+        ("Which letters of the Greek alphabet are shown?", ["gamma", "delta"], False),
+    ],
+)
+def test_a_list_that_is_not_in_the_order_asked_for(question, value, doubted):
+    assert bool(objection(question, value, COMPUTED, "")) == doubted
+
+
 def test_a_verdict_needs_some_evidence():
     assert objection("Is 91 prime?", "Yes", "final_answer('Yes')", "")
     assert not objection("Is 91 prime?", "No", "final_answer('No')", "[7, 13]")
