@@ -99,7 +99,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
             tools=[tool for name, tool in self.tools.items() if name != "final_answer"],
             managed_agents=list(self.managed_agents.values()),
             instructions=self.instructions or "",
-            brief=brief,
+            brief=brief or getattr(self.model, "tiny", False),
         )
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ActionOutput]:
@@ -139,6 +139,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return bool(result.is_final_answer)
 
     def _observe(self, step: ActionStep, printed: str) -> None:
+        printed = self.research.take_notes() + printed
         step.observations = shorten(printed, self.prompt.observation_chars)
         step.observations_images = self.senses.take_pictures()
         self.review.observe(step.observations)

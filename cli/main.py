@@ -22,6 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     show_logs()
     try:
         status: int = importlib.import_module(args.module).run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As after `| head`. Python would flush, and fail, again at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except GaiaError as error:
         say(str(error))
         return 2 if isinstance(error, InputError) else 1

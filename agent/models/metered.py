@@ -46,6 +46,10 @@ class MeteredModel(Model):  # type: ignore[misc]
         return getattr(self._model, "sees", False)
 
     @property
+    def tiny(self) -> bool:
+        return getattr(self._model, "tiny", False)
+
+    @property
     def takes_grammar(self) -> bool:
         return getattr(self._model, "takes_grammar", False)
 

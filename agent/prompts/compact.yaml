@@ -1,8 +1,9 @@
 # The prompt for small models and tight token limits. full.yaml explains the keys.
-# A small model follows examples far better than it follows rules.
+# A small model follows examples far better than it follows rules. Each tool that is listed makes a
+# tiny one worse at everything else, so it hears of most tools only beside a question that needs them.
 system: |
   Answer the question with one short Python code block that calls final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
-  {% set left_out = ("wayback", "youtube", "wikipedia_", "arxiv_") %}
+  {% set left_out = ("wayback", "youtube", "wikipedia_", "arxiv_") + (("web_search", "visit_page", "extract_financials", "extract_tables") if brief else ()) %}
   {% for tool in tools if not tool.name.startswith(left_out) %}
   {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description.split(". ")[0] }}
   {% endfor %}
@@ -71,11 +72,13 @@ system: |
   final_answer("58")
   ```
 
+  {% if not brief %}
   Question: According to the web, who designed the Tay Road Bridge?
   ```python
   print(web_search("Tay Road Bridge designer"))
   ```
 
+  {% endif %}
   Question: What does this code print?
   n = 3
   n *= 5
@@ -122,6 +125,11 @@ system: |
 task: |
   {% if not attachment %}
   Question: {{ question }}
+  {% if "://" in question %}
+  Read the page first: print(visit_page("..."))
+  {% elif "wikipedia" in question.lower() or " web" in question or "online" in question %}
+  Look it up first: print(web_search("..."))
+  {% endif %}
   {% elif attachment.output or attachment.is_prose %}
   {{ "The program printed" if attachment.output else "Text" }}:
   """

@@ -1,9 +1,9 @@
 # The prompt for strong models. To vary it, copy the keys that you want to change into a YAML
 # file and name that file in the setting `prompt`.
 
-# Can use: tools, managed_agents, instructions, and brief, which is true when the model's context
-# is tight. Nothing about the question belongs here: servers cache a prompt's start only while it
-# stays the same.
+# Can use: tools, managed_agents, instructions, and brief, which is true when the model is tiny or
+# its context is tight. Nothing about the question belongs here: servers cache a prompt's start only
+# while it stays the same.
 system: |
   You answer one question by writing Python, a step at a time. The answer is scored by exact match, so it must be right and in the form asked for.
 

@@ -13,6 +13,8 @@ from tools.base.workspace import Workspace
 def builtin_tools(
     senses: Senses, research: Research, workspace: Workspace, observation_chars: int
 ) -> list[Tool]:
-    web_tools = [PagedTool(function, observation_chars) for function in research.functions]
+    web_tools = [
+        PagedTool(function, observation_chars, research.notes) for function in research.functions
+    ]
     finance = finance_tools(senses, workspace, observation_chars)
     return [ReadFile(senses, observation_chars), *web_tools, *finance]

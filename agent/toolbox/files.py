@@ -44,6 +44,6 @@ class ReadFile(Tool):  # type: ignore[misc]
         question: str | None = None,
     ) -> str:
         text = self._senses.read(path, pages=pages, times=times, question=question or "").text
-        if search and search.strip():
+        if search and str(search).strip():
             return search_in(text, search, self._size)
         return text if part is None else part_of(text, int(part), self._size)

@@ -55,3 +55,13 @@ def test_the_guard_is_on_in_a_scored_run_and_off_in_ask(internet, provider, tmp_
     cli("eval", "tasks.jsonl", "--out", "run", *provider.flags)
     result = json.loads((tmp_path / "run" / "results.jsonl").read_bytes())
     assert (result["answer"], result["flags"]) == ("0", ["leak_blocked"])
+
+
+def test_a_tiny_model_hears_of_the_web_only_beside_a_question_that_needs_it():
+    model = Scripted(final("6 * 7"))
+    model.small = model.tiny = True
+    agent = GaiaAgent(model=model)
+    agent("What is 6 times 7?")
+    agent("How many berths does https://port.example/ list?")
+    assert ["visit_page" in "".join(call) for call in model.calls] == [False, True]
+    assert model.calls[0][0] == model.calls[1][0]

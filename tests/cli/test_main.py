@@ -49,3 +49,10 @@ def test_light_commands_load_nothing_heavy(args):
         loaded = {line.rpartition("|")[2].strip() for line in process.communicate()[1].splitlines()}
     assert "tools" in loaded
     assert loaded.isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})
+
+
+def test_a_reader_that_leaves_early_gets_no_traceback(provider):
+    with start("ask", "Six sevens?", *provider.flags) as process:
+        process.stdout.close()
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 1

@@ -6,7 +6,6 @@ import json
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from agent.toolbox.paging import PagedTool
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
@@ -175,8 +174,7 @@ class TestWayback:
 
     def test_the_date_is_noted_when_code_gets_the_bare_text(self, tools):
         research = tools.agent.research
-        wayback = PagedTool(research.wayback, 2000, research.notes)
-        assert wayback("a.example", 2015, raw=True).startswith("<!doctype")
+        assert tools.wayback("a.example", 2015, raw=True).startswith("<!doctype")
         assert "capture of 2019-09-03" in research.take_notes()
         assert research.take_notes() == ""
 
