@@ -1,5 +1,8 @@
 """A smolagents `CodeAgent` for GAIA, and the stages that put its answers into form."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from agent.answer import (
     Answer,
     AttemptError,
@@ -9,10 +12,12 @@ from agent.answer import (
     Step,
 )
 from agent.config import AgentConfig
-from agent.gaia_agent import GaiaAgent
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.format_pass import final_format_pass
 from agent.postprocess.strip import strip_answer
+
+if TYPE_CHECKING:
+    from agent.gaia_agent import GaiaAgent
+    from agent.postprocess.format_pass import final_format_pass
 
 __all__ = [
     "AgentConfig",
@@ -27,3 +32,11 @@ __all__ = [
     "final_format_pass",
     "strip_answer",
 ]
+_NEED_SMOLAGENTS = {"GaiaAgent": "gaia_agent", "final_format_pass": "postprocess.format_pass"}
+
+
+def __getattr__(name: str) -> Any:
+    """smolagents takes a second to load, and reading a run does without it."""
+    if name in _NEED_SMOLAGENTS:
+        return getattr(importlib.import_module(f"agent.{_NEED_SMOLAGENTS[name]}"), name)
+    raise AttributeError(f"module 'agent' has no attribute {name!r}")
