@@ -23,7 +23,7 @@ def test_the_table_shows_each_value_with_its_source():
     assert result.returncode == 0
     assert ["販管費", "1,878,204", "4", "販売費及び一般管理費"] in lines
     assert "in thousands of JPY, J-GAAP, consolidated, 9 months" in result.stdout
-    assert "the report has no" in result.stdout
+    assert "no cash-flow" in result.stdout
 
 
 def test_one_bad_file_in_a_folder_does_not_stop_the_rest():

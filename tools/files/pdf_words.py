@@ -15,6 +15,7 @@ import pypdfium2.raw as pdfium
 from tools.files.layout import Box, merged
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
+_TOUCHING = 0.05  # Of the text's height.
 _WORD = re.compile(r"[^\s-]*-+(?=[^\W\d])|\S+")
 _MARKED_FIGURE = re.compile(r"[※*\uff0a]\S*\d")
 
@@ -42,7 +43,7 @@ def page_words(page: Any) -> PageWords:
         usual = Counter(turns).most_common(1)[0][0] if turns else 0
         x, y, _, _ = _turned(page.get_bbox(), usual)
         words: list[Box] = []
-        aside, last_end = [], -1
+        aside, last_end = [], 0
         for (start, end, bounds), turn in zip(spans, turns, strict=True):
             # Characters past the first plane come as two halves.
             word = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -51,12 +52,23 @@ def page_words(page: Any) -> PageWords:
                 continue
             left, top, right, bottom = _turned(bounds, turn)
             box = Box(word, left - x, top - y, right - x, bottom - y)
-            hyphenated = start == last_end and text[start - 1] == "-"
-            if hyphenated and abs(box.top - words[-1].top) < box.height / 2:
-                box = merged([words.pop(), box], "")  # Inside a line, and not at its end.
+            if words and _goes_on(words[-1], text[last_end:start], box):
+                box = merged([words.pop(), box], "")
             words.append(box)
             last_end = end
     return PageWords(words, " ".join(aside), (-90 * usual - page.get_rotation()) % 360)
+
+
+def _goes_on(first: Box, between: str, second: Box) -> bool:
+    """Whether two pieces are one word, cut at a hyphen or by a line break that is not there.
+
+    PDFium can take a page whose characters are set one by one for vertical writing.
+    """
+    if between == "\r\n":
+        is_cut = abs(second.left - first.right) < _TOUCHING * second.height
+        return is_cut and abs(second.bottom - first.bottom) < _TOUCHING * second.height
+    is_hyphenated = not between and first.text.endswith("-")
+    return is_hyphenated and abs(second.top - first.top) < second.height / 2
 
 
 def _spans(text: str, chars: Any) -> Iterator[tuple[int, int, _Bounds]]:

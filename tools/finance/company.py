@@ -67,8 +67,8 @@ def english_name(report: Report, statements: Statements) -> Value:
     if not votes:
         return Value(reason="no name with a legal form, such as Inc. or plc, is printed")
     name, page = seen[_fullest(votes.most_common(1)[0][0], votes)]
-    line = next((line for line in report.lines(page) if name in text_of(line)), [])
-    return printed_at(report, page, line, name) if line else Value(name, page)
+    cells = [cell for line in report.lines(page) for cell in line if name in plain(cell.text)]
+    return printed_at(report, page, cells[:1], name) if cells else Value(name, page)
 
 
 def _fullest(tail: str, votes: Counter[str]) -> str:

@@ -16,13 +16,13 @@ from tools.finance.evidence import verified
 from tools.finance.pages import has_figures, names_a_statement
 from tools.finance.record import Financials, Value
 from tools.finance.report import Report
-from tools.finance.rules import Reading
+from tools.finance.rules import NOT_IN_ENGLISH, Reading
 from tools.finance.statements import Statements
-from tools.finance.vocabulary import REVISION, SPLIT, Fields, read_yaml
+from tools.finance.vocabulary import ORDINARY_PROFIT, REVISION, SPLIT, Fields, read_yaml
 from tools.finance.wording import load_data
 
 MAX_PAGES = 10
-JAPANESE_ONLY = ("経常利益", SPLIT, REVISION)
+JAPANESE_ONLY = (ORDINARY_PROFIT, SPLIT, REVISION)
 
 Ask = Callable[[str, Sequence[Any], dict[str, Any] | None], str]
 """From a prompt, pictures and a JSON schema for the reply, to the reply."""
@@ -66,8 +66,8 @@ class ModelReader:
         self._keys = [key for key in self._by_rules if reading.japanese or key not in JAPANESE_ONLY]
 
     def read_all(self, pages: list[int]) -> Financials:
-        unasked = Value(reason="only Japanese reports have this key")
-        return self._with(dict.fromkeys(self._by_rules, unasked) | self._answers(self._keys, pages))
+        unasked = dict.fromkeys(self._by_rules, NOT_IN_ENGLISH)
+        return self._with(unasked | self._answers(self._keys, pages))
 
     def fill_gaps(self, pages: list[int]) -> Financials:
         """A value of the rules is replaced only if that mends a check."""

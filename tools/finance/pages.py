@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tools.finance.choice import best_set
+from tools.finance.choice import NEARBY_PAGES, best_set
 from tools.finance.report import Report
 from tools.finance.statements import Statements, as_statements
 from tools.finance.tables.joined import TableReader
@@ -35,7 +35,7 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
             expected = True
         else:
             expected = False
-        if not expected and _is_conclusive(chosen):
+        if not expected and _is_conclusive(chosen, page):
             return chosen
     if chosen.keys() >= {"income", "balance"}:
         return chosen
@@ -64,7 +64,10 @@ def has_figures(text: str) -> bool:
     return len(_AMOUNT.findall(text)) >= MIN_FIGURES
 
 
-def _is_conclusive(chosen: Statements) -> bool:
-    """No later table could beat audited, consolidated statements."""
+def _is_conclusive(chosen: Statements, page: int) -> bool:
+    """No later table could beat audited, consolidated statements, but one for a longer period."""
     sure = [s for s in chosen.values() if s.scope == "consolidated" and s.cites_notes]
-    return len(sure) == len(OUTLINES) and all(s.column.period.months in (None, 12) for s in sure)
+    if len(sure) < len(OUTLINES):
+        return False
+    is_annual = all(each.column.period.months in (None, 12) for each in sure)
+    return is_annual or page > max(each.table.pages[-1] for each in sure) + NEARBY_PAGES

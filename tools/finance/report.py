@@ -12,6 +12,7 @@ from tools.base.errors import InputError
 from tools.files import limits
 from tools.files.layout import Box, Line
 from tools.files.pdf import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
+from tools.files.pdf_fonts import without_installed_fonts
 from tools.files.pdf_words import page_words, reveal_missing_glyphs
 from tools.finance.scans import figures_mended
 from tools.finance.tables.cells import cell_lines
@@ -26,7 +27,7 @@ LETTERS_PER_COMMON_WORD = 150
 
 class Report:
     def __init__(self, path: str | Path) -> None:
-        path = Path(path)
+        self._path = path = Path(path)
         self.name = path.name
         if not path.is_file():
             raise InputError(f"There is no file {path}.")
@@ -57,6 +58,8 @@ class Report:
                     reveal_missing_glyphs(page)
                 with closing(page.get_textpage()) as characters:
                     self._texts[number] = characters.get_text_range()
+            if self._texts[number].count("\n") > max(len(self._texts[number]) / 6, SHORT_TEXT / 4):
+                self._texts[number] = _as_text(self.lines(number))  # It came a character a line.
             self._may_lack_fonts = self._may_lack_fonts or is_japanese(self._texts[number])
         return self._texts[number]
 
@@ -74,6 +77,8 @@ class Report:
         """The page held upright, and its pixels to a point."""
         with self._page(number) as page:
             rotation = 0 if number in self.scanned else page_words(page).rotation
+        with self._pdfium(), closing(open_pdf(self._path)) as with_fonts:
+            page = with_fonts[number - 1]
             return render(page, rotation), RENDER_PIXELS / max(page.get_size())
 
     def is_unreadable(self, number: int) -> bool:
@@ -92,8 +97,8 @@ class Report:
         """From now on, the page is what OCR makes of it."""
         if number not in self.scanned:
             self.scanned.add(number)
-            lines = self._lines[number] = cell_lines(figures_mended(self.glance(number, 1)))
-            self._texts[number] = "\n".join(" ".join(c.text for c in line) for line in lines)
+            self._lines[number] = cell_lines(figures_mended(self.glance(number, 1)))
+            self._texts[number] = _as_text(self._lines[number])
 
     def glance(self, number: int, share: float) -> list[Box]:
         """What OCR reads in the top `share` of the page."""
@@ -106,8 +111,8 @@ class Report:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
-        """The last few stay open: PDFium reloads a font whenever no open page uses it."""
-        with self._pdfium():
+        """The last few stay open, since a page's lines are often wanted after its text."""
+        with self._pdfium(), without_installed_fonts():
             page = self._open.pop(number) if number in self._open else self._pdf[number - 1]
             self._open[number] = page
             if len(self._open) > OPEN_PAGES:
@@ -123,3 +128,7 @@ class Report:
             raise InputError(f"{self.name} is damaged, or is not a PDF.") from error
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from error
+
+
+def _as_text(lines: list[Line]) -> str:
+    return "\n".join(" ".join(cell.text for cell in line) for line in lines)

@@ -11,9 +11,19 @@ from tools.finance.report import COVER_PAGES, Report
 from tools.finance.splits import share_split
 from tools.finance.statements import Statements
 from tools.finance.units import whose_currency
-from tools.finance.vocabulary import COMPANY, PERIOD, REVISION, SPLIT, SUPPORTING, Field, Fields
+from tools.finance.vocabulary import (
+    COMPANY,
+    ORDINARY_PROFIT,
+    PERIOD,
+    REVISION,
+    SPLIT,
+    SUPPORTING,
+    Field,
+    Fields,
+)
 from tools.finance.wording import is_japanese
 
+NOT_IN_ENGLISH = Value(reason="only Japanese reports have this key")
 _NAMES = {
     "income": "income statement",
     "balance": "balance sheet",
@@ -44,10 +54,12 @@ def read_by_rules(report: Report, statements: Statements, fields: Fields) -> Rea
     checks = run_checks(supporting | money)
     money = _with_currencies(without_misreadings(money, checks), report, japanese)
 
-    flags = dict.fromkeys((SPLIT, REVISION), Value(reason="only Japanese reports have this key"))
+    flags = dict.fromkeys((SPLIT, REVISION), NOT_IN_ENGLISH)
     if japanese:
         flags[SPLIT] = share_split(report, str(company.value or ""), period)
         flags[REVISION] = cover.revised_forecast(report)
+    elif money[ORDINARY_PROFIT].value is None:
+        money[ORDINARY_PROFIT] = NOT_IN_ENGLISH
     financials = Financials(
         report.name,
         {COMPANY: company, PERIOD: name, **money, **flags},
@@ -63,7 +75,7 @@ def read_by_rules(report: Report, statements: Statements, fields: Fields) -> Rea
 def _value(statements: Statements, field: Field) -> Value:
     name = _NAMES[field.statement]
     if not (statement := statements.get(field.statement)):
-        return Value(reason=f"the report has no {name}")
+        return Value(reason=f"no {name} was found")
     where = f"the {name} on page {statement.table.page}"
     if statement.index is None:
         return Value(reason=f"the headers of {where} do not tell which period is current")

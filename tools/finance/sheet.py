@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, MergedCell
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -69,8 +69,7 @@ class Sheet:
             if isinstance(cell, Cell) and cell.data_type != "f" and _read(cell) != value:
                 changes[name] = (_read(cell), value)
                 _write(cell, value)
-                if number == self.header_row + 1:
-                    self._fit(columns[name], name, value)
+                self._fit(columns[name], name, value)
         return changes
 
     def formulas(self, number: int) -> list[str]:
@@ -92,7 +91,9 @@ class Sheet:
             cell = self.cells.cell(self.header_row, index)
             assert isinstance(cell, Cell)
             _write(cell, name)
-            cell.font = Font(bold=True)
+            cell.font = Font(name=cell.font.name, size=cell.font.size, bold=True)
+            if not isinstance(record[name], str):
+                cell.alignment = Alignment(horizontal="right")
             columns[name] = index
             self._fit(index, name, "")
         return columns
@@ -128,5 +129,8 @@ def _write(cell: Cell, value: Any) -> None:
     if isinstance(value, str):
         cell.data_type = "s"  # Or =1+1 would be a formula, and #N/A an error.
         cell.quotePrefix = value.startswith(("=", "+", "-", "@"))
+        if not cell.alignment.horizontal:  # Set off from a figure in the column before.
+            cell.alignment = Alignment(horizontal="left", indent=1)
     elif isinstance(value, int | float) and cell.number_format == "General":
-        cell.number_format = "#,##0" if isinstance(value, int) else "#,##0.0##"
+        # One decimal, so that 31.652 is not taken for 31,652. The cell holds them all.
+        cell.number_format = "#,##0" if isinstance(value, int) else "#,##0.0"

@@ -67,13 +67,14 @@ def as_statements(report: Report, table: Table) -> Iterator[Statement]:
         scope = _scope(table.title if by_title else "", table.columns[index or 0].header)
         if not scope and pattern("parent_page").search(report.text(table.page)):
             scope = "parent"
-        cites_notes = bool(pattern("refers_to_notes").search(report.text(table.pages[-1])))
+        footer = pattern("refers_to_notes").search(report.text(table.pages[-1]))
+        cites_notes = table.has_notes or bool(footer)
         traits = {
             "any": True,
             "sign": count,
             "row": min(rows, FULL_ROWS),
             "title": by_title,
-            "notes": cites_notes or table.has_notes,
+            "notes": cites_notes,
             "consolidated": scope == "consolidated",
             "parent": scope == "parent",
             "summary": bool(pattern("not_primary").search(table.title)),

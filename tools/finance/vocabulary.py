@@ -16,6 +16,7 @@ from tools.finance.wording import fold, load_data
 
 Kind = Literal["income", "balance", "cash_flow"]
 COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有無", "予想修正の有無"
+ORDINARY_PROFIT = "経常利益"
 _DATA = load_data("labels.yaml")
 _Shape = TypeVar("_Shape")
 

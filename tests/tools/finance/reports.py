@@ -21,9 +21,21 @@ pdfmetrics.registerFont(UnicodeCIDFont(JAPANESE))
 WIDTH, HEIGHT, MARGIN, SIZE, PITCH = 595, 842, 45, 9, 14
 
 
-def pdf(*pages, name="report.pdf", column=95, **options):
+class LetterByLetter(Canvas):
+    """Some programs make an object of each character."""
+
+    def drawString(self, x, y, text):  # noqa: N802 (ReportLab's name)
+        for character in text:
+            super().drawString(x, y, character)
+            x += self.stringWidth(character)
+
+    def drawRightString(self, x, y, text):  # noqa: N802
+        self.drawString(x - self.stringWidth(text), y, text)
+
+
+def pdf(*pages, name="report.pdf", column=95, setter=Canvas):
     """A page is a text, or a pair of them to set side by side."""
-    canvas = Canvas(str(name), invariant=True, **options)
+    canvas = setter(str(name), invariant=True)
     for page in pages:
         panels = [page] if isinstance(page, str) else page
         canvas.setPageSize((WIDTH * len(panels), HEIGHT))

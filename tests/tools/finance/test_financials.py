@@ -20,6 +20,7 @@ from tests.tools.finance.reports import (
     QUARTERLY_RECORD,
     TANSHIN,
     TANSHIN_RECORD,
+    LetterByLetter,
     pdf,
 )
 from tools import extract_financials
@@ -75,9 +76,26 @@ def test_minus_signs_survive_on_a_machine_without_fonts():
     assert json.loads(output or "null") == TANSHIN_RECORD, errors
 
 
+def test_text_that_is_set_letter_by_letter():
+    for pages, record in ((TANSHIN, TANSHIN_RECORD), (QUARTERLY, QUARTERLY_RECORD)):
+        assert extract_financials(pdf(*pages, setter=LetterByLetter)).to_record() == record
+
+
+def test_a_statement_of_an_earlier_period_gives_no_number():
+    earlier = INCOME.replace("2024", "2023").replace("2025", "2024")
+    found = extract_financials(pdf(COVER, ASSETS, LIABILITIES, earlier))
+    assert (found.values["売上高"].value, found.values["純資産合計"].value) == (None, 5253313)
+
+
+def test_the_parents_statements_do_not_fill_a_gap_in_the_groups():
+    own = [page.replace("連結", "") for page in TANSHIN[1:]]
+    found = extract_financials(pdf(*TANSHIN[:-1], *own))
+    assert (found.consolidated, found.values["営業活動キャッシュフロー"].value) == (True, None)
+
+
 def test_a_missing_statement_gives_nulls_with_the_reason():
     value = extract_financials(pdf(*TANSHIN[:-1])).values["営業活動キャッシュフロー"]
-    assert (value.value, value.reason) == (None, "the report has no cash-flow statement")
+    assert (value.value, value.reason) == (None, "no cash-flow statement was found")
 
 
 def test_the_consolidated_statements_beat_the_parents_wherever_they_stand():

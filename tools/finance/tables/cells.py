@@ -162,7 +162,8 @@ def _leads_into(number: Box, word: str, near: bool, first: bool) -> bool:
     """In a Japanese balance sheet, the right half's label can touch the left half's figure."""
     if word[0] in "年月日期四ヶヵ":
         return len(number.text) <= 4 and (near or len(word) == 1 or word[0] in "年四")
-    return near and (first or not is_japanese(word))
+    is_numbering = first and len(number.text) <= 2 and number.text.isdigit()
+    return is_numbering or (near and (first or not is_japanese(word)))
 
 
 def _ends_a_row(words: Line, numeric: list[bool], near: list[bool], i: int) -> bool:

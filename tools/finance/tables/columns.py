@@ -96,7 +96,7 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
 
 def _parts(cell: Box) -> list[Box]:
     """Two headers so close that they were taken for one are cut in half."""
-    words = cell.text.split()
+    words = re.sub(r"(?<=[)\uff09])(?=[(\uff08])", " ", cell.text).split()
     for count in (4, 3, 2):
         size = len(words) // count
         texts = [" ".join(words[i * size : (i + 1) * size]) for i in range(count)]

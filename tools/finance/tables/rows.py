@@ -82,12 +82,14 @@ def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> 
     if upper is None or line.label is None:
         return is_tight
     above, below = plain(upper.text), plain(line.label.text)
-    if above.endswith(":") or line.label.top - upper.bottom > upper.height:
+    gap = line.label.top - upper.bottom
+    if above.endswith(":") or gap > 2 * upper.height:
         return False
-    if above.count("(") > above.count(")") or pattern("unfinished_label").search(above):
+    is_open = above.count("(") > above.count(")") or pattern("unfinished_label").search(above)
+    if is_open or pattern("end_of_a_label").match(below):
         return True
-    if pattern("end_of_a_label").match(below):
-        return True
+    if gap > upper.height and not (below[0].islower() and not has_figures):
+        return False
     if not is_japanese(above):
         return below[0].islower() or (is_tight and not below[0].isupper())
     is_full = upper.right > margin - 2.5 * upper.height and line.label.left > upper.left - 1

@@ -1,0 +1,40 @@
+"""Keeping the machine's fonts out of PDFium while it reads text.
+
+For a font that a PDF does not embed, PDFium measures each glyph of an installed stand-in.
+That moves the characters' boxes, and makes a Japanese filing several times slower to read.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from pypdfium2 import PdfSysfontBase
+
+
+class _InstalledFonts(PdfSysfontBase):  # type: ignore[misc]
+    hidden = False
+
+    def MapFont(self, *request: Any) -> Any:  # noqa: N802 (PDFium's name)
+        return None if self.hidden else super().MapFont(*request)
+
+    def GetFont(self, *request: Any) -> Any:  # noqa: N802
+        return None if self.hidden else super().GetFont(*request)
+
+
+@cache
+def _installed_fonts() -> _InstalledFonts:
+    fonts = _InstalledFonts(PdfSysfontBase.SINGLETON)
+    fonts.setup()
+    return fonts
+
+
+@contextmanager
+def without_installed_fonts() -> Iterator[None]:
+    """Hold `PDFIUM` for this. A document keeps the fonts that it got, so draw from another."""
+    fonts = _installed_fonts()
+    fonts.hidden = True
+    try:
+        yield
+    finally:
+        fonts.hidden = False
