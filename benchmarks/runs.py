@@ -5,6 +5,7 @@ Each task is one reply, whose code runs in the sandbox. Run: python -m benchmark
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,15 +43,16 @@ class Reply(BaseHTTPRequestHandler):
 
 class Measure(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:7.1f} s {self.megabytes:5.0f} MB"
+        return f"{self.seconds:8.1f} s {self.processor_seconds:5.1f} s {self.megabytes:4.0f} MB"
 
 
 def measure(*arguments: object) -> Measure:
-    """The whole command's time, start-up included, and its process's peak memory."""
-    started, peak = time.perf_counter(), 0
+    """The whole command's time, start-up included, its processor time and its peak memory."""
+    started, used, peak = time.perf_counter(), _processor_seconds(), 0
     command = [sys.executable, "-m", "cli", *map(str, arguments)]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
@@ -58,7 +60,13 @@ def measure(*arguments: object) -> Measure:
         time.sleep(0.02)
     if process.returncode:
         raise SystemExit(f"{' '.join(command)} failed.")
-    return Measure(time.perf_counter() - started, peak / 1e6)
+    return Measure(time.perf_counter() - started, _processor_seconds() - used, peak / 1e6)
+
+
+def _processor_seconds() -> float:
+    """Of the commands that have ended. Windows does not count it."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def evaluate(folder: Path, model: Model, tasks: int, workers: int) -> Measure:
@@ -82,8 +90,8 @@ def main() -> None:
         one, many = (evaluate(Path(temporary, f"w{n}"), model, 165, n).seconds for n in (1, 16))
         print(f"1 worker {one:.1f} s, 16 workers {many:.1f} s: {one / many:.1f}x")
 
-        print("\nA model that answers at once, and 4 workers")
-        print(f"{'tasks':>6}{'eval':>18}{'report':>18}{'report --html':>18}")
+        print("\nA model that answers at once, and 4 workers: clock, processor and memory")
+        print(f"{'tasks':>6}{'eval':>26}{'report':>26}{'report --html':>26}")
         model.delay = 0
         for tasks in (1, 165, 550, 1650):
             run = Path(temporary, f"t{tasks}")

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agent.config import AgentConfig
-from agent.models.remote import hub_token
 from eval.sources.files import SUFFIXES, read_rows
-from eval.sources.hub import GAIA, GAIA_REVISION, GAIA_SPLITS, HubDataset
 from tools.base.errors import InputError
 
 SAMPLE = Path(__file__).parent.with_name("sample")
@@ -36,28 +33,33 @@ def open_source(source: str | Path, split: str, revision: str | None, token: str
         isinstance(source, Path) or path.exists() or path.suffix.lower() in SUFFIXES
     )
     if source == "gaia" or is_hub_id:
-        name = GAIA if source == "gaia" else str(source)
-        revision = revision or (GAIA_REVISION if name == GAIA else None)
-        dataset = HubDataset(token or hub_token(AgentConfig.load()), name, revision)
-        return _on_hub(dataset.pinned(), split)
+        return _on_hub(str(source), split, revision, token)
     if revision:
         raise InputError(f"{source} is not on the Hub, so it has no revision.")
     file = _task_file(path, split)
     name = "sample" if source == "sample" else f"local:{path.resolve().name}"
     folder = file.parent.absolute()
-    if file.name in _METADATA and folder.name in GAIA_SPLITS:
+    if file.name in _METADATA and folder.name in ("validation", "test"):
         split = folder.name  # `eval copy/2023/test` needs no --split.
     return Source(name, str(file), read_rows(file), lambda name, _: folder / name, split)
 
 
-def _on_hub(dataset: HubDataset, split: str) -> Source:
+def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Source:
+    # Here, because the Hub's client takes a second to load, and reading a run needs none of it.
+    from agent.config import AgentConfig
+    from agent.models.remote import hub_token
+    from eval.sources.hub import GAIA, GAIA_REVISION, HubDataset
+
+    name = GAIA if source == "gaia" else source
+    revision = revision or (GAIA_REVISION if name == GAIA else None)
+    dataset = HubDataset(token or hub_token(AgentConfig.load()), name, revision).pinned()
     rows = ((f"row {number}", row) for number, row in enumerate(dataset.rows(split), 1))
     folder = f"2023/{split}/" if dataset.config else ""
     return Source(
-        name="gaia" if dataset.name == GAIA else dataset.name,
-        where=f"{dataset.name} ({split})",
+        name="gaia" if name == GAIA else name,
+        where=f"{name} ({split})",
         rows=rows,
-        find=lambda name, path: dataset.fetch(path or folder + name),
+        find=lambda file, path: dataset.fetch(path or folder + file),
         split=split,
         revision=dataset.revision,
     )

@@ -1,11 +1,15 @@
 import pickle
 import shutil
+import sys
 import threading
 
 import pytest
 
 from agent import AgentConfig
-from eval import Task
+from cli.main import main
+from eval import Task, disk
+from eval.course.submission import last_scored
+from eval.report.export import leaderboard_file
 from eval.report.summary import summarise
 from eval.result import Result
 from eval.rows import rows_of
@@ -13,7 +17,7 @@ from eval.run_folder import open_run, read_run
 from eval.runner import run_tasks
 from eval.solver import Solver
 from eval.tasks import TaskSet
-from tests.helpers import ROOT
+from tests.helpers import ROOT, start
 from tools import InputError
 
 INFO = {"fingerprint": {"model": "m"}}
@@ -24,19 +28,57 @@ def answered(task_id, answer):
     return Result(task_id=task_id, status="answered", answer=answer, input_tokens=5)
 
 
-def test_a_folder_of_format_1_opens_and_resumes(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/data/run_format_1", tmp_path / "run")
-    run = read_run(folder)
-    assert [row.outcome for row in rows_of(run)] == [
-        "right",
-        "wrong",
-        "no answer",
-        "error",
-        "pending",
-    ]
-    assert summarise(run)["input_tokens"] == 40
-    with open_run(folder, run.info, []) as writer:
-        assert writer.run.finished == {"t1", "t2", "t3"}
+@pytest.fixture
+def format_1(tmp_path):
+    """Folders that the first release wrote. They are a promise: never write them anew."""
+    return shutil.copytree(ROOT / "tests/data/run_format_1", tmp_path / "runs")
+
+
+def test_a_folder_of_format_1_opens_and_resumes(format_1):
+    run = read_run(format_1 / "plain-1")
+    outcomes = ["right", "wrong", "no answer", "error", "wrong", "answered", "pending"]
+    assert [row.outcome for row in rows_of(run)] == outcomes
+    summary = summarise(run)
+    assert (summary["input_tokens"], summary["cost"]) == (110, 0.00022)
+    assert (summary["causes"]["limit"]["tasks"], summary["tool_use"]["failures"]) == (1, 1)
+    assert [step["number"] for step in run.steps(run.results["t1"])] == [1, 2]
+    assert last_scored(run.folder)[1].score == 20
+    assert b'"0-0-0-0-0"' in leaderboard_file(run)
+    with open_run(run.folder, run.info, []) as writer:
+        assert writer.run.finished == {"t1", "t2", "t3", "t5", "t6"}
+
+
+@pytest.mark.parametrize("name", ["plain-1", "voting-rescored", "extraction"])
+def test_every_field_of_format_1_is_still_read(format_1, name):
+    run = read_run(format_1 / name)
+    for file, records in {"tasks.jsonl": run.tasks, "results.jsonl": run.attempts}.items():
+        stored = disk.read_lines(run.folder / file, dict)
+        for line, record in zip(stored, records, strict=True):
+            assert record.model_dump(include=set(line)) == line
+    assert rows_of(run)[0].outcome == "right"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report runs/plain-1",
+        "report runs/extraction",
+        "report runs/voting-rescored --html",
+        "compare runs/plain-1 runs/voting-rescored",
+        "rescore runs/plain-1",
+        "export runs/plain-1 --traces",
+        "export runs/extraction --format csv",
+    ],
+)
+def test_every_command_reads_format_1(format_1, command):
+    assert main(command.split()) == 0
+
+
+def test_reading_a_run_loads_neither_the_agent_nor_the_hub():
+    loaded = "import sys, cli.report, cli.compare, cli.export; print(*sys.modules)"
+    modules = start(command=[sys.executable, "-c", loaded]).communicate()[0].split()
+    assert "eval.run_folder" in modules
+    assert not {"smolagents", "huggingface_hub", "datasets"} & set(modules)
 
 
 def test_the_last_line_counts_and_all_lines_cost(tmp_path):
