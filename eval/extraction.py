@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -22,10 +23,10 @@ from tools.base.errors import GaiaError, InputError
 from tools.finance.extract import Extractor
 from tools.finance.record import Financials
 from tools.finance.storage import File
+from tools.finance.vocabulary import COMPANY, PERIOD
 
 QUESTION = "Extract the financial figures from the attached report."
 OWN_SETTINGS = ("method", "fields", "prompts")
-_TEXT_KEYS = ("会社名", "決算期")
 
 
 def load_reports(truth: Path, pdfs: File, scratch: Path) -> list[Task]:
@@ -60,13 +61,16 @@ def _references(truth: Path) -> Iterator[tuple[str, str, dict[str, Any]]]:
             raise InputError(f"{truth}, {place}: ground_truth is not JSON ({error.msg}).") from None
         if not reference or not isinstance(reference, dict):
             raise InputError(f"{truth}, {place}: ground_truth must be a JSON object with keys.")
-        yield place, name, {key: _typed(key, value) for key, value in reference.items()}
+        yield place, name, {key.strip(): _typed(key, value) for key, value in reference.items()}
 
 
 def _typed(key: str, value: Any) -> Any:
-    """A task file's numbers are read as text."""
+    """A task file's numbers are read as text, and pandas writes NaN for null."""
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    value = " ".join(value.split()) if isinstance(value, str) else value
     try:
-        number = json.loads(value) if key not in _TEXT_KEYS else None
+        number = json.loads(value) if key not in (COMPANY, PERIOD) else None
     except (TypeError, ValueError):
         return value
     return number if type(number) in (int, float) else value

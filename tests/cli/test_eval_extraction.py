@@ -35,6 +35,14 @@ def test_each_form_of_truth_file(suffix):
     assert {task.task_id: task.reference for task in tasks} == references
 
 
+def test_stray_spaces_and_nan_in_a_reference_are_forgiven():
+    typed = {"決算期": " 2026年3月期\xa0第3四半期", "売上高 ": "12", "販管費": float("nan")}
+    (task,) = load_reports(
+        write_truth("t.jsonl", {pdf(*TANSHIN).name: typed}), file_at("."), Path()
+    )
+    assert task.reference == {"決算期": "2026年3月期 第3四半期", "売上高": 12, "販管費": None}
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

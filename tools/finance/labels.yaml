@@ -12,22 +12,22 @@ fields:
       - /純?売上高/
       - /(売上収益|経常収益)合?計/
       - /売上収益|経常収益/
-      - /(売上高及び\w{2,10}|営業収益|営業収入|事業収益|収益)合?計/
-      - /売上高及び\w{2,10}[^計]|営業収益|営業収入|事業収益|収益/
-      - label: /完成工事高|(商品|製品)売上高/
-        unless: /.*(売上高|完成工事高)/
+      - /(売上高及び\w{2,10}|営業収益|営業総?収入|事業収益|収益)合?計/
+      - /売上高及び\w{2,10}[^計]|営業収益|営業総?収入|事業収益|収益/
+      - label: /完成工事高|(商品|製品)売上高|顧客との契約から生じる収益/
+        unless: /.*(売上高|完成工事高)|その他の(源泉|売上).*/
       - /total(net)?sales|(net)?salestotal|totalsalesnet/
       - /(consolidated)?netsales|salesnet|salestocustomers/
-      - label: /sales|salesrevenues?|salesofgoods/
-        unless: /salesof.*|renderingof.*|services?/
+      - label: /sales|salesrevenues?|sales?ofgoods/
+        unless: /sales?of.*|renderingof.*|services?/
       - /(total)?revenues?fromoperations/
-      - /total(net)?(operating)?revenues?(net)?(ofinterestexpense)?|totalturnover/
-      - /(group|consolidated)?(net)?(operating)?(revenues?|turnover)(net)?/
+      - /total(group|consolidated)?(net)?(operating)?revenues?(net)?(ofinterestexpense)?|totalturnover/
+      - /(group|consolidated)?(net)?(operating)?(revenues?|turnover)(net(of\w+)?)?/
       - /(total)?(net)?(sales(and|andother)(operating)?revenues?|revenues?andsales|salesrevenues?)/
       - /(total)?revenues?from(continuingoperations|ordinaryactivities)/
       - /(total)?revenues?from(contractswithcustomers|(the)?salesofgoods|(the)?saleofgoods)/
-      - label: /netsales(from|of|to)\w+/
-        unless: /netsales.*/
+      - label: /netsales(from|of|to)\w+|salestoexternalcustomers|revenues?fromsales/
+        unless: /(net)?sales.*|revenues?from.*/
       - label: /(net)?product(sales|revenues?)(net)?/
         unless: /(?!cost).*revenues?(net)?/
     headings:
@@ -43,7 +43,7 @@ fields:
       - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
         unless: /.+(売上原価|工事原価)/
       - /totalcosts?of(net)?(sales|revenues?|goods|merchandise|products|services)\w*/
-      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?/
+      - /(less)?costs?of(net)?(sales?|revenues?|goodssold)(net)?|costsapplicabletosales/
       - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?(exclu|inclu)\w*/
       - label: /costs?of(merchandise|goods|products?|services?|sales|revenues?)\w*|merchandisecosts?/
         unless: /costs?of(?!debt|financ).*/
@@ -83,7 +83,7 @@ fields:
     statement: balance
     positive: true # Older Japanese accounts put subtotals in brackets.
     labels:
-      - /流動資産合?計/
+      - /流動資産(の部)?合?計/
       - 流動資産
       - /(sub)?total(current|shortterm)assets|currentassetstotal/
       - current assets
@@ -95,7 +95,7 @@ fields:
     statement: balance
     positive: true
     labels:
-      - /(固定|非流動)資産合?計/
+      - /(固定|非流動)資産(の部)?合?計/
       - /(固定|非流動)資産/
       - /(sub)?total(noncurrent|longterm)assets|noncurrentassetstotal/
       - non-current assets
@@ -109,7 +109,7 @@ fields:
     statement: balance
     positive: true
     labels:
-      - /流動負債合?計/
+      - /流動負債(の部)?合?計/
       - 流動負債
       - /(sub)?total(current|shortterm)<liabilities>|currentliabilitiestotal/
       - /current<liabilities>|creditors(amounts)?(falling)?duewithinoneyear/
@@ -122,7 +122,7 @@ fields:
     statement: balance
     positive: true
     labels:
-      - /(固定|非流動)負債合?計/
+      - /(固定|非流動)負債(の部)?合?計/
       - /(固定|非流動)負債/
       - /(sub)?total(noncurrent|longterm)<liabilities>|noncurrentliabilitiestotal/
       - /noncurrent<liabilities>|creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
@@ -137,9 +137,9 @@ fields:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
       # The owners' share is the whole only if no minority follows it.
-      - label: /total(deficit)?(equity|deficit|deficiency)(deficit)?|equitytotal|totalnetassets/
+      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit)?|equitytotal|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
-      - label: /total(consolidated|common)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
+      - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
         unless_below: *minority
       - /totalequity(including|and)noncontrollinginterests?/
       - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit)|equity|純資産|資本|株主資本合計/
@@ -159,7 +159,7 @@ fields:
       - /<net>(operating(activities|activity)?)|netoperatingcash(in|out)?flows?|totaloperatingactivities/
       - label: /<net>operations/
         unless_below: &tax /.*tax(es|ation)?(paid|received)\w*/
-      - /<cash>operatingactivities/
+      - /<cash>operatingactivities(net|total)?/
       - label: /<cash>operations|operatingcashflows?/
         unless_below: *tax
       - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
@@ -173,7 +173,7 @@ fields:
     labels:
       - /投資活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
       - /<net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
-      - /<cash>invest(ing|ment)activities|<cash>investing/
+      - /<cash>invest(ing|ment)activities(net|total)?|<cash>investing/
       - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
         unless: *discontinued
     headings:
@@ -185,7 +185,7 @@ fields:
     labels:
       - /財務活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
       - /<net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
-      - /<cash>financ(ing|ial)activities|<cash>financing/
+      - /<cash>financ(ing|ial)activities(net|total)?|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
         unless: *discontinued
     headings:
@@ -285,10 +285,10 @@ statements:
 
 # What <name> stands for in a regular expression.
 phrases:
-  selling_and_administrative: (operating|store)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?
+  selling_and_administrative: (operating|store|warehouse)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?
   liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?
   cash_ja: キ[ャヤ][ッツ]シ[ュユ]フ[ロ口]
   net_ja: (から|に|により|による|によって)(得た|得られた|使用した|使用された|調達した|生じた|増加した|減少した|又は|または|の)*(正味|純)?(現金(及び現金同等物)?|キャッシュ(フロ)?)(の純?(増加|減少|増減)+額?)?(純額|合計)?
-  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent|through)+
+  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent|through|produced|sourced|change|attributable|expended|raised)+
   cash: cash(cash|(in|out)?flows?|and|equivalents|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|related|relating|required|net)*
   continuing: ((of|from)?continuingoperations)?

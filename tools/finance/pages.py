@@ -24,6 +24,7 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
         seen.append(page)
         text = report.text(page)
         is_titled = names_a_statement(text)
+        expected = expected or _may_be_the_cash_flows(text, page, chosen)
         if unfinished or ((is_titled or expected) and has_figures(text)):
             tables = reader.read([page])
             last = tables[-1] if tables and tables[-1].pages[-1] == page else None
@@ -62,6 +63,12 @@ def names_a_statement(text: str) -> bool:
 
 def has_figures(text: str) -> bool:
     return len(_AMOUNT.findall(text)) >= MIN_FIGURES
+
+
+def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:
+    """Their title may be a picture, or worded in a way that we do not know."""
+    is_near = any(page - each.table.page <= NEARBY_PAGES for each in chosen.values())
+    return is_near and "cash_flow" not in chosen and bool(pattern("cash_flow_words").search(text))
 
 
 def _is_conclusive(chosen: Statements, page: int) -> bool:

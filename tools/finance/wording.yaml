@@ -5,17 +5,17 @@
 titles:
   cash_flow:
     - キ[ャヤ][ッツ]シ[ュユ].?フ[ロ口].?計算書
-    - statements? of (?:\w+ )?cash ?flows?
+    - statements? of (?:\w+ |changes in )?cash[ -]?flows?
     - cash[ -]?flows? statements?
     - ^(?:condensed )?(?:consolidated|group) cash ?flows?$
   balance:
     - 貸借対照表|財政状態計算書
     - balance ?sheets?
-    - statements? of (?:consolidated )?(?:financial )?(?:position|condition)
+    - statements? of (?:consolidated )?(?:financial )?(?:position|condition|assets and liabilities)
     - ^(?:condensed )?consolidated financial position
   income:
     - 損益(?:及び\w{0,12})?計算書|包括利益計算書
-    - statements? of (?:consolidated |combined )?(?:total |net )?(?:comprehensive )?\(?(?:income|operations|earnings|profit|loss|financial performance)
+    - statements? of (?:consolidated |combined )?(?:total |net )?(?:comprehensive )?\(?(?:income|operations|earnings|profit|loss|revenues? and expenses|financial performance)
     - (?:income|earnings|profit (?:and|or|&) loss|\(loss\)) (?:statements?|accounts?)
     - consolidated results of operations
   other:
@@ -25,6 +25,7 @@ titles:
 title_words:
   japanese: (?:貸借対照表|計算書)(?!関係|関連|に|の|上|計上|等|[をはが、と])
   english: statement|balance|account|consolidated|group
+cash_flow_words: financing\s+activities
 # A line that speaks of a statement without being its title.
 not_a_title:
   - 。|、.*、|関係\)|に関する|注記(?!番号)|計上額|については?|における|[はをがに]$
