@@ -172,7 +172,7 @@ fields:
     statement: cash_flow
     labels:
       - /投資活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
-      - /<net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
+      - /<only_line><net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
       - /<cash>invest(ing|ment)activities(net|total)?|<cash>investing/
       - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
         unless: *discontinued
@@ -184,7 +184,7 @@ fields:
     statement: cash_flow
     labels:
       - /財務活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
-      - /<net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
+      - /<only_line><net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
       - /<cash>financ(ing|ial)activities(net|total)?|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
         unless: *discontinued
@@ -224,7 +224,7 @@ supporting:
   statutory reserves:
     statement: balance
     labels:
-      - /特別法上の(準備金|引当金)等?(合計)?/
+      - /特別法上の(準備金|引当金)等?(合?計)?/
   liabilities held for sale:
     statement: balance
     positive: true
@@ -285,6 +285,7 @@ statements:
 
 # What <name> stands for in a regular expression.
 phrases:
+  only_line: (\w+(representing|being))?
   selling_and_administrative: (operating|store|warehouse)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?
   liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?
   cash_ja: キ[ャヤ][ッツ]シ[ュユ]フ[ロ口]

@@ -26,6 +26,8 @@ def find_line(statement: Statement, field: Field) -> Row | None:
             if subtotals:
                 # Gross profit continues the sum of sales, but cash flows have interim subtotals.
                 return subtotals[0 if field.statement == "income" else -1]
+            if field.statement == "income" and _has_one_line(rows[index : index + 3], column):
+                return rows[index + 1]
     return None
 
 
@@ -80,6 +82,14 @@ def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
                 return  # The next sum with no name, such as total assets, takes in other lines.
         elif name and not (adds_up and count > 1):
             total, count = total + cell.value, count + 1
+
+
+def _has_one_line(rows: Sequence[Row], column: int) -> bool:
+    """A heading over a single line gets no total."""
+    if len(rows) < 3 or not rows[0].is_heading or not rows[1].cells[column]:
+        return False
+    heading, line, after = rows
+    return bool(after.label) and after.indent <= heading.indent + 1 < line.indent
 
 
 def _opens_a_section(row: Row) -> bool:

@@ -38,6 +38,7 @@ _COUNT = re.compile(
 )
 _RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
 _PART_OF_YEAR = re.compile(r"月期\W*(?:第([1-4])四半期|中間)")
+_MONTH_FIRST = re.compile(rf"\b(?:0?\d|1[0-2])/(?:1[3-9]|[23]\d)/{_YEAR}")
 _DAYS_A_MONTH = 30.44
 
 Day = tuple[int | None, int, int | None]
@@ -56,6 +57,8 @@ class Period:
 def period_of(header: str, heading: str = "", page: str = "") -> Period:
     """What `header` leaves out is taken from the table's `heading`."""
     header, heading = western(plain(header), page), western(plain(heading), page)
+    if _MONTH_FIRST.search(page):
+        header = re.sub(rf"\b(\d\d?)/(\d\d?)/({_YEAR})", r"\3-\1-\2", header)
     year = year_in(header)
     days = days_in(header)
     if not days or year is None:

@@ -92,6 +92,12 @@ def test_a_column_of_notes_and_numbers_in_a_label_are_no_figures():
     assert rows["Receivables, net of allowance of $12 and $10"] == [420.3, 400.0]
 
 
+def test_a_column_of_differences_is_known_without_a_header():
+    page = "| 2024 | 2025 |\nSales | 900 | 950 | 50\nCosts | 700 | 690 | (10)\nNet | 200 | 260 | 60"
+    (table,) = extract_tables(pdf(page))
+    assert [column.role for column in table.columns] == ["amount", "amount", "change"]
+
+
 def test_tables_side_by_side_are_read_apart():
     balance, cash = extract_tables(pdf((EN_BALANCE, EN_CASH_FLOW)))
     assert rows_of(balance)["Total equity"] == [800.3, 690.0]

@@ -76,6 +76,7 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
             band = next((b for b in bands if cell.centre <= b.right + slack), bands[-1])
             if cell.left < band.right + 2 * cell.height:
                 band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
+    _share_change(bands, lines)
     _share_headers([band for band in bands if _role(band) != "change"], lines)
     return bands
 
@@ -87,7 +88,7 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
     signs = [figure.text for figure in band.figures if not figure.text[0].isdigit()][:3]
     elsewhere = [text for text in page_text if pattern("unit_note").search(text)]
     unit = unit_in([text for text in near if not pattern("amount_in_prose").search(text)])
-    period = period_of(band.header, " ".join(heading[-4:]), "".join(page_text))
+    period = period_of(band.header, " ".join(heading[-4:]), "\n".join(page_text))
     if role == "percent":
         return Column(band.header, period, role)
     currency = currency_in([*near[: len(band.headers) + 4], *signs, *elsewhere])
@@ -131,6 +132,15 @@ def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band
     unnamed = not any(is_over(cell) for line in header for cell in line)
     filled_before = any(len(b.figures) > len(band.figures) * 2 for b in bands if b.left < band.left)
     return any(map(is_over, notes)) or (sparse and unnamed and not filled_before and bool(header))
+
+
+def _share_change(bands: list[Band], header: list[Line]) -> None:
+    """増減 can stand over an amount and a rate, as each period beside it does."""
+    for index, line in enumerate(header):
+        for band in bands if 2 < len(line) < len(bands) and len(bands) % len(line) == 0 else ():
+            text = plain(_spanning(line, bands, band).text)
+            if pattern("columns", "change").search(text):
+                band.headers.setdefault(index, text)
 
 
 def _share_headers(bands: list[Band], header: list[Line]) -> None:

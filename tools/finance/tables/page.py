@@ -1,15 +1,15 @@
 """The tables on one page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tools.files.layout import Box, Line
 from tools.finance.periods import western, year_in
 from tools.finance.tables.cells import figures_in
 from tools.finance.tables.columns import describe, find_bands, name_bands, zone_start
 from tools.finance.tables.panels import panels
+from tools.finance.tables.repairs import unstaggered, with_changes_marked
 from tools.finance.tables.rows import build_rows
-from tools.finance.tables.table import Row, Table
+from tools.finance.tables.table import Table
 from tools.finance.units import unit_in
 from tools.finance.wording import pattern, plain, title_kind
 
@@ -101,7 +101,7 @@ def _table(
     if not any(row.label for row in rows):
         return None
     table = Table(_title(heading), columns, rows, heading, has_notes=len(bands) < len(found))
-    return _unstaggered(table)
+    return with_changes_marked(unstaggered(table))
 
 
 def _is_over_columns(cell: Box, zone: float) -> bool:
@@ -156,27 +156,3 @@ def _title(heading: list[str]) -> str:
             return line
     names = [line for line in heading if not pattern("table_furniture").search(line)]
     return next((line for line in reversed(names) if not unit_in([line])), "")
-
-
-def _unstaggered(table: Table) -> Table:
-    """Older accounts print items in an inner column, and their sum in an outer one."""
-    for index in reversed(range(len(table.columns) - 1)):
-        inner, outer = table.columns[index : index + 2]
-        pairs = [row.cells[index : index + 2] for row in table.rows if not row.is_heading]
-        same = (inner.period, inner.role) == (outer.period, outer.role) and inner.period.year
-        has_items = any(item and not total for item, total in pairs)
-        if same and has_items and sum(map(all, pairs)) < len(pairs) * 0.4:
-            del table.columns[index]
-            table.rows = [part for row in table.rows for part in _in_one_column(row, index)]
-    return table
-
-
-def _in_one_column(row: Row, index: int) -> Iterator[Row]:
-    before, (inner, outer), after = (
-        row.cells[:index],
-        row.cells[index : index + 2],
-        row.cells[index + 2 :],
-    )
-    yield replace(row, cells=(*before, inner or outer, *after))
-    if inner and outer:
-        yield Row("", (*[None] * len(before), outer, *[None] * len(after)), row.page)

@@ -1,0 +1,51 @@
+"""What a table's figures tell about its columns, where the headers do not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+from tools.finance.tables.table import Row, Table
+
+MIN_DIFFERENCES = 3
+
+
+def with_changes_marked(table: Table) -> Table:
+    """A column that is the difference of two to its left is no period, whatever stands over it."""
+    amounts = [index for index, column in enumerate(table.columns) if column.role == "amount"]
+    rows = [row.values for row in table.rows]
+    for first, second, third in combinations(amounts, 3):
+        triples = [
+            (a, b, c)
+            for row in rows
+            if (a := row[first]) and (b := row[second]) and (c := row[third])
+        ]
+        is_change = all(abs(abs(a - b) - abs(c)) <= 1 for a, b, c in triples)
+        # A total after a column of deductions is a difference too, but larger than they are.
+        is_small = sum(abs(c) < min(abs(a), abs(b)) for a, b, c in triples) > len(triples) / 2
+        if len(triples) >= MIN_DIFFERENCES and is_change and is_small:
+            table.columns[third] = replace(table.columns[third], role="change")
+    return table
+
+
+def unstaggered(table: Table) -> Table:
+    """Older accounts print items in an inner column, and their sum in an outer one."""
+    for index in reversed(range(len(table.columns) - 1)):
+        inner, outer = table.columns[index : index + 2]
+        pairs = [row.cells[index : index + 2] for row in table.rows if not row.is_heading]
+        same = (inner.period, inner.role) == (outer.period, outer.role) and inner.period.year
+        has_items = any(item and not total for item, total in pairs)
+        if same and has_items and sum(map(all, pairs)) < len(pairs) * 0.4:
+            del table.columns[index]
+            table.rows = [part for row in table.rows for part in _in_one_column(row, index)]
+    return table
+
+
+def _in_one_column(row: Row, index: int) -> Iterator[Row]:
+    before, (inner, outer), after = (
+        row.cells[:index],
+        row.cells[index : index + 2],
+        row.cells[index + 2 :],
+    )
+    yield replace(row, cells=(*before, inner or outer, *after))
+    if inner and outer:
+        yield Row("", (*[None] * len(before), outer, *[None] * len(after)), row.page)
