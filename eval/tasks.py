@@ -108,7 +108,7 @@ def load_task_set(
         which = f" of level {' or '.join(sorted(wanted_levels))}" if wanted_levels else ""
         which += " among those ids" if wanted_ids else ""
         which += " for the course, which goes by GAIA's Annotator Metadata" if course else ""
-        held = sorted({entry.task.level or "none" for entry in entries.values()})
+        held = sorted({entry.task.level for entry in entries.values() if entry.task.level})
         hint = f" Its levels are: {', '.join(held)}." if held and wanted_levels - set(held) else ""
         raise InputError(f"{origin.where} holds no task{which}.{hint}")
     tasks = [_with_file(entry, origin) for entry in selected[:limit]]
