@@ -1,5 +1,6 @@
 """The prompts: Jinja templates in YAML files."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
 _VARIABLES = {
     "system": {"tools", "managed_agents", "instructions", "brief"},
     "task": {"question", "attachment"},

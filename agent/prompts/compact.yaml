@@ -125,10 +125,10 @@ system: |
 task: |
   {% if not attachment %}
   Question: {{ question }}
-  {% if "://" in question %}
-  Read the page first: print(visit_page("..."))
+  {% if question | addresses %}
+  First reply with just this: print(visit_page("{{ question | addresses | first }}"))
   {% elif "wikipedia" in question.lower() or " web" in question or "online" in question %}
-  Look it up first: print(web_search("..."))
+  First reply with just this, and your own keywords: print(web_search("keywords"))
   {% endif %}
   {% elif attachment.output or attachment.is_prose %}
   {{ "The program printed" if attachment.output else "Text" }}:
@@ -141,7 +141,7 @@ task: |
   Question: {{ question }}
   If the text says the answer, copy it in quotes: final_answer("...")
   {% if attachment.name.lower().endswith(".pdf") %}
-  For a figure in a financial statement: final_answer(extract_financials({{ attachment.name | tojson }})[key])
+  For a figure in a financial statement, use its Japanese name, as in: final_answer(extract_financials({{ attachment.name | tojson }})["経常利益"])
   {% endif %}
   {% else %}
   File {{ attachment.name }} ({{ attachment.kind }}):
