@@ -16,6 +16,7 @@ import pypdf
 
 from tools.base.errors import InputError
 from tools.finance.extract import extract_financials
+from tools.finance.wording import fold
 
 # None of these functions calls another of them.
 STAGES = {
@@ -40,20 +41,21 @@ def has_text_layer(path: Path) -> bool:
         return False
 
 
-def cpu_seconds(work: Callable[[Path], object], path: Path, repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        work(path)
-        times.append(time.process_time() - started)
-    return min(times)
+def cpu_seconds(work: Callable[[Path], object], path: Path) -> float:
+    fold.cache_clear()  # No run may profit from an earlier one on the same file.
+    started = time.process_time()
+    work(path)
+    return time.process_time() - started
 
 
 def compare(paths: list[Path], repeats: int) -> None:
     ours = theirs = 0.0
     print(f"{'file':<42}{'extract':>9}{'pypdf':>9}{'ratio':>8}")
     for path in paths:
-        a, b = (cpu_seconds(work, path, repeats) for work in (extract_financials, text_pass))
+        a, b = (
+            min(cpu_seconds(work, path) for _ in range(repeats))
+            for work in (extract_financials, text_pass)
+        )
         ours, theirs = ours + a, theirs + b
         print(f"{path.name:<42}{a:>8.2f}s{b:>8.2f}s{b / max(a, 1e-3):>7.1f}x")
     print(f"{f'all {len(paths)} files':<42}{ours:>8.2f}s{theirs:>8.2f}s{theirs / ours:>7.1f}x")

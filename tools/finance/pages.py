@@ -28,8 +28,11 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
         if unfinished or ((is_titled or expected) and has_figures(text)):
             tables = reader.read([page])
             last = tables[-1] if tables and tables[-1].pages[-1] == page else None
-            unfinished = bool(last and is_unfinished(last, title_kind(last.title)))
-            expected = is_titled or unfinished
+            kind = title_kind(last.title) if last else None
+            unfinished = bool(last and is_unfinished(last, kind))
+            # Minority interests may follow the owners' equity, and the year may follow the quarter.
+            may_go_on = is_titled and kind in ("balance", "income")
+            expected = unfinished or may_go_on or reader.ended_with_a_title
             chosen = _choose(report, tables)
         elif is_titled and page + 1 in report.pages and has_figures(report.text(page + 1)):
             reader.read([page])  # The title may be all that fitted at the foot of this page.

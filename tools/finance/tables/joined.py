@@ -34,6 +34,10 @@ class TableReader:
                 self._add(table)
         return self.tables
 
+    @property
+    def ended_with_a_title(self) -> bool:
+        return any(map(title_kind, self._carried))
+
     def _add(self, table: Table) -> None:
         last = self.tables[-1] if self.tables else None
         if last and _repeats(last, table):
