@@ -11,7 +11,6 @@ import linecache
 import os
 import pickle
 import runpy
-import subprocess
 import sys
 import threading
 import types
@@ -118,6 +117,8 @@ class Session:
 
 def run_python(path: str, *args: str) -> str:
     """Run a program as its own process, here in the sandbox, and return what it printed."""
+    import subprocess  # A tenth of the time that every task waits for this process to start.
+
     done = subprocess.run(
         [sys.executable, path, *args], capture_output=True, encoding="utf-8", errors="replace"
     )
