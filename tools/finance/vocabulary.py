@@ -17,6 +17,8 @@ from tools.finance.wording import fold, load_data
 Kind = Literal["income", "balance", "cash_flow"]
 COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有無", "予想修正の有無"
 ORDINARY_PROFIT = "経常利益"
+UNIT, CURRENCY, MONTHS, STANDARD, SOURCE = "Unit", "Currency", "Months", "Standard", "Source"
+END, NOTES = "Period end", "Notes"
 _DATA = load_data("labels.yaml")
 _Shape = TypeVar("_Shape")
 
@@ -103,6 +105,8 @@ def load_fields(path: str | Path | None) -> Fields:
     own = read_yaml(Path(path), TypeAdapter(dict[str, Field]))
     if taken := own.keys() & {COMPANY, PERIOD, SPLIT, REVISION}:
         raise InputError(f"{path}: {min(taken)} is not a line of a statement. Use another name.")
+    if taken := own.keys() & {UNIT, CURRENCY, MONTHS, STANDARD, SOURCE, END, NOTES}:
+        raise InputError(f"{path}: {min(taken)} is a column of the workbook. Use another name.")
     return FIELDS | own
 
 

@@ -15,13 +15,22 @@ from tools.base.errors import GaiaError, InputError
 from tools.finance.record import Financials
 from tools.finance.sheet import Record, Sheet
 from tools.finance.storage import File, file_at
-from tools.finance.vocabulary import COMPANY, FIELDS, PERIOD
+from tools.finance.vocabulary import (
+    COMPANY,
+    CURRENCY,
+    END,
+    FIELDS,
+    MONTHS,
+    NOTES,
+    PERIOD,
+    SOURCE,
+    STANDARD,
+    UNIT,
+)
 from tools.finance.wording import same_name
 
 SUMMARY = "Summary"
 SUMMARY_UNIT = 1_000_000
-UNIT, CURRENCY, MONTHS, STANDARD, SOURCE = "Unit", "Currency", "Months", "Standard", "Source"
-END, NOTES = "Period end", "Notes"
 _SHARED = (COMPANY, PERIOD, END, MONTHS, STANDARD, CURRENCY, UNIT)
 _NAME_LENGTH = 31
 

@@ -168,6 +168,7 @@ def test_a_user_adds_fields():
         ("a: {statement: income}", "a.labels"),
         ("a: {statement: income, labels: ['/(/']}", "not a regular expression"),
         ("会社名: {statement: income, labels: [x]}", "Use another name"),
+        ("Notes: {statement: balance, labels: [x]}", "Notes is a column of the workbook"),
     ],
 )
 def test_a_bad_file_of_fields_names_the_fault(text, message):
