@@ -12,8 +12,8 @@ fields:
       - /純?売上高/
       - /(売上収益|経常収益)合?計/
       - /売上収益|経常収益/
-      - /(売上高及び\w{2,10}|営業収益|営業総?収入|事業収益|収益)合?計/
-      - /売上高及び\w{2,10}[^計]|営業収益|営業総?収入|事業収益|収益/
+      - /(売上高(及び|および)\w{2,10}|営業収益|営業総?収入|事業収益|収益)合?計/
+      - /売上高(及び|および)\w{2,10}[^計]|営業収益|営業総?収入|事業収益|収益/
       - label: /完成工事高|(商品|製品)売上高|顧客との契約から生じる収益/
         unless: /.*(売上高|完成工事高)|その他の(源泉|売上).*/
       - /total(net)?sales|(net)?salestotal|totalsalesnet/
@@ -24,11 +24,11 @@ fields:
       - /total(group|consolidated)?(net)?(operating)?revenues?(net)?(ofinterestexpense)?|totalturnover/
       - /(group|consolidated)?(net)?(operating)?(revenues?|turnover)(net(of\w+)?)?/
       - /(total)?(net)?(sales(and|andother)(operating)?revenues?|revenues?andsales|salesrevenues?)/
-      - /(total)?revenues?from(continuingoperations|ordinaryactivities)/
+      - /(total)?revenues?(from)?(continuingoperations|(ordinary|operating)activities)/
       - /(total)?revenues?from(contractswithcustomers|(the)?salesofgoods|(the)?saleofgoods)/
       - label: /netsales(from|of|to)\w+|salestoexternalcustomers|revenues?fromsales/
         unless: /(net)?sales.*|revenues?from.*/
-      - label: /(net)?product(sales|revenues?)(net)?/
+      - label: /(net)?(product|contract)(sales|revenues?)(net)?|revenues?earned/
         unless: /(?!cost).*revenues?(net)?/
     headings:
       - /売上高|売上収益|営業収益|収益/
@@ -42,10 +42,10 @@ fields:
       - /売上原価|営業原価|原価/
       - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
         unless: /.+(売上原価|工事原価)/
-      - /totalcosts?of(net)?(sales|revenues?|goods|merchandise|products|services)\w*/
+      - /totalcosts?of(net|operating)?(sales|revenues?|goods|merchandise|products|services)\w*/
       - /(less)?costs?of(net)?(sales?|revenues?|goodssold)(net)?|costsapplicabletosales/
       - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?(exclu|inclu)\w*/
-      - label: /costs?of(merchandise|goods|products?|services?|sales|revenues?)\w*|merchandisecosts?/
+      - label: /costs?of(merchandise|goods|products?|services?|sales|(contract|operating)?revenues?)\w*|merchandisecosts?/
         unless: /costs?of(?!debt|financ).*/
       - label: /.*原価|(direct|production)costs?/
         between: [/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/, &gross /売上総.*|gross(profit|loss|margin)+/]
@@ -58,7 +58,7 @@ fields:
     positive: true
     labels:
       - /販売費(及び|および|並びに)?一?般管理費等?合?計/
-      - /販売費(及び|および|並びに)?一?般管理費等?|販売管理費|販売及び一般管理費|販管費/
+      - /販売費(及び|および|並びに)?一?般管理費[等用]?|販売(費及び)?管理費|販売及び一般管理費|販管費/
       - /total(selling|sales|marketing)\w{0,24}administrati(ve|on)(expenses?|costs?)?/
       - /<selling_and_administrative>/
       - /<selling_and_administrative>(exclu|inclu)\w*/
@@ -76,7 +76,7 @@ fields:
     labels:
       - /(当期|四半期|中間)?経常(利益|損失|損益)(金額)?/
       # IFRS and US GAAP have no such line, and profit before tax stands in.
-      - label: /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?)?純?(利益|損失|損益)/
+      - label: /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?|期中)?純?(利益|損失|損益)/
         unless: /特別(利益|損失)(合計)?|.*経常.*|法人税住民税及び事業税/
 
   流動資産合計:
@@ -137,18 +137,20 @@ fields:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
       # The owners' share is the whole only if no minority follows it.
-      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit)?|equitytotal|totalnetassets/
+      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
       - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
         unless_below: *minority
       - /totalequity(including|and)noncontrollinginterests?/
-      - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit)|equity|純資産|資本|株主資本合計/
+      - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit|deficiency)|equity|純資産|資本|株主資本合計/
         unless_below: *minority
       - /net(assets|liabilities)+/
       - label: /equity|資本|純資産/ # A heading with a figure, above its parts.
         between: [/.*/, /.*(attributable|capital|資本金|株主資本|帰属).*/]
       - label: /total(?!.*liabilit)\w*((stock|share)holders(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
         unless_below: *minority
+      - label: /(equity|(total)?capitalandreserves)attributableto\w*(owners|holders)\w*/
+        unless: *minority
     headings:
       - /純資産(の部)?|((stock|share)holders)?equity|capitalandreserves/
 
@@ -156,7 +158,7 @@ fields:
     statement: cash_flow
     labels:
       - /営業活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|営業活動<net_ja>/
-      - /<net>(operating(activities|activity)?)|netoperatingcash(in|out)?flows?|totaloperatingactivities/
+      - /<net>operat(ing|ional)(activities|activity)?(total|aftertax)?|netoperatingcash(in|out)?flows?|totaloperatingactivities/
       - label: /<net>operations/
         unless_below: &tax /.*tax(es|ation)?(paid|received)\w*/
       - /<cash>operatingactivities(net|total)?/
@@ -184,7 +186,7 @@ fields:
     statement: cash_flow
     labels:
       - /財務活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
-      - /<only_line><net>financ(ing|ial)(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
+      - /<only_line><net>financ(ing|ial|e(?=activit))(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
       - /<cash>financ(ing|ial)activities(net|total)?|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
         unless: *discontinued
@@ -264,7 +266,7 @@ statements:
       - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
       - /法人(所得)?税.*|(provisionfor|benefitfrom)?(income)?tax(es|ation)?(expense|benefit|credit|provision|charge)*/
     ends:
-      - /.*(純利益|純損失|(当期|中間|四半期)(利益|損失)).*|.*net(income|loss|earnings|profit).*|.*(profit|loss)(for|after|attrib).*/
+      - /.*(純利益|純損失|(当期|中間|四半期|期中)(利益|損失)).*|.*net(income|loss|earnings|profit).*|.*(profit|loss)(for|after|attrib).*/
   balance:
     signs:
       - /.*流動資産.*|現金(及び)?預け?金|現金及び現金同等物|.*currentassets|cash(and|at).*/
@@ -286,10 +288,10 @@ statements:
 # What <name> stands for in a regular expression.
 phrases:
   only_line: (\w+(representing|being))?
-  selling_and_administrative: (operating|store|warehouse)?(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|operating|selling)*administrati(ve|on)(and|general|other)*(expenses?|costs?)?(net)?
+  selling_and_administrative: (operating|store|warehouse)*(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|engineering|operating|selling)*admin(istrati(ve|on))?(and|general|other)*(expenses?|costs?|charges)?(net)?
   liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?
   cash_ja: キ[ャヤ][ッツ]シ[ュユ]フ[ロ口]
   net_ja: (から|に|により|による|によって)(得た|得られた|使用した|使用された|調達した|生じた|増加した|減少した|又は|または|の)*(正味|純)?(現金(及び現金同等物)?|キャッシュ(フロ)?)(の純?(増加|減少|増減)+額?)?(純額|合計)?
-  net: (total)?(net|total)(cash|(in|out)?flows?|and|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent|through|produced|sourced|change|attributable|expended|raised)+
-  cash: cash(cash|(in|out)?flows?|and|equivalents|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|related|relating|required|net)*
+  net: (total)?(net|total)(cash|(in|out)?flows?|and|or|equivalents|restricted|provided|by|used|in|for|from|generated|absorbed|utili[sz]ed|applied|to|of|on|arising|related|relating|required|received|increase|decrease|consumed|spent|through|produced|sourced|change|attributable|expended|raised|derived|obtained|invested|deployed|employed|paid)+
+  cash: cash(cash|(in|out)?flows?|and|or|equivalents|provided|by|used|in|on|for|from|generated|absorbed|utili[sz]ed|applied|to|related|relating|required|consumed|arising|raised|received|net)*
   continuing: ((of|from)?continuingoperations)?

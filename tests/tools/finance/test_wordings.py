@@ -15,12 +15,14 @@ LABELS = {
         Net sales and revenues | Total sales and revenues | Total net sales and revenue
         Sales to external customers | Total Group revenue | Net turnover | Net sales revenue
         Total consolidated revenues | Revenue from sales | Total operating revenue | Group revenue
-        Revenues (including related party amounts of $12)""",
+        Revenues (including related party amounts of $12)
+        売上高および営業収入 | Revenue - continuing operations | Contract revenues""",
     "売上原価": """
         売上原価合計 | 営業原価 | Cost of products sold | Cost of merchandise sold | Costs of sales
         Cost of sales, including occupancy costs | Total cost of net revenues | Costs of revenue
         Cost of goods sold, buying and occupancy | Cost of sales and services | Cost of sale
-        Total cost of sales (exclusive of depreciation) | Costs applicable to sales""",
+        Total cost of sales (exclusive of depreciation) | Costs applicable to sales
+        Cost of contract revenues | Total cost of operating revenues""",
     "販管費": """
         販売費・一般管理費 | 販売費および一般管理費 | 販売費及び一般管理費計 | SG&A expenses
         Selling, general & administrative | Selling and administrative expense
@@ -28,12 +30,14 @@ LABELS = {
         Selling, general and administrative and other | Selling, administrative and general
         Selling, administrative and other expenses | Selling, distribution and administrative costs
         Selling, general, administrative and other expenses
-        Warehouse, selling, general and administrative""",
+        Warehouse, selling, general and administrative | Selling, general and admin. expenses
+        Store operating, selling and administrative expenses | 販売費及び管理費
+        Selling, engineering and administrative expenses""",
     "経常利益": """
         経常利益又は経常損失（△） | 経常損失（△） | 税引前利益(損失) | 税引前中間利益（△は損失）
         法人所得税前利益 | 税引前四半期損益 | 継続事業税引前当期利益 | 法人所得税費用控除前利益
         税引前当期純利益（△損失） | 法人税等及び持分法による投資損益前利益
-        税引前四半期利益又は税引前四半期損失(△)""",
+        税引前四半期利益又は税引前四半期損失(△) | 税引前期中利益""",
     "流動資産合計": "流動資産計 | 流動資産の部合計 | Total Current Assets | Current assets, total",
     "固定資産合計": "非流動資産合計 | Total noncurrent assets | Total long-term assets",
     "流動負債合計": "流動負債計 | Total current liabilities | Total short-term liabilities",
@@ -44,7 +48,9 @@ LABELS = {
         Total equity (deficiency) | Total stockholders' deficiency | Total partners' capital
         Total shareholders’ equity and noncontrolling interests | Total capital and reserves
         Total equity shareholders' funds | Total (deficiency in) equity | Total invested equity
-        Total stockholders' equity/(deficit) | Total shareholders’ deficit""",
+        Total stockholders' equity/(deficit) | Total shareholders’ deficit
+        Total equity and reserves
+        Equity attributable to owners of the parent | Shareholders' deficiency""",
     "営業活動キャッシュフロー": """
         営業活動によるキャッシュフロー | 営業活動による正味キャッシュ・フロー
         営業活動から得た現金（純額） | 営業活動により調達した純キャッシュ
@@ -58,16 +64,20 @@ LABELS = {
         Total cash flows from operating activities | Cash flows from operating activities, net
         Net cash sourced from operating activities | Net cash outflows used in operating activities
         Net change in cash from operating activities | Net cash attributable to operating activities
-        Net cash provided from operating activities | Net cash - operating activities""",
+        Net cash provided from operating activities | Net cash - operating activities
+        Net cash provided by or used in operating activities | Cash consumed by operating activities
+        Net cash generated from operating activities after tax""",
     "投資活動キャッシュフロー": """
         投資活動に関するキャッシュ・フロー | 投資活動に使用した純キャッシュ
         Cash used for investing | Net cash applied to investing activities
         Net cash flow on investing activities | Cash (required for) investing activities
-        Net cash expended on investing activities | Total investing activities""",
+        Net cash expended on investing activities | Total investing activities
+        Cash outflow on investing activities | Net cash employed in investing activities""",
     "財務活動キャッシュフロー": """
         財務活動により調達（△使用）した純キャッシュ | Net cash raised from financing activities
         Net cash (used for)/provided by financing activities | Cash flow from financial activities
-        Net cash received from financing activities | Cash provided by financing""",
+        Net cash received from financing activities | Cash provided by financing
+        Net cash generated from finance activities | Cash raised from financing activities""",
 }
 OTHER_LINES = """
     有形固定資産合計 | 負債純資産合計 | 負債及び資本合計 | 営業外収益 | 金融収益 | 経常費用
