@@ -116,6 +116,8 @@ def _names_in(text: str) -> Iterator[tuple[str, int]]:
             word = before[-count]
             if not _NAME_WORD.fullmatch(word) or (count > 1 and word.endswith(",")):
                 break
+            if count > 1 and pattern("cover", "before_a_name").fullmatch(word):
+                break
             name = plain(" ".join(before[-count:]) + form[0])
             if pattern("cover", "not_the_issuer").search(name):
                 break

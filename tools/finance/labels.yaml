@@ -26,8 +26,8 @@ fields:
       - /(total)?(net)?(sales(and|andother)(operating)?revenues?|revenues?andsales|salesrevenues?)/
       - /(total)?revenues?(from)?(continuingoperations|(ordinary|operating)activities)/
       - /(total)?revenues?from(contractswithcustomers|(the)?salesofgoods|(the)?saleofgoods)/
-      - label: /netsales(from|of|to)\w+|salestoexternalcustomers|revenues?fromsales/
-        unless: /(net)?sales.*|revenues?from.*/
+      - label: /netsales(from|of|to)\w+|salestoexternalcustomers|(net)?revenues?fromsales(ofgoodsandservices)?/
+        unless: /(net)?(sales|revenues?from).*/
       - label: /(net)?(product|contract)(sales|revenues?)(net)?|revenues?earned/
         unless: /(?!cost).*revenues?(net)?/
     headings:
@@ -137,7 +137,7 @@ fields:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
       # The owners' share is the whole only if no minority follows it.
-      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|totalnetassets/
+      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
       - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
         unless_below: *minority

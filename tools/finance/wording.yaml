@@ -133,15 +133,16 @@ cover:
   quarter: 第([1-3])四半期
   period_end: (?:ended|ending|as at|as of|至) ?(.{8,22})
   only_in_jgaap: 経常(?:利益|損失|収益)|株主資本(?:合計)?|評価換算差額等(?:合計)?
-  revision: 業績(?:予想|見通し)[^。配]{0,20}?修正の?有無[\W_]*(有|無|あり|なし)
+  revision: (?:業績(?:予想|見通し)|ている予想)[^。配]{0,20}?修正(?:の?有無|:)[\W_]*(有|無|あり|なし)
   legal_form: Inc\b\.?|INC\b\.?|Incorporated|INCORPORATED|Corporation|CORPORATION|Corp\b\.?|CORP\b\.?|Co\.,? ?Ltd\.?|CO\.,? ?LTD\.?|Company(?:\sLimited)?|COMPANY(?:\sLIMITED)?|Co\.|CO\.|Limited|LIMITED|Ltd\b\.?|LTD\b\.?|plc|PLC|Plc|p\.l\.c\.|LLC|L\.P\.|S\.A\.|SA|SE|AG|N\.V\.|NV|B\.V\.|S\.p\.A\.|ASA|AB|A/S|Oyj|KGaA|GmbH|Berhad|Bancorp|(?i:(?:International|Trust|Group|Holdings|REIT)(?= and subsidiar| \((?:nyse|nasdaq)))
   not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each)$
+  before_a_name: 20\d\d|report|accounts|statements # As in a running head.
   not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bbdo\b|thornton|registr|nominee|computershare|custod
   names_the_issuer: ^,? ?(?:and (?:its )?(?:consolidated |controlled )?(?:subsidiar|entit)|\(\W?(?:the \W?(?:company|group)|nyse|nasdaq|asx|tsx|aim|lse)|a[bc]n|annual report|today)
 
 splits:
   mention: 株式の?分割|\d株(?:の割合)?(?:で|をもって|に|の)分割
-  hypothetical: ^[^。]{0,40}?(?:場合|とき|際に)|^[^。]{0,8}比率(?![^。]{0,3}\d)
+  hypothetical: ^(?:(?!ており|ました)[^。]){0,40}?(?:場合|とき|際に)|^[^。]{0,8}比率(?![^。]{0,3}\d)
   dated_after: ^\((?:効力発生日:?)?\d{4}年\d+月\d+日(?:付|効力)?
   restated: 前(?:連結会計|事業)年度の?期首に(?:当該)?$
   not_effective: ^(?:現在|時点|末|期|まで)
