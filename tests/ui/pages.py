@@ -47,7 +47,7 @@ def serving(folder, hub, *flags, variables=None, python=sys.executable):
     assert not (folder / "contacted.txt").exists()
     # On a Space, Gradio's thread for hot reloading ends noisily without the `spaces` package.
     logged = log.read_text(encoding="utf-8")
-    assert logged.count("Traceback") == logged.count("required to run hot-reloading"), logged
+    assert logged.count("Traceback") == logged.count("RuntimeError: `spaces` package"), logged
 
 
 @contextmanager

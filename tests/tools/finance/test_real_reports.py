@@ -13,7 +13,7 @@ import pytest
 from tests.helpers import ROOT
 from tools import extract_financials
 
-FOLDER = ROOT / os.environ.get("FINANCIAL_REPORTS", "../shared/data/financial")
+FOLDER = ROOT / os.environ.get("FINANCIAL_REPORTS", "reports")
 TARGETS = {"ja": 0.99, "en": 0.95}
 
 pytestmark = pytest.mark.skipif(
