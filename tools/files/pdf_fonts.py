@@ -2,6 +2,7 @@
 
 For a font that a PDF does not embed, PDFium measures each glyph of an installed stand-in.
 That moves the characters' boxes, and makes a Japanese filing several times slower to read.
+A machine with no font for the script still gets PDFium's own stand-in, whose glyphs stick out.
 """
 
 from collections.abc import Iterator

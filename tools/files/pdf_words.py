@@ -15,7 +15,9 @@ import pypdfium2.raw as pdfium
 from tools.files.layout import Box, merged
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
-_TOUCHING = 0.05  # Of the text's height.
+# In heights of the text. A character's box grows where its glyph sticks out.
+_TOUCHING = 0.05
+_OVERHANG = 0.5
 _WORD = re.compile(r"[^\s-]*-+(?=[^\W\d])|\S+")
 _MARKED_FIGURE = re.compile(r"[※*\uff0a]\S*\d")
 
@@ -65,7 +67,8 @@ def _goes_on(first: Box, between: str, second: Box) -> bool:
     PDFium can take a page whose characters are set one by one for vertical writing.
     """
     if between == "\r\n":
-        is_cut = abs(second.left - first.right) < _TOUCHING * second.height
+        gap = second.left - first.right
+        is_cut = -_OVERHANG * second.height < gap < _TOUCHING * second.height
         return is_cut and abs(second.bottom - first.bottom) < _TOUCHING * second.height
     is_hyphenated = not between and first.text.endswith("-")
     return is_hyphenated and abs(second.top - first.top) < second.height / 2

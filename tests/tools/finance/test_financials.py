@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from tests.helpers import start
 from tests.tools.finance.reports import (
@@ -69,8 +70,9 @@ def test_a_value_says_where_it_is_printed():
     assert inside.strip() == "1,878,204"
 
 
-def test_minus_signs_survive_on_a_machine_without_fonts():
-    pdf(*TANSHIN)
+@pytest.mark.parametrize("setter", [Canvas, LetterByLetter])
+def test_signs_and_digits_survive_on_a_machine_without_fonts(setter):
+    pdf(*TANSHIN, setter=setter)
     with start("-c", WITHOUT_FONTS, command=[sys.executable]) as process:
         output, errors = process.communicate(timeout=60)
     assert json.loads(output or "null") == TANSHIN_RECORD, errors
