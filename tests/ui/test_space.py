@@ -52,7 +52,7 @@ def test_the_front_matter_and_the_requirements_are_what_the_builder_takes():
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     assert not [line for line in lines if line.startswith(("-", "."))]
     packages = (ROOT / "packages.txt").read_text(encoding="utf-8").split()
-    assert {"libgomp1", "libseccomp2"} <= set(packages)
+    assert {"libgomp1", "libseccomp2", "fonts-ipafont-gothic"} <= set(packages)
 
 
 def test_two_visitors_are_kept_apart_and_pay_for_themselves(python, provider, tmp_path):

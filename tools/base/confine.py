@@ -28,7 +28,7 @@ _MAX_THREADS = 512
 # Narrow on purpose: a checkout may lie in /usr/src, and keys lie in /etc.
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/lib /nix/store
-    /usr/share/zoneinfo /usr/share/fonts /usr/share/locale
+    /usr/share/zoneinfo /usr/share/fonts /usr/local/share/fonts /usr/share/locale
     /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/fonts
     /dev/zero /dev/random /dev/urandom
     /proc/self /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
