@@ -1,10 +1,7 @@
-"""What the agent returns, and what it raises when it has nothing to return."""
+"""What the agent returns."""
 
-import threading
 from dataclasses import dataclass, field
 from typing import Any, Literal
-
-from tools.base.errors import GaiaError
 
 
 @dataclass(frozen=True)
@@ -63,47 +60,3 @@ class Answer:
 
     def __str__(self) -> str:
         return self.final
-
-
-class AttemptError(GaiaError):
-    """An attempt ended with no answer. It carries the steps so far and what they cost."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.steps: list[Step] = []
-        self.flags: list[str] = []
-        self.tool_use = ToolUse()
-        self.input_tokens = 0
-        self.output_tokens = 0
-
-
-class ModelError(AttemptError):
-    """The model refused or failed on this question. Another question may work."""
-
-
-class TooLongError(ModelError):
-    """The prompt does not fit the model's context. `detail` is the server's own wording."""
-
-    def __init__(self, model: object, detail: str) -> None:
-        super().__init__(
-            f"The prompt cannot fit the context of {model}: {detail}\n"
-            "Set `prompt: compact`, or give the model a longer context."
-        )
-        self.detail = detail
-
-
-class ModelUnavailableError(ModelError):
-    """No question can work until the user acts: a bad key, no credit, no server."""
-
-
-class AccountError(ModelUnavailableError):
-    """The provider refused the key, or wants payment."""
-
-
-class CancelledError(AttemptError):
-    """The caller set `cancel`."""
-
-
-def check_cancelled(cancel: threading.Event) -> None:
-    if cancel.is_set():
-        raise CancelledError("Cancelled.")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from agent.history import shorten
 from agent.loop import Loop
-from agent.sandbox.executor import CodeError
 from tools.files.preview import Preview, preview
 from tools.files.text import PROGRAM
+from tools.sandbox.executor import CodeError
 
 PREVIEW_SECONDS = 300  # Of a recording. The model can ask for the rest.
 # Models guess what a program prints, so it is run for them, but only if that is asked.
@@ -24,7 +24,7 @@ def attach(loop: Loop, question: str, file: Path | None) -> Preview | None:
     if file is None:
         return _run_snippet(loop, question)
     name = loop.workspace.add(file).name
-    read = partial(loop.senses.read, name, question=question, listen=PREVIEW_SECONDS)
+    read = partial(loop.files.read, name, question=question, listen=PREVIEW_SECONDS)
     shown = preview(name, read, question, loop.prompt.preview_chars)
     loop.python_executor.setup = shown.load
     if shown.kind.startswith(PROGRAM) and _ASKS_TO_RUN.match(question):

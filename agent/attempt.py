@@ -6,12 +6,13 @@ from typing import Any
 
 from smolagents import ActionStep, PlanningStep
 
-from agent.answer import ModelError, ModelUnavailableError, Step
+from agent.answer import Step
 from agent.attachment import attach
+from agent.errors import ModelError, ModelUnavailableError
 from agent.loop import Loop
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import render
-from agent.sandbox.plain import plain
+from tools.sandbox.plain import plain
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Attempt:
                 self._settle()
 
     def _follow(self, task: str, variables: dict[str, Any] | None) -> Any:
-        pictures = self.loop.senses.take_pictures()
+        pictures = self.loop.files.take_pictures()
         events = self.loop.run(task, stream=True, images=pictures, additional_args=variables)
         for event in events:  # noqa: B007
             # From memory, since the stream repeats one step at the limit and omits the next.
@@ -81,9 +82,9 @@ class Attempt:
         )
 
     def _settle(self) -> None:
-        loop, research = self.loop, self.loop.research
-        marks = {"sent_back": loop.review.has_doubted, "leak_blocked": research.web.guard.tripped}
-        loop.ledger.flags |= loop.senses.flags | {flag for flag, is_set in marks.items() if is_set}
+        loop, web_tools = self.loop, self.loop.web_tools
+        marks = {"sent_back": loop.review.has_doubted, "leak_blocked": web_tools.web.guard.tripped}
+        loop.ledger.flags |= loop.files.flags | {flag for flag, is_set in marks.items() if is_set}
         use = loop.ledger.tool_use
-        use.cache_hits += research.web.cache.hits
-        use.search_providers = sorted({*use.search_providers, *research.search.providers})
+        use.cache_hits += web_tools.web.cache.hits
+        use.search_providers = sorted({*use.search_providers, *web_tools.search.providers})

@@ -4,13 +4,21 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-import yaml
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from agent.toolbox.mcp_server import McpServer
 from tools.base.errors import InputError
-from tools.files.text import read_text
+from tools.base.settings import explain, read_settings
 from tools.web.addresses import public_url
 
 _KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_key")
@@ -22,6 +30,32 @@ _INCIDENTAL |= {"searxng_url", "web_cache_days", "web_timeout"}
 def _key(name: str) -> Any:
     """A key is also read from the variable that its service's own docs name."""
     return Field(default=None, validation_alias=AliasChoices(name, f"GAIA_AGENT_{name}"))
+
+
+class McpServer(BaseModel):
+    """An MCP server in the setting `tools`: a `command` to start, or a running one's `url`."""
+
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, coerce_numbers_to_str=True)
+
+    command: str | None = None
+    args: list[str] = []
+    env: dict[str, SecretStr] = Field(default={}, exclude=True)
+    url: str | None = None
+    headers: dict[str, SecretStr] = Field(default={}, exclude=True)
+    transport: Literal["streamable-http", "sse"] = "streamable-http"
+
+    def __str__(self) -> str:
+        return self.command or public_url(self.url or "")
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("an MCP server needs either a command or a url")
+        return self
+
+    @field_serializer("url")
+    def _without_secrets(self, url: str | None) -> str | None:
+        return url and public_url(url)
 
 
 class AgentConfig(BaseSettings):
@@ -162,7 +196,7 @@ class AgentConfig(BaseSettings):
     @classmethod
     def load(cls, file: str | Path | None = None, /, **overrides: Any) -> Self:
         """Read the settings in `file`. Each override that is not None beats it."""
-        values = read_yaml(Path(file)) if file else {}
+        values = read_settings(Path(file)) if file else {}
         values |= {name: value for name, value in overrides.items() if value is not None}
         try:
             return cls(**values)
@@ -170,26 +204,3 @@ class AgentConfig(BaseSettings):
             raise InputError(f"Bad setting: {explain(error)}") from error
         except UnicodeDecodeError as error:
             raise InputError("The file .env is not UTF-8. Save it as UTF-8.") from error
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        data = yaml.safe_load(read_text(path)) or {}
-    except yaml.MarkedYAMLError as error:
-        # Not the parser's own message: that quotes the line, which may hold a key.
-        line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise InputError(f"{path}, line {line}, is not valid YAML: {error.problem}") from None
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from error
-    if not isinstance(data, dict):
-        raise InputError(f"{path} must hold lines of the form `name: value`.")
-    return {str(name): value for name, value in data.items()}
-
-
-def explain(error: ValidationError) -> str:
-    """Pydantic's findings on one line."""
-    return "; ".join(
-        f"{'.'.join(map(str, problem['loc']))}: "
-        + ("no such name" if problem["type"] == "extra_forbidden" else problem["msg"])
-        for problem in error.errors()
-    )

@@ -11,9 +11,10 @@ from typing import Any
 
 from smolagents import Model, MultiStepAgent, Tool
 
-from agent.answer import Answer, AttemptError, Step
+from agent.answer import Answer, Step
 from agent.attempt import Attempt, Question
 from agent.config import AgentConfig
+from agent.errors import AttemptError
 from agent.ledger import Ledger
 from agent.loop import Loop
 from agent.models.choose import choose_model

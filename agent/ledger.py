@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from agent.answer import Step, StoppedBy, ToolUse, check_cancelled
+from agent.answer import Step, StoppedBy, ToolUse
 from agent.config import AgentConfig
+from agent.errors import check_cancelled
 from agent.models.metered import Usage
 from tools.base.errors import TimeUpError
 

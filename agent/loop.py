@@ -21,8 +21,9 @@ from smolagents.agents import EMPTY_PROMPT_TEMPLATES, ActionOutput
 from smolagents.local_python_executor import fix_final_answer_code
 from smolagents.utils import AgentExecutionError, AgentParsingError
 
-from agent.answer import StoppedBy, check_cancelled
+from agent.answer import StoppedBy
 from agent.config import AgentConfig
+from agent.errors import CancelledError, ModelUnavailableError, check_cancelled
 from agent.history import History, shorten
 from agent.ledger import Ledger
 from agent.models.messages import message
@@ -31,12 +32,12 @@ from agent.models.replies import Reply
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Prompt, render
 from agent.review import Review
-from agent.sandbox.executor import CodeError, SandboxExecutor
-from agent.senses import Senses
 from agent.thinker import Thinker, context_of
 from agent.toolbox.builtin import builtin_tools
-from agent.toolbox.web import Research
+from agent.toolbox.reader import FileReader
+from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
+from tools.sandbox.executor import CodeError, SandboxExecutor
 from tools.web.leaks import LeakGuard
 
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'  # In llama.cpp's notation for grammars.
@@ -58,17 +59,23 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self.prompt = prompt
         self.ledger = ledger
         self.workspace = Workspace()
-        self.senses = Senses(config, model, self.workspace, ledger.cancel, ledger.check)
-        self.research = Research(config, self.workspace, self.senses, ledger.check)
+        self.files = FileReader(config, model, self.workspace, ledger.cancel, ledger.check)
+        self.web_tools = WebTools(config, self.workspace, self.files, ledger.check)
         self.default_tools = builtin_tools(
-            self.senses, self.research, self.workspace, prompt.observation_chars
+            self.files, self.web_tools, self.workspace, prompt.observation_chars
         )
         check = partial(check_cancelled, ledger.cancel)
         super().__init__(
             tools=list({tool.name: tool for tool in [*self.default_tools, *tools]}.values()),
             model=model,
             prompt_templates=EMPTY_PROMPT_TEMPLATES,
-            executor=SandboxExecutor(self.workspace, config.step_timeout, check, ledger.tool_call),
+            executor=SandboxExecutor(
+                self.workspace,
+                config.step_timeout,
+                check,
+                ledger.tool_call,
+                (ModelUnavailableError, CancelledError),
+            ),
             planning_interval=config.planning_interval,
             verbosity_level=LogLevel.OFF,
             **options,
@@ -78,7 +85,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         """Call this before `run`. `evidence` is what the model is shown beside the question."""
         self.stopped_by: StoppedBy = "final_answer"
         self.review = Review(question, evidence)
-        self.research.web.guard = LeakGuard(question if self.config.leak_guard else "", task_id)
+        self.web_tools.web.guard = LeakGuard(question if self.config.leak_guard else "", task_id)
         history = History(self.prompt, self._system_prompt)
         model = MeteredModel.of(self.model, self.ledger.cancel, self.ledger.usage)
         self._thinker = Thinker(model, history, context_of(model, self.config))
@@ -89,7 +96,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def cleanup(self) -> None:
         super().cleanup()
-        self.senses.close()
+        self.files.close()
         self.workspace.close()
 
     def _system_prompt(self, brief: bool) -> str:
@@ -139,9 +146,9 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return bool(result.is_final_answer)
 
     def _observe(self, step: ActionStep, printed: str) -> None:
-        printed = self.research.take_notes() + printed
+        printed = self.web_tools.take_notes() + printed
         step.observations = shorten(printed, self.prompt.observation_chars)
-        step.observations_images = self.senses.take_pictures()
+        step.observations_images = self.files.take_pictures()
         self.review.observe(step.observations)
 
     def _is_repeated(self, error: str) -> bool:
@@ -155,7 +162,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         """Fail the step, with the reason, if its final answer is to be sent back."""
         if not self.config.answer_checks:
             return
-        value, saw_picture = step.action_output, self.senses.saw_picture
+        value, saw_picture = step.action_output, self.files.saw_picture
         if reason := self.review.doubt(value, step.code_action, saw_picture=saw_picture):
             shown = shorten(repr(value), 200)
             sent_back = render(self.prompt.objection, answer=shown, reason=reason)

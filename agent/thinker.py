@@ -7,8 +7,8 @@ from typing import Any
 from smolagents import ChatMessage, Model, TokenUsage
 from smolagents.memory import AgentMemory
 
-from agent.answer import ModelError, TooLongError
 from agent.config import AgentConfig
+from agent.errors import ModelError, TooLongError
 from agent.history import BYTES_PER_TOKEN, History, size_of
 from agent.models.listing import listing_of
 from agent.models.messages import text_of
@@ -46,8 +46,8 @@ class Thinker:
             if str(reply := parse_reply(text_of(response))):
                 return reply
         raise ModelError(
-            f"{self._model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.\n"
-            "If it thinks before it answers, raise max_tokens or lower reasoning_effort."
+            f"{self._model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.",
+            "If it thinks before it answers, raise max_tokens or lower reasoning_effort.",
         )
 
     def _ask(self, prompt: Callable[[], list[ChatMessage]], options: dict[str, Any]) -> ChatMessage:

@@ -10,7 +10,8 @@ from typing import Any
 
 from smolagents import Model, TokenUsage
 
-from agent.answer import ModelError, ModelUnavailableError, Step, StoppedBy
+from agent.answer import Step, StoppedBy
+from agent.errors import ModelError, ModelUnavailableError
 from agent.history import shorten
 from agent.ledger import Ledger
 from agent.models.messages import message, text_of

@@ -12,9 +12,9 @@ from contextlib import chdir
 
 from smolagents import local_python_executor
 
-from agent.sandbox.executor import SandboxExecutor
-from tools.base.confine import sandbox_level
 from tools.base.workspace import Workspace
+from tools.sandbox.confine import sandbox_level
+from tools.sandbox.executor import SandboxExecutor
 
 REPEATS = 12
 PROGRAMS = {

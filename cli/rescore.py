@@ -4,7 +4,6 @@ import json
 from argparse import Namespace
 
 from agent import AgentConfig
-from agent.config import read_yaml
 from agent.models.choose import choose_model
 from cli.compare import show_comparison
 from cli.summary import show_summary
@@ -13,13 +12,14 @@ from eval.report.compare import compare
 from eval.report.summary import summarise
 from eval.rescore import rescore
 from eval.run_folder import read_run
+from tools.base.settings import read_settings
 
 
 def run(args: Namespace) -> int:
     source = read_run(args.run)
     config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
     # Only a model that this command names is paid, and not one that the environment has.
-    named = args.model or args.base_url or (args.config and read_yaml(args.config).get("model"))
+    named = args.model or args.base_url or (args.config and read_settings(args.config).get("model"))
     rescored = rescore(source, args.out, config, choose_model(config) if named else None)
     before, after = source.results, rescored.results
     changed = [key for key, result in after.items() if result.answer != before[key].answer]

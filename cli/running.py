@@ -125,8 +125,8 @@ def _admit(info: dict[str, Any], task_set: TaskSet, stored: Run | None, budget: 
         budget.spend(stored.attempts, info)
     if budget.max_cost is not None and not info.get("prices"):
         raise InputError(
-            f"--max-cost needs prices, and the provider of {info.get('model')} lists none.\n"
-            "Set input_price and output_price (dollars a million tokens), or use --token-budget."
+            f"--max-cost needs prices, and the provider of {info.get('model')} lists none.",
+            "Set input_price and output_price (dollars a million tokens), or use --token-budget.",
         )
 
 

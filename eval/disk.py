@@ -31,7 +31,7 @@ def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
         except (ValueError, TypeError) as error:
             if number < len(lines):  # Only a line with no newline can be a torn write.
                 raise InputError(
-                    f"{path}, line {number}, is damaged. Mend or delete it."
+                    f"{path}, line {number}, is damaged. Correct or delete it."
                 ) from error
     return records
 
@@ -78,5 +78,6 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise GaiaError(
-            f"Cannot write {path}: {error.strerror}.\nMend that, and run the same command again."
+            f"Cannot write {path}: {error.strerror}.",
+            "Free some disk space or check the permissions, then run the same command again.",
         ) from error

@@ -203,8 +203,8 @@ def _check_fingerprint(run: Run, now: dict[str, Any]) -> None:
     ]
     if changes:
         raise InputError(
-            f"Cannot resume {run.folder}: {'; '.join(changes)}.\n"
-            "Restore that, or start a new run with --out."
+            f"Cannot resume {run.folder}: {'; '.join(changes)}.",
+            "Restore that, or start a new run with --out.",
         )
 
 
@@ -220,7 +220,8 @@ def _merge(run: Run, tasks: Sequence[StoredTask]) -> list[StoredTask]:
         if changed and new.task_id in finished:
             raise InputError(
                 f"Cannot resume {run.folder}: the question or file of task {new.task_id} has "
-                "changed since it was answered.\nStart a new run with --out."
+                "changed since it was answered.",
+                "Start a new run with --out.",
             )
         merged[new.task_id] = new
     return list(merged.values())

@@ -26,7 +26,7 @@ from agent.postprocess.vocabulary import UNKNOWN
 from eval.result import CANCELLED, PAUSED, Result, ToolUse
 from eval.tasks import Task
 from tools import GaiaError
-from tools.base.confine import sandbox_level
+from tools.sandbox.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from agent.config import read_yaml
 from tools.base.errors import InputError
-from tools.files.text import read_text
+from tools.base.settings import read_settings
+from tools.base.text import read_text
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Sweep:
 
 def read_sweep(file: Path | None, **flags: Any) -> Sweep:
     """A variant's settings beat the file's shared ones, and each flag that is not None both."""
-    shared = read_yaml(file) if file else {}
+    shared = read_settings(file) if file else {}
     flags = {name: value for name, value in flags.items() if value is not None}
     if not file or not shared.keys() & {"variants", "repeats"}:
         return Sweep({"": shared | flags})

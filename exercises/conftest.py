@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from agent.config import read_yaml
+from tools.base.settings import read_settings
 
 ROOT = Path(__file__).parent.parent
 
@@ -30,4 +30,4 @@ def handed_in():
 @pytest.fixture
 def written_up(handed_in):
     """The content of a YAML file in homework/."""
-    return lambda name: read_yaml(handed_in(name))
+    return lambda name: read_settings(handed_in(name))

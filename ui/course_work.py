@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent import AgentConfig
-from agent.answer import check_cancelled
+from agent.errors import check_cancelled
 from agent.models.choose import choose_model
 from agent.models.messages import message
 from agent.models.metered import MeteredModel
@@ -20,7 +20,7 @@ from eval.runner import run_tasks
 from eval.sources.hub import HubDataset
 from eval.tasks import Task
 from tools import GaiaError
-from tools.base.confine import sandbox_level
+from tools.sandbox.confine import sandbox_level
 from ui.jobs import PREPARING, Job
 from ui.site import Visitor
 

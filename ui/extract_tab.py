@@ -10,13 +10,13 @@ from typing import Any
 
 import gradio as gr
 
-from agent.answer import check_cancelled
-from tools.base.errors import InputError, SenseError
-from tools.base.worker import Worker
+from agent.errors import check_cancelled
+from tools.base.errors import InputError, MediaModelError
 from tools.base.workspace import Workspace
 from tools.finance import confined
 from tools.finance.record import Financials
 from tools.finance.workbook import save_workbook
+from tools.sandbox.worker import Worker
 from ui.jobs import Job
 from ui.markup import render
 from ui.site import Visitor
@@ -124,7 +124,7 @@ def _extract(batch: Batch, job: Job) -> None:
             job.note = f"Reading {report.path.name} ({number} of {len(batch.reports)})"
             try:
                 _read(report, output / str(number), job)
-            except (InputError, SenseError) as error:
+            except (InputError, MediaModelError) as error:
                 report.error = str(error)
     finally:
         if found := [report.found for report in batch.reports if report.found]:

@@ -15,7 +15,7 @@ from agent.models.remote import HOSTED_DEFAULT
 from eval.course.client import CourseClient
 from eval.course.questions import default_folder
 from tools import InputError
-from tools.base.confine import sandbox_level
+from tools.sandbox.confine import sandbox_level
 
 # The owner's settings that also shape a visitor's runs. Any other, such as a key, an address or a
 # tool, has its default, so a setting that is added later is private until it is listed here.
@@ -54,7 +54,8 @@ class Visitor:
         if not self.is_owner and sandbox_level() != "full":
             raise InputError(
                 "The sandbox is not at full strength on this Space, so only its owner may run "
-                "the agent.\nDuplicate the Space, or run it on your own computer."
+                "the agent.",
+                "Duplicate the Space, or run it on your own computer.",
             )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from smolagents import Model
 
-from agent.answer import ModelError, ModelUnavailableError, TooLongError
+from agent.errors import ModelError, ModelUnavailableError, TooLongError
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.replies import drop_reasoning

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 from smolagents.models import get_clean_message_list, tool_role_conversions
 
-from agent.answer import AccountError, ModelError, ModelUnavailableError, TooLongError
 from agent.config import AgentConfig
+from agent.errors import AccountError, ModelError, ModelUnavailableError, TooLongError
 from agent.models.listing import Listing
 from agent.models.retry import RequestError, is_too_long, with_retries
 from tools.files.read import BLIND
@@ -114,17 +114,17 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     def _explain(self, error: RequestError) -> ModelError:
         if error.status in self.bad_key_statuses:
-            return AccountError(f"The key for {self} was refused: {error}\n{self.key_advice}")
+            return AccountError(f"The key for {self} was refused: {error}", self.key_advice)
         if error.no_credit:
-            return AccountError(f"No credit for {self}: {error}\n{self.credit_advice}")
+            return AccountError(f"No credit for {self}: {error}", self.credit_advice)
         if error.unreachable:
             return ModelUnavailableError(
-                f"Cannot reach {self}: {error}\nCheck the address, the server and the network."
+                f"Cannot reach {self}: {error}", "Check the address, the server and the network."
             )
         if is_too_long(error.status, error.detail):
             return TooLongError(self, str(error))
-        advice = "\nCheck --model and --base-url." if error.status == 404 else ""
-        return ModelError(f"{self} failed: {error}{advice}")
+        advice = "Check --model and --base-url." if error.status == 404 else ""
+        return ModelError(f"{self} failed: {error}", advice)
 
 
 def error_detail(body: Any) -> str:

@@ -2,8 +2,8 @@
 
 import logging
 
-from agent.answer import ModelError, ModelUnavailableError
 from agent.config import AgentConfig
+from agent.errors import ModelError, ModelUnavailableError
 from agent.models.chat import ChatModel
 from agent.models.local import LocalModel
 from agent.models.messages import message
@@ -45,7 +45,7 @@ def hosted_default(config: AgentConfig) -> HubModel | None:
         impatient = config.model_copy(update={"retry_deadline": 10, "request_timeout": 30})
         HubModel(HOSTED_DEFAULT, impatient).generate([message("user", "Hi")], max_tokens=1)
     except ModelUnavailableError as error:
-        logger.warning("%s\nUsing the embedded model instead.", str(error).splitlines()[0])
+        logger.warning("%s\nUsing the embedded model instead.", error.problem)
         return None
     except ModelError as error:  # A busy provider says nothing about the account.
         logger.info("Could not check for credit: %s", error)

@@ -9,8 +9,8 @@ from typing import Any
 
 import psutil
 
-from agent.answer import ModelUnavailableError
 from agent.config import AgentConfig
+from agent.errors import ModelUnavailableError
 from agent.models.chat import ChatModel, Json
 from agent.models.listing import Listing
 from agent.models.remote import hub_token
@@ -41,7 +41,7 @@ class LocalModel(ChatModel):
             source, self.path = found
             self.projector = None if config.vision is False else find_projector(*found, token)
         except DownloadError as error:
-            raise ModelUnavailableError(str(error)) from error
+            raise ModelUnavailableError(error.problem, error.next_step) from error
         with self.path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise InputError(f"{source} is not a GGUF file.")
@@ -77,8 +77,8 @@ def runtime() -> Any:
         import xllamacpp
     except ImportError as error:
         raise ModelUnavailableError(
-            f"llama.cpp cannot be loaded: {error}\n"
-            "On Debian and Ubuntu it needs `apt install libgomp1`. Or use --base-url."
+            f"llama.cpp cannot be loaded: {error}",
+            "On Debian and Ubuntu it needs `apt install libgomp1`. Or use --base-url.",
         ) from error
     return xllamacpp
 
@@ -102,8 +102,8 @@ def _start(path: Path, projector: Path | None, context: int, threads: int) -> An
         return llama.Server(params)
     except RuntimeError as error:
         raise ModelUnavailableError(
-            f"llama.cpp could not load {path}: {error}\n"
-            "The file may be damaged, or too large for this computer's memory."
+            f"llama.cpp could not load {path}: {error}",
+            "The file may be damaged, or too large for this computer's memory.",
         ) from error
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from smolagents import ChatMessage, Model
 
-from agent.answer import (
+from agent.errors import (
     AttemptError,
     ModelError,
     ModelUnavailableError,

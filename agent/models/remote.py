@@ -12,8 +12,8 @@ from huggingface_hub import InferenceClient, get_session, get_token
 from huggingface_hub.errors import HfHubHTTPError, InferenceTimeoutError
 from urllib3.exceptions import MaxRetryError
 
-from agent.answer import ModelUnavailableError
 from agent.config import AgentConfig
+from agent.errors import ModelUnavailableError
 from agent.models.chat import ChatModel, Json, error_detail
 from agent.models.listing import Listing, hub_listing, server_listing
 from agent.models.retry import RequestError
@@ -83,9 +83,7 @@ class HubModel(ChatModel):
         super().__init__(model_id, config)
         token = hub_token(config)
         if not token or not token.startswith("hf_"):
-            raise ModelUnavailableError(
-                f"{model_id} needs a Hugging Face token.\n{self.key_advice}"
-            )
+            raise ModelUnavailableError(f"{model_id} needs a Hugging Face token.", self.key_advice)
         if model_id.partition(":")[0] == HOSTED_DEFAULT:
             self.defaults.setdefault("reasoning_effort", "medium")  # Its own is the highest.
         self.secrets.append(token)

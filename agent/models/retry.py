@@ -11,7 +11,7 @@ from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from agent.answer import check_cancelled
+from agent.errors import check_cancelled
 from tools.base.waiting import retry_after, within
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import Any
 from agent.models.replies import drop_reasoning
 from agent.postprocess.demands import Demands, demands
 from agent.postprocess.vocabulary import ABBREVIATIONS
-from agent.sandbox.plain import plain
+from tools.sandbox.plain import plain
 
 MAX_ROUNDS = 12
 _INVISIBLE = str.maketrans({"\u200b": "", "\u2060": "", "\ufeff": "", "\xa0": " ", "\u202f": " "})

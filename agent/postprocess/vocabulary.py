@@ -1,11 +1,10 @@
 """The word lists in vocabulary.yaml, and how text is cut into words."""
 
 import re
-from pathlib import Path
 
-import yaml
+from tools.base.settings import package_data
 
-_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+_DATA = package_data(__file__, "vocabulary.yaml")
 
 NUMBER_WORDS: dict[str, int] = {word: value for value, word in enumerate(_DATA["number_words"])}
 TENS: dict[str, int] = _DATA["tens"]

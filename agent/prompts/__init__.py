@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import yaml
 from jinja2 import meta
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from agent.config import explain, read_yaml
 from tools.base.errors import InputError
+from tools.base.settings import explain, package_data, read_settings
 
-_FOLDER = Path(__file__).parent
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
 _VARIABLES = {
@@ -50,7 +48,7 @@ def load_prompt(name: str) -> Prompt:
     if name in ("full", "compact"):
         return Prompt(**load_yaml("full") | load_yaml(name))
     try:
-        prompt = Prompt(**load_yaml("full") | read_yaml(Path(name)))
+        prompt = Prompt(**load_yaml("full") | read_settings(Path(name)))
         for key, template in prompt.model_dump().items():
             used = meta.find_undeclared_variables(_JINJA.parse(str(template)))
             if unknown := used - _VARIABLES.get(key, set()):
@@ -62,9 +60,8 @@ def load_prompt(name: str) -> Prompt:
     return prompt
 
 
-@lru_cache
 def load_yaml(name: str) -> dict[str, Any]:
-    return dict(yaml.safe_load((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8")))
+    return dict(package_data(__file__, f"{name}.yaml"))
 
 
 def render(template: str, **variables: Any) -> str:

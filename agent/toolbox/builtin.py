@@ -2,19 +2,19 @@
 
 from smolagents import Tool
 
-from agent.senses import Senses
 from agent.toolbox.files import ReadFile
 from agent.toolbox.finance import finance_tools
 from agent.toolbox.paging import PagedTool
-from agent.toolbox.web import Research
+from agent.toolbox.reader import FileReader
+from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
 
 
 def builtin_tools(
-    senses: Senses, research: Research, workspace: Workspace, observation_chars: int
+    files: FileReader, web_tools: WebTools, workspace: Workspace, observation_chars: int
 ) -> list[Tool]:
-    web_tools = [
-        PagedTool(function, observation_chars, research.notes) for function in research.functions
+    paged = [
+        PagedTool(function, observation_chars, web_tools.notes) for function in web_tools.functions
     ]
-    finance = finance_tools(senses, workspace, observation_chars)
-    return [ReadFile(senses, observation_chars), *web_tools, *finance]
+    finance = finance_tools(files, workspace, observation_chars)
+    return [ReadFile(files, observation_chars), *paged, *finance]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from smolagents import Tool, tool
 
-from agent.toolbox.mcp_server import McpServer
+from agent.config import McpServer
 from tools.base.errors import InputError
 
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from smolagents import Tool
 
-from agent.senses import Senses
+from agent.toolbox.reader import FileReader
 from tools.files.excerpts import part_of, search_in
 
 
@@ -29,9 +29,9 @@ class ReadFile(Tool):  # type: ignore[misc]
     }
     output_type = "string"
 
-    def __init__(self, senses: Senses, observation_chars: int) -> None:
+    def __init__(self, files: FileReader, observation_chars: int) -> None:
         super().__init__()
-        self._senses = senses
+        self._files = files
         self._size = max(observation_chars - 100, 200)  # A part fits in one observation.
 
     def forward(
@@ -43,7 +43,7 @@ class ReadFile(Tool):  # type: ignore[misc]
         times: str | None = None,
         question: str | None = None,
     ) -> str:
-        text = self._senses.read(path, pages=pages, times=times, question=question or "").text
+        text = self._files.read(path, pages=pages, times=times, question=question or "").text
         if search and str(search).strip():
             return search_in(text, search, self._size)
         return text if part is None else part_of(text, int(part), self._size)

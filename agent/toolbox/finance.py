@@ -4,13 +4,13 @@ from typing import Any
 
 from smolagents import Tool
 
-from agent.senses import Senses
 from agent.toolbox.paging import PagedTool
+from agent.toolbox.reader import FileReader
 from tools.base.workspace import Workspace
 from tools.files.read import page_numbers
 
 
-def finance_tools(senses: Senses, workspace: Workspace, observation_chars: int) -> list[Tool]:
+def finance_tools(files: FileReader, workspace: Workspace, observation_chars: int) -> list[Tool]:
     def extract_financials(path: str) -> dict[str, Any]:
         """Returns a financial report's figures as printed, in a dict with Japanese keys such as
         売上高 (sales) and 経常利益. It also has unit, currency and pages.
@@ -21,7 +21,7 @@ def finance_tools(senses: Senses, workspace: Workspace, observation_chars: int) 
         from tools.finance import confined
 
         file = workspace.resolve(path)
-        found: dict[str, Any] = senses.call(file, confined.figures, file, timeout=confined.TIMEOUT)
+        found: dict[str, Any] = files.call(file, confined.figures, file, timeout=confined.TIMEOUT)
         return found
 
     def extract_tables(path: str, pages: str | None = None) -> list[dict[str, Any]]:
@@ -35,7 +35,7 @@ def finance_tools(senses: Senses, workspace: Workspace, observation_chars: int) 
         from tools.finance import confined
 
         file = workspace.resolve(path)
-        found = senses.call(
+        found = files.call(
             file, confined.tables, file, page_numbers(pages), timeout=confined.TIMEOUT
         )
         return list(found)

@@ -7,7 +7,7 @@ from typing import Any
 from huggingface_hub import constants
 
 from agent.config import AgentConfig
-from agent.senses import Senses
+from agent.toolbox.reader import FileReader
 from tools.base.workspace import Workspace
 from tools.web import arxiv, wayback, wikipedia
 from tools.web.addresses import as_url
@@ -35,16 +35,20 @@ def open_web(config: AgentConfig, check: Callable[[], None] = lambda: None) -> W
     )
 
 
-class Research:
+class WebTools:
     """One attempt's web. `check` is called during each wait, and may raise to end it."""
 
     def __init__(
-        self, config: AgentConfig, workspace: Workspace, senses: Senses, check: Callable[[], None]
+        self,
+        config: AgentConfig,
+        workspace: Workspace,
+        files: FileReader,
+        check: Callable[[], None],
     ) -> None:
         self.web = open_web(config, check)
         self.search = Search(self.web, config.search_services())
         self._reader = PageReader(
-            self.web, workspace, senses.run, lambda name: senses.read(name).text
+            self.web, workspace, files.run, lambda name: files.read(name).text
         )
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []

@@ -19,14 +19,14 @@ from agent.models import local, weights
 from agent.models.choose import choose_model, embedded_source, hosted_default
 from agent.models.messages import message
 from agent.models.remote import hub_token
-from agent.sandbox.executor import SandboxExecutor
 from agent.toolbox.extra import load_tools
 from agent.toolbox.web import open_web
 from eval.sources.hub import HubDataset
 from tools import GaiaError
-from tools.base.confine import sandbox_level
 from tools.base.errors import install_extra
 from tools.base.workspace import Workspace
+from tools.sandbox.confine import sandbox_level
+from tools.sandbox.executor import SandboxExecutor
 from tools.web.errors import WebError
 from tools.web.search import SERVICES, Search
 
@@ -61,9 +61,9 @@ def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
     for name, check in checks.items():
         try:
             yield name, check(config)
-        except GaiaError as error:  # Its first line is the cause, and the rest is the next step.
-            cause, _, fix = str(error).partition("\n")
-            yield name, Finding("problem", cause, fix or "Mend that, and run this again.")
+        except GaiaError as error:
+            fix = error.next_step or "Correct that, and run this again."
+            yield name, Finding("problem", error.problem, fix)
 
 
 def _model(config: AgentConfig) -> Finding:

@@ -55,7 +55,7 @@ def select(tasks: list[Task], folder: Path, rerun: Collection[str] = ()) -> Task
     by_id = {task.task_id: task for task in tasks}
     stored = {task.task_id for task in read_run(folder).tasks} if is_run(folder) else set()
     if stored and stored.isdisjoint(by_id):
-        raise InputError(f"{folder} holds other questions.\nStart a new run with --out.")
+        raise InputError(f"{folder} holds other questions.", "Start a new run with --out.")
     for task_id in rerun:
         if task_id not in by_id:
             raise InputError(f"The service has no task {task_id}.")

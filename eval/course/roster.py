@@ -6,8 +6,8 @@ import unicodedata
 from pathlib import Path
 
 from tools.base.errors import InputError
+from tools.base.text import read_text
 from tools.files import delimited
-from tools.files.text import read_text
 
 
 def student_id(username: str) -> str:

@@ -9,12 +9,12 @@ import httpx2
 from huggingface_hub import whoami
 from pydantic import ValidationError
 
-from agent.config import explain
 from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission, SubmittedAnswer, timestamp
 from eval.rows import rows_of
 from eval.run_folder import Run, append_submission, read_submissions
 from tools.base.errors import GaiaError, InputError
+from tools.base.settings import explain
 
 logger = logging.getLogger(__name__)
 
@@ -56,15 +56,16 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
     except ServiceError as error:
         record["error"] = str(error)
         if isinstance(error, NotCountedError):
-            raise NotCountedError(f"{error}\nThe submission was not counted.") from error
+            raise NotCountedError(str(error), "The submission was not counted.") from error
         raise ServiceError(
-            f"{error}\nIt may have been counted. Look at the leaderboard before you send it again."
+            str(error),
+            "It may have been counted. Look at the leaderboard before you send it again.",
         ) from error
     finally:
         try:
             append_submission(folder, record)
         except GaiaError as error:  # The score matters more than the record of it.
-            logger.warning("%s", str(error).splitlines()[0])
+            logger.warning("%s", error.problem)
 
 
 def last_scored(folder: Path) -> tuple[Submission, Reply] | None:

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from tools.base.errors import InputError
+from tools.base.text import read_text
 from tools.files import delimited
 from tools.files.grid import header_index
-from tools.files.text import read_text
 
 Rows = Iterator[tuple[str, dict[str, Any]]]
 

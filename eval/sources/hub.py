@@ -116,17 +116,18 @@ class HubDataset:
         unless = "" if self.name == GAIA else ", if it exists (no local file has that name)"
         if status == 401 and not self.token:
             return GaiaError(
-                f"{self.name} needs a Hugging Face token{unless}.\nAccept its terms at {page}, "
-                "then run `hf auth login` or set HF_TOKEN."
+                f"{self.name} needs a Hugging Face token{unless}.",
+                f"Accept its terms at {page}, then run `hf auth login` or set HF_TOKEN.",
             )
         if status == 401:
             return GaiaError(
-                f"The Hub refused your token for {self.name}.\nMake a new one at {_TOKENS}."
+                f"The Hub refused your token for {self.name}.", f"Make a new one at {_TOKENS}."
             )
         if status == 403:
             return GaiaError(
-                f"Your account has not accepted the terms of {self.name}.\nAccept them at {page}. "
-                "A fine-grained token also needs read access to gated repositories."
+                f"Your account has not accepted the terms of {self.name}.",
+                f"Accept them at {page}. "
+                "A fine-grained token also needs read access to gated repositories.",
             )
         if status == 404:
             return InputError(f"Cannot find {what} of {self.name}, here or on the Hub.")
@@ -134,8 +135,8 @@ class HubDataset:
         if status or any(isinstance(cause, offline) for cause in causes):
             reason = f"answered HTTP {status}" if status else "cannot be reached"
             return GaiaError(
-                f"The Hub {reason}, and {what} of {self.name} is not in the cache.\n"
-                "Check the network and try again, or name a folder that holds a copy."
+                f"The Hub {reason}, and {what} of {self.name} is not in the cache.",
+                "Check the network and try again, or name a folder that holds a copy.",
             )
         kind = GaiaError if isinstance(error, OSError) and error.errno else InputError
         return kind(f"Cannot load {what} of {self.name}: {' '.join(str(error).split())[:300]}")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import Http, cli, refusal
 from tests.internet import html
-from tools.base.confine import sandbox_level
+from tools.sandbox.confine import sandbox_level
 
 METADATA = (
     "/datasets/gaia-benchmark/GAIA/resolve/682dd723ee1e1697e00360edccf2366dc8418dd9"

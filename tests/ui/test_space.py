@@ -18,7 +18,7 @@ from tests.eval.course.hosting import hosted
 from tests.helpers import ROOT, eventually, final, skip_outside_ci
 from tests.ui.pages import Held, alert, ask, press, serving, visiting
 from tests.ui.sign_in import signing_in
-from tools.base.confine import sandbox_level
+from tools.sandbox.confine import sandbox_level
 
 # On a Space, Gradio draws a badge with the Space's name. The test's browser refuses these too.
 SPACE_BADGE = ("https://huggingface.co/api/", "https://fonts.googleapis.com/")

@@ -1,4 +1,4 @@
-"""What every tool stands on: errors, the workspace and child processes."""
+"""What all tools use: errors, limits, the workspace, downloads and settings files."""
 
 import os
 

@@ -2,7 +2,15 @@
 
 
 class GaiaError(Exception):
-    """The base of every error that this project raises on purpose."""
+    """The base of every error that this project raises on purpose.
+
+    `problem` says what went wrong, and `next_step` what the user can do about it.
+    """
+
+    def __init__(self, problem: str = "", next_step: str = "") -> None:
+        super().__init__(f"{problem}\n{next_step}" if next_step else problem)
+        self.problem = problem
+        self.next_step = next_step
 
 
 class InputError(GaiaError, ValueError):
@@ -13,7 +21,7 @@ class TimeUpError(GaiaError):
     """The time for a question has run out, so no tool starts or goes on."""
 
 
-class SenseError(GaiaError):
+class MediaModelError(GaiaError):
     """A model for speech or vision is needed, and cannot be had."""
 
 

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 class DownloadError(GaiaError):
-    """A model cannot be had. The first line says why, and the second what to do."""
+    """A model cannot be downloaded."""
 
 
 class RefusedError(DownloadError):
@@ -33,13 +33,13 @@ def downloading(source: str) -> Iterator[None]:
         cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
         if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404, 451):
             raise RefusedError(
-                f"The Hub refused {source} (HTTP {cause.response.status_code}).\n"
-                "Check the name, and that your token may read it."
+                f"The Hub refused {source} (HTTP {cause.response.status_code}).",
+                "Check the name, and that your token may read it.",
             ) from error
         reason = str(cause or error).partition("\n")[0]
         raise DownloadError(
-            f"Could not download {source}: {reason}\n"
-            "Check the network and the free disk space, or name a copy with local:PATH."
+            f"Could not download {source}: {reason}",
+            "Check the network and the free disk space, or name a copy with local:PATH.",
         ) from error
 
 
@@ -52,7 +52,7 @@ def first_available(
     except DownloadError as error:
         if not isinstance(error, RefusedError) and not have_fallback:
             raise
-        logger.warning("%s Using %s instead.", str(error).splitlines()[0], fallback)
+        logger.warning("%s Using %s instead.", error.problem, fallback)
     return fallback, find(fallback)
 
 

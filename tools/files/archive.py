@@ -13,8 +13,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
 from tools.files.document import Document, Source
 from tools.files.parse import parse
 

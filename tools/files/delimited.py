@@ -7,11 +7,12 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from tools.files import limits
+from tools.base import limits
+from tools.base.markdown import markdown_table
+from tools.base.text import decode
 from tools.files.document import PART_CHARS, Document, Source
 from tools.files.frames import pandas_call, pandas_options
-from tools.files.grid import header_index, is_data, markdown_table
-from tools.files.text import decode
+from tools.files.grid import header_index, is_data
 
 # 1,5 and 0,375 and 1.234,56 can only be decimals. 1,250 could be either.
 _DECIMAL_COMMA = re.compile(r"-?(?:[\d.]+,(?:\d\d?|\d{4,})|0,\d+|\d+\.\d{3},\d+)")

@@ -4,11 +4,11 @@ import re
 import tarfile
 import zipfile
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
+from tools.base.text import identify
 from tools.files.delimited import looks_like_table
 from tools.files.document import Source
-from tools.files.text import identify
 
 # Each value is a module with `read(source) -> Document`.
 _BY_MEMBER = {

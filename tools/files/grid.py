@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 Row = Sequence[str]
 
@@ -25,14 +25,6 @@ def header_index(rows: Sequence[Row]) -> int:
 def is_data(row: Row) -> bool:
     """Whether a first row is all numbers, and so no header. Years may head columns."""
     return all(_has_number([cell]) for cell in row) and not re.fullmatch(r"(?:19|20)\d\d", row[-1])
-
-
-def markdown_table(rows: Iterable[Row]) -> str:
-    """A table whose first row is its header."""
-    cells = [[" ".join(cell.replace("|", "\\|").split()) for cell in row] for row in rows]
-    width = max(map(len, cells), default=0)
-    lines = ["| " + " | ".join([*row, *[""] * (width - len(row))]) + " |" for row in cells]
-    return "\n".join([*lines[:1], "|" + "---|" * width, *lines[1:]]) if lines else ""
 
 
 def _has_number(row: Row) -> bool:

@@ -5,8 +5,8 @@ import warnings
 from dataclasses import asdict
 from typing import Any
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
 from tools.files.detect import reader_for
 from tools.files.document import Document, Source
 

@@ -1,22 +1,15 @@
 """PDF: text in reading order with its tables, and OCR for pages that are scans."""
 
-import threading
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import closing
 from typing import Any
 
-import pypdfium2
-
-from tools.base.errors import InputError
-from tools.files import limits
+from tools.base import limits
 from tools.files.document import Document, Source
-from tools.files.layout import to_markdown
-from tools.files.pdf_words import page_words
 from tools.media.image import encode
 from tools.media.ocr import read_text
-
-RENDER_PIXELS = 2000
-PDFIUM = threading.Lock()  # It crashes when two threads use it, even on different files.
+from tools.pdf.layout import to_markdown
+from tools.pdf.pages import PDFIUM, open_pdf, picture_share, render
+from tools.pdf.words import page_words
 
 
 def read(source: Source) -> Document:
@@ -44,21 +37,6 @@ def read(source: Source) -> Document:
     return Document("\n\n".join(sections), kind, pictures=pictures, scanned=scans > 0)
 
 
-def open_pdf(path: Path) -> Any:
-    """Hold `PDFIUM` for this, and for each use of the document."""
-    try:
-        pdf = pypdfium2.PdfDocument(path)
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise InputError(f"{path.name} is protected by a password.") from error
-        raise
-    with ExitStack() as on_refusal:
-        on_refusal.callback(pdf.close)
-        limits.check(path.name, len(pdf), limits.MAX_PAGES, "pages")
-        on_refusal.pop_all()
-    return pdf
-
-
 def _text_of(page: Any) -> tuple[str, bool, bool]:
     """The page's text, whether it needs OCR instead, and whether it has pictures."""
     words, aside, _ = page_words(page)
@@ -69,18 +47,3 @@ def _text_of(page: Any) -> tuple[str, bool, bool]:
     drawn = not text and next(page.get_objects(), None) is not None
     is_scan = drawn or (covered > 0.3 and len(text) < 100) or nonsense > len(text) / 3
     return text, is_scan, covered > 0.05
-
-
-def picture_share(page: Any) -> float:
-    """How much of the page its largest picture covers."""
-    largest = 0.0
-    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = image.get_bounds()
-        largest = max(largest, (right - left) * (top - bottom))
-    return float(largest / max(page.get_width() * page.get_height(), 1))
-
-
-def render(page: Any, rotation: int = 0) -> Any:
-    scale = RENDER_PIXELS / max(page.get_size())
-    with closing(page.render(scale=scale, rotation=rotation)) as bitmap:
-        return bitmap.to_pil().convert("RGB")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tools.base.errors import InputError, SenseError
-from tools.files import limits
+from tools.base import limits
+from tools.base.errors import InputError, MediaModelError
 from tools.files.document import Document, Source
 from tools.files.parse import parse
 
@@ -71,7 +71,7 @@ class Reader:
     def _hear(self, path: Path, length: float, wanted: float) -> str:
         try:
             transcript = self.transcribe(path, min(length, wanted)) or "(No speech was heard.)"
-        except SenseError as error:
+        except MediaModelError as error:
             self.flags.add("speech_unavailable")
             return f"No transcript, because the speech model is not available. {error}"
         return transcript + "\n(It goes on. read_file gives all of it.)" * (wanted < length)
@@ -81,7 +81,7 @@ class Reader:
     ) -> str:
         try:
             return f"What the vision model sees:\n{ask(question or DESCRIBE, document.pictures)}"
-        except SenseError as error:
+        except MediaModelError as error:
             self.flags.add("vision_unavailable")
             return f"({BLIND} {error})"
 

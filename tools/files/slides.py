@@ -6,8 +6,8 @@ from typing import Any
 import pptx
 from pptx.shapes.group import GroupShape
 
+from tools.base.markdown import markdown_table
 from tools.files.document import Document, Source
-from tools.files.grid import markdown_table
 from tools.media.image import Embedded
 
 

@@ -1,40 +1,10 @@
 """Plain text, JSON and source code: read as they are."""
 
-from pathlib import Path
-
-import chardet
-
-from tools.base.errors import InputError
-from tools.files import limits
+from tools.base.text import read_text
 from tools.files.document import Document, Source
 from tools.files.records import json_document
 
 PROGRAM = "Python program"
-
-
-def identify(data: bytes) -> chardet.DetectionDict:
-    """The encoding, or the binary type. Old code pages are left out: short files resemble them."""
-    return chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
-    )
-
-
-def decode(path: Path) -> tuple[str, str]:
-    """The file's text and its encoding."""
-    try:
-        limits.check(path.name, path.stat().st_size, limits.MAX_TEXT_BYTES, "bytes of text")
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    encoding = (identify(data)["encoding"] or "utf-8").lower()
-    text = data.decode(encoding, "replace")
-    if text.count("\0") > len(text) / 20:  # A few are only a fixed-width export's padding.
-        raise InputError(f"{path.name} is not text, nor of another type that can be read.")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
-
-
-def read_text(path: Path) -> str:
-    return decode(path)[0]
 
 
 def read(source: Source) -> Document:

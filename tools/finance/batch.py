@@ -11,15 +11,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
 
+from tools.base import limits
 from tools.base.errors import GaiaError, InputError
-from tools.base.worker import Worker
-from tools.files import limits
 from tools.finance import confined
 from tools.finance.extract import Extractor
 from tools.finance.llm import Ask
 from tools.finance.outline import draw_pages
 from tools.finance.record import Financials
 from tools.finance.storage import File
+from tools.sandbox.worker import Worker
 
 
 @dataclass

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from tools.files.layout import Line, merged
 from tools.finance.record import Value
 from tools.finance.report import COVER_PAGES, Report
 from tools.finance.statements import Statements
 from tools.finance.tables.page import text_of
 from tools.finance.tables.table import bounds_of
 from tools.finance.wording import WORDING, pattern, plain
+from tools.pdf.layout import Line, merged
 
 FRONT_PAGES = 12
 _NAME_WORD = re.compile(r"(?:[A-Z\dÀ-Þ]|[a-z]{1,3}[A-Z])[\w&.'\u2019!-]*,?|&|and|of|de|la|du|the")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
 from tools.files.document import Source
 from tools.files.read import page_numbers
 from tools.finance.llm import Ask, ModelReader, Prompts, chosen_pages, load_prompts

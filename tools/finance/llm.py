@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from tools.base.errors import GaiaError, InputError
+from tools.base.settings import package_data, read_yaml
 from tools.finance.checks import run_checks, suspects
 from tools.finance.evidence import verified
 from tools.finance.pages import has_figures, names_a_statement
@@ -18,8 +19,7 @@ from tools.finance.record import Financials, Value
 from tools.finance.report import Report
 from tools.finance.rules import NOT_IN_ENGLISH, Reading
 from tools.finance.statements import Statements
-from tools.finance.vocabulary import ORDINARY_PROFIT, REVISION, SPLIT, Fields, read_yaml
-from tools.finance.wording import load_data
+from tools.finance.vocabulary import ORDINARY_PROFIT, REVISION, SPLIT, Fields
 
 MAX_PAGES = 10
 JAPANESE_ONLY = (ORDINARY_PROFIT, SPLIT, REVISION)
@@ -38,7 +38,7 @@ class Prompts(BaseModel):
 
 def load_prompts(path: str | Path | None) -> Prompts:
     """The built-in prompts, with those of a user's file in their place."""
-    usual = Prompts(**load_data("prompts.yaml"))
+    usual = Prompts(**package_data(__file__, "prompts.yaml"))
     own = read_yaml(Path(path), TypeAdapter(Prompts)) if path else usual
     prompts = Prompts(
         table=own.table or usual.table,

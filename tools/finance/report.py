@@ -8,16 +8,16 @@ from typing import Any, Self
 import pypdfium2
 from PIL.Image import Image
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
-from tools.files.layout import Box, Line
-from tools.files.pdf import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
-from tools.files.pdf_fonts import without_installed_fonts
-from tools.files.pdf_words import page_words, reveal_missing_glyphs
 from tools.finance.scans import figures_mended
 from tools.finance.tables.cells import cell_lines
 from tools.finance.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
+from tools.pdf.fonts import without_installed_fonts
+from tools.pdf.layout import Box, Line
+from tools.pdf.pages import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
+from tools.pdf.words import page_words, reveal_missing_glyphs
 
 COVER_PAGES = 3
 OPEN_PAGES = 4

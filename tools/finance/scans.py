@@ -2,7 +2,7 @@
 
 import re
 
-from tools.files.layout import Box
+from tools.pdf.layout import Box
 
 _AMOUNT = re.compile(r"[△▲A(-]? ?\d{1,3}(?: ?[,.\uff0c] ?\d{3})+\)?|[△▲A] ?\d{1,3}")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tools.files import limits
+from tools.base import limits
 from tools.finance.pages import find_statements, names_a_statement
 from tools.finance.report import Report
 from tools.finance.statements import Statements

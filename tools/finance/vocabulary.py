@@ -3,24 +3,22 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter
 from pydantic import Field as Constraint
 
 from tools.base.errors import InputError
-from tools.files.text import read_text
+from tools.base.settings import package_data, read_yaml
 from tools.finance.tables.table import Row, Table
-from tools.finance.wording import fold, load_data
+from tools.finance.wording import fold
 
 Kind = Literal["income", "balance", "cash_flow"]
 COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有無", "予想修正の有無"
 ORDINARY_PROFIT = "経常利益"
 UNIT, CURRENCY, MONTHS, STANDARD, SOURCE = "Unit", "Currency", "Months", "Standard", "Source"
 END, NOTES = "Period end", "Notes"
-_DATA = load_data("labels.yaml")
-_Shape = TypeVar("_Shape")
+_DATA = package_data(__file__, "labels.yaml")
 
 
 def _compiled(label: object) -> re.Pattern[str]:
@@ -108,17 +106,6 @@ def load_fields(path: str | Path | None) -> Fields:
     if taken := own.keys() & {UNIT, CURRENCY, MONTHS, STANDARD, SOURCE, END, NOTES}:
         raise InputError(f"{path}: {min(taken)} is a column of the workbook. Use another name.")
     return FIELDS | own
-
-
-def read_yaml(path: Path, shape: TypeAdapter[_Shape]) -> _Shape:
-    try:
-        return shape.validate_python(yaml.safe_load(read_text(path)))
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the file"
-        raise InputError(f"{path}: {place}: {first['msg']}.") from None
 
 
 def count_signs(table: Table, kind: Kind) -> int:

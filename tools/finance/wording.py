@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
-import yaml
+from tools.base.settings import package_data
 
 TITLE_LENGTH = 130
 _ASIDE = re.compile(r"\((?![^()]*(?:continu|継続))[^()]*\)|\[[a-z+ ]{1,9}\]| [-\u2013] [a-e]$")
@@ -16,13 +15,7 @@ _OR_LOSS = re.compile(r"(?<=利益)(?:又は|または).*損失$|(?<=利益)損�
 _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
 
 
-def load_data(name: str) -> Any:
-    """A YAML file of this package."""
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-
-
-WORDING = load_data("wording.yaml")
+WORDING = package_data(__file__, "wording.yaml")
 _LOOKALIKES = str.maketrans(dict(pair for pair in WORDING["lookalikes"].split()))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
 from tools.files.document import Document, Source
 from tools.media.ocr import read_text
 

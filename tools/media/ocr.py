@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from tools.files.layout import Box, to_markdown
+from tools.pdf.layout import Box, to_markdown
 
 _engine_lock = threading.Lock()
 

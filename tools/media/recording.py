@@ -9,8 +9,8 @@ from typing import Any
 import av
 import numpy as np
 
+from tools.base import limits
 from tools.base.errors import InputError
-from tools.files import limits
 from tools.files.document import Document, Source
 from tools.media.image import encode, text_in
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from tools.base.errors import SenseError
+from tools.base.errors import MediaModelError
 from tools.media.recording import clock, samples
 
 DEFAULT = "Systran/faster-whisper-small"
@@ -25,7 +25,7 @@ def find_model(name: str, token: str | None = None) -> Path:
             return find(source)
         return first_available(DEFAULT, FALLBACK, find, converted_path(FALLBACK).exists())[1]
     except (DownloadError, ValueError) as error:
-        raise SenseError(str(error)) from error
+        raise MediaModelError(str(error)) from error
 
 
 def transcribe(path: Path, seconds: float, model: Path) -> str:
@@ -52,7 +52,7 @@ def _find(source: str, token: str | None) -> Path:
     if (folder / "model.bin").is_file():
         return folder.resolve()
     if folder.exists() or folder.is_absolute():
-        raise SenseError(f"{source} is not a faster-whisper model: it holds no model.bin.")
+        raise MediaModelError(f"{source} is not a faster-whisper model: it holds no model.bin.")
     if converted_path(source).exists():
         return converted_path(source)
     with downloading(source):
@@ -76,4 +76,4 @@ def _load(model: Path) -> Any:
     try:
         return WhisperModel(str(model), "cpu", compute_type="int8", cpu_threads=threads)
     except (RuntimeError, ValueError, OSError) as error:
-        raise SenseError(f"{model.name} could not be loaded: {error}") from error
+        raise MediaModelError(f"{model.name} could not be loaded: {error}") from error

@@ -8,11 +8,9 @@ import html
 import posixpath
 import re
 import unicodedata
-from pathlib import Path
 from urllib.parse import unquote
 
-import yaml
-
+from tools.base.settings import package_data
 from tools.web.errors import RefusedError
 
 # Lengths in words.
@@ -24,7 +22,7 @@ LONG_RUN = 20
 OWN_WORDS = 4  # A run needs so many outside quotations and titles.
 NEAR = 300  # In characters.
 
-_KNOWN = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+_KNOWN = package_data(__file__, "leaks.yaml")
 _MINOR, _CITING, _REFERRERS = (
     "|".join(_KNOWN[k].split()) for k in ("minor", "citing", "referrers")
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from tools.base.errors import InputError
-from tools.files.grid import markdown_table
+from tools.base.markdown import markdown_table
 
 MAX_COLUMNS = 200
 MAX_CHARACTERS = 20_000_000  # Spans multiply text.

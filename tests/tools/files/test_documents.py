@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.makers import libreoffice, picture
 from tools import InputError, read_file
-from tools.files import limits
+from tools.base import limits
 
 TABLE = [
     ("Ferry", "Route", "Cars"),

@@ -15,7 +15,7 @@ from agent import GaiaAgent
 from tests.helpers import Scripted, final
 from tests.makers import libreoffice
 from tools import InputError, read_file
-from tools.files import limits
+from tools.base import limits
 from tools.files.document import Source
 from tools.files.excerpts import part_of, search_in, split_parts
 from tools.files.parse import parse

@@ -165,7 +165,7 @@ def test_a_user_adds_fields():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a: [", "is not YAML"),
+        ("a: [", "line 1, is not valid YAML"),
         ("a: {statement: profit, labels: [x]}", "a.statement"),
         ("a: {statement: income}", "a.labels"),
         ("a: {statement: income, labels: ['/(/']}", "not a regular expression"),

@@ -177,7 +177,7 @@ def test_a_second_variant_sees_the_same_page_but_not_the_same_failure(internet, 
         first = tools.visit_page("http://a.example/log")
     with toolbox() as tools:
         assert tools.visit_page("http://a.example/log#winter") == first
-        assert tools.agent.research.web.cache.hits == 1
+        assert tools.agent.web_tools.web.cache.hits == 1
     with toolbox(web_cache_days=0) as tools:
         assert "Changed since" in tools.visit_page("http://a.example/log")
 

@@ -170,7 +170,7 @@ def test_an_error_does_not_pass_a_leak_on(internet):
     with toolbox(QUESTION, ID) as tools:
         with pytest.raises(WebError, match=r"404 Not Found\. "):
             tools.visit_page("a.example/api")
-        assert tools.agent.research.web.guard.tripped
+        assert tools.agent.web_tools.web.guard.tripped
 
 
 def test_hits_are_dropped_also_from_the_cache(internet):

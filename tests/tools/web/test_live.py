@@ -31,7 +31,7 @@ def test_keyed_search(service):
         pytest.skip(f"{service.upper()}_API_KEY is not set.")
     with toolbox(contact=CONTACT, **{f"{service}_api_key": KEYS[service]}) as tools:
         assert "Eddystone" in tools.web_search("Eddystone lighthouse")
-        assert tools.agent.research.search.providers == {service}
+        assert tools.agent.web_tools.search.providers == {service}
 
 
 def test_a_page_and_an_api(tools):

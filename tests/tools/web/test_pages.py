@@ -267,7 +267,7 @@ def test_a_picture_is_shown_to_a_model_that_sees(internet):
     internet.serve("a.example/flag.png", file.getvalue())
     with toolbox(vision=True) as tools:
         assert "Saved as flag.png" in tools.visit_page("a.example/flag.png")
-        assert [picture.size for picture in tools.agent.senses.take_pictures()] == [(40, 30)]
+        assert [picture.size for picture in tools.agent.files.take_pictures()] == [(40, 30)]
 
 
 def test_a_download_replaces_nothing_and_follows_no_link(internet, tmp_path):

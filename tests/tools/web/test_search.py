@@ -103,7 +103,7 @@ def test_a_service_that_fails_gives_way_to_the_next(internet, caplog, fault, is_
     internet.serve(TAVILY, {"results": [{"url": "https://a.example/"}]})
     with toolbox(serper_api_key="s3cret", tavily_api_key="k") as tools:
         assert urls_in(tools.web_search(["one", "two"])) == ["https://a.example/"]
-        assert tools.agent.research.search.providers == {"tavily"}
+        assert tools.agent.web_tools.search.providers == {"tavily"}
     assert len(internet.asked(SERPER)) == (1 if is_final else 2)
     assert ("goes on without serper" in caplog.text) == is_final
     assert "s3cret" not in caplog.text
@@ -116,7 +116,7 @@ def test_keyless_engines_are_merged_and_throttling_is_passed_over(internet):
     internet.serve(MOJEEK, mojeek("http://www.a.example/2/?utm_source=x", "https://a.example/3"))
     with toolbox() as tools:
         found = tools.web_search("tides")
-        assert tools.agent.research.search.providers == {"ddgs/duckduckgo", "ddgs/mojeek"}
+        assert tools.agent.web_tools.search.providers == {"ddgs/duckduckgo", "ddgs/mojeek"}
     assert [url.partition("example/")[2][0] for url in urls_in(found)] == ["1", "2", "3"]
     asked = len(internet.requests)
     with toolbox() as tools:

@@ -173,7 +173,7 @@ class TestWayback:
             tools.wayback("b.example")
 
     def test_the_date_is_noted_when_code_gets_the_bare_text(self, tools):
-        research = tools.agent.research
+        research = tools.agent.web_tools
         assert tools.wayback("a.example", 2015, raw=True).startswith("<!doctype")
         assert "capture of 2019-09-03" in research.take_notes()
         assert research.take_notes() == ""

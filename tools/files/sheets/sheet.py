@@ -7,10 +7,11 @@ from typing import Any
 
 from openpyxl.utils import get_column_letter
 
-from tools.files import limits
+from tools.base import limits
+from tools.base.markdown import markdown_table
 from tools.files.document import PART_CHARS, Document, Source
 from tools.files.frames import pandas_call, pandas_options
-from tools.files.grid import Row, header_index, is_data, markdown_table
+from tools.files.grid import Row, header_index, is_data
 from tools.files.sheets.colours import describe
 
 Address = tuple[int, int]  # Row and column, from 1.

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
-from tools.files.layout import Box, Line, lines_of, merged
 from tools.finance.tables.table import Number
 from tools.finance.wording import is_japanese
+from tools.pdf.layout import Box, Line, lines_of, merged
 
 # In heights of the text.
 WORD_GAP = 0.62

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from tools.files.layout import Box, Line, union
 from tools.finance.periods import days_in, months_in, period_of, western, year_in
 from tools.finance.tables.cells import figures_in
 from tools.finance.tables.table import Column
 from tools.finance.units import currency_in, unit_in
 from tools.finance.wording import first_named, pattern, plain
+from tools.pdf.layout import Box, Line, union
 
 LONE_COLUMN_WIDTH = 9  # In heights of the text.
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")

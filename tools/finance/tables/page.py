@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from tools.files.layout import Box, Line
 from tools.finance.periods import western, year_in
 from tools.finance.tables.cells import figures_in
 from tools.finance.tables.columns import describe, find_bands, name_bands, zone_start
@@ -12,6 +11,7 @@ from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Table
 from tools.finance.units import unit_in
 from tools.finance.wording import pattern, plain, title_kind
+from tools.pdf.layout import Box, Line
 
 # In heights of the text.
 TABLE_GAP = 4.5

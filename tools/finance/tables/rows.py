@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from tools.files.layout import Box, Line, merged
 from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
 from tools.finance.tables.columns import Band, zone_start
 from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.wording import is_japanese, pattern, plain
+from tools.pdf.layout import Box, Line, merged
 
 TIGHT = 0.82  # Of the usual distance between rows.
 FULL_LABEL = 13  # Characters.

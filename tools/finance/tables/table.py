@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tools.files.grid import markdown_table
-from tools.files.layout import Box
+from tools.base.markdown import markdown_table
 from tools.finance.periods import Period
+from tools.pdf.layout import Box
 
 Number = int | float
 Bounds = tuple[float, float, float, float]

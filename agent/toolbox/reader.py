@@ -11,8 +11,8 @@ from typing import Any
 from PIL.Image import Image
 from smolagents import Model
 
-from agent.answer import AccountError, ModelError
 from agent.config import AgentConfig
+from agent.errors import AccountError, ModelError
 from agent.history import MAX_PICTURES
 from agent.models.choose import choose_model
 from agent.models.hosted_speech import CHUNK_SECONDS, transcribe_hosted
@@ -20,15 +20,15 @@ from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.remote import hub_token
 from agent.models.replies import drop_reasoning
-from tools.base.errors import InputError, SenseError
-from tools.base.worker import TIMEOUT, Worker
+from tools.base.errors import InputError, MediaModelError
 from tools.base.workspace import Workspace
 from tools.files.document import Document, Source
 from tools.files.parse import parse_to_json
 from tools.files.read import Reader, page_numbers, seconds_in
+from tools.sandbox.worker import TIMEOUT, Worker
 
 
-class Senses:
+class FileReader:
     """Reads the workspace's files. Pictures wait here until the model's next turn."""
 
     def __init__(
@@ -167,4 +167,4 @@ def _optional_model() -> Iterator[None]:
     except AccountError:
         raise
     except (ModelError, InputError) as error:
-        raise SenseError(str(error)) from error
+        raise MediaModelError(str(error)) from error

@@ -12,10 +12,10 @@ from typing import IO, Any
 
 import psutil
 
-from tools.base.confine import MAX_MEMORY, MAX_PROCESSES
 from tools.base.errors import GaiaError
-from tools.base.output import Output
-from tools.base.process import ChildProcess
+from tools.sandbox.confine import MAX_MEMORY, MAX_PROCESSES
+from tools.sandbox.output import Output
+from tools.sandbox.process import ChildProcess
 
 MAX_MESSAGE_BYTES = 256 * 2**20
 Message = dict[str, Any]

@@ -6,9 +6,9 @@ import pandas as pd
 import psutil
 import pytest
 
-from agent.sandbox.executor import CodeError, SandboxExecutor
 from tests.helpers import eventually, is_alive, start
 from tools.base.workspace import Workspace
+from tools.sandbox.executor import CodeError, SandboxExecutor
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ ready()
 9**9**9
 """
 PARENT = f"""
-from agent.sandbox.executor import SandboxExecutor
+from tools.sandbox.executor import SandboxExecutor
 from tools.base.workspace import Workspace
 run = SandboxExecutor(Workspace(), 300, lambda: None)
 run.send_tools({{"ready": lambda: print("ready", flush=True)}})

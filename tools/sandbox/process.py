@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, cast
 
-from tools.base.confine import bare_environment, confined_command
+from tools.sandbox.confine import bare_environment, confined_command
 
 
 class ChildProcess:

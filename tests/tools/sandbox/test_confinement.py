@@ -8,13 +8,13 @@ from functools import cache
 import pytest
 
 from agent import GaiaAgent
-from agent.sandbox.executor import CodeError, SandboxExecutor
 from tests.helpers import ROOT, Scripted, code, final, skip_outside_ci
 from tools import InputError
-from tools.base import confine
-from tools.base.worker import Worker
+from tools.base.text import read_text
 from tools.base.workspace import Workspace
-from tools.files.text import read_text
+from tools.sandbox import confine
+from tools.sandbox.executor import CodeError, SandboxExecutor
+from tools.sandbox.worker import Worker
 
 
 @pytest.fixture

@@ -8,15 +8,13 @@ import pickle
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from smolagents.local_python_executor import CodeOutput, PythonExecutor
-
-from agent.answer import CancelledError, ModelUnavailableError
-from tools.base.connection import ChildError, Connection, Message
 from tools.base.errors import GaiaError, InputError
 from tools.base.workspace import Workspace
+from tools.sandbox.connection import ChildError, Connection, Message
 
 START_TIMEOUT = 60
 VARIABLES_LOST = "Python was restarted: your variables and imports are gone, but files remain."
@@ -30,10 +28,20 @@ class CodeError(GaiaError):
         self.printed = printed
 
 
-class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
+@dataclass(frozen=True)
+class CodeOutput:
+    """The result of a step, with the field names that smolagents expects of an executor."""
+
+    output: Any
+    logs: str
+    is_final_answer: bool
+
+
+class SandboxExecutor:
     """Starts the child at the first step, and again after a step had to be killed.
 
     `check` is called while a step runs, and may raise to end it. `meter` wraps each tool call.
+    A tool's error goes to the code that called it, unless its type is in `fatal`.
     """
 
     def __init__(
@@ -42,7 +50,9 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
         timeout: float,
         check: Callable[[], None],
         meter: Callable[[], AbstractContextManager[None]] = nullcontext,
+        fatal: tuple[type[Exception], ...] = (),
     ) -> None:
+        self._fatal = fatal
         self._meter = meter
         self._workspace = workspace
         self._timeout = timeout
@@ -125,8 +135,8 @@ class SandboxExecutor(PythonExecutor):  # type: ignore[misc]
                 value = self._tools[call["tool"]](*call["args"], **call["kwargs"])
             # smolagents wraps text in a subclass that the child would have to import.
             return {"value": pickle.dumps(str(value) if isinstance(value, str) else value)}
-        except (ModelUnavailableError, CancelledError):
-            raise  # As an observation, "no credit" would only make the model guess.
+        except self._fatal:
+            raise
         except Exception as error:
             kind = "" if isinstance(error, GaiaError) else f"{type(error).__name__}: "
             return {"error": f"{call['tool']}: {kind}{error}"}

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from tools.files.layout import Box, merged
+from tools.pdf.layout import Box, merged
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
 # In heights of the text. A character's box grows where its glyph sticks out.

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tools.base.connection import ChildError, Connection
-from tools.base.errors import InputError, SenseError
+from tools.base.errors import InputError, MediaModelError
+from tools.sandbox.connection import ChildError, Connection
 
 TIMEOUT = 180
 _PACKAGE = Path(__file__).parent.parent
@@ -41,7 +41,9 @@ class Worker:
                 raise InputError(f"The reader failed on this file. {error}") from None
             raise
         if "error" in reply:
-            raise (SenseError if reply["type"] == "SenseError" else InputError)(reply["error"])
+            raise (MediaModelError if reply["type"] == "MediaModelError" else InputError)(
+                reply["error"]
+            )
         return reply["value"]
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tools.files.grid import markdown_table
+from tools.base.markdown import markdown_table
 
 # In heights of the text.
 GUTTER = 0.5

@@ -1,1 +1,0 @@
-"""Running generated code in a child process."""

@@ -1,0 +1,44 @@
+"""Open a PDF, and draw its pages."""
+
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+
+from tools.base import limits
+from tools.base.errors import InputError
+
+RENDER_PIXELS = 2000
+PDFIUM = threading.Lock()  # It crashes when two threads use it, even on different files.
+
+
+def open_pdf(path: Path) -> Any:
+    """Hold `PDFIUM` for this, and for each use of the document."""
+    try:
+        pdf = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError(f"{path.name} is protected by a password.") from error
+        raise
+    with ExitStack() as on_refusal:
+        on_refusal.callback(pdf.close)
+        limits.check(path.name, len(pdf), limits.MAX_PAGES, "pages")
+        on_refusal.pop_all()
+    return pdf
+
+
+def picture_share(page: Any) -> float:
+    """How much of the page its largest picture covers."""
+    largest = 0.0
+    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = image.get_bounds()
+        largest = max(largest, (right - left) * (top - bottom))
+    return float(largest / max(page.get_width() * page.get_height(), 1))
+
+
+def render(page: Any, rotation: int = 0) -> Any:
+    scale = RENDER_PIXELS / max(page.get_size())
+    with closing(page.render(scale=scale, rotation=rotation)) as bitmap:
+        return bitmap.to_pil().convert("RGB")

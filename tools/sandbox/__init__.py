@@ -1,0 +1,1 @@
+"""Confined child processes, which run generated code and file parsers."""
