@@ -71,4 +71,8 @@ def test_units_currencies_and_checks(reports):
 def test_each_figure_is_cited_on_its_page(reports):
     values = {found.file: found.values for _, found in reports}
     for row in table("evidence.tsv"):
-        assert values[row["file_name"]][row["key"]].page in (int(row["page"]), None), row
+        assert values[row["file_name"]][row["key"]].page == int(row["page"]), row
+    for _, found in reports:
+        printed = {key: each for key, each in found.values.items() if each.reason is None}
+        assert all(each.page for each in printed.values()), found.file
+        assert all(each.box for each in printed.values() if each.unit), found.file
