@@ -1,8 +1,6 @@
 """Extract: earnings reports in; their figures, outlined pages and a workbook out."""
 
-import shutil
 import tempfile
-from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,13 +8,11 @@ from typing import Any
 
 import gradio as gr
 
-from agent.errors import check_cancelled
-from tools.base.errors import InputError, MediaModelError
-from tools.base.workspace import Workspace
-from tools.finance import confined
-from tools.finance.record import Financials
+from tools.base.errors import InputError
+from tools.finance.batch import Batch, Outcome
+from tools.finance.extract import Extractor
+from tools.finance.storage import LocalFile
 from tools.finance.workbook import save_workbook
-from tools.sandbox.worker import Worker
 from ui.jobs import Job
 from ui.markup import render
 from ui.site import Visitor
@@ -27,22 +23,19 @@ MAX_PDFS_ON_A_SPACE = 10
 
 
 @dataclass
-class Report:
-    """An uploaded PDF, and what came of it."""
+class Upload:
+    """The job's subject. Its pictures and workbook are deleted when the next upload replaces it."""
 
-    path: Path
-    found: Financials | None = None
-    pictures: list[str] = field(default_factory=list)
-    error: str | None = None
-
-
-@dataclass
-class Batch:
-    """The job's subject. Its pictures and workbook go when the next batch replaces it."""
-
-    reports: list[Report]
-    opened: Report | None = None
+    reports: list[Outcome]
+    opened: int | None = None
+    """The index of the report that the visitor chose."""
     output: tempfile.TemporaryDirectory[str] = field(default_factory=tempfile.TemporaryDirectory)
+
+    @property
+    def shown(self) -> Outcome | None:
+        if self.opened is not None:
+            return self.reports[self.opened]
+        return next((report for report in self.reports if report.financials), None)
 
 
 class ExtractTab(Tab):
@@ -86,9 +79,8 @@ class ExtractTab(Tab):
         return [*buttons, self.status, self.reports, self.workbook, self.figures, self.pages]
 
     def view(self, visitor: Visitor, job: Job) -> Updates:
-        batch: Batch | None = job.subject
-        reports = batch.reports if batch else []
-        shown = (batch and batch.opened) or next((each for each in reports if each.found), None)
+        upload: Upload | None = job.subject
+        reports, shown = (upload.reports, upload.shown) if upload else ([], None)
         # Not while it runs, since each tick would turn back to the first page.
         pictures = shown.pictures if shown and not job.running else []
         return {
@@ -108,38 +100,23 @@ class ExtractTab(Tab):
             raise InputError("Add a PDF first.")
         if len(files) > limit:
             raise InputError(f"That is {len(files)} files. The limit is {limit} at a time.")
-        batch = Batch([Report(Path(file)) for file in files])
-        self.jobs.start(visitor, self.title, partial(_extract, batch), batch)
+        upload = Upload([Outcome(LocalFile(file)) for file in files])
+        self.jobs.start(visitor, self.title, partial(_extract, upload), upload)
 
     def open_report(self, visitor: Visitor, number: str) -> None:
-        if batch := self.job(visitor).subject:
-            batch.opened = {str(n): each for n, each in enumerate(batch.reports, 1)}.get(number)
+        if upload := self.job(visitor).subject:
+            upload.opened = {str(i + 1): i for i in range(len(upload.reports))}.get(number)
 
 
-def _extract(batch: Batch, job: Job) -> None:
+def _extract(upload: Upload, job: Job) -> None:
     """The job's result is the workbook, which holds what was read even if the job is stopped."""
-    output = Path(batch.output.name)
-    try:
-        for number, report in enumerate(batch.reports, 1):
-            job.note = f"Reading {report.path.name} ({number} of {len(batch.reports)})"
-            try:
-                _read(report, output / str(number), job)
-            except (InputError, MediaModelError) as error:
-                report.error = str(error)
-    finally:
-        if found := [report.found for report in batch.reports if report.found]:
-            save_workbook(output / "financials.xlsx", found)
-            job.result = str(output / "financials.xlsx")
-
-
-def _read(report: Report, output: Path, job: Job) -> None:
-    """In a confined child, since a stranger's PDF can hang or crash the parser."""
-    check = partial(check_cancelled, job.cancel)
-    with closing(Workspace()) as workspace, closing(Worker(workspace.root, check)) as worker:
-        pdf = workspace.add(report.path)
-        data = worker.call(confined.financials, pdf, workspace.root, timeout=confined.TIMEOUT)
-        output.mkdir()
-        report.pictures = [
-            str(shutil.copy(workspace.resolve(picture), output)) for picture in data["pictures"]
-        ]
-    report.found = Financials.from_dict(data | {"file": report.path.name})
+    output = Path(upload.output.name)
+    files = [report.file for report in upload.reports]
+    batch = Batch(Extractor.load(), show=output, cancel=job.cancel)
+    job.note = f"Read 0 of {len(files)}"
+    for count, outcome in enumerate(batch.run(files, workers=1), 1):
+        upload.reports[files.index(outcome.file)] = outcome
+        job.note = f"Read {count} of {len(files)}"
+    if found := [report.financials for report in upload.reports if report.financials]:
+        save_workbook(output / "financials.xlsx", found)
+        job.result = str(output / "financials.xlsx")

@@ -1,7 +1,9 @@
-"""Many reports at once. Whatever goes wrong with one is that report's outcome."""
+"""Reading many reports in confined child processes, for the command line and for the page.
+
+A report that cannot be read gets an outcome with an error, and does not stop the others.
+"""
 
 import shutil
-import tempfile
 import threading
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
@@ -10,9 +12,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 
 from tools.base import limits
 from tools.base.errors import GaiaError, InputError
+from tools.base.workspace import Workspace
 from tools.finance import confined
 from tools.finance.extract import Extractor
 from tools.finance.llm import Ask
@@ -32,9 +36,9 @@ class Outcome:
 
 @dataclass
 class Batch:
-    """The rules run in child processes, so a file that hangs or crashes PDFium costs only itself.
+    """The rules run in child processes, so a file that hangs or crashes PDFium fails alone.
 
-    A model is in this process, and so is the reading that goes with it.
+    A method that uses a model runs in this process, where the model is.
     """
 
     extractor: Extractor
@@ -44,56 +48,77 @@ class Batch:
     cancel: threading.Event = field(default_factory=threading.Event)
 
     def run(self, files: Sequence[File], workers: int) -> Generator[Outcome, None, None]:
-        """In the order in which they finish."""
-        idle: SimpleQueue[Worker] = SimpleQueue()
-        with ExitStack() as stack:
-            temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            folder = Path(stack.enter_context(temporary)).resolve()
-            for _ in range(workers):
-                idle.put(stack.enter_context(closing(Worker(folder, self._check_cancelled))))
-            pool = stack.enter_context(ThreadPoolExecutor(workers))
-            stack.callback(self.cancel.set)  # On Ctrl-C, the pool must not wait for the rest.
-            named = zip(files, _distinct_stems(files), strict=True)
-            jobs = [pool.submit(self._outcome, file, stem, folder, idle) for file, stem in named]
-            for job in as_completed(jobs):
-                yield job.result()
+        """Yields the outcomes as they finish. A cancelled file has none."""
+        idle: SimpleQueue[_Reader] = SimpleQueue()
 
-    def _outcome(self, file: File, stem: str, folder: Path, idle: SimpleQueue[Worker]) -> Outcome:
-        worker = idle.get()
+        def read(file: File, stem: str) -> Outcome:
+            reader = idle.get()
+            try:
+                return reader.outcome(file, stem)
+            finally:
+                idle.put(reader)
+
+        with ExitStack() as stack:
+            for _ in range(workers):
+                idle.put(stack.enter_context(closing(_Reader(self))))
+            pool = stack.enter_context(ThreadPoolExecutor(workers))
+            named = zip(files, _distinct_stems(files), strict=True)
+            try:
+                for job in as_completed([pool.submit(read, *each) for each in named]):
+                    if job.result().financials or not self.cancel.is_set():
+                        yield job.result()
+            except BaseException:
+                self.cancel.set()  # On Ctrl-C, the pool must not wait for the other files.
+                raise
+
+
+class _Reader:
+    """One child process and the folder that it may read. It takes one file at a time."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._workspace = Workspace()
+        self._worker = Worker(self._workspace.root, self._check)
+
+    def outcome(self, file: File, stem: str) -> Outcome:
         try:
-            self._check_cancelled()
-            with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as own:
-                financials, pictures = self._read(_copy(file, Path(own)), worker)
-                return Outcome(
-                    file, financials, None, [self._keep(each, stem) for each in pictures]
-                )
+            self._check()
+            with TemporaryDirectory(dir=self._workspace.root, ignore_cleanup_errors=True) as own:
+                financials, pictures = self._read(_copy(file, Path(own)))
+                kept = [self._keep(picture, stem) for picture in pictures]
+                return Outcome(file, financials, None, kept)
         except GaiaError as error:
             return Outcome(file, error=error)
         except Exception as error:
             return Outcome(file, error=GaiaError(f"{type(error).__name__}: {error}"))
-        finally:
-            idle.put(worker)
 
-    def _read(self, path: Path, worker: Worker) -> tuple[Financials, list[Path]]:
-        drawn = path.parent if self.show else None
-        if self.ask:
-            financials = self.extractor(path, self.ask)
+    def close(self) -> None:
+        self._worker.close()
+        self._workspace.close()
+
+    def _read(self, path: Path) -> tuple[Financials, list[Path]]:
+        batch = self._batch
+        drawn = path.parent if batch.show else None
+        if batch.ask:
+            financials = batch.extractor(path, batch.ask)
             return financials, draw_pages(path, financials, drawn) if drawn else []
-        arguments = path, drawn, self.extractor
-        data = worker.call(confined.financials, *arguments, timeout=confined.TIMEOUT)
-        return Financials.from_dict(data), list(map(Path, data["pictures"]))
+        arguments = path, drawn, batch.extractor
+        data = self._worker.call(confined.financials, *arguments, timeout=confined.TIMEOUT)
+        # The child has parsed a stranger's file, so the paths that it names are checked.
+        return Financials.from_dict(data), list(map(self._workspace.resolve, data["pictures"]))
 
     def _keep(self, picture: Path, stem: str) -> Path:
-        assert self.show
-        return Path(shutil.move(picture, self.show / f"{stem}-{picture.name.rpartition('-')[2]}"))
+        assert self._batch.show
+        name = f"{stem}-{picture.name.rpartition('-')[2]}"
+        return Path(shutil.copyfile(picture, self._batch.show / name))
 
-    def _check_cancelled(self) -> None:
-        if self.cancel.is_set():
+    def _check(self) -> None:
+        if self._batch.cancel.is_set():
             raise GaiaError("Stopped.")
 
 
 def _copy(file: File, folder: Path) -> Path:
-    """Into the one folder that the child may read."""
+    """Copies the file into the folder that the child may read."""
     path = file.fetch(folder)
     if path.is_relative_to(folder):
         return path
