@@ -11,11 +11,10 @@ from typing import Any
 import gradio as gr
 
 from agent import AgentConfig
-from agent.models.remote import hub_token
 from eval.budget import cost_of
 from eval.course.protocol import Reply, Submission
-from eval.course.questions import default_folder, model_of
-from eval.course.submission import account_name, last_scored, prepare, send, verdict
+from eval.course.run import CourseRun, default_folder, model_of
+from eval.course.submission import last_scored, verdict
 from eval.rows import rows_of
 from eval.run_folder import is_run, read_run
 from tools import GaiaError, InputError
@@ -145,14 +144,13 @@ class CourseTab(Tab):
         }
 
     def check(self, visitor: Visitor, model: str) -> None:
-        config = self._config(visitor, model)
-        work = partial(course_work.check_set_up, visitor, self.site.client, config)
+        work = partial(course_work.check, self._course(visitor, self._config(visitor, model)))
         with self._desks[visitor.folder].lock:
             self.jobs.start(visitor, self.title, work)
 
     def run(self, visitor: Visitor, model: str, rerun: tuple[str, ...] = ()) -> None:
-        config = self._config(visitor, model)
-        work = partial(course_work.answer, visitor, self.site.client, config, rerun)
+        course = self._course(visitor, self._config(visitor, model))
+        work = partial(course_work.answer, course, rerun)
         with (desk := self._desks[visitor.folder]).lock:
             self.jobs.start(visitor, self.title, work)
             desk.opened = desk.reviewed = None
@@ -168,7 +166,7 @@ class CourseTab(Tab):
     def open_review(self, visitor: Visitor, username: str, agent_code: str) -> None:
         desk = self._desks[visitor.folder]
         desk.reviewed = None
-        desk.reviewed = _submission(visitor, username, agent_code)
+        desk.reviewed = self._submission(visitor, username, agent_code)
 
     def submit(self, visitor: Visitor, username: str, agent_code: str, key: str) -> None:
         """Sends only what was reviewed, and a second click finds nothing to send."""
@@ -176,9 +174,9 @@ class CourseTab(Tab):
             reviewed, desk.reviewed = desk.reviewed, None
             if reviewed is None:
                 raise InputError("Review the submission first.")
-            if reviewed != _submission(visitor, username, agent_code):
+            if reviewed != self._submission(visitor, username, agent_code):
                 raise InputError("Something has changed since the review. Review it again.")
-            send(reviewed, self.site.client_for(visitor, key), visitor.folder)
+            self._course(visitor, visitor.config, key).submit(reviewed)
 
     def download(self, visitor: Visitor) -> Updates:
         with self._desks[visitor.folder].lock:
@@ -209,6 +207,14 @@ class CourseTab(Tab):
     def _score(self, submission: Submission, reply: Reply) -> str:
         return render("course", "score", submission, reply, verdict(reply, self.site.client))
 
+    def _course(self, visitor: Visitor, config: AgentConfig, key: str = "") -> CourseRun:
+        client = self.site.client_for(visitor, key)
+        return CourseRun(visitor.folder, client, config, private_cache=not visitor.is_owner)
+
+    def _submission(self, visitor: Visitor, username: str | None, link: str | None) -> Submission:
+        """On a Space the name is the signed-in one, whatever the browser sends."""
+        return self._course(visitor, visitor.config).review(visitor.name or username, link or "")
+
     def _config(self, visitor: Visitor, model: str | None) -> AgentConfig:
         """The typed model beats the owner's setting, and a run keeps its own if there is none."""
         configured = visitor.is_owner and visitor.config.model
@@ -222,11 +228,3 @@ class CourseTab(Tab):
                 name, link = name or scored[0].username, scored[0].agent_code
         boxes = {self.username: name or gr.skip(), self.agent_code: link or gr.skip()}
         return boxes | self._offer_replaced(visitor)
-
-
-def _submission(visitor: Visitor, username: str | None, agent_code: str | None) -> Submission:
-    """On a Space the name is the signed-in one, whatever the browser sends."""
-    name = visitor.name or (username or "").strip() or account_name(hub_token(visitor.config))
-    if not name:
-        raise InputError("Type your user name first.")
-    return prepare(read_run(visitor.folder), name, agent_code or "")

@@ -27,6 +27,7 @@ _IN_THE_PAGES_TERMS = {
     ", or use --model local": ", or choose another model",
     "Check --model and --base-url": "Check the model's name",
     "use --model local": "type local as the model",
+    "Give --username": "Type your user name",
     "with --key": "in the Key box",
 }
 # There the token comes from the sign-in, which expires.

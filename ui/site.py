@@ -13,7 +13,7 @@ from pydantic import SecretStr
 from agent import AgentConfig
 from agent.models.remote import HOSTED_DEFAULT
 from eval.course.client import CourseClient
-from eval.course.questions import default_folder
+from eval.course.run import default_folder
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
 

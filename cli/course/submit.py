@@ -4,11 +4,11 @@ import sys
 from argparse import Namespace
 
 from agent import AgentConfig
-from agent.models.remote import hub_token
 from cli.terminal import printable, say
-from eval.course.client import CourseClient, CourseSettings
+from eval.course.client import CourseClient
 from eval.course.protocol import Submission
-from eval.course.submission import AGENT_CODE, account_name, last_scored, prepare, send, verdict
+from eval.course.run import CourseRun
+from eval.course.submission import AGENT_CODE, last_scored, verdict
 from eval.rows import rows_of
 from eval.run_folder import Run, read_run
 from tools import InputError
@@ -18,19 +18,15 @@ def run(args: Namespace) -> int:
     stored = read_run(args.run)
     if not args.agent_code:
         raise InputError(f"Give --agent-code, {AGENT_CODE}.")
-    config, settings = AgentConfig.load(), CourseSettings()
-    url = args.url or str(stored.info.get("service") or settings.url)
-    client = CourseClient(url, args.key or settings.key.get_secret_value())
-    username = args.username or account_name(hub_token(config))
-    if not username:
-        raise InputError("Give --username: there is no Hugging Face token that tells your name.")
-    submission = prepare(stored, username, args.agent_code)
+    client = CourseClient.from_settings(args.url or stored.info.get("service"), args.key)
+    course = CourseRun(args.run, client, AgentConfig.load())
+    submission = course.review(args.username, args.agent_code)
 
     _show(submission, stored, client)
     if not (args.yes or _confirmed()):
         say("Nothing was sent. Answer y, or give --yes.")
         return 1
-    reply = send(submission, client, args.run)
+    reply = course.submit(submission)
     if args.json:
         print(reply.model_dump_json(exclude_unset=True))
     else:

@@ -21,6 +21,6 @@ def build_parser() -> argparse.ArgumentParser:
     for group in (runs, finance, course):
         group.add_commands(commands)
 
-    job = "check the set-up, and say how to mend what is wrong"
-    add_model_flags(add_command(commands, "doctor", "cli.doctor.command", job))
+    job = "check the set-up, and say how to fix what is wrong"
+    add_model_flags(add_command(commands, "doctor", "cli.doctor", job))
     return parser

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import quote, urlsplit
 
 import requests
@@ -24,7 +24,7 @@ OFFICIAL_URL = "https://agents-course-unit4-scoring.hf.space"
 MAX_FILE_BYTES = 200_000_000
 TIMEOUT = (10, 60)
 # A sleeping Space answers 502 or 503 for about a minute. Only a GET is ever repeated.
-PATIENCE = Retry(
+RETRIES = Retry(
     total=6,
     connect=1,
     read=1,
@@ -70,10 +70,16 @@ class CourseClient:
             raise InputError("The service's address must start with http:// or https://.")
         self.url = public_url(url.strip())
         self.official = self.url == OFFICIAL_URL
-        # An instructor's key is no business of the public service's.
+        # An instructor's key is never sent to the public service.
         self.key = "" if self.official else key.strip() or parts.password or ""
         if not (self.key.isascii() and self.key.isprintable()):
             raise InputError("The key holds a character that no key has. Copy it again.")
+
+    @classmethod
+    def from_settings(cls, url: str | None = None, key: str | None = None) -> Self:
+        """What is not given comes from `CourseSettings`."""
+        settings = CourseSettings()
+        return cls(url or settings.url, key or settings.key.get_secret_value())
 
     def questions(self) -> list[Question]:
         with self._request("GET", "questions") as response:
@@ -109,7 +115,7 @@ class CourseClient:
     @contextmanager
     def _request(self, method: str, route: str, **options: Any) -> Iterator[requests.Response]:
         with requests.Session() as session:
-            session.mount(self.url, HTTPAdapter(max_retries=PATIENCE))
+            session.mount(self.url, HTTPAdapter(max_retries=RETRIES))
             try:
                 response = session.request(
                     method, f"{self.url}/{route}", timeout=TIMEOUT, stream=True, **options

@@ -36,7 +36,7 @@ def service(monkeypatch, empty_hub_cache):
         monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
         monkeypatch.setattr(huggingface_hub.hf_api.api, "endpoint", server.url)
-        monkeypatch.setattr(client_module.PATIENCE, "backoff_factor", 0)
+        monkeypatch.setattr(client_module.RETRIES, "backoff_factor", 0)
         server.routes = routes
         yield server
 

@@ -1,4 +1,7 @@
-"""The checks. Each tries the real thing, but none downloads a model."""
+"""The set-up checks, for `doctor` and the page. Each tries the real thing.
+
+None of them downloads a model.
+"""
 
 import importlib
 import importlib.util
@@ -40,18 +43,24 @@ class Finding:
     text: str
     fix: str = ""
 
+    @classmethod
+    def of(cls, error: GaiaError) -> "Finding":
+        return cls("problem", error.problem, error.next_step or "Correct that, and check again.")
+
+
+Check = Callable[[AgentConfig], Finding]
+
 
 def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
-    impatient = {"retry_deadline": 0, "request_timeout": 60, "web_timeout": 15, "web_cache_days": 0}
-    config = config.model_copy(update=impatient)
-    checks: dict[str, Callable[[AgentConfig], Finding]] = {
-        "Model": _model,
+    """Every check, by its name."""
+    checks: dict[str, Check] = {
+        "Model": check_model,
         "Token": _token,
         "GAIA dataset": _dataset,
         **{name.title(): partial(_service, name) for name in config.search_services()},
         "Search": _keyless_search,
         "Contact": _contact,
-        "Sandbox": _sandbox,
+        "Sandbox": check_sandbox,
         "OCR": partial(_library, ["rapidocr", "onnxruntime", "cv2"]),
         "Speech": partial(_library, ["faster_whisper"]),
         "Dask": partial(_extra, "dask", "distributed", "runs with --scheduler"),
@@ -59,24 +68,30 @@ def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
         **({"Your tools": _own_tools} if config.tools else {}),
     }
     for name, check in checks.items():
-        try:
-            yield name, check(config)
-        except GaiaError as error:
-            fix = error.next_step or "Correct that, and run this again."
-            yield name, Finding("problem", error.problem, fix)
+        yield name, run_check(check, config)
 
 
-def _model(config: AgentConfig) -> Finding:
+def run_check(check: Check, config: AgentConfig) -> Finding:
+    """Run `check` with short timeouts and no cache. An error becomes its finding."""
+    quick = {"retry_deadline": 0, "request_timeout": 60, "web_timeout": 15, "web_cache_days": 0}
+    try:
+        return check(config.model_copy(update=quick))
+    except GaiaError as error:
+        return Finding.of(error)
+
+
+def check_model(config: AgentConfig) -> Finding:
     source = embedded_source(config)
     if source is None and not (config.model or config.base_url or hosted_default(config)):
         source = ""  # The token cannot pay for the hosted default.
     if source is not None:
         local.runtime()
         names = [source] if source else [weights.DEFAULT, weights.FALLBACK]
-        if not (at_hand := [name for name in names if not weights.needs_download(name)]):
+        downloaded = [name for name in names if not weights.needs_download(name)]
+        if not downloaded:
             text = f"The embedded model {names[0]} is not downloaded yet."
             return Finding("note", text, "The first question downloads it.")
-        config = config.model_copy(update={"model": f"local:{at_hand[0]}"})
+        config = config.model_copy(update={"model": f"local:{downloaded[0]}"})
     model = choose_model(config)
     model.generate([message("user", "Hi")], max_tokens=1)
     return Finding("ok", f"{model} answers.")
@@ -135,7 +150,7 @@ def _contact(config: AgentConfig) -> Finding:
     return Finding("note", text, "Set GAIA_AGENT_CONTACT to your email address.")
 
 
-def _sandbox(config: AgentConfig) -> Finding:
+def check_sandbox(config: AgentConfig) -> Finding:
     with closing(Workspace()) as workspace:
         executor = SandboxExecutor(workspace, config.step_timeout, lambda: None)
         try:

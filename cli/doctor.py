@@ -1,4 +1,4 @@
-"""Run each check, and show what it found and how to mend it."""
+"""`gaia-agent doctor`: run each set-up check, and show what it found and how to fix it."""
 
 import json
 import logging
@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.text import Text
 
 from agent import AgentConfig
-from cli.doctor.checks import examine
 from cli.terminal import printable
+from eval.setup_checks import examine
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _INDENT = " " * 23

@@ -1,0 +1,193 @@
+"""The one course flow, for the command line and the page: check, answer, review, submit."""
+
+import re
+import tempfile
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from agent import AgentConfig, Step
+from agent.errors import check_cancelled
+from agent.models.remote import hub_token
+from eval.course.client import CourseClient, ServiceError
+from eval.course.protocol import Reply, Submission
+from eval.course.questions import fetch_task
+from eval.course.submission import account_name, prepare, send
+from eval.pools import Threads
+from eval.result import Result
+from eval.run_folder import Run, is_run, read_run
+from eval.runner import run_tasks
+from eval.setup_checks import Finding, check_model, check_sandbox, run_check
+from eval.solver import Solver
+from eval.sources.hub import HubDataset
+from eval.tasks import Task, TaskSet
+from tools.base.errors import InputError
+from tools.base.waiting import within
+
+T = TypeVar("T")
+
+
+class Watcher:
+    """Is told how a run is going. The terminal and the page override what they show."""
+
+    def on_status(self, text: str) -> None:
+        """What the run is doing before its first task."""
+
+    def on_finding(self, name: str, finding: Finding) -> None:
+        """Something that the student should know, such as a missing file."""
+
+    def on_start(self, run: Run) -> None:
+        """The model is ready, and the first task is about to start."""
+
+    def on_task(self, task_id: str) -> None:
+        """A task has started. This and `on_step` are called in the thread that solves it."""
+
+    def on_step(self, task_id: str, step: Step) -> None:
+        """A task has finished a step."""
+
+    def on_result(self, result: Result) -> None:
+        """A task has ended, and its result is on the disk."""
+
+
+@dataclass(frozen=True)
+class CourseRun:
+    """A student's run in `folder`, on the questions of the service at `client`."""
+
+    folder: Path
+    client: CourseClient
+    config: AgentConfig = field(repr=False)
+    cancel: threading.Event = field(default_factory=threading.Event)
+    private_cache: bool = False
+    """Do not use the Hub's shared cache, which holds gated files that other tokens fetched."""
+
+    def check(self, watcher: Watcher) -> None:
+        """Try the sandbox, the service, its files and the model, and report each finding."""
+        watcher.on_finding("Sandbox", self._wait(run_check, check_sandbox, self.config))
+        try:
+            with self._fetch(watcher) as tasks:
+                found = Finding("ok", f"{self.client.url} has {len(tasks)} questions.")
+                watcher.on_finding("Service", found)
+                watcher.on_finding("Files", self._check_files(tasks))
+        except ServiceError as error:
+            watcher.on_finding("Service", Finding.of(error))
+        watcher.on_status("Asking the model for one token")
+        watcher.on_finding("Model", self._wait(run_check, check_model, self._config_with_model()))
+
+    def answer(
+        self, watcher: Watcher, *, rerun: Collection[str] = (), workers: int = 1
+    ) -> str | None:
+        """Answer what is left, or only the tasks in `rerun`. Returns why it paused, if it did."""
+        with self._fetch(watcher) as tasks:
+            if (files := self._check_files(tasks)).status != "ok":
+                watcher.on_finding("Files", files)
+            task_set = TaskSet("course", self._select(tasks, rerun))
+            if not rerun and self._finished() >= {task.task_id for task in tasks}:
+                watcher.on_finding("Tasks", Finding("ok", "None is left to answer."))
+                return None
+            watcher.on_status("Preparing the model. An embedded one is downloaded on first use.")
+            config = self._config_with_model()
+            solver = self._wait(_CourseSolver, self.client.url, config, self.cancel, watcher)
+            return run_tasks(
+                self.folder,
+                task_set,
+                solver,
+                pool=Threads(workers),
+                cancel=self.cancel,
+                rerun=rerun,
+                on_start=watcher.on_start,
+                on_result=watcher.on_result,
+            )
+
+    def review(self, username: str | None, agent_code: str) -> Submission:
+        """What `submit` would send. With no `username`, the token's account gives the name."""
+        run = read_run(self.folder)
+        name = (username or "").strip() or account_name(hub_token(self.config))
+        if not name:
+            raise InputError(
+                "Your user name is needed, and there is no Hugging Face token that tells it.",
+                "Give --username.",
+            )
+        return prepare(run, name, agent_code)
+
+    def submit(self, reviewed: Submission) -> Reply:
+        """Send what was reviewed, once."""
+        if reviewed != self.review(reviewed.username, reviewed.agent_code):
+            raise InputError("Something has changed since the review.", "Review it again.")
+        return send(reviewed, self.client, self.folder)
+
+    @contextmanager
+    def _fetch(self, watcher: Watcher) -> Iterator[list[Task]]:
+        watcher.on_status(f"Fetching the questions and their files from {self.client.url}")
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as files:
+            cache = Path(files, "hub") if self.private_cache else None
+            dataset = HubDataset(hub_token(self.config), cache=cache)
+            yield [
+                self._wait(fetch_task, question, Path(files, str(number)), self.client, dataset)
+                for number, question in enumerate(self._wait(self.client.questions))
+            ]
+
+    def _wait(self, function: Callable[..., T], *args: Any) -> T:
+        """Call `function`, but stop waiting for it as soon as `cancel` is set."""
+        return within(None, partial(function, *args), partial(check_cancelled, self.cancel))
+
+    def _finished(self) -> set[str]:
+        return read_run(self.folder).finished if is_run(self.folder) else set()
+
+    def _check_files(self, tasks: list[Task]) -> Finding:
+        finished = self._finished()
+        missing = [task for task in tasks if task.unavailable and task.task_id not in finished]
+        if not missing:
+            return Finding("ok", "Every file that is needed can be downloaded.")
+        names = ", ".join(f"{task.task_id}: {task.file.name}" for task in missing if task.file)
+        text = f"These tasks lack their file, and are left for later: {names}."
+        return Finding("problem", text, str(missing[0].unavailable))
+
+    def _select(self, tasks: list[Task], rerun: Collection[str]) -> list[Task]:
+        by_id = {task.task_id: task for task in tasks}
+        stored = read_run(self.folder).tasks if is_run(self.folder) else []
+        if stored and not any(task.task_id in by_id for task in stored):
+            raise InputError(f"{self.folder} holds other questions.", "Start a new run with --out.")
+        for task_id in rerun:
+            if task_id not in by_id:
+                raise InputError(f"The service has no task {task_id}.")
+            if reason := by_id[task_id].unavailable:
+                raise InputError(reason)
+        return [task for task in tasks if not rerun or task.task_id in rerun]
+
+    def _config_with_model(self) -> AgentConfig:
+        return self.config.model_copy(update={"model": self.config.model or model_of(self.folder)})
+
+
+def default_folder(client: CourseClient) -> Path:
+    """One for each service, which the page and the command line share."""
+    address = urlsplit(client.url)
+    suffix = "" if client.official else f"-{address.netloc}{address.path}"
+    return Path("runs", re.sub(r"[^\w.-]+", "-", f"course{suffix}"))
+
+
+def model_of(folder: Path) -> str | None:
+    """The model that a run goes on with when none is named, whatever the default is now."""
+    model = read_run(folder).info.get("model") if is_run(folder) else None
+    return str(model) if model else None
+
+
+class _CourseSolver(Solver):
+    """Its run names the service, so that `course submit` knows where the answers belong."""
+
+    def __init__(
+        self, service: str, config: AgentConfig, cancel: threading.Event, watcher: Watcher
+    ) -> None:
+        super().__init__(config, cancel, watcher.on_step)
+        self._service, self._watcher = service, watcher
+
+    def __call__(self, task: Task) -> Result:
+        self._watcher.on_task(task.task_id)
+        return super().__call__(task)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"service": self._service}
