@@ -17,6 +17,10 @@ class InputError(GaiaError, ValueError):
     """A file, a setting or an argument cannot be used as it is."""
 
 
+class ReaderError(InputError):
+    """A reader failed through a fault of its own. The file may well be sound."""
+
+
 class TimeUpError(GaiaError):
     """The time for a question has run out, so no tool starts or goes on."""
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from tools.base import limits
 from tools.base.errors import InputError
+from tools.base.failures import explain
 from tools.files.detect import reader_for
 from tools.files.document import Document, Source
 
@@ -24,12 +25,8 @@ def parse(source: Source) -> Document:
             document: Document = importlib.import_module(reader_for(source)).read(source)
     except (InputError, ImportError):
         raise
-    except MemoryError:
-        raise InputError(f"{path.name} is too large to read in the memory allowed.") from None
-    except PermissionError as error:
-        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from error
-    except Exception as error:  # Parsers raise whatever their insides happen to.
-        raise InputError(f"{path.name} is damaged: {error or type(error).__name__}") from error
+    except Exception as error:
+        raise explain(error, path.name) from error
     return document
 
 

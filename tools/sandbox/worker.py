@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tools.base.errors import InputError, MediaModelError
+from tools.base.errors import InputError, MediaModelError, ReaderError
 from tools.sandbox.connection import ChildError, Connection
 
 TIMEOUT = 180
 _PACKAGE = Path(__file__).parent.parent
+_ERRORS = {error.__name__: error for error in (MediaModelError, ReaderError)}
 
 
 class Worker:
@@ -28,7 +29,7 @@ class Worker:
         self._child: Connection | None = None
 
     def call(self, function: Callable[..., Any], *args: Any, timeout: float = TIMEOUT) -> Any:
-        """`function` lives in `tools`, returns JSON's types, and fails with `InputError`."""
+        """`function` lives in `tools`, and returns JSON's types. A bug in it is a `ReaderError`."""
         self._child = self._child or self._connect()
         try:
             self._child.send((function, args))
@@ -38,12 +39,10 @@ class Worker:
             if isinstance(error, TimeoutError):
                 raise InputError(f"Reading was stopped after {timeout:g} seconds.") from None
             if isinstance(error, ChildError):
-                raise InputError(f"The reader failed on this file. {error}") from None
+                raise ReaderError(f"The reader failed on this file. {error}") from None
             raise
         if "error" in reply:
-            raise (MediaModelError if reply["type"] == "MediaModelError" else InputError)(
-                reply["error"]
-            )
+            raise _ERRORS.get(reply["type"], InputError)(reply["error"], reply["next_step"])
         return reply["value"]
 
     def close(self) -> None:

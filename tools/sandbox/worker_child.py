@@ -19,6 +19,14 @@ def import_tools() -> None:
     spec.loader.exec_module(sys.modules["tools"])
 
 
+def describe(error: Exception) -> dict[str, str]:
+    from tools.base.errors import GaiaError
+    from tools.base.failures import explain
+
+    known = error if isinstance(error, GaiaError) else explain(error, "the file")
+    return {"error": known.problem, "next_step": known.next_step, "type": type(known).__name__}
+
+
 def serve() -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # What a library prints must not be taken for a reply.
@@ -27,7 +35,7 @@ def serve() -> None:
         try:
             reply = {"value": function(*args)}
         except Exception as error:
-            reply = {"error": str(error) or type(error).__name__, "type": type(error).__name__}
+            reply = describe(error)
         print(json.dumps(reply), file=replies, flush=True)
 
 
