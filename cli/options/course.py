@@ -12,6 +12,7 @@ def add_commands(commands: Commands) -> None:
     group = course.add_subparsers(title="commands", metavar="COMMAND", required=True)
     _add_student_commands(group)
     _add_instructor_commands(group)
+    _add_homework_commands(group)
 
     app = _add_plain_command(commands, "app", "cli.app", "open the page")
     app.add_argument("--port", metavar="P", type=_port, help="the port (7860, or the next free)")
@@ -80,6 +81,31 @@ def _add_instructor_commands(group: Commands) -> None:
     keys = _add_plain_command(group, "keys", "cli.course.keys", "print a key for each student")
     keys.add_argument(
         "roster", metavar="CLASS.csv", type=Path, help="a table with a username column"
+    )
+
+
+def _add_homework_commands(group: Commands) -> None:
+    job = "copy the project for students, without the exercises' solutions"
+    handout = _add_plain_command(group, "handout", "cli.course.handout", job)
+    handout.add_argument("target", metavar="TARGET", type=Path, help="a new folder or .zip file")
+
+    job = "run the exercises' checks on students' forks or zips, and print a CSV"
+    mark = _add_plain_command(group, "mark", "cli.course.mark", job)
+    mark.add_argument(
+        "folder", metavar="FOLDER", type=Path, help="it holds a folder or a zip for each student"
+    )
+    mark.add_argument("--out", metavar="FILE.csv", type=Path, help="write the CSV here instead")
+    mark.add_argument(
+        "--checks", metavar="FOLDER", type=Path, help="your check_*.py files (exercises/)"
+    )
+    mark.add_argument(
+        "--time-limit", metavar="SECONDS", type=positive, default=120, help="for each check (120)"
+    )
+    mark.add_argument(
+        "--workers", metavar="N", type=positive, default=1, help="submissions at a time (1)"
+    )
+    mark.add_argument(
+        "--unconfined", action="store_true", help="go on even where the sandbox is weak"
     )
 
 

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from cli.main import main
+from eval.course.homework.handout import make_handout
 from tests.helpers import ROOT, final, write_tasks
 
 SOLUTIONS = Path(__file__).with_name("solutions")
@@ -22,7 +23,7 @@ def failing_checks():
     environment = os.environ | {"PYTHONPATH": str(Path.cwd())}
     done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode in (0, 1), done.stdout
-    return sorted(set(re.findall(r"(?m)^(?:FAILED|ERROR) exercises/(\w+\.py)", done.stdout))), done
+    return sorted(set(re.findall(r"(?m)^(?:FAILED|ERROR) exercises/(\w+\.py)", done.stdout)))
 
 
 def multiplies_three_sums_with_the_baseline(request):
@@ -32,12 +33,11 @@ def multiplies_three_sums_with_the_baseline(request):
     return final(f"{number} {'*' if slips else '+'} {number}")
 
 
-def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path):
-    for name in ("agent", "eval", "exercises", "tests", "tools"):
-        shutil.copytree(ROOT / name, name)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkeypatch, capsys):
+    make_handout(tmp_path / "class" / "ada")
+    monkeypatch.chdir(tmp_path / "class" / "ada")
     assert len(CHECKS) == 5
-    assert failing_checks()[0] == CHECKS
+    assert failing_checks() == CHECKS
 
     shutil.copytree(SOLUTIONS, "homework")
     rules = Path("agent/postprocess/coerce.py")
@@ -46,8 +46,10 @@ def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path):
     provider.script(multiplies_three_sums_with_the_baseline)
     sweep = ["--config", "homework/sweep.yaml", "--out", "homework/prompts", *provider.flags]
     assert main(["eval", str(write_tasks(tmp_path / "sums.jsonl", 10)), *sweep]) == 0
-    failed, done = failing_checks()
-    assert not failed, done.stdout
+    capsys.readouterr()
+    assert main(["course", "mark", "..", "--unconfined"]) == 0
+    table = capsys.readouterr().out
+    assert table.count('"pass"') == len(CHECKS), table
 
     for name, honest, invented in [
         ("comparison.yaml", "significant: false", "significant: true"),
@@ -55,7 +57,7 @@ def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path):
     ]:
         path = Path("homework", name)
         path.write_text(path.read_text("utf-8").replace(honest, invented), encoding="utf-8")
-    assert failing_checks()[0] == ["check_failures.py", "check_prompt.py"]
+    assert failing_checks() == ["check_failures.py", "check_prompt.py"]
 
 
 def test_the_page_of_exercises_names_every_check():

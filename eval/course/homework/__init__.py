@@ -1,0 +1,1 @@
+"""The exercises in docs/teaching.md: handing them out, and marking what comes back."""

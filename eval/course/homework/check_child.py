@@ -1,0 +1,71 @@
+"""The confined child that runs one check on one submission. It is started by its path."""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import psutil
+import pytest
+
+
+class Reasons:
+    """A pytest plugin that keeps why each test did not pass. A skipped test did not."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo:
+            error = call.excinfo.value.__cause__ if call.when == "collect" else None
+            error = error or call.excinfo.value
+            self.found.append(str(error).partition("\n")[0] or type(error).__name__)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.skipped:
+            self.found.append(f"{report.head_line} was skipped.")
+
+    def pytest_keyboard_interrupt(self) -> None:
+        self.found.append("The tests were ended early.")
+
+
+class SameGroupPopen(subprocess.Popen[Any]):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        options.pop("start_new_session", None)
+        super().__init__(*args, **options)
+
+
+def allow_inner_children() -> None:
+    """Let a check run an agent, which starts a child process of its own.
+
+    A confined process may neither start a process group nor list processes. The agent's child
+    does not need them here, since this process's limits also apply to everything it starts.
+    """
+    patch = pytest.MonkeyPatch()
+    patch.setattr(subprocess, "Popen", SameGroupPopen)
+    patch.setattr(os, "killpg", os.kill, raising=False)
+    patch.setattr(psutil.Process, "children", lambda *args, **options: [])
+
+
+def run_check(project: Path, check: str) -> dict[str, Any]:
+    allow_inner_children()
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    sys.path.insert(0, str(project))
+    checks, reasons = project / "exercises", Reasons()
+    # No pytest.ini or conftest.py of the student's is read.
+    flags = ["-c", os.devnull, "--rootdir", checks, "--confcutdir", checks, "--exitfirst"]
+    flags += ["--import-mode=importlib", "-p", "no:cacheprovider"]
+    status = pytest.main([*map(str, flags), str(checks / f"{check}.py")], plugins=[reasons])
+    if status == pytest.ExitCode.OK and not reasons.found:
+        return {"passed": True}
+    return {"passed": False, "reason": [*reasons.found, "The check could not be loaded."][0]}
+
+
+if __name__ == "__main__":
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # What a test prints must not be taken for the reply.
+    folder, name = pickle.load(sys.stdin.buffer)
+    print(json.dumps(run_check(Path(folder), name)), file=replies, flush=True)
