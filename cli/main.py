@@ -11,6 +11,7 @@ from typing import NoReturn
 from cli.options import build_parser
 from cli.terminal import say, show_logs
 from tools.base.errors import GaiaError, InputError
+from tools.base.temporary import remove_all
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,5 +42,6 @@ def run() -> NoReturn:
     if threading.active_count() > 1:
         # Ctrl-C left a request behind, and a normal exit would wait for llama.cpp to finish it.
         sys.stdout.flush()
+        remove_all()
         os._exit(status)
     sys.exit(status)

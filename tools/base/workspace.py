@@ -2,13 +2,13 @@
 
 import re
 import shutil
-import tempfile
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
@@ -17,13 +17,12 @@ class Workspace:
     """A temporary folder, made on first use. Tools reach files only through `resolve`."""
 
     @cached_property
-    def _folder(self) -> tempfile.TemporaryDirectory[str]:
-        # A neutral name: a path that names the benchmark invites a search for its answers.
-        return tempfile.TemporaryDirectory(prefix="work-", ignore_cleanup_errors=True)
+    def _folder(self) -> TemporaryFolder:
+        return TemporaryFolder()
 
     @property
     def root(self) -> Path:
-        return Path(self._folder.name).resolve()
+        return self._folder.path
 
     def add(self, source: Path) -> Path:
         """Copy a file in. GAIA names files after the task's id, which the model must not see."""
@@ -59,4 +58,4 @@ class Workspace:
 
     def close(self) -> None:
         if folder := self.__dict__.pop("_folder", None):
-            folder.cleanup()
+            folder.close()

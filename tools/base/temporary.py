@@ -1,0 +1,83 @@
+"""Temporary folders that are removed even when their process is killed.
+
+A folder's owner holds a file lock in it, which the system releases when the owner ends. The next
+process removes the folders whose lock is free. A process id would not do: ids are reused, and
+containers that share a temporary folder do not see each other's processes.
+"""
+
+import os
+import sys
+import tempfile
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+# A neutral name: a path that names the benchmark invites a model to search for its answers.
+_PREFIX = "work-"
+_MARKER = ".remove-when-owner-lock-is-free"
+_open: weakref.WeakSet["TemporaryFolder"] = weakref.WeakSet()
+_searched: set[Path] = set()
+
+
+class TemporaryFolder:
+    """An empty folder at `path`. Use it as `with TemporaryFolder() as path`, or call `close`."""
+
+    def __init__(self) -> None:
+        self._pid = os.getpid()
+        self._outer = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
+        outer = Path(self._outer.name).resolve()
+        self._lock = _lock_of(outer)
+        with suppress(OSError):  # On a file system without locks, the folder is never marked.
+            self._lock.acquire()
+            (outer / _MARKER).touch()
+        self.path = outer / "files"  # Sandboxed code can write here, but not to the lock.
+        self.path.mkdir()
+        _open.add(self)
+        _remove_abandoned(outer.parent)
+
+    def __enter__(self) -> Path:
+        return self.path
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._pid == os.getpid():  # A fork does not own its parent's folders.
+            self._lock.release()
+            self._outer.cleanup()
+
+
+def remove_all() -> None:
+    """Remove this process's folders. Call it before `os._exit`, which skips all clean-up."""
+    for folder in list(_open):
+        folder.close()
+
+
+def _lock_of(folder: Path) -> "BaseFileLock":
+    from filelock import FileLock  # Imported here, because `--help` should not wait for it.
+
+    return FileLock(folder / ".owner-lock", blocking=False, thread_local=False)
+
+
+def _remove_abandoned(parent: Path) -> None:
+    """Remove the folders of owners that have ended. Each process looks once."""
+    if parent in _searched:
+        return
+    _searched.add(parent)
+    for folder in parent.glob(f"{_PREFIX}*"):
+        with suppress(OSError):  # The lock is held, or another process removed the folder first.
+            if _is_ours(folder):
+                with _lock_of(folder):
+                    pass
+                # Moving is atomic, and `close` also removes files that are read-only.
+                with TemporaryFolder() as trash:
+                    folder.rename(trash / folder.name)
+
+
+def _is_ours(folder: Path) -> bool:
+    same_user = sys.platform == "win32" or folder.lstat().st_uid == os.getuid()
+    return same_user and not folder.is_symlink() and (folder / _MARKER).is_file()
