@@ -7,7 +7,6 @@ import site
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from tools.base import NO_TELEMETRY
+from tools.base.temporary import TemporaryFolder
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +24,9 @@ MAX_MEMORY = 4 * 2**30
 MAX_FILE_SIZE = 2**30
 MAX_PROCESSES = 64
 _MAX_THREADS = 512
+_STARTUP = Path(__file__).with_name("startup")
 
-# Narrow on purpose: a checkout may lie in /usr/src, and keys lie in /etc.
+# Not all of /usr or /etc: a checkout may be in /usr/src, and /etc holds keys.
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/local/lib /nix/store
     /usr/share/zoneinfo /usr/share/fonts /usr/local/share/fonts /usr/share/locale
@@ -34,7 +35,7 @@ _SYSTEM = """
     /proc/self /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
 """
 _MACOS_SYSTEM = """
-    /System/Library /System/Volumes/Preboot /Library/Frameworks /Library/Apple /usr/share
+    /System/Library /System/Volumes/Preboot /Library/Frameunblocked /Library/Apple /usr/share
     /opt/homebrew/Cellar /opt/homebrew/opt /opt/homebrew/lib /usr/local/Cellar /usr/local/opt
     /private/var/db/dyld /private/var/db/timezone /private/etc/apache2/mime.types
 """
@@ -44,12 +45,12 @@ _RISKS = {
     "network": "use the network",
     "signal": "signal your other programs",
 }
-_probing = threading.Lock()
+_probe_lock = threading.Lock()
 
 
 def sandbox_level() -> Level:
     """The confinement in force here, found by trying to break it. Warns once if it is weak."""
-    with _probing:
+    with _probe_lock:
         return _probe()
 
 
@@ -59,7 +60,7 @@ def confined_command(script: Path, folder: Path, readable: Sequence[Path] = ()) 
 
 
 def bare_environment(folder: Path) -> dict[str, str]:
-    """No key or token is inherited."""
+    """The child's environment variables. It inherits no key or token."""
     environment = {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "TMPDIR": str(folder),
@@ -69,6 +70,8 @@ def bare_environment(folder: Path) -> dict[str, str]:
         "MPLBACKEND": "Agg",
         "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each one reserves memory.
     }
+    if sys.platform == "linux":
+        environment["PYTHONPATH"] = str(_STARTUP)
     # Python cannot start without these on Windows, or where it was built as a shared library.
     needed = ("SystemRoot", "LD_LIBRARY_PATH")
     environment |= NO_TELEMETRY
@@ -77,11 +80,11 @@ def bare_environment(folder: Path) -> dict[str, str]:
 
 @cache
 def _probe() -> Level:
-    works = set(_RISKS) if sys.platform == "win32" else _try_to_escape()
-    if not works:
+    unblocked = set(_RISKS) if sys.platform == "win32" else _try_to_escape()
+    if not unblocked:
         return "macos" if sys.platform == "darwin" else "full"
-    level: Level = "process" if works == set(_RISKS) or sys.platform != "linux" else "partial"
-    risks = [risk for name, risk in _RISKS.items() if name in works or level == "process"]
+    level: Level = "process" if unblocked == set(_RISKS) or sys.platform != "linux" else "partial"
+    risks = [risk for name, risk in _RISKS.items() if name in unblocked or level == "process"]
     logger.warning(
         "The sandbox here is weaker than full (%s): generated code can %s. See docs/security.md.",
         level,
@@ -91,8 +94,8 @@ def _probe() -> Level:
 
 
 def _try_to_escape() -> set[str]:
-    with tempfile.TemporaryDirectory() as name:
-        outside, folder = Path(name, "outside").resolve(), Path(name, "inside").resolve()
+    with TemporaryFolder() as temporary:
+        outside, folder = temporary / "outside", temporary / "inside"
         outside.touch()
         folder.mkdir()
         script = Path(__file__).with_name("probe.py")
@@ -106,13 +109,16 @@ def _try_to_escape() -> set[str]:
 
 def _command(script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool) -> list[str]:
     jail = Path(__file__).with_name("jail.py")
-    read = [*map(str, [jail, script.parent, *readable, *_python_paths()]), *_SYSTEM.split()]
+    read = [
+        *map(str, [jail, _STARTUP, script.parent, *readable, *_python_paths()]),
+        *_SYSTEM.split(),
+    ]
     write = [str(folder), os.devnull]
     limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE, "RLIMIT_CORE": 0}
     if sys.platform == "linux":
         limits |= {"RLIMIT_DATA": MAX_MEMORY, "RLIMIT_NPROC": _running_threads() + _MAX_THREADS}
     policy = json.dumps({"read": read, "write": write, "limits": limits})
-    # -P keeps the script's neighbours off the import path.
+    # -P keeps the script's folder off the import path.
     command = [sys.executable, "-P", str(jail), policy, str(script)]
     if seatbelt:
         return ["/usr/bin/sandbox-exec", "-p", seatbelt_profile(read, write), *command]
@@ -135,7 +141,7 @@ def seatbelt_profile(read: Sequence[str], write: Sequence[str]) -> str:
 
 
 def _python_paths() -> list[Path]:
-    """Not all of `sys.path`, on which an editable install puts the checkout with its `.env`."""
+    """Python's own files. `sys.path` would also hold an editable checkout, with its `.env`."""
     paths = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
     paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     for prefix in {sys.prefix, sys.base_prefix}:
@@ -144,5 +150,5 @@ def _python_paths() -> list[Path]:
 
 
 def _running_threads() -> int:
-    """RLIMIT_NPROC counts all of a user's threads, so the cap has to start above these."""
+    """RLIMIT_NPROC counts all of a user's threads, so the limit has to start above these."""
     return int(Path("/proc/loadavg").read_text(encoding="utf-8").split()[3].partition("/")[2])

@@ -1,4 +1,4 @@
-"""Talk to a confined child: pickles go in, and only JSON comes out."""
+"""Messages to a confined child are pickles, and messages from it are only ever JSON."""
 
 import contextlib
 import json
@@ -53,19 +53,19 @@ class Connection:
             try:
                 return self._decode(self._lines.get(timeout=min(left, 0.2)))
             except queue.Empty:
-                self.enforce_caps()
+                self.enforce_limits()
         self.close()
         raise TimeoutError
 
-    def enforce_caps(self) -> None:
-        """The kernel's caps are for each process, exempt root, and exist only on Linux."""
+    def enforce_limits(self) -> None:
+        """Limit all processes together. The kernel limits each alone, and only on Linux."""
         with contextlib.suppress(psutil.Error):
             child = psutil.Process(self._process.pid)
-            family = [child, *child.children(recursive=True)]
-            if len(family) > MAX_PROCESSES:
+            processes = [child, *child.children(recursive=True)]
+            if len(processes) > MAX_PROCESSES:
                 self.close()
                 raise ChildError(f"It was stopped for starting over {MAX_PROCESSES} processes.")
-            if sum(member.memory_info().rss for member in family) > MAX_MEMORY:
+            if sum(each.memory_info().rss for each in processes) > MAX_MEMORY:
                 self.close()
                 raise ChildError(f"It was stopped for using over {MAX_MEMORY >> 30} GB of memory.")
 
@@ -78,7 +78,7 @@ class Connection:
         except (ValueError, TypeError, RecursionError):
             status = self.close()
         if len(line) == MAX_MESSAGE_BYTES:
-            raise ChildError(f"It passed on a value of over {MAX_MESSAGE_BYTES >> 20} MB.")
+            raise ChildError(f"It sent a value of over {MAX_MESSAGE_BYTES >> 20} MB.")
         raise ChildError(f"The Python process died (exit status {status}).")
 
     def _read(self, pipe: IO[bytes]) -> None:

@@ -4,6 +4,8 @@ smolagents' own interpreter differs silently from Python and cannot stop a long 
 runs as real CPython in a confined child process.
 """
 
+import copy
+import io
 import pickle
 import time
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from typing import Any
 
 from tools.base.errors import GaiaError, InputError
 from tools.base.workspace import Workspace
+from tools.sandbox.arguments import decode
 from tools.sandbox.connection import ChildError, Connection, Message
 
 START_TIMEOUT = 60
@@ -41,6 +44,7 @@ class SandboxExecutor:
     """Starts the child at the first step, and again after a step had to be killed.
 
     `check` is called while a step runs, and may raise to end it. `meter` wraps each tool call.
+    Both may be replaced between steps.
     A tool's error goes to the code that called it, unless its type is in `fatal`.
     """
 
@@ -53,10 +57,10 @@ class SandboxExecutor:
         fatal: tuple[type[Exception], ...] = (),
     ) -> None:
         self._fatal = fatal
-        self._meter = meter
+        self.meter = meter
         self._workspace = workspace
         self._timeout = timeout
-        self._check = check
+        self.check = check
         self._tools: dict[str, Callable[..., Any]] = {}
         self._variables: dict[str, bytes] = {}
         self._unsent: dict[str, bytes] = {}
@@ -70,7 +74,7 @@ class SandboxExecutor:
     def send_variables(self, variables: dict[str, Any]) -> None:
         for name, value in variables.items():
             try:
-                self._variables[name] = self._unsent[name] = pickle.dumps(value)
+                self._variables[name] = self._unsent[name] = _pickle(value)
             except (pickle.PicklingError, TypeError, AttributeError) as error:
                 raise InputError(f"The argument {name} cannot be pickled: {error}") from error
 
@@ -102,14 +106,15 @@ class SandboxExecutor:
     def _run(self, code: str, variables: dict[str, bytes], timeout: float) -> CodeOutput:
         starting = self._child is None
         script = Path(__file__).with_name("child.py")
-        child = self._child = self._child or Connection(script, self._workspace.root, self._check)
+        child = self._child or Connection(script, self._workspace.root, lambda: self.check())
+        self._child = child
         try:
             if starting:
                 child.receive(time.monotonic() + START_TIMEOUT)
             request = {"code": code, "tools": list(self._tools), "variables": variables}
             child.send(request | {"marker": child.output.marker})
             result = self._serve_tools(child, time.monotonic() + timeout)
-            child.enforce_caps()
+            child.enforce_limits()
         except BaseException as error:
             self.cleanup()
             if not isinstance(error, TimeoutError | ChildError):
@@ -125,18 +130,36 @@ class SandboxExecutor:
         while "tool" in (message := child.receive(deadline)):
             called = time.monotonic()
             reply = self._call_tool(message)
-            deadline += time.monotonic() - called  # Time in a tool is not the code's.
+            deadline += time.monotonic() - called  # Time in a tool does not count.
             child.send(reply)
         return message
 
     def _call_tool(self, call: Message) -> Message:
         try:
-            with self._meter():
-                value = self._tools[call["tool"]](*call["args"], **call["kwargs"])
-            # smolagents wraps text in a subclass that the child would have to import.
-            return {"value": pickle.dumps(str(value) if isinstance(value, str) else value)}
+            if call["tool"] not in self._tools:
+                raise InputError("This tool is no longer available.")
+            args, kwargs = decode(call["arguments"])
+            with self.meter():
+                value = self._tools[call["tool"]](*args, **kwargs)
+            # The child may not be able to import a subclass of str.
+            return {"value": _pickle(str(value) if isinstance(value, str) else value)}
         except self._fatal:
             raise
         except Exception as error:
             kind = "" if isinstance(error, GaiaError) else f"{type(error).__name__}: "
             return {"error": f"{call['tool']}: {kind}{error}"}
+
+
+class _Pickler(pickle.Pickler):
+    """Unwraps smolagents' `AgentImage` and `AgentText`, so the child need not import smolagents."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value).__module__ != "smolagents.agent_types":
+            return NotImplemented
+        return copy.copy, (str(value) if isinstance(value, str) else value.to_raw(),)
+
+
+def _pickle(value: Any) -> bytes:
+    data = io.BytesIO()
+    _Pickler(data).dump(value)
+    return data.getvalue()

@@ -1,9 +1,11 @@
-"""Describe an error in generated code so that a model can mend it at the first try.
+"""Describe an error in generated code so that a model can fix it at the first try.
 
 The sandbox loads this file by its path, so it imports only the standard library.
 """
 
+import contextlib
 import difflib
+import linecache
 import re
 import sys
 import traceback
@@ -15,23 +17,47 @@ _IMPORTS |= dict.fromkeys(
 )
 
 
+_PROCESSES = (
+    "The sandbox has no sockets and no shared memory files. Use ThreadPoolExecutor or "
+    "ProcessPoolExecutor from concurrent.futures, and return each result from the function."
+)
+
+
 def describe(error: BaseException, variables: dict[str, Any]) -> str:
-    """The error, under the line that caused it. Frames inside libraries only confuse."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename.startswith("<step")][-2:]
-    lines = [f"Line {frame.lineno}: {frame.line}" for frame in own]
-    lines.append("".join(traceback.format_exception_only(error)).strip())
+    """The error, below the lines of the step that caused it, and then any hints.
+
+    Frames inside libraries are left out, and their source files are never read.
+    """
+    stack = list(traceback.walk_tb(error.__traceback__))
+    places = [(frame.f_code.co_filename, number) for frame, number in stack]
+    own = [place for place in places if place[0].startswith("<step")][-2:]
+    source = [(number, linecache.getline(name, number or 0).strip()) for name, number in own]
+    lines = [f"Line {number}: {line}" for number, line in source]
+    lines.append(_message(error))
+    modules = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in stack}
+    if isinstance(error, PermissionError | EOFError) and "multiprocessing" in modules:
+        lines.append(_PROCESSES)
     if isinstance(error, NameError) and error.name in {*_IMPORTS, *sys.stdlib_module_names}:
         lines.append(f"Start with: {_IMPORTS.get(error.name, f'import {error.name}')}")
-    if own and isinstance(error, LookupError | TypeError | AttributeError):
-        for name in dict.fromkeys(re.findall(r"\w+", own[-1].line or "")):
-            if shape := _shape(name, variables.get(name), error):
-                lines.append(shape)
-    return "\n".join(lines)
+    if source and isinstance(error, LookupError | TypeError | AttributeError):
+        for name in dict.fromkeys(re.findall(r"\w+", source[-1][1])):
+            # Looking at a value can raise anything, and the error matters more than its hint.
+            with contextlib.suppress(Exception):
+                lines += filter(None, [_shape(name, variables.get(name), error)])
+    # Bytes that were not UTF-8 become lone surrogates, which no file or request can hold.
+    return "\n".join(lines).encode("utf-8", "backslashreplace").decode()
+
+
+def _message(error: BaseException) -> str:
+    try:
+        summary = traceback.TracebackException(type(error), error, None, lookup_lines=False)
+        return "".join(summary.format_exception_only()).strip()
+    except Exception:  # A SyntaxError may hold a source line that cannot be shown.
+        return type(error).__name__
 
 
 def _shape(name: str, value: Any, error: BaseException) -> str | None:
-    """What a table or a container holds, since a wrong key is the commonest mistake."""
+    """What a table or a container holds, since a wrong key is the most common mistake."""
     if type(value).__name__ == "DataFrame":
         keys, what = list(value.columns), "a DataFrame with the columns"
     elif isinstance(value, dict):
@@ -48,7 +74,7 @@ def _shape(name: str, value: Any, error: BaseException) -> str | None:
         if not isinstance(key, str):
             return f"{shape} To get a row, write {name}.loc[...]."
         for column, cells in value.items():
-            if cells.astype(str).eq(key).any():
+            if key in map(str, cells):
                 return f"{shape} To get its rows, write {name}[{name}[{column!r}] == {key!r}]."
     close = difflib.get_close_matches(str(key), list(map(str, keys)), 1)
     return f"{shape} Did you mean {close[0]!r}?" if close else shape

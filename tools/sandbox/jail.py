@@ -1,8 +1,8 @@
 """Give up every right that the child does not need, then run its script.
 
 Started by its path, as `jail.py POLICY SCRIPT`, and imports only the standard library. The limits
-pass to whatever the script starts, and cannot be lifted. What this kernel lacks is skipped:
-`confine.sandbox_level` finds out what holds by trying it.
+pass to whatever the script starts, and cannot be lifted. A feature that this kernel lacks
+is skipped, and `confine.sandbox_level` tests which limits are in force.
 """
 
 import contextlib
@@ -52,8 +52,8 @@ def confine(policy: dict[str, Any]) -> None:
     if sys.platform == "linux":
         libc = ctypes.CDLL(None, use_errno=True)
         libc.prctl(38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
-        libc.prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER: orphans stay where they are counted.
-        libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Root keeps no special power.
+        libc.prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER: orphans stay our descendants.
+        libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Drop root's capabilities.
         version = libc.syscall(_LANDLOCK_CREATE, None, 0, 1)
         with contextlib.suppress(OSError):
             _filter_calls(signals=version < _SCOPED_SINCE)
@@ -83,7 +83,7 @@ def _filter_calls(*, signals: bool) -> None:
     seccomp.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(seccomp.seccomp_init(0x7FFF0000))  # Allow what is not listed.
 
-    def answer(code: int, calls: str, *conditions: tuple[int, int, int, int]) -> None:
+    def fail_with(code: int, calls: str, *conditions: tuple[int, int, int, int]) -> None:
         """Fail `calls` with `code` when each (argument, comparison, a, b) holds."""
         packed = b"".join(struct.pack("IIQQ", *condition) for condition in conditions)
         for call in calls.split():
@@ -91,17 +91,18 @@ def _filter_calls(*, signals: bool) -> None:
             number = int(call) if call.isdigit() else known
             seccomp.seccomp_rule_add_array(rules, 0x50000 | code, number, len(conditions), packed)
 
-    answer(errno.EPERM, _REFUSED)
-    answer(0, _IGNORED + "setpriority ioprio_set")
-    answer(errno.EPERM, _SELF_ONLY, (0, _NOT_EQUAL, 0, 0))
+    fail_with(errno.EPERM, _REFUSED)
+    fail_with(0, _IGNORED + "setpriority ioprio_set")
+    fail_with(errno.EPERM, _SELF_ONLY, (0, _NOT_EQUAL, 0, 0))
     # asyncio needs a pair of stream sockets. A datagram pair could write to any local socket.
     for datagram in (2, 3):
-        answer(errno.EPERM, "socketpair", (1, _MASKED_EQUAL, 0xF, datagram))
+        fail_with(errno.EPERM, "socketpair", (1, _MASKED_EQUAL, 0xF, datagram))
     if signals:
-        answer(errno.EPERM, _SIGNALS, (0, _NOT_EQUAL, os.getpid(), 0))
-        answer(errno.EPERM, "tkill pidfd_send_signal")
+        fail_with(errno.EPERM, _SIGNALS, (0, _NOT_EQUAL, os.getpid(), 0))
+        fail_with(errno.EPERM, "tkill pidfd_send_signal")
         for call, request in (("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)):
-            answer(errno.EPERM, call, (1, _MASKED_EQUAL, 0xFFFFFFFF, request))  # Signals on I/O.
+            # These ask for a signal on input or output.
+            fail_with(errno.EPERM, call, (1, _MASKED_EQUAL, 0xFFFFFFFF, request))
     seccomp.seccomp_load(rules)
 
 

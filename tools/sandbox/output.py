@@ -19,7 +19,7 @@ class Output:
         threading.Thread(target=self._drain, args=(pipe,), daemon=True).start()
 
     def take(self) -> str:
-        """The output up to the step's marker, or up to the child's death."""
+        """The output up to the step's marker, or up to the child's exit."""
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self.marker in self._data, timeout=1)
             printed, _, self._data = self._data.partition(self.marker)

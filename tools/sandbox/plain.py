@@ -1,4 +1,4 @@
-"""Turn any Python value into JSON's types.
+"""Turn a final answer of any type into JSON's types. `arguments.py` handles tools' arguments.
 
 Answers leave the sandbox as JSON, because unpickling what generated code sends would run it.
 The sandbox loads this file by its path, so it imports only the standard library and knows
@@ -12,7 +12,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-MAX_ITEMS = 100_000  # An endless generator has to end somewhere.
+MAX_ITEMS = 100_000  # Ends an endless generator. No real answer is this long.
 MAX_DEPTH = 20
 MAX_INT_BITS = 14_000  # Python refuses to print or parse an integer of over 4,300 digits.
 

@@ -23,13 +23,13 @@ class ChildProcess:
             stderr=subprocess.PIPE,
             cwd=folder,
             env=bare_environment(folder),
-            start_new_session=True,  # Its own process group, out of reach of Ctrl-C.
+            start_new_session=True,  # Its own process group, which Ctrl-C does not reach.
         )
         self.pid = self._process.pid
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         self.stderr = cast(IO[bytes], self._process.stderr)
-        self._kill_all = _tie_to_this_process(self._process.pid)
+        self._kill_all = _end_with_this_process(self._process.pid)
 
     def kill(self) -> int:
         """End the child and its descendants, and return its exit status."""
@@ -45,8 +45,8 @@ if sys.platform == "win32":
     import win32con
     import win32job
 
-    def _tie_to_this_process(pid: int) -> Callable[[], None]:
-        """Windows kills a job's processes when its last handle closes, as it does at our death."""
+    def _end_with_this_process(pid: int) -> Callable[[], None]:
+        """Windows kills a job's processes when its last handle closes, as it does when we end."""
         job = win32job.CreateJobObject(None, "")
         kind = win32job.JobObjectExtendedLimitInformation
         limits = win32job.QueryInformationJobObject(job, kind)
@@ -58,8 +58,8 @@ if sys.platform == "win32":
 
 else:
 
-    def _tie_to_this_process(pid: int) -> Callable[[], None]:
-        """A watchdog reads a pipe that closes at our death, even by `kill -9`.
+    def _end_with_this_process(pid: int) -> Callable[[], None]:
+        """A watchdog reads a pipe that closes when this process ends, even by `kill -9`.
 
         A thread in the child could not do this: `9**9**9` never lets another thread run.
         """

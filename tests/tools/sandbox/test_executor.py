@@ -1,5 +1,6 @@
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pandas as pd
@@ -7,25 +8,7 @@ import psutil
 import pytest
 
 from tests.helpers import eventually, is_alive, start
-from tools.base.workspace import Workspace
-from tools.sandbox.executor import CodeError, SandboxExecutor
-
-
-@pytest.fixture
-def sandbox():
-    made = []
-
-    def make(timeout=60, **tools):
-        workspace = Workspace()
-        executor = SandboxExecutor(workspace, timeout, lambda: None)
-        executor.send_tools(tools)
-        made.append((executor, workspace))
-        return executor
-
-    yield make
-    for executor, workspace in made:
-        executor.cleanup()
-        workspace.close()
+from tools.sandbox.executor import CodeError
 
 
 @pytest.mark.parametrize(
@@ -182,3 +165,60 @@ def test_nothing_outlives_a_parent_that_is_killed(monkeypatch):
         parent.kill()
     assert len(descendants) >= 2
     eventually(lambda: not any(is_alive(process.pid) for process in descendants))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sys.NAME = io.TextIOWrapper(sys.NAME.buffer, encoding='utf-8')",
+        "for _ in 'ab': sys.NAME = io.TextIOWrapper(sys.NAME.buffer)",
+        "sys.NAME = io.TextIOWrapper(sys.NAME.detach())",
+        "sys.NAME = codecs.getwriter('utf-8')(sys.NAME.buffer)",
+        "sys.NAME = codecs.getwriter('utf-8')(sys.NAME.detach())",
+        "sys.NAME = open(sys.NAME.fileno(), 'w', encoding='utf-8')",
+        "sys.NAME.reconfigure(encoding='ascii', line_buffering=False)",
+        "sys.NAME.close()",
+        "sys.NAME = io.StringIO(); sys.NAME = sys.__NAME__",
+    ],
+)
+@pytest.mark.parametrize("name", ["stdout", "stderr"])
+def test_printing_survives_changes_to_the_streams(sandbox, change, name):
+    run = sandbox()
+    run(f"import codecs, io, os, sys\nheld = sys.{name}")
+    for _ in range(2):
+        source = f"{change}\nprint('now', end='', file=sys.NAME)".replace("NAME", name)
+        assert run(source).logs == "now"
+    later = "print('é')\nprint('é', file=sys.stderr)\nprint('held', file=held)\n"
+    assert run(later + "_ = os.write(1, b'1'), os.write(2, b'2')").logs == "é\né\nheld\n12"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("open('m.py', 'wb').write(b'x = \"\\xe9\"')\nimport m", "SyntaxError"),
+        ("open('m.py', 'wb').write(b'# coding: latin-1\\n1/0 # \\xe9')\nimport m", "ZeroDivision"),
+        (
+            "open('m.py', 'w').write('# coding: hex\\n')\nexec(compile('1/0', 'm.py', 'exec'))",
+            "ZeroDivision",
+        ),
+        ("raise ValueError(b'\\xe9'.decode(errors='surrogateescape'))", r"ValueError: \\udce9"),
+        ("import pandas as pd\ndf = pd.DataFrame({'a': [b'\\xe9']})\ndf['x']", "the columns"),
+        ("text = '\u2028'\n1 / 0", "Line 2: 1 / 0"),
+    ],
+)
+def test_text_that_is_not_utf8_does_not_break_the_error(sandbox, source, message):
+    run = sandbox()
+    run("kept = 1")
+    with pytest.raises(CodeError, match=message):
+        run(source)
+    assert run("kept").logs == "1\n"
+
+
+def test_check_meter_and_tools_can_be_replaced_between_steps(sandbox):
+    run, seen = sandbox(one=lambda: 1, two=lambda: 2), set()
+    run("one()")
+    run.check = lambda: seen.add("check")
+    run.meter = lambda: seen.add("meter") or nullcontext()
+    run.send_tools({"two": lambda: 2})
+    assert run("print('one' in dir(), two())").logs == "False 2\n"
+    assert seen == {"check", "meter"}

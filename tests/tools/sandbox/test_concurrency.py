@@ -1,0 +1,72 @@
+"""Threads and processes in generated code."""
+
+import sys
+import time
+
+import pytest
+
+from tools.sandbox.executor import CodeError
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks by default.")
+IMPORTS = """
+import multiprocessing, os, signal, sys, threading, time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing.pool import Pool, ThreadPool
+def square(n): return n * n
+"""
+
+
+@pytest.fixture
+def run(sandbox):
+    run = sandbox(timeout=20, echo=lambda value, wait=0: time.sleep(wait) or value)
+    run(IMPORTS)
+    return run
+
+
+@pytest.mark.parametrize("pool", ["Pool", "ThreadPool", "ProcessPoolExecutor"])
+def test_pools_work(run, pool):
+    source = f"with {pool}(3) as pool: final_answer(sum(pool.map(square, range(1000))))"
+    assert run(source).output == 332_833_500
+
+
+def test_a_pool_works_in_a_program(run):
+    program = "import multiprocessing as m\nwith m.Pool() as p: print(p.map(abs, [-1, -2]))"
+    assert run(f"open('p.py', 'w').write({program!r})\nrun_python('p.py')").logs == "[1, 2]\n"
+
+
+def test_a_lock_is_shared_by_processes(run):
+    run("lock = multiprocessing.Lock()\nchild = multiprocessing.Process(target=lock.acquire)")
+    assert run("child.start(); child.join(); lock.acquire(False)").logs == "False\n"
+
+
+@pytest.mark.parametrize("source", ["Manager()", "Value('i')", "get_context('spawn').Pool()"])
+def test_what_cannot_work_names_what_does(run, source):
+    with pytest.raises(CodeError, match="Use ThreadPoolExecutor or ProcessPoolExecutor"):
+        run(f"multiprocessing.{source}")
+
+
+@pytest.mark.parametrize("pool", ["Pool", "ProcessPoolExecutor"])
+def test_a_tool_call_from_a_process_gets_a_clear_error(run, pool):
+    with pytest.raises(CodeError, match="echo cannot be called from another process"):
+        run(f"with {pool}(2) as pool: list(pool.map(echo, range(9)))")
+    assert run("echo(5)").logs == "5\n"
+
+
+@pytest.mark.parametrize(("last", "status"), [("pass", 0), ("sys.exit(3)", 3), ("echo(1)", 1)])
+def test_a_fork_ends_with_the_code(run, last, status):
+    source = f"if os.fork(): final_answer(os.waitstatus_to_exitcode(os.wait()[1]))\n{last}"
+    assert run(source).output == status
+    assert run("echo(5)").logs == "5\n"
+
+
+def test_threads_that_outlive_their_step_get_their_own_replies(run):
+    run("pool = ThreadPoolExecutor(4)\nlater = [pool.submit(echo, n, 0.01) for n in range(40)]")
+    time.sleep(0.2)
+    assert run("echo('mine')").logs == "mine\n"
+    assert run("final_answer([each.result() for each in later])").output == list(range(40))
+
+
+def test_a_call_that_an_alarm_interrupts_leaves_no_reply_behind(run):
+    run("signal.signal(signal.SIGALRM, lambda *_: 1 / 0)")
+    source = "signal.setitimer(signal.ITIMER_REAL, 0.2)\ntry: echo('slow', 0.6)\n"
+    assert run(source + "except ZeroDivisionError: print(echo('next'))").logs == "next\n"
