@@ -1,7 +1,7 @@
 """The last stage: the few rules about an answer's form that are certain.
 
 Each rule returns the new text, or None when it does not apply. Digits are handled as text,
-never as floats, so that `007`, `1.50` and a twenty-digit number come through whole.
+never as floats, so that `007`, `1.50` and a twenty-digit number stay exact.
 """
 
 import re
@@ -9,7 +9,8 @@ import re
 from agent.postprocess import vocabulary as known
 from agent.postprocess.demands import Demands, demands
 from agent.postprocess.lists import split_items
-from agent.postprocess.strip import settle, strip_answer, strip_once
+from agent.postprocess.strip import repeat_until_stable, strip_answer, strip_once
+from agent.postprocess.wording import mentions
 
 # -$1,200.50, 73% or 42 km
 _NUMBER = re.compile(
@@ -41,7 +42,7 @@ def coerce_answer(question: str, answer: str) -> str:
                 return strip_once(changed, asked)
         return text
 
-    return settle(coerce_once, strip_answer(question, answer))
+    return repeat_until_stable(coerce_once, strip_answer(question, answer))
 
 
 def _yes_no(text: str, question: str, asked: Demands) -> str | None:
@@ -64,7 +65,7 @@ def _list(text: str, question: str, asked: Demands) -> str | None:
         return text
     other = ";" if wanted == "," else ","
     # Under a template such as 'Surname, Initial' the other mark belongs inside an item.
-    templated = re.search(rf"""["'“][\w ]{{1,30}}{other} ?\w""", question)
+    templated = mentions(question, rf"""["'“][\w ]{{1,30}}{other} ?\w""")
     items = split_items(text, wanted if wanted in text or other not in text or templated else other)
     return asked.separator.join(items) if all(items) else text
 
@@ -112,8 +113,12 @@ def _count(text: str, question: str, asked: Demands) -> str | None:
         return None
     asked_words = set(known.words(question))
     # "How many errors…" makes "errors" a thing to count, not a sign of failure.
-    doubts = {word for word in known.words(text) if {word, known.singular(word)} & _NOT_A_COUNT}
-    if doubts - (asked_words - known.NEGATIONS - known.SCALES.keys() - known.BOUNDS - {"error"}):
+    warning_words = {
+        word for word in known.words(text) if {word, known.singular(word)} & _NOT_A_COUNT
+    }
+    if warning_words - (
+        asked_words - known.NEGATIONS - known.SCALES.keys() - known.BOUNDS - {"error"}
+    ):
         return None
     if re.search(r"[\n;?<>~≈≥≤+=]|[a-z]{3}\. \S|Error", text):
         return None

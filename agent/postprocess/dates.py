@@ -1,8 +1,10 @@
-"""Recognise one day under different layouts."""
+"""Recognise the same date in different layouts."""
 
 import re
 from contextlib import suppress
 from datetime import date, datetime
+
+from agent.postprocess.wording import wording
 
 _LAYOUT = re.compile(r"\b(?:(?:yyyy|yy|mm|dd)[-/. ]?){3}", re.IGNORECASE)
 _CODES = {"yyyy": "%Y", "yy": "%y", "mm": "%m", "dd": "%d"}
@@ -28,7 +30,7 @@ def dates_in(text: str) -> list[date]:
 
 def asked_layout(question: str) -> str | None:
     """The `strftime` layout for a question that says, for example, DD/MM/YYYY."""
-    layout = _LAYOUT.search(question)
+    layout = _LAYOUT.search(wording(question).instructions)
     if not layout:
         return None
     return re.sub("|".join(_CODES), lambda part: _CODES[part[0]], layout[0].lower().rstrip(". "))

@@ -3,6 +3,7 @@
 import re
 
 from agent.postprocess.vocabulary import UNKNOWN
+from agent.postprocess.wording import wording
 
 _CANNOT = r"(?:unable|not able|not sure|could ?n[o']t|can ?n?[o']t|do ?n[o']t|did ?n[o']t)(?: to)?"
 _FIND = r"(?:know|find|found|determine|answer|access|open|read|tell|locate|provide|have|identify)"
@@ -15,7 +16,7 @@ _OPENINGS = [
     r"(?i:unknown|not found|not available|n/a)\.?\Z",
 ]
 _APOLOGY = r"(?i:(?:sorry|unfortunately|i apologi[sz]e),? (?:but )?)?"
-_DEFEAT = re.compile(f"{_APOLOGY}(?:{'|'.join(_OPENINGS)})")
+_GIVES_UP = re.compile(f"{_APOLOGY}(?:{'|'.join(_OPENINGS)})")
 _STILL_ANSWERS = re.compile(r"(?i)\b(?:but|however|guess|likely|probably|estimate)\b")
 _ASKS_TO_QUOTE = re.compile(
     r"(?i)\b(?:says?|said|prints?|output|sentence|quote|lyric|lines?|words|message|error|exception)\b"
@@ -27,8 +28,9 @@ def admits_defeat(question: str, draft: str) -> bool:
     draft = draft.strip().replace("\u2019", "'")
     if draft == UNKNOWN:
         return True
-    defeat = _DEFEAT.match(draft)
-    if not defeat or _STILL_ANSWERS.search(draft, defeat.end()):
+    opening = _GIVES_UP.match(draft)
+    if not opening or _STILL_ANSWERS.search(draft, opening.end()):
         return False
     offered = draft.casefold().rstrip(".") in question.casefold()
-    return not offered and not _ASKS_TO_QUOTE.search(question)
+    parts = wording(question)
+    return not offered and not _ASKS_TO_QUOTE.search(f"{parts.request} {parts.instructions}")

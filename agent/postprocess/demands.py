@@ -1,11 +1,11 @@
-"""Read what form of answer a question asks for. A test that is in doubt says no."""
+"""Read what form of answer a question asks for. Where that is unclear, nothing is demanded."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from agent.postprocess.vocabulary import NUMBER_WORDS, SEPARATORS, unit
-from agent.postprocess.wording import Wording, affirmed, lower, wording
+from agent.postprocess.vocabulary import NUMBER_WORDS, SEPARATORS, UNITS, any_of, unit
+from agent.postprocess.wording import Wording, affirmed, wording
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
 # A clause that asks for something of its own: "…, and which club?"
@@ -15,21 +15,26 @@ _OTHER_REQUEST = re.compile(
 )
 _PLACES = {"thousandth": 3, "hundredth": 2, "cent": 2, "penny": 2, "tenth": 1}
 _PLACES |= {"ten": -1, "hundred": -2, "thousand": -3, "million": -6}
-_EXAMPLE = r"\b(?:e\.g\.|like|such as|for example|example|format(?:ted)?(?: as)?|form)[,:]? [\"']?"
+_EXAMPLE = (
+    r"\b(?:e\.g\.|like|such as|for example|example|format(?:ted)?(?: as)?|(?:the|this) form"
+    r"|you(?:'d| would) (?:write|answer|give|say))[,:]? [\"']?"
+)
+_SYMBOL = r"\bsymbols?\b(?! (?!in\b|and\b|is\b|are\b|should|must|too|as\b|after|before)\w)"
 
 
 def _included(thing: str) -> str:
     """As in "include the unit", "don't forget the unit" and "the unit is required"."""
     verbs = r"includ\w+|with|keep\w*|add|append|use|using|show\w*|followed by"
     verbs += "|omit|drop|remove|forget|leave out"
-    return rf"\b(?:{verbs})\b[^.?]{{0,30}}(?:{thing})|(?:{thing}) (?:is|are) (?:required|needed)"
+    required = r"(?:(?:is|are) (?:required|needed)|(?:should|must) (?:be (?:included|kept)|appear))"
+    return rf"\b(?:{verbs})\b[^.?]{{0,30}}(?:{thing})|(?:{thing}) {required}"
 
 
 # Things that post-processing removes, and how a question asks for them to stay.
 _KEEPS = {
-    "currency": _included(r"(?:dollar|euro|pound|yen) sign|\bcurrency|\bsymbol|[$€£¥](?! ?\d)")
+    "currency": _included(rf"(?:dollar|euro|pound|yen) sign|\bcurrency|{_SYMBOL}|[$€£¥](?! ?\d)")
     + rf"|{_EXAMPLE}[$€£¥]",
-    "percent": _included(r"percent(?:age)? sign|\bsymbol|(?<!\d)%")
+    "percent": _included(rf"percent(?:age)? sign|{_SYMBOL}|(?<!\d)%")
     + rf"|{_EXAMPLE}[\dx.]{{1,9}} ?%",
     "unit": _included(r"\bunits?\b(?! (?:price|cost|sold))")
     + rf"|\band (?:its|the) units?\b|{_EXAMPLE}[\d.]{{1,9}} ?(?!or\b|and\b)[a-z°]",
@@ -38,14 +43,20 @@ _KEEPS = {
     "decimals": r"\bdecimals?\b|significant (?:fig|dig)|nearest (?:tenth|hundredth|thousandth)"
     rf"|\bas a float|\b\d ?d\.?p\b|{_EXAMPLE}[\dxn#]+\.[\dxn#]",
     "words": r"\b(?:in|as|using|with) (?:an? |english )?words?\b|\bspel[lt]\w*\b[^.?]{0,20}\bout\b"
-    r"|\bspell\b|roman numeral|\bwrit\w+ (?:it |the numbers? )?out\b|numbers? in plain text",
+    r"|(?<!the )(?<!which )(?<!what )(?<!\ba )\bspell\b|roman numeral"
+    r"|\bwrit\w+ (?:it |the numbers? )?out\b|numbers? in plain text",
     "quotes": _included("quotes|quotation marks|backticks") + r"|\bin (?:\w+ )?quot",
-    "brackets": r"\bbrackets|\bparenthes[ei]s|\b(?:python|json) (?:list|array|tuple)|\bas json",
-    "case": r"\b(?:lower|upper)[ -]?case|\ball caps|\bcapital(?:s\b| letters|i[sz])",
-    "everything": r"\bverbatim|\bexactly as\b|letter for letter|\bexact (?:text|output|string)"
-    r"|\bwhat (?:\w+ ){0,3}(?:does|did|will|would)\b[^.?]{0,60}\b(?:print|output)\b",
+    "brackets": r"\b(?:in|inside|within|with|use|using|include|keep|square|round|curly) (?:the )?"
+    r"(?:brackets|parenthes[ei]s)|\b(?:python|json) (?:list|array|tuple)|\bas json",
+    "case": r"\b(?:lower|upper)[ -]?case|\ball caps|\bcapital(?: letters|i[sz])"
+    r"|\b(?:in|use|all|block) capitals",
+    "everything": r"\bverbatim|\bexactly as\b|letter for letter|\bexact (?:text|output|string)",
 }
-_SENTENCE = r"\bsentence|\bpunctuation|full stop|\b(?:final|trailing) (?:period|dot)"
+_ASKS_FOR_OUTPUT = r"\bwhat (?:\w+ ){0,3}(?:does|did|will|would)\b[^.?]{0,60}\b(?:print|output)\b"
+_SENTENCE = (
+    r"(?<!\bhis )(?<!\bher )(?<!prison )(?<!life )\bsentences?\b"
+    r"|\bpunctuation|full stop|\b(?:final|trailing) (?:period|dot)"
+)
 _NO_DIGITS = r"(?:\bno|not use|n't use|without(?: using)?) (?:any )?(?:digits|numerals)"
 
 
@@ -70,18 +81,18 @@ class Demands:
 
 @lru_cache(maxsize=256)
 def demands(question: str) -> Demands:
-    said = wording(question)
-    text = said.instructions
+    parts = wording(question)
+    text = parts.instructions
     separator = _separator(text)
-    # Keeping too much does no damage, so for this the whole question counts.
-    keeps = {name for name, pattern in _KEEPS.items() if affirmed(pattern, lower(question))}
+    keeps = {name for name, pattern in _KEEPS.items() if affirmed(pattern, text)}
+    keeps |= {"everything"} if re.search(_ASKS_FOR_OUTPUT, parts.request or text) else set()
     keeps |= {"sentence"} if affirmed(_SENTENCE, text) else set()
     keeps |= {"words"} if re.search(_NO_DIGITS, text) else set()
     in_words = "words" in keeps or re.search(r"(?:full|complete|in a) sentence", text)
     return Demands(
-        request=said.request,
-        count=not separator and not in_words and _is_count(said),
-        yes_no=not separator and _is_yes_no(said),
+        request=parts.request,
+        count=not separator and not in_words and _is_count(parts),
+        yes_no=not separator and _is_yes_no(parts),
         separator=separator,
         decimals=_decimals(text),
         significant=_number_before(r"sig(?:nificant)? (?:fig|dig)", text),
@@ -90,15 +101,15 @@ def demands(question: str) -> Demands:
     )
 
 
-def _is_count(said: Wording) -> bool:
-    request = said.request
-    if request.count("how many") != 1 or re.search(r"\b(?:name|identify|which)\b", said.later):
+def _is_count(parts: Wording) -> bool:
+    request = parts.request
+    if request.count("how many") != 1 or re.search(r"\b(?:name|identify|which)\b", parts.later):
         return False
     return not _OTHER_REQUEST.search(request) and not re.match(_AUXILIARY + " (?:it|the) ", request)
 
 
-def _is_yes_no(said: Wording) -> bool:
-    request, later, text = said
+def _is_yes_no(parts: Wording) -> bool:
+    request, later, text = parts
     if re.search(r"\bif (?:so|yes|not|it (?:is|does))\b|\bexplain\b|\band why\b", request + later):
         return False
     if re.search(r"\byes\W{0,2}(?: or |/)\W?no\b", text):
@@ -132,7 +143,8 @@ def _separator(text: str) -> str | None:
         )
         if affirmed(named, text):
             return separator[0] if tight else separator
-    if re.search(r"\b(?:per|each|own|separate|new) lines?\b", text) and "list" in text:
+    on_lines = r"\b(?:(?:one|1)(?: \w+)? (?:per|on each|to a)|own|separate|a new) lines?\b"
+    if re.search(on_lines, text) and "list" in text:
         return "\n"
     if symbol := re.search(r"\b(?:separat|delimit|join)\w* (?:by|with) [\"'](.{1,4}?)[\"']", text):
         return symbol[1]
@@ -144,22 +156,34 @@ def _separator(text: str) -> str | None:
 
 
 def _forbids_spaces(text: str) -> bool:
+    """False for other meanings of the word, as in "no deck space" and "no spaces left"."""
     space = r"(?:white[ -]?spaces?|spaces?|spacing|blanks?)\b"
-    # "Which rows have no blanks?" and "Don't forget the space" forbid nothing.
-    about_data = r"(?<!should )(?<!must )(?<!not )\b(?:contains?|containing|ha(?:ve|s)) no \w+"
-    text = re.sub(rf"{about_data}|(?:not|n't|never) (?:count|forget|omit|remove|drop)\b", "", text)
-    negation = r"(?:\b(?:no|not|never|without|omit\w*|remov\w+|avoid\w*|exclud\w+|leave out)|n't)\b"
-    filler = r"(?: (?!and\b|but\b|with\b)[\w-]+){0,4}"
+    # "Don't forget the space" forbids nothing.
+    text = re.sub(
+        r"(?:not|n't|never) (?:count|forget|omit|remove|drop|strip|leave out)\b", "", text
+    )
+    negation = (
+        r"(?:\b(?:no|not|never|without|zero|omit\w*|remov\w+|avoid\w*|exclud\w+|strip\w*|drop"
+        r"|leave out)|n't)\b"
+    )
+    between = rf"(?: (?:{any_of('before_spaces')}|[\w-]+(?: \w+)? n?or\b)){{0,5}}"
+    ending = rf"(?! (?!{any_of('after_spaces')})\w)"
     banned = r" (?:\w+ ){0,2}(?:not|forbidden|removed|omitted|stripped)\b|[ -]free\b|\w* aren't"
-    return bool(re.search(rf"{negation}{filler} {space}|\b{space}(?:{banned})|\bunspaced\b", text))
+    subject = r"(?:^|[.?!,;:] |\(|\b(?:and|but|any|all|the|with|be|it|a|that|extra) )"
+    forbidden = rf"{negation}{between} {space}{ending}|{subject}{space}(?:{banned})|\bunspaced\b"
+    return bool(re.search(forbidden, text))
 
 
 def _decimals(text: str) -> int | None:
     if (places := _number_before(r"(?:decimals?\b|d\.?p\b|digits? after)", text)) is not None:
         return places
-    if nearest := affirmed(r"\bnearest (\w+)", text):
-        rounds = re.search(r"\bround|\bto the nearest", text)  # Not "the nearest town".
-        return _PLACES.get(nearest[1], 0) if rounds else None
+    if nearest := affirmed(r"\b(round\w* (?:\w+ ){0,4})?to (?:the )?nearest (\w+)", text):
+        rounds, step = nearest.groups()
+        is_amount = step in (*_PLACES, "whole", "integer", "one") or unit(step) in UNITS
+        if rounds or is_amount or step.isdigit():  # Not "the road to the nearest town".
+            return _PLACES.get(step, 0)
+    if nearest := affirmed(rf"\bnearest (whole|integer|{'|'.join(_PLACES)})\b", text):
+        return _PLACES.get(nearest[1], 0)
     return 0 if affirmed(r"\b(?:as|to) an? (?:integer|whole number)", text) else None
 
 

@@ -13,7 +13,7 @@ from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.demands import demands
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
 from agent.postprocess.numbers import as_number, numbers_in, roundings
-from agent.postprocess.wording import wants
+from agent.postprocess.wording import mentions, wants
 
 _SCALE = rf"\b(?:in|how many|number of) ({'|'.join(known.SCALES)})s?\b"
 _ASKS_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
@@ -25,7 +25,7 @@ _MEASURE = re.compile(
 
 
 def could_change(question: str, draft: str) -> bool:
-    """Whether any faithful reply would differ from `draft`. If not, the call is wasted."""
+    """Whether any acceptable reply would differ from `draft`. If not, the call is skipped."""
     asked = demands(question)
     if _is_quotation(question, draft):
         return False
@@ -49,7 +49,7 @@ def is_faithful(question: str, draft: str, reply: str) -> bool:
     if not reply or _is_quotation(question, draft):
         return False
     if asked.yes_no:
-        return _is_same_verdict(question, draft, reply)
+        return _is_same_yes_or_no(question, draft, reply)
     if asked.separator or (
         terms.is_prose(question, draft) and ", " in reply and reply not in draft
     ):
@@ -85,7 +85,7 @@ def _is_quotation(question: str, draft: str) -> bool:
     return bool(whole) and not re.search(r'["“`]|\b(?:prints|outputs|output is)\b', draft)
 
 
-def _is_same_verdict(question: str, draft: str, reply: str) -> bool:
+def _is_same_yes_or_no(question: str, draft: str, reply: str) -> bool:
     """A draft that restates the question says Yes, or No if it adds a negation."""
     said, asked = set(known.words(draft)), set(known.words(question))
     if len(stated := said & {"yes", "no"}) == 1 and not re.search(r"(?i)\bno \w", draft):
@@ -141,7 +141,7 @@ def _is_same_date(question: str, draft: str, reply: str) -> bool:
     days = dates_in(draft)
     if layout := asked_layout(question):
         return any(reply == day.strftime(layout) for day in days)
-    if re.search(r"\b(?:which|what) year\b", question.lower()):
+    if mentions(question, r"\b(?:which|what) year\b"):
         return any(reply == str(day.year) for day in days)
     only_a_date = len(reply.split()) <= 4 and not set(dates_in(reply)).isdisjoint(days)
     return only_a_date and bool(wants(question, _ASKS_LAYOUT))

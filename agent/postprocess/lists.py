@@ -4,11 +4,16 @@ import re
 
 from agent.postprocess.numbers import as_number
 from agent.postprocess.strip import drop_full_stop, unwrap
-from agent.postprocess.wording import wants
+from agent.postprocess.wording import mentions, wants
 
-_BACKWARDS = r"descending|decreasing|reverse|(?:larg|high|bigg)est to|\bz to a\b"
+# "Increasing trade" and "the reverse of the coin" ask for no order.
+_AS_ORDER = r"(?! (?!order|numeric|alphabeti|and\b|by\b|with|separated|comma|sequence)\w)"
+_BACKWARDS = (
+    rf"(?:descending|decreasing|reversed?)\b{_AS_ORDER}|(?:larg|high|bigg)est to|\bz to a\b"
+)
 _SORTED = (
-    rf"alphabeti|ascending|increasing|\bsorted\b|(?:small|low)est to|numeric\w* order|{_BACKWARDS}"
+    rf"alphabeti|(?:ascending|increasing){_AS_ORDER}|\bsorted\b|(?:small|low)est to"
+    rf"|numeric\w* order|{_BACKWARDS}"
 )
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) +")
 _PIECE = re.compile(
@@ -37,7 +42,9 @@ def split_items(text: str, separator: str = ",") -> list[str]:
 
 def asks_sorted(question: str) -> bool:
     """Only for an order that shows in the items themselves: code cannot check "north to south"."""
-    by_something_else = re.search(r"(?:order|sorted|ly|ing) (?:of|by) ", question)
+    by_something_else = mentions(
+        question, r"(?:order|sorted|cally|[ds]ing) (?:of|by) (?!comma|semi)"
+    )
     return bool(wants(question, _SORTED)) and not by_something_else
 
 

@@ -1,4 +1,4 @@
-"""When two answers are the same: GAIA's official scorer, rule for rule."""
+"""Compare two answers by the rules of GAIA's official scorer."""
 
 import re
 import string
@@ -20,12 +20,12 @@ def gaia_match(answer: str, truth: str) -> bool:
         return len(answers) == len(truths) and all(map(_same_item, answers, truths))
     if _number(truth) is None:
         answer, truth = answer.translate(_PUNCTUATION), truth.translate(_PUNCTUATION)
-        return _squeeze(answer) == _squeeze(truth)
+        return _normalise(answer) == _normalise(truth)
     return _same_item(answer, truth)
 
 
 def same_answer(one: str, other: str) -> bool:
-    """Whether the scorer would take one for the other, with the stricter as the reference."""
+    """Whether the scorer would treat them as equal, with the stricter as the reference."""
     truth, answer = sorted(
         (one, other), key=lambda text: (_number(text) is None, not re.search("[,;]", text))
     )
@@ -35,7 +35,7 @@ def same_answer(one: str, other: str) -> bool:
 def _same_item(answer: str, truth: str) -> bool:
     if (expected := _number(truth)) is not None:
         return _number(re.sub("[$%,]", "", answer)) == expected
-    return _squeeze(answer) == _squeeze(truth)
+    return _normalise(answer) == _normalise(truth)
 
 
 def _number(text: str) -> float | None:
@@ -45,5 +45,5 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _squeeze(text: str) -> str:
+def _normalise(text: str) -> str:
     return re.sub(r"\s", "", text).lower()

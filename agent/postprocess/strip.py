@@ -38,13 +38,13 @@ def strip_answer(question: str, raw: Any) -> str:
         text = _as_text(plain(raw), asked)
     except Exception:  # A foreign object's __str__ or __iter__ can raise anything.
         return ""
-    return settle(lambda current: strip_once(current, asked), text)
+    return repeat_until_stable(lambda current: strip_once(current, asked), text)
 
 
-def settle(rule: Callable[[str], str], text: str) -> str:
+def repeat_until_stable(rule: Callable[[str], str], text: str) -> str:
     """Apply `rule` until nothing changes, so that a second pass has nothing left to do.
 
-    Text that is still changing after a few rounds is no answer, and comes back untouched.
+    Text that is still changing after a few rounds is not an answer, and is returned unchanged.
     That bound keeps the time linear.
     """
     current = text

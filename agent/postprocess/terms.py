@@ -3,13 +3,14 @@
 import re
 
 from agent.postprocess import vocabulary as known
-from agent.postprocess.wording import wants
+from agent.postprocess.wording import mentions, wants, wording
 
 _FIRST_NAME = r"\b(?:first|given|christian) names?\b|\bforenames?\b"
 _LAST_NAME = r"\b(?:last|family) names?\b|\bsurnames?\b"
 _WHOLE_NAME = r"\b(?:first|given)(?: name)? and (?:last|family|sur)|\bfull names?\b"
 _PLACE = r"\b(?:(?P<small>city|town|village|capital)|country|state|province|county)\b"
 _WRITTEN_OUT = r"\bin full\b|\bfull name|\b(?:spel[lt]|writ)\w* (?:\w+ ){0,2}out\b|\bunabbreviated"
+_NO_ARTICLE = r"(?:\b(?:no|not|without|omit|drop|remove|exclude|out)|n't)(?: \w+){0,3} articles?\b"
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'\u2019-]{0,40}"
 _PARTICLE = r"(?i:van|von|de|der|den|del|da|di|du|le|la|bin|al)"
 _NAME = re.compile(rf"\b{_CAPITALISED}\.?(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}\.?){{1,5}}")
@@ -38,7 +39,7 @@ def shorter_forms(question: str, draft: str) -> set[str]:
     leading = _LEADING_WORDS.match(draft)
     rest = draft[leading.end() :] if leading else draft
     # "the lighthouse" loses its article, and "The Hague" does not.
-    if draft[0].islower() or rest.islower() or "article" in question:
+    if draft[0].islower() or rest.islower() or mentions(question, _NO_ARTICLE):
         forms.add(rest)
     if wants(question, r"\b(?:one|single)[ -]word\b") and not _denies(draft):
         forms.update(draft.split())
@@ -63,7 +64,7 @@ def is_selected(question: str, draft: str, reply: str) -> bool:
 
 
 def could_write_out(question: str, draft: str) -> bool:
-    forbids_short = "abbreviat" in question.lower() and not wants(question, "abbreviat")
+    forbids_short = mentions(question, "abbreviat") and not wants(question, "abbreviat")
     asks = forbids_short or wants(question, _WRITTEN_OUT)
     return bool(asks) and len(draft.split()) <= 6 and any(map(_is_abbreviation, draft.split()))
 
@@ -102,7 +103,7 @@ def _name_parts(question: str, draft: str) -> set[str]:
 
 
 def _place_parts(question: str, draft: str) -> set[str]:
-    kinds = list(re.finditer(_PLACE, question.lower()))
+    kinds = list(re.finditer(_PLACE, wording(question).instructions))
     parts = draft.split(", ")
     both = wants(question, rf"{_PLACE},? (?:and (?:the |its )?)?(?:state|country)")
     if not kinds or len(parts) < 2 or both or draft.endswith("."):  # Washington, D.C.

@@ -21,13 +21,18 @@ SENTENCE_WORDS = frozenset(_DATA["sentence_words"])
 UNKNOWN = "UNKNOWN"  # The answer of a model that gave up.
 
 
+def any_of(name: str) -> str:
+    """A pattern for any entry of one of the lists under `wording`, as whole words."""
+    return rf"\b(?:{'|'.join(_DATA['wording'][name])})\b"
+
+
 def words(text: str) -> list[str]:
     """The words of `text` in lower case, with "n't" read as "not"."""
     return re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold()))
 
 
 def singular(word: str) -> str:
-    """A crude stem, good enough to see that "inches" is "inch"."""
+    """A simple stem, enough to see that "inches" is "inch"."""
     word = word.casefold()
     return word if word in UNITS else re.sub(r"(?<=[hsx])es$|(?<=.)s$", "", word)
 

@@ -80,3 +80,69 @@ separators:
 # A lower-case word from this list marks a draft as a sentence rather than a name or a title.
 sentence_words: [is, are, was, were, has, have, had, be, been, did, does, do, will, would, it, there,
   they, he, she, we, that, so, because, which, who]
+
+# These tell words about the answer from words about the data. Each entry is a regular expression.
+wording:
+  # They begin the sentence that asks, where there is no question mark.
+  request_verbs: [find, list, name, identify, calculate, compute, determine, work out, figure out,
+    tell me, "count (?:the|how)"]
+
+  # They begin an instruction about the answer.
+  answer_verbs: [give, answer, reply, respond, write, round, use, express, format, provide, return,
+    report, list, separate, delimit, join, include, exclude, omit, sort, order, arrange, put, spell,
+    state, present, output, print, type, enter, keep, add, append, remove, drop, strip, avoid,
+    leave, forget, make sure, ensure, be sure, remember to, "capitali[sz]e", abbreviate, convert,
+    quote, name, identify, "alphabeti[sz]e"]
+
+  # They begin an instruction about the work.
+  data_verbs: ["ignor(?:e|ing)", "skip(?:ping)?", "disregard(?:ing)?", "consider(?:ing)?",
+    "assum(?:e|ing)", suppose, "treat(?:ing)?", "look(?:ing)? (?:at|in|for|up)", refer to,
+    beware, 'count(?:ing)?(?! the| how)(?= \w)']
+
+  # They are about the work when a source or a selecting word follows: "Use the column with…".
+  selecting_verbs: ["us(?:e|ing) (?:only|those)",
+    "includ(?:e|ing)", "exclud(?:e|ing)", "omit(?:ting)?", drop,
+    remove, keep, leave out]
+  selecting_words: [with, without, that, which, who, whose, where, having, marked, printed]
+  source_nouns:
+    ["(?:table|column|row|sheet|file|page|log|chart|cell|field|key|record)s?(?! numbers?)",
+    spreadsheet, data, attachment]
+
+  form_nouns: ["(?:comma|semi-?colon|colon|hyphen|dash|slash|pipe|tab|separator|delimiter)(?:e?s)?",
+    "(?:white ?)?spaces?", spacing, "blanks?", "digits?", "numerals?", "numbers?", "decimals?",
+    "units?", "signs?", "symbols?", quotes, quotation marks, brackets, parentheses, punctuation,
+    format, "(?:lower|upper) ?case", capitals, letters, words, abbreviations, articles,
+    "(?:first|last|full|sur) ?names?"]
+
+  rule_words: ["(?:is|are) to be", "^the (?:result|output)",
+    "should(?:n't)?", "must(?:n't)?", required, needed, "needs? to", "ha(?:s|ve) to",
+    allowed, permitted, forbidden, expected, will do, "suffices?",
+    "(?:is|are) (?:enough|fine|sufficient)"]
+
+  # A sentence with one of these is a statement, and not a short demand such as "No spaces".
+  statement_openings: ["the(?! .* only)", this, these, it, i, we, my, our, here, below, some, most]
+  describing_verbs: [is, are, was, were, has, "(?<!please )have", had, did, does, "appears?", "shows?",
+    "contains?", "uses?", "gives?", lists, "holds?", "carr(?:y|ies)", "looks?", "comes?", "means?",
+    'marks?(?= \w+ )', wrote, "reads?", "(?:start|end|begin)s? with"]
+
+  # They describe the data: "names that are written in capitals", "rows that have no blanks".
+  shown_participles: [written, printed, shown, listed, given, "spel(?:led|t)", typed, marked,
+    recorded, separated, delimited, joined, sorted, ordered, rounded, quoted, enclosed, formatted,
+    expressed, stated, reported, measured, followed]
+  having_verbs: [has, have, had, "contain(?:s|ed)?", "includ(?:es?|ed)", "us(?:es?|ed)",
+    "lack(?:s|ed)?", "show(?:s|ed)?", "appear(?:s|ed)?", gives, lists, wrote, answered, said, voted,
+    "(?:start|end|begin)s?(?= with| in)"]
+
+  # A description of the data ends before one of these.
+  demand_openings: [in, to, as, separated, delimited, rounded, sorted, ordered, alphabetically,
+    expressed, 'comma-?\w*', and]
+
+  # The words around "spaces" when it means the character: "do not put any spaces between them".
+  before_spaces: [blank, accept, permit,
+    a, an, any, the, all, single, extra, additional, be, "us(?:e|ing)",
+    "put(?:ting)?", "add(?:ing)?", "includ(?:e|ing)", "insert(?:ing)?", "leav(?:e|ing)",
+    "contain(?:ing)?", have, want, need, type, write, allow, followed by, kind of, of, for, even]
+  after_spaces: [of the, of any, needed, required,
+    between, after, before, around, in, inside, within, from, or, nor, and, but, at,
+    please, anywhere, whatsoever, either, "characters?", allowed, permitted, should, must, is, are,
+    following, separating, when, so, like, as, 'e\.g', for example, sorted, ordered, alphabetically]
