@@ -22,6 +22,10 @@ class ModelError(AttemptError):
     """The model refused or failed on this question. Another question may work."""
 
 
+class OutageError(ModelError):
+    """The provider kept failing until `retry_deadline`. The same request may work later."""
+
+
 class TooLongError(ModelError):
     """The prompt does not fit the model's context. `detail` is the server's own wording."""
 

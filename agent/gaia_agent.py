@@ -18,6 +18,7 @@ from agent.errors import AttemptError
 from agent.ledger import Ledger
 from agent.loop import Loop
 from agent.models.choose import choose_model
+from agent.models.info import info_of
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.prompts import Prompt, load_prompt
@@ -56,11 +57,11 @@ class GaiaAgent(Loop):
         model = choose_model(config) if model is None else model
         super().__init__(
             config,
-            named_prompt or load_prompt("compact" if getattr(model, "small", False) else "full"),
+            named_prompt or load_prompt("compact" if info_of(model).tier != "full" else "full"),
             model,
             tools,
             Ledger(config),
-            max_steps=config.max_steps or (4 if getattr(model, "tiny", False) else 15),
+            max_steps=config.max_steps or (4 if info_of(model).tier == "tiny" else 15),
             name=name,
             description=description,
             instructions=instructions,

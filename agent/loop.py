@@ -26,6 +26,7 @@ from agent.config import AgentConfig
 from agent.errors import CancelledError, ModelUnavailableError, check_cancelled
 from agent.history import History, shorten
 from agent.ledger import Ledger
+from agent.models.info import info_of
 from agent.models.messages import message
 from agent.models.metered import MeteredModel
 from agent.models.replies import Reply
@@ -106,7 +107,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
             tools=[tool for name, tool in self.tools.items() if name != "final_answer"],
             managed_agents=list(self.managed_agents.values()),
             instructions=self.instructions or "",
-            brief=brief or getattr(self.model, "tiny", False),
+            brief=brief or info_of(self.model).tier == "tiny",
         )
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ActionOutput]:
@@ -124,7 +125,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def _think(self, step: ActionStep, last_words: str = "") -> Reply:
         step.token_usage = TokenUsage(0, 0)
-        held = self.prompt.code_only and getattr(self.model, "takes_grammar", False)
+        held = self.prompt.code_only and info_of(self.model).takes_grammar
         options = {"grammar": CODE_BLOCK} if held else {}
         reply = self._thinker.think(self.memory, step.token_usage, last_words, **options)
         step.model_output = str(reply)

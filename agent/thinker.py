@@ -10,7 +10,7 @@ from smolagents.memory import AgentMemory
 from agent.config import AgentConfig
 from agent.errors import ModelError, TooLongError
 from agent.history import BYTES_PER_TOKEN, History, size_of
-from agent.models.listing import listing_of
+from agent.models.info import info_of
 from agent.models.messages import text_of
 from agent.models.replies import Reply, parse_reply
 
@@ -19,7 +19,7 @@ PROMPT_SHARE = 0.8  # Of the context. The rest is for the reply.
 
 
 def context_of(model: Model, config: AgentConfig) -> int | None:
-    return config.context_tokens or listing_of(model).context
+    return config.context_tokens or info_of(model).context
 
 
 class Thinker:

@@ -21,7 +21,7 @@ from agent import (
     ModelUnavailableError,
     Step,
 )
-from agent.models.listing import Listing
+from agent.models.info import info_of
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.result import CANCELLED, PAUSED, Result, ToolUse
 from eval.tasks import Task
@@ -87,7 +87,7 @@ class Solver:
 
 def describe_model(model: Any, config: AgentConfig) -> dict[str, Any]:
     """The `model`, `provider` and `prices` of run.json. The user's prices beat the listed ones."""
-    listing = getattr(model, "listing", Listing())
+    listing = info_of(model)
     prices = {
         "input": listing.input_price if config.input_price is None else config.input_price,
         "output": listing.output_price if config.output_price is None else config.output_price,

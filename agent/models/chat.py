@@ -6,6 +6,7 @@ import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,8 +15,8 @@ from smolagents.models import get_clean_message_list, tool_role_conversions
 
 from agent.config import AgentConfig
 from agent.errors import AccountError, ModelError, ModelUnavailableError, TooLongError
-from agent.models.listing import Listing
-from agent.models.retry import RequestError, is_too_long, with_retries
+from agent.models.info import ModelInfo
+from agent.models.retry import OnWait, RequestError, is_too_long, with_retries
 from tools.files.read import BLIND
 
 logger = logging.getLogger(__name__)
@@ -42,16 +43,20 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         self.timeout: float | None = config.request_timeout
         self.defaults: Json = config.model_dump(include=set(_OPTIONAL_FIELDS), exclude_none=True)
         self.secrets = [key.get_secret_value() for key in (config.api_key, config.hf_token) if key]
-        self.sees = config.vision is not False
+        self._sees = config.vision is not False
         self._refused_fields: set[str] = set()
 
     def __str__(self) -> str:
         return f"{self.model_id} ({self.route})"
 
+    @property
+    def info(self) -> ModelInfo:
+        return replace(self.listing, sees=self._sees)
+
     @cached_property
-    def listing(self) -> Listing:
+    def listing(self) -> ModelInfo:
         """The model's context and prices, as far as its provider lists them."""
-        return Listing()
+        return ModelInfo()
 
     @abstractmethod
     def send(self, request: Json) -> Any:
@@ -64,14 +69,17 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         response_format: Json | None = None,
         tools_to_call_from: Any = None,
         cancel: threading.Event | None = None,
+        on_wait: OnWait | None = None,
         **options: Any,
     ) -> ChatMessage:
         options |= {"stop": stop_sequences, "response_format": response_format}
         request = {"model": self.model_id, "messages": _as_json(messages), **self.defaults}
         request |= {name: value for name, value in options.items() if value is not None}
-        return self.retrying(lambda: self._complete(request), cancel or threading.Event())
+        return self.retrying(lambda: self._complete(request), cancel or threading.Event(), on_wait)
 
-    def retrying(self, request: Callable[[], T], cancel: threading.Event) -> T:
+    def retrying(
+        self, request: Callable[[], T], cancel: threading.Event, on_wait: OnWait | None = None
+    ) -> T:
         """Make a request of any kind to this model, and raise `ModelError` if it keeps failing."""
 
         def without_secrets() -> T:
@@ -86,7 +94,11 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         deadline = self.config.retry_deadline
         try:
             return with_retries(
-                without_secrets, timeout=self.timeout, deadline=deadline, cancel=cancel
+                without_secrets,
+                timeout=self.timeout,
+                deadline=deadline,
+                cancel=cancel,
+                on_wait=on_wait,
             )
         except RequestError as error:
             raise self._explain(error) from None
@@ -94,7 +106,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
     def _complete(self, request: Json) -> ChatMessage:
         """One try. If the server refuses something optional, it is made again without that."""
         sent = {name: value for name, value in request.items() if name not in self._refused_fields}
-        sent = sent if self.sees else _without_pictures(sent)
+        sent = sent if self._sees else _without_pictures(sent)
         try:
             return _as_message(self.send(sent))
         except RequestError as error:
@@ -109,7 +121,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 raise
             reply = self._complete(_without_pictures(request))
             # That worked, so the pictures were the cause: these ones, or any.
-            self.sees = bool(re.search("(?i)too (?:many|large|big)|exceed|size", error.detail))
+            self._sees = bool(re.search("(?i)too (?:many|large|big)|exceed|size", error.detail))
             return reply
 
     def _explain(self, error: RequestError) -> ModelError:

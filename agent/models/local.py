@@ -12,7 +12,7 @@ import psutil
 from agent.config import AgentConfig
 from agent.errors import ModelUnavailableError
 from agent.models.chat import ChatModel, Json
-from agent.models.listing import Listing
+from agent.models.info import ModelInfo, Tier
 from agent.models.remote import hub_token
 from agent.models.weights import default_weights, find_projector, find_weights
 from tools.base.errors import InputError
@@ -31,7 +31,6 @@ class LocalModel(ChatModel):
     """A GGUF model, which is loaded by the first request."""
 
     route = "llama.cpp, in this process"
-    takes_grammar = True
 
     def __init__(self, source: str, config: AgentConfig) -> None:
         runtime()  # Before a download of gigabytes, not after it.
@@ -46,12 +45,14 @@ class LocalModel(ChatModel):
             if file.read(4) != b"GGUF":
                 raise InputError(f"{source} is not a GGUF file.")
         super().__init__(f"local:{source}", config)
-        self.sees = self.projector is not None
-        self.small = self.path.stat().st_size < SMALL_BYTES
-        # A tiny model that writes at length, or goes on for long, has lost its way for good.
-        self.tiny = self.path.stat().st_size < TINY_BYTES
-        max_tokens = 220 if self.tiny else 1500
-        self.listing = Listing("llama.cpp", config.local_context, input_price=0, output_price=0)
+        self._sees = self.projector is not None
+        size = self.path.stat().st_size
+        tier: Tier = "tiny" if size < TINY_BYTES else "small" if size < SMALL_BYTES else "full"
+        self.listing = ModelInfo(
+            "llama.cpp", config.local_context, 0, 0, tier=tier, takes_grammar=True
+        )
+        # A tiny model that writes a long reply does not get back to the task.
+        max_tokens = 220 if tier == "tiny" else 1500
         self.timeout = None  # A slow computer is not a fault, and a second try is no faster.
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
 
@@ -62,7 +63,7 @@ class LocalModel(ChatModel):
         ]
         if replies and replies[-1] in replies[:-1] and not request["temperature"]:
             request = request | {"temperature": 0.8, "seed": len(replies)}
-            if self.tiny:  # It copies whatever it is shown, so it starts afresh.
+            if self.info.tier == "tiny":  # It copies whatever it is shown, so it starts afresh.
                 request["messages"] = request["messages"][:2]
         threads = self.config.local_threads or _cores()
         key = (self.path, self.projector, self.config.local_context, threads)

@@ -1,6 +1,7 @@
 """Chat messages in the shape that every smolagents model accepts."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from smolagents import ChatMessage, MessageRole
@@ -19,3 +20,24 @@ def text_of(reply: ChatMessage) -> str:
     if isinstance(content, list):
         return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
     return str(content or "")
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a server says about a reply, besides its text. Our models put it in `raw`."""
+
+    finish_reason: str | None = None
+    reasoning: str = ""
+    served_model: str | None = None
+    cached_tokens: int = 0
+    """How many of the input tokens came from the provider's cache."""
+    dropped: tuple[str, ...] = ()
+    """What the server refused, and was left out: fields that the user set, or "pictures"."""
+
+
+def details_of(reply: ChatMessage) -> Details:
+    """smolagents' own models keep an OpenAI-shaped response in `raw`."""
+    if isinstance(reply.raw, Details):
+        return reply.raw
+    choices = getattr(reply.raw, "choices", None) or [None]
+    return Details(getattr(choices[0], "finish_reason", None))

@@ -14,7 +14,7 @@ from agent.errors import (
     check_cancelled,
 )
 from agent.models.chat import ChatModel
-from agent.models.listing import Listing, listing_of
+from agent.models.info import ModelInfo, info_of
 from agent.models.retry import is_too_long
 
 VARIED_TEMPERATURE = 0.7
@@ -42,20 +42,8 @@ class MeteredModel(Model):  # type: ignore[misc]
         return model if isinstance(model, cls) else cls(model, cancel, usage)
 
     @property
-    def sees(self) -> bool:
-        return getattr(self._model, "sees", False)
-
-    @property
-    def tiny(self) -> bool:
-        return getattr(self._model, "tiny", False)
-
-    @property
-    def takes_grammar(self) -> bool:
-        return getattr(self._model, "takes_grammar", False)
-
-    @property
-    def listing(self) -> Listing:
-        return listing_of(self._model)
+    def info(self) -> ModelInfo:
+        return info_of(self._model)
 
     def varied(self) -> "MeteredModel":
         """For a further attempt. At temperature 0 it would only repeat the first."""

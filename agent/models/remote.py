@@ -15,7 +15,7 @@ from urllib3.exceptions import MaxRetryError
 from agent.config import AgentConfig
 from agent.errors import ModelUnavailableError
 from agent.models.chat import ChatModel, Json, error_detail
-from agent.models.listing import Listing, hub_listing, server_listing
+from agent.models.info import ModelInfo, hub_listing, server_listing
 from agent.models.retry import RequestError
 from tools.base.errors import root_cause
 from tools.web.addresses import public_url
@@ -43,11 +43,11 @@ class ServerModel(ChatModel):
         self.secrets += filter(None, [key, url.password, url.query])
 
     @cached_property
-    def listing(self) -> Listing:
+    def listing(self) -> ModelInfo:
         with suppress(*_NO_LISTING):
             reply = requests.get(self._at("models"), headers=self._headers, timeout=LISTING_TIMEOUT)
             return server_listing(reply.json(), self.model_id)
-        return Listing()
+        return ModelInfo()
 
     def send(self, request: Json) -> Any:
         return self.post("chat/completions", json=request)
@@ -90,12 +90,12 @@ class HubModel(ChatModel):
         self._client = InferenceClient(token=token, timeout=self.timeout)
 
     @cached_property
-    def listing(self) -> Listing:
+    def listing(self) -> ModelInfo:
         name, _, provider = self.model_id.partition(":")
         with suppress(*_NO_LISTING):
             reply = get_session().get(f"https://{ROUTER}/v1/models/{name}", timeout=LISTING_TIMEOUT)
             return hub_listing(reply.json(), provider)
-        return Listing()
+        return ModelInfo()
 
     def send(self, request: Json) -> Any:
         options = {name: value for name, value in request.items() if name != "messages"}

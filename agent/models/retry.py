@@ -16,6 +16,8 @@ from tools.base.waiting import retry_after, within
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
+OnWait = Callable[[str, float], object]
+"""Is told why the model has to be waited for, and for how many seconds."""
 
 MAX_TRIES = 5
 MAX_RATE_LIMITED_TRIES = 8  # Long enough for a limit per minute to reset.
@@ -59,7 +61,12 @@ def is_too_long(status: int | None, detail: str) -> bool:
 
 
 def with_retries(
-    request: Callable[[], T], *, timeout: float | None, deadline: float, cancel: threading.Event
+    request: Callable[[], T],
+    *,
+    timeout: float | None,
+    deadline: float,
+    cancel: threading.Event,
+    on_wait: OnWait | None = None,
 ) -> T:
     """Call `request` until it works, fails for good, or the next try would start too late."""
     give_up_at = time.monotonic() + deadline
@@ -76,6 +83,8 @@ def with_retries(
                 error.detail += f" (a wait of {pause:.0f} s would pass retry_deadline)"
                 raise
             logger.warning("The model failed (%s). Trying again in %.0f s.", error, max(pause, 1))
+            if on_wait:
+                on_wait(f"The model failed ({error}).", pause)
             cancel.wait(pause)
     raise AssertionError("unreachable")
 

@@ -16,6 +16,7 @@ from agent.errors import AccountError, ModelError
 from agent.history import MAX_PICTURES
 from agent.models.choose import choose_model
 from agent.models.hosted_speech import CHUNK_SECONDS, transcribe_hosted
+from agent.models.info import info_of
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.remote import hub_token
@@ -94,7 +95,7 @@ class FileReader:
         """A server is assumed to until it refuses. Anyone else's model is assumed not to."""
         if self._config.vision is not None:
             return self._config.vision
-        return bool(getattr(self._model, "sees", False))
+        return info_of(self._model).sees
 
     def call(
         self,

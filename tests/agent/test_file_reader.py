@@ -92,7 +92,7 @@ def test_one_picture_that_is_too_large_does_not_blind_the_model(provider, sign):
     provider.script(refusal(400, "Image too large"), final(4471))
     solver = agent(provider)
     assert solver("What is the code?", file=sign) == "4471"
-    assert solver.model.sees
+    assert solver.model.info.sees
 
 
 def test_pdf_pages_are_shown_when_asked_for(provider):

@@ -6,6 +6,7 @@ import json
 from reportlab.pdfgen.canvas import Canvas
 
 from agent import AgentConfig, GaiaAgent
+from agent.models.info import ModelInfo
 from tests.helpers import Scripted, cli, code, final
 from tests.internet import html
 
@@ -59,7 +60,7 @@ def test_the_guard_is_on_in_a_scored_run_and_off_in_ask(internet, provider, tmp_
 
 def test_a_tiny_model_hears_of_the_web_only_beside_a_question_that_needs_it():
     model = Scripted(final("6 * 7"))
-    model.small = model.tiny = True
+    model.info = ModelInfo(tier="tiny")
     agent = GaiaAgent(model=model)
     agent("What is 6 times 7?")
     agent("How many berths does https://port.example/ list?")

@@ -2,7 +2,7 @@ import pytest
 
 from agent import AgentConfig
 from agent.models.choose import choose_model
-from agent.models.listing import Listing
+from agent.models.info import ModelInfo
 
 
 def offer(provider, context, price, status="live"):
@@ -13,10 +13,10 @@ def offer(provider, context, price, status="live"):
 @pytest.mark.parametrize(
     ("suffix", "expected"),
     [
-        (":fast", Listing("fast", 65_000, 2, 4)),
-        (":cheapest", Listing("slow", 128_000, 1, 2)),
-        ("", Listing(None, 65_000, 2, 4)),
-        (":unknown", Listing()),
+        (":fast", ModelInfo("fast", 65_000, 2, 4)),
+        (":cheapest", ModelInfo("slow", 128_000, 1, 2)),
+        ("", ModelInfo(None, 65_000, 2, 4)),
+        (":unknown", ModelInfo()),
     ],
 )
 def test_the_routers_listing(hub, suffix, expected):
@@ -28,14 +28,14 @@ def test_the_routers_listing(hub, suffix, expected):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ({"data": [{"id": "other"}, {"id": "m", "context_window": 8192}]}, Listing(context=8192)),
+        ({"data": [{"id": "other"}, {"id": "m", "context_window": 8192}]}, ModelInfo(context=8192)),
         (
             {"data": [{"id": "m", "pricing": {"prompt": "0.0000003", "completion": "-1"}}]},
-            Listing(input_price=0.3),
+            ModelInfo(input_price=0.3),
         ),
-        ({"data": "?"}, Listing()),
-        ("<html>", Listing()),
-        (None, Listing()),
+        ({"data": "?"}, ModelInfo()),
+        ("<html>", ModelInfo()),
+        (None, ModelInfo()),
     ],
 )
 def test_a_servers_listing(provider, body, expected):

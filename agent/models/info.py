@@ -1,25 +1,35 @@
-"""What a provider says about a model: how much it can read, and what it charges."""
+"""What is known about a model: how much it can read, whether it sees, and what it costs."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+Tier = Literal["tiny", "small", "full"]
 
 
 @dataclass(frozen=True)
-class Listing:
-    """Whatever is not listed is None. Prices are in dollars for a million tokens."""
+class ModelInfo:
+    """Whatever is not known is None. Prices are in dollars for a million tokens."""
 
     provider: str | None = None
     context: int | None = None
     input_price: float | None = None
     output_price: float | None = None
+    cached_price: float | None = None
+    """The price of input that the provider had in its cache."""
+    sees: bool = False
+    tier: Tier = "full"
+    """A small model gets a shorter prompt and fewer steps, and a tiny one fewer still."""
+    takes_grammar: bool = False
+    """Whether its reply can be held to a llama.cpp grammar."""
 
 
-def listing_of(model: object) -> Listing:
-    """Someone else's model has none."""
-    return getattr(model, "listing", None) or Listing()
+def info_of(model: object) -> ModelInfo:
+    """The `info` of one of our models. Any other smolagents model gets the defaults."""
+    info = getattr(model, "info", None)
+    return info if isinstance(info, ModelInfo) else ModelInfo()
 
 
-def hub_listing(body: Any, provider: str) -> Listing:
+def hub_listing(body: Any, provider: str) -> ModelInfo:
     """From the router's `/v1/models/ID`, for the provider or the policy after the id's colon.
 
     A policy, or no name at all, leaves the choice to the router at each request. So the context
@@ -33,7 +43,7 @@ def hub_listing(body: Any, provider: str) -> Listing:
     elif provider not in ("", "fastest", "preferred", "cheapest"):
         offers = [offer for offer in offers if offer["provider"] == provider]
     prices = [offer["pricing"] for offer in offers if offer.get("pricing")]
-    return Listing(
+    return ModelInfo(
         provider=offers[0]["provider"] if len(offers) == 1 else None,
         context=min(filter(None, (offer.get("context_length") for offer in offers)), default=None),
         input_price=max((float(price["input"]) for price in prices), default=None),
@@ -41,11 +51,11 @@ def hub_listing(body: Any, provider: str) -> Listing:
     )
 
 
-def server_listing(body: Any, model_id: str) -> Listing:
+def server_listing(body: Any, model_id: str) -> ModelInfo:
     """From a server's `/models`. vLLM, Groq and OpenRouter each have a name for the context."""
     model = {entry["id"]: entry for entry in body["data"]}.get(model_id, {})
     lengths = (model.get(name) for name in ("max_model_len", "context_window", "context_length"))
     pricing = model.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
     prices = [float(pricing.get(name, -1)) * 1e6 for name in ("prompt", "completion")]
     input_price, output_price = (round(price, 6) if price >= 0 else None for price in prices)
-    return Listing(None, next(filter(None, lengths), None), input_price, output_price)
+    return ModelInfo(None, next(filter(None, lengths), None), input_price, output_price)
