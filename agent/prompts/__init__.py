@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from tools.base.errors import InputError
 from tools.base.settings import explain, package_data, read_settings
 
+BUILT_IN = ("full", "compact")
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
 _VARIABLES = {
@@ -44,11 +45,14 @@ class Prompt(BaseModel):
 
 
 def load_prompt(name: str) -> Prompt:
-    """Load `full`, `compact`, or a YAML file. What one leaves out is taken from `full`."""
-    if name in ("full", "compact"):
-        return Prompt(**load_yaml("full") | load_yaml(name))
+    """Load `full`, `compact`, or a YAML file.
+
+    What a file leaves out comes from the prompt that its `extends` names, or else from `full`.
+    """
+    if name in BUILT_IN:
+        return Prompt(**_keys_of(name))
     try:
-        prompt = Prompt(**load_yaml("full") | read_settings(Path(name)))
+        prompt = Prompt(**_keys_of(name))
         for key, template in prompt.model_dump().items():
             used = meta.find_undeclared_variables(_JINJA.parse(str(template)))
             if unknown := used - _VARIABLES.get(key, set()):
@@ -58,6 +62,24 @@ def load_prompt(name: str) -> Prompt:
     except jinja2.TemplateSyntaxError as error:
         raise InputError(f"{name} holds a broken template: {error}") from error
     return prompt
+
+
+def _keys_of(name: str, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if name in BUILT_IN:
+        return load_yaml("full") | load_yaml(name)
+    file = Path(name)
+    if file.resolve() in extended_by:
+        raise InputError(f"{name} extends itself, directly or through another file.")
+    keys = read_settings(file)
+    base = str(keys.pop("extends", None) or "full")
+    if base not in BUILT_IN:
+        base = str(file.parent / base)
+        if not Path(base).is_file():
+            raise InputError(
+                f"{name} extends {base}, and there is no such file.",
+                f"After `extends:`, name {', '.join(BUILT_IN)} or another prompt file.",
+            )
+    return _keys_of(base, (*extended_by, file.resolve())) | keys
 
 
 def load_yaml(name: str) -> dict[str, Any]:

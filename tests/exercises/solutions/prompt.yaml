@@ -1,2 +1,3 @@
+extends: compact
 system: |
   Reply with one Python code block that calls final_answer(...). Compute, and never guess.
