@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 from rich.text import Text
 
+from agent.models.human import HUMAN
 from cli.report import describe
 from cli.terminal import say
 from eval.budget import Budget
@@ -51,6 +52,7 @@ class ProgressDisplay:
             say(f"Model: {model} ({provider})" if provider else f"Model: {model}")
         say(f"Run:   {run.folder} ({total - self._done_before} of {total} tasks to do)")
         self._line = self._bar.add_task(self._totals(), total=total, completed=self._done_before)
+        self._bar.disable |= model == HUMAN  # The bar would overwrite what the person types.
         self._bar.start()
 
     def advance(self, result: Result) -> None:

@@ -20,6 +20,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from agent import AgentConfig
 from agent.models import local, weights
 from agent.models.choose import choose_model, embedded_source, hosted_default
+from agent.models.human import HumanModel
 from agent.models.messages import message
 from agent.models.remote import hub_token
 from agent.toolbox.extra import load_tools
@@ -93,6 +94,8 @@ def check_model(config: AgentConfig) -> Finding:
             return Finding("note", text, "The first question downloads it.")
         config = config.model_copy(update={"model": f"local:{downloaded[0]}"})
     model = choose_model(config)
+    if isinstance(model, HumanModel):
+        return Finding("ok", "You write the replies at the terminal.")
     model.generate([message("user", "Hi")], max_tokens=1)
     return Finding("ok", f"{model} answers.")
 

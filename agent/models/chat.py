@@ -25,6 +25,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 _OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
+_CANNOT_SEE = re.compile(r"(?i)(?:not|n.t) support.*(?:image|vision)|must be a string")
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
@@ -59,7 +60,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         return ModelInfo()
 
     @abstractmethod
-    def send(self, request: Json) -> Any:
+    def send(self, request: Json, cancel: threading.Event) -> Any:
         """Make one request and return the reply's JSON, or raise `RequestError`."""
 
     def generate(
@@ -75,7 +76,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         options |= {"stop": stop_sequences, "response_format": response_format}
         request = {"model": self.model_id, "messages": _as_json(messages), **self.defaults}
         request |= {name: value for name, value in options.items() if value is not None}
-        return self.retrying(lambda: self._complete(request), cancel or threading.Event(), on_wait)
+        cancel = cancel or threading.Event()
+        return self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
 
     def retrying(
         self, request: Callable[[], T], cancel: threading.Event, on_wait: OnWait | None = None
@@ -103,12 +105,12 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         except RequestError as error:
             raise self._explain(error) from None
 
-    def _complete(self, request: Json) -> ChatMessage:
+    def _complete(self, request: Json, cancel: threading.Event) -> ChatMessage:
         """One try. If the server refuses something optional, it is made again without that."""
         sent = {name: value for name, value in request.items() if name not in self._refused_fields}
         sent = sent if self._sees else _without_pictures(sent)
         try:
-            return _as_message(self.send(sent))
+            return _as_message(self.send(sent, cancel))
         except RequestError as error:
             if not _blames_request(error):
                 raise
@@ -116,12 +118,12 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             if refused := named & sent.keys():
                 logger.info("%s refuses %s, which is left out from now on.", self, refused)
                 self._refused_fields |= refused
-                return self._complete(request)
+                return self._complete(request, cancel)
             if self.config.vision or sent == _without_pictures(sent):
                 raise
-            reply = self._complete(_without_pictures(request))
-            # That worked, so the pictures were the cause: these ones, or any.
-            self._sees = bool(re.search("(?i)too (?:many|large|big)|exceed|size", error.detail))
+            reply = self._complete(_without_pictures(request), cancel)
+            # Any other refusal may be about these pictures alone, or about something else.
+            self._sees = self._sees and not _CANNOT_SEE.search(error.detail)
             return reply
 
     def _explain(self, error: RequestError) -> ModelError:

@@ -5,6 +5,7 @@ import logging
 from agent.config import AgentConfig
 from agent.errors import ModelError, ModelUnavailableError
 from agent.models.chat import ChatModel
+from agent.models.human import HUMAN, HumanModel
 from agent.models.local import LocalModel
 from agent.models.messages import message
 from agent.models.remote import HOSTED_DEFAULT, HubModel, ServerModel, hub_token
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 def choose_model(config: AgentConfig) -> ChatModel:
     name = config.model
+    if name == HUMAN:
+        return HumanModel(config)
     if (source := embedded_source(config)) is not None:
         return LocalModel(source, config)
     if config.base_url:

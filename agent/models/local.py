@@ -56,7 +56,7 @@ class LocalModel(ChatModel):
         self.timeout = None  # A slow computer is not a fault, and a second try is no faster.
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
 
-    def send(self, request: Json) -> Any:
+    def send(self, request: Json, cancel: threading.Event) -> Any:
         # At temperature 0, a model that has just repeated itself would do so for good.
         replies = [
             entry["content"] for entry in request["messages"] if entry["role"] == "assistant"

@@ -1,5 +1,6 @@
 """The two routes over the network: an OpenAI-compatible server, and Inference Providers."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -49,7 +50,7 @@ class ServerModel(ChatModel):
             return server_listing(reply.json(), self.model_id)
         return ModelInfo()
 
-    def send(self, request: Json) -> Any:
+    def send(self, request: Json, cancel: threading.Event) -> Any:
         return self.post("chat/completions", json=request)
 
     def post(self, route: str, **content: Any) -> Any:
@@ -97,7 +98,7 @@ class HubModel(ChatModel):
             return hub_listing(reply.json(), provider)
         return ModelInfo()
 
-    def send(self, request: Json) -> Any:
+    def send(self, request: Json, cancel: threading.Event) -> Any:
         options = {name: value for name, value in request.items() if name != "messages"}
         with self.calling() as client:
             return client.chat_completion(

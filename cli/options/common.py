@@ -19,8 +19,9 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument(
         "--model",
-        help="org/name on Hugging Face, a name on the server at --base-url, `local` or "
-        "`local:REPO_OR_PATH` (the hosted default if your token has credit, else local)",
+        help="org/name on Hugging Face, a name on the server at --base-url, `local`, "
+        "`local:REPO_OR_PATH`, or `human` to write the replies yourself "
+        "(the hosted default if your token has credit, else local)",
     )
     group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
     group.add_argument("--config", metavar="FILE.yaml", type=Path, help="a file of settings")

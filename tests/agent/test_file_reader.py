@@ -51,7 +51,11 @@ def test_a_model_that_sees_gets_the_attachment_and_its_own_crop(provider, sign):
 
 def test_a_server_that_refuses_pictures_gets_their_text_from_then_on(provider, sign):
     provider.script(
-        lambda request: refusal(400, "Bad content") if picture_sizes(request) else final(4471)
+        lambda request: (
+            refusal(400, "This model does not support images")
+            if picture_sizes(request)
+            else final(4471)
+        )
     )
     solver = agent(provider)
     for _ in range(2):
@@ -93,6 +97,14 @@ def test_one_picture_that_is_too_large_does_not_blind_the_model(provider, sign):
     solver = agent(provider)
     assert solver("What is the code?", file=sign) == "4471"
     assert solver.model.info.sees
+
+
+def test_an_unrelated_refusal_does_not_turn_pictures_off(provider, sign):
+    provider.script(refusal(400, "The upstream request was malformed"), final(4471))
+    solver = agent(provider)
+    for _ in range(2):
+        assert solver("What is the code?", file=sign) == "4471"
+    assert picture_sizes(provider.requests[-1]) == [(900, 320)]
 
 
 def test_pdf_pages_are_shown_when_asked_for(provider):
