@@ -1,20 +1,14 @@
 """The service's questions as tasks for the runner."""
 
-import hashlib
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from eval.course.client import CourseClient
-from eval.course.protocol import NO_FILE, Question
-from eval.run_folder import StoredTask
+from eval.course.protocol import Question
 from eval.sources.hub import HubDataset
 from eval.tasks import Task
 from tools.base.errors import GaiaError
-
-_ASK = "Ask your instructor to put it on the server."
-# What shows that another service is a copy of the course's: its own 404, or GAIA's file names.
-_LIKE_THE_COURSE = re.compile(r"No file path associated|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: HubDataset) -> Task:
@@ -22,31 +16,16 @@ def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: 
     task = Task(question.task_id, question.question, level=question.level)
     if not question.file_name:
         return task
-    # The name comes from the service, so it must not decide where the file is written.
+    # The name is the service's, so it must not choose where the file is written.
     name = re.sub(r'[\x00-\x1f<>:"|?*]|^\.*$', "_", re.split(r"[/\\]", question.file_name)[-1])
-    task = replace(task, file=folder / name)
+    file = folder / name
     try:
         folder.mkdir()
-        client.download(task.task_id, folder / name)
-        return task
-    except (GaiaError, OSError) as error:
-        missing = f"The file {name} is missing. {error}"
-    if not client.official and (NO_FILE in missing or not _LIKE_THE_COURSE.search(missing)):
-        return replace(task, unavailable=f"{missing}\n{_ASK}")
-    try:  # The course's service has lost its files, and GAIA has them.
-        return replace(task, file=dataset.fetch(f"2023/validation/{name}"))
-    except GaiaError as error:
-        whose = "" if client.official else f"{_ASK} If the questions are GAIA's: "
-        return replace(task, unavailable=f"{missing}\n{whose}{error}")
-
-
-def has_changed(stored: StoredTask, task: Task) -> bool:
-    """Whether `task` differs from what a run stored. A file that is missing now is no change."""
-    if stored.question.strip() != task.question.strip() or bool(stored.file_name) != bool(task.file):
-        return True
-    if not (task.file and stored.file_sha256):
-        return False
-    if task.unavailable:
-        return stored.file_name != task.file.name
-    with task.file.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() != stored.file_sha256
+        client.download(task.task_id, file)
+    except (GaiaError, OSError) as from_service:
+        try:
+            file = dataset.fetch(f"2023/validation/{name}")
+        except GaiaError as from_hub:
+            reason = f"The file {name} is missing. {from_service}\n{from_hub}"
+            return replace(task, file=file, unavailable=reason)
+    return replace(task, file=file)

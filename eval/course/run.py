@@ -14,11 +14,10 @@ from urllib.parse import urlsplit
 from agent import AgentConfig, Step
 from agent.errors import check_cancelled
 from agent.models.remote import hub_token
-from eval.course.client import CourseClient, NotCountedError, ServiceError
+from eval.course.client import CourseClient, ServiceError
 from eval.course.protocol import Reply, Submission
 from eval.course.questions import fetch_task
-from eval.course.submission import NOT_COUNTED, account_name, check_submittable, send
-from eval.course.review import Review, review_run
+from eval.course.submission import account_name, prepare, send
 from eval.pools import Threads
 from eval.result import Result
 from eval.run_folder import Run, is_run, read_run
@@ -104,7 +103,7 @@ class CourseRun:
                 on_result=watcher.on_result,
             )
 
-    def review(self, username: str | None, agent_code: str) -> Review:
+    def review(self, username: str | None, agent_code: str) -> Submission:
         """What `submit` would send. With no `username`, the token's account gives the name."""
         run = read_run(self.folder)
         name = (username or "").strip() or account_name(hub_token(self.config))
@@ -113,20 +112,12 @@ class CourseRun:
                 "Your user name is needed, and there is no Hugging Face token that tells it.",
                 "Give --username.",
             )
-        check_submittable(run, agent_code)
-        try:
-            with self._fetch(Watcher()) as tasks:
-                return review_run(run, tasks, self.client, name, agent_code)
-        except ServiceError as error:
-            raise NotCountedError(str(error), NOT_COUNTED) from error
+        return prepare(run, name, agent_code)
 
     def submit(self, reviewed: Submission) -> Reply:
-        """Send what was reviewed, once, if the run and the questions are still the same."""
-        if reviewed != self.review(reviewed.username, reviewed.agent_code).submission:
-            raise InputError(
-                "The answers or the questions have changed since the review, so nothing was sent.",
-                "Review it again.",
-            )
+        """Send what was reviewed, once."""
+        if reviewed != self.review(reviewed.username, reviewed.agent_code):
+            raise InputError("Something has changed since the review.", "Review it again.")
         return send(reviewed, self.client, self.folder)
 
     @contextmanager
