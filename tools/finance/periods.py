@@ -36,6 +36,7 @@ _COUNT = re.compile(
     rf"(?<![\w-])(\d\d?|{'|'.join(WORDING['counts'])})[ -]?(months?|weeks?|m\b)"
     r"|(\d\d?)[ヶヵかカケ]月"
 )
+_SHORT_SPAN = re.compile(r"\b\d\d?[ -]?[Mm]\b")
 _RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
 _PART_OF_YEAR = re.compile(r"月期\W*(?:第([1-4])四半期|中間)")
 _MONTH_FIRST = re.compile(rf"\b(?:0?\d|1[0-2])/(?:1[3-9]|[23]\d)/{_YEAR}")
@@ -57,6 +58,7 @@ class Period:
 def period_of(header: str, heading: str = "", page: str = "") -> Period:
     """What `header` leaves out is taken from the table's `heading`."""
     header, heading = western(plain(header), page), western(plain(heading), page)
+    heading = _SHORT_SPAN.sub("", heading)  # Outside a header, 3M is more likely a name.
     if _MONTH_FIRST.search(page):
         header = re.sub(rf"\b(\d\d?)/(\d\d?)/({_YEAR})", r"\3-\1-\2", header)
     year = year_in(header)

@@ -17,6 +17,7 @@ _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
 
 WORDING = package_data(__file__, "wording.yaml")
 _LOOKALIKES = str.maketrans(dict(pair for pair in WORDING["lookalikes"].split()))
+_BROKEN = re.compile("|".join(WORDING["broken_words"]))
 
 
 @cache
@@ -33,11 +34,19 @@ def first_named(group: str, text: str) -> Any:
     return next((name for name in WORDING[group] if pattern(group, name).search(text)), None)
 
 
+@lru_cache(maxsize=4096)
 def title_kind(text: str) -> str | None:
     """Which statement a line is the title of, if any."""
-    if len(text) > TITLE_LENGTH or not (kind := first_named("titles", text)):
+    if len(text) > TITLE_LENGTH or not (kind := first_named("titles", repaired(text))):
         return None
     return None if pattern("not_a_title").search(text.partition(" (")[0]) else str(kind)
+
+
+def repaired(text: str) -> str:
+    """Puts back the ligatures that some fonts lose, and joins a word's last letter to it."""
+    for broken, whole in WORDING["broken_words"].items() if _BROKEN.search(text) else ():
+        text = re.sub(broken, whole, text)
+    return text
 
 
 def is_japanese(text: str) -> bool:

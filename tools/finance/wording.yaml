@@ -79,7 +79,7 @@ eras: {昭和: 1925, 平成: 1988, 令和: 2018}
 units:
   1000000000: 十億|\bbillions?\b|[$€£¥] ?bn?\b|\bbn\b
   100000000: 億円
-  10000000: \bcrores?\b
+  10000000: \bcrores?\b|(?:₹|\bRs\.?|\bINR|\bin) ?Crs?\b
   1000000: 百万|millions?\b|[$€£¥] ?['’]?(?:m|mn|mm|mil)\b|\b(?-i:[A-Z]{3} ?['’]?(?:m|mn|M)|M(?:EUR|SEK|NOK|DKK|CHF|USD)|Rm|m[€$])(?!\w)|\bmio\b
   100000: \bla(?:kh|c)s?\b
   1000: 千円|千米?ドル|thousands?\b|(?<![\d,.])000(?![\d,])|[$€£¥] ?k\b|\b(?-i:[kKT](?:EUR|SEK|NOK|DKK|CHF|USD|€))|(?:(?-i:[A-Z]{3})|[$€£]) ?1[, '’.]?000\b
@@ -151,6 +151,15 @@ splits:
 
 # Words that any readable page has. A page without them is a scan, or its fonts map to nonsense.
 common_words: \b(?:the|and|of|to|in|for|total|net)\b|[のにをはがる計円年]
+
+# Words that a text layer breaks, and what they were. Case counts here.
+broken_words:
+  \b([Pp]ro|[Bb]ene|[Dd]e) (?=ts?\b|cit\b|ciency): \1fi
+  \b(?=nanc(?:e|ing|ial)\b): fi
+  \b(in|out) (?=ows?\b): \1fl
+  \b(?=ows?\b): fl
+  \b([Ee]|[Dd]i) (?=ects?\b|erences?\b): \1ff
+  (?<=[A-Za-z]{4}) (?=[est](?:$| \()): ""
 
 # A character as OCR gives it, and as Japanese has it.
 lookalikes: >-

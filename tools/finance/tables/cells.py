@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from tools.finance.tables.table import Number
@@ -23,10 +24,11 @@ _FIGURE = re.compile(
 _NIL = re.compile(rf"{_SIGN}?(?:[{_DASH}]{{1,3}}|[Nn]il)%?")
 _OPENS = re.compile(rf"{_SIGN}\(?|[△▲(]")
 _MARK = re.compile(r"(?:[※*\uff0a]\d{0,2}[,、\uff0c]?)+(?:[,、\uff0c]\d\d?)*|\(注\d*\)")
-_AMOUNT = re.compile(r"[△▲(-]?\d+(?:,\d{3})+\)?|\(\d{3}\)")  # Never a date or a note.
+_AMOUNT = re.compile(r"[△▲(-]?\d+(?:,\d\d)*(?:,\d{3})+\)?|\(\d{3}\)")  # Never a date or a note.
 _YEAR = re.compile(r"(?:19[89]|20[0-6])\d\*?")
 _BESIDE_YEARS = re.compile(rf"{_SIGN}1[,.' \u2019]000|\(\d\)")  # A unit, or a footnote's mark.
-_IN_BRACKETS = re.compile(r"[【\u3014\[]([△▲]?[\d,]{3,})[】\u3015\]]")
+# A subtotal in square brackets, or yen per share.
+_WRAPPED = re.compile(r"[【\u3014\[]([△▲]?[\d,]{3,})[】\u3015\]]|(△?[\d,]+\.\d\d)円")
 # Where a word is really two: dot leaders, a full-width note mark, or a figure that touches.
 _SEAM = re.compile(
     r"\s+|[.…·_]{3,}|…+|(?<=[\d)])(?=[△▲$※])"
@@ -115,7 +117,9 @@ def _joined(first: Box, second: Box) -> Box | None:
             return second._replace(text=a + b)  # A sign can stand far off, near the last column.
         return second._replace(text=a + b) if b in "(△▲" and a != "(" else None
     if b in (")", "%", ")%", "%)"):
-        return first._replace(text=a + b) if gap < 1.5 and _FIGURE.fullmatch(a + b) else None
+        return first._replace(text=a + b) if gap < 2 and is_figure(a + b) else None
+    if a[-1] == "," and _YEAR.match(b):
+        return None  # December 31, 2025
     if gap < DIGIT_GAP and re.match(r"[,.]?\d", b):
         grouped = a[-1].isdigit() and re.match(r"\d{3}(?!\d)", b) and not re.search("[,.]", a)
         split = a[-1] == "," or b[0] in ",." or (_NIL.fullmatch(a) and not _YEAR.match(b))
@@ -174,6 +178,7 @@ def _ends_a_row(words: Line, numeric: list[bool], near: list[bool], i: int) -> b
     return (apart or last) and bool(_AMOUNT.fullmatch(words[i].text))
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(text) or _NIL.fullmatch(text)) and (
         text.count("(") >= text.count(")")
@@ -181,8 +186,10 @@ def is_figure(text: str) -> bool:
 
 
 def _narrow(text: str) -> str:
-    if subtotal := _IN_BRACKETS.fullmatch(text):
-        return subtotal[1]
-    if text.isascii() or "①" <= text[0] <= "⒛":  # These would turn into plain digits.
+    if text.isascii() and text[0] != "[":
+        return text
+    if inner := _WRAPPED.fullmatch(text):
+        return inner[1] or inner[2]
+    if "①" <= text[0] <= "⒛":  # These would turn into plain digits.
         return text
     return unicodedata.normalize("NFKC", text) or text

@@ -1,18 +1,17 @@
-"""Where a table's columns are, and what their headers say."""
+"""What the headers say about each of a table's columns."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tools.finance.periods import days_in, months_in, period_of, western, year_in
-from tools.finance.tables.cells import figures_in
+from tools.finance.tables.bands import Band, is_stray, zone_start
+from tools.finance.tables.spans import Slot, spans
 from tools.finance.tables.table import Column
 from tools.finance.units import currency_in, unit_in
 from tools.finance.wording import first_named, pattern, plain
-from tools.pdf.layout import Box, Line, union
+from tools.pdf.layout import Box, Line
 
-LONE_COLUMN_WIDTH = 9  # In heights of the text.
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
 # What a header can say once for several columns.
 _FACETS: list[Callable[[str], object]] = [
@@ -24,44 +23,6 @@ _FACETS: list[Callable[[str], object]] = [
 ]
 
 
-@dataclass
-class Band:
-    """The strip of the page that a column takes."""
-
-    left: float
-    right: float
-    figures: list[Box]
-    headers: dict[int, str] = field(default_factory=dict)
-    """By their line in the table's header."""
-
-    @property
-    def header(self) -> str:
-        return plain(" ".join(text for _, text in sorted(self.headers.items())))
-
-
-def find_bands(body: Sequence[Line]) -> list[Band]:
-    """Figures that stand under one another. A number among the labels makes no column."""
-    figures = [figure for line in body for figure in figures_in(line)]
-    labels = [cell for line in body for cell in line if type(cell) is Box and len(cell.text) > 3]
-    bands = []
-    # Their cores, since a wide figure can reach under the edge of the next column.
-    for left, right in union([(min(f.centre, f.right - f.height), f.right) for f in figures]):
-        members = [figure for figure in figures if left <= figure.right <= right]
-        crossing = sum(cell.left < left and right < cell.right for cell in labels)
-        if crossing < len(members):
-            bands.append(Band(min(figure.left for figure in members), right, members))
-    return bands
-
-
-def zone_start(bands: Sequence[Band]) -> float:
-    """Where the labels end and the columns begin."""
-    first = bands[0]
-    width = LONE_COLUMN_WIDTH * first.figures[0].height
-    if len(bands) > 1:
-        width = min(bands[1].right - first.right, 1.5 * width)
-    return min(first.left, first.right - width)
-
-
 def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
     """Gives each band its header, and leaves out a column of references to notes."""
     start = zone_start(bands)
@@ -69,16 +30,45 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
     lines = [[cell for cell in line if cell.centre > start] for line in lines]
     notes = [cell for line in lines for cell in line if _says_note(cell)]
     lines = [[cell for cell in line if cell not in notes] for line in lines]
-    bands = [band for band in bands if not _is_notes(band, notes, lines, bands)] or bands
-    for index, line in enumerate(lines):
-        for cell in line:
-            slack = cell.height / 3
-            band = next((b for b in bands if cell.centre <= b.right + slack), bands[-1])
-            if cell.left < band.right + 2 * cell.height:
-                band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
-    _share_change(bands, lines)
-    _share_headers([band for band in bands if _role(band) != "change"], lines)
+    bands = [
+        band
+        for band in bands
+        if not _is_notes(band, notes, lines, bands)
+        and not (is_stray(band, bands) and not _is_named(band, lines))
+    ] or bands
+    unshared = _assign(bands, lines)
+    _share_change(bands, unshared)
+    _share_headers(bands, unshared)
     return bands
+
+
+def _assign(bands: list[Band], header: list[Line]) -> list[Line]:
+    """From the bottom line up. Returns the lines whose cells may belong to more columns."""
+    slots = [Slot(band.left, band.right, "") for band in bands]
+    unshared = list(header)
+    for index, line in reversed(list(enumerate(header))):
+        runs = spans(line, slots)
+        if len(line) > 1 and all(runs) and sum(len(run or ()) for run in runs) == len(bands):
+            unshared[index] = []
+        for cell, run in zip(line, runs, strict=True):
+            for at in run or _nearest(cell, bands):
+                band, slot = bands[at], slots[at]
+                band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
+                # A column's own header shows how wide the column is.
+                widens = not run and (not slot.header or cell.left < slot.right < cell.right + 3)
+                left, right = (cell.left, cell.right) if widens else (slot.left, slot.right)
+                slots[at] = Slot(min(left, slot.left), max(right, slot.right), band.header)
+    return unshared
+
+
+def _nearest(cell: Box, bands: list[Band]) -> list[int]:
+    """The index of the column that the cell heads, if there is one."""
+    over = [i for i, band in enumerate(bands) if cell.left < band.right and band.left < cell.right]
+    if len(over) == 1:
+        return over
+    after = (i for i, band in enumerate(bands) if cell.centre <= band.right + cell.height / 3)
+    index = next(after, len(bands) - 1)
+    return [index] if cell.left < bands[index].right + 2 * cell.height else []
 
 
 def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Column:
@@ -121,17 +111,22 @@ def _says_note(cell: Box) -> bool:
     return len(cell.text) < 10 and bool(pattern("columns", "note").match(plain(cell.text)))
 
 
-def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band]) -> bool:
-    def is_over(cell: Box) -> bool:
-        return cell.left < band.right + cell.height and band.left - cell.height < cell.right
+def _is_named(band: Band, header: list[Line]) -> bool:
+    return any(
+        cell.left < band.right + cell.height and band.left - cell.height < cell.right
+        for line in header
+        for cell in line
+    )
 
+
+def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band]) -> bool:
     small = sum(bool(_NOTE_NUMBER.fullmatch(figure.text)) for figure in band.figures)
     if small < len(band.figures) * 0.7 or band is bands[-1]:
         return False
     sparse = len(band.figures) < 0.8 * len(bands[-1].figures)
-    unnamed = not any(is_over(cell) for line in header for cell in line)
+    unnamed = bool(header) and not _is_named(band, header)
     filled_before = any(len(b.figures) > len(band.figures) * 2 for b in bands if b.left < band.left)
-    return any(map(is_over, notes)) or (sparse and unnamed and not filled_before and bool(header))
+    return _is_named(band, [notes]) or (sparse and unnamed and not filled_before)
 
 
 def _share_change(bands: list[Band], header: list[Line]) -> None:
@@ -143,8 +138,9 @@ def _share_change(bands: list[Band], header: list[Line]) -> None:
                 band.headers.setdefault(index, text)
 
 
-def _share_headers(bands: list[Band], header: list[Line]) -> None:
+def _share_headers(columns: list[Band], header: list[Line]) -> None:
     """ "Year ended December 31," stands over one column, and belongs to all three."""
+    bands = [band for band in columns if _role(band) != "change"]
     telling = [[c for c in line if any(_has(c.text, f) for f in _FACETS)] for line in header]
     for facet in _FACETS:
         for index, cells in reversed(list(enumerate(telling))):
@@ -152,6 +148,18 @@ def _share_headers(bands: list[Band], header: list[Line]) -> None:
                 cell = _spanning(cells, bands, band)
                 if _has(cell.text, facet) and not _has(band.header, facet):
                     band.headers[index] = f"{cell.text} {band.headers.get(index, '')}"
+    for index, line in enumerate(header):
+        if len(line) == 1 and bands and _is_centred_on_all(line[0], columns, bands):
+            for band in columns if all(index in each.headers for each in bands) else ():
+                band.headers.setdefault(index, line[0].text)
+
+
+def _is_centred_on_all(cell: Box, columns: list[Band], amounts: list[Band]) -> bool:
+    """Whether a heading over the amounts takes in the columns of changes too."""
+    on_all, on_amounts = (
+        abs(cell.centre - (bands[0].left + bands[-1].right) / 2) for bands in (columns, amounts)
+    )
+    return on_all < on_amounts
 
 
 def _spanning(cells: Line, bands: list[Band], band: Band) -> Box:
@@ -161,8 +169,9 @@ def _spanning(cells: Line, bands: list[Band], band: Band) -> Box:
 
 
 def _role(band: Band) -> str:
+    header = band.header
     for role in ("change", "forecast", "percent"):
-        if pattern("columns", role).search(band.header):
+        if pattern("columns", role).search(header):
             return role
     signs = sum("%" in figure.text for figure in band.figures)
     return "percent" if "%" in band.figures[0].text or signs > len(band.figures) / 2 else "amount"

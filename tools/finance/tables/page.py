@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from tools.finance.periods import western, year_in
+from tools.finance.tables.bands import find_bands, zone_start
 from tools.finance.tables.cells import figures_in
-from tools.finance.tables.columns import describe, find_bands, name_bands, zone_start
+from tools.finance.tables.columns import describe, name_bands
+from tools.finance.tables.margins import without_margin_numbers
 from tools.finance.tables.panels import panels
-from tools.finance.tables.repairs import unstaggered, with_changes_marked
+from tools.finance.tables.repairs import unstaggered, with_changes_marked, with_fiscal_year_ends
 from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Table
 from tools.finance.units import unit_in
@@ -28,7 +30,7 @@ def page_tables(
     tables = []
     texts = [text_of(line) for line in lines]
     above = list(carried)
-    for panel in panels(lines):
+    for panel in panels(without_margin_numbers(lines)):
         done = 0
         for start, end in _bodies(panel):
             if table := _table(panel[done:start], panel[start:end], page, above, texts):
@@ -39,7 +41,7 @@ def page_tables(
 
 
 def text_of(line: Line) -> str:
-    return plain(" ".join(cell.text for cell in line))
+    return plain(" ".join([cell.text for cell in line]))
 
 
 def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
@@ -101,7 +103,7 @@ def _table(
     if not any(row.label for row in rows):
         return None
     table = Table(_title(heading), columns, rows, heading, has_notes=len(bands) < len(found))
-    return with_changes_marked(unstaggered(table))
+    return with_fiscal_year_ends(with_changes_marked(unstaggered(table)))
 
 
 def _is_over_columns(cell: Box, zone: float) -> bool:

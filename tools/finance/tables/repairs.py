@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from tools.finance.periods import as_date, days_in, western
 from tools.finance.tables.table import Row, Table
 
 MIN_DIFFERENCES = 3
@@ -24,6 +25,24 @@ def with_changes_marked(table: Table) -> Table:
         is_small = sum(abs(c) < min(abs(a), abs(b)) for a, b, c in triples) > len(triples) / 2
         if len(triples) >= MIN_DIFFERENCES and is_change and is_small:
             table.columns[third] = replace(table.columns[third], role="change")
+    return table
+
+
+def with_fiscal_year_ends(table: Table) -> Table:
+    """A column headed 2015 may end on 3 January 2016, as the lines above the table then say."""
+    years = sorted({each.period.year for each in table.columns if each.period.year})
+    if not years or any(days_in(western(each.header)) for each in table.columns):
+        return table
+    days = days_in(western(" ".join(table.heading[-4:])))
+    dates = sorted({as_date(year, month, day) for year, month, day in days if year and day})
+    if not dates or (dates[-1].year != years[-1] + 1 and len(dates) != len(years)):
+        return table
+    ends = dict(zip(reversed(years), reversed(dates), strict=False))
+    if all(0 <= end.year - year <= (end.month <= 3) for year, end in ends.items()):
+        table.columns = [
+            replace(each, period=replace(each.period, end=ends.get(each.period.year or 0)))
+            for each in table.columns
+        ]
     return table
 
 

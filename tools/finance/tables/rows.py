@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from tools.finance.tables.bands import Band, zone_start
 from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
-from tools.finance.tables.columns import Band, zone_start
 from tools.finance.tables.table import Cell, Row, bounds_of
-from tools.finance.wording import is_japanese, pattern, plain
+from tools.finance.wording import is_japanese, pattern, plain, repaired
 from tools.pdf.layout import Box, Line, merged
 
 TIGHT = 0.82  # Of the usual distance between rows.
@@ -105,4 +105,4 @@ def _row(group: list[_Line], page: int, decimal_comma: bool) -> Row:
         for box in figures
     )
     label = re.sub(r" (?=[、-鿿\uff00-\uffef])|(?<=[、-鿿]) ", "", " ".join(b.text for b in labels))
-    return Row(label, cells, page, round(labels[0].left, 1) if labels else 0)
+    return Row(repaired(label), cells, page, round(labels[0].left, 1) if labels else 0)
