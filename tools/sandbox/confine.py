@@ -35,7 +35,7 @@ _SYSTEM = """
     /proc/self /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
 """
 _MACOS_SYSTEM = """
-    /System/Library /System/Volumes/Preboot /Library/Frameunblocked /Library/Apple /usr/share
+    /System/Library /System/Volumes/Preboot /Library/Frameworks /Library/Apple /usr/share
     /opt/homebrew/Cellar /opt/homebrew/opt /opt/homebrew/lib /usr/local/Cellar /usr/local/opt
     /private/var/db/dyld /private/var/db/timezone /private/etc/apache2/mime.types
 """
