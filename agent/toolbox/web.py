@@ -19,6 +19,7 @@ from tools.web.page import Page, PageReader
 from tools.web.search import Search
 from tools.web.visit import visit
 from tools.web.youtube import VIDEO, YouTube
+from tools.web.youtube_listing import listing_address
 
 MAX_NOTES = 5
 
@@ -95,7 +96,7 @@ class WebTools:
             raw: The HTML or text exactly as it was sent, whole.
         """
         url = as_url(url)
-        if VIDEO.match(url) and not raw:
+        if (VIDEO.match(url) or listing_address(url)) and not raw:
             return self.youtube(url)
         if wayback.CAPTURE.fullmatch(url):
             return self.wayback(url, raw=raw)
@@ -156,10 +157,11 @@ class WebTools:
         return wikipedia.history(self.web, title, start, end, language)
 
     def youtube(self, url: str, download: bool = False) -> Page:
-        """Returns a YouTube video's title, description and transcript.
+        """Returns a YouTube video's title, description and transcript, or lists the videos of a
+        channel or a playlist.
 
         Args:
-            url: The video's address.
+            url: The address of a video, a channel or a playlist.
             download: Also save the video, so that read_file can show its frames.
         """
         return self._youtube.read(url, download=download)

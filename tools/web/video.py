@@ -1,21 +1,22 @@
-"""Download a YouTube video with yt-dlp, whose requests go through our own HTTP layer."""
+"""Download a YouTube video or list a playlist with yt-dlp, through our own HTTP layer."""
 
 import io
 import logging
-import tempfile
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 import yt_dlp
 from yt_dlp.networking import Request, Response
 from yt_dlp.networking.exceptions import HTTPError, TransportError
 
+from tools.base.temporary import TemporaryFolder
 from tools.base.workspace import Workspace
 from tools.web.addresses import host_of
 from tools.web.client import Web
 from tools.web.errors import WebError
 
 MAX_BYTES = 500 * 2**20
+MAX_REDIRECTS = 3
 
 _QUIET = logging.Logger("yt-dlp", logging.CRITICAL)  # Its errors come back as exceptions too.
 _OPTIONS = {
@@ -36,10 +37,10 @@ _OPTIONS = {
 
 
 class _Downloader(yt_dlp.YoutubeDL):  # type: ignore[misc]
-    def __init__(self, web: Web, folder: str) -> None:
+    def __init__(self, web: Web, **options: Any) -> None:
         self._web = web
         self._received = 0
-        super().__init__(_OPTIONS | {"paths": {"home": folder}})
+        super().__init__(_OPTIONS | options)
 
     def urlopen(self, request: Any) -> Response:
         request = Request(request) if isinstance(request, str) else request
@@ -60,16 +61,48 @@ class _Downloader(yt_dlp.YoutubeDL):  # type: ignore[misc]
 
 
 def download(web: Web, url: str, workspace: Workspace) -> list[str]:
-    """The names of the files. yt-dlp writes elsewhere, where generated code can plant no link."""
-    with tempfile.TemporaryDirectory() as folder:
+    """The files' names. yt-dlp writes to its own folder, where generated code can put no link."""
+    with TemporaryFolder() as folder:
         try:
-            with _Downloader(web, folder) as downloader:
+            with _Downloader(web, paths={"home": str(folder)}) as downloader:
                 downloader.download([url])
         except yt_dlp.utils.YoutubeDLError as error:
-            web.check()  # yt-dlp reports a cancel as a failure of its own.
-            cause = yt_dlp.utils.remove_terminal_sequences(str(error)).removeprefix("ERROR: ")
-            raise WebError(f"{cause[:200]} Use web_search for an account of the video.") from error
-        files = sorted(Path(folder).iterdir())
+            cause = _cause(web, error)
+            raise WebError(f"{cause} Use web_search for a description of the video.") from error
+        files = sorted(folder.iterdir())
         if not files:
             raise WebError("It is a live stream.")
         return [workspace.save(file.name, file.read_bytes()) for file in files]
+
+
+def read_playlist(web: Web, url: str, limit: int) -> dict[str, Any]:
+    """yt-dlp's record of a playlist or of a channel's tab, with its first `limit` entries.
+
+    If a later page fails, the entries so far are kept, and `failure` holds the cause.
+    """
+    options = {
+        "allowed_extractors": ["youtube:tab"],
+        "extractor_args": {"youtubetab": {"approximate_date": [""]}},
+        "compat_opts": ["no-youtube-unavailable-videos"],  # List what a visitor sees.
+    }
+    listing: dict[str, Any] = {}
+    entries: list[dict[str, Any]] = []
+    try:
+        with _Downloader(web, **options) as downloader:
+            for _ in range(MAX_REDIRECTS):  # A channel may point to its regional version.
+                listing = downloader.extract_info(url, download=False, process=False)
+                if "entries" in listing:
+                    break
+                url = listing["url"]
+            entries += filter(None, islice(listing.get("entries", ()), limit))
+    except yt_dlp.utils.YoutubeDLError as error:
+        listing["failure"] = _cause(web, error)
+        if not entries:
+            raise WebError(f"{listing['failure']} Try web_search with kind='videos'.") from error
+    return listing | {"entries": entries}
+
+
+def _cause(web: Web, error: Exception) -> str:
+    web.check()  # yt-dlp reports a cancel as a failure of its own.
+    text: str = yt_dlp.utils.remove_terminal_sequences(str(error))
+    return text.removeprefix("ERROR: ").partition(" (caused by")[0][:200]

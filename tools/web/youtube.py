@@ -1,4 +1,4 @@
-"""A YouTube video's title, description and transcript."""
+"""A YouTube video's title, description and transcript, or the listing of a channel or playlist."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from tools.base.workspace import Workspace
 from tools.web.client import Web
 from tools.web.errors import WebError
 from tools.web.page import Page
+from tools.web.youtube_listing import listing_address, read_listing
 
 VIDEO = re.compile(
     r"(?:https?://)?(?:\w+\.)?(?:youtube(?:-nocookie)?\.com/(?:watch\?(?:.*&)?v=|shorts/|embed/|live/)"
@@ -31,8 +32,12 @@ class YouTube:
 
     def read(self, address: str, *, download: bool = False) -> Page:
         address = str(address).strip()
+        if listing := listing_address(address):
+            return read_listing(self.web, listing)
         if not (named := VIDEO.match(address) or re.fullmatch(r"([\w-]{11})", address)):
-            raise InputError(f"{address!r} is not the address of a YouTube video.")
+            raise InputError(
+                f"{address!r} is not the address of a YouTube video, channel or playlist."
+            )
         url = f"https://www.youtube.com/watch?v={named[1]}"
         details = self._details(url)
         try:
@@ -51,7 +56,7 @@ class YouTube:
             if not self._blocked:
                 with self.web.get(url) as reply:
                     return _describe(reply.text)
-        # This much is given even to an address that is blocked.
+        # YouTube gives the title and the channel even to a blocked address.
         with suppress(*unknown), self.web.get("https://www.youtube.com/oembed", url=url) as reply:
             return f"# {reply.json()['title']}\nChannel: {reply.json()['author_name']}"
         return ""
@@ -68,7 +73,7 @@ class YouTube:
         try:
             with self.web.session(replace(self.web.rules, tries=1), "youtube.com") as session:
                 tracks = list(captions.YouTubeTranscriptApi(http_client=session).list(video))
-                # The automatic track tells which language is spoken, and a person's is better.
+                # The automatic track tells which language is spoken, but an uploaded one is better.
                 spoken = next((each.language_code for each in tracks if each.is_generated), "en")
                 track = min(tracks, key=lambda each: each.language_code[:2] != spoken[:2])
                 lines = timed([(line.start, line.text) for line in track.fetch()])
@@ -78,7 +83,9 @@ class YouTube:
         except (captions.VideoUnavailable, captions.VideoUnplayable, captions.AgeRestricted):
             raise WebError("The video is gone or restricted. Try web_search.") from None
         except (captions.YouTubeTranscriptApiException, ParseError):
-            raise WebError("No captions can be had. Use download=True, then read_file.") from None
+            raise WebError(
+                "It has no captions that can be read. Use download=True, then read_file."
+            ) from None
         kind = "automatic, so names and numbers may be wrong" if track.is_generated else "uploaded"
         transcript = f"## Transcript ({track.language_code}, {kind})\n{lines}"
         self.web.cache.store(["transcript", video], transcript)
