@@ -24,7 +24,11 @@ class ReadFile(Tool):  # type: ignore[misc]
         "part": PART,
         "search": SEARCH,
         "pages": optional("string", "Only these pages or slides, such as '1,4-6'."),
-        "times": optional("string", "A video's frames at these times, such as '5, 1:30'."),
+        "times": optional(
+            "string",
+            "A video's frames: '5, 1:30' at full size, or a contact sheet for 'all', "
+            "'0:10-0:40', 'every 2' (seconds) or 'scenes' (each scene change).",
+        ),
         "question": optional("string", "What you want to know from a picture."),
     }
     output_type = "string"

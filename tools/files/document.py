@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.base.errors import InputError
+from tools.files.times import Span
 
 PART_CHARS = 20_000  # Of a part, which is more than any preview shows.
 
@@ -18,8 +19,8 @@ class Source:
     """Where unpacked members and embedded pictures go."""
     pages: tuple[int, ...] = ()
     """Pages, slides or an image's frames, from 1. Empty means all."""
-    times: tuple[float, ...] = ()
-    """Seconds into a video at which to take a frame."""
+    times: tuple[float | Span, ...] = ()
+    """Seconds into a video at which to take a frame, or spans of it."""
     look: bool = False
     """Whether anyone will look at pictures."""
     depth: int = 0

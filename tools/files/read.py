@@ -11,6 +11,7 @@ from tools.base import limits
 from tools.base.errors import InputError, MediaModelError
 from tools.files.document import Document, Source
 from tools.files.parse import parse
+from tools.files.times import Span, parse_time
 
 BLIND = "No model that sees is available, so only the text in the picture was read (by OCR)."
 DESCRIBE = "Describe this in full detail, with all text, numbers, colours and positions."
@@ -27,7 +28,8 @@ def read_file(
     """Any file as Markdown. Raises `InputError`, with the cause, if it cannot be read.
 
     `pages`, such as `"1,4-6"`, picks a PDF's pages or a deck's slides. `times`, in seconds or as
-    `"1:30"`, picks a video's frames. Pictures are read by OCR, and speech by faster-whisper.
+    `"1:30"`, picks a video's frames, and `"all"`, `"0:10-0:40"` or `"scenes"` a contact sheet.
+    Pictures are read by OCR, and speech by faster-whisper.
     An archive's members, embedded pictures and frames are kept only if `unpack_to` names a folder.
     """
 
@@ -61,7 +63,13 @@ class Reader:
         if document.sound and not source.times:
             sections.append(self._hear(source.path, document.sound, listen or document.sound))
         if document.pictures and self.ask:
-            sections.append(self._see(self.ask, document, question))
+            try:
+                seen = self.ask(question or DESCRIBE, document.pictures)
+                sections.append(f"What the vision model sees:\n{seen}")
+            except MediaModelError as error:
+                self.flags.add("vision_unavailable")
+                sections[0] = self.parse(replace(source, look=False)).text  # With all OCR text.
+                sections.append(f"({BLIND} {error})")
             document = replace(document, pictures=())
         elif document.visual and not source.look:
             self.flags.add("vision_unavailable")
@@ -76,15 +84,6 @@ class Reader:
             return f"No transcript, because the speech model is not available. {error}"
         return transcript + "\n(It goes on. read_file gives all of it.)" * (wanted < length)
 
-    def _see(
-        self, ask: Callable[[str, Sequence[str]], str], document: Document, question: str
-    ) -> str:
-        try:
-            return f"What the vision model sees:\n{ask(question or DESCRIBE, document.pictures)}"
-        except MediaModelError as error:
-            self.flags.add("vision_unavailable")
-            return f"({BLIND} {error})"
-
 
 def page_numbers(pages: Any) -> tuple[int, ...]:
     """From `3`, `[1, 2]` or `"1,4-6"`."""
@@ -97,14 +96,9 @@ def page_numbers(pages: Any) -> tuple[int, ...]:
     return tuple(dict.fromkeys(numbers))
 
 
-def seconds_in(times: Any) -> tuple[float, ...]:
-    """From `90`, `[5, 12.5]` or `"0:05, 1:30"`."""
-    found = []
-    for item in _items(times):
-        if not re.fullmatch(r"(?:\d+:){0,2}\d+(?:\.\d+)?", item):
-            raise InputError(f"times is in seconds or as '1:30', and cannot be {item!r}.")
-        found.append(sum(float(part) * 60**i for i, part in enumerate(reversed(item.split(":")))))
-    return tuple(found)
+def seconds_in(times: Any) -> tuple[float | Span, ...]:
+    """From `90`, `[5, 12.5]`, `"0:05, 1:30"` or a span such as `"0:10-0:40"`."""
+    return tuple(map(parse_time, _items(times)))
 
 
 def _items(value: Any) -> list[str]:

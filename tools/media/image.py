@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from tools.base import limits
 from tools.base.errors import InputError
 from tools.files.document import Document, Source
-from tools.media.ocr import read_text
+from tools.media.ocr import read_clear_text, read_text
 
 MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
 
@@ -27,20 +27,18 @@ def read(source: Source) -> Document:
             image.seek(number - 1)
             frame = _upright(image)
             heading = f"## Frame {number} of {count}\n" if count > 1 else ""
-            sections.append(heading + text_in(frame))
+            sections.append(heading + text_in(frame, seen=source.look))
             pictures += [encode(frame)] if source.look else []
     if len(chosen) > limits.PICTURES_PER_CALL:
         sections.append("(Ask for the other frames with pages=.)")
     return Document("\n\n".join(sections), kind, pictures=pictures, visual=True)
 
 
-def text_in(image: Image.Image) -> str:
-    text = read_text(image)
-    return (
-        f"Text in the picture, read by OCR:\n{text}"
-        if text
-        else "OCR found no text in the picture."
-    )
+def text_in(image: Image.Image, *, seen: bool = False) -> str:
+    """The OCR text. A picture that is `seen` by a model needs no doubtful text beside it."""
+    if text := read_clear_text(image) if seen else read_text(image):
+        return f"Text in the picture, read by OCR:\n{text}"
+    return "(A picture.)" if seen else "OCR found no text in the picture."
 
 
 def encode(image: Image.Image) -> str:
@@ -64,7 +62,7 @@ class Embedded:
     visual: bool = False
 
     def add(self, data: bytes, extension: str, description: str, label: str = "") -> str:
-        """The Markdown that stands in the picture's place."""
+        """The Markdown that replaces the picture."""
         self.count += 1
         path = self.source.extras / f"picture{label}-{self.count}.{extension}"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,7 +91,7 @@ def _open(path: Path) -> Image.Image:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """As a person sees it: turned as the camera says, and on white where it is transparent."""
+    """The image as a viewer shows it: rotated by its EXIF tag, and white where transparent."""
     turned = ImageOps.exif_transpose(image)
     if turned.mode.startswith("I;16"):
         turned = turned.convert("I").point(lambda value: value / 256)

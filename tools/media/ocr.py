@@ -9,6 +9,10 @@ from PIL import Image
 
 from tools.pdf.layout import Box, to_markdown
 
+# OCR finds "text" in fur, wheels and coins. It scores those up to about 0.9, and print near 1.
+_SURE = 0.95
+_SURE_IF_SHORT = 0.99
+
 _engine_lock = threading.Lock()
 
 
@@ -16,8 +20,37 @@ def read_text(image: Image.Image) -> str:
     return to_markdown(read_boxes(image))
 
 
+def read_clear_text(image: Image.Image) -> str:
+    """All the text of a screenshot or a scan, but of a photograph only what OCR is sure of."""
+    phrases = _read(image, upright=False)
+    sure = [box for box, score in phrases if _is_sure(box.text, score)]
+    everything = [box for box, _ in phrases]
+    is_page = 2 * _length(sure) > _length(everything) and _has_plain_background(image)
+    return to_markdown(everything if is_page else sure)
+
+
 def read_boxes(image: Image.Image, *, upright: bool = False) -> list[Box]:
-    """Phrases and their pixels. `upright` rules out reading one upside down, a 6 as a 9."""
+    """Phrases and their places. With `upright`, none is read upside down, such as a 6 as a 9."""
+    return [box for box, _ in _read(image, upright=upright)]
+
+
+def _is_sure(text: str, score: float) -> bool:
+    letters = sum(map(str.isalnum, text))
+    return letters > 0 and score >= (_SURE if letters >= 3 else _SURE_IF_SHORT)
+
+
+def _length(boxes: list[Box]) -> int:
+    return sum(len(box.text) for box in boxes)
+
+
+def _has_plain_background(image: Image.Image) -> bool:
+    """Whether over half of the pixels have nearly the same brightness."""
+    counts = image.convert("L").histogram()
+    return 2 * max(sum(counts[level : level + 16]) for level in range(256)) > sum(counts)
+
+
+def _read(image: Image.Image, *, upright: bool) -> list[tuple[Box, float]]:
+    """Each phrase, with the confidence of OCR in it, from 0 to 1."""
     with _engine_lock:
         found = _engine()(image, use_cls=not upright)
     if not found.txts:
@@ -26,16 +59,16 @@ def read_boxes(image: Image.Image, *, upright: bool = False) -> list[Box]:
     boxes = []
     for text, corners in zip(found.txts, found.boxes, strict=True):
         left, right = float(corners[:, 0].min()), float(corners[:, 0].max())
-        # Levelled, so that a slanted scan's rows stay rows.
+        # Remove the slant, so that the words of one row have the same height.
         heights = corners[:, 1] - slope * (corners[:, 0] - image.width / 2)
         top, bottom = float(heights[:2].mean()), float(heights[2:].mean())
         margin = (bottom - top) * 0.2  # The detector pads its boxes.
         boxes.append(Box(text, left + margin, top, max(right - margin, left + margin), bottom))
-    return [box for box in boxes if box.text.strip()]
+    return [each for each in zip(boxes, found.scores, strict=True) if each[0].text.strip()]
 
 
 def _slope(outlines: Any) -> float:
-    """How the page slants, going by its longest phrases."""
+    """The slant of the page, measured on its longest phrases."""
     edges = sorted((corners[1] - corners[0] for corners in outlines), key=lambda edge: -edge[0])
     return float(median(rise / max(run, 1) for run, rise in edges[:7]))
 

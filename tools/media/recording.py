@@ -1,4 +1,4 @@
-"""Audio and video: how long they are, their sound, and frames at chosen times."""
+"""Audio and video: their length and their sound. `video.py` shows the frames."""
 
 import base64
 import io
@@ -12,7 +12,9 @@ import numpy as np
 from tools.base import limits
 from tools.base.errors import InputError
 from tools.files.document import Document, Source
-from tools.media.image import encode, text_in
+from tools.media.clock import clock
+from tools.media.frames import Frames
+from tools.media.video import HOW_TO_ASK, Video
 
 SAMPLE_RATE = 16_000
 
@@ -34,30 +36,13 @@ def read(source: Source) -> Document:
         if not videos:
             return Document("", kind, sound=sound)
         if not source.times:
-            text = f"A {kind}{' with no sound' * (not sound)}. Ask for frames with times=."
+            text = f"A {kind}{' with no sound' * (not sound)}. {HOW_TO_ASK}"
             return Document(text, kind, sound=sound)
-        sections, pictures = [], []
-        for time in source.times[: limits.PICTURES_PER_CALL]:
-            if time > length:
-                raise InputError(
-                    f"{source.path.name} ends at {clock(length)}, before {clock(time)}."
-                )
-            frame = _frame_at(container, videos[0], time)
-            path = source.extras / f"frame-{time:g}s.png"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            frame.save(path)
-            link = f"![frame]({path.relative_to(source.folder).as_posix()})"
-            sections.append(f"## Frame at {clock(time)}\n{link}\n{text_in(frame)}")
-            pictures += [encode(frame)] if source.look else []
-    if len(source.times) > limits.PICTURES_PER_CALL:
-        sections.append(
-            f"(One call gives {limits.PICTURES_PER_CALL} frames. Ask again for the rest.)"
-        )
-    return Document("\n\n".join(sections), kind, pictures=pictures, visual=True)
+        return Video(source, Frames(container, videos[0]), length).read(kind)
 
 
 def samples(path: Path, start: float, seconds: float) -> np.ndarray:
-    """Mono 16-bit sound, as speech models want it."""
+    """Mono 16-bit sound, which is what speech models take."""
     resampler = av.AudioResampler(format="s16", layout="mono", rate=SAMPLE_RATE)
     first, last = int(start * SAMPLE_RATE), int((start + seconds + 1) * SAMPLE_RATE)
     pieces, position = [np.zeros(0, np.int16)], 0
@@ -85,13 +70,6 @@ def wav(path: Path, start: float, seconds: float) -> str:
     return base64.b64encode(data.getvalue()).decode()
 
 
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
-    )
-
-
 def _open(file: Any) -> Any:
     # No protocols: a playlist must not be able to open other files or addresses.
     return av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
@@ -103,16 +81,3 @@ def _length(container: Any) -> float:
     # A browser's recording does not state its length.
     ends = (p.pts * p.time_base for p in container.demux() if p.pts is not None)
     return float(max(ends, default=0))
-
-
-def _frame_at(container: Any, stream: Any, time: float) -> Any:
-    target = (stream.start_time or 0) + time / stream.time_base
-    container.seek(int(target), stream=stream)
-    shown = None
-    for frame in container.decode(stream):
-        if shown is not None and (frame.pts or 0) > target:
-            break
-        shown = frame
-    if shown is None:
-        raise InputError(f"The video has no frame at {clock(time)}.")
-    return shown.to_image().rotate(shown.rotation, expand=True)

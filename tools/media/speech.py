@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tools.base.errors import MediaModelError
-from tools.media.recording import clock, samples
+from tools.media.clock import clock
+from tools.media.recording import samples
 
 DEFAULT = "Systran/faster-whisper-small"
 FALLBACK = "openai/whisper-base"
