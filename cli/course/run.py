@@ -8,7 +8,8 @@ from cli.running import on_ctrl_c
 from cli.summary import show_summary
 from cli.terminal import say
 from eval.course.client import CourseClient
-from eval.course.run import CourseRun, Watcher, default_folder
+from eval.course.run import CourseRun, default_folder
+from eval.course.watcher import Watcher
 from eval.result import Result
 from eval.rows import rows_of
 from eval.run_folder import Run, read_run

@@ -6,11 +6,10 @@ from argparse import Namespace
 from agent import AgentConfig
 from cli.terminal import printable, say
 from eval.course.client import CourseClient
-from eval.course.protocol import Submission
+from eval.course.review import Review
 from eval.course.run import CourseRun
-from eval.course.submission import AGENT_CODE, last_scored, verdict
-from eval.rows import rows_of
-from eval.run_folder import Run, read_run
+from eval.course.submission import AGENT_CODE, verdict
+from eval.run_folder import read_run
 from tools import InputError
 
 
@@ -20,13 +19,13 @@ def run(args: Namespace) -> int:
         raise InputError(f"Give --agent-code, {AGENT_CODE}.")
     client = CourseClient.from_settings(args.url or stored.info.get("service"), args.key)
     course = CourseRun(args.run, client, AgentConfig.load())
-    submission = course.review(args.username, args.agent_code)
+    review = course.review(args.username, args.agent_code)
 
-    _show(submission, stored, client)
+    _show(review, client)
     if not (args.yes or _confirmed()):
         say("Nothing was sent. Answer y, or give --yes.")
         return 1
-    reply = course.submit(submission)
+    reply = course.submit(review.submission)
     if args.json:
         print(reply.model_dump_json(exclude_unset=True))
     else:
@@ -40,20 +39,19 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _show(submission: Submission, stored: Run, client: CourseClient) -> None:
-    sent = {answer.task_id: answer.submitted_answer for answer in submission.answers}
-    width = max(len(task.task_id) for task in stored.tasks)
-    for row in rows_of(stored):
-        reason = row.outcome if row.outcome in ("pending", "error", "no answer") else "unsendable"
-        text = sent.get(row.task.task_id, f"(not sent: {reason})")
-        say(" ".join(f"  {row.task.task_id:<{width}}  {text}".splitlines()))
-    say(f"\nAnswers:    {len(sent)} of {len(stored.tasks)}")
+def _show(review: Review, client: CourseClient) -> None:
+    width = max(len(line.task_id) for line in review.lines)
+    for line in review.lines:
+        text = f"(not sent: {line.reason})" if line.answer is None else line.answer
+        say(" ".join(f"  {line.task_id:<{width}}  {text}".splitlines()))
+    say(f"\nAnswers:    {len(review.submission.answers)} of {len(review.lines)}")
     say(f"To:         {client.url}")
-    say(f"As:         {submission.username}")
-    say(f"Agent code: {submission.agent_code}")
-    if last := last_scored(stored.folder):
-        same = " with these same answers" if last[0].answers == submission.answers else ""
-        say(f"This run has been submitted before{same}, and scored {last[1].score:g}%.")
+    say(f"As:         {review.submission.username}")
+    say(f"Agent code: {review.submission.agent_code}")
+    if review.attempts_left is not None:
+        say(f"Attempts:   {review.attempts_left} left")
+    for warning in review.warnings:
+        say(warning)
     say("The name, the score and the link appear on the service's leaderboard.")
 
 

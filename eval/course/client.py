@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Self
@@ -16,7 +16,7 @@ from urllib3 import Retry
 from urllib3.exceptions import ConnectTimeoutError
 
 from agent.config import AgentConfig
-from eval.course.protocol import Question, Reply, Submission
+from eval.course.protocol import Attempts, Question, Reply, Submission
 from tools.base.errors import GaiaError, InputError
 from tools.web.addresses import public_url
 
@@ -52,11 +52,11 @@ class CourseSettings(BaseSettings):
 
 
 class ServiceError(GaiaError):
-    """The service is out of reach, or its reply is not the one asked for."""
+    """The service cannot be reached, or its reply is not the one asked for."""
 
 
 class NotCountedError(ServiceError):
-    """The service said no, or the request never reached it."""
+    """The service refused the request, or the request never reached it."""
 
 
 class CourseClient:
@@ -100,6 +100,15 @@ class CourseClient:
                         raise ServiceError(f"The file is over {MAX_FILE_BYTES // 10**6} MB.")
                     file.write(chunk)
         partial.replace(target)
+
+    def attempts(self, username: str) -> Attempts | None:
+        """None if the service does not tell them."""
+        if not self.official:
+            query = {"username": username}
+            with suppress(ServiceError), self._request("GET", "attempts", params=query) as response:
+                attempts: Attempts = self._parse(response, Attempts)
+                return attempts
+        return None
 
     def submit(self, submission: Submission) -> Reply:
         """Sends once, since a second try could spend a second attempt."""

@@ -33,6 +33,7 @@ _MARK_AGAIN = """
 UPDATE submissions SET correct = :correct, total = :total
 WHERE id = :id AND (correct, total) != (:correct, :total)
 """
+_COUNT = "SELECT count(*) FROM submissions WHERE student = ?"
 # Of equal scores the earlier one counts, for a student and in the ranking.
 _BEST = """
 SELECT username, correct, total, attempts, submitted, agent_code FROM (
@@ -73,7 +74,7 @@ def default_path(tasks: str) -> Path:
 class Gradebook:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._turn = threading.Lock()  # SQLite's own lock polls, which can starve one of a crowd.
+        self._turn = threading.Lock()  # SQLite's lock polls, so one request could wait long.
 
     def open_for(self, assignment: Assignment) -> int:
         """Make the table, or mark what it holds again. Returns how many marks changed.
@@ -108,8 +109,7 @@ class Gradebook:
         student, total = student_id(username), len(assignment.tasks)
         correct = assignment.count_correct(answers)
         with self._transaction(write=True) as db:
-            count = "SELECT count(*) FROM submissions WHERE student = ?"
-            (made,) = db.execute(count, [student]).fetchone()
+            (made,) = db.execute(_COUNT, [student]).fetchone()
             if assignment.max_attempts and made >= assignment.max_attempts:
                 raise NoAttemptsLeftError(
                     f"{username} has no attempt left: the limit is {assignment.max_attempts}."
@@ -120,6 +120,10 @@ class Gradebook:
                 [student, username, agent_code, now, correct, total, json.dumps(answers)],
             )
         return Grade(username, correct, total, made + 1, now, agent_code)
+
+    def attempts(self, username: str) -> int:
+        with self._transaction(write=False) as db:
+            return int(db.execute(_COUNT, [student_id(username)]).fetchone()[0])
 
     def grades(self) -> list[Grade]:
         """Each student's best submission, the highest first."""

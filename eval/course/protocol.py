@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 MAX_REQUEST_BYTES = 1_000_000
 MAX_ANSWER_CHARS = 10_000
+NO_FILE = "There is no file for this task."
 
 
 def _printable(text: str) -> str:
@@ -58,6 +59,12 @@ class Reply(Message):
     total_attempted: int
     message: str = ""
     timestamp: str = ""
+
+
+class Attempts(Message):
+    """The reply to `GET /attempts`, which only `course serve` has. None means no limit."""
+
+    attempts_left: int | None
 
 
 def timestamp() -> str:

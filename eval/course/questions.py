@@ -5,10 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from eval.course.client import CourseClient
-from eval.course.protocol import Question
+from eval.course.protocol import NO_FILE, Question
 from eval.sources.hub import HubDataset
 from eval.tasks import Task
 from tools.base.errors import GaiaError
+
+_ASK = "Ask your instructor to put it on the server."
+# What shows that another service is a copy of the course's: its own 404, or GAIA's file names.
+_LIKE_THE_COURSE = re.compile(r"No file path associated|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: HubDataset) -> Task:
@@ -16,16 +20,19 @@ def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: 
     task = Task(question.task_id, question.question, level=question.level)
     if not question.file_name:
         return task
-    # The name is the service's, so it must not choose where the file is written.
+    # The name comes from the service, so it must not decide where the file is written.
     name = re.sub(r'[\x00-\x1f<>:"|?*]|^\.*$', "_", re.split(r"[/\\]", question.file_name)[-1])
-    file = folder / name
+    task = replace(task, file=folder / name)
     try:
         folder.mkdir()
-        client.download(task.task_id, file)
-    except (GaiaError, OSError) as from_service:
-        try:
-            file = dataset.fetch(f"2023/validation/{name}")
-        except GaiaError as from_hub:
-            reason = f"The file {name} is missing. {from_service}\n{from_hub}"
-            return replace(task, file=file, unavailable=reason)
-    return replace(task, file=file)
+        client.download(task.task_id, folder / name)
+        return task
+    except (GaiaError, OSError) as error:
+        missing = f"The file {name} is missing. {error}"
+    if not client.official and (NO_FILE in missing or not _LIKE_THE_COURSE.search(missing)):
+        return replace(task, unavailable=f"{missing}\n{_ASK}")
+    try:  # The course's service has lost its files, and GAIA has them.
+        return replace(task, file=dataset.fetch(f"2023/validation/{name}"))
+    except GaiaError as error:
+        whose = "" if client.official else f"{_ASK} If the questions are GAIA's: "
+        return replace(task, unavailable=f"{missing}\n{whose}{error}")

@@ -11,16 +11,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from agent import AgentConfig, Step
+from agent import AgentConfig
 from agent.errors import check_cancelled
 from agent.models.remote import hub_token
-from eval.course.client import CourseClient, ServiceError
+from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission
 from eval.course.questions import fetch_task
-from eval.course.submission import account_name, prepare, send
+from eval.course.reruns import pending_reruns, remember_reruns
+from eval.course.review import Review, review_run
+from eval.course.submission import NOT_COUNTED, account_name, check_submittable, send
+from eval.course.watcher import Watcher
 from eval.pools import Threads
 from eval.result import Result
-from eval.run_folder import Run, is_run, read_run
+from eval.run_folder import is_run, read_run
 from eval.runner import run_tasks
 from eval.setup_checks import Finding, check_model, check_sandbox, run_check
 from eval.solver import Solver
@@ -30,28 +33,6 @@ from tools.base.errors import InputError
 from tools.base.waiting import within
 
 T = TypeVar("T")
-
-
-class Watcher:
-    """Is told how a run is going. The terminal and the page override what they show."""
-
-    def on_status(self, text: str) -> None:
-        """What the run is doing before its first task."""
-
-    def on_finding(self, name: str, finding: Finding) -> None:
-        """Something that the student should know, such as a missing file."""
-
-    def on_start(self, run: Run) -> None:
-        """The model is ready, and the first task is about to start."""
-
-    def on_task(self, task_id: str) -> None:
-        """A task has started. This and `on_step` are called in the thread that solves it."""
-
-    def on_step(self, task_id: str, step: Step) -> None:
-        """A task has finished a step."""
-
-    def on_result(self, result: Result) -> None:
-        """A task has ended, and its result is on the disk."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +67,10 @@ class CourseRun:
             if (files := self._check_files(tasks)).status != "ok":
                 watcher.on_finding("Files", files)
             task_set = TaskSet("course", self._select(tasks, rerun))
+            if is_run(self.folder):
+                if rerun:
+                    remember_reruns(read_run(self.folder), rerun)
+                rerun = rerun or pending_reruns(read_run(self.folder))
             if not rerun and self._finished() >= {task.task_id for task in tasks}:
                 watcher.on_finding("Tasks", Finding("ok", "None is left to answer."))
                 return None
@@ -103,7 +88,7 @@ class CourseRun:
                 on_result=watcher.on_result,
             )
 
-    def review(self, username: str | None, agent_code: str) -> Submission:
+    def review(self, username: str | None, agent_code: str) -> Review:
         """What `submit` would send. With no `username`, the token's account gives the name."""
         run = read_run(self.folder)
         name = (username or "").strip() or account_name(hub_token(self.config))
@@ -112,12 +97,20 @@ class CourseRun:
                 "Your user name is needed, and there is no Hugging Face token that tells it.",
                 "Give --username.",
             )
-        return prepare(run, name, agent_code)
+        check_submittable(run, agent_code)
+        try:
+            with self._fetch(Watcher()) as tasks:
+                return review_run(run, tasks, self.client, name, agent_code)
+        except ServiceError as error:
+            raise NotCountedError(str(error), NOT_COUNTED) from error
 
     def submit(self, reviewed: Submission) -> Reply:
-        """Send what was reviewed, once."""
-        if reviewed != self.review(reviewed.username, reviewed.agent_code):
-            raise InputError("Something has changed since the review.", "Review it again.")
+        """Send what was reviewed, once, if the run and the questions are still the same."""
+        if reviewed != self.review(reviewed.username, reviewed.agent_code).submission:
+            raise InputError(
+                "The answers or the questions have changed since the review, so nothing was sent.",
+                "Review it again.",
+            )
         return send(reviewed, self.client, self.folder)
 
     @contextmanager
@@ -160,7 +153,17 @@ class CourseRun:
         return [task for task in tasks if not rerun or task.task_id in rerun]
 
     def _config_with_model(self) -> AgentConfig:
-        return self.config.model_copy(update={"model": self.config.model or model_of(self.folder)})
+        """With no model named, a run goes on with its own, whatever the default is now."""
+        if self.config.model:
+            return self.config
+        model, base_url = last_model(self.folder)
+        # The address is not taken from the run: the user's key would go wherever a zip says.
+        if base_url and not self.config.base_url and not str(model).startswith("local:"):
+            raise InputError(
+                f"This run last used {model} at {base_url}.",
+                "Give --model and --base-url, to go on with that model or another.",
+            )
+        return self.config.model_copy(update={"model": model})
 
 
 def default_folder(client: CourseClient) -> Path:
@@ -170,10 +173,12 @@ def default_folder(client: CourseClient) -> Path:
     return Path("runs", re.sub(r"[^\w.-]+", "-", f"course{suffix}"))
 
 
-def model_of(folder: Path) -> str | None:
-    """The model that a run goes on with when none is named, whatever the default is now."""
-    model = read_run(folder).info.get("model") if is_run(folder) else None
-    return str(model) if model else None
+def last_model(folder: Path) -> tuple[str | None, str | None]:
+    """The model that a run last used, and the address of its server if it had one."""
+    info = read_run(folder).info if is_run(folder) else {}
+    config = info.get("config")
+    model, base_url = info.get("model"), isinstance(config, dict) and config.get("base_url")
+    return str(model) if model else None, str(base_url) if base_url else None
 
 
 class _CourseSolver(Solver):

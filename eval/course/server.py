@@ -14,7 +14,15 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from eval.course.assignment import Assignment
 from eval.course.gradebook import Grade, Gradebook, NoAttemptsLeftError
-from eval.course.protocol import MAX_REQUEST_BYTES, Question, Reply, Submission, timestamp
+from eval.course.protocol import (
+    MAX_REQUEST_BYTES,
+    NO_FILE,
+    Attempts,
+    Question,
+    Reply,
+    Submission,
+    timestamp,
+)
 from eval.tasks import Task
 from tools.base.errors import GaiaError
 
@@ -42,7 +50,7 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
     def file(task_id: str) -> FileResponse:
         task = assignment.tasks.get(task_id)
         if not (task and task.file and task.file.is_file()):
-            raise HTTPException(404, "There is no file for this task.")
+            raise HTTPException(404, NO_FILE)
         return FileResponse(task.file, filename=task.file.name)
 
     @app.post("/submit")
@@ -56,6 +64,11 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
         if not submission.answers:
             raise HTTPException(400, "The submission holds no answers.")
         return _mark(submission, assignment, gradebook)
+
+    @app.get("/attempts")
+    def attempts(username: str) -> Attempts:
+        limit = assignment.max_attempts
+        return Attempts(attempts_left=limit and max(limit - gradebook.attempts(username), 0))
 
     @app.get("/")
     @app.get("/leaderboard")

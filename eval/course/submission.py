@@ -4,10 +4,11 @@ import logging
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import httpx2
 from huggingface_hub import whoami
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission, SubmittedAnswer, timestamp
@@ -19,6 +20,7 @@ from tools.base.settings import explain
 logger = logging.getLogger(__name__)
 
 PASS_MARK = 30
+NOT_COUNTED = "The submission was not counted."
 CERTIFICATE_URL = "https://huggingface.co/spaces/agents-course/Unit4-Final-Certificate"
 AGENT_CODE = (
     "a public link to your agent's code, which is shown beside your score: your Space as "
@@ -26,16 +28,29 @@ AGENT_CODE = (
 )
 
 
-def prepare(run: Run, username: str, agent_code: str) -> Submission:
-    """The run's answers. A task that failed, gave up or is pending sends nothing."""
+class Sent(BaseModel):
+    """One line of a run's submissions.jsonl."""
+
+    url: str = ""
+    request: Submission
+    reply: Reply | None = None
+    maybe_counted: bool = False
+    """No reply came, but the request may have reached the service."""
+
+
+def check_submittable(run: Run, agent_code: str) -> None:
     if run.kind != "gaia":
         raise InputError(f"{run.folder} is a run of kind {run.kind}, and holds no answers to send.")
     if not re.fullmatch(r"https?://[^\s/]+\S*", agent_code.strip()):
         raise InputError(f"The agent code must be {AGENT_CODE}.")
+
+
+def prepare(run: Run, username: str, agent_code: str) -> Submission:
+    """The run's answers. A task that failed, gave up or is pending sends nothing."""
     answers = []
     for row in rows_of(run):
         if row.result and row.result.status == "answered":
-            with suppress(ValidationError):  # One absurd answer must not sink the others.
+            with suppress(ValidationError):  # An answer that is too long is left out.
                 text = row.result.answer
                 answers.append(SubmittedAnswer(task_id=row.task.task_id, submitted_answer=text))
     if not answers:
@@ -48,7 +63,8 @@ def prepare(run: Run, username: str, agent_code: str) -> Submission:
 
 def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
     """Submit once, and keep what was sent and what came of it in the run."""
-    record = {"time": timestamp(), "url": client.url, "request": submission.model_dump()}
+    request = submission.model_dump()
+    record: dict[str, Any] = {"time": timestamp(), "url": client.url, "request": request}
     try:
         reply = client.submit(submission)
         record["reply"] = reply.model_dump(exclude_unset=True)
@@ -56,7 +72,8 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
     except ServiceError as error:
         record["error"] = str(error)
         if isinstance(error, NotCountedError):
-            raise NotCountedError(str(error), "The submission was not counted.") from error
+            raise NotCountedError(str(error), NOT_COUNTED) from error
+        record["maybe_counted"] = True
         raise ServiceError(
             str(error),
             "It may have been counted. Look at the leaderboard before you send it again.",
@@ -68,12 +85,17 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
             logger.warning("%s", error.problem)
 
 
+def sent_before(folder: Path) -> list[Sent]:
+    sent = []
+    for record in read_submissions(folder):
+        with suppress(ValidationError):
+            sent.append(Sent.model_validate(record))
+    return sent
+
+
 def last_scored(folder: Path) -> tuple[Submission, Reply] | None:
-    for record in reversed(read_submissions(folder)):
-        with suppress(ValidationError, KeyError):
-            sent, reply = record["request"], record["reply"]
-            return Submission.model_validate(sent), Reply.model_validate(reply)
-    return None
+    scored = [(sent.request, sent.reply) for sent in sent_before(folder) if sent.reply]
+    return scored[-1] if scored else None
 
 
 def verdict(reply: Reply, client: CourseClient) -> str | None:

@@ -1,0 +1,48 @@
+"""Tasks that the student has asked to have answered again.
+
+reruns.json gives, for each such task, how many attempts at it had ended when it was asked for. The
+rerun is pending until one more has ended, so no crash or pause can lose it or repeat it.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+
+from pydantic import TypeAdapter, ValidationError
+
+from eval import disk
+from eval.run_folder import Run
+
+FILE = "reruns.json"
+_SHAPE = TypeAdapter(dict[str, int])
+
+
+def remember_reruns(run: Run, task_ids: Collection[str]) -> None:
+    ended = _ended(run)
+    asked = {task_id: ended[task_id] for task_id in sorted({*pending_reruns(run), *task_ids})}
+    disk.replace(run.folder / FILE, disk.encode(asked))
+
+
+def pending_reruns(run: Run) -> set[str]:
+    try:
+        asked = _SHAPE.validate_json((run.folder / FILE).read_bytes())
+    except (OSError, ValidationError):
+        return set()
+    ended, finished = _ended(run), run.finished
+    return {key for key, count in asked.items() if key in finished and ended[key] <= count}
+
+
+def notes_on(run: Run) -> dict[str, str]:
+    """For each task whose earlier result still counts although a rerun was asked for, why."""
+    results, notes = run.results, {}
+    last = {each.task_id: each for each in run.attempts if not each.interrupted}
+    for task_id, result in results.items():
+        if last[task_id] is not result:
+            reason = last[task_id].error or "The agent found no answer."
+            notes[task_id] = f"The rerun failed, so the earlier answer stands. {reason}"
+    for task_id in pending_reruns(run):
+        notes[task_id] = "The rerun has not finished. Until it does, the earlier answer stands."
+    return notes
+
+
+def _ended(run: Run) -> Counter[str]:
+    return Counter(result.task_id for result in run.attempts if not result.interrupted)
