@@ -6,10 +6,13 @@ from typing import Any
 
 import gradio as gr
 
-from agent import AgentConfig, GaiaAgent
+from agent import AgentConfig, Answer, GaiaAgent
+from agent.errors import check_cancelled
 from tools import InputError
-from ui.jobs import PREPARING, Job
+from tools.base.waiting import within
+from ui.jobs import PREPARING, Job, Progress
 from ui.markup import render
+from ui.model_choice import ModelChoice
 from ui.site import Visitor
 from ui.tab import Tab, Updates, panel
 
@@ -33,7 +36,7 @@ class AskTab(Tab):
                 self.status = panel("ask-status")
                 self.steps = panel("ask-steps")
         for trigger in (self.ask_button.click, question.submit):
-            self.on(trigger, self.ask, [question, file, self.model])
+            self.on(trigger, self.ask, [question, file], with_model=True)
         self.on(self.stop_button.click, self.stop)
         return [self.ask_button, self.stop_button, self.status, self.steps]
 
@@ -42,21 +45,29 @@ class AskTab(Tab):
             self.ask_button: gr.Button(interactive=not job.running),
             self.stop_button: gr.Button(interactive=job.running),
             self.status: render("ask", "status", job),
-            self.steps: render("parts", "steps", job.steps),
+            self.steps: render("parts", "steps", job.live.get("", Progress()).steps),
         }
 
-    def ask(self, visitor: Visitor, question: str | None, file: str | None, model: str) -> None:
+    def ask(
+        self, visitor: Visitor, question: str | None, file: str | None, choice: ModelChoice
+    ) -> None:
         if not (question and question.strip()):
             raise InputError("Type a question first.")
         if len(question) > MAX_QUESTION_CHARS:
             raise InputError(f"The question is over {MAX_QUESTION_CHARS:,} characters. Attach it.")
         path = Path(file) if file else None
-        work = partial(_answer, visitor.config_to_run(model), question, path)
+        work = partial(_answer, visitor.config_to_run(choice), question, path)
         self.jobs.start(visitor, self.title, work, {"question": question, "file": path})
 
 
 def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> None:
-    job.note = PREPARING
-    agent = GaiaAgent(config)
-    job.note = f"Working with {agent.model.model_id}"
-    job.result = agent.answer(question, file=file, cancel=job.cancel, on_step=job.steps.append)
+    progress = job.live[""] = Progress()
+
+    def work() -> Answer:
+        job.note = PREPARING
+        agent = GaiaAgent(config)
+        job.note = f"Working with {agent.model.model_id}"
+        return agent.answer(question, file=file, cancel=job.cancel, on_step=progress.add_step)
+
+    # A download or someone's own tool does not look at `cancel`, and Stop must not wait for it.
+    job.result = within(None, work, partial(check_cancelled, job.cancel))

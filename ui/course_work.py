@@ -4,24 +4,29 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from agent import Step
-from eval.course.run import CourseRun, Watcher
-from eval.run_folder import Run
+from eval.course.run import CourseRun
+from eval.course.watcher import Watcher
+from eval.result import Result
+from eval.run_folder import Run, read_run
 from eval.setup_checks import Finding
 from tools import GaiaError
-from ui.jobs import Job
+from ui.jobs import Job, Progress
 
 
 def check(course: CourseRun, job: Job) -> None:
     replace(course, cancel=job.cancel).check(_JobWatcher(job))
 
 
-def answer(course: CourseRun, rerun: Collection[str], job: Job) -> None:
-    if paused := replace(course, cancel=job.cancel).answer(_JobWatcher(job), rerun=rerun):
+def answer(course: CourseRun, rerun: Collection[str], workers: int, job: Job) -> None:
+    """After a pause, the job's subject is the number of results that the run then held."""
+    course = replace(course, cancel=job.cancel)
+    if paused := course.answer(_JobWatcher(job), rerun=rerun, workers=workers):
+        job.subject = len(read_run(course.folder).attempts)
         raise GaiaError(f"Paused, with the answers so far kept. {paused}")
 
 
 class _JobWatcher(Watcher):
-    """The job's subject is the task under way, and its result is the list of findings."""
+    """The job's result is the list of findings."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -37,7 +42,10 @@ class _JobWatcher(Watcher):
         self._job.note = f"Answering with {run.info.get('model')}"
 
     def on_task(self, task_id: str) -> None:
-        self._job.subject, self._job.steps = task_id, []
+        self._job.live[task_id] = Progress()
 
     def on_step(self, task_id: str, step: Step) -> None:
-        self._job.steps.append(step)
+        self._job.live[task_id].add_step(step)
+
+    def on_result(self, result: Result) -> None:
+        self._job.live.pop(result.task_id, None)

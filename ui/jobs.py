@@ -19,6 +19,16 @@ PREPARING = "Preparing the model. An embedded one is downloaded on first use."
 
 
 @dataclass
+class Progress:
+    """How far the agent is with one question."""
+
+    steps: list[Step] = field(default_factory=list)
+
+    def add_step(self, step: Step) -> None:
+        self.steps.append(step)
+
+
+@dataclass
 class Job:
     """The work writes here, and the page reads. A new one stands for no work yet."""
 
@@ -27,10 +37,12 @@ class Job:
     """What it is doing now."""
     subject: Any = None
     """What it is working on."""
-    steps: list[Step] = field(default_factory=list)
+    live: dict[str, Progress] = field(default_factory=dict)
+    """The questions under way, by task id."""
     result: Any = None
     error: str | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
     by_guest: bool = False
     started: float = field(default_factory=time.monotonic)
 
@@ -50,8 +62,10 @@ class Jobs:
         return self._jobs.get((visitor.folder, tab)) or Job()
 
     def forget(self, visitor: Visitor, tab: str) -> None:
+        """Drop a job that has ended, with its error."""
         with self._lock:
-            self._jobs.pop((visitor.folder, tab), None)
+            if not self.latest(visitor, tab).running:
+                self._jobs.pop((visitor.folder, tab), None)
 
     def start(
         self, visitor: Visitor, tab: str, work: Callable[[Job], object], subject: Any = None
@@ -81,3 +95,4 @@ def _run(work: Callable[[Job], object], job: Job) -> None:
         job.error = "Something unexpected went wrong. The log has the details."
     finally:
         job.running = False
+        job.ended.set()

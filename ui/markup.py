@@ -27,6 +27,8 @@ _IN_THE_PAGES_TERMS = {
     ", or use --model local": ", or choose another model",
     "Check --model and --base-url": "Check the model's name",
     "use --model local": "type local as the model",
+    "Give --model and --base-url": "Choose a provider and a model at the top of the page",
+    "Run `course run` again": "Press Run or Resume",
     "Give --username": "Type your user name",
     "with --key": "in the Key box",
 }

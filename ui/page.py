@@ -1,21 +1,24 @@
 """The page: a header and three tabs. It contacts nothing until a button is pressed."""
 
 from pathlib import Path
+from typing import Any
 
 import gradio as gr
 
-from agent.models.remote import HOSTED_DEFAULT
 from tools import InputError
 from ui.ask_tab import AskTab
+from ui.browser import QUIET, recall, remember
 from ui.course_tab import CourseTab
 from ui.extract_tab import ExtractTab
 from ui.jobs import Jobs
 from ui.markup import render
+from ui.model_boxes import ModelBoxes
 from ui.site import Site
 from ui.tab import panel
 
 MAX_UPLOAD = "100mb"
 MAX_UPLOAD_ON_A_SPACE = "25mb"
+TABS = (CourseTab, AskTab, ExtractTab)
 _HOUR = 3600
 
 
@@ -43,23 +46,24 @@ def build_page(site: Site) -> gr.Blocks:
     page = gr.Blocks(title="gaia-agent", analytics_enabled=False, delete_cache=(_HOUR, 6 * _HOUR))
     with page:
         with gr.Row(elem_id="header"):
-            with gr.Column(scale=3):
-                panel(html=render("parts", "title"))
             with gr.Column(scale=2):
-                model = gr.Textbox(label="Model", placeholder=_default_model(site), max_lines=1)
+                panel(html=render("parts", "title"))
+            with gr.Column(scale=2 if site.space else 3):
+                model = ModelBoxes(page, site)
             if site.space:  # Anywhere else, Gradio's button asks the Hub as soon as it is made.
                 gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=280)
         jobs = Jobs()
-        with gr.Tabs():
-            for tab in (CourseTab, AskTab, ExtractTab):
-                tab(page, site, jobs, model)
+        with gr.Tabs() as tabs:
+            for kind in TABS:
+                save = f'() => {remember("tab")}("{kind.title}")'
+                kind(page, site, jobs, model).tab.select(None, js=save)
+        page.load(_reopen, gr.JSON(visible=False), tabs, js=recall("tab"), **QUIET)
     return page
 
 
-def _default_model(site: Site) -> str:
-    if site.space:
-        return site.guest_model
-    return site.config.model or f"{HOSTED_DEFAULT} if you have credit, else local"
+def _reopen(title: Any) -> Any:
+    """The tab that was open before a reload."""
+    return gr.Tabs(selected=title) if title in [kind.title for kind in TABS] else gr.skip()
 
 
 def _theme() -> gr.themes.Base:

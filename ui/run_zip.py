@@ -1,24 +1,29 @@
 """A run folder as one file, to take away and to bring back."""
 
+import glob
 import re
 import shutil
 import tempfile
 import time
 import zipfile
-import zlib
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
 from eval.budget import cost_of
+from eval.course.zips import BadZipError, unzip
 from eval.run_folder import is_run, read_run, read_submissions
 from tools import GaiaError, InputError
 
 MAX_FILES = 5_000
 MAX_BYTES = 50_000_000
-# Nothing else is packed or unpacked, so no name in a zip can lead out of the folder.
-_PART = re.compile(r"run\.json|(tasks|results|submissions)\.jsonl|traces/[\w-]+\.\d+\.json")
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
+KEPT_ON_A_SPACE = 20
+# Nothing else is packed or unpacked.
+_PART = re.compile(
+    r"(run|reruns)\.json|(tasks|results|submissions)\.jsonl"
+    r"|traces/[\w-]+\.\d+\.json|records/[\w-][\w.-]*\.jsonl"
+)
 
 
 def pack(folder: Path, target: Path | None = None) -> Path:
@@ -26,10 +31,15 @@ def pack(folder: Path, target: Path | None = None) -> Path:
     if not is_run(folder):
         raise InputError("There is no run yet.")
     target = target or folder.with_name(f"{folder.name}.zip")
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted(folder.rglob("*")):
-            if _PART.fullmatch(name := path.relative_to(folder).as_posix()):
-                archive.write(path, name)
+    try:
+        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in sorted(folder.rglob("*")):
+                if _PART.fullmatch(name := path.relative_to(folder).as_posix()):
+                    with suppress(FileNotFoundError):  # A record goes when its task ends.
+                        archive.write(path, name)
+    except OSError as error:
+        target.unlink(missing_ok=True)
+        raise GaiaError(f"Cannot write {target.name}: {error.strerror}.") from error
     return target
 
 
@@ -37,55 +47,59 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> None:
     """Put the run in `file` in place of `folder`, once it is known to be sound. See `clear`."""
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            _extract(file, Path(scratch))
+            unzip(file, Path(scratch), _parts, max_files=MAX_FILES, max_bytes=MAX_BYTES)
             run = read_run(Path(scratch))
             read_submissions(run.folder)
             cost_of(run.attempts, run.info)
-        except (*_BROKEN_ZIP, ValueError, LookupError, TypeError) as error:
-            reason = str(error).replace(scratch, file.name) if isinstance(error, GaiaError) else ""
-            raise InputError(reason or f"{file.name} is not the zip of a run.") from error
+        except InputError as error:
+            if isinstance(error, BadZipError):
+                raise InputError(f"{file.name} is not the zip of a run.") from error
+            raise InputError(str(error).replace(scratch, file.name)) from error
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{file.name} is not the zip of a run.") from error
         if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")
+        if not run.tasks:
+            raise InputError(f"{file.name} holds no tasks, so it is not the zip of a whole run.")
         clear(folder, keep=keep)
         shutil.copytree(scratch, folder, dirs_exist_ok=True)
     (folder / ".gitignore").write_text("*\n", encoding="utf-8")
 
 
-def replaced(folder: Path) -> Path:
-    """Where the zip of the last run that was cleared away is, if there has been one."""
-    return folder.with_name(f"{folder.name}-before.zip")
+def earlier(folder: Path) -> list[Path]:
+    """The zips of the runs that were cleared away, the newest first."""
+    return sorted(folder.parent.glob(f"{glob.escape(folder.name)}-before*.zip"), key=_number)[::-1]
 
 
 def clear(folder: Path, *, keep: bool) -> None:
-    """Make room for another run, and leave the one that was there in `replaced`.
+    """Make room for another run, and add the one that was there to `earlier`.
 
-    With `keep`, its folder is renamed rather than removed.
+    With `keep`, its folder is renamed. Without, it is removed, and so are the oldest zips.
     """
     if not is_run(folder):
         return
+    number = max(map(_number, earlier(folder)), default=0) + 1
     try:
         with FileLock(folder / ".lock", blocking=False):
-            pack(folder, replaced(folder))
+            pack(folder, folder.with_name(f"{folder.name}-before-{number}.zip"))
     except Timeout:
         raise InputError(f"Another program is writing {folder}. Wait for it.") from None
     if keep:
         folder.rename(folder.with_name(f"{folder.name}-until-{time.time_ns() // 10**6}"))
     else:
         shutil.rmtree(folder)
+        for file in earlier(folder)[KEPT_ON_A_SPACE:]:
+            file.unlink()
 
 
-def _extract(file: Path, folder: Path) -> None:
-    with zipfile.ZipFile(file) as archive:
-        members = archive.infolist()
-        if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_BYTES:
-            raise InputError(
-                f"{file.name} holds over {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB."
-            )
-        # Safari unpacks a download, and zipping it again puts a folder around it.
-        names = [member.filename.replace("\\", "/") for member in members]
-        top = min((name for name in names if Path(name).name == "run.json"), key=len, default="")
-        (folder / "traces").mkdir()
-        for member, name in zip(members, names, strict=True):
-            if _PART.fullmatch(part := name.removeprefix(top.removesuffix("run.json"))):
-                with archive.open(member) as source:
-                    (folder / part).write_bytes(source.read(member.file_size))
+def _number(file: Path) -> int:
+    last = file.stem.rpartition("-")[2]
+    return int(last) if last.isdecimal() else 0
+
+
+def _parts(paths: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
+    """Safari unpacks a download, and zipping it again puts a folder around it."""
+    tops = [path.parent for path in paths if path.name == "run.json"]
+    top = min(tops, key=lambda top: len(top.parts), default=PurePosixPath())
+    inside = {path: path.relative_to(top) for path in paths if path.is_relative_to(top)}
+    return {path: part for path, part in inside.items() if _PART.fullmatch(str(part))}

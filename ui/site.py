@@ -13,9 +13,10 @@ from pydantic import SecretStr
 from agent import AgentConfig
 from agent.models.remote import HOSTED_DEFAULT
 from eval.course.client import CourseClient
-from eval.course.run import default_folder
+from eval.course.run import CourseRun, default_folder
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
+from ui.model_choice import ModelChoice
 
 # The owner's settings that also shape a visitor's runs. Any other, such as a key, an address or a
 # tool, has its default, so a setting that is added later is private until it is listed here.
@@ -42,11 +43,13 @@ class Visitor:
     def signed_in(self) -> bool:
         return self.is_owner or self.name is not None
 
-    def config_to_run(self, model: str | None) -> AgentConfig:
-        """Their settings, with `model` if there is one. Raises if they may not run it here."""
+    def config_to_run(self, choice: ModelChoice) -> AgentConfig:
+        """Their settings, with the model that they chose. Raises if they may not run it here."""
         self.require_sandbox()
-        model = (model or "").strip() or self.config.model
-        if not self.is_owner and not _HUB_MODEL.fullmatch(model or ""):
+        if self.is_owner:
+            return choice.apply(self.config)
+        model = choice.model or self.config.model
+        if not _HUB_MODEL.fullmatch(model or ""):
             raise InputError("Here the model must be on Hugging Face, named like org/name.")
         return self.config.model_copy(update={"model": model})
 
@@ -87,6 +90,10 @@ class Site:
 
     def client_for(self, visitor: Visitor, key: str) -> CourseClient:
         return CourseClient(self.client.url, key or (self.client.key if visitor.is_owner else ""))
+
+    def course_for(self, visitor: Visitor, config: AgentConfig, key: str = "") -> CourseRun:
+        client = self.client_for(visitor, key)
+        return CourseRun(visitor.folder, client, config, private_cache=not visitor.is_owner)
 
     def _owns(self, profile: gr.OAuthProfile) -> bool:
         """An organisation's Space belongs to the member who made it."""

@@ -1,4 +1,4 @@
-"""What the tabs share. The server holds all state, and every event ends by drawing it anew."""
+"""What the tabs share. The server holds all state, and every event ends by drawing it again."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -8,21 +8,15 @@ from typing import Any
 import gradio as gr
 
 from tools import GaiaError, InputError
+from ui import browser
 from ui.jobs import Job, Jobs
 from ui.markup import render
+from ui.model_boxes import ModelBoxes
 from ui.site import Site, Visitor
 
 Updates = dict[Any, Any]
 POLL_SECONDS = 1
-_ON_ROW_CLICK = """
-element.addEventListener("click", (event) => {
-    const row = event.target.closest("[data-row]");
-    if (row && !event.target.closest("label")) {
-        element.dataset.clicked = row.dataset.row;
-        trigger("select");
-    }
-});
-"""
+_EDITED = {gr.Textbox: "input", gr.Dropdown: "input", gr.File: "upload"}
 
 
 class Tab:
@@ -30,16 +24,21 @@ class Tab:
 
     title: str
 
-    def __init__(self, page: gr.Blocks, site: Site, jobs: Jobs, model: gr.Textbox) -> None:
+    def __init__(self, page: gr.Blocks, site: Site, jobs: Jobs, model: ModelBoxes) -> None:
         self.page, self.site, self.jobs, self.model = page, site, jobs, model
         self._events: list[tuple[Any, Callable[..., Updates], dict[str, Any]]] = []
-        with gr.Tab(self.title, render_children=True):
+        self._notices: list[gr.HTML] = []
+        with gr.Tab(self.title, id=self.title, render_children=True) as self.tab:
             self._timer = gr.Timer(POLL_SECONDS, active=False)
-            self.notice = panel()
-            outputs = [self._timer, self.notice, *self.build()]
-        self._listen(gr.on, self._draw, triggers=[page.load, self._timer.tick])
+            self.notice = self.notice_panel()
+            shown = self.build()
+        self._listen(page.load, self._draw)
+        self._listen(self._timer.tick, self._tick)
         for trigger, handler, options in self._events:
-            trigger(fn=handler, outputs=outputs, **options)
+            then = options.pop("then", None)
+            event = trigger(fn=handler, outputs=[self._timer, *self._notices, *shown], **options)
+            if then:
+                event.then(fn=None, **then)
 
     def build(self) -> list[Any]:
         """Returns the components that `view` and the actions update."""
@@ -54,32 +53,49 @@ class Tab:
         action: Callable[..., Updates | None],
         inputs: Sequence[Any] = (),
         *,
+        with_model: bool = False,
         notice: gr.HTML | None = None,
         busy: str | None = None,
-        js: str | None = None,
+        first: str | None = None,
+        then: dict[str, Any] | None = None,
     ) -> None:
-        """Call `action(visitor, *inputs)`. `notice` says `busy` meanwhile, and then any error."""
-        place = notice or self.notice
+        """Call `action(visitor, *inputs)`. `notice` says `busy` meanwhile, and then any error.
+
+        `with_model` adds the `ModelChoice` as the last argument. `first` is JavaScript that gives
+        the first input's value, and `then` holds the options of a listener to run afterwards.
+        """
+        place, boxes = notice or self.notice, [*inputs, *(self.model.inputs if with_model else [])]
         if busy:
             html = render("parts", "notice", "busy", busy)
             trigger(fn=None, js=f"() => {json.dumps(html)}", outputs=place)
+        # An error is about what was in the boxes, so it goes when one of them is changed.
+        if edits := [getattr(box, on) for box in boxes if (on := _EDITED.get(type(box)))]:
+            gr.on(edits, None, outputs=place, js='() => ""')
 
         def act(visitor: Visitor, *values: Any) -> Updates:
+            updates: Updates = dict.fromkeys(self._notices, "")
             try:
                 if not visitor.signed_in:
                     raise InputError("Sign in with Hugging Face first.")
-                updates = {place: ""} | (action(visitor, *values) or {})
+                choice = [self.model.read(*values[len(inputs) :])] if with_model else []
+                updates |= action(visitor, *values[: len(inputs)], *choice) or {}
             except GaiaError as error:
-                updates = {place: render("parts", "notice", "failed", str(error))}
+                updates[place] = render("parts", "notice", "failed", str(error))
             return self._draw(visitor) | updates
 
-        self._listen(trigger, act, inputs=list(inputs), js=js)
+        js = first and f"(_, ...rest) => [{first}, ...rest.slice(0, {len(boxes) - 1})]"
+        self._listen(trigger, act, inputs=boxes, js=js, then=then)
+
+    def notice_panel(self, name: str | None = None) -> gr.HTML:
+        """A place for an action's error, which stays until the next action or the job's end."""
+        self._notices.append(panel(name))
+        return self._notices[-1]
 
     def table(self, name: str, open_row: Callable[[Visitor, str], None]) -> gr.HTML:
         """A panel in which a click on a row calls `open_row` with the row's `data-row`."""
-        table = panel(name, script=_ON_ROW_CLICK)
-        clicked = f'() => document.querySelector("#{name} [data-clicked]").dataset.clicked'
-        self.on(table.select, open_row, [gr.Textbox(visible=False)], js=clicked)
+        table = panel(name, script=browser.TABLE)
+        self.on(table.select, open_row, [gr.JSON(visible=False)], first=browser.clicked_row(name))
+        table.input(fn=None, outputs=self.notice, js='() => ""')
         return table
 
     def on_load(self, fill: Callable[[Visitor], Updates]) -> None:
@@ -92,10 +108,16 @@ class Tab:
     def stop(self, visitor: Visitor) -> None:
         if (job := self.job(visitor)).running:
             job.cancel.set()
+            job.ended.wait(POLL_SECONDS / 2)  # Most end at once, and this reply can show that.
 
     def _draw(self, visitor: Visitor) -> Updates:
         job = copy(self.job(visitor))  # If it ends while this draws, one more tick follows.
         return {self._timer: gr.Timer(active=job.running)} | self.view(visitor, job)
+
+    def _tick(self, visitor: Visitor) -> Updates:
+        """An error such as "This is already running" is no longer true once the job has ended."""
+        drawn = self._draw(visitor)
+        return drawn if drawn[self._timer].active else drawn | dict.fromkeys(self._notices, "")
 
     def _listen(self, trigger: Any, respond: Callable[..., Updates], **options: Any) -> None:
         # Gradio fills the first two arguments from the session cookie, going by their types.
@@ -104,8 +126,7 @@ class Tab:
         ) -> Updates:
             return respond(self.site.visitor(profile, token), *values)
 
-        quiet = {"show_progress": "hidden", "api_visibility": "private", "concurrency_limit": None}
-        self._events.append((trigger, handle, options | quiet))
+        self._events.append((trigger, handle, options | browser.QUIET))
 
 
 def panel(name: str | None = None, *, html: str = "", script: str | None = None) -> gr.HTML:

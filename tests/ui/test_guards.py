@@ -21,6 +21,8 @@ from ui.ask_tab import AskTab
 from ui.extract_tab import ExtractTab
 from ui.jobs import MAX_GUEST_JOBS, Jobs
 from ui.markup import render
+from ui.model_boxes import ModelBoxes
+from ui.model_choice import ModelChoice
 from ui.site import SHARED_SETTINGS, Site
 
 RUN = {
@@ -55,7 +57,7 @@ def zipped(files):
 
 def test_a_guest_gets_none_of_the_owners_secrets_addresses_or_tools(site):
     guest = signed_in(site, "ada")
-    config = guest.config_to_run("")
+    config = guest.config_to_run(ModelChoice())
     assert (config.model, config.max_steps, hub_token(config)) == (HOSTED_DEFAULT, 3, "hf_ada")
     for name, field in AgentConfig.model_fields.items():
         if name not in {*SHARED_SETTINGS, "model", "hf_token", "web_cache"}:
@@ -71,7 +73,10 @@ def test_a_guest_gets_none_of_the_owners_secrets_addresses_or_tools(site):
 def test_the_owner_is_the_spaces_account_or_whoever_made_it(site, monkeypatch):
     monkeypatch.setenv("SPACE_CREATOR_USER_ID", "id-maker")
     for name in ("olga", "maker"):
-        assert hub_token(signed_in(site, name).config_to_run("local")) == "hf_owners"
+        assert (
+            hub_token(signed_in(site, name).config_to_run(ModelChoice(model="local")))
+            == "hf_owners"
+        )
     # An API call can bring a token, but only a sign-in brings a profile.
     assert not site.visitor(None, gr.OAuthToken("hf_olga", "", 0)).signed_in
 
@@ -81,16 +86,16 @@ def test_the_owner_is_the_spaces_account_or_whoever_made_it(site, monkeypatch):
 )
 def test_a_guest_cannot_name_a_path_or_an_address_as_the_model(site, model):
     guest = signed_in(site, "ada")
-    assert guest.config_to_run(" org/name:cheapest ").model == "org/name:cheapest"
+    assert guest.config_to_run(ModelChoice(model="org/name:fast")).model == "org/name:fast"
     with pytest.raises(InputError, match="org/name"):
-        guest.config_to_run(model)
+        guest.config_to_run(ModelChoice(model=model))
 
 
 def test_with_a_weak_sandbox_only_the_owner_may_run(site, monkeypatch):
     monkeypatch.setattr("ui.site.sandbox_level", lambda: "partial")
-    assert signed_in(site, "olga").config_to_run("").model == "org/on-my-server"
+    assert signed_in(site, "olga").config_to_run(ModelChoice()).model == "org/on-my-server"
     with pytest.raises(InputError, match="only its owner"):
-        signed_in(site, "ada").config_to_run("")
+        signed_in(site, "ada").config_to_run(ModelChoice())
 
 
 def test_guests_jobs_are_limited_and_do_not_shut_the_owner_out(site):
@@ -124,11 +129,12 @@ def test_on_a_space_a_refused_token_is_mended_by_signing_in(monkeypatch):
 def test_too_many_pdfs_or_too_long_a_question_start_no_job(site):
     guest, jobs = signed_in(site, "ada"), Jobs()
     with gr.Blocks(analytics_enabled=False) as page:
-        ask, extract = (tab(page, site, jobs, gr.Textbox()) for tab in (AskTab, ExtractTab))
+        boxes = ModelBoxes(page, site)
+        ask, extract = (tab(page, site, jobs, boxes) for tab in (AskTab, ExtractTab))
     with pytest.raises(InputError, match="The limit is 10"):
         extract.extract(guest, ["report.pdf"] * 11)
     with pytest.raises(InputError, match="over 20,000 characters"):
-        ask.ask(guest, "?" * 20_001, None, "")
+        ask.ask(guest, "?" * 20_001, None, ModelChoice())
     assert not (ask.job(guest).subject or extract.job(guest).subject)
 
 
@@ -149,9 +155,10 @@ def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_
         ({"results.jsonl": "{\n"}, "line 1, is damaged"),
         ({"run.json": '{"format": 1, "task_set": "sample"}'}, "not of the course's"),
         ({"run.json": '{"format": 1, "prices": 3}'}, "not the zip of a run"),
+        ({"tasks.jsonl": "\n"}, "holds no tasks"),
         ({"tasks.jsonl": "\n" * run_zip.MAX_BYTES}, "holds over"),
     ],
-    ids=["no zip", "damaged", "other tasks", "odd prices", "too large"],
+    ids=["no zip", "damaged", "other tasks", "odd prices", "no tasks", "too large"],
 )
 def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, change, reason):
     folder = tmp_path / "course"

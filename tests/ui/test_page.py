@@ -106,16 +106,15 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
     third.release.set()
 
     page.get_by_text("Keep your run").click()
-    press(page, "Download the run")
     with page.expect_download() as download:
-        page.locator("#run-zip a[download]").click()
+        press(page, "Download the run")
     download.value.save_as(tmp_path / "run.zip")
     press(page, "Start over")
     expect(page.locator("#tasks")).to_contain_text("No run yet")
     page.reload()
     page.get_by_text("Keep your run").click()
     press(page, "Start over")
-    expect(page.locator("#run-zip")).to_contain_text("The run that was here before")
+    expect(page.locator("#run-zip")).to_contain_text("Your earlier runs")
     assert read_run(next(laptop.folder.glob("runs/*-until-*"))).finished == {"t1", "t2"}
 
     with page.expect_file_chooser() as chooser:

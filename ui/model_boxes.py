@@ -1,0 +1,105 @@
+"""The boxes at the top of the page that choose the model for every tab."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import gradio as gr
+
+from agent.models.remote import HOSTED_DEFAULT
+from eval.course.run import default_folder, last_model
+from tools import GaiaError
+from ui.browser import QUIET, recall, remember
+from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of
+from ui.site import Site
+
+
+class ModelBoxes:
+    """A Space shows only the model's name, since a visitor may not choose an address."""
+
+    def __init__(self, page: gr.Blocks, site: Site) -> None:
+        self._site = site
+        self._keys: dict[str | None, str] = {}
+        """By the server's address. They are only here, and are never sent back to the browser."""
+        with gr.Row(elem_id="model-boxes"):
+            self._provider = gr.Dropdown(
+                [DEFAULT, *PROVIDERS],
+                label="Provider",
+                filterable=False,
+                visible=not site.space,
+                min_width=150,
+            )
+            self._model = gr.Textbox(
+                label="Model", placeholder=self._default(), max_lines=1, scale=2, min_width=170
+            )
+            self._address = gr.Textbox(label="Address", max_lines=1, visible=False, scale=2)
+            self._key = gr.Textbox(label="API key", type="password", visible=False, scale=2)
+        self.inputs: list[Any] = [self._provider, self._model, self._address, self._key]
+        self._listen(page)
+
+    def read(self, *values: str | None) -> ModelChoice:
+        """The choice that the values of `inputs` make, with the key last typed for its server."""
+        choice = ModelChoice(*(str(value or "").strip() for value in values))
+        if self._site.space:
+            return ModelChoice(model=choice.model)
+        if choice.key:
+            self._keys[choice.base_url] = choice.key
+        return replace(choice, key=self._keys.get(choice.base_url, ""))
+
+    def _listen(self, page: gr.Blocks) -> None:
+        provider, model, address, key = self.inputs
+        kept, save = [provider, model, address], remember("model")
+        gr.on([model.input, address.input], None, kept, js=f"(...all) => {save}(all.slice(0, 3))")
+        # One provider's name and key are of no use to the next.
+        clear = f'(name) => {{ {save}([name, "", ""]); return ["", "", ""]; }}'
+        provider.input(None, provider, [model, address, key], js=clear).then(
+            self._fit, provider, [model, address, key], **QUIET
+        )
+        key.blur(self._keep_key, self.inputs, **QUIET)
+        stored = gr.JSON(visible=False)
+        page.load(self._restore, stored, self.inputs, js=recall("model"), **QUIET)
+
+    def _keep_key(self, *values: str | None) -> None:
+        self.read(*values)
+
+    def _fit(self, provider: str) -> list[Any]:
+        return [gr.update(**options) for options in self._options(ModelChoice(provider))]
+
+    def _restore(self, stored: Any) -> Any:
+        """After a reload, what was in the boxes. In a new tab, the server that the run is on."""
+        if isinstance(stored, list):
+            choice = self.read(*stored[:3])
+        elif not (choice := self._of_the_run()).model:
+            return gr.skip()
+        model, address, key = self._options(choice)
+        return [
+            choice.provider if choice.provider in PROVIDERS else DEFAULT,
+            gr.update(value=choice.model, **model),
+            gr.update(value=choice.address, **address),
+            gr.update(**key),
+        ]
+
+    def _of_the_run(self) -> ModelChoice:
+        site = self._site
+        if not (site.space or site.config.model or site.config.base_url):
+            with suppress(GaiaError):
+                model, base_url = last_model(default_folder(site.client))
+                if model and base_url:
+                    return choice_of(model, base_url)
+        return ModelChoice()
+
+    def _options(self, choice: ModelChoice) -> list[dict[str, Any]]:
+        """How the boxes for the model, the address and the key look."""
+        provider = PROVIDERS.get(choice.provider, Provider(hint=self._default()))
+        known = choice.base_url in self._keys
+        key = "The one that you typed before" if known else "It is never saved to disk"
+        return [
+            {"placeholder": provider.model or provider.hint},
+            {"visible": provider.ask_address, "placeholder": provider.address or "http://HOST/v1"},
+            {"visible": provider.takes_key, "placeholder": key},
+        ]
+
+    def _default(self) -> str:
+        if self._site.space:
+            return self._site.guest_model
+        return self._site.config.model or f"{HOSTED_DEFAULT} if you have credit, else local"

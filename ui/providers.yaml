@@ -1,0 +1,24 @@
+# Where the page's model can run, on the student's own computer.
+#   address: the server's. With ask_address, it is only the first value of a box.
+#   key:     where to get one, if the server needs one.
+#   model:   what an empty Model box means. Without it, `hint` says what to type.
+#   settings: used with that model, unless the user has set them.
+Hugging Face:
+  hint: org/name, paid with your token's credit
+Embedded:
+  model: local
+Groq:
+  address: https://api.groq.com/openai/v1
+  key: https://console.groq.com/keys
+  hint: A name from console.groq.com/docs/models
+OpenRouter:
+  address: https://openrouter.ai/api/v1
+  key: https://openrouter.ai/settings/keys
+  hint: A name from openrouter.ai/models
+Ollama:
+  address: http://localhost:11434/v1
+  ask_address: true
+  hint: One that you have downloaded in Ollama
+Another server:
+  ask_address: true
+  hint: Its name on that server
