@@ -1,6 +1,7 @@
 """Decode a video's frames: those at given times, and those at which the scene changes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 from statistics import median
 from typing import Any
 
@@ -16,7 +17,8 @@ _SAMPLE_SECONDS = 0.2
 _THUMBNAIL = {"width": 128, "height": 72, "format": "rgb24", "interpolation": "AREA"}
 _CHANGED_LEVEL = 24  # Of 255. Compression changes a pixel by less.
 _SMALLEST_CUT = 0.003  # The share of pixels that a new line on a slide changes.
-_GRADUAL_CHANGE = 0.6
+_SMALLEST_COLOUR_CUT = 0.2
+_MOST_PIXELS = 0.6
 # One search ends at whichever comes first. The pixels are 12 minutes at 720p and 30 frames.
 MAX_SEARCH_PIXELS = 2 * 10**10
 MAX_SEARCH_SAMPLES = 9000
@@ -65,30 +67,53 @@ class Frames:
     def _from(self, time: float) -> Iterator[tuple[float, Any]]:
         """Each frame and its time, from the key frame before `time`."""
         first, unit = self._stream.start_time or 0, self._stream.time_base
-        self._container.seek(int(first + time / unit), stream=self._stream)
-        for frame in self._container.decode(self._stream):
-            yield float(((frame.pts or 0) - first) * unit), frame
+        # A file with no index, such as MPEG-TS, can land too late. Then start earlier.
+        for earlier in (0, 2, 30):
+            self._container.seek(max(int(first + (time - earlier) / unit), 0), stream=self._stream)
+            frames = self._container.decode(self._stream)
+            timed = ((float(((each.pts or 0) - first) * unit), each) for each in frames)
+            found = list(islice(timed, 1))
+            if found and found[0][0] <= time + 1e-6:
+                break
+        return chain(found, timed)
 
 
 def _scene_starts(times: list[float], thumbnails: list[np.ndarray]) -> list[float]:
     """A cut changes far more than the movement around it does.
 
-    A fade or a pan has no such step, so a picture that has come to rest also counts if it has
-    little in common with the last scene's.
+    In fast movement nearly every pixel changes, so the mix of colours is compared too.
+    A fade has no sudden step, so a picture that comes to rest also counts if it has little in
+    common with the last scene's.
     """
     steps = [0.0, *map(_changed_share, thumbnails, thumbnails[1:])]
+    colours = list(map(_colour_shares, thumbnails))
+    colour_steps = [0.0, *(np.abs(a - b).sum() / 2 for a, b in pairwise(colours))]
     chosen = [0] if times else []
     for index in range(1, len(times)):
         nearby = range(max(index - 5, 1), min(index + 6, len(times)))
-        around = [steps[i] for i in nearby if i != index and abs(times[i] - times[index]) < 0.9]
-        is_cut = steps[index] > _SMALLEST_CUT + min(3 * median(around or [0]), _GRADUAL_CHANGE)
+        around = [i for i in nearby if i != index and abs(times[i] - times[index]) < 0.9]
+        is_cut = _stands_out(steps, index, around, _SMALLEST_CUT) or (
+            steps[index] > _MOST_PIXELS
+            and _stands_out(colour_steps, index, around, _SMALLEST_COLOUR_CUT)
+        )
         if is_cut or (
             steps[index] < _SMALLEST_CUT
-            and _changed_share(thumbnails[chosen[-1]], thumbnails[index]) > _GRADUAL_CHANGE
+            and _changed_share(thumbnails[chosen[-1]], thumbnails[index]) > _MOST_PIXELS
             and _is_at_rest(thumbnails[index : index + 4])
         ):
             chosen.append(index)
     return [times[index] for index in chosen]
+
+
+def _stands_out(steps: list[float], index: int, around: list[int], least: float) -> bool:
+    usual = median([steps[i] for i in around] or [0])
+    return steps[index] > least + usual + min(2 * usual, 0.4)
+
+
+def _colour_shares(thumbnail: np.ndarray) -> np.ndarray:
+    """The share of the pixels in each of 64 ranges of colour."""
+    ranges = (thumbnail // 64 @ np.array([16, 4, 1])).ravel()
+    return np.bincount(ranges, minlength=64) / len(ranges)
 
 
 def _is_at_rest(thumbnails: list[np.ndarray]) -> bool:

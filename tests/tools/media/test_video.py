@@ -76,6 +76,17 @@ def test_cuts_are_found_and_movement_is_not_a_cut(cuts):
     assert times_in(look(cuts, "scenes 4-8")) == ["0:04", "0:04.6"]
 
 
+def test_a_fast_pan_is_one_scene():
+    graph = "color=gray:size=160x20:d=4,noise=alls=100,scale=3200:400,crop=320:180:t*500:0"
+    assert times_in(look(film("pan.mp4", graph), "scenes")) == ["0:00"]
+
+
+def test_a_file_with_no_index_gives_the_frame_at_each_time(ramp):
+    run("ffmpeg", "-i", ramp, "-c", "copy", "ramp.ts")
+    shown = map(decode, look("ramp.ts", [110, 0, 37, 74]).pictures)
+    assert [frame.getpixel((9, 9))[0] for frame in shown] == pytest.approx([220, 0, 74, 148], abs=3)
+
+
 def test_a_slow_fade_gives_the_picture_after_it():
     graph = f"smptebars={SIZE}:d=6[a];color=white:{SIZE}:d=6[b];[a][b]xfade=duration=4:offset=2"
     first, after = times_in(look(film("fade.mp4", graph), "scenes"))
