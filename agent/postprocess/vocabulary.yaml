@@ -130,7 +130,8 @@ wording:
     recorded, separated, delimited, joined, sorted, ordered, rounded, quoted, enclosed, formatted,
     expressed, stated, reported, measured, followed]
   having_verbs: [has, have, had, "contain(?:s|ed)?", "includ(?:es?|ed)", "us(?:es?|ed)",
-    "lack(?:s|ed)?", "show(?:s|ed)?", "appear(?:s|ed)?", gives, lists, wrote, answered, said, voted,
+    "lack(?:s|ed)?", "show(?:s|ed)?", "appear(?:s|ed)?", gives, lists, "writes?(?= with)", wrote, answered,
+    said, voted, "s(?:ell|old)", "offer(?:s|ed)?", "need(?:s|ed)?", "allow(?:s|ed)?",
     "(?:start|end|begin)s?(?= with| in)"]
 
   # A description of the data ends before one of these.

@@ -52,6 +52,13 @@ def form(question):
     return asked, asked_layout(question), asks_sorted(question)
 
 
+@pytest.mark.parametrize(
+    "clause", ["who write without spaces", "that sold no space", "which offer no spaces"]
+)
+def test_a_clause_about_the_data_keeps_the_spaces(clause):
+    assert formatted(f"Of those {clause}, name two, separated by a comma.", "A, B") == "A, B"
+
+
 @pytest.mark.parametrize("aside", ABOUT_THE_DATA)
 def test_a_sentence_about_the_data_changes_no_demand(aside):
     for question in QUESTIONS:
