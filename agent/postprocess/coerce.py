@@ -101,7 +101,7 @@ def _is_named_unit(word: str, asked: Demands) -> bool:
 
 
 def _commas_are_thousands(question: str, asked: Demands) -> bool:
-    """Not where "2,500" may be a decimal or "112,245" two page numbers."""
+    """False where "2,500" may be a decimal or "112,245" two page numbers."""
     english = not question.strip() or _ENGLISH.search(question)
     several = _SEVERAL.match(asked.request) and not re.search(r"total|sum|sales", asked.request)
     return bool(english) and not several

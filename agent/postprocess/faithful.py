@@ -1,6 +1,6 @@
 """Decide whether a reformatted answer still says what its draft said.
 
-The model in `final_format_pass` sees no evidence, so whatever it adds is a guess. Its reply
+The model in `final_format_pass` sees no evidence, so anything that it adds is a guess. Its reply
 counts only when code can derive it from the draft. Drafts and replies arrive here coerced.
 """
 

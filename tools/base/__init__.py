@@ -2,7 +2,7 @@
 
 import os
 
-# Libraries that would report home. They read these when they load, and all else here loads later.
+# These turn off libraries' telemetry. A library reads them when it loads, which is after this file.
 NO_TELEMETRY = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "GRADIO_ANALYTICS_ENABLED": "False",

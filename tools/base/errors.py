@@ -18,7 +18,7 @@ class InputError(GaiaError, ValueError):
 
 
 class ReaderError(InputError):
-    """A reader failed through a fault of its own. The file may well be sound."""
+    """A reader failed through a fault of its own. The file may be valid."""
 
 
 class TimeUpError(GaiaError):
@@ -26,16 +26,16 @@ class TimeUpError(GaiaError):
 
 
 class MediaModelError(GaiaError):
-    """A model for speech or vision is needed, and cannot be had."""
+    """A model for speech or vision is needed, and is not available."""
 
 
 def install_extra(name: str) -> str:
-    """The project is not on an index, so it is installed from where it came."""
+    """How to install an extra. The project is not on PyPI, so the command names its folder."""
     return f'In the project\'s folder, run `pip install -e ".[{name}]"`.'
 
 
 def root_cause(error: BaseException) -> BaseException:
-    """HTTP clients wrap the one line that matters in several others."""
+    """The first error of a chain. HTTP clients wrap the useful one in several others."""
     while cause := error.__cause__ or error.__context__:
         error = cause
     return error

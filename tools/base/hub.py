@@ -1,4 +1,4 @@
-"""Getting model files from the Hugging Face Hub."""
+"""Get model files from the Hugging Face Hub."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -46,7 +46,7 @@ def downloading(source: str) -> Iterator[None]:
 def first_available(
     default: str, fallback: str, find: Callable[[str], Path], have_fallback: bool
 ) -> tuple[str, Path]:
-    """The default model, unless the Hub refuses it, or is out of reach and the fallback is here."""
+    """The default model, unless the Hub refuses it, or is offline and the fallback is cached."""
     try:
         return default, find(default)
     except DownloadError as error:
@@ -62,7 +62,7 @@ def converted_path(name: str) -> Path:
 
 
 def convert_once(convert: Callable[[Path, Path], None], source: Path, target: Path) -> Path:
-    """`target` appears only once it is whole, however many processes ask for it."""
+    """Convert `source` unless that is done. `target` appears only when it is complete."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{target}.lock"):
         if not target.exists():

@@ -37,7 +37,7 @@ def read_yaml(path: Path, shape: TypeAdapter[T]) -> T:
 
 
 def explain(error: ValidationError) -> str:
-    """Pydantic's findings on one line."""
+    """Pydantic's errors on one line."""
     return "; ".join(
         f"{'.'.join(map(str, problem['loc'])) or 'the file'}: "
         + ("no such name" if problem["type"] == "extra_forbidden" else problem["msg"])

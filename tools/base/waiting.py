@@ -1,4 +1,4 @@
-"""Waiting for a server: never past a deadline, and never deaf to a cancel."""
+"""Wait for a server, in a way that a deadline or a cancel can end."""
 
 import threading
 import time
@@ -9,13 +9,14 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_GLANCE = 0.1
+_POLL_SECONDS = 0.1
 
 
 def within(seconds: float | None, request: Callable[[], T], check: Callable[[], None]) -> T:
     """The result of `request`, or `TimeoutError`. `check` may raise to end the wait.
 
-    It runs in another thread, since HTTP clients time each read, and a dripping reply never ends.
+    It runs in another thread, because an HTTP client's timeout is for each read, so a very slow
+    reply never reaches it.
     """
     outcome: Future[T] = Future()
 
@@ -28,7 +29,7 @@ def within(seconds: float | None, request: Callable[[], T], check: Callable[[], 
     check()
     started = time.monotonic()
     threading.Thread(target=run, daemon=True).start()
-    while not wait([outcome], timeout=_GLANCE).done:
+    while not wait([outcome], timeout=_POLL_SECONDS).done:
         check()
         if seconds is not None and time.monotonic() - started > seconds:
             raise TimeoutError
@@ -39,7 +40,7 @@ def pause(seconds: float, check: Callable[[], None]) -> None:
     until = time.monotonic() + seconds
     while (left := until - time.monotonic()) > 0:
         check()
-        time.sleep(min(left, _GLANCE))
+        time.sleep(min(left, _POLL_SECONDS))
 
 
 def retry_after(header: str | None) -> float:

@@ -33,7 +33,7 @@ class Workspace:
             raise InputError(f"Cannot read the attachment {source}: {error.strerror}.") from error
 
     def save(self, name: str, data: bytes) -> str:
-        """Write a new file, and return the name it got. No file or link is ever written through."""
+        """Write a new file, and return the name it got. It never overwrites or follows a link."""
         path = self.root / name
         for number in count(2):
             with suppress(FileExistsError), path.open("xb") as file:
@@ -48,9 +48,9 @@ class Workspace:
         if not path.is_relative_to(self.root):
             raise InputError(f"{name} is outside the working folder.")
         if not path.exists():  # An archive's member may be named without its folder.
-            namesakes = [file for file in self.root.rglob("*") if file.name == name]
-            if len(namesakes) == 1:
-                return self.resolve(str(namesakes[0]))
+            matches = [file for file in self.root.rglob("*") if file.name == name]
+            if len(matches) == 1:
+                return self.resolve(str(matches[0]))
         if not path.is_file():
             present = ", ".join(sorted(entry.name for entry in self.root.iterdir())[:20])
             raise InputError(f"There is no file {name}. The folder holds: {present or 'nothing'}.")

@@ -15,12 +15,12 @@ _SPAN = re.compile(
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of a video, in seconds, to be shown as a contact sheet."""
+    """A part of a video, in seconds, to be shown as a contact sheet."""
 
     start: float = 0
     end: float = float("inf")
     every: float | None = None
-    """The seconds between frames. Without it, one sheet is spread over the stretch."""
+    """The seconds between frames. Without it, one sheet is spread over the span."""
     scenes: bool = False
     """Whether to take a frame at each scene change instead."""
 

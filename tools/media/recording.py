@@ -62,7 +62,7 @@ def samples(path: Path, start: float, seconds: float) -> np.ndarray:
 
 
 def wav(path: Path, start: float, seconds: float) -> str:
-    """A stretch of the sound as a WAV file, in base64."""
+    """A part of the sound as a WAV file, in base64."""
     data = io.BytesIO()
     with wave.open(data, "wb") as file:
         file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))

@@ -17,7 +17,7 @@ WINDOW = 1800  # Seconds held in memory at a time.
 
 @lru_cache
 def find_model(name: str, token: str | None = None) -> Path:
-    """The folder behind `local` or `local:REPO_OR_FOLDER`, downloaded or converted once."""
+    """The model's folder for `local` or `local:REPO_OR_FOLDER`, downloaded or converted once."""
     from tools.base.hub import DownloadError, converted_path, first_available
 
     find = partial(_find, token=token)
