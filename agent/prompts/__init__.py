@@ -11,10 +11,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tools.base.errors import InputError
 from tools.base.settings import explain, package_data, read_settings
+from tools.sandbox.packages import installed_packages
 
 BUILT_IN = ("full", "compact")
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
+_JINJA.globals["installed_packages"] = installed_packages
 _VARIABLES = {
     "system": {"tools", "managed_agents", "instructions", "brief"},
     "task": {"question", "attachment"},

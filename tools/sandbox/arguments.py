@@ -66,6 +66,8 @@ def _take_apart(value: Any) -> tuple[str, Any]:
             return "decimal", [str(value)]
         case numbers.Rational():
             return "fraction", [value.numerator, value.denominator]
+        case numbers.Number() if getattr(value, "is_Float", False):  # SymPy's.
+            return "same", float(str(value))
         case complex():
             return "complex", [value.real, value.imag]
         case bytes() | bytearray() | memoryview():

@@ -21,6 +21,12 @@ _PROCESSES = (
     "The sandbox has no sockets and no shared memory files. Use ThreadPoolExecutor or "
     "ProcessPoolExecutor from concurrent.futures, and return each result from the function."
 )
+_NETWORK = (
+    "Code has no network of its own. Call visit_page(url), which returns a page's text or JSON, "
+    "and saves any other file in the working folder."
+)
+_NETWORK_MODULES = {"socket", "urllib", "urllib3", "http", "requests", "httpx"}
+_NO_INSTALL = "Packages cannot be installed here. Use another one, or write the code yourself."
 
 
 def describe(error: BaseException, variables: dict[str, Any]) -> str:
@@ -37,6 +43,10 @@ def describe(error: BaseException, variables: dict[str, Any]) -> str:
     modules = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in stack}
     if isinstance(error, PermissionError | EOFError) and "multiprocessing" in modules:
         lines.append(_PROCESSES)
+    elif modules & _NETWORK_MODULES and _was_denied(error) and "visit_page" in variables:
+        lines.append(_NETWORK)
+    if isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
+        lines.append(_NO_INSTALL)
     if isinstance(error, NameError) and error.name in {*_IMPORTS, *sys.stdlib_module_names}:
         lines.append(f"Start with: {_IMPORTS.get(error.name, f'import {error.name}')}")
     if source and isinstance(error, LookupError | TypeError | AttributeError):
@@ -46,6 +56,15 @@ def describe(error: BaseException, variables: dict[str, Any]) -> str:
                 lines += filter(None, [_shape(name, variables.get(name), error)])
     # Bytes that were not UTF-8 become lone surrogates, which no file or request can hold.
     return "\n".join(lines).encode("utf-8", "backslashreplace").decode()
+
+
+def _was_denied(error: BaseException | None) -> bool:
+    """Whether a connection or a name look-up was refused. HTTP clients wrap that error."""
+    for _ in range(10):
+        if isinstance(error, PermissionError) or type(error).__name__ == "gaierror":
+            return True
+        error = error and (error.__cause__ or error.__context__)
+    return False
 
 
 def _message(error: BaseException) -> str:

@@ -2,7 +2,7 @@
 
 Answers leave the sandbox as JSON, because unpickling what generated code sends would run it.
 The sandbox loads this file by its path, so it imports only the standard library and knows
-NumPy and pandas by their attributes.
+other libraries' types by their names and attributes.
 """
 
 import math
@@ -56,7 +56,24 @@ def _without_library_types(value: Any) -> Any:
         if value.dtype.kind in "Mm":
             return value.astype(f"{value.dtype.kind}8[us]").item()
         return value.item()
+    if library == "sympy":
+        return _without_sympy(value)
+    if library == "Bio" and type(value).__name__ in ("Seq", "MutableSeq"):
+        return str(value)  # One sequence, and not a list of letters.
+    if library == "networkx" and type(value).__name__ in ("NodeView", "EdgeView", "OutEdgeView"):
+        return list(value)  # They are mappings, but to attributes.
     return value
+
+
+def _without_sympy(value: Any) -> Any:
+    """An exact value such as 1/3 or sqrt(2) is left to become text."""
+    if getattr(value, "is_Integer", False):
+        return int(value)
+    if getattr(value, "is_Float", False):
+        return float(str(value))  # Its text has only the digits that were asked for.
+    if type(value).__name__ in ("BooleanTrue", "BooleanFalse"):
+        return bool(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _sort_key(item: Any) -> tuple[float, str]:
