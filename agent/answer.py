@@ -24,7 +24,7 @@ class Step:
 
 @dataclass
 class ToolUse:
-    """What came of the calls to tools, over all of a question's attempts."""
+    """The tool calls of all of a question's attempts."""
 
     calls: int = 0
     failures: int = 0
@@ -57,6 +57,8 @@ class Answer:
     seconds: float = 0.0
     model: str = ""
     task_id: str | None = None
+    cached_tokens: int = 0
+    """How many of the input tokens came from the provider's cache."""
 
     def __str__(self) -> str:
         return self.final

@@ -1,4 +1,4 @@
-"""Reasons to send a final answer back. None of them knows the right answer."""
+"""When a final answer is sent back to the model. No check knows the right answer."""
 
 import ast
 import re
@@ -29,6 +29,39 @@ _THE_WINNER = re.compile(
     r"|floor|level|day|week|month|hour|age|score|price|amount|position|route|bus|of)s?\b)"
     r"(\w+).*\b(?:most|least|\w{3,}est)\b"
 )
+
+
+class AnswerCheck:
+    """Sends a doubtful answer back at most once, and keeps it in case nothing better comes."""
+
+    def __init__(self, question: str) -> None:
+        self.has_doubted = False
+        self._question = question
+        self._evidence: list[str] = []
+        self._first: Any = None
+
+    def observe(self, shown: str) -> None:
+        """Add to the evidence, which is all that the model has seen apart from the question."""
+        self._evidence.append(shown)
+
+    def doubt(self, value: Any, code: str, *, saw_picture: bool) -> str | None:
+        """The reason to send `value` back, if there is one and nothing has been sent back yet."""
+        if self.has_doubted:
+            return None
+        if saw_picture:  # What the model saw there is in no text.
+            reason = wrong_type(self._question, value)
+        else:
+            reason = objection(self._question, value, code, "\n".join(self._evidence))
+        self.has_doubted, self._first = bool(reason), value
+        return reason
+
+    def better_of(self, value: Any) -> Any:
+        """`value`, unless it is worse than the answer that was sent back."""
+        if not self.has_doubted:
+            return value
+        question, text = self._question, strip_answer(self._question, value)
+        is_worse = wrong_type(question, value) and not wrong_type(question, self._first)
+        return self._first if is_worse or not text or admits_defeat(question, text) else value
 
 
 def objection(question: str, value: Any, code: str, evidence: str) -> str | None:

@@ -1,5 +1,7 @@
-"""The settings. Arguments beat a YAML file, which beats `GAIA_AGENT_*` variables and `.env`."""
+"""The settings. Arguments override a YAML file, which overrides variables and `.env`."""
 
+import importlib.util
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -25,6 +27,33 @@ _KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_k
 _PRIVATE = {*_KEYS, "contact", "web_cache"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
 _INCIDENTAL |= {"searxng_url", "web_cache_days", "web_timeout"}
+
+# Options of smolagents' `CodeAgent` that cannot be honoured: the values that are, and the reason.
+_SANDBOX = "each attempt runs its code in a confined Python of its own"
+_FENCES = "the prompt and the parser use code between ```python and ```"
+_REFUSED_OPTIONS: dict[str, tuple[tuple[Any, ...], str]] = {
+    "executor": ((), _SANDBOX),
+    "executor_type": (("local",), _SANDBOX),
+    "executor_kwargs": ((), f"{_SANDBOX}. Its time limit is the setting step_timeout"),
+    "code_block_tags": (("markdown", ("```python", "```")), _FENCES),
+    "use_structured_outputs_internally": ((), _FENCES),
+    "stream_outputs": ((), "a reply is shown once it is whole. Use step_callbacks or on_step"),
+    "add_base_tools": ((), "web_search and visit_page are built in, with guards that those lack"),
+    "provide_run_summary": ((), "a call returns only the answer. `answer()` has the steps"),
+}
+
+
+def check_options(options: Mapping[str, Any], tools: Sequence[Any]) -> None:
+    """Refuse, by name, each option of a `CodeAgent` that would otherwise be ignored."""
+    for name, (accepted, reason) in _REFUSED_OPTIONS.items():
+        if options.get(name) and options[name] not in accepted:
+            raise InputError(f"GaiaAgent does not take {name}, because {reason}.")
+    for name in options.get("additional_authorized_imports") or []:
+        package = name.partition(".")[0]
+        if package != "*" and not importlib.util.find_spec(package):
+            raise InputError(f"additional_authorized_imports: {package} is not installed.")
+    if any(tool.name == "final_answer" and len(tool.inputs) != 1 for tool in tools):
+        raise InputError("Your own final_answer tool must take exactly one input: the answer.")
 
 
 def _key(name: str) -> Any:
@@ -90,7 +119,7 @@ class AgentConfig(BaseSettings):
     prompt: str | None = None
     """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
     max_steps: int | None = Field(default=None, ge=1)
-    """Steps before the model is asked for its best answer. Unset, 15, or 4 for a tiny model."""
+    """Steps before the model is asked for its best answer. Unset, 40, or fewer if it is small."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
     time_limit: float = Field(default=3600, gt=0)
@@ -195,7 +224,7 @@ class AgentConfig(BaseSettings):
 
     @classmethod
     def load(cls, file: str | Path | None = None, /, **overrides: Any) -> Self:
-        """Read the settings in `file`. Each override that is not None beats it."""
+        """Read the settings in `file`. Each override that is not None replaces its value."""
         values = read_settings(Path(file)) if file else {}
         values |= {name: value for name, value in overrides.items() if value is not None}
         try:

@@ -16,6 +16,7 @@ class AttemptError(GaiaError):
         self.tool_use = ToolUse()
         self.input_tokens = 0
         self.output_tokens = 0
+        self.cached_tokens = 0
 
 
 class ModelError(AttemptError):
@@ -46,7 +47,7 @@ class AccountError(ModelUnavailableError):
 
 
 class CancelledError(AttemptError):
-    """The caller set `cancel`."""
+    """The caller set `cancel`, or called `interrupt`."""
 
 
 def check_cancelled(cancel: threading.Event) -> None:

@@ -4,38 +4,43 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from smolagents import Model, MultiStepAgent, Tool
+from smolagents import AgentLogger, LogLevel, Model, RunResult, Tool
 
 from agent.answer import Answer, Step
 from agent.attempt import Attempt, Question
-from agent.config import AgentConfig
-from agent.errors import AttemptError
-from agent.ledger import Ledger
-from agent.loop import Loop
+from agent.config import AgentConfig, check_options
+from agent.errors import AttemptError, ModelError, ModelUnavailableError
+from agent.history import Sizes
+from agent.limits import DEFAULT_STEPS, Cancel, Limits
+from agent.loop import Loop, fresh_copy
 from agent.models.choose import choose_model
 from agent.models.info import info_of
 from agent.models.metered import MeteredModel
+from agent.models.retry import OnWait
 from agent.postprocess.stages import postprocess
-from agent.prompts import Prompt, load_prompt
-from agent.thinker import context_of
+from agent.postprocess.vocabulary import UNKNOWN
+from agent.prompts import load_prompt, render
+from agent.toolbox.current import BuiltinTool
 from agent.toolbox.extra import load_tools
 from agent.voting import Candidate, vote, winner
 from tools.base.errors import InputError
+from tools.base.record import Record
+from tools.sandbox.plain import plain
 
 
 class GaiaAgent(Loop):
     """A smolagents `CodeAgent` whose answers come out ready for exact-match scoring.
 
-    Calling it, or `answer`, shares nothing between questions or threads. `run`
-    keeps its variables from call to call and does no post-processing, as in smolagents.
+    Calling it, or `answer`, runs a fresh copy of it, so questions and threads share nothing.
+    `run` keeps its memory and variables and does no post-processing, as in smolagents.
 
-    `model` beats the configured one. `tools` are added to the built-in ones, and replace one
-    of the same name. With a `name` and a `description` it can be another agent's managed agent.
+    `model` overrides the configured one. `tools` are added to the built-in ones, and replace one
+    of the same name. `options` are those of `CodeAgent`, and override the same settings.
     """
 
     def __init__(
@@ -44,28 +49,39 @@ class GaiaAgent(Loop):
         *,
         model: Model | None = None,
         tools: Sequence[Tool] = (),
-        name: str | None = None,
-        description: str | None = None,
-        instructions: str | None = None,
-        managed_agents: Sequence[MultiStepAgent] = (),
+        **options: Any,
     ) -> None:
-        config = config or AgentConfig()
+        check_options(options, tools)
+        self.config = config = config or AgentConfig()
         named_prompt = load_prompt(config.prompt) if config.prompt else None
         connections = ExitStack()
         tools = [*load_tools(config.tools, connections), *tools]
         weakref.finalize(self, connections.close)
-        model = choose_model(config) if model is None else model
+        self.model = choose_model(config) if model is None else model
+        tier = info_of(self.model).tier
+        self.prompt = named_prompt or load_prompt("full" if tier == "full" else "compact")
+        self.max_print_outputs_length = options.get("max_print_outputs_length")
+        self._is_copy = False
+        self._under_way: set[Cancel] = set()
+        self._variables_of_run: set[str] = set()
+
+        limits = Limits(config)  # `run` uses this attempt, and `answer` makes new ones.
+        metered = MeteredModel(self.model, limits.cancel, limits.usage)
+        self.attempt = Attempt(Question(limits), 1, metered, self._sizes())
+        tools = [*map(BuiltinTool, self.attempt.tools.values()), *tools]
+        templates = self.prompt.as_templates()
+        for key, given in (options.pop("prompt_templates", None) or {}).items():
+            templates[key] = templates.get(key, {}) | given if isinstance(given, dict) else given
+        defaults = {
+            "max_steps": config.max_steps or DEFAULT_STEPS[tier],
+            "planning_interval": config.planning_interval,
+            "verbosity_level": LogLevel.OFF,
+        }
         super().__init__(
-            config,
-            named_prompt or load_prompt("compact" if info_of(model).tier != "full" else "full"),
-            model,
-            tools,
-            Ledger(config),
-            max_steps=config.max_steps or (4 if info_of(model).tier == "tiny" else 15),
-            name=name,
-            description=description,
-            instructions=instructions,
-            managed_agents=list(managed_agents),
+            tools=list({tool.name: tool for tool in tools}.values()),
+            model=self.model,
+            prompt_templates=templates,
+            **defaults | options,
         )
 
     def __call__(
@@ -76,7 +92,12 @@ class GaiaAgent(Loop):
         file: str | Path | None = None,
     ) -> str:
         """Answer `task`. `additional_args` become variables of the generated code."""
-        return self.answer(task, additional_args, file=file).final
+        if not self.name:
+            return self.answer(task, additional_args, file=file).final
+        templates = self.prompt_templates["managed_agent"]
+        task = render(templates["task"], name=self.name, task=task)
+        final = self.answer(task, additional_args, file=file).final
+        return render(templates["report"], name=self.name, final_answer=final)
 
     def answer(
         self,
@@ -87,69 +108,100 @@ class GaiaAgent(Loop):
         task_id: str | None = None,
         cancel: threading.Event | None = None,
         on_step: Callable[[Step], object] | None = None,
+        on_wait: OnWait | None = None,
+        record: Record | None = None,
     ) -> Answer:
         """Answer `question`, and return the text after each stage, the steps and the cost.
 
         Raises `InputError` for an empty question or a missing file, and an `AttemptError` with
-        the steps so far when the model fails or `cancel` is set.
+        the steps so far when the model fails or `cancel` is set. A run passes a `record`, which
+        keeps each step, and holds those of an earlier try that was cut off.
         """
         if not question.strip():
             raise InputError("The question is empty.")
-        asked = Question(question, Path(file) if file else None, additional_args, task_id)
-        ledger = Ledger(self.config, cancel or threading.Event(), on_step)
-        model = MeteredModel(self.model, ledger.cancel, ledger.usage)
+        limits = Limits(self.config, Cancel(cancel), record or Record())
+        path = Path(file) if file else None
+        asked = Question(limits, question, path, additional_args, task_id, on_step)
+        model = MeteredModel(self.model, limits.cancel, limits.usage, limits.record, on_wait)
+        self._under_way.add(limits.cancel)
         try:
-            cast = vote(partial(self._attempt, asked, model, ledger), ledger)
-            best = winner(
-                question, cast, model, ledger, 2 * self._fitted_prompt().observation_chars
-            )
+            cast = vote(partial(self._attempt, asked, model), asked)
+            best = winner(asked, cast, model, room=2 * self._sizes().observation)
         except AttemptError as error:
-            error.steps, error.tool_use = ledger.steps, ledger.tool_use
-            error.flags = sorted(ledger.flags)
-            error.input_tokens, error.output_tokens = astuple(ledger.usage)
+            vars(error).update(asked.totals())
             raise
+        finally:
+            self._under_way.discard(limits.cancel)
         votes = [candidate.stages.final if candidate else None for candidate in cast]
         return Answer(
             raw=best.raw,
             **asdict(best.stages),
             stopped_by=best.stopped_by,
-            steps=ledger.steps,
-            flags=sorted(ledger.flags),
             votes=votes if self.config.votes > 1 else [],
-            tool_use=ledger.tool_use,
-            **asdict(ledger.usage),
-            seconds=round(ledger.seconds, 3),
+            **asked.totals(),
+            seconds=round(limits.record.seconds, 3),
             model=model.model_id,
             task_id=task_id,
         )
 
+    def _attempt(self, question: Question, model: MeteredModel, number: int) -> Candidate:
+        """Solve the question with a fresh copy of this agent, and put the answer into form."""
+        agent: GaiaAgent = fresh_copy(self)
+        agent._is_copy, agent._under_way = True, set()
+        agent.state = {k: v for k, v in self.state.items() if k not in self._variables_of_run}
+        agent.attempt = Attempt(question, number, model, self._sizes())
+        agent.model, agent.python_executor = agent.attempt.model, agent.create_python_executor()
+        with agent:  # Leaving it ends the child processes and removes the workspace.
+            raw = plain(agent._solve(question))
+        stages = postprocess(question.text, raw, self.config, model, reraise=question.pauses)
+        return Candidate(number, raw, stages, agent.stopped_by)
+
+    def _solve(self, question: Question) -> Any:
+        task = render(self.prompt.task, question=question.text, attachment=self.attempt.attach())
+        extras = {
+            "images": self.attempt.files.take_pictures(),
+            "additional_args": question.variables,
+        }
+        try:
+            result = self.run(task, **{name: value for name, value in extras.items() if value})
+        except ModelError as error:
+            ends_all = isinstance(error, (ModelUnavailableError, *question.pauses))
+            if ends_all or not self.attempt.check.has_doubted:
+                raise
+            self.stopped_by = "error"
+            return self.attempt.check.better_of(UNKNOWN)  # The answer that was sent back stands.
+        return result.output if isinstance(result, RunResult) else result
+
     def run(self, task: str, *args: Any, **options: Any) -> Any:
         """smolagents' own entry point: the loop alone, with its variables kept between calls."""
-        self.ledger.restart()
-        self.begin(task)
-        return super().run(task, *args, **options)
+        if self._is_copy:
+            return super().run(task, *args, **options)
+        self.attempt.restart(task, self.model)
+        before = set(self.state)
+        try:
+            return super().run(task, *args, **options)
+        finally:
+            self._variables_of_run |= self.state.keys() - before
 
-    def _attempt(
-        self, question: Question, model: MeteredModel, ledger: Ledger, number: int
-    ) -> Candidate:
-        """Solve the question in a loop of its own, and put the answer into form."""
-        loop = Loop(
-            self.config,
-            self._fitted_prompt(),
-            model if number == 1 else model.varied(),
-            # The built-in tools belong to a workspace, so the new loop makes its own.
-            [tool for tool in self.tools.values() if tool not in self.default_tools],
-            ledger,
-            max_steps=self.max_steps,
-            instructions=self.instructions,
-            managed_agents=list(self.managed_agents.values()),
+    def interrupt(self) -> None:
+        """Stop every question that this agent is working on. Later ones are not affected."""
+        super().interrupt()
+        for cancel in list(self._under_way):
+            cancel.set()
+
+    def replay(self, detailed: bool = False) -> None:
+        """Print the steps of the last `run`, also when the agent is otherwise silent."""
+        self.memory.replay(AgentLogger(LogLevel.INFO, self.logger.console), detailed=detailed)
+
+    def save(self, *args: Any, **options: Any) -> NoReturn:
+        raise InputError(
+            "save and push_to_hub are not supported, because the built-in tools need this project.",
+            "Share your script and its settings file instead.",
         )
-        raw = Attempt(loop, number).run(question)
-        stages = postprocess(question.text, raw, self.config, model)
-        return Candidate(number, raw, stages, loop.stopped_by)
 
-    def _fitted_prompt(self) -> Prompt:
-        """One observation may take about a fifth of a short context."""
-        context = context_of(self.model, self.config)
-        chars = min(self.prompt.observation_chars, context * 2 // 3) if context else None
-        return self.prompt.model_copy(update={"observation_chars": chars} if chars else {})
+    push_to_hub = save
+
+    def _sizes(self) -> Sizes:
+        own = self.max_print_outputs_length
+        prompt = self.prompt.model_copy(update={"observation_chars": own} if own else {})
+        return Sizes.of(prompt, self.context)

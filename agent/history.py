@@ -1,22 +1,29 @@
-"""What the model is shown of the steps so far.
+"""What the model is shown of the steps so far, and how that is fitted to its context.
 
 smolagents' own history sends each block of code twice, and grows without end. Here old output is
-shortened, in a few large moves: between them each prompt starts with the one before it, which is
-what lets a server reuse its work.
+shortened, many steps at a time. In between, each prompt starts with the one before it, so that a
+server can use its cache.
 """
 
+import math
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
 
 from smolagents import ActionStep, ChatMessage, PlanningStep, TaskStep
 from smolagents.memory import AgentMemory
 
-from agent.models.messages import message, text_of
+from agent.models.messages import message, pictures_of, text_of
 from agent.prompts import Prompt, render
 
 MAX_PICTURES = 5  # In one request. Some providers take no more.
-WHOLE_OBSERVATIONS = 5  # When the output in view would fill this many, a move is due.
-KEPT = 2  # The latest steps, which a move leaves whole.
+# Shorten old observations once the history holds this many full-size ones.
+WHOLE_OBSERVATIONS = 5
+KEPT = 2  # The latest steps, which stay whole then.
 STUB_CHARS = 500
+HISTORY_TOKENS = 50_000
+PROMPT_SHARE = 0.8  # Of the context. The rest is for the reply.
 # Sizes are in bytes of UTF-8, which follow tokens across languages better than characters do.
 BYTES_PER_TOKEN = 3
 PICTURE_BYTES = 1000 * BYTES_PER_TOKEN
@@ -25,40 +32,75 @@ _PRINT_LESS = "Print less, or use the tool's part= or search=."
 _STILL_THERE = "Your variables still hold it all."
 
 
+@dataclass(frozen=True)
+class Sizes:
+    observation: int
+    """Characters of one step's output, and so of one part of a page."""
+    preview: int
+    """Characters of the attachment that are shown beside the question."""
+    history: int
+    """Bytes of all the steps together."""
+
+    @classmethod
+    def of(cls, prompt: Prompt, context: int | None) -> "Sizes":
+        """The prompt's own sizes. Those that it leaves unset grow with the `context` in tokens."""
+        observation = prompt.observation_chars or _share(context, 0.3, 10_000, 24_000)
+        if context:  # One observation may take about a fifth of a short context.
+            observation = min(observation, context * 2 // 3)
+        history = max(HISTORY_TOKENS * BYTES_PER_TOKEN, WHOLE_OBSERVATIONS * observation)
+        return cls(
+            observation,
+            prompt.preview_chars or _share(context, 0.15, 2_000, 16_000),
+            prompt.history_tokens * BYTES_PER_TOKEN if prompt.history_tokens else history,
+        )
+
+
 class History:
     """`system(brief)` gives the system prompt, which is shorter when `brief`."""
 
-    def __init__(self, prompt: Prompt, system: Callable[[bool], str]) -> None:
+    def __init__(self, prompt: Prompt, sizes: Sizes, system: Callable[[bool], str]) -> None:
+        self.max_steps: int | None = None
         self._prompt = prompt
-        self._system = system
-        self._room: float = float("inf")
+        self._sizes = sizes
+        self._system = cache(system)
+        self._accepted_size = math.inf
         self._brief = False
         self._shortened = 0  # How many of the oldest steps have their output shortened,
         self._dropped = 0  # and how many are left out.
 
-    def limit_to(self, size: float) -> None:
-        self._room = min(self._room, size)
-
-    def messages(self, memory: AgentMemory, last_words: str = "") -> list[ChatMessage]:
-        """The conversation, with `last_words` at its end, in the room there is if that can be."""
+    def messages(self, memory: AgentMemory, context: int | None) -> list[ChatMessage]:
+        """The conversation. It fits the `context`, in tokens, if that is possible."""
         steps = [step for step in memory.steps if _is_taken(step)]
         in_view = sum(len(f"{step.observations}{step.error}") for step in steps[self._shortened :])
-        if in_view > WHOLE_OBSERVATIONS * self._prompt.observation_chars:
+        if in_view > WHOLE_OBSERVATIONS * self._sizes.observation:
             self._shortened = len(steps) - KEPT
-        for cap in self._savings(len(steps)):
-            messages = self._build(memory, cap, last_words)
-            if size_of(messages) <= self._room:
+        room = min(self._accepted_size, (context or math.inf) * BYTES_PER_TOKEN * PROMPT_SHARE)
+        for cap in self._savings(len(steps), room):
+            messages = self._build(memory, cap)
+            steps_fit = (
+                self._dropped >= len(steps) - 1 or size_of(messages[2:]) <= self._sizes.history
+            )
+            if steps_fit and size_of(messages) <= room:
                 break
         return messages
 
-    def _savings(self, steps: int) -> Iterator[int]:
-        """Give up one thing after another, cheapest first. Yields the cap on recent output."""
-        cap = self._prompt.observation_chars * 2
+    def shrink(self, refused: list[ChatMessage], refusal: str) -> None:
+        """Stay below the size that a server has refused, by the share that its reply implies."""
+        named = re.findall(r"(?<![\w.-])\d{1,3}(?:,\d{3})+\b|(?<![\w.-])\d{4,8}\b", refusal)
+        counts = sorted({int(number.replace(",", "")) for number in named})
+        # The two largest numbers are its limit and what it was sent. A tiny share came from an id.
+        share = counts[-2] / counts[-1] if len(counts) > 1 else 0
+        share = share * PROMPT_SHARE if share > 0.1 else 0.5
+        self._accepted_size = min(self._accepted_size, size_of(refused) * share)
+
+    def _savings(self, steps: int, room: float) -> Iterator[int]:
+        """Leave out more and more, least useful first. Yields the cap on recent output."""
+        cap = self._sizes.observation * 2
         yield cap
         self._shortened = max(self._shortened, steps - 1)
         yield cap
-        self._brief = self._brief or len(self._system(False).encode()) > self._room / 2
-        cap = max(int(self._room / 4), STUB_CHARS)
+        self._brief = self._brief or len(self._system(False).encode()) > room / 2
+        cap = max(int(min(room / 4, cap)), STUB_CHARS)
         yield cap
         while self._dropped < steps - 1:
             self._dropped = (self._dropped + steps) // 2
@@ -67,25 +109,26 @@ class History:
         yield cap
         yield STUB_CHARS
 
-    def _build(self, memory: AgentMemory, cap: int, last_words: str) -> list[ChatMessage]:
+    def _build(self, memory: AgentMemory, cap: int) -> list[ChatMessage]:
         prompt, number = self._prompt, 0
         messages = [message("system", self._system(self._brief))]
-        for step in memory.steps:
+        tasks = [index for index, step in enumerate(memory.steps) if isinstance(step, TaskStep)]
+        for index, step in enumerate(memory.steps):
             if isinstance(step, TaskStep):
                 messages.append(message("user", step.task, step.task_images))
             elif isinstance(step, PlanningStep) and step.plan and number >= self._dropped:
-                _append(messages, prompt.plan)
+                add_words(messages, "".join(map(text_of, step.model_input_messages[-1:])))
                 messages += [message("assistant", step.plan), message("user", prompt.after_plan)]
             elif _is_taken(step):
                 number += 1
                 if number == self._dropped:
-                    _append(messages, render(prompt.steps_left_out, count=number))
+                    add_words(messages, render(prompt.steps_left_out, count=number))
                 elif number > self._dropped:
                     messages.append(message("assistant", step.model_output))
                     messages.append(self._feedback(step, cap, is_old=number <= self._shortened))
+                    if index > max(tasks, default=-1):
+                        add_words(messages, self._steps_left(step))
         _drop_old_pictures(messages)
-        if last_words:
-            _append(messages, last_words)
         return messages
 
     def _feedback(self, step: ActionStep, cap: int, *, is_old: bool) -> ChatMessage:
@@ -95,10 +138,24 @@ class History:
         text = render(self._prompt.observation, printed=printed, error=error)
         return message("user", text, None if is_old else step.observations_images)
 
+    def _steps_left(self, step: ActionStep) -> str:
+        left = (self.max_steps or 0) - step.step_number
+        is_few = 0 < left <= max(3, (self.max_steps or 0) // 8)
+        return render(self._prompt.steps_left, count=left) if is_few else ""
+
+
+def add_words(messages: list[ChatMessage], text: str) -> None:
+    """Add to the last message if it is the user's, since some servers refuse two in a row."""
+    if text and messages[-1].role == "user":
+        last = messages[-1]
+        messages[-1] = message("user", f"{text_of(last)}\n\n{text}", pictures_of(last))
+    elif text:
+        messages.append(message("user", text))
+
 
 def size_of(messages: list[ChatMessage]) -> int:
     return sum(
-        len(text_of(each).encode(errors="replace")) + PICTURE_BYTES * (len(each.content) - 1)
+        len(text_of(each).encode(errors="replace")) + PICTURE_BYTES * len(pictures_of(each))
         for each in messages
     )
 
@@ -116,8 +173,8 @@ def _is_taken(step: object) -> bool:
     return isinstance(step, ActionStep) and bool(step.model_output)
 
 
-def _append(messages: list[ChatMessage], text: str) -> None:
-    messages[-1].content[0]["text"] += f"\n\n{text}"
+def _share(context: int | None, share: float, least: int, most: int) -> int:
+    return min(max(int((context or 0) * share), least), most)
 
 
 def _drop_old_pictures(messages: list[ChatMessage]) -> None:

@@ -1,159 +1,231 @@
-"""The loop: the model writes code, the sandbox runs it, and the model sees what it printed."""
+"""One step: the model writes code, the sandbox runs it, and its answer is checked.
 
+Every private name of smolagents that this project uses is in this file.
+"""
+
+import copy
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from rich.text import Text
 from smolagents import (
     ActionStep,
+    AgentMemory,
+    ChatMessage,
     CodeAgent,
+    FinalAnswerTool,
+    LocalPythonExecutor,
     LogLevel,
-    Model,
+    Monitor,
+    MultiStepAgent,
     PlanningStep,
     Timing,
-    TokenUsage,
-    Tool,
 )
-from smolagents.agents import EMPTY_PROMPT_TEMPLATES, ActionOutput
-from smolagents.local_python_executor import fix_final_answer_code
-from smolagents.utils import AgentExecutionError, AgentParsingError
+from smolagents.agents import ActionOutput
+from smolagents.local_python_executor import InterpreterError, fix_final_answer_code
+from smolagents.memory import MemoryStep, ToolCall
+from smolagents.utils import AgentError, AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
 from agent.answer import StoppedBy
+from agent.attempt import FATAL, Attempt
 from agent.config import AgentConfig
-from agent.errors import CancelledError, ModelUnavailableError, check_cancelled
-from agent.history import History, shorten
-from agent.ledger import Ledger
+from agent.errors import CancelledError, ModelError, TooLongError, check_cancelled
+from agent.history import History, add_words, shorten, size_of
 from agent.models.info import info_of
-from agent.models.messages import message
+from agent.models.messages import details_of, message, text_of
 from agent.models.metered import MeteredModel
-from agent.models.replies import Reply
+from agent.models.replies import Reply, parse_reply
 from agent.postprocess.vocabulary import UNKNOWN
-from agent.prompts import Prompt, render
-from agent.review import Review
-from agent.thinker import Thinker, context_of
-from agent.toolbox.builtin import builtin_tools
-from agent.toolbox.reader import FileReader
-from agent.toolbox.web import WebTools
-from tools.base.workspace import Workspace
-from tools.sandbox.executor import CodeError, SandboxExecutor
-from tools.web.leaks import LeakGuard
+from agent.prompts import Named, Prompt, render
+from tools.sandbox.executor import CodeError, describe_error
 
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'  # In llama.cpp's notation for grammars.
+EMPTY_REPLY_TRIES = 3
+
+
+class AgentInterruptedError(CancelledError, AgentError):  # type: ignore[misc]
+    """A cancelled loop. Code that was written for smolagents catches it as an `AgentError`."""
+
+    def __init__(self) -> None:
+        # `AgentError.__init__` needs a logger, so the attributes come from the other parent.
+        self.message = "Cancelled. Agent interrupted."
+        self.args = (self.message,)
+        self.__dict__.update(vars(CancelledError(self.message)))
 
 
 class Loop(CodeAgent):  # type: ignore[misc]
-    """smolagents' `CodeAgent` with our prompt, parser, executor, limits and answer check."""
+    """smolagents' `CodeAgent` with our prompt, history, parser, sandbox and answer check."""
 
-    def __init__(
-        self,
-        config: AgentConfig,
-        prompt: Prompt,
-        model: Model,
-        tools: Sequence[Tool],
-        ledger: Ledger,
-        **options: Any,
-    ) -> None:
-        self.config = config
-        self.prompt = prompt
-        self.ledger = ledger
-        self.workspace = Workspace()
-        self.files = FileReader(config, model, self.workspace, ledger.cancel, ledger.check)
-        self.web_tools = WebTools(config, self.workspace, self.files, ledger.check)
-        self.default_tools = builtin_tools(
-            self.files, self.web_tools, self.workspace, prompt.observation_chars
-        )
-        check = partial(check_cancelled, ledger.cancel)
-        super().__init__(
-            tools=list({tool.name: tool for tool in [*self.default_tools, *tools]}.values()),
-            model=model,
-            prompt_templates=EMPTY_PROMPT_TEMPLATES,
-            executor=SandboxExecutor(
-                self.workspace,
-                config.step_timeout,
-                check,
-                ledger.tool_call,
-                (ModelUnavailableError, CancelledError),
-            ),
-            planning_interval=config.planning_interval,
-            verbosity_level=LogLevel.OFF,
-            **options,
-        )
+    config: AgentConfig
+    prompt: Prompt
+    attempt: Attempt
+    stopped_by: StoppedBy = "final_answer"
+    task: str | None = None
+    _brief = False
 
-    def begin(self, question: str, evidence: str = "", task_id: str | None = None) -> None:
-        """Call this before `run`. `evidence` is what the model is shown beside the question."""
-        self.stopped_by: StoppedBy = "final_answer"
-        self.review = Review(question, evidence)
-        self.web_tools.web.guard = LeakGuard(question if self.config.leak_guard else "", task_id)
-        history = History(self.prompt, self._system_prompt)
-        model = MeteredModel.of(self.model, self.ledger.cancel, self.ledger.usage)
-        self._thinker = Thinker(model, history, context_of(model, self.config))
-        self._failures: set[str] = set()
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._restart(self.max_steps)
 
-    def initialize_system_prompt(self) -> str:
-        return self._system_prompt(brief=False)
+    @property
+    def context(self) -> int | None:
+        """The model's context in tokens, if it is known."""
+        return self.config.context_tokens or info_of(self.model).context
+
+    @property
+    def interrupt_switch(self) -> bool:
+        """smolagents' `interrupt()` sets this. Ours also stops a request, a tool or the code."""
+        return self.attempt.limits.cancel.is_set()
+
+    @interrupt_switch.setter
+    def interrupt_switch(self, value: bool) -> None:
+        if value:
+            self.attempt.limits.cancel.set()
+
+    def create_python_executor(self) -> Any:
+        return self.attempt.executor
 
     def cleanup(self) -> None:
         super().cleanup()
-        self.files.close()
-        self.workspace.close()
+        self.attempt.close()
 
-    def _system_prompt(self, brief: bool) -> str:
+    def initialize_system_prompt(self) -> str:
         # Nothing here depends on the question, so that a server can cache this prefix.
-        return render(
-            self.prompt.system,
-            tools=[tool for name, tool in self.tools.items() if name != "final_answer"],
-            managed_agents=list(self.managed_agents.values()),
+        return self._render(
+            self.prompt_templates["system_prompt"],
             instructions=self.instructions or "",
-            brief=brief or info_of(self.model).tier == "tiny",
+            brief=self._brief or info_of(self.model).tier == "tiny",
+            # The names that smolagents' own templates use.
+            custom_instructions=self.instructions,
+            authorized_imports="the standard library and any installed package",
+            code_block_opening_tag="```python",
+            code_block_closing_tag="```",
         )
 
-    def _step_stream(self, memory_step: ActionStep) -> Iterator[ActionOutput]:
-        memory_step.observations_images = None  # smolagents would repeat the task's pictures.
-        if limit := self.ledger.limit_reached():
-            yield ActionOutput(self._best_answer(memory_step, limit), is_final_answer=True)
-            return
-        reply = self._think(memory_step)
-        if reply.code is None:
-            raise AgentParsingError(self.prompt.no_code, self.logger)
-        if self._act(memory_step, reply.code):
-            self._check(memory_step)
-            best = self.review.better_of(memory_step.action_output)
-            yield ActionOutput(best, is_final_answer=True)
+    def write_memory_to_messages(self, summary_mode: bool = False) -> list[ChatMessage]:
+        if summary_mode:
+            return list(super().write_memory_to_messages(summary_mode))
+        return self._history.messages(self.memory, self.context)
 
-    def _think(self, step: ActionStep, last_words: str = "") -> Reply:
-        step.token_usage = TokenUsage(0, 0)
-        held = self.prompt.code_only and info_of(self.model).takes_grammar
-        options = {"grammar": CODE_BLOCK} if held else {}
-        reply = self._thinker.think(self.memory, step.token_usage, last_words, **options)
+    def provide_final_answer(self, task: str) -> ChatMessage:
+        """Ask for the best answer so far. smolagents would drop the system prompt here."""
+        parts = self.prompt_templates["final_answer"]
+        return self._ask(self._render(f"{parts['pre_messages']}\n\n{parts['post_messages']}"))
+
+    def _run_stream(self, task: str, max_steps: int, images: Any = None) -> Iterator[Any]:
+        self._restart(max_steps)
+        try:
+            yield from super()._run_stream(task, max_steps, images)
+        except (AgentError, CancelledError):
+            if self.interrupt_switch:
+                raise AgentInterruptedError from None
+            raise
+
+    def _restart(self, max_steps: int) -> None:
+        self.stopped_by = "final_answer"
+        self._history = History(self.prompt, self.attempt.sizes, self._system_prompt)
+        self._history.max_steps = max_steps
+        self._failures: set[str] = set()
+        self._sent: list[ChatMessage] = []
+
+    def _step_stream(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
+        step = memory_step
+        step.observations_images = None  # smolagents would repeat the task's pictures.
+        if limit := self.attempt.limits.reached():
+            yield ActionOutput(self._best_answer(step, limit), is_final_answer=True)
+            return
+        reply = self._read(step, self._ask())
+        if reply.code is None or reply.is_cut_off:
+            told = self.prompt.cut_off if reply.is_cut_off else self.prompt.no_code
+            raise AgentParsingError(told, self.logger)
+        yield from step.tool_calls
+        if not self._act(step):
+            yield ActionOutput(step.action_output, is_final_answer=False)
+            return
+        self._check(step)
+        yield ActionOutput(self.attempt.check.better_of(step.action_output), is_final_answer=True)
+
+    def _ask(self, last_words: str = "", *, for_code: bool = True) -> ChatMessage:
+        """Ask the model. An empty reply is asked for again, and does not cost a step."""
+        held = for_code and self.prompt.code_only and info_of(self.model).takes_grammar
+        options: dict[str, Any] = {"grammar": CODE_BLOCK} if held else {}
+        for tries in range(EMPTY_REPLY_TRIES):
+            # The stop sequence may be what cut a reasoning model short.
+            options["stop_sequences"] = ["\nObservation:"] if tries == 0 else None
+            response = self._send(last_words, options)
+            if str(parse_reply(text_of(response))):
+                return response
+        raise ModelError(
+            f"{self.attempt.model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.",
+            "If it thinks before it answers, raise max_tokens or lower reasoning_effort.",
+        )
+
+    def _send(self, last_words: str, options: dict[str, Any]) -> ChatMessage:
+        """A prompt that is refused as too long is sent once more, shorter."""
+        generate = self.attempt.model.generate
+        first = self._messages(last_words)
+        try:
+            return generate(first, in_order=True, **options)
+        except TooLongError as error:
+            self._history.shrink(first, error.detail)
+            if size_of(shorter := self._messages(last_words)) >= size_of(first):
+                raise
+        return generate(shorter, in_order=True, **options)
+
+    def _messages(self, last_words: str) -> list[ChatMessage]:
+        self._sent = list(self.write_memory_to_messages())
+        add_words(self._sent, last_words)
+        return self._sent
+
+    def _read(self, step: ActionStep, response: ChatMessage) -> Reply:
+        """Find the code in the model's response, and fill in the step."""
+        reply = parse_reply(text_of(response), details_of(response).finish_reason)
+        step.model_input_messages, step.model_output_message = self._sent, response
         step.model_output = str(reply)
+        self.logger.log_markdown(str(reply), "Output message of the LLM:", level=LogLevel.DEBUG)
+        if reply.code is not None and not reply.is_cut_off:
+            step.code_action = fix_final_answer_code(reply.code)
+            call_id = f"call_{len(self.memory.steps)}"
+            step.tool_calls = [ToolCall("python_interpreter", step.code_action, call_id)]
         return reply
 
-    def _act(self, step: ActionStep, code: str) -> bool:
-        """Run the code, and say whether it called `final_answer`."""
-        step.code_action = fix_final_answer_code(code)
+    def _act(self, step: ActionStep) -> bool:
+        """Run the step's code, and say whether it called `final_answer`."""
+        self.logger.log_code("Executing parsed code:", step.code_action, level=LogLevel.INFO)
+        helpers = {
+            name: partial(self._delegate, each) for name, each in self.managed_agents.items()
+        }
+        self.python_executor.send_tools({**self.tools, **helpers})
         try:
-            result = self.python_executor(step.code_action)
-        except CodeError as error:
-            self._observe(step, error.printed)
-            told = shorten(str(error), self.prompt.observation_chars // 2)
+            result = self.attempt.run_code(self.python_executor, step.code_action)
+        except (CodeError, InterpreterError) as error:
+            self._observe(step, getattr(error, "printed", ""))
+            told = shorten(str(error), self.attempt.sizes.observation // 2)
             if self._is_repeated(told):
                 told += f"\n{self.prompt.repeated}"
             raise AgentExecutionError(told, self.logger) from None
         self._observe(step, result.logs)
         step.action_output = result.output
+        if result.is_final_answer and self._has_own_final_answer():
+            try:
+                step.action_output = self.tools["final_answer"](result.output)
+            except Exception as error:  # It is the user's tool, which may raise anything.
+                raise AgentExecutionError(describe_error(error), self.logger) from error
         return bool(result.is_final_answer)
 
     def _observe(self, step: ActionStep, printed: str) -> None:
-        printed = self.web_tools.take_notes() + printed
-        step.observations = shorten(printed, self.prompt.observation_chars)
-        step.observations_images = self.files.take_pictures()
-        self.review.observe(step.observations)
+        notes, step.observations_images = self.attempt.take_shown()
+        step.observations = shorten(notes + printed, self.attempt.sizes.observation)
+        self.attempt.check.observe(step.observations)
+        if step.observations:
+            self.logger.log(Text(f"Execution logs:\n{step.observations}"), level=LogLevel.INFO)
 
     def _is_repeated(self, error: str) -> bool:
-        """Whether this failure has been met before, from whichever line of code."""
+        """Whether this failure has happened before, on any line of code."""
         failure = re.sub(r"(?m)^Line \d+: .*\n", "", error)
         known = failure in self._failures
         self._failures.add(failure)
@@ -161,39 +233,116 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def _check(self, step: ActionStep) -> None:
         """Fail the step, with the reason, if its final answer is to be sent back."""
-        if not self.config.answer_checks:
-            return
-        value, saw_picture = step.action_output, self.files.saw_picture
-        if reason := self.review.doubt(value, step.code_action, saw_picture=saw_picture):
-            shown = shorten(repr(value), 200)
-            sent_back = render(self.prompt.objection, answer=shown, reason=reason)
-            raise AgentExecutionError(sent_back, self.logger)
+        value, attempt = step.action_output, self.attempt
+        super()._validate_final_answer(value)
+        if self.config.answer_checks and (
+            reason := attempt.check.doubt(
+                value, step.code_action, saw_picture=attempt.files.saw_picture
+            )
+        ):
+            told = render(self.prompt.objection, answer=shorten(repr(value), 200), reason=reason)
+            raise AgentExecutionError(told, self.logger)
 
-    def _generate_planning_step(self, *args: Any, **options: Any) -> Iterator[PlanningStep]:
-        """Asked within the conversation. smolagents' own prompt would miss the server's cache."""
-        usage, plan = TokenUsage(0, 0), ""
-        if not self.ledger.limit_reached():
-            plan = self._thinker.think(self.memory, usage, self.prompt.plan).thought
-        yield PlanningStep([], message("assistant", plan), plan, Timing(time.time()), usage)
+    def _validate_final_answer(self, final_answer: Any) -> None:
+        """`_check` has run `final_answer_checks`, so an answer that they refuse is never kept."""
+
+    def _generate_planning_step(
+        self, task: str, is_first_step: bool, step: int
+    ) -> Iterator[PlanningStep]:
+        """Ask for the plan within the conversation, where the server's cache still applies."""
+        parts, plan = self.prompt_templates["planning"], ""
+        update = f"{parts['update_plan_pre_messages']}\n\n{parts['update_plan_post_messages']}"
+        template = parts["initial_plan"] if is_first_step else update
+        request = self._render(template, remaining_steps=self.max_steps - step)
+        if not self.attempt.limits.reached():
+            plan = parse_reply(text_of(self._ask(request, for_code=False))).thought
+            self.logger.log(Text(f"Plan:\n{plan}"), level=LogLevel.INFO)
+        asked, answered = [message("user", request)], message("assistant", plan)
+        yield PlanningStep(asked, answered, plan, Timing(time.time()))
 
     def _handle_max_steps_reached(self, task: str) -> Any:
-        """smolagents would drop the system prompt here."""
+        check_cancelled(self.attempt.limits.cancel)
         step = ActionStep(self.step_number, Timing(time.time()))
-        value = self._best_answer(step, "max_steps")
-        self._finalize_step(step)
-        self.memory.steps.append(step)
-        return value
+        try:
+            return self._best_answer(step, "max_steps")
+        finally:
+            self._finalize_step(step)
+            self.memory.steps.append(step)
 
     def _best_answer(self, step: ActionStep, limit: StoppedBy) -> Any:
         """Ask once for the best answer so far."""
-        self.stopped_by = limit
-        reply = self._think(step, last_words=self.prompt.step_limit)
-        value = UNKNOWN
-        if reply.code:
-            self.ledger.allow_last_step()
+        self.stopped_by, check, value = limit, self.attempt.check, UNKNOWN
+        reply = self._read(step, self.provide_final_answer(self.task or ""))
+        if step.code_action:
+            self.attempt.limits.allow_last_step()
             with suppress(AgentExecutionError):
-                value = step.action_output if self._act(step, reply.code) else UNKNOWN
-        elif not reply.is_only_a_plan and not self.review.has_doubted:
-            value = reply.thought
-        step.error = AgentExecutionError(f"The limit {limit} was reached.", self.logger)
-        return self.review.better_of(value)
+                value = step.action_output if self._act(step) else UNKNOWN
+        elif not (reply.is_cut_off or reply.is_only_a_plan or check.has_doubted):
+            value = step.action_output = reply.thought
+        step.error = AgentMaxStepsError(f"The limit {limit} was reached.", self.logger)
+        return check.better_of(value)
+
+    def _finalize_step(self, memory_step: MemoryStep) -> None:
+        if isinstance(memory_step, ActionStep | PlanningStep):
+            memory_step.token_usage = self.attempt.take_usage()
+        super()._finalize_step(memory_step)  # This calls the `step_callbacks`.
+        # A step with no output is one in which the model failed, and the raised error says how.
+        if isinstance(memory_step, ActionStep) and memory_step.model_output:
+            plans = [each for each in self.memory.steps[-1:] if isinstance(each, PlanningStep)]
+            self.attempt.add_step(memory_step, plans[0] if plans else None)
+
+    def _delegate(self, helper: MultiStepAgent, /, *args: Any, **named: Any) -> Any:
+        """Call a managed agent. smolagents wraps a model's error, but a fatal one must end all."""
+        try:
+            return _metered(helper, self.attempt.model)(*args, **named)
+        except AgentError as error:
+            raise error.__cause__ if isinstance(error.__cause__, FATAL) else error from None
+
+    def _system_prompt(self, brief: bool) -> str:
+        if not brief:
+            return str(self.memory.system_prompt.system_prompt)
+        self._brief = True  # A subclass's `initialize_system_prompt` takes no argument.
+        try:
+            return self.initialize_system_prompt()
+        finally:
+            self._brief = False
+
+    def _render(self, template: str, **variables: Any) -> str:
+        tools = Named(tool for name, tool in self.tools.items() if name != "final_answer")
+        tools += [self.tools["final_answer"]] if self._has_own_final_answer() else []
+        helpers, task = Named(self.managed_agents.values()), self.task
+        return render(template, tools=tools, managed_agents=helpers, task=task, **variables)
+
+    def _has_own_final_answer(self) -> bool:
+        return type(self.tools.get("final_answer")) not in (FinalAnswerTool, type(None))
+
+
+def fresh_copy(agent: MultiStepAgent) -> Any:
+    """A copy of any smolagents agent with its settings, and with nothing that a run changes."""
+    fresh = copy.copy(agent)
+    fresh.memory = AgentMemory(agent.memory.system_prompt.system_prompt)
+    fresh.monitor = Monitor(agent.model, agent.logger)
+    fresh.tools, fresh.state = dict(agent.tools), dict(agent.state)
+    fresh.prompt_templates = copy.deepcopy(agent.prompt_templates)
+    fresh.managed_agents = {name: fresh_copy(each) for name, each in agent.managed_agents.items()}
+    fresh._setup_step_callbacks(
+        {
+            kind: [each for each in callbacks if each != agent.monitor.update_metrics]
+            for kind, callbacks in agent.step_callbacks._callbacks.items()
+        }
+    )
+    if isinstance(getattr(agent, "python_executor", None), LocalPythonExecutor):
+        fresh.python_executor = copy.copy(agent.python_executor)
+        fresh.python_executor.state = {"__name__": "__main__"}
+        fresh.python_executor.custom_tools = {}
+    return fresh
+
+
+def _metered(agent: MultiStepAgent, meter: MeteredModel) -> Any:
+    """A stand-in for a managed agent, whose tokens are counted by `meter`."""
+    metered = copy.copy(agent)
+    metered.model, metered.stream_outputs = meter.also(agent.model), False
+    if not isinstance(agent, Loop):  # A loop counts the tokens of its own managed agents.
+        helpers = agent.managed_agents.items()
+        metered.managed_agents = {name: _metered(each, meter) for name, each in helpers}
+    return metered

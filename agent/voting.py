@@ -11,9 +11,9 @@ from typing import Any
 from smolagents import Model, TokenUsage
 
 from agent.answer import Step, StoppedBy
+from agent.attempt import Question
 from agent.errors import ModelError, ModelUnavailableError
 from agent.history import shorten
-from agent.ledger import Ledger
 from agent.models.messages import message, text_of
 from agent.models.replies import drop_reasoning
 from agent.postprocess.match import same_answer
@@ -33,7 +33,7 @@ _CHOICE = (
 
 @dataclass(frozen=True)
 class Candidate:
-    """What one attempt arrived at."""
+    """The answer of one attempt."""
 
     attempt: int
     raw: Any
@@ -44,43 +44,44 @@ class Candidate:
 Group = list[Candidate]
 
 
-def vote(attempt: Callable[[int], Candidate], ledger: Ledger) -> list[Candidate | None]:
+def vote(attempt: Callable[[int], Candidate], question: Question) -> list[Candidate | None]:
     """Make attempts until one answer has a majority. One that failed is None.
 
     An attempt that fails or gives up abstains. If all of them fail, the last error is raised.
     """
     cast: list[Candidate | None] = []
-    for number in range(1, ledger.config.votes + 1):
+    votes = question.limits.config.votes
+    for number in range(1, votes + 1):
         try:
             cast.append(attempt(number))
-        except ModelUnavailableError:
-            raise
         except ModelError as error:
+            if isinstance(error, (ModelUnavailableError, *question.pauses)):
+                raise
             cast.append(None)
             failure = error
-        to_come = ledger.config.votes - number
+        to_come = votes - number
         if _has_majority(_grouped(cast), to_come):
             break
-        if to_come and ledger.limit_reached():
-            ledger.flags.add("vote_cut_short")
+        if to_come and question.limits.reached():
+            question.flags.add("vote_cut_short")
             break
     if not any(cast):
         raise failure
     return cast
 
 
-def winner(
-    question: str, cast: list[Candidate | None], model: Model, ledger: Ledger, room: int
-) -> Candidate:
+def winner(question: Question, cast: list[Candidate | None], model: Model, room: int) -> Candidate:
     """The majority's answer. Without one, `model` chooses from `room` characters of evidence."""
     groups = _grouped(cast)
     if not groups:
         return next(filter(None, cast))
     if _has_majority(groups, to_come=0):
         return groups[0][0]
-    ledger.flags.add("no_majority")
+    question.flags.add("no_majority")
     try:
-        return _chosen(question, groups, model, ledger, room)[0]
+        return _chosen(question, groups, model, room)[0]
+    except question.pauses:
+        raise
     except ModelError as error:  # The answers are paid for, so the commonest one stands.
         logger.warning("No choice was made among the attempts: %s", error)
         return groups[0][0]
@@ -102,17 +103,17 @@ def _has_majority(groups: list[Group], to_come: int) -> bool:
     return bool(groups) and len(groups[0]) > sum(map(len, groups[1:])) + to_come
 
 
-def _chosen(question: str, groups: list[Group], model: Model, ledger: Ledger, room: int) -> Group:
+def _chosen(question: Question, groups: list[Group], model: Model, room: int) -> Group:
     prompt, started = load_yaml("choose"), time.monotonic()
     shown = [
         {
             "answer": shorten(group[0].stages.final, 500, ""),
             "votes": len(group),
-            "evidence": _evidence(group[0], ledger.steps, room // len(groups)),
+            "evidence": _evidence(group[0], question.steps, room // len(groups)),
         }
         for group in groups
     ]
-    request = render(prompt["request"], question=question, candidates=shown)
+    request = render(prompt["request"], question=question.text, candidates=shown)
     response = model.generate([message("system", prompt["system"]), message("user", request)])
     reply, usage = drop_reasoning(text_of(response)), response.token_usage or TokenUsage(0, 0)
     named = dict(zip(ascii_uppercase, groups, strict=False)).get(_letter_in(reply))
@@ -121,7 +122,7 @@ def _chosen(question: str, groups: list[Group], model: Model, ledger: Ledger, ro
     verdict = "was chosen" if named else "stands, since no candidate was named"
     outcome = f"The answer of attempt {group[0].attempt} {verdict}."
     tokens = (usage.input_tokens, usage.output_tokens)
-    ledger.record(Step(1, reply, None, outcome, None, *tokens, seconds, attempt=0))
+    question.add_step(Step(1, reply, None, outcome, None, *tokens, seconds, attempt=0))
     return group
 
 

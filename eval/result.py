@@ -4,15 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from agent.answer import ToolUse
+
 PAUSED = "paused"
 CANCELLED = "cancelled"
-
-
-class ToolUse(BaseModel):
-    calls: int = 0
-    failures: int = 0
-    cache_hits: int = 0
-    search_providers: list[str] = []
 
 
 class Result(BaseModel):

@@ -23,7 +23,7 @@ from agent import (
 )
 from agent.models.info import info_of
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.result import CANCELLED, PAUSED, Result, ToolUse
+from eval.result import CANCELLED, PAUSED, Result
 from eval.tasks import Task
 from tools import GaiaError
 from tools.sandbox.confine import sandbox_level
@@ -105,7 +105,7 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     result.seconds = seconds
     if isinstance(error, AttemptError):
         result.steps = [asdict(step) for step in error.steps]
-        result.flags, result.tool_use = error.flags, ToolUse(**asdict(error.tool_use))
+        result.flags, result.tool_use = error.flags, error.tool_use
         result.input_tokens, result.output_tokens = error.input_tokens, error.output_tokens
     elif not isinstance(error, GaiaError):
         logger.error("Task %s met an unexpected error.", task.task_id, exc_info=error)

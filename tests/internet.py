@@ -43,8 +43,9 @@ def toolbox(question="", task_id=None, **settings):
     """The agent's tools by name, as one attempt has them."""
     config = AgentConfig(**{"leak_guard": bool(question), "contact": "me@example.org"} | settings)
     with GaiaAgent(config, model=Scripted("")) as agent:
-        agent.begin(question, task_id=task_id)
-        yield type("Tools", (), {"agent": agent, **agent.tools})
+        agent.attempt.question.task_id = task_id
+        agent.attempt.restart(question, agent.model)
+        yield type("Tools", (), {"agent": agent.attempt, **agent.tools})
 
 
 class Internet(ThreadingHTTPServer):

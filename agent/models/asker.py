@@ -21,7 +21,7 @@ class Asker:
         self.calls: list[dict[str, str]] = []
 
     def __call__(self, prompt: str, images: Sequence[Any], schema: dict[str, Any] | None) -> str:
-        options = {}
+        options: dict[str, Any] = {}
         if schema:
             described = {"name": "reply", "schema": schema, "strict": True}
             options["response_format"] = {"type": "json_schema", "json_schema": described}

@@ -22,6 +22,11 @@ def text_of(reply: ChatMessage) -> str:
     return str(content or "")
 
 
+def pictures_of(sent: ChatMessage) -> list[Any]:
+    parts = sent.content if isinstance(sent.content, list) else []
+    return [part["image"] for part in parts if part.get("type") == "image"]
+
+
 @dataclass(frozen=True)
 class Details:
     """What a server says about a reply, besides its text. Our models put it in `raw`."""

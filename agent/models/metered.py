@@ -1,10 +1,12 @@
-"""One attempt's view of a model: it counts the tokens, and gives every failure a type."""
+"""One question's view of a model: it counts tokens, records replies and gives failures a type."""
 
+import copy
+import hashlib
 import threading
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from smolagents import ChatMessage, Model
+from smolagents import ChatMessage, Model, TokenUsage
 
 from agent.errors import (
     AttemptError,
@@ -15,7 +17,9 @@ from agent.errors import (
 )
 from agent.models.chat import ChatModel
 from agent.models.info import ModelInfo, info_of
-from agent.models.retry import is_too_long
+from agent.models.messages import Details, details_of, pictures_of, text_of
+from agent.models.retry import OnWait, is_too_long
+from tools.base.record import Record, digest
 
 VARIED_TEMPERATURE = 0.7
 
@@ -24,44 +28,88 @@ VARIED_TEMPERATURE = 0.7
 class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
+    dropped: set[str] = field(default_factory=set)
+    """What a server refused, and was left out of the requests."""
 
 
 class MeteredModel(Model):  # type: ignore[misc]
-    """Wraps any smolagents model, which many attempts may share."""
+    """Wraps any smolagents model, which many questions may share.
 
-    def __init__(self, model: Model, cancel: threading.Event, usage: Usage | None = None) -> None:
-        super().__init__(model_id=getattr(model, "model_id", None) or type(model).__name__)
+    A reply that is already in `record` comes from there, and the model is not asked.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        cancel: threading.Event,
+        usage: Usage | None = None,
+        record: Record | None = None,
+        on_wait: OnWait | None = None,
+    ) -> None:
+        self.wrapped = model
+        super().__init__(model_id=_name_of(model))
         self.usage = usage or Usage()
-        self._model = model
+        self.record = record or Record()
         self._cancel = cancel
+        self._on_wait = on_wait
+        self._label = "question"
         self._sampling: dict[str, float] = {}
 
-    @classmethod
-    def of(cls, model: Model, cancel: threading.Event, usage: Usage) -> "MeteredModel":
-        """`model`, on this bill unless it is on one already."""
-        return model if isinstance(model, cls) else cls(model, cancel, usage)
+    def __getattr__(self, name: str) -> Any:
+        """A subclass of the agent, or a callback, may read the wrapped model's attributes."""
+        if name == "wrapped" or name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(self.wrapped, name)
 
     @property
     def info(self) -> ModelInfo:
-        return info_of(self._model)
-
-    def varied(self) -> "MeteredModel":
-        """For a further attempt. At temperature 0 it would only repeat the first."""
-        varied, model = self.also(self._model), self._model
-        if isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
-            varied._sampling = {"temperature": VARIED_TEMPERATURE}
-        return varied
+        return info_of(self.wrapped)
 
     def also(self, model: Model) -> "MeteredModel":
-        """Another model on the same bill."""
-        return MeteredModel(model, self._cancel, self.usage)
+        """Wrap another model, and count its tokens together with this one's."""
+        other = copy.copy(self)
+        other.wrapped, other.model_id, other._sampling = model, _name_of(model), {}
+        return other
 
-    def generate(self, messages: list[ChatMessage], **options: Any) -> ChatMessage:
+    def for_attempt(self, number: int) -> "MeteredModel":
+        """At temperature 0 a further attempt would only repeat the first, so it gets more."""
+        model, own = self.wrapped, copy.copy(self)
+        own._label = f"attempt {number}"
+        if number > 1 and isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
+            own._sampling = {"temperature": VARIED_TEMPERATURE}
+        return own
+
+    def generate(
+        self, messages: list[ChatMessage], *, in_order: bool = False, **options: Any
+    ) -> ChatMessage:
+        """A recorded reply is found by its request, or by its place if it is `in_order`.
+
+        The steps of an attempt are in order, so that they survive a reworded prompt.
+        """
         check_cancelled(self._cancel)
-        if isinstance(self._model, ChatModel):  # Ours can also stop in the middle of a request.
-            options["cancel"] = self._cancel
+        by_request = self.record.is_kept and not in_order
+        name = f"{self._label}, {_digest_of(messages)}" if by_request else self._label
+        # The record holds a reply's text, and not its native tool calls.
+        entry = None if options.get("tools_to_call_from") else self.record.take("reply", name)
+        if entry:
+            reply = ChatMessage("assistant", entry["text"], raw=Details(**entry["details"]))
+        else:
+            self.record.check_budget()
+            reply = self._request(messages, options | self._sampling)
+            self.record.add("reply", name, entry := _as_entry(reply))
+        reply.token_usage = TokenUsage(entry["input_tokens"], entry["output_tokens"])
+        self.usage.input_tokens += entry["input_tokens"]
+        self.usage.output_tokens += entry["output_tokens"]
+        self.usage.cached_tokens += entry["details"]["cached_tokens"]
+        self.usage.dropped.update(entry["details"]["dropped"])
+        return reply
+
+    def _request(self, messages: list[ChatMessage], options: dict[str, Any]) -> ChatMessage:
+        if isinstance(self.wrapped, ChatModel):  # Ours can also stop in the middle of a request.
+            options |= {"cancel": self._cancel, "on_wait": self._on_wait}
         try:
-            reply = self._model.generate(messages, **options | self._sampling)
+            return self.wrapped.generate(messages, **options)
         except AttemptError:
             raise
         except Exception as error:
@@ -70,7 +118,29 @@ class MeteredModel(Model):  # type: ignore[misc]
                 raise TooLongError(self.model_id, str(error)) from error
             kind = ModelUnavailableError if status in (401, 402) else ModelError
             raise kind(f"{self.model_id} failed: {type(error).__name__}: {error}") from error
-        if reply.token_usage:
-            self.usage.input_tokens += reply.token_usage.input_tokens
-            self.usage.output_tokens += reply.token_usage.output_tokens
-        return reply
+
+
+def _name_of(model: Model) -> str:
+    return getattr(model, "model_id", None) or type(model).__name__
+
+
+def _as_entry(reply: ChatMessage) -> dict[str, Any]:
+    counts = {
+        name: token_count(getattr(reply.token_usage, name, 0))
+        for name in ("input_tokens", "output_tokens")
+    }
+    return {**counts, "text": text_of(reply), "details": asdict(details_of(reply))}
+
+
+def token_count(value: Any) -> int:
+    """Servers have sent 12.5, "12", -1 and nothing at all."""
+    try:
+        return max(round(float(value)), 0)
+    except (TypeError, ValueError, OverflowError):
+        return 0
+
+
+def _digest_of(messages: list[ChatMessage]) -> str:
+    messages = [ChatMessage.from_dict(dict(m)) if isinstance(m, dict) else m for m in messages]
+    pictures = [picture.tobytes() for each in messages for picture in pictures_of(each)]
+    return digest([*map(text_of, messages), hashlib.sha256(b"".join(pictures)).hexdigest()])

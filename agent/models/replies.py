@@ -5,7 +5,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 MAX_BLOCKS = 10
@@ -32,6 +32,8 @@ class Reply:
 
     thought: str
     code: str | None
+    is_cut_off: bool = False
+    """Whether the limit on output ended the reply before its code was complete."""
 
     @property
     def is_only_a_plan(self) -> bool:
@@ -47,9 +49,18 @@ def drop_reasoning(text: str) -> str:
     return _REASONING_START.split(_REASONING_END.split(text)[-1], maxsplit=1)[0].strip()
 
 
-def parse_reply(text: str) -> Reply:
+def parse_reply(text: str, finish_reason: str | None = None) -> Reply:
     """Keep the first block of code. Whatever follows it was written without seeing its output."""
     text = drop_reasoning(text)
+    reply = _parse(text)
+    if finish_reason != "length":
+        return reply
+    last_line = re.escape((reply.code or "").rpartition("\n")[2].strip())
+    is_closed = reply.code and re.search(rf"{last_line}\s*(?:```|</code>)", text)
+    return reply if is_closed else replace(reply, is_cut_off=True)
+
+
+def _parse(text: str) -> Reply:
     # A quoted table in a bare fence, or `<code>df</code>` in a sentence, is not the code to run.
     blocks = list(islice(_blocks(text), MAX_BLOCKS))
     if block := next((block for block in blocks if block[2]), blocks[0] if blocks else None):
@@ -85,7 +96,7 @@ def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
         else:
             body = _fenced(rest)
         position = opening.end() + len(body) + len("```")
-        code = textwrap.dedent(_mend(body)).strip()
+        code = textwrap.dedent(_trim(body)).strip()
         if code and (opening["language"] or "").lower() in _PYTHON:
             start = len(text[: opening.start()].rstrip().removesuffix("<code>"))
             marked = opening["language"] or (opening["tag"] and "\n" in body)
@@ -103,7 +114,7 @@ def _fenced(rest: str) -> str:
     return bodies[0] if bodies else rest
 
 
-def _mend(body: str) -> str:
+def _trim(body: str) -> str:
     """Remove what follows the code in a block that was never closed, or was marked twice."""
     cut = _CUT_OFF_END.sub("", _OBSERVATION.split(body)[0].rstrip())
     cut = re.sub(r"\A\s*<code>|</code>\Z", "", cut)

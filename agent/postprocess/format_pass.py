@@ -22,13 +22,18 @@ MAX_DRAFT = 4_000
 
 
 def final_format_pass(
-    question: str, raw_answer: str, model_id: str | None = None, *, model: Model | None = None
+    question: str,
+    raw_answer: str,
+    model_id: str | None = None,
+    *,
+    model: Model | None = None,
+    reraise: tuple[type[Exception], ...] = (),
 ) -> str:
-    """Ask a model to put the draft `raw_answer` into GAIA's form. Never raises.
+    """Ask a model to put the draft `raw_answer` into GAIA's form.
 
-    The reply is used only if it can be derived from the draft. Otherwise, and on any failure,
-    the draft comes back and the reason is logged. `model` beats `model_id`; with neither, the
-    configured model is used.
+    The reply is used only if it can be derived from the draft. Otherwise, and on any error that
+    is not in `reraise`, the draft comes back and the reason is logged. `model` overrides
+    `model_id`. With neither, the configured model is used.
     """
     draft = raw_answer if isinstance(raw_answer, str) else strip_answer(question, raw_answer)
     if not draft.strip():
@@ -42,6 +47,8 @@ def final_format_pass(
         if is_faithful(question, coerce_answer(question, draft), coerce_answer(question, reply)):
             return reply
         logger.info("The format pass kept the draft: its reply %r does not follow from it.", reply)
+    except reraise:
+        raise
     except Exception as error:
         logger.warning("The format pass kept the draft: %s", error)
     return draft

@@ -23,8 +23,14 @@ class Stages:
     final: str
 
 
-def postprocess(question: str, raw: Any, config: AgentConfig, model: Model | None) -> Stages:
-    """With no `model`, the format pass makes no call."""
+def postprocess(
+    question: str,
+    raw: Any,
+    config: AgentConfig,
+    model: Model | None,
+    reraise: tuple[type[Exception], ...] = (),
+) -> Stages:
+    """With no `model`, the format pass makes no call. Of its errors, `reraise` are raised."""
     if not config.postprocess:
         text = "" if raw is None else str(raw)
         return Stages(text, text, text or UNKNOWN)
@@ -32,7 +38,7 @@ def postprocess(question: str, raw: Any, config: AgentConfig, model: Model | Non
     if admits_defeat(question, stripped):
         formatted = UNKNOWN
     elif model is not None and _is_worth_a_call(question, stripped, config.format_pass):
-        formatted = final_format_pass(question, stripped, model=model)
+        formatted = final_format_pass(question, stripped, model=model, reraise=reraise)
     return Stages(stripped, formatted, coerce_answer(question, formatted) or UNKNOWN)
 
 

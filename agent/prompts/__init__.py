@@ -19,6 +19,8 @@ _JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
 _JINJA.globals["installed_packages"] = installed_packages
 _VARIABLES = {
     "system": {"tools", "managed_agents", "instructions", "brief"},
+    "steps_left": {"count"},
+    "step_limit": {"task"},
     "task": {"question", "attachment"},
     "observation": {"printed", "error"},
     "objection": {"answer", "reason"},
@@ -35,15 +37,38 @@ class Prompt(BaseModel):
     task: str
     observation: str
     no_code: str
+    cut_off: str
     objection: str
     repeated: str
     plan: str
     after_plan: str
     steps_left_out: str
+    steps_left: str
     step_limit: str
     code_only: bool
-    preview_chars: int
-    observation_chars: int
+    preview_chars: int | None
+    observation_chars: int | None
+    history_tokens: int | None
+
+    def as_templates(self) -> dict[str, Any]:
+        """A new `prompt_templates`, with the keys that smolagents has."""
+        return {
+            "system_prompt": self.system,
+            "planning": {
+                "initial_plan": self.plan,
+                "update_plan_pre_messages": "",
+                "update_plan_post_messages": self.plan,
+            },
+            "managed_agent": {"task": "{{ task }}", "report": "{{ final_answer }}"},
+            "final_answer": {"pre_messages": "", "post_messages": self.step_limit},
+        }
+
+
+class Named(list[Any]):
+    """Tools or agents for a template. Ours loop over a list, and smolagents' over `.values()`."""
+
+    def values(self) -> list[Any]:
+        return self
 
 
 def load_prompt(name: str) -> Prompt:
@@ -91,7 +116,7 @@ def load_yaml(name: str) -> dict[str, Any]:
 def render(template: str, **variables: Any) -> str:
     try:
         return _compiled(template).render(**variables).strip()
-    except jinja2.UndefinedError as error:
+    except (jinja2.UndefinedError, jinja2.TemplateSyntaxError) as error:
         raise InputError(f"The prompt cannot be filled in: {error}.") from error
 
 

@@ -165,6 +165,8 @@ observation: |
   {% endif %}
 no_code: Reply with a ```python block that calls final_answer(...).
 objection: "final_answer({{ answer }}) looks wrong. {{ reason }} Write new code."
+cut_off: That was too long. Reply with a short ```python block that calls final_answer(...).
+steps_left: ""
 step_limit: No steps are left. Call final_answer now with your best answer.
 code_only: true
 preview_chars: 1000

@@ -81,6 +81,11 @@ observation: |
 
 no_code: Your reply had no code. Write one ```python block. To finish, call final_answer(...) in it.
 
+# Said when a reply reached the model's limit on output before its code was complete.
+cut_off: >-
+  Your reply was cut off at the length limit, so no code was run. Think less, and write shorter
+  code. Split long work over several steps.
+
 # Can use: answer, reason.
 objection: >-
   The answer {{ answer }} was not accepted yet. {{ reason }} Check it, with code if you can, and
@@ -97,6 +102,10 @@ after_plan: Go on, with one code block.
 # Can use: count. It stands for the oldest steps when the context has no room for them.
 steps_left_out: "(Your first {{ count }} steps are left out here. Their variables and files remain.)"
 
+# Can use: count. Said after each of the last few steps.
+steps_left: >-
+  Steps left: {{ count }}. Finish the work that matters most, and call final_answer in time.
+
 # Said at the limit on steps, time or tokens.
 step_limit: >-
   No steps are left. Call final_answer now with your best answer so far, in the form that the
@@ -104,5 +113,8 @@ step_limit: >-
 
 # Whether the embedded model is held to a reply that is one code block and nothing else.
 code_only: false
-preview_chars: 2000
-observation_chars: 10000
+
+# Unset, these follow from the model's context. docs/long-tasks.md has the sizes.
+preview_chars: null
+observation_chars: null
+history_tokens: null

@@ -22,6 +22,7 @@ from agent.models.metered import MeteredModel
 from agent.models.remote import hub_token
 from agent.models.replies import drop_reasoning
 from tools.base.errors import InputError, MediaModelError
+from tools.base.record import digest
 from tools.base.workspace import Workspace
 from tools.files.document import Document, Source
 from tools.files.parse import parse_to_json
@@ -35,7 +36,7 @@ class FileReader:
     def __init__(
         self,
         config: AgentConfig,
-        model: Model,
+        model: MeteredModel,
         workspace: Workspace,
         cancel: threading.Event,
         check: Callable[[], None],
@@ -50,7 +51,7 @@ class FileReader:
         self._reader = Reader(
             self._parse, self._transcribe, self._ask if config.vision_model else None
         )
-        self._pictures: list[str] = []
+        self.pictures: list[str] = []
         self._sent_picture = False
 
     @property
@@ -75,13 +76,13 @@ class FileReader:
         path, folder = self._workspace.resolve(name), self._workspace.root
         source = Source(path, folder, page_numbers(pages), seconds_in(times), look)
         document = self._reader.read(source, question, listen)
-        self._pictures += [each for each in document.pictures if each not in self._pictures]
+        self.pictures += [each for each in document.pictures if each not in self.pictures]
         return document
 
     def take_pictures(self) -> list[Image]:
         from tools.media.image import decode
 
-        pictures, self._pictures = self._pictures[-MAX_PICTURES:], []
+        pictures, self.pictures = self.pictures[-MAX_PICTURES:], []
         self._sent_picture |= bool(pictures)
         return list(map(decode, pictures))
 
@@ -142,7 +143,8 @@ class FileReader:
         for start in range(0, math.ceil(seconds), CHUNK_SECONDS):
             sound = self.call(path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start))
             with _optional_model():
-                heard = transcribe_hosted(self._config, sound, self._cancel)
+                request = partial(transcribe_hosted, self._config, sound, self._cancel)
+                heard = self._model.record.once("speech", digest(sound), request)
             lines += [(start + time, text) for time, text in heard]
         return speech.timed(lines)
 
@@ -157,7 +159,7 @@ class FileReader:
     def _vision_model(self) -> Model:
         settings = {"model": self._config.vision_model, "vision": True}
         model = choose_model(self._config.model_copy(update=settings))
-        return self._model.also(model) if isinstance(self._model, MeteredModel) else model
+        return self._model.also(model)
 
 
 @contextmanager

@@ -84,7 +84,7 @@ def test_a_changed_setting_is_named_and_no_secret_is_stored(command, tmp_path, m
     monkeypatch.setenv("GAIA_AGENT_MAX_STEPS", "3")
     done = cli(*command)
     assert (done.returncode, done.stdout) == (2, "")
-    assert "max_steps was 15 and is now 3" in done.stderr
+    assert "max_steps was 40 and is now 3" in done.stderr
 
 
 def test_the_samples_score_is_never_taken_for_gaias(provider):

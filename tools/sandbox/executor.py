@@ -138,16 +138,22 @@ class SandboxExecutor:
         try:
             if call["tool"] not in self._tools:
                 raise InputError("This tool is no longer available.")
-            args, kwargs = decode(call["arguments"])
-            with self.meter():
-                value = self._tools[call["tool"]](*args, **kwargs)
+            value = self._invoke(call["tool"], call["arguments"])
             # The child may not be able to import a subclass of str.
             return {"value": _pickle(str(value) if isinstance(value, str) else value)}
         except self._fatal:
             raise
         except Exception as error:
-            kind = "" if isinstance(error, GaiaError) else f"{type(error).__name__}: "
-            return {"error": f"{call['tool']}: {kind}{error}"}
+            return {"error": f"{call['tool']}: {describe_error(error)}"}
+
+    def _invoke(self, name: str, arguments: Any) -> Any:
+        args, kwargs = decode(arguments)
+        with self.meter():
+            return self._tools[name](*args, **kwargs)
+
+
+def describe_error(error: Exception) -> str:
+    return str(error) if isinstance(error, GaiaError) else f"{type(error).__name__}: {error}"
 
 
 class _Pickler(pickle.Pickler):

@@ -146,7 +146,7 @@ def test_the_deadline_covers_a_dripping_reply_and_all_redirects(internet):
 def test_cancelling_ends_the_wait(internet):
     internet.serve("a.example/drip", Http(body="x" * 10_000, drip=0.05))
     with toolbox() as tools, pytest.raises(CancelledError):
-        threading.Timer(0.2, tools.agent.ledger.cancel.set).start()
+        threading.Timer(0.2, tools.agent.limits.cancel.set).start()
         tools.visit_page("http://a.example/drip")
 
 
