@@ -1,15 +1,16 @@
 """When a final answer is sent back to the model. No check knows the right answer."""
 
-import ast
 import re
+import unicodedata
 from typing import Any
 
+from agent.evidence import is_reasoned, is_seen, is_typed_in
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.dates import asked_layout, dates_in
+from agent.postprocess.dates import dates_in
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
-from agent.postprocess.numbers import as_number, numbers_in, roundings
+from agent.postprocess.numbers import numbers_in
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import words
 from agent.postprocess.wording import wants
@@ -44,14 +45,17 @@ class AnswerCheck:
         """Add to the evidence, which is all that the model has seen apart from the question."""
         self._evidence.append(shown)
 
-    def doubt(self, value: Any, code: str, *, saw_picture: bool) -> str | None:
+    def doubt(
+        self, value: Any, code: str, thought: str, *, saw_picture: bool, strict: bool
+    ) -> str | None:
         """The reason to send `value` back, if there is one and nothing has been sent back yet."""
         if self.has_doubted:
             return None
+        question, evidence = self._question, "\n".join(self._evidence)
         if saw_picture:  # What the model saw there is in no text.
-            reason = wrong_type(self._question, value)
+            reason = wrong_type(question, value, "" if strict else thought)
         else:
-            reason = objection(self._question, value, code, "\n".join(self._evidence))
+            reason = objection(question, value, code, evidence, thought, strict=strict)
         self.has_doubted, self._first = bool(reason), value
         return reason
 
@@ -64,22 +68,30 @@ class AnswerCheck:
         return self._first if is_worse or not text or admits_defeat(question, text) else value
 
 
-def objection(question: str, value: Any, code: str, evidence: str) -> str | None:
+def objection(
+    question: str, value: Any, code: str, evidence: str, thought: str = "", *, strict: bool = True
+) -> str | None:
     """Why `value`, which `code` passed to `final_answer`, is doubtful; None if it is not.
 
-    `evidence` is all that the model has seen apart from the question: the attachment's
-    preview and what its code printed.
+    `evidence` is the attachment's preview and what the model's code printed. A small model
+    often invents an answer, so the `strict` check wants a typed one to be in that text. A strong
+    model also translates, counts and concludes, so otherwise only a bare guess is sent back.
     """
-    return (
-        wrong_type(question, value)
-        or _out_of_order(question, value)
-        or _unsupported(question, value, code, evidence)
-    )
+    context = "" if strict else f"{thought}\n{evidence}"
+    if reason := wrong_type(question, value, context) or _out_of_order(question, value, strict):
+        return reason
+    text = _as_text(question, value)
+    if not is_typed_in(code) or admits_defeat(question, text) or is_seen(question, text, evidence):
+        return None
+    if not strict and is_reasoned(question, text, evidence, thought, code):
+        return None
+    return "You typed it in, but it is not in the question or in any output."
 
 
-def wrong_type(question: str, value: Any) -> str | None:
+def wrong_type(question: str, value: Any, context: str = "") -> str | None:
+    """A number counts as a name if `context` uses it as one, as in "platform 4"."""
     asked = demands(question)
-    text = coerce_answer(question, strip_answer(question, value))
+    text = _as_text(question, value)
     items = value if isinstance(value, list) else [value]
     if not text:
         return "The answer is empty."
@@ -102,86 +114,36 @@ def wrong_type(question: str, value: Any) -> str | None:
     if isinstance(value, int | float) and not re.search(r"(?i)\b(?:id|number(?! of))\b", question):
         if _A_NAME.search(asked.request):
             return "The question asks for a name, and that is a number."
-        if winner := _THE_WINNER.search(asked.request):
+        winner = _THE_WINNER.search(asked.request)
+        if winner and not _is_label(winner[1], text, context):
             return f"The question asks which {winner[1]}, and that is a number."
     return None
 
 
-def _out_of_order(question: str, value: Any) -> str | None:
+def _out_of_order(question: str, value: Any, strict: bool) -> str | None:
     """It is sent back, since only the model knows what the items should be sorted by."""
     separator = demands(question).separator or ","
-    items = split_items(coerce_answer(question, strip_answer(question, value)), separator[0])
+    items = split_items(_as_text(question, value), separator[0])
     if len(items) < 2 or not wants(question, "alphabeti") or not asks_sorted(question):
         return None
-    surnames = [item.rpartition(" ")[2] for item in items]
-    if is_sorted_as_asked(question, items) or is_sorted_as_asked(question, surnames):
+    forms = [items, [item.rpartition(" ")[2] for item in items]]  # The second is by surname.
+    forms += [] if strict else [list(map(_sort_form, form)) for form in forms]
+    if any(is_sorted_as_asked(question, form) for form in forms):
         return None
     return "The question asks for alphabetical order. Use sorted([...])."
 
 
-def _unsupported(question: str, value: Any, code: str, evidence: str) -> str | None:
-    text = coerce_answer(question, strip_answer(question, value))
-    if not _is_literal(code) or admits_defeat(question, text):
-        return None
-    if demands(question).yes_no:  # A verdict is drawn from evidence, and seldom printed in it.
-        supported = bool(evidence.strip())
-    else:
-        seen = f"{question}\n{evidence}"
-        supported = (
-            _appears(text, seen)
-            or _is_seen_date(question, text, seen)
-            or all(_appears(part, seen) for part in re.split("[,;]", text))
-        )
-    return None if supported else "You typed it in, but it is not in the question or in any output."
+def _sort_form(item: str) -> str:
+    """The item as an index sorts it: "The Étang" comes under E."""
+    bare = re.sub(r"(?i)^(?:the|an?) ", "", unicodedata.normalize("NFKD", item))
+    return "".join(filter(str.isalnum, bare))
 
 
-def _is_literal(code: str) -> bool:
-    """Whether the model typed its answer rather than computed it: `x = 7; final_answer(x)` too."""
-    tree = ast.parse(code)
-    # A call inside an `if` or a loop was chosen by the code.
-    for statement in tree.body:
-        match statement:
-            case ast.Expr(ast.Call(ast.Name("final_answer"), args, keywords)):
-                arguments = [*args, *(keyword.value for keyword in keywords)]
-                calls = [
-                    n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == "final_answer"
-                ]
-                return len(calls) == 1 and all(_is_constant(_assigned(a, tree)) for a in arguments)
-    return False
+def _is_label(noun: str, number: str, context: str) -> bool:
+    return bool(
+        re.search(rf"(?i)\b{noun}\W{{1,3}}(?:no\. |number )?{re.escape(number)}\b", context)
+    )
 
 
-def _assigned(node: ast.expr, tree: ast.Module) -> ast.expr:
-    """What a name stands for, if it is only assigned once and then passed on."""
-    if isinstance(node, ast.Name):
-        uses = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == node.id]
-        for statement in tree.body:
-            if (
-                isinstance(statement, ast.Assign)
-                and statement.targets[0] in uses
-                and len(uses) == 2
-            ):
-                return statement.value
-    return node
-
-
-def _is_constant(node: ast.expr) -> bool:
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return False
-    return True
-
-
-def _is_seen_date(question: str, text: str, seen: str) -> bool:
-    layout = asked_layout(question) or "%Y-%m-%d"
-    return any(day in dates_in(text) or day.strftime(layout) == text for day in dates_in(seen))
-
-
-def _appears(text: str, seen: str) -> bool:
-    """Whether `text` is in `seen`, allowing for case, punctuation and rounding."""
-    text = text.strip()
-    if (number := as_number(text)) is not None:
-        decimals = len(text.partition(".")[2])
-        found = {*numbers_in(seen), *numbers_in(re.sub(r"[,-]", " ", seen))}
-        return any(number in roundings(other, decimals) for other in found)
-    return f" {' '.join(words(text))} " in f" {' '.join(words(seen))} " or text in seen
+def _as_text(question: str, value: Any) -> str:
+    return coerce_answer(question, strip_answer(question, value))

@@ -146,7 +146,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         if not self._act(step):
             yield ActionOutput(step.action_output, is_final_answer=False)
             return
-        self._check(step)
+        self._check(step, reply.thought)
         yield ActionOutput(self.attempt.check.better_of(step.action_output), is_final_answer=True)
 
     def _ask(self, last_words: str = "", *, for_code: bool = True) -> ChatMessage:
@@ -231,13 +231,18 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self._failures.add(failure)
         return known
 
-    def _check(self, step: ActionStep) -> None:
+    def _check(self, step: ActionStep, thought: str) -> None:
         """Fail the step, with the reason, if its final answer is to be sent back."""
         value, attempt = step.action_output, self.attempt
         super()._validate_final_answer(value)
+        strict = self.prompt.strict_checks or self.prompt.code_only
         if self.config.answer_checks and (
             reason := attempt.check.doubt(
-                value, step.code_action, saw_picture=attempt.files.saw_picture
+                value,
+                step.code_action,
+                thought,
+                saw_picture=attempt.files.saw_picture,
+                strict=strict,
             )
         ):
             told = render(self.prompt.objection, answer=shorten(repr(value), 200), reason=reason)

@@ -46,6 +46,7 @@ class Prompt(BaseModel):
     steps_left: str
     step_limit: str
     code_only: bool
+    strict_checks: bool
     preview_chars: int | None
     observation_chars: int | None
     history_tokens: int | None

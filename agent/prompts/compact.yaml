@@ -169,5 +169,6 @@ cut_off: That was too long. Reply with a short ```python block that calls final_
 steps_left: ""
 step_limit: No steps are left. Call final_answer now with your best answer.
 code_only: true
+strict_checks: true
 preview_chars: 1000
 observation_chars: 1500

@@ -114,6 +114,10 @@ step_limit: >-
 # Whether the embedded model is held to a reply that is one code block and nothing else.
 code_only: false
 
+# Whether a typed answer must be in the question or in an output. If false, it may also be
+# reasoned from them. code_only leaves no room for reasoning, and so turns this on too.
+strict_checks: false
+
 # Unset, these follow from the model's context. docs/long-tasks.md has the sizes.
 preview_chars: null
 observation_chars: null

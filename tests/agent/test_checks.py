@@ -1,8 +1,14 @@
-import pytest
+from pathlib import Path
 
+import pytest
+import yaml
+
+from agent import AgentConfig, GaiaAgent
 from agent.checks import objection
+from tests.helpers import Scripted, code, final
 
 COMPUTED = "final_answer(result)"
+CASES = yaml.safe_load((Path(__file__).parents[1] / "data/answer_check_cases.yaml").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -87,3 +93,44 @@ def test_a_list_that_is_not_in_the_order_asked_for(question, value, doubted):
 def test_a_verdict_needs_some_evidence():
     assert objection("Is 91 prime?", "Yes", "final_answer('Yes')", "")
     assert not objection("Is 91 prime?", "No", "final_answer('No')", "[7, 13]")
+
+
+def check(case, strict):
+    source = case.get("code", f"final_answer({case['answer']!r})")
+    seen, thought = case.get("seen", ""), case.get("thought", "")
+    return objection(case["question"], case["answer"], source, seen, thought, strict=strict)
+
+
+@pytest.mark.parametrize("name", CASES["accepted"])
+def test_only_the_strict_check_doubts_a_reasoned_answer(name):
+    assert check(CASES["accepted"][name], strict=False) is None
+    assert check(CASES["accepted"][name], strict=True)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("name", CASES["sent_back"])
+def test_a_guess_is_always_sent_back(name, strict):
+    assert check(CASES["sent_back"][name], strict)
+
+
+@pytest.mark.parametrize("seen", ["1e999 2e-999 0", "9" * 5000 + " 7", "0 0.0", "-5 5"])
+def test_extreme_numbers_in_the_evidence(seen):
+    assert objection("What is the total?", 4321.5, "final_answer(4321.5)", seen, strict=False)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "thought", "flags"),
+    [
+        ("full", "Reiher is German for heron.", []),
+        ("full", "I am guessing.", ["sent_back"]),
+        ("compact", "Reiher is German for heron.", ["sent_back"]),
+        ("strict.yaml", "Reiher is German for heron.", ["sent_back"]),
+    ],
+)
+def test_the_prompt_and_the_thought_decide(prompt, thought, flags):
+    Path("strict.yaml").write_text("strict_checks: true", encoding="utf-8")
+    model = Scripted(
+        code("print('Das Wappen zeigt einen Reiher.')"), f"{thought}\n{final(repr('heron'))}"
+    )
+    answer = GaiaAgent(AgentConfig(prompt=prompt), model=model).answer("Which bird is shown?")
+    assert (answer.final, answer.flags) == ("heron", flags)
