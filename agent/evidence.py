@@ -20,6 +20,8 @@ _EXPLANATION_WORDS = 8  # A shorter thought only announces the answer.
 _PUZZLE_WORDS = 15  # A shorter question has no room for the facts that its answer needs.
 _MENTAL_DIGITS = 4  # Longer results of mental arithmetic are often wrong.
 _RECENT_NUMBERS = 30
+_ITEM_CHARS = 5  # About the least text that one counted thing takes.
+_LARGEST_COUNT = 50  # Of things that a model counts reliably without code.
 
 
 def is_seen(question: str, answer: str, evidence: str) -> bool:
@@ -56,6 +58,8 @@ def is_reasoned(question: str, answer: str, evidence: str, thought: str, code: s
         return True
     if number is not None and len(number.normalize().as_tuple().digits) > _MENTAL_DIGITS:
         return False
+    if re.search(r"[A-Z][a-z]+ [A-Z][a-z]", answer):  # No puzzle leads to a name that it lacks.
+        return False
     holds_facts = len(words(question)) >= _PUZZLE_WORDS or len(numbers_in(question)) > 1
     return holds_facts and is_explained and ("=" in thought or _has(thought, "inference"))
 
@@ -65,6 +69,8 @@ def _has(text: str, wording: str) -> bool:
 
 
 def _admits_guess(thought: str) -> bool:
+    if _has(thought, "found_nothing") and _has(thought, "unsure"):
+        return True
     return any(
         affirmed(_WORDING["admits_guess"], lower(sentence))
         and not affirmed(_WORDING["checked_guess"], lower(sentence))
@@ -86,10 +92,12 @@ def _terms(text: str) -> set[str | Decimal]:
 
 
 def _is_one_step_away(number: Decimal, question: str, found: str) -> bool:
-    """Whether it could be a count of the items found, or one operation on recent numbers."""
+    """Whether it could be a count, a number in another notation, or one operation's result."""
     decimals = max(-int(number.as_tuple().exponent), 0)
-    items = len(re.split(r"\n|[,;\u3001]| and ", found))
-    if not decimals and 0 <= number <= min(items, 100):
+    if not decimals and 0 <= number <= min(len(found) // _ITEM_CHARS, _LARGEST_COUNT):
+        return True
+    digits = "".join(map(str, number.as_tuple().digits)).rstrip("0")
+    if len(digits) > 3 and digits in re.sub(r"(?<=\d)\D(?=\d)", "", found):  # 1.234,5 or 12億34
         return True
     recent = numbers_in(found[-5000:])[-_RECENT_NUMBERS:]
     given = {each for each in [*recent, *numbers_in(question)[:10]] if 0 < abs(each) < 10**18}

@@ -9,6 +9,11 @@ admits_guess: ["guess(?:ing)?", "from (?:my )?(?:own )?memory", "i (?:seem to )?
 checked_guess: ["confirm\\w*", "verif\\w+", "match(?:es|ed)", "agrees?", rather than, instead of,
   "(?:earlier|first|initial|previous) guess", was wrong]
 
+# A thought that has both of these admits a guess too.
+found_nothing: ["(?:could|can|did) ?n[o']t (?:find|confirm|access|open|verify)", "unable to \\w+",
+  "does ?n[o']t (?:say|give|mention)"]
+unsure: [probably, likely, maybe, perhaps, plausible, "i (?:think|believe)", go with]
+
 # A line of output that starts with one of these says that something failed.
 failure: ['\w*(?:error|exception)', traceback, "(?:request |search |download )?failed",
   "(?:could|can) ?n[o']t", unable to, "(?:http )?[45]\\d\\d (?:client|server|not|forbidden)",
@@ -18,7 +23,7 @@ failure: ['\w*(?:error|exception)', traceback, "(?:request |search |download )?f
 
 # A question with one of these needs a source that is not in the question.
 needs_source: ["https?", www, according to, wikipedia, website, "web ?page", online, youtube, video,
-  article, paper, journal, published, database, "as of", "attach(?:ed|ment)"]
+  article, "paper (?:by|on|about|from|titled)", journal, published, database, "as of", "attach(?:ed|ment)"]
 
 # A question with one of these needs only knowledge of a language.
 asks_translation: ["translat\\w+", "how (?:do|would) you say", "(?:opposite|antonym|synonym|plural) of",

@@ -54,6 +54,23 @@ accepted:
     question: How many authors does the paper have?
     seen: "Authors: Ana Ruiz, Ben Oak, Cy Dunn and Di Fell"
     answer: 4
+  counted in running text:
+    question: How many stops lie between Ash and Elm?
+    seen: Ash - Birch - Cedar - Dale - Elm
+    thought: Birch, Cedar, Dale.
+    answer: 3
+  decimal comma:
+    question: What were the sales in 2020?
+    seen: "Umsatz 2020: 1.234.567,89 EUR"
+    answer: 1234567.89
+  Japanese units:
+    question: What was the revenue in yen?
+    seen: 売上高 12億3400万円
+    answer: 1234000000
+  puzzle about paper:
+    question: A paper strip is folded in half three times and then cut once through the middle. How many pieces are there?
+    thought: Three folds make eight layers, so one cut gives nine pieces.
+    answer: 9
   none found:
     question: How many of the listed ships were built in Leith?
     seen: "Petrel, Glasgow\nFulmar, Dundee"
@@ -186,6 +203,15 @@ sent_back:
     question: Which architect designed the concert hall that opened in the capital in the year after the great flood?
     thought: I recall that the hall opened in 1954, so it was by Alan Reed.
     answer: Alan Reed
+  recalled in the form of reasoning:
+    question: Which film, by the director who later made a trilogy about a lighthouse, won the festival's top prize in 1994?
+    thought: That director is Alan Reed, so the film must be Cold Harbour.
+    answer: Cold Harbour
+  not found and unsure:
+    question: Who was the ship's cook in 1911?
+    seen: The Petrel sailed from Leith.
+    thought: I couldn't find the name anywhere. It is probably Olsen.
+    answer: Olsen
   every look-up failed:
     question: What is the accession number of the museum's oldest map?
     seen: "web_search: No hits for 'oldest map'.\nHTTPError: 403 Forbidden\nNone\n[]"
