@@ -13,7 +13,7 @@ from typing import Any
 from tools.base.errors import InputError
 from tools.base.text import read_text
 from tools.files import delimited
-from tools.files.grid import header_index
+from tools.files.tables.header import header_index
 
 Rows = Iterator[tuple[str, dict[str, Any]]]
 

@@ -1,6 +1,8 @@
 """Explain an exception from a reader: is the file damaged, or does the reader have a bug?"""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tools.base.errors import InputError, ReaderError
@@ -37,6 +39,21 @@ def explain(error: Exception, name: str) -> InputError:
         f"A bug in gaia-agent stopped it from reading {name} ({cause}, in {module}, line {line}).",
         f"{_OTHER_WAY} Please report the bug.",
     )
+
+
+@contextmanager
+def reported_in(failures: list[str], part: str) -> Iterator[None]:
+    """A failure inside costs only this `part` of a file, and a sentence in `failures` says so.
+
+    A limit that is passed still stops the whole file.
+    """
+    try:
+        yield
+    except (InputError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        cause = explain(error, "it").problem
+        failures.append(f"({part} could not be read: {cause.rstrip('.')}.)")
 
 
 def _is_library(file: Path) -> bool:

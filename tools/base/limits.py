@@ -10,6 +10,7 @@ MAX_NESTING = 4
 MAX_PAGES = 10_000
 MAX_PIXELS = 150_000_000
 MAX_CELLS = 10_000_000
+MAX_CSV_CELLS = 20_000_000
 MAX_SECONDS = 6 * 3600
 
 # OCR takes seconds a picture, so one call reads this many and says how to get the rest.

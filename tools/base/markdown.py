@@ -2,10 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 
+_MAX_PADDING = 10_000  # Empty cells, beyond ten for each real one.
+_BAR = "\\|"
+
 
 def markdown_table(rows: Iterable[Sequence[str]]) -> str:
-    """A table whose first row is its header."""
-    cells = [[" ".join(cell.replace("|", "\\|").split()) for cell in row] for row in rows]
-    width = max(map(len, cells), default=0)
-    lines = ["| " + " | ".join([*row, *[""] * (width - len(row))]) + " |" for row in cells]
-    return "\n".join([*lines[:1], "|" + "---|" * width, *lines[1:]]) if lines else ""
+    """A table whose first row is its header.
+
+    Short rows are padded, unless one very long row would multiply the table's size that way.
+    """
+    lines, lengths = [], []
+    for row in rows:
+        lines.append("".join([f" {' '.join(cell.replace('|', _BAR).split())} |" for cell in row]))
+        lengths.append(len(row))
+    if not lines:
+        return ""
+    width = max(lengths)
+    padded = len(lines) if width * len(lines) <= 10 * sum(lengths) + _MAX_PADDING else 1
+    for index, length in enumerate(lengths):
+        lines[index] = f"|{lines[index]}{'  |' * (width - length) * (index < padded)}"
+    lines.insert(1, "|" + "---|" * width)
+    return "\n".join(lines)

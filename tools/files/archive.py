@@ -33,7 +33,7 @@ def read(source: Source) -> Document:
     members = [replace(source, path=path, depth=source.depth + 1) for path in _unpack(source)]
     listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
     sections, parts = [listing], [listing]
-    loads: dict[str, str] = {}
+    loads: dict[str, Document] = {}
     scanned = 0
     # Fewer at each level, or a small bomb of archives in archives would multiply.
     for member in members[: MEMBERS_READ if source.depth == 0 else 2]:
@@ -47,9 +47,12 @@ def read(source: Source) -> Document:
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
         if document.load:  # The first table becomes df, and the first JSON file data.
-            loads.setdefault(document.load.partition(" = ")[0], document.load)
+            loads.setdefault(document.load.partition(" = ")[0], document)
     kind = f"archive of {len(members)} files, already unpacked"
-    return Document("\n\n".join(sections), kind, "\n".join(loads.values()), parts)
+    load = "\n".join(each.load for each in loads.values())
+    note = " ".join(each.note for each in loads.values() if each.note)
+    notable = any(each.notable for each in loads.values())
+    return Document("\n\n".join(sections), kind, load, parts, note=note, notable=notable)
 
 
 def _unpack(source: Source) -> list[Path]:

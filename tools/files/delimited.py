@@ -1,86 +1,139 @@
-"""CSV and TSV. Every cell stays text, so `007` keeps its zeros."""
+"""CSV and its relatives. In the text every cell stays as it is, so `007` keeps its zeros."""
 
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from tools.base import limits
 from tools.base.markdown import markdown_table
-from tools.base.text import decode
+from tools.base.text import read_text
 from tools.files.document import PART_CHARS, Document, Source
-from tools.files.frames import pandas_call, pandas_options
-from tools.files.grid import header_index, is_data
+from tools.files.tables.grid import Grid, Row, filled_rows
+from tools.files.tables.header import column_names, find_header, names_figures
+from tools.files.tables.load import first_rows, with_frames
+from tools.files.tables.split import sections
+from tools.files.tables.table import find_tables
 
-# 1,5 and 0,375 and 1.234,56 can only be decimals. 1,250 could be either.
-_DECIMAL_COMMA = re.compile(r"-?(?:[\d.]+,(?:\d\d?|\d{4,})|0,\d+|\d+\.\d{3},\d+)")
+FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*[\w-]*[ \t]*$")
+_MARKDOWN_RULE = re.compile(r"(?m)^ *\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *$")
+# Where cells are parted by semicolons, 1.500 is as often 1500 as 1.5.
+_DECIMAL_MARKS = {";": ","}
 
 
 def read(source: Source) -> Document:
-    text, encoding = decode(source.path)
-    rows, options = read_rows(text)
-    start = header_index(rows)
-    titles = [" ".join(row).strip() for row in rows[:start] if any(row)]
-    table = [row for row in rows[start:] if "".join(row).strip()] or [[""]]
-    if start:
-        options["skiprows"] = start
-    if not encoding.startswith(("utf-8", "ascii")):
-        options["encoding"] = encoding
-    if is_data(table[0]):
-        options["names"] = [f"column{n}" for n in range(1, len(table[0]) + 1)]
-        table.insert(0, options["names"])
-    header, *body = table
-    if any(len(row) > len(header) for row in body):
-        options["index_col"] = False  # Or a separator at each line's end shifts every column.
-    if "sep" in options and any(_DECIMAL_COMMA.fullmatch(cell) for row in body for cell in row):
-        options["decimal"] = ","
-    options |= pandas_options(header, body, options.get("decimal", "."))
-
-    file, imports = repr(source.name), "import pandas as pd"
-    if not encoding.startswith("utf-16") and b"\0" in source.path.read_bytes():
-        file = f"io.BytesIO(open({file}, 'rb').read().replace(bytes(1), b''))"  # Drop the padding.
-        imports = f"import io\n{imports}"
-    load = f"{imports}\ndf = {pandas_call('read_csv', file, options, table[-1])}"
-    markdown = "\n\n".join([*titles, markdown_table(table)])
-    return Document(markdown, f"table with {len(body)} rows", load, [markdown[:PART_CHARS]])
+    text = read_text(source.path)
+    cells, options = read_rows(text, source.path.name)
+    del text
+    for row in cells:
+        row[:] = map(str.strip, row)
+    rows = filled_rows(enumerate(cells, 1))  # type: ignore[arg-type]
+    if not rows:
+        return Document("(The file has only empty cells.)", "table with 0 rows")
+    grid = Grid(rows, range(1, max(len(row.cells) for row in rows) + 1))
+    markdown = "\n\n".join(block for each in sections(grid) for block in _blocks(each.rows))
+    if not source.load:
+        return Document(markdown, "table")
+    tables, _ = find_tables(grid, _DECIMAL_MARKS.get(options.get("sep", ","), "."))
+    if not tables:
+        return Document(markdown, "table with 0 rows")
+    is_clean = len(tables) == 1 and not tables[0].remarks
+    parts = [markdown[:PART_CHARS]] if is_clean else list(map(first_rows, tables))
+    document = Document(markdown, f"table with {len(tables[0].body.data)} rows", parts=parts)
+    return with_frames(document, source, tables)
 
 
-def read_rows(text: str) -> tuple[list[list[str]], dict[str, Any]]:
-    """The cells, and the options with which pandas would find the same ones."""
-    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's hint becomes an empty row.
+def _blocks(rows: Sequence[Row]) -> Iterator[str]:
+    header = find_header(rows)
+    yield from (row.text for row in rows[: header.start])
+    table: list[Any] = [row.cells for row in rows[header.start :]]
+    yield markdown_table(table if header else [column_names([], len(table[0])), *table])
+
+
+def read_rows(text: str, name: str = "The table") -> tuple[list[list[str]], dict[str, Any]]:
+    """The cells, and the separator as `sep` unless it is a comma.
+
+    A Markdown table is read too. Lines that hold no cells, such as a fence, become empty rows.
+    """
+    text = _without_markdown(text)
+    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's hint.
     separator = stated[1] if stated else _find_separator(text)
     text = text[stated.end() :] if stated else text
-    options: dict[str, Any] = {} if separator == "," else {"sep": separator}
-    if text.count(f"{separator} ") > text.count("\n"):
-        options["skipinitialspace"] = True
+    limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
+    options = {} if separator == "," else {"sep": separator}
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
     lines = io.StringIO(text).readlines()
     try:
-        strict = separator == "\t"
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         return list(reader), options
-    except csv.Error:  # In many a TSV, a quote is only a character.
-        reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
-        return list(reader), options | {"quoting": 3}
+    except csv.Error as error:
+        # In many a TSV a quote is only a character. One that is never closed would take the rest.
+        is_literal = separator == "\t" or "end of data" in str(error)
+    if is_literal:
+        return [_split_line(line, separator) for line in lines], options
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), options
+
+
+def _split_line(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return line.rstrip("\n").split(separator)
+
+
+def _without_markdown(text: str) -> str:
+    fence = FENCE.search(text, 0, 2000)
+    if fence and text.count('"', 0, fence.start()) % 2 == 0:  # Otherwise it is in a quoted cell.
+        pieces = text.split('"')
+        pieces[::2] = [FENCE.sub("", piece) for piece in pieces[::2]]
+        text = '"'.join(pieces)
+    rule = _MARKDOWN_RULE.search(text, 0, 2000)
+    if rule and '"' not in text[: rule.start()]:
+        lines = (text[: rule.start()] + text[rule.end() :]).split("\n")
+        text = "\n".join(line.strip().removeprefix("|").removesuffix("|") for line in lines)
+        is_one_column = rule[0].strip().strip("|").count("|") == 0
+        return text if is_one_column else text.replace("\t", " ").replace("|", "\t")
+    return text
 
 
 def looks_like_table(text: str) -> bool:
-    """For a file whose name does not say: nearly every line has the same number of cells."""
-    lines = text.splitlines()[:100]
-    agreeing = _agreement(text, _find_separator(text))
-    return agreeing >= max(2, len(lines) * 0.9) and not re.search(r"[{<]|[;,.]$", lines[0])
+    """For a file whose name does not say: nearly every line has the same number of short cells."""
+    if _MARKDOWN_RULE.search(text, 0, 2000):
+        return False
+    separator = _find_separator(text)
+    rows = filled_rows(enumerate([cell.strip() for cell in row] for row in _start(text, separator)))
+    if len(rows) < 2:
+        return False
+    header = find_header(rows)
+    table = rows[header.start :]
+    first = table[0].text
+    agreeing = _agreement(text, separator)
+    if header.start > 5 or agreeing < max(2, len(table) * 0.9 - 1) or re.search("[{<=]", first):
+        return False
+    if header and names_figures(rows[header.stop - 1], rows[header.stop :]):
+        return len(first.split()) <= 5 * table[0].filled and not first.endswith(".")
+    # Prose and verse have commas too, but with a space after them and many words between them.
+    words = sum(len(row.text.split()) for row in table) / sum(row.filled for row in table)
+    is_spaced = separator in ",;" and text.count(f"{separator} ") * 2 > text.count(separator)
+    return words <= 3 and not is_spaced and agreeing >= len(table) * 0.9
 
 
 def _find_separator(text: str) -> str:
     """The one that gives the most rows the same width. `csv.Sniffer` trips over a title."""
-    if re.fullmatch(r"[^,;\t\n]+(?:\n-?\d+(?:,\d+)?)+\s*", text) and "," in text:
-        return ";"  # One column, with decimal commas.
+    start = text[:50_000].strip()
+    if re.fullmatch(r"[^,;\t\n]+(?:\n+[-$€£]?[\d.]+(?:,[\d.]+)?(?: ?[€%])?)+,?", start):
+        return ";" if "," in start else ","  # One column, with decimal commas.
     best = max("\t;,|", key=lambda separator: _agreement(text, separator))
     return best if _agreement(text, best) else ","
 
 
 def _agreement(text: str, separator: str) -> int:
-    rows = islice(csv.reader(io.StringIO(text[:50_000], newline=None), delimiter=separator), 100)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    widths = Counter(len(row) for row in _start(text, separator) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _start(text: str, separator: str) -> Iterator[list[str]]:
+    return islice(csv.reader(io.StringIO(text[:50_000], newline=None), delimiter=separator), 100)

@@ -11,17 +11,17 @@ from tools.files.delimited import looks_like_table
 from tools.files.document import Source
 
 # Each value is a module with `read(source) -> Document`.
-_BY_MEMBER = {
-    "xl/workbook.xml": "tools.files.sheets.xlsx",
-    "word/document.xml": "tools.files.word",
-    "ppt/presentation.xml": "tools.files.slides",
+_BY_ROOT = {
+    "workbook": "tools.files.sheets.xlsx",
+    "document": "tools.files.word",
+    "presentation": "tools.files.slides",
 }
 _BY_MIME = {
     "image": "tools.media.image",
     "audio": "tools.media.recording",
     "video": "tools.media.recording",
 }
-_MAYBE_TABLE = ("", ".xls", ".xlsx", ".ods", ".dat", ".bin")
+_MAYBE_TABLE = ("", ".txt", ".tab", ".xls", ".xlsx", ".ods", ".dat", ".bin")
 _RECORDING_SUFFIXES = (".mp3", ".aac", ".wma", ".amr", ".wmv", ".flv", ".mpg", ".mov", ".ts")
 _COMPRESSED = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -74,8 +74,17 @@ def _zip_reader(source: Source) -> str:
             if b"spreadsheet" not in archive.read("mimetype"):
                 raise InputError(f"{name} cannot be read. Save it as .docx, .pptx or PDF.")
             return "tools.files.sheets.ods"
-    found = (reader for member, reader in _BY_MEMBER.items() if member in members)
-    return next(found, "tools.files.archive")
+        return _office_reader(archive) or "tools.files.archive"
+
+
+def _office_reader(archive: zipfile.ZipFile) -> str | None:
+    from tools.files.office.package import Package
+
+    package = Package(archive)
+    main = package.main_part()
+    if main.endswith(".bin"):
+        return "tools.files.sheets.xlsb"
+    return _BY_ROOT.get(package.root_tag(main)) if main else None
 
 
 def _ole_reader(source: Source) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tools.base.errors import InputError
 from tools.files.times import Span
 
-PART_CHARS = 20_000  # Of a part, which is more than any preview shows.
+PART_CHARS = 40_000  # Of a part, which is more than any preview shows.
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Source:
     """How many archives it lies in."""
     ocr: bool = True
     """False for an archive's later members, which could take hours."""
+    load: bool = True
+    """Whether code will load its tables. If not, only the text is made."""
 
     @property
     def name(self) -> str:
@@ -55,7 +57,7 @@ class Document:
     kind: str
     """What it is, in a few words: "table with 12 rows"."""
     load: str = ""
-    """Python that loads it into a variable, with its separator and header row worked out."""
+    """Python that loads it into variables."""
     parts: Sequence[str] = ()
     """Its sheets or members, if a preview should show the start of each."""
     pictures: Sequence[str] = ()
@@ -66,3 +68,7 @@ class Document:
     """Whether it has pages that need OCR."""
     sound: float = 0
     """Seconds of sound, which is transcribed separately."""
+    note: str = ""
+    """What the variables hold: which sheet and range, what was left out or converted, and why."""
+    notable: bool = False
+    """Whether the note reports something left out, converted or doubtful."""

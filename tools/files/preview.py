@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tools.base.errors import InputError, TimeUpError
@@ -11,6 +11,9 @@ from tools.files.text import PROGRAM
 
 MAX_PARTS = 5
 MAX_TABLE_LINES = 12
+MIN_NOTE_CHARS = 1_000
+# With less room than this the model is a small one, which does best with a plain table.
+ROOM_FOR_FULL_TEXT = 4_000
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,28 @@ def preview(name: str, read: Callable[[], Document], question: str, limit: int) 
         document = read()
     except (InputError, TimeUpError) as error:
         return Preview(name, "unreadable", f"The preview failed: {error}", failed=True)
-    if document.parts:
-        parts = document.parts[:MAX_PARTS]
-        text = "\n".join(_head(part, limit // len(parts)) for part in parts)
-        whole = text == "\n".join(document.parts) and len(text) >= len(document.text.strip())
+    full, has_room = document.text.strip(), limit >= ROOM_FOR_FULL_TEXT
+    if len(full) <= limit and has_room:
+        text = full
+    elif document.parts:
+        text = _starts(document.parts, limit)
     else:
-        text = _passages(document.text.strip(), question, limit)
-        whole = text == document.text.strip()
+        text = _passages(full, question, limit)
+    whole = len(full) <= 2 * limit and text.split() == full.split()
     kind = document.kind
     if not whole and not document.parts:
         kind += f", {len(document.text):,} characters"
+    if document.note and (document.notable or has_room):
+        text += f"\n\n{_head(document.note, max(limit // 2, MIN_NOTE_CHARS))}"
     return Preview(name, kind, text, whole, document.load)
+
+
+def _starts(parts: Sequence[str], limit: int) -> str:
+    shown = parts[: max(MAX_PARTS, limit // 1000)]
+    lines = [_head(part, limit // len(shown)) for part in shown]
+    if len(parts) > len(shown):
+        lines.append(f"({len(parts) - len(shown)} more are not shown. read_file gives all.)")
+    return "\n".join(lines)
 
 
 def _head(text: str, limit: int) -> str:
@@ -64,7 +78,7 @@ def _head(text: str, limit: int) -> str:
         return text
     lines = text[:limit].splitlines()
     if lines[-1].startswith("|"):  # A few rows show a table's shape, and code has to do the rest.
-        lines = lines[:MAX_TABLE_LINES]
+        lines = lines[: max(MAX_TABLE_LINES, limit // 400)]
     return "\n".join([*(lines[:-1] if len(lines[-1]) < limit // 2 else lines), "..."])
 
 

@@ -41,7 +41,8 @@ def read_file(
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(unpack_to or temporary).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        source = Source(Path(path).absolute(), folder, page_numbers(pages), seconds_in(times))
+        wanted = page_numbers(pages), seconds_in(times)
+        source = Source(Path(path).absolute(), folder, *wanted, load=False)
         return Reader(parse, transcribe).read(source).text
 
 

@@ -9,17 +9,27 @@ import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
 from tools.base.errors import InputError
+from tools.base.failures import reported_in
 from tools.files.document import Document, Source
-from tools.files.sheets.sheet import Address, Sheet, cell_range, workbook
+from tools.files.office.number_formats import BUILT_IN, interpret
+from tools.files.sheets.sheet import Address, Sheet
+from tools.files.sheets.workbook import workbook
+from tools.files.tables.cells import Cell
 
-_FORMULA, _SHARED_FORMULA, _END_OF_SHEET = 0x06, 0x04BC, 0x0A
+_FORMULA, _SHARED_FORMULA, _OBJECT, _START, _END = 0x06, 0x04BC, 0x5D, 0x0809, 0x0A
+_OBJECTS = {5: "Chart", 6: "Text box", 8: "Picture"}
 
 
 def read(source: Source) -> Document:
     data = source.path.read_bytes()
     try:
         book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            ignore_workbook_corruption=True,
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
@@ -30,45 +40,67 @@ def read(source: Source) -> Document:
 
 
 def _sheet(book: Any, index: int) -> Sheet:
-    stored = book.sheet_by_index(index)
-    sheet = Sheet(stored.name, hidden=bool(stored.visibility))
-    sheet.formulas = dict(_formulas(book, index))
-    for top, bottom, left, right in stored.merged_cells:
-        sheet.merged.append(cell_range(top + 1, left + 1, bottom, right))
-    for row in range(stored.nrows):
-        for column, cell in enumerate(stored.row(row)):
-            background = book.xf_list[cell.xf_index].background
-            colour = background.fill_pattern and book.colour_map[background.pattern_colour_index]
-            sheet.put((row + 1, column + 1), _value(book, cell), colour and bytes(colour).hex())
+    sheet = Sheet(book.sheet_names()[index])
+    with reported_in(sheet.failures, "The rest of this sheet"):
+        stored = book.sheet_by_index(index)
+        sheet.hidden = bool(stored.visibility)
+        for row in range(stored.nrows):
+            for column, cell in enumerate(stored.row(row)):
+                fill = book.xf_list[cell.xf_index].background
+                colour = fill.fill_pattern and book.colour_map.get(fill.pattern_colour_index)
+                sheet.put(
+                    (row + 1, column + 1), *_value(book, cell), colour and bytes(colour).hex()
+                )
+        for top, bottom, left, right in stored.merged_cells:
+            sheet.merged.append((top + 1, left + 1, bottom, right))
+        sheet.hidden_rows = {n + 1 for n, each in stored.rowinfo_map.items() if each.hidden}
+        sheet.hidden_columns = {n + 1 for n, each in stored.colinfo_map.items() if each.hidden}
+        sheet.comments = {
+            (r + 1, c + 1): note.text for (r, c), note in stored.cell_note_map.items()
+        }
+        if book.biff_version >= 80:  # Excel 97. Older files have other records.
+            sheet.formulas = dict(_formulas(book, index))
+            sheet.drawings = [
+                f"{_OBJECTS[record[4]]} (not read from an xls file)"
+                for kind, record in _records(book, index)
+                if kind == _OBJECT and record[4] in _OBJECTS
+            ]
     return sheet
 
 
-def _value(book: Any, cell: Any) -> object:
-    if cell.ctype == xlrd.XL_CELL_DATE:
-        moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-        return moment.time() if cell.value < 1 else moment
+def _value(book: Any, cell: Any) -> tuple[Cell, str]:
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-        return bool(cell.value)
+        return str(bool(cell.value)), ""
     if cell.ctype == xlrd.XL_CELL_ERROR:
-        return xlrd.error_text_from_code[cell.value]
-    layout = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
-    if cell.ctype == xlrd.XL_CELL_NUMBER and cell.value.is_integer() and set(layout) == {"0"}:
-        return str(int(cell.value)).zfill(len(layout))
-    return cell.value
+        return xlrd.error_text_from_code.get(cell.value, "#N/A"), ""
+    if cell.ctype not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        return cell.value, ""
+    key = book.xf_list[cell.xf_index].format_key
+    layout = book.format_map[key].format_str if key in book.format_map else ""
+    return interpret(cell.value, layout or BUILT_IN.get(key, ""), bool(book.datemode))
+
+
+def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
+    """The sheet's own. Each chart has records between a start and an end inside them."""
+    position, depth = book._sh_abs_posn[index], 0
+    while True:
+        kind, length = struct.unpack_from("<HH", book.mem, position)
+        depth += (kind == _START) - (kind == _END)
+        if depth <= 0:
+            return
+        if depth == 1:
+            yield kind, book.mem[position + 4 : position + 4 + length]
+        position += 4 + length
 
 
 def _formulas(book: Any, index: int) -> Iterator[tuple[Address, str]]:
     """xlrd can turn a formula's tokens into text, but does not keep a cell's tokens."""
     cells: dict[Address, bytes] = {}
     shared: dict[bytes, bytes] = {}
-    position, kind = book._sh_abs_posn[index], 0
-    while kind != _END_OF_SHEET:
-        kind, length = struct.unpack_from("<HH", book.mem, position)
-        record = book.mem[position + 4 : position + 4 + length]
-        position += 4 + length
+    for kind, record in _records(book, index):
         if kind == _FORMULA:
             cells[struct.unpack_from("<HH", record)] = record[20:]
-        elif kind == _SHARED_FORMULA:  # It follows the first cell that points to it.
+        elif kind == _SHARED_FORMULA and cells:  # It follows the first cell that points to it.
             shared[next(reversed(cells.values()))] = record[8:]
     for (row, column), tokens in cells.items():
         scope = FMLA_TYPE_SHARED if tokens in shared else FMLA_TYPE_CELL

@@ -1,88 +1,143 @@
-"""Excel's xlsx, streamed, so that a large sheet takes little memory."""
+"""Excel's xlsx, streamed in one pass, so that a large sheet takes little memory.
+
+openpyxl needs a second pass for formulas, streams no hidden rows, and refuses Strict files.
+"""
 
 import re
+import zipfile
 from collections.abc import Iterator
-from contextlib import closing
-from typing import Any
+from contextlib import suppress
+from datetime import datetime, time
 
-import openpyxl
-from openpyxl.cell.read_only import EMPTY_CELL
-from openpyxl.styles.colors import COLOR_INDEX
+from lxml import etree
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
 
+from tools.base.failures import reported_in
 from tools.files.document import Document, Source
-from tools.files.sheets.colours import tinted
-from tools.files.sheets.sheet import Sheet, workbook
+from tools.files.office.number_formats import interpret
+from tools.files.office.package import Element, Package, attribute, is_on, link_id, tag_of
+from tools.files.sheets.drawings import add_drawings, rich_text, unescaped
+from tools.files.sheets.sheet import Address, Sheet
+from tools.files.sheets.styles import Style, read_styles
+from tools.files.sheets.workbook import workbook
+from tools.files.tables.cells import Cell
+from tools.files.tables.grid import MAX_COLUMNS, address_of, column_letters
 
-# Cells number a theme's colours in this order, which is not the order in the file.
-_THEME_SLOTS = [
-    "lt1",
-    "dk1",
-    "lt2",
-    "dk2",
-    *(f"accent{n}" for n in range(1, 7)),
-    "hlink",
-    "folHlink",
-]
+_PLAIN = Style("", None)
 
 
 def read(source: Source) -> Document:
-    # An open file, because openpyxl refuses a path that has the wrong extension.
-    with source.path.open("rb") as file:
-        with closing(openpyxl.load_workbook(file, read_only=True)) as book:
-            sheets = [_sheet(book, stored) for stored in book.worksheets]
-        if any(sheet.formulas for sheet in sheets):  # One pass gives formulas or their values.
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                for sheet, stored in zip(sheets, book.worksheets, strict=True):
-                    for cell in _cells(stored) if sheet.formulas else ():
-                        if (cell.row, cell.column) in sheet.formulas:
-                            sheet.put((cell.row, cell.column), _value(cell))
+    with zipfile.ZipFile(source.path) as archive:
+        package = Package(archive)
+        main = package.main_part()
+        root, links = package.xml(main), package.links(main)
+        cells = _CellReader(package, main, is_on(attribute(root.find("{*}workbookPr"), "date1904")))
+        sheets = []
+        for entry in root.iterfind("{*}sheets/{*}sheet"):
+            sheet = Sheet(entry.get("name", ""), entry.get("state", "visible") != "visible")
+            sheets.append(sheet)
+            if (link := links.get(link_id(entry))) is None:
+                sheet.failures.append("(This sheet's cells are missing from the file.)")
+                continue
+            with reported_in(sheet.failures, "The rest of this sheet"):
+                cells.read(link.part, sheet)
+            add_drawings(sheet, package, link.part, source)
+    if not sheets:
+        raise zipfile.BadZipFile("it lists no sheet")
+    sheets[0].failures += cells.failures
     return workbook(source, sheets)
 
 
-def _sheet(book: Any, stored: Any) -> Sheet:
-    sheet = Sheet(stored.title, hidden=stored.sheet_state != "visible", merged=_merged(stored))
-    fills = [_fill(book, fill) for fill in book._fills]
-    for cell in _cells(stored):
-        address, fill = (cell.row, cell.column), fills[cell.style_array.fillId]
-        if cell.data_type == "f":
-            sheet.formulas[address] = getattr(cell.value, "text", None) or str(cell.value)
-        sheet.put(address, None if cell.data_type == "f" else _value(cell), fill)
-    return sheet
+def _stream(package: Package, part: str, *tags: str) -> Iterator[Element]:
+    """Each element is freed once the next is asked for."""
+    with package.open(part) as xml:
+        wanted = [f"{{*}}{tag}" for tag in tags]
+        for _, element in etree.iterparse(xml, tag=wanted, resolve_entities=False):
+            yield element
+            element.clear()
+            while element.getprevious() is not None:
+                del element.getparent()[0]
 
 
-def _cells(stored: Any) -> Iterator[Any]:
-    stored.reset_dimensions()  # Some programs record the wrong size.
-    return (cell for row in stored.rows for cell in row if cell is not EMPTY_CELL)
+class _CellReader:
+    """Holds the texts and styles that a workbook's cells refer to by number."""
 
+    def __init__(self, package: Package, main: str, from_1904: bool) -> None:
+        self._package = package
+        self._from_1904 = from_1904
+        self._texts: list[str] = []
+        self._styles: dict[str | None, Style] = {}
+        self._shared: dict[str, Translator] = {}
+        self.failures: list[str] = []
+        with reported_in(self.failures, "The workbook's list of texts"):
+            for part in package.linked(main, "sharedStrings"):
+                self._texts.extend(map(rich_text, _stream(package, part, "si")))
+        with reported_in(self.failures, "The list of date formats and colours"):
+            self._styles = {str(i): style for i, style in enumerate(read_styles(package, main))}
+            self._styles[None] = self._styles.get("0", _PLAIN)
 
-def _value(cell: Any) -> object:
-    """A number formatted as `000` is a code, and its zeros matter."""
-    if type(cell.value) is int and cell.has_style and set(cell.number_format) == {"0"}:
-        return str(cell.value).zfill(len(cell.number_format))
-    return cell.value
+    def read(self, part: str, sheet: Sheet) -> None:
+        row = 0
+        for element in _stream(self._package, part, "row", "col", "mergeCell"):
+            tag, is_hidden = tag_of(element), is_on(element.get("hidden"))
+            if tag == "mergeCell":
+                first, _, last = element.get("ref", "").partition(":")
+                sheet.merged.append((*address_of(first), *address_of(last or first)))
+            elif tag == "col" and is_hidden:
+                left, right = (min(int(element.get(end, 0)), MAX_COLUMNS) for end in ("min", "max"))
+                sheet.hidden_columns.update(range(left, right + 1))
+            elif tag == "row" and tag_of(element.getparent()) == "sheetData":
+                row = int(float(element.get("r") or row + 1))
+                if is_hidden:
+                    sheet.hidden_rows.add(row)
+                address = row, 0
+                for cell in element.iterchildren("{*}c"):
+                    name = cell.get("r")
+                    address = address_of(name) if name else (row, address[1] + 1)
+                    self._read_cell(cell, address, sheet)
 
+    def _read_cell(self, cell: Element, address: Address, sheet: Sheet) -> None:
+        kind, text = cell.get("t"), ""
+        for child in cell:
+            ending = str(child.tag)[-2:]
+            if ending == "}v":
+                text = child.text or text
+            elif ending == "}f":
+                sheet.formulas[address] = self._formula(child, address)
+            elif ending == "is":
+                kind, text = "inlineStr", rich_text(child)
+        layout, fill = self._styles.get(cell.get("s"), _PLAIN)
+        value, shown = self._value(kind, text) if text else "", ""
+        if layout and isinstance(value, int | float):
+            value, shown = interpret(value, layout, self._from_1904)
+        sheet.put(address, value, shown, fill)
 
-def _merged(stored: Any) -> list[str]:
-    """The streaming reader does not offer these."""
-    with stored._get_source() as xml:
-        found = re.findall(rb"mergeCell\s+ref=[\"']([A-Z\d:]+)", xml.read())
-    return [cells.decode() for cells in found]
+    def _value(self, kind: str | None, text: str) -> Cell:
+        try:
+            match kind:
+                case None | "n" | "":
+                    return int(text) if text.isdecimal() and len(text) < 30 else float(text)
+                case "s":
+                    return self._texts[int(text)]
+                case "b":
+                    return str(is_on(text))
+                case "d" if re.match(r"T?\d\d:", text):
+                    return time.fromisoformat(text)
+                case "d":
+                    return datetime.fromisoformat(text).replace(tzinfo=None)
+        except IndexError:
+            return "(text missing from the file)"
+        except ValueError:
+            return text
+        return unescaped(text) if kind == "str" else text
 
-
-def _fill(book: Any, fill: Any) -> str | None:
-    if not fill.fill_type:
-        return None
-    colour = fill.stop[0].color if getattr(fill, "stop", None) else getattr(fill, "fgColor", None)
-    if colour is None:
-        return None
-    if colour.type == "theme":
-        theme = (book.loaded_theme or b"").decode("utf-8", "replace")
-        slot = _THEME_SLOTS[colour.theme]
-        found = re.search(rf"(?s):{slot}>.*?(?:lastClr|srgbClr val)=\"(\w{{6}})", theme)
-        rgb = found[1] if found else None
-    elif colour.type == "indexed":
-        palette = book._colors or COLOR_INDEX
-        rgb = palette[colour.indexed] if colour.indexed < len(palette) else None
-    else:
-        rgb = colour.rgb if colour.type == "rgb" else None
-    return tinted(rgb[-6:], colour.tint) if rgb else None
+    def _formula(self, element: Element, address: Address) -> str:
+        """A formula that was filled down is stored once, with its first cell."""
+        if element.get("t") == "shared":
+            name = f"{column_letters(address[1])}{address[0]}"
+            with suppress(KeyError, IndexError, TokenizerError, TranslatorError):
+                if not element.text:
+                    return str(self._shared[element.get("si")].translate_formula(name))
+                self._shared[element.get("si")] = Translator(f"={element.text}", name)
+        return f"={element.text}" if element.text else "a formula"

@@ -1,0 +1,126 @@
+"""The zip archive that holds an Office or OpenDocument file's parts."""
+
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from tools.base import limits
+
+Element = Any  # lxml has no types.
+
+
+class Link(NamedTuple):
+    kind: str
+    """The last word of the relationship's type, which Strict files share with the others."""
+    part: str
+
+
+class Package:
+    """Parts are found whatever their case and slashes, as Office finds them."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {_key(member.filename): member for member in archive.infolist()}
+        self._edited: dict[str, Element] = {}
+
+    def __contains__(self, part: str) -> bool:
+        return _key(part) in self._members
+
+    def __iter__(self) -> Iterator[str]:
+        return (member.filename for member in self._members.values())
+
+    def open(self, part: str) -> IO[bytes]:
+        if part not in self:
+            raise zipfile.BadZipFile(f"its part {part} is missing")
+        return self._archive.open(self._members[_key(part)])
+
+    def read(self, part: str) -> bytes:
+        with self.open(part) as file:
+            size = self._members[_key(part)].file_size
+            limits.check(f"The part {part}", size, limits.MAX_TEXT_BYTES, "bytes")
+            return file.read()
+
+    def xml(self, part: str) -> Element:
+        return etree.fromstring(self.read(part).lstrip(), etree.XMLParser(resolve_entities=False))
+
+    def root_tag(self, part: str) -> str:
+        with self.open(part) as xml:
+            _, root = next(etree.iterparse(xml, events=["start"], resolve_entities=False))
+        return tag_of(root)
+
+    def links(self, part: str = "") -> dict[str, Link]:
+        """The parts that `part` refers to, by id. Those outside the file are left out."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        links = {}
+        for each in self.xml(listing).iter("{*}Relationship") if listing in self else ():
+            if each.get("TargetMode") != "External":
+                target = posixpath.join("/", folder, each.get("Target", "").replace("\\", "/"))
+                kind = each.get("Type", "").rpartition("/")[2]
+                links[each.get("Id")] = Link(kind, posixpath.normpath(target).lstrip("/"))
+        return links
+
+    def linked(self, part: str, *kinds: str) -> list[str]:
+        return [link.part for link in self.links(part).values() if link.kind in kinds]
+
+    def main_part(self) -> str:
+        """The workbook, document or presentation. Nothing if this is no Office file."""
+        usual = ["xl/workbook.xml", "xl/workbook.bin", "word/document.xml", "ppt/presentation.xml"]
+        return next(
+            (part for part in usual + self.linked("", "officeDocument") if part in self), ""
+        )
+
+    def replace(self, part: str, root: Element) -> None:
+        """Use `root` for this part in `edited`. The file itself is never changed."""
+        self._edited[_key(part)] = root
+
+    def edited(self) -> bytes:
+        """A copy with the replaced parts, and without recordings, which are only large."""
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
+            for key, member in self._members.items():
+                name = member.filename.replace("\\", "/")
+                if key in self._edited:
+                    archive.writestr(name, etree.tostring(self._edited[key], encoding="utf-8"))
+                elif not key.endswith((".mp4", ".mov", ".wmv", ".avi", ".mp3", ".m4a", ".wav")):
+                    try:
+                        archive.writestr(name, self._archive.read(member))
+                    except (zipfile.BadZipFile, zlib.error):  # The reader reports it as missing.
+                        continue
+        return copy.getvalue()
+
+
+def _key(part: str) -> str:
+    return unquote(part).replace("\\", "/").lstrip("/").lower()
+
+
+def tag_of(element: Element) -> str:
+    """Without its namespace, which differs between Strict files and the others."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """The attribute with this name in any namespace."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
+
+
+def link_id(element: Element) -> str:
+    """Its `r:id`. A slide has a plain `id` too."""
+    return next((value for key, value in element.items() if key.endswith("}id")), "")
+
+
+def is_on(value: str | None) -> bool:
+    return value in ("1", "true", "on")
+
+
+def text_in(element: Element | None) -> str:
+    """The text of its paragraphs or runs, on one line."""
+    pieces = () if element is None else element.iter("{*}t", "{*}p", "{*}br", "{*}tab")
+    return " ".join("".join((p.text or "") if tag_of(p) == "t" else " " for p in pieces).split())

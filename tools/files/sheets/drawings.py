@@ -1,0 +1,77 @@
+"""What lies on top of an Excel sheet's cells: comments, charts, pictures and text boxes."""
+
+import posixpath
+import re
+from dataclasses import replace
+
+from tools.base.failures import reported_in
+from tools.files.document import Source
+from tools.files.office.charts import office_chart
+from tools.files.office.package import Element, Package, attribute, link_id, tag_of, text_in
+from tools.files.sheets.sheet import Sheet
+from tools.files.tables.grid import address_of
+
+
+def add_drawings(sheet: Sheet, package: Package, part: str, source: Source) -> None:
+    with reported_in(sheet.failures, "The comments and drawings"):
+        # A thread has a stand-in among the plain comments, so it is read last to replace that.
+        for kind in ("comments", "threadedComment"):
+            for each in package.linked(part, kind):
+                _add_comments(sheet, package, each)
+        for each in package.linked(part, "drawing"):
+            _add_shapes(sheet, package, each, source)
+
+
+def _add_comments(sheet: Sheet, package: Package, part: str) -> None:
+    if part.endswith(".bin"):
+        sheet.failures.append("(This sheet has comments, which are not read from an xlsb file.)")
+        return
+    threads: dict[str, list[str]] = {}
+    for comment in package.xml(part).iter("{*}comment", "{*}threadedComment"):
+        text = text_in(comment) or comment.findtext("{*}text", "")
+        threads.setdefault(comment.get("ref", ""), []).append(text)
+    sheet.comments |= {address_of(cell): " Reply: ".join(said) for cell, said in threads.items()}
+
+
+def _add_shapes(sheet: Sheet, package: Package, part: str, source: Source) -> None:
+    links = package.links(part)
+    for shape in package.xml(part).iter("{*}chart", "{*}pic", "{*}sp"):
+        if next(shape.iterancestors("{*}Fallback"), None) is not None:
+            continue
+        with reported_in(sheet.failures, "A chart or picture"):
+            if tag_of(shape) == "chart" and (link := links.get(link_id(shape))):
+                sheet.drawings.append(office_chart(package, link.part))
+            elif link := links.get(attribute(shape.find(".//{*}blip"), "embed")):
+                sheet.drawings.append(saved_picture(package, link.part, source))
+            elif text := text_in(shape):
+                sheet.drawings.append(f"Text box: {text}")
+
+
+def saved_picture(package: Package, part: str, source: Source) -> str:
+    """Most pictures in sheets are logos, so OCR waits until it is asked for."""
+    name = re.sub(r"[^\w.]", "_", posixpath.basename(part))
+    saved = replace(source, path=source.extras / f"picture-{name}")
+    source.extras.mkdir(parents=True, exist_ok=True)
+    saved.path.write_bytes(package.read(part))
+    return f"Picture: {saved.name}\n(Call read_file on this picture to read it.)"
+
+
+def rich_text(element: Element) -> str:
+    """A cell's text, without the reading aids of Japanese. Raised digits are kept apart."""
+    pieces = []
+    for child in element:
+        tag = tag_of(child)
+        if tag == "t":
+            pieces.append(child.text or "")
+        elif tag == "r":
+            text = child.findtext("{*}t", "")
+            is_raised = attribute(child.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
+            pieces.append(f"^{text}" if is_raised and re.match(r"-?\d", text) else text)
+    return unescaped("".join(pieces))
+
+
+def unescaped(text: str) -> str:
+    """Excel writes a carriage return as `_x000D_`."""
+    if "_x" not in text:
+        return text
+    return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text)

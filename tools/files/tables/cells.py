@@ -1,0 +1,106 @@
+"""What one cell holds: text, a number or a date, however it is written."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time, timedelta
+from typing import Literal, NamedTuple
+
+Cell = str | float | datetime | time | timedelta
+"""A CSV file has only text. An empty cell is `""`."""
+Kind = Literal["", "text", "number", "date"]
+
+# What people and programs write in a column of numbers where there is no number.
+PLACEHOLDERS = frozenset(
+    [
+        *("", "-", "--", "\u2013", "\u2014", ".", "..", "...", "?", "na", "n/a", "n.a.", "nan"),
+        *("none", "null", "tbd", "tba", "unknown", "missing", "#n/a", "#div/0!", "#value!"),
+        *("#ref!", "#name?", "#num!", "#null!"),
+    ]
+)
+_CURRENCY = (
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱฿円元]|zł|Kč|kr\.?|Rs\.?|Fr\."
+    r"|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|KRW|HKD|SGD"
+)
+_NUMBER = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+\u2212△▲])?(?:(?P<before>{_CURRENCY})\s*)?(?P<inner>[-\u2212(])?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019\s]{0,40}[0-9])?)(?P<power>[eE][-+]?[0-9]{1,3})?"
+    rf"(?:[.,]-)?\s?(?P<after>{_CURRENCY}|%)?(?P<close>[-)])?"
+)
+# By decimal mark. The second way to group digits is India's.
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}(?:[{group}'\u2019\s]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+        rf"(?:[{mark}](\d+))?"
+    )
+    for mark, group in (".,", ",.")
+}
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T].{4,20})?|\d{4}-\d\d|\d+:\d\d(?::\d\d)?")
+
+
+class Number(NamedTuple):
+    plain: str
+    """As Python writes it: `-1200.50`."""
+    unit: str
+    """A currency, `%`, or nothing."""
+
+
+def parse_number(text: str, decimal_mark: str) -> Number | None:
+    """From `($1,200.50)` or `1.200,50 €`. None if it is no number with this decimal mark."""
+    found = _NUMBER.fullmatch(text)
+    digits = found and _DIGITS[decimal_mark].fullmatch(found["digits"])
+    if not found or not digits:
+        return None
+    if bool(found["open"] or found["inner"] == "(") != (found["close"] == ")"):
+        return None
+    is_negative = found["inner"] or found["close"] or found["sign"] not in (None, "+")
+    whole = re.sub(r"\D", "", digits[1]) or "0"
+    fraction = f".{digits[2]}" if digits[2] else ""
+    plain = f"{'-' if is_negative else ''}{whole}{fraction}{found['power'] or ''}"
+    return Number(plain, found["before"] or found["after"] or "")
+
+
+def value_of(cell: Cell, decimal_mark: str = ".") -> float | None:
+    """The cell's number. The other decimal mark is tried if this one does not fit."""
+    if not isinstance(cell, str):
+        return cell if type(cell) in (int, float) else None  # type: ignore[return-value]
+    if cell.isdecimal():
+        return float(cell)
+    other = "," if decimal_mark == "." else "."
+    number = parse_number(cell, decimal_mark) or parse_number(cell, other)
+    return float(number.plain) if number else None
+
+
+def kind_of(cell: Cell) -> Kind:
+    """A placeholder such as `n/a` is of no kind, like an empty cell."""
+    if isinstance(cell, datetime | time | timedelta):
+        return "date"
+    if isinstance(cell, str) and cell.lower() in PLACEHOLDERS:
+        return ""
+    if value_of(cell) is not None:
+        return "number"
+    return "date" if isinstance(cell, str) and _DATE.fullmatch(cell) else "text"
+
+
+def column_kinds(rows: Iterable[Sequence[Cell]]) -> dict[int, Kind]:
+    """The most common kind in each column that has any. A tie goes to the lower rows."""
+    counts: dict[int, Counter[Kind]] = {}
+    for row in reversed(list(rows)):
+        for index, cell in enumerate(row):
+            if kind := cell != "" and kind_of(cell):
+                counts.setdefault(index, Counter())[kind] += 1
+    return {index: count.most_common(1)[0][0] for index, count in counts.items()}
+
+
+def text_of(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # As many digits as a spreadsheet keeps.
+    if isinstance(cell, datetime) and cell.time() == time.min:
+        return cell.date().isoformat()
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+        return f"-{clock}" if cell < timedelta(0) else clock
+    return str(cell)

@@ -1,0 +1,144 @@
+"""Decide what a column holds, and write its numbers so that pandas reads them rightly."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import Literal
+
+from tools.files.tables.cells import PLACEHOLDERS, Cell, Number, kind_of, parse_number, text_of
+from tools.files.tables.grid import listed
+
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+# Leading zeros, more digits than a float holds, 12E3, and a telephone number.
+_CODE = re.compile(r"0[0-9]+(?:\.[0-9]+)?|[0-9]{16,}|[0-9]+[eE][0-9]+|\+[0-9 ]{8,}")
+_NAMES_CODES = re.compile(
+    r"(?i)(?:^|[\W_])(?:version|ver|release|firmware|build|section|clause|chapter|code|sku|id"
+    r"|phone|telephone)\W*(?:no\.?|number)?$"
+)
+_NAMES_AMOUNTS = re.compile(r"(?i)price|cost|amount|total|weight|rate|score|value|kg|[$€£%]")
+
+
+@dataclass
+class Column:
+    name: str
+    type: Literal["number", "text", "date", "duration"]
+    rewritten: dict[Cell, str] = field(default_factory=dict)
+    """The cells that pandas must be given in another form."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
+    """The marks for which the table has proof: 7,75 and 0.375 can be read in only one way."""
+    marks = set()
+    for column in columns:
+        texts = [cell for cell in column[:500] if isinstance(cell, str) and kind_of(cell)]
+        fitting = [mark for mark in ".," if all(parse_number(text, mark) for text in texts)]
+        marks |= set(fitting) if len(fitting) == 1 else set()
+    return marks
+
+
+def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) -> Column:
+    """`proven` is from `decimal_marks`. `usual` is the mark to expect in this type of file."""
+    distinct = dict.fromkeys(cells)
+    texts = [cell for cell in distinct if isinstance(cell, str) and cell]
+    gaps: dict[Cell, str] = {text: "" for text in texts if text.lower() in PLACEHOLDERS}
+    texts = [text for text in texts if text not in gaps]
+    types = {type(cell) for cell in distinct} - {str}
+    if types in ({datetime}, {timedelta}) and not texts:
+        column = Column(name, "date" if datetime in types else "duration")
+    elif types <= {int, float} and (types or texts):
+        column = _versions_column(name, texts, distinct) or _numbers(
+            name, texts, proven, usual, has_real_numbers=bool(types)
+        )
+    else:
+        column = Column(name, "text")
+    if column.type != "text" and gaps:
+        column.rewritten |= gaps
+        column.remarks.append(f"In {name!r}, {listed(map(repr, gaps), 3)} became NaN.")
+    if column.type == "text" and not column.remarks:
+        column.remarks = _mixture(name, cells, texts, has_dates=datetime in types)
+    return column
+
+
+def _numbers(
+    name: str, texts: list[str], proven: set[str], usual: str, has_real_numbers: bool
+) -> Column:
+    readings = {mark: read for mark in ".," if (read := _read_all(texts, mark)) is not None}
+    if not readings or any(map(_CODE.fullmatch, texts)):
+        return Column(name, "text")
+    if _NAMES_CODES.search(name) and not all(text.lstrip("-").isdecimal() for text in texts):
+        return Column(name, "text", remarks=[f"{name!r} is text, as versions and codes are."])
+    remarks, mark = [], next(iter(readings))
+    if len(readings) == 2 and readings["."] != readings[","]:
+        example = next(text for text in texts if readings["."][text] != readings[","][text])
+        either = " or ".join(readings[each][example].plain for each in ".,")
+        if readings["."][example].unit not in ("", "%"):  # Money has no three decimals.
+            mark = "." if "," in example else ","
+        elif len(proven) == 1:
+            (mark,) = proven
+        elif usual == "." or (usual == "" and "," in example):
+            mark = "."
+        else:
+            return Column(name, "text", remarks=[f"{name!r} is text: {example} may be {either}."])
+    numbers = readings[mark]
+    units = sorted({number.unit for number in numbers.values()} - {""})
+    if len(units) > 1 or (units == ["%"] and has_real_numbers):
+        mixed = listed(units) if len(units) > 1 else "% with plain numbers"
+        return Column(name, "text", remarks=[f"{name!r} is text, because it mixes {mixed}."])
+    changed: dict[Cell, str] = {
+        text: number.plain for text, number in numbers.items() if number.plain != text
+    }
+    if changed:
+        before, after = max(list(changed.items())[:50], key=lambda pair: len(pair[1]))
+        remarks.append(f"{name!r} was converted to numbers: {before} is {after}.")
+    return Column(name, "number", changed, remarks)
+
+
+def _read_all(texts: list[str], mark: str) -> dict[str, Number] | None:
+    numbers = {}
+    for text in texts:
+        is_plain = (mark == "." or "." not in text) and _PLAIN.fullmatch(text)
+        number = Number(text, "") if is_plain else parse_number(text, mark)
+        if number is None:
+            return None
+        numbers[text] = number
+    return numbers
+
+
+def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Column | None:
+    """In a sheet, 3.9 may be a number and only 3.10 text."""
+    if not texts or _NAMES_AMOUNTS.search(name):
+        return None
+    pair = _versions([text for text in map(text_of, cells) if text.lower() not in PLACEHOLDERS])
+    remark = f"{name!r} is text, to keep {pair} apart."
+    return Column(name, "text", remarks=[remark]) if pair else None
+
+
+def _versions(texts: list[str]) -> str:
+    """Two cells that show 3.10 to be a version: it stands beside 3.1, or comes after 3.9."""
+    if not all(re.fullmatch(r"\d{1,4}(?:\.\d\d?)?", text) for text in texts):
+        return ""
+    known = set(texts)
+    for text in texts:
+        if re.fullmatch(r"\d+\.[1-9]0", text) and text[:-1] in known:
+            return f"{text[:-1]} and {text}"
+    for pair in pairwise(texts):
+        ninth, tenth = sorted(pair, key=len)
+        if ninth.endswith(".9") and tenth == f"{ninth[:-1]}10":
+            return f"{ninth} and {tenth}"
+    return ""
+
+
+def _mixture(name: str, cells: Sequence[Cell], texts: list[str], has_dates: bool) -> list[str]:
+    """A warning for a column of figures that a few words have made text."""
+    kinds = Counter(map(kind_of, cells[:200]))
+    figures = kinds["date" if has_dates else "number"]
+    if not figures or figures < kinds["text"]:
+        return []
+    wanted = "dates" if has_dates else "numbers"
+    if odd := next((text for text in texts if has_dates or kind_of(text) != "number"), None):
+        return [f"{name!r} is text, not {wanted}, because of cells such as {text_of(odd)[:40]!r}."]
+    return [] if any(map(_CODE.fullmatch, texts)) else [f"{name!r} is text, not {wanted}."]

@@ -1,0 +1,104 @@
+"""Rows of cells that remember where they stood in the file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from tools.files.tables.cells import Cell, text_of
+
+MAX_COLUMNS = 16_384  # As in Excel.
+
+
+class Row(NamedTuple):
+    number: int
+    """From 1, as a spreadsheet shows it."""
+    cells: list[Cell]
+    """Up to the last one that is filled, so that one long row does not widen the others."""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def text(self) -> str:
+        return " ".join(text_of(cell) for cell in self.cells if cell != "")
+
+    def at(self, index: int) -> Cell:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A part of a sheet, without its empty rows."""
+
+    rows: list[Row]
+    columns: Sequence[int]
+    """The sheet's number, from 1, for each index into a row's cells."""
+
+    @property
+    def range(self) -> str:
+        return cell_range(
+            self.rows[0].number, self.columns[0], self.rows[-1].number, self.columns[-1]
+        )
+
+    def used(self) -> list[int]:
+        """The indexes of the columns that hold something."""
+        used: set[int] = set()
+        for row in self.rows:
+            used.update(index for index, cell in enumerate(row.cells) if cell != "")
+            if len(used) == len(self.columns):
+                break
+        return sorted(used)
+
+    def select(self, indexes: list[int]) -> "Grid":
+        """Only these columns, which are in ascending order."""
+        if len(indexes) == len(self.columns):
+            return self
+        wanted = set(indexes)
+        rows = (
+            (row.number, [cell for index, cell in enumerate(row.cells) if index in wanted])
+            for row in self.rows
+        )
+        return Grid(filled_rows(rows), [self.columns[index] for index in indexes])
+
+
+def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
+    kept = []
+    for number, cells in rows:
+        while cells and cells[-1] == "":
+            cells.pop()
+        if cells:
+            kept.append(Row(number, cells))
+    return kept
+
+
+def column_letters(column: int) -> str:
+    rest, letter = divmod(column - 1, 26)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def address_of(name: str) -> tuple[int, int]:
+    """From `C5` to its row and column."""
+    letters = name.rstrip("0123456789")
+    return int(name[len(letters) :] or 1), _column_number(letters)
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def _column_number(letters: str) -> int:
+    digits = [ord(letter) - ord("A") + 1 for letter in letters.upper() if "A" <= letter <= "Z"]
+    return sum(digit * 26**place for place, digit in enumerate(reversed(digits[-3:]))) or 1
+
+
+def cell_range(top: int, left: int, bottom: int, right: int) -> str:
+    return f"{column_letters(left)}{top}:{column_letters(right)}{bottom}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    """The first few, and how many more there are."""
+    names = list(map(str, items))
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
+
+
+def rows_named(numbers: Sequence[int]) -> str:
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}"

@@ -1,0 +1,199 @@
+"""Find a table's header, which may stand under a title, take two rows, or be missing."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tools.files.tables.cells import Cell, Kind, column_kinds, kind_of, text_of, value_of
+from tools.files.tables.grid import Row, filled_rows
+
+SAMPLE_ROWS = 60
+MAX_HEADER_ROWS = 3
+_UNIT = re.compile(r"[(\[].*[)\]]|in \S+|[%$€£¥]|°[CF]|[kcm]?[gml]|km/h|[A-Z]{3}")
+
+
+def find_header(rows: Sequence[Row]) -> range:
+    """The indexes of the header's rows. Without a header, the empty range where the data start."""
+    rows = rows[:SAMPLE_ROWS]
+    first = _first_full_row(rows)
+    # "Exported: | 1 May" is as wide as a table of two columns.
+    while first + 2 < len(rows) and _is_preamble(rows, first):
+        first += 1
+    if not is_header(rows[first], rows[first + 1 :]):
+        # A header may leave columns unnamed, and then the first full row is data.
+        if not (first and _is_short_header(rows[first - 1], rows[first:])):
+            return range(first, first)
+        first -= 1
+    start, stop = first, first + 1
+    while stop - start < MAX_HEADER_ROWS and _continues_header(rows, stop):
+        stop += 1
+    while stop - start < MAX_HEADER_ROWS and start and _groups(rows[start - 1], rows[start]):
+        start -= 1
+    return range(start, stop)
+
+
+def header_index(rows: Sequence[Sequence[str]]) -> int:
+    """The index of the first row under any titles."""
+    filled = filled_rows(enumerate([cell.strip() for cell in row] for row in rows[:SAMPLE_ROWS]))
+    return filled[find_header(filled).start].number if filled else 0
+
+
+def column_names(header: Sequence[Row], width: int) -> list[str]:
+    """Distinct names. A label in an upper row also heads the columns up to the next label."""
+    parts: list[list[str]] = [[] for _ in range(width)]
+    for level, row in enumerate(header):
+        label, below = "", header[level + 1 :]
+        for index in range(width):
+            own = " ".join(text_of(row.at(index)).split())
+            has_lower_label = any(lower.at(index) != "" for lower in below)
+            label = own or (label if has_lower_label else "")
+            parts[index].append(label)
+            label = label if has_lower_label else ""
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for number, labels in enumerate(parts, 1):
+        name = base = " ".join(dict.fromkeys(filter(None, labels))) or f"column{number}"
+        while name in names:
+            repeats[base] += 1
+            name = f"{base}.{repeats[base]}"  # As pandas would.
+        names[name] = None
+    return list(names)
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether `row` differs from the rows under it as names differ from data."""
+    kinds = column_kinds(each.cells for each in below)
+    names, data = _names_and_data(row, below, kinds)
+    if names or data:
+        return names >= data
+    # Among text alone, the only sign of data is that a cell comes again in its column.
+    others = [other for other in below if other.cells != row.cells]
+    return len(row.cells) == 1 or not any(
+        cell != "" and sum(other.at(index) == cell for other in others) > 1
+        for index, cell in enumerate(row.cells)
+    )
+
+
+def names_figures(row: Row, below: Sequence[Row]) -> int:
+    """How many columns of numbers or dates `row` names. It is 0 if the row has data of its own."""
+    names, data = _names_and_data(row, below, column_kinds(each.cells for each in below))
+    return 0 if data else names
+
+
+def _names_and_data(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> tuple[int, int]:
+    """How many cells are of another kind than their column, and how many figures are not."""
+    is_series = _is_series(row.cells) and not (below and _is_series(below[0].cells))
+    names = data = 0
+    for index, cell in enumerate(row.cells):
+        own, usual = kind_of(cell), kinds.get(index)
+        if not own or not usual or own == usual == "text":
+            continue
+        heads_amounts = _is_year(cell) and not any(_is_year(each.at(index)) for each in below)
+        if own != usual or is_series or heads_amounts:
+            names += 1
+        else:
+            data += 1
+    return names, data
+
+
+def _is_year(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", text_of(cell)))
+
+
+def _is_series(cells: Sequence[Cell]) -> bool:
+    """Columns may be headed 2023, 2024 or 1, 2, 3."""
+    values = [value for value in map(value_of, cells) if value is not None]
+    steps = {after - before for before, after in pairwise(values)}
+    if all(map(_is_year, values)):
+        return steps in ({1}, {-1}, {5}, {10})
+    return len(values) > 2 and steps == {1} and values[0] in (0, 1)
+
+
+def _first_full_row(rows: Sequence[Row]) -> int:
+    """Titles and notes above a table do not reach as far right as its rows, or fill as little."""
+    wide = [row for row in rows if row.filled > 1]
+    if not wide or _is_one_column(rows):
+        kinds = [kind_of(row.cells[0]) for row in rows]
+        figure = next((i for i, kind in enumerate(kinds) if kind in ("number", "date")), 0)
+        return max(figure - 1, 0) if kinds.count("text") <= max(len(rows) / 2, 2) else 0
+    reaches = Counter(len(row.cells) for row in wide)
+    reach = max(reaches, key=lambda reach: (reaches[reach], reach))
+    fill = sorted(row.filled for row in wide)[len(wide) // 2]
+    for index, row in enumerate(rows):
+        is_full = row.filled > 1 and row.filled * 2 >= fill
+        if is_full and (len(row.cells) >= reach or _heads_next_row(rows, index)):
+            return index
+    return 0
+
+
+def _is_one_column(rows: Sequence[Row]) -> bool:
+    """A single column, with a remark beside a few of its cells."""
+    alone = sum(len(row.cells) == 1 and kind_of(row.cells[0]) == "number" for row in rows)
+    return alone > len(rows) / 2 and len(rows[0].cells) == 1
+
+
+def _heads_next_row(rows: Sequence[Row], index: int) -> bool:
+    """Whether the row names columns of figures that start right under it."""
+    below = rows[index + 1 :]
+    return bool(names_figures(rows[index], below)) and not names_figures(below[0], below[1:])
+
+
+def _is_preamble(rows: Sequence[Row], index: int) -> bool:
+    """Whether the row is a label with its value, and the real header comes further down."""
+    row, below = rows[index], rows[index + 1 :]
+    if row.filled > 2:
+        return False
+    if row.filled == 1 or text_of(row.cells[0]).endswith(":"):
+        return any(names_figures(below[i], below[i + 1 :]) for i in range(min(len(below), 8)))
+    if not names_figures(below[0], below[1:]) or _groups(row, below[0]):
+        return False
+    is_apart = below[0].number > row.number + 1
+    has_value = kind_of(row.cells[-1]) in ("number", "date")
+    return is_apart or (has_value and is_header(row, below[1:]))
+
+
+def _is_short_header(row: Row, below: Sequence[Row]) -> bool:
+    if row.filled == 1:  # Alone in the first column it is a title, unless figures stand under it.
+        return bool(names_figures(row, below)) and row.number + 1 == below[0].number
+    return is_header(row, below)
+
+
+def _continues_header(rows: Sequence[Row], index: int) -> bool:
+    """Whether this row has more names, or units, for the columns of the row above."""
+    if index + 1 >= len(rows) or rows[index].cells == rows[index - 1].cells:
+        return False
+    above, row = rows[index - 1], rows[index]
+    names = names_figures(row, rows[index + 1 :])
+    if not names or row.number > above.number + 1:
+        return False
+    is_grouped = above.filled < row.filled or len(set(above.cells)) < len(above.cells)
+    if _has_figures(row) and not is_grouped:  # Data may also run 1, 2, 3, or look like years.
+        return False
+    has_units = any(_UNIT.fullmatch(text_of(cell)) for cell in row.cells[1:])
+    has_gaps = row.cells[0] == ""
+    # "Pears, sold out, sold out" is data: it has a label of its own, and says one thing twice.
+    return has_units or has_gaps or is_grouped or (names > 1 and len(set(row.cells)) == row.filled)
+
+
+def _has_figures(row: Row) -> bool:
+    return any(kind_of(cell) in ("number", "date") for cell in row.cells)
+
+
+def could_be_data(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a header's only sign of being one is a number that looks like a year."""
+    years = sum(map(_is_year, row.cells))
+    return years == 1 == names_figures(row, below)
+
+
+def _groups(above: Row, row: Row) -> bool:
+    """Whether `above` has labels for groups of the columns that `row` names."""
+    if above.number + 1 != row.number or len(above.cells) > len(row.cells):
+        return False
+    labels = [cell for cell in row.cells if cell != ""]
+    fills_gaps = any(cell != "" and row.at(index) == "" for index, cell in enumerate(above.cells))
+    if above.filled > 1 and fills_gaps:
+        return True
+    is_spread = "" in above.cells
+    has_repeats = len(set(labels)) < len(labels)
+    return is_spread and (has_repeats or (above.filled > 1 and len(above.cells) < len(row.cells)))

@@ -1,0 +1,161 @@
+"""Tell a table's data from the totals and notes among and under them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tools.files.tables.cells import Kind, column_kinds, kind_of, text_of, value_of
+from tools.files.tables.grid import Row
+from tools.files.tables.header import SAMPLE_ROWS
+
+ROWS_ABOVE_UNLABELLED = 3
+MAX_NOTE_ROWS = 15
+MAX_SUBTOTALS = 5_000
+_TOTAL = re.compile(
+    r"(?i)\b(?:(?:sub-?)?total(?:s|es?|t)?|sum(?:m[ae]|a)?|overall|altogether|totaal|totaux|somme"
+    r"|(?:ins)?gesamt\w*|\w*summe|soma|razem|celkem|toplam|yhteensä|összesen|итого|всего)\b"
+    r"|^all$|^all (?-i:[a-z])|[合小総总][計计]|^計$|합계"
+)
+_STATISTIC = re.compile(r"(?i)(?:average|avg|mean|median|m(?:in|ax)(?:imum)?|count|平均)\W*")
+_NOTE = re.compile(r"(?i)[*†※#(]|(?:sources?|notes?|quelle)\b|出典|注|.*:(?: |$)|.* .* .* .*\.$")
+
+
+@dataclass
+class Body:
+    data: list[Row]
+    totals: list[Row] = field(default_factory=list)
+    notes: list[Row] = field(default_factory=list)
+    doubtful: list[Row] = field(default_factory=list)
+    """Rows of `data` that are labelled as totals or statistics, but could not be shown to be."""
+
+
+def sort_rows(rows: list[Row], width: int) -> Body:
+    """A total is left out only if its figures are the sums of those above."""
+    kinds = column_kinds(row.cells for row in rows[:SAMPLE_ROWS])
+    end = _end_of_table(rows, kinds, width)
+    data, notes = rows[:end], rows[end:]
+    if "number" not in kinds.values():
+        return Body(data, notes=notes)
+    label_columns = {0, *sorted(index for index in kinds if kinds[index] == "text")[:3]}
+    labelled = _labelled(data, label_columns)
+    totals = _proven_totals(data, labelled) if len(labelled) <= MAX_SUBTOTALS else []
+    if totals and _are_notes(data[totals[-1] :], kinds):
+        data, notes = data[: totals[-1] + 1], data[totals[-1] + 1 :] + notes
+    elif len(totals) == 1:  # One amid the data may be a brand, whose figure is a coincidence.
+        totals = []
+    left_out = set(totals)
+    kept = [row for index, row in enumerate(data) if index not in left_out]
+    body = Body(kept, [data[index] for index in totals], notes)
+    if len(data) - 1 not in left_out and _is_unlabelled_total(kept):
+        body.totals.append(kept.pop())
+    last = kept[-1].number if kept else 0
+    suspects = {index for index in labelled if index < len(data) and index not in left_out}
+    suspects |= {i for i in range(len(data))[-5:] if _STATISTIC.fullmatch(label_of(data[i]))}
+    body.doubtful = [data[index] for index in sorted(suspects) if data[index].number <= last]
+    return body
+
+
+def label_of(row: Row) -> str:
+    return next((text_of(cell) for cell in row.cells if kind_of(cell) == "text"), "")
+
+
+def _labelled(rows: Sequence[Row], columns: set[int]) -> list[int]:
+    """The indexes of the rows with a word such as Total in one of `columns`, or in the last row."""
+    texts = {row.at(index) for row in rows for index in columns}.union(
+        *(r.cells for r in rows[-1:])
+    )
+    labels = {text for text in texts if isinstance(text, str) and _TOTAL.search(text[:60])}
+    return [index for index, row in enumerate(rows) if labels and not labels.isdisjoint(row.cells)]
+
+
+def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
+    """Those that add up the rows since the total before. The last may add up all of them."""
+    totals: list[int] = []
+    data: list[Row] = []
+    start = 0
+    for position, index in enumerate(labelled):
+        # Adding up a long run again for each of many labels would take quadratic time.
+        if index - start > 1000 and position < len(labelled) - 5 and position > len(totals) + 5:
+            continue
+        group = rows[start:index]
+        is_late = position >= len(labelled) - 2
+        if _is_sum(rows[index], group) or (is_late and data and _is_sum(rows[index], data + group)):
+            totals.append(index)
+            data += group
+            start = index + 1
+    return totals
+
+
+def _is_unlabelled_total(rows: list[Row]) -> bool:
+    return len(rows) > ROWS_ABOVE_UNLABELLED and _is_sum(rows[-1], rows[:-1], is_labelled=False)
+
+
+def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
+    """A labelled total may be rounded, and may have an average in a column of prices or rates."""
+    sums = 0
+    for index, cell in enumerate(row.cells):
+        if value_of(cell) is None:
+            continue
+        for mark in ".," if isinstance(cell, str) and not cell.isdecimal() else ".":
+            figure = value_of(cell, mark) or 0
+            column = [v for each in above if (v := value_of(each.at(index), mark)) is not None]
+            if _adds_up(figure, column, is_labelled):
+                sums += figure != 0 or is_labelled
+                break
+            if is_labelled and _is_average(figure, column):
+                break
+        else:
+            return False
+    return sums > 0
+
+
+def _adds_up(figure: float, column: list[float], is_labelled: bool) -> bool:
+    if not column or (not is_labelled and figure and sum(map(bool, column)) < 2):
+        return False
+    places = max(len(f"{value:.10g}".partition(".")[2]) for value in [figure, *column[:100]])
+    rounding = math.sqrt(len(column)) * 10.0**-places if places and is_labelled else 0
+    return math.isclose(figure, sum(column), rel_tol=1e-9, abs_tol=rounding + 1e-9)
+
+
+def _is_average(figure: float, column: list[float]) -> bool:
+    if not column or not min(column) <= figure <= max(column):
+        return False
+    return figure % 1 != 0 or abs(figure - sum(column) / len(column)) <= 0.5
+
+
+def _end_of_table(rows: list[Row], kinds: dict[int, Kind], width: int) -> int:
+    """The index of the first row of the notes under the table, or else the number of rows."""
+    end = len(rows)
+    for index in range(len(rows) - 1, max(len(rows) - 1 - MAX_NOTE_ROWS, 0), -1):
+        row = rows[index]
+        has_figures = set(kinds.values()) != {"text"}
+        is_lone_text = row.filled == 1 and kind_of(row.cells[-1]) == "text"
+        if _fits(row, kinds) or not (has_figures or (is_lone_text and width > 1)):
+            break
+        is_apart = row.number > rows[index - 1].number + 1
+        # A name without its figures is data, unless it stands apart or reads like a note.
+        could_be_data = row.filled > 2 or (row.filled == 2 and not is_apart)
+        if could_be_data and not text_of(row.cells[0]).endswith(":"):
+            break
+        if is_apart or _NOTE.match(row.text[:300]) or (is_lone_text and _TOTAL.match(row.text)):
+            end = index
+    return end
+
+
+def _fits(row: Row, kinds: dict[int, Kind]) -> bool:
+    """Whether it has a figure in a column of such figures."""
+    return any(kinds.get(index) == kind_of(cell) != "text" for index, cell in enumerate(row.cells))
+
+
+def _are_notes(rows: Sequence[Row], kinds: dict[int, Kind]) -> bool:
+    """Whether no more data follow the total that is the first of `rows`."""
+    total, *after = rows
+    if len(after) > MAX_NOTE_ROWS:
+        return False
+    for number, row in enumerate(after, total.number + 1):
+        is_remark = _STATISTIC.fullmatch(label_of(row)) or _NOTE.match(label_of(row)[:300])
+        is_apart = row.number > number and (row.filled < total.filled or len(after) < 3)
+        if _fits(row, kinds) and not is_remark and not is_apart:
+            return False
+    return True
