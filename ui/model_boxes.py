@@ -13,6 +13,15 @@ from ui.browser import QUIET, recall, remember
 from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of
 from ui.site import Site
 
+# One provider's model and key are of no use to the next. A reload changes the provider too, but
+# to the one that is remembered.
+_ON_PROVIDER = f"""(provider, ...boxes) => {{
+    const [before] = ({recall("model")})();
+    const values = before && before[0] !== provider ? ["", "", ""] : boxes.slice(0, 3);
+    {remember("model")}([provider, ...values.slice(0, 2)]);
+    return values;
+}}"""
+
 
 class ModelBoxes:
     """A Space shows only the model's name, since a visitor may not choose an address."""
@@ -27,10 +36,10 @@ class ModelBoxes:
                 label="Provider",
                 filterable=False,
                 visible=not site.space,
-                min_width=150,
+                min_width=170,
             )
             self._model = gr.Textbox(
-                label="Model", placeholder=self._default(), max_lines=1, scale=2, min_width=170
+                label="Model", placeholder=self._default(), max_lines=1, scale=2, min_width=160
             )
             self._address = gr.Textbox(label="Address", max_lines=1, visible=False, scale=2)
             self._key = gr.Textbox(label="API key", type="password", visible=False, scale=2)
@@ -48,12 +57,11 @@ class ModelBoxes:
 
     def _listen(self, page: gr.Blocks) -> None:
         provider, model, address, key = self.inputs
-        kept, save = [provider, model, address], remember("model")
-        gr.on([model.input, address.input], None, kept, js=f"(...all) => {save}(all.slice(0, 3))")
-        # One provider's name and key are of no use to the next.
-        clear = f'(name) => {{ {save}([name, "", ""]); return ["", "", ""]; }}'
-        provider.input(None, provider, [model, address, key], js=clear).then(
-            self._fit, provider, [model, address, key], **QUIET
+        others = [model, address, key]
+        save = f"(...values) => {remember('model')}(values)"
+        gr.on([model.change, address.change], None, [provider, model, address], js=save)
+        provider.change(None, self.inputs, others, js=_ON_PROVIDER).then(
+            self._fit, self.inputs, others, trigger_mode="always_last", **QUIET
         )
         key.blur(self._keep_key, self.inputs, **QUIET)
         stored = gr.JSON(visible=False)
@@ -62,8 +70,8 @@ class ModelBoxes:
     def _keep_key(self, *values: str | None) -> None:
         self.read(*values)
 
-    def _fit(self, provider: str) -> list[Any]:
-        return [gr.update(**options) for options in self._options(ModelChoice(provider))]
+    def _fit(self, *values: str | None) -> list[Any]:
+        return [gr.update(**options) for options in self._options(self.read(*values[:3]))]
 
     def _restore(self, stored: Any) -> Any:
         """After a reload, what was in the boxes. In a new tab, the server that the run is on."""
@@ -92,7 +100,7 @@ class ModelBoxes:
         """How the boxes for the model, the address and the key look."""
         provider = PROVIDERS.get(choice.provider, Provider(hint=self._default()))
         known = choice.base_url in self._keys
-        key = "The one that you typed before" if known else "It is never saved to disk"
+        key = "As typed before" if known else "Never saved to disk"
         return [
             {"placeholder": provider.model or provider.hint},
             {"visible": provider.ask_address, "placeholder": provider.address or "http://HOST/v1"},
