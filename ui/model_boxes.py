@@ -13,13 +13,13 @@ from ui.browser import QUIET, recall, remember
 from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of
 from ui.site import Site
 
-# One provider's model and key are of no use to the next. A reload changes the provider too, but
-# to the one that is remembered.
-_ON_PROVIDER = f"""(provider, ...boxes) => {{
+# One provider's model and key are of no use to the next. The event also comes when the list is
+# only opened and closed.
+_ON_PROVIDER = f"""(provider) => {{
     const [before] = ({recall("model")})();
-    const values = before && before[0] !== provider ? ["", "", ""] : boxes.slice(0, 3);
-    {remember("model")}([provider, ...values.slice(0, 2)]);
-    return values;
+    if (provider === (before?.[0] ?? "{DEFAULT}")) return Array(3).fill({{__type__: "update"}});
+    {remember("model")}([provider, "", ""]);
+    return ["", "", ""];
 }}"""
 
 
@@ -60,9 +60,8 @@ class ModelBoxes:
         others = [model, address, key]
         save = f"(...values) => {remember('model')}(values)"
         gr.on([model.change, address.change], None, [provider, model, address], js=save)
-        provider.change(None, self.inputs, others, js=_ON_PROVIDER).then(
-            self._fit, self.inputs, others, trigger_mode="always_last", **QUIET
-        )
+        provider.input(None, provider, others, js=_ON_PROVIDER)
+        provider.change(self._fit, self.inputs, others, trigger_mode="always_last", **QUIET)
         key.blur(self._keep_key, self.inputs, **QUIET)
         stored = gr.JSON(visible=False)
         page.load(self._restore, stored, self.inputs, js=recall("model"), **QUIET)
