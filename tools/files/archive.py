@@ -28,9 +28,18 @@ _DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
 
 
 def read(source: Source) -> Document:
-    """A member that cannot be read is reported, and the others still are."""
+    _check_depth(source)
+    return read_members(source, _unpack(source))
+
+
+def _check_depth(source: Source) -> None:
     limits.check(source.path.name, source.depth, limits.MAX_NESTING - 1, "archives around one")
-    members = [replace(source, path=path, depth=source.depth + 1) for path in _unpack(source)]
+
+
+def read_members(source: Source, paths: list[Path]) -> Document:
+    """A member that cannot be read is reported, and the others still are."""
+    _check_depth(source)
+    members = [replace(source, path=path, depth=source.depth + 1) for path in paths]
     listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
     sections, parts = [listing], [listing]
     loads: dict[str, Document] = {}
@@ -47,10 +56,14 @@ def read(source: Source) -> Document:
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
         if document.load:  # The first table becomes df, and the first JSON file data.
-            loads.setdefault(document.load.partition(" = ")[0], document)
+            names = re.findall(r"(?m)^(\w+) = ", document.load)
+            if loads.keys().isdisjoint(names):
+                loads |= dict.fromkeys(names, document)
+    if len(sections) <= len(members):
+        sections.append("(The other files are not shown. Call read_file on each.)")
     kind = f"archive of {len(members)} files, already unpacked"
-    load = "\n".join(each.load for each in loads.values())
-    note = " ".join(each.note for each in loads.values() if each.note)
+    load = "\n".join(dict.fromkeys(each.load for each in loads.values()))
+    note = " ".join(dict.fromkeys(each.note for each in loads.values() if each.note))
     notable = any(each.notable for each in loads.values())
     return Document("\n\n".join(sections), kind, load, parts, note=note, notable=notable)
 

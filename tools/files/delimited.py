@@ -25,9 +25,11 @@ _DECIMAL_MARKS = {";": ","}
 
 
 def read(source: Source) -> Document:
-    text = read_text(source.path)
-    cells, options = read_rows(text, source.path.name)
-    del text
+    return table_document(source, *read_rows(read_text(source.path), source.path.name))
+
+
+def table_document(source: Source, cells: list[list[str]], options: dict[str, Any]) -> Document:
+    """From what `read_rows` gives."""
     for row in cells:
         row[:] = map(str.strip, row)
     rows = filled_rows(enumerate(cells, 1))  # type: ignore[arg-type]

@@ -10,46 +10,66 @@ from tools.base.text import identify
 from tools.files.delimited import looks_like_table
 from tools.files.document import Source
 
-# Each value is a module with `read(source) -> Document`.
+OLE = b"\xd0\xcf\x11\xe0"
+# In these tables, each value is a module in `tools` with `read(source) -> Document`.
+_BY_START = {
+    rb"\A(?:\xef\xbb\xbf)?\s*%PDF-": "files.pdf",
+    rb"\A(?:\xef\xbb\xbf)?\s*\{\\rtf": "files.office.rtf",
+    rb"\ASQLite format 3\0|\APAR1[\0-\x1f]": "files.databases",
+    rb"\A\x1f\x8b\x08|\ABZh\d1AY|\A\xfd7zXZ": "files.archive",
+    rb"(?s)\A....ftyp(?:hei[cxms]|hev[cx]|mif1|msf1|avif)": "media.image",
+}
 _BY_ROOT = {
-    "workbook": "tools.files.sheets.xlsx",
-    "document": "tools.files.word",
-    "presentation": "tools.files.slides",
+    "workbook": "files.sheets.xlsx",
+    "document": "files.office.word",
+    "presentation": "files.office.slides",
 }
-_BY_MIME = {
-    "image": "tools.media.image",
-    "audio": "tools.media.recording",
-    "video": "tools.media.recording",
+_BY_PACKAGE_TYPE = {
+    b"opendocument.spreadsheet": "files.sheets.ods",
+    b"opendocument.text": "files.office.open_document",
+    b"opendocument.presentation": "files.office.open_document",
+    b"epub+zip": "files.office.epub",
 }
+_BY_STREAM = {
+    "WordDocument": "files.office.doc",
+    "PowerPoint Document": "files.office.ppt",
+    "Workbook": "files.sheets.xls",
+    "Book": "files.sheets.xls",
+    "__properties_version1.0": "files.mail",
+}
+_BY_MIME = {"image": "media.image", "audio": "media.recording", "video": "media.recording"}
 _MAYBE_TABLE = ("", ".txt", ".tab", ".xls", ".xlsx", ".ods", ".dat", ".bin")
 _RECORDING_SUFFIXES = (".mp3", ".aac", ".wma", ".amr", ".wmv", ".flv", ".mpg", ".mov", ".ts")
-_COMPRESSED = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
-_OLE = b"\xd0\xcf\x11\xe0"
+_MAIL_HEADERS = re.compile(r"(?:From [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
 
 
 def reader_for(source: Source) -> str:
+    return f"tools.{_reader(source)}"
+
+
+def _reader(source: Source) -> str:
     path = source.path
     with path.open("rb") as file:
         head = file.read(65_536)
-    if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-"):
-        return "tools.files.pdf"
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _zip_reader(source)
-    if head.startswith(_OLE):
+    if head.startswith(OLE):
         return _ole_reader(source)
-    if _COMPRESSED.match(head) or (head[257:262] == b"ustar" and tarfile.is_tarfile(path)):
-        return "tools.files.archive"
+    if reader := next((name for start, name in _BY_START.items() if re.match(start, head)), None):
+        return reader
+    if head[257:262] == b"ustar" and tarfile.is_tarfile(path):
+        return "files.archive"
+    # Some programs write a few lines before a PDF's first.
+    if re.search(rb"%PDF-\d\.\d\s", head[:1024]) and re.search(rb"\d 0 obj", head):
+        return "files.pdf"
 
     found = identify(head)
     mime = found["mime_type"] or ""
     # "BMI,age" starts like a bitmap, and "ID3," like an MP3.
-    is_binary = not found["encoding"] and any(0 < byte < 8 for byte in head[:4096])
-    if not is_binary:
-        text = head.decode(found["encoding"] or "utf-8", "replace")
-        suffix = path.suffix.lower()
-        is_table = suffix in (".csv", ".tsv") or (suffix in _MAYBE_TABLE and looks_like_table(text))
-        is_table = is_table and not text.lstrip().startswith(("<!", "<?", "<html", '{"', "[{"))
-        return "tools.files.delimited" if is_table else "tools.files.text"
+    if found["encoding"] or not any(0 < byte < 8 for byte in head[:4096]):
+        return _text_reader(
+            head.decode(found["encoding"] or "utf-8", "replace"), path.suffix.lower()
+        )
     if reader := _BY_MIME.get(mime.partition("/")[0]):
         return reader
     # An MP3 without tags, and a few older formats, have no signature to speak of.
@@ -58,40 +78,52 @@ def reader_for(source: Source) -> str:
     raise InputError(f"{path.name} is damaged, or of a type that cannot be read ({mime}).")
 
 
+def _text_reader(text: str, suffix: str) -> str:
+    start = text.lstrip("\ufeff \t\r\n")
+    headers = _MAIL_HEADERS.match(start)
+    if headers and (suffix == ".eml" or re.search(r"(?im)^mime-version:", headers[0])):
+        return "files.text" if suffix == ".mbox" else "files.mail"
+    if suffix in (".xls", ".doc") and re.match(r"(?is)(?=<).{0,500}<(?:html|table)\b", start):
+        return "files.html"
+    if start.startswith(("<!", "<?", "<html", '{"', "[{")):
+        return "files.text"
+    is_table = suffix in (".csv", ".tsv") or (suffix in _MAYBE_TABLE and looks_like_table(text))
+    return "files.delimited" if is_table else "files.text"
+
+
 def _zip_reader(source: Source) -> str:
-    """Office and OpenDocument files are zip archives too."""
-    name = source.path.name
-    with zipfile.ZipFile(source.path) as archive:
-        members = set(archive.namelist())
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check(name, size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
-        is_open_document = {"mimetype", "META-INF/manifest.xml"} <= members
-        if any(member.flag_bits & 1 for member in archive.infolist()) or (
-            is_open_document and b"encryption-data" in archive.read("META-INF/manifest.xml")
-        ):
-            raise InputError(f"{name} is protected by a password.")
-        if is_open_document:
-            if b"spreadsheet" not in archive.read("mimetype"):
-                raise InputError(f"{name} cannot be read. Save it as .docx, .pptx or PDF.")
-            return "tools.files.sheets.ods"
-        return _office_reader(archive) or "tools.files.archive"
-
-
-def _office_reader(archive: zipfile.ZipFile) -> str | None:
+    """Office files, OpenDocument files and e-books are zip archives too."""
     from tools.files.office.package import Package
 
-    package = Package(archive)
-    main = package.main_part()
-    if main.endswith(".bin"):
-        return "tools.files.sheets.xlsb"
-    return _BY_ROOT.get(package.root_tag(main)) if main else None
+    name = source.path.name
+    with zipfile.ZipFile(source.path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        limits.check(name, size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
+        package, manifest = Package(archive), "META-INF/manifest.xml"
+        if any(member.flag_bits & 1 for member in archive.infolist()) or (
+            manifest in package and b"encryption-data" in package.read(manifest)
+        ):
+            raise InputError(f"{name} is protected by a password.")
+        if main := package.main_part():
+            if main.endswith(".bin"):
+                return "files.sheets.xlsb"
+            return _BY_ROOT.get(package.root_tag(main), "files.archive")
+        stated = package.read("mimetype") if "mimetype" in package else b""
+    found = (reader for kind, reader in _BY_PACKAGE_TYPE.items() if kind in stated)
+    return next(found, "files.archive")
 
 
 def _ole_reader(source: Source) -> str:
-    """The container of old Office files, and of new ones that are encrypted."""
-    data = source.path.read_bytes()
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        raise InputError(f"{source.path.name} is protected by a password.")
-    if any(stream.encode("utf-16-le") in data for stream in ("WordDocument", "PowerPoint Doc")):
-        raise InputError(f"{source.path.name} is an old Office file. Save it as .docx or .pptx.")
-    return "tools.files.sheets.xls"
+    """The container of old Office files, of Outlook's mail, and of new files that are encrypted."""
+    import olefile
+
+    with source.path.open("rb") as raw, olefile.OleFileIO(raw) as file:
+        if file.exists("EncryptedPackage"):
+            raise InputError(f"{source.path.name} is protected by a password.")
+        if reader := next(
+            (name for stream, name in _BY_STREAM.items() if file.exists(stream)), None
+        ):
+            return reader
+    raise InputError(
+        f"{source.path.name} is damaged, or an Office file of a type that cannot be read."
+    )

@@ -2,11 +2,11 @@
 
 import importlib
 import warnings
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from tools.base import limits
-from tools.base.errors import InputError
+from tools.base.errors import InputError, ReaderError
 from tools.base.failures import explain
 from tools.files.detect import reader_for
 from tools.files.document import Document, Source
@@ -27,6 +27,13 @@ def parse(source: Source) -> Document:
         raise
     except Exception as error:
         raise explain(error, path.name) from error
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # How a library in Rust reports its own bug.
+            raise
+        problem = f"A library failed on {path.name} ({error}). The file may be damaged."
+        raise ReaderError(problem) from error
+    if not document.text.strip() and not document.sound:
+        return replace(document, text=f"(No text was found in {path.name}.)")
     return document
 
 

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import pi_heif
 from PIL import Image, ImageOps
 
 from tools.base import limits
@@ -13,6 +14,7 @@ from tools.files.document import Document, Source
 from tools.media.ocr import read_clear_text, read_text
 
 MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
+pi_heif.register_heif_opener()
 
 
 def read(source: Source) -> Document:

@@ -80,7 +80,7 @@ def test_slides(tmp_path):
     text = read_file(path)
     assert text.startswith("## Slide 1: Stores\n\n- rope\n  - hemp\n\nNotes: Mention the tar.")
     assert all(row in text for row in ROWS)
-    assert re.search(r"(?s)## Slide 2.*Iron Heron.*Gate code 4471.*\| Trips \| 4 \| 9 \|", text)
+    assert re.search(r"(?s)## Slide 2.*Iron Heron.*Gate code 4471.*\| June \| 9 \|", text)
     assert "Slide 2" not in read_file(path, pages=1)
 
 

@@ -13,7 +13,6 @@ from PIL import Image
 
 from agent import GaiaAgent
 from tests.helpers import Scripted, final
-from tests.makers import libreoffice
 from tools import InputError, read_file
 from tools.base import limits
 from tools.files.document import Source
@@ -188,12 +187,6 @@ def test_the_cause_is_named(data, words):
 def test_a_locked_workbook_is_named(extension):
     with pytest.raises(InputError, match="password"):
         read_file(Path(__file__).parents[2] / f"data/locked.{extension}")
-
-
-def test_an_old_word_file_says_what_to_do(tmp_path):
-    (tmp_path / "a.txt").write_text("Hello", encoding="utf-8")
-    with pytest.raises(InputError, match=r"Save it as \.docx"):
-        read_file(libreoffice(tmp_path / "a.txt", "doc"))
 
 
 @pytest.mark.parametrize(

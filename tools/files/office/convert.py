@@ -1,0 +1,65 @@
+"""The call to anydoc, which parses all of these formats, and the marks that add what it misses.
+
+Before the call, a reader edits a copy of the file. It puts marks around raised text, and a
+numbered mark where a chart stands. `Renderer` turns the marks into their final text.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import anydoc
+
+from tools.base.errors import InputError
+from tools.files.document import Source
+
+# Unicode keeps these code points for a program's own use, so no document holds them.
+RAISED, LOWERED, END, INSERT, SLIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+TICKED, UNTICKED = "☒", "☐"
+_SHIFTED = re.compile(rf"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
+_READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|e|er|re|ème|[oa®™©*†‡°\s]*|TM", re.IGNORECASE)
+
+
+@dataclass
+class Additions:
+    """What a reader found in the file itself."""
+
+    inserts: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+    """Blocks for the end: page headers, and the parts that could not be read."""
+
+    def mark(self, text: str) -> str:
+        """The text to put in the file, where `text` belongs."""
+        self.inserts.append(text)
+        return f"{INSERT}{len(self.inserts) - 1}{INSERT}"
+
+
+def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document:
+    """Only `to_document` is used: anydoc's other functions can upload the file for OCR."""
+    try:
+        return anydoc.to_document(data, kind)
+    except anydoc.EncryptedError as error:
+        raise InputError(f"{source.path.name} is protected by a password.") from error
+    except anydoc.ResourceLimitError as error:
+        raise InputError(f"{source.path.name} is past a limit for documents: {error}") from error
+
+
+def without_marks(text: str) -> str:
+    """Raised text becomes `10^3`. Lowered text is marked only after a digit, so H2O stays whole."""
+    for mark in (RAISED, LOWERED):  # Neighbouring runs are one piece.
+        text = re.sub(rf"{mark}[^{END}]*(?:{END}{mark}[^{END}]*)+{END}", _joined, text)
+    return re.sub(f"[{RAISED}{LOWERED}{END}]", "", _SHIFTED.sub(_shifted, text))
+
+
+def _joined(runs: re.Match[str]) -> str:
+    return runs[0].replace(END + runs[0][0], "")
+
+
+def _shifted(found: re.Match[str]) -> str:
+    text, start, end = found[2].strip(), found.start(), found.end()
+    follows_digit = found.string[start - 1 : start].isdigit()
+    if _READS_WELL_UNMARKED.fullmatch(text) or (found[1] == LOWERED and not follows_digit):
+        return found[2]
+    runs_on = found.string[end : end + 1].isalnum() and not found[2].endswith(" ")
+    is_simple = re.fullmatch(r"[-+\u2212\u2013]?\w+|\[\w+\]|\(\w+\)", text) and not runs_on
+    sign = "^" if found[1] == RAISED else "_"
+    return found[2].replace(text, sign + (text if is_simple else f"({text})"))

@@ -1,0 +1,104 @@
+"""Word's old doc. anydoc reads its body, and the text of its other parts is taken from the file.
+
+The offsets and codes are those of Microsoft's specification, [MS-DOC].
+"""
+
+import io
+import re
+import struct
+from collections.abc import Iterator
+from itertools import pairwise
+
+import olefile
+
+from tools.base.failures import reported_in
+from tools.files.document import Document, Source
+from tools.files.office.convert import Additions, convert
+from tools.files.office.render import Renderer, struck_texts
+
+# The parts, in the order in which their text is stored. anydoc reads those with no label.
+_PARTS = ["", "", "Page headers and footers", "", "Comments", "", "Text boxes", "Text boxes"]
+_PART_LENGTHS, _FORMAT_PAGES, _PIECES = 0x4C, 0xFA, 0x1A2
+_DELETED, _RAISED, _STRUCK = b"\x00\x08", b"\x48\x2a", b"\x37\x08"
+_OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]  # By a property's highest bits. 0 is a stated length.
+_PAGE = 512
+
+
+def read(source: Source) -> Document:
+    data, raised, additions = source.path.read_bytes(), None, Additions()
+    with reported_in(additions.after, "Its headers, text boxes and raised text"):
+        with olefile.OleFileIO(io.BytesIO(data)) as file:
+            main = file.openstream("WordDocument").read()
+            table = file.openstream("1Table" if main[11] & 2 else "0Table").read()
+        additions.after += _other_parts(main, table)
+        # anydoc reports struck text, but neither tracked deletions nor raised text.
+        data = _with_stream(data, _struck(main, table, {_DELETED}))
+        raised = _with_stream(data, _struck(main, table, {_DELETED, _RAISED}))
+    renderer = Renderer(convert(data, "doc", source), source, additions)
+    if raised and raised != data:
+        first = renderer.parsed
+        renderer = Renderer(convert(raised, "doc", source), source, additions, struck_texts(first))
+    if b"FORMCHECKBOX" in data.replace(b"\0", b""):
+        additions.after.append("(It has checkboxes, which are not read from a doc file.)")
+    return renderer.document("Word document")
+
+
+def _with_stream(data: bytes, main: bytes) -> bytes:
+    copy = io.BytesIO(data)
+    with olefile.OleFileIO(copy, write_mode=True) as file:
+        if file.get_size("WordDocument") >= file.minisectorcutoff:
+            file.write_stream("WordDocument", main)
+        return copy.getvalue()
+
+
+def _structure(main: bytes, table: bytes, place: int) -> bytes:
+    start, length = struct.unpack_from("<II", main, place)
+    return table[start : start + length]
+
+
+def _other_parts(main: bytes, table: bytes) -> Iterator[str]:
+    text, start = _all_text(main, table), 0
+    for label, length in zip(_PARTS, struct.unpack_from("<8I", main, _PART_LENGTHS), strict=True):
+        part = text[2 * start : 2 * (start + length)].decode("utf-16-le", "replace")
+        start += length
+        part = re.sub("\x13[^\x13-\x15]*", "", part) if label else ""  # A field's instruction.
+        lines = (" ".join(re.sub("[\0-\x1f]", " ", line).split()) for line in part.split("\r"))
+        if kept := list(filter(None, lines)):
+            yield f"{label}: {' / '.join(kept if label == 'Text boxes' else dict.fromkeys(kept))}"
+
+
+def _all_text(main: bytes, table: bytes) -> bytes:
+    """In UTF-16, whose units the parts' lengths count."""
+    pieces = _structure(main, table, _PIECES)
+    while pieces[:1] == b"\x01":  # Formatting comes before the list of pieces.
+        pieces = pieces[3 + int.from_bytes(pieces[1:3], "little") :]
+    count = (len(pieces) - 9) // 12
+    text = bytearray()
+    for index, (start, end) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", pieces, 5))):
+        (place,) = struct.unpack_from("<I", pieces, 5 + 4 * (count + 1) + 8 * index + 2)
+        if place & 2**30:  # One byte for each character.
+            place = (place - 2**30) // 2
+            text += (
+                main[place : place + end - start].decode("cp1252", "replace").encode("utf-16-le")
+            )
+        else:
+            text += main[place : place + 2 * (end - start)]
+        if len(text) > 2 * len(main):
+            raise struct.error("its pieces of text overlap")
+    return bytes(text)
+
+
+def _struck(main: bytes, table: bytes, properties: set[bytes]) -> bytes:
+    """`main`, with the text that has one of `properties` struck out instead."""
+    edited, pages = bytearray(main), _structure(main, table, _FORMAT_PAGES)
+    count = (len(pages) - 4) // 8
+    for number in set(struct.unpack_from(f"<{count}I", pages, 4 * (count + 1))):
+        page = main[number * _PAGE : (number + 1) * _PAGE].ljust(_PAGE, b"\0")
+        runs = page[-1]
+        for offset in set(page[4 * (runs + 1) : 5 * runs + 4]) - {0}:
+            at, end = 2 * offset + 1, min(2 * offset + 1 + page[2 * offset], _PAGE)
+            while at + 3 <= end:
+                if page[at : at + 2] in properties and page[at + 2] in (1, 0x81):
+                    edited[number * _PAGE + at : number * _PAGE + at + 2] = _STRUCK
+                at += 2 + (_OPERAND_BYTES[page[at + 1] >> 5] or 1 + page[at + 2])
+    return bytes(edited)

@@ -1,0 +1,41 @@
+"""E-books in EPUB."""
+
+import re
+import zipfile
+
+from lxml import etree
+
+from tools.files.document import Document, Source
+from tools.files.office.convert import END, LOWERED, RAISED, Additions, convert
+from tools.files.office.package import Element, Package, tag_of
+from tools.files.office.render import Renderer
+
+_RAISES = re.compile(r"(?:vertical-align|text-position)\s*:\s*(?:super|[1-9]\d%)")
+
+
+def read(source: Source) -> Document:
+    additions = Additions()
+    with zipfile.ZipFile(source.path) as archive:
+        package = Package(archive)
+        sheets = (package.read(part) for part in package if part.endswith(".css"))
+        rules = b"}".join(sheets).decode("utf-8", "replace").split("}")
+        selectors = " ".join(rule.partition("{")[0] for rule in rules if _RAISES.search(rule))
+        classes = set(re.findall(r"\.([\w-]+)(?=\s*(?:,|$| \S))", selectors.strip()))
+        for part in package:
+            if part.lower().endswith((".xhtml", ".html", ".htm")):
+                try:
+                    package.replace(part, _marked(package.xml(part), classes))
+                except etree.XMLSyntaxError:
+                    additions.after.append(f"({part} is not well formed, and may lack some text.)")
+        parsed = convert(package.edited(), "epub", source)
+    return Renderer(parsed, source, additions).document("e-book")
+
+
+def _marked(root: Element, raising_classes: set[str]) -> Element:
+    for element in root.iter("{*}sup", "{*}sub", "{*}span", "{*}a"):
+        tag = tag_of(element)
+        has_class = not raising_classes.isdisjoint(element.get("class", "").split())
+        if tag in ("sup", "sub") or has_class or _RAISES.search(element.get("style", "")):
+            element.text = f"{LOWERED if tag == 'sub' else RAISED}{element.text or ''}"
+            element.tail = f"{END}{element.tail or ''}"
+    return root

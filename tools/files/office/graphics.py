@@ -1,0 +1,69 @@
+"""What Word and PowerPoint files share: charts, SmartArt, symbol fonts and alternative content."""
+
+from collections.abc import Iterator
+
+from tools.base.failures import reported_in
+from tools.files.office.charts import office_chart
+from tools.files.office.convert import TICKED, UNTICKED
+from tools.files.office.package import Element, Link, Package, attribute, link_id, text_in
+
+# These fonts draw other signs than their codes name. In Symbol, "m" is the Greek letter for micro.
+_SYMBOL = dict(zip("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ", strict=True))
+_SYMBOL |= {latin.upper(): greek.upper() for latin, greek in _SYMBOL.items()}
+_SYMBOL |= dict(zip("-£¥¬®°±³\xb4·\xb8¹»Ö", "\u2212≤∞←→°±≥\u00d7•÷≠≈√", strict=True))
+_FONTS = {
+    "symbol": _SYMBOL,
+    "wingdings": dict.fromkeys("þýx", TICKED) | dict.fromkeys("¨opqr", UNTICKED),
+    "wingdings 2": dict.fromkeys("RSTQ", TICKED) | dict.fromkeys("£*", UNTICKED),
+}
+_FONTS["wingdings"] |= {"ü": "✓", "û": "✗", "à": "→", "è": "→", "ß": "←", "§": "▪", "l": "●"}
+_FONTS["wingdings 2"] |= {"P": "✓", "O": "✗"}
+
+
+def in_font(text: str, font: str) -> str:
+    """`text` as it looks in `font`. Office stores such signs with or without 0xF000 added."""
+    signs = _FONTS.get(font.lower())
+    if signs is None:
+        return text
+    plain = (chr(ord(each) - 0xF000) if "\uf020" <= each <= "\uf0ff" else each for each in text)
+    return "".join(signs.get(each, each) for each in plain)
+
+
+def graphic_text(package: Package, links: dict[str, Link], graphic: Element) -> str:
+    """The text of a chart or of SmartArt. Nothing for any other `a:graphicData`."""
+    chart, diagram = graphic.find("{*}chart"), graphic.find("{*}relIds")
+    missing = Link("", "for it")
+    failures: list[str] = []
+    with reported_in(failures, "A chart" if diagram is None else "A SmartArt diagram"):
+        if chart is not None:
+            return office_chart(package, links.get(link_id(chart), missing).part)
+        if diagram is not None:
+            data = package.xml(links.get(attribute(diagram, "dm"), missing).part)
+            return "\n".join(["SmartArt:", *_outline(data)])
+    return "".join(failures)
+
+
+def _outline(data: Element) -> Iterator[str]:
+    """The boxes as a nested list, since an organisation chart's levels are its meaning."""
+    texts = {point.get("modelId"): text_in(point) for point in data.iterfind("{*}ptLst/{*}pt")}
+    children: dict[str, list[str]] = {}
+    links = [each for each in data.iter("{*}cxn") if each.get("type", "parOf") == "parOf"]
+    for link in sorted(links, key=lambda each: int(each.get("srcOrd", 0))):
+        children.setdefault(link.get("srcId"), []).append(link.get("destId"))
+    nested = {link.get("destId") for link in links}
+    waiting = [(name, 0) for name in reversed(texts) if name not in nested]
+    while waiting:
+        name, depth = waiting.pop()
+        if text := texts.pop(name, ""):
+            yield f"{'  ' * depth}- {text}"
+        waiting += [(child, depth + bool(text)) for child in reversed(children.pop(name, []))]
+
+
+def choose_alternatives(root: Element) -> None:
+    """Keep one form of content that is stored in two: the newer, unless only the older has text."""
+    for holder in reversed(list(root.iter("{*}AlternateContent"))):
+        telling = ("{*}t", "{*}chart", "{*}blip", "{*}imagedata")
+        forms = [form for form in holder if next(form.iter(*telling), None) is not None]
+        for child in list(forms[0]) if forms else ():
+            holder.addprevious(child)
+        holder.getparent().remove(holder)

@@ -1,0 +1,156 @@
+"""OpenDocument's odt and odp. As for docx, anydoc reads a copy with the missing parts as text."""
+
+import re
+import zipfile
+
+from lxml import etree
+
+from tools.base.failures import reported_in
+from tools.files.document import Document, Source
+from tools.files.office.charts import open_document_chart
+from tools.files.office.convert import (
+    END,
+    LOWERED,
+    RAISED,
+    SLIDE,
+    TICKED,
+    UNTICKED,
+    Additions,
+    convert,
+)
+from tools.files.office.deck import Slide, deck
+from tools.files.office.package import Element, Package, attribute, tag_of
+from tools.files.office.render import Renderer
+
+_TEXT, _DRAW = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("text", "drawing"))
+_CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
+
+
+def read(source: Source) -> Document:
+    additions = Additions()
+    with zipfile.ZipFile(source.path) as archive:
+        package = Package(archive)
+        root = package.xml("content.xml")
+        styles = list(root.iter("{*}style"))
+        pages = root.findall("{*}body/{*}presentation/{*}page")
+        with reported_in(additions.after, "The styles, headers and footers"):
+            shared = package.xml("styles.xml") if "styles.xml" in package else root
+            styles += shared.iter("{*}style")
+            additions.after += [] if pages else _headers_and_footers(shared)
+        _mark_shifted(root, styles)
+        _write_out_boxes_and_comments(root)
+        _edit_frames(root, package, additions)
+        slides = _number_slides(pages, styles, source)
+        package.replace("content.xml", root)
+        parsed = convert(package.edited(), "odp" if pages else "odt", source)
+    if pages:
+        return deck(parsed, source, additions, slides, len(pages))
+    return Renderer(parsed, source, additions).document("OpenDocument text")
+
+
+def _text(element: Element) -> str:
+    for space in element.iter(f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
+        space.text = " "
+    lines = ("".join(line.itertext()) for line in element.iter(f"{_TEXT}p", f"{_TEXT}h"))
+    return " ".join(" ".join(lines).split())
+
+
+def _headers_and_footers(styles: Element) -> list[str]:
+    lines = [
+        f"Page {tag_of(each).partition('-')[0]}: {_text(each)}"
+        for each in styles.iterfind("{*}master-styles/{*}master-page/*")
+        if tag_of(each).startswith(("header", "footer")) and _text(each)
+    ]
+    return list(dict.fromkeys(lines))
+
+
+def _mark_shifted(root: Element, styles: list[Element]) -> None:
+    marks = {}
+    for style in styles:
+        position = attribute(style.find("{*}text-properties"), "text-position").partition(" ")[0]
+        if position.strip("0%"):
+            marks[attribute(style, "name")] = (
+                LOWERED if position.startswith(("sub", "-")) else RAISED
+            )
+    for span in root.iter(f"{_TEXT}span"):
+        if (mark := marks.get(attribute(span, "style-name"))) and span.text:
+            span.text = f"{mark}{span.text}{END}"
+
+
+def _write_out_boxes_and_comments(root: Element) -> None:
+    boxes = {attribute(box, "id"): box for box in root.iter("{*}checkbox")}
+    for element in list(root.iter("{*}annotation", f"{_DRAW}control", "{*}fieldmark")):
+        if tag_of(element) == "annotation" and element.find(f"{_TEXT}p") is not None:
+            author = element.findtext("{*}creator")
+            _replace(element, f" [Comment{f' by {author}' * bool(author)}: {_text(element)}]")
+        elif (box := boxes.get(attribute(element, "control"))) is not None:
+            is_ticked = attribute(box, "current-state", attribute(box, "state")) == "checked"
+            _replace(element, f"{TICKED if is_ticked else UNTICKED} {attribute(box, 'label')} ")
+        elif attribute(element, "type").endswith("CHECKBOX"):
+            is_ticked = any(attribute(each, "value") == "true" for each in element)
+            _replace(element, TICKED if is_ticked else UNTICKED)
+
+
+def _edit_frames(root: Element, package: Package, additions: Additions) -> None:
+    for frame in list(root.iter(f"{_DRAW}frame")):
+        failures: list[str] = []
+        chart = ""
+        if folder := attribute(frame.find(f"{_DRAW}object"), "href"):
+            with reported_in(failures, "A chart or formula"):
+                chart = open_document_chart(package, folder)
+        if chart or failures:
+            frame[:] = [_text_box(additions.mark(chart or failures[0]))]
+        elif frame.find("{*}table") is not None:  # Its picture only shows the same table.
+            frame[:] = frame.findall("{*}table")
+    for number in list(root.iterfind(f".//{{*}}notes//{_TEXT}page-number")):
+        _replace(number, "")
+    for shape in root.iter(f"{_DRAW}text-box", f"{_DRAW}custom-shape"):
+        for line in shape.findall(f"{_TEXT}p"):  # Or it would run into the text around the box.
+            line.text = f" {line.text or ''}"
+
+
+def _number_slides(pages: list[Element], styles: list[Element], source: Source) -> dict[int, Slide]:
+    hiding = {
+        attribute(style, "name")
+        for style in styles
+        if attribute(style.find("{*}drawing-page-properties"), "visibility") == "hidden"
+    }
+    slides = {}
+    for number in source.chosen_pages(len(pages)) if pages else ():
+        page = pages[number - 1]
+        slides[number] = Slide(hidden=attribute(page, "style-name") in hiding)
+        if titles := [shape for shape in page if attribute(shape, "class") == "title"]:
+            slides[number].title = _text(titles[0])
+            page.remove(titles[0])
+        page[:] = sorted(page, key=lambda shape: (_length(shape, "y"), _length(shape, "x")))
+    for number, page in enumerate(pages, 1):
+        page.insert(0, _frame(f"{SLIDE}{number}"))
+    return slides
+
+
+def _length(shape: Element, axis: str) -> float:
+    """What has no position, such as the notes, comes last."""
+    found = re.fullmatch(r"(-?\d+(?:\.\d+)?)(cm|mm|in|pt)", attribute(shape, axis))
+    return float(found[1]) * _CENTIMETRES[found[2]] if found else float("inf")
+
+
+def _text_box(text: str) -> Element:
+    box = etree.Element(f"{_DRAW}text-box")
+    etree.SubElement(box, f"{_TEXT}p").text = text
+    return box
+
+
+def _frame(text: str) -> Element:
+    frame = etree.Element(f"{_DRAW}frame")
+    frame.append(_text_box(text))
+    return frame
+
+
+def _replace(element: Element, text: str) -> None:
+    parent = element.getparent()
+    if tag_of(parent) == "page":
+        new = _frame(text)
+    else:
+        new = etree.Element(_TEXT + ("p" if tag_of(parent) == "text" else "span"))
+        new.text, new.tail = text, element.tail
+    parent.replace(element, new)

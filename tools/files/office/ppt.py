@@ -1,0 +1,199 @@
+"""PowerPoint's old ppt: each slide's text, tables and notes.
+
+anydoc gives neither slides nor rows of tables for it, so only the pictures come from there.
+The record types are those of Microsoft's specification, [MS-PPT].
+"""
+
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import olefile
+
+from tools.base import limits
+from tools.base.failures import reported_in
+from tools.base.markdown import markdown_table
+from tools.files.document import Document, Source
+from tools.files.office.convert import END, LOWERED, RAISED, convert
+from tools.files.office.deck import Slide
+from tools.files.office.render import Renderer
+
+_SLIDE_ATOM, _SLIDE_REFERENCE, _SHOW, _LIST, _OBJECT = 1007, 1011, 1017, 4080, 3009
+_TEXT_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 3998, 3999, 4000, 4001, 4008
+_GROUP, _SHAPE, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _OPTIONS = (
+    0xF003,
+    0xF004,
+    0xF00D,
+    0xF00F,
+    0xF010,
+    0xF122,
+)
+_TITLES, _IS_TABLE = (0, 6), 0x39F
+# The bytes that a paragraph's and a run's properties take, by the bits that announce them.
+_PARAGRAPH_BYTES = dict.fromkeys([0xF, 0x80, 0x10, 0x40, 0x800, 0x1000, 0x2000, 0x4000], 2)
+_PARAGRAPH_BYTES |= dict.fromkeys([0x100, 0x400, 0x8000, 0x10000, 0xE0000, 0x200000], 2) | {0x20: 4}
+_RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2) | {
+    0x40000: 4
+}
+_TAB_STOPS, _POSITION, _STRUCK = 0x100000, 0x80000, 0x100
+
+
+class Record(NamedTuple):
+    kind: int
+    instance: int
+    data: memoryview
+    has_children: bool
+
+    def children(self) -> Iterator["Record"]:
+        position = 0
+        while self.has_children and position + 8 <= len(self.data):
+            child = _record(self.data, position)
+            yield child
+            position += 8 + len(child.data)
+
+    def find(self, kind: int) -> Iterator["Record"]:
+        for child in self.children():
+            yield from [child] if child.kind == kind else child.find(kind)
+
+    def number(self, index: int) -> int:
+        return int(struct.unpack_from("<i", self.data, 4 * index)[0])
+
+
+class Text(NamedTuple):
+    kind: int
+    text: str
+
+
+def read(source: Source) -> Document:
+    renderer = Renderer(convert(source.path.read_bytes(), "ppt", source), source)
+    with source.path.open("rb") as raw, olefile.OleFileIO(raw) as file:
+        stream = memoryview(file.openstream("PowerPoint Document").read())
+        (last_edit,) = struct.unpack_from("<I", file.openstream("Current User").read(), 16)
+    objects = _objects(stream, last_edit)
+    lists = {
+        each.instance: each for each in objects[_record(stream, last_edit).number(4)].find(_LIST)
+    }
+    slides, notes = (list(_pages(lists[kind])) if kind in lists else [] for kind in (0, 2))
+    notes_by_id = {entry.number(3): (objects.get(entry.number(0)), texts) for entry, texts in notes}
+    sections = []
+    for number in source.chosen_pages(len(slides)):
+        (entry, outline), slide, blocks = slides[number - 1], Slide(), []
+        with reported_in(slide.after, "This slide"):
+            page = objects[entry.number(0)]
+            slide.hidden = any(each.data[10] & 4 for each in page.find(_SHOW))
+            for kind, text in _page_texts(page, outline):
+                if kind in _TITLES and not slide.title:
+                    slide.title = " ".join(text.split())
+                else:
+                    blocks.append(text)
+            own_notes, texts = notes_by_id.get(next(page.find(_SLIDE_ATOM)).number(4), (None, []))
+            said = _page_texts(own_notes, texts) if own_notes else []
+            blocks += [f"Notes: {text}" for _, text in said]
+        sections.append(slide.text(number, "\n\n".join(blocks)))
+    if renderer.assets and not source.pages:
+        sections += ["## Pictures", *map(renderer.picture, range(len(renderer.assets)))]
+    return renderer.document(f"presentation of {len(slides)} slides", "\n\n".join(sections))
+
+
+def _record(data: memoryview, position: int) -> Record:
+    head, kind, length = struct.unpack_from("<HHI", data, position)
+    return Record(kind, head >> 4, data[position + 8 : position + 8 + length], head & 15 == 15)
+
+
+def _objects(stream: memoryview, edit: int) -> dict[int, Record]:
+    """The latest version of each object, by its number. Each save adds a list of changed ones."""
+    objects: dict[int, Record] = {}
+    while edit:
+        record = _record(stream, edit)
+        listing = _record(stream, record.number(3)).data
+        words = (word for (word,) in struct.iter_unpack("<I", listing))
+        for word in words:
+            for number, place in zip(range(word >> 20), words, strict=False):
+                objects.setdefault((word & 0xFFFFF) + number, _record(stream, place))
+        edit = record.number(2) if 0 < record.number(2) < edit else 0
+    return objects
+
+
+def _pages(listing: Record) -> Iterator[tuple[Record, list[Text]]]:
+    """Each page's reference, with the texts of its placeholders."""
+    groups: list[list[Record]] = []
+    for record in listing.children():
+        if record.kind == _SLIDE_REFERENCE or not groups:
+            groups.append([])
+        groups[-1].append(record)
+    return ((group[0], _texts(iter(group[1:]))) for group in groups)
+
+
+def _page_texts(page: Record, outline: list[Text]) -> list[Text]:
+    texts = [text for group in page.find(_GROUP) for text in _group_texts(group, outline)]
+    return [each for each in texts if each.text.strip("* \n")]  # A star stands for a page number.
+
+
+def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
+    shapes = [each for each in group.children() if each.kind in (_SHAPE, _GROUP)]
+    options = (each.data[: 6 * each.instance] for s in shapes[:1] for each in s.find(_OPTIONS))
+    if any(key == _IS_TABLE for data in options for key, _ in struct.iter_unpack("<HI", data)):
+        boxes = [shape for shape in shapes[1:] if next(shape.find(_TEXT_BOX), None)]
+        cells = {_position(box): " ".join(t.text for t in _own(box, outline)) for box in boxes}
+        tops, lefts = (sorted({place[axis] for place in cells}) for axis in (0, 1))
+        limits.check("A table", len(tops) * len(lefts), limits.MAX_CELLS, "cells")
+        yield Text(-1, markdown_table([cells.get((t, x), "") for x in lefts] for t in tops))
+        return
+    for shape in sorted(shapes, key=_position):
+        yield from _group_texts(shape, outline) if shape.kind == _GROUP else _own(shape, outline)
+
+
+def _own(shape: Record, outline: list[Text]) -> Iterator[Text]:
+    for box in shape.find(_TEXT_BOX):
+        yield from _texts(box.children())
+        for reference in box.find(_TEXT_REFERENCE):
+            yield from outline[reference.number(0) : reference.number(0) + 1]
+    if next(shape.find(_OBJECT), None):
+        yield Text(-1, "(A chart or other embedded object, which is not read from a ppt file.)")
+
+
+def _position(shape: Record) -> tuple[int, int]:
+    """Top and left."""
+    for anchor in shape.find(_ANCHOR):
+        return struct.unpack_from("<hh" if len(anchor.data) == 8 else "<ii", anchor.data)
+    return next(((each.number(1), each.number(0)) for each in shape.find(_CHILD_ANCHOR)), (0, 0))
+
+
+def _texts(records: Iterator[Record]) -> list[Text]:
+    texts: list[Text] = []
+    for record in records:
+        if record.kind == _TEXT_KIND:
+            texts.append(Text(record.number(0), ""))
+        elif texts and record.kind in (_WIDE_TEXT, _NARROW_TEXT):
+            encoding = "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1"
+            text = bytes(record.data).decode(encoding, "replace")
+            texts[-1] = texts[-1]._replace(text=text.replace("\r", "\n").replace("\v", "\n"))
+        elif texts and record.kind == _STYLES:
+            with suppress(struct.error):  # The text is still there without its marks.
+                texts[-1] = texts[-1]._replace(text=_marked(texts[-1].text, record.data))
+    return texts
+
+
+def _marked(text: str, styles: memoryview) -> str:
+    """`text` with marks around its raised and struck runs, whose styles follow the paragraphs'."""
+    at = done = 0
+    while done <= len(text):
+        length, _, mask = struct.unpack_from("<IHI", styles, at)
+        if mask & _TAB_STOPS:
+            return text
+        at += 10 + sum(size for bits, size in _PARAGRAPH_BYTES.items() if mask & bits)
+        done += length
+    pieces, done = [], 0
+    while done < len(text):
+        length, mask = struct.unpack_from("<II", styles, at)
+        is_struck = mask & _STRUCK and struct.unpack_from("<H", styles, at + 8)[0] & _STRUCK
+        at += 8 + sum(size for bits, size in _RUN_BYTES.items() if mask & bits)
+        (shift,) = struct.unpack_from("<h", styles, at) if mask & _POSITION else (0,)
+        at += 2 * bool(mask & _POSITION)
+        piece = text[done : done + length]
+        if is_struck and piece.strip():
+            piece = piece.replace(piece.strip(), f"~~{piece.strip()}~~")
+        pieces.append(f"{RAISED if shift > 0 else LOWERED}{piece}{END}" if shift else piece)
+        done += length
+    return "".join(pieces)

@@ -1,0 +1,195 @@
+"""From anydoc's blocks to Markdown. Its own Markdown escapes text, and leaves out pictures."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import anydoc
+
+from tools.base.markdown import markdown_table
+from tools.files.document import Document, Source
+from tools.files.office.convert import (
+    END,
+    INSERT,
+    RAISED,
+    TICKED,
+    UNTICKED,
+    Additions,
+    without_marks,
+)
+from tools.files.tables.cells import kind_of
+from tools.media.image import Embedded
+
+_ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
+_ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+
+
+@dataclass
+class Renderer:
+    parsed: anydoc.Document
+    source: Source
+    additions: Additions = field(default_factory=Additions)
+    struck: set[str] | None = None
+    """If given, only these texts are really struck out. Other struck text is raised text."""
+    quote: str = "> "
+    label: str = ""
+    """Goes into the names of the pictures' files."""
+
+    def __post_init__(self) -> None:
+        self.assets = self.parsed.assets
+        self._embedded = Embedded(self.source)
+        self._pictures: dict[int, str] = {}
+        self._notes = {note.id: number for number, note in enumerate(self.parsed.notes, 1)}
+
+    def document(self, kind: str, body: str | None = None) -> Document:
+        """`body` stands for the text of the blocks, if the caller has put that together."""
+        blocks = [self.text(self.parsed.blocks) if body is None else body]
+        blocks += [f"[^{self._notes[n.id]}]: {self.text(n.blocks)}" for n in self.parsed.notes]
+        text = without_marks("\n\n".join(filter(None, [*blocks, *self.additions.after])))
+        return Document(text, kind, pictures=self._embedded.pictures, visual=self._embedded.visual)
+
+    def text(self, blocks: Iterable[anydoc.Block], gap: str = "\n\n") -> str:
+        return gap.join(filter(None, map(self._block, blocks)))
+
+    def picture(self, index: int, description: str = "") -> str:
+        """A picture that comes again, such as a logo, is read once."""
+        if index in self._pictures:
+            return self._pictures[index].partition("\n")[0]
+        asset = self.assets[index]
+        ending = re.search(r"\.(\w{2,5})$", asset.origin_part)
+        extension = ending[1] if ending else "bin"
+        self._pictures[index] = self._embedded.add(asset.data, extension, description, self.label)
+        return self._pictures[index]
+
+    def _block(self, block: anydoc.Block) -> str:
+        if block.kind == "heading":
+            text = self._inlines(block.content or [], emphasis=False)
+            return text and f"{'#' * (block.level or 1)} {text}"
+        if block.kind == "list" and (listing := block.list):
+            return "\n".join(self._items(listing))
+        if block.kind == "table" and (table := block.table):
+            return self._table(table)
+        if block.kind == "block_quote":
+            text = self.text(block.blocks or [])
+            return text and self.quote + text
+        if block.kind in ("math", "code_block"):
+            fence = "$$" if block.kind == "math" else "```"
+            return f"{fence}\n{block.text}\n{fence}"
+        return self._inlines(block.content or [])
+
+    def _items(self, listing: anydoc.List) -> Iterator[str]:
+        for number, item in enumerate(listing.items, listing.start):
+            marker = item.marker_label or _marker(listing.marker, number)
+            if text := self.text(item.blocks, "\n"):
+                yield f"{marker} {text}".replace("\n", "\n" + " " * (len(marker) + 1))
+
+    def _table(self, table: anydoc.Table) -> str:
+        """A label that is merged downwards fills its rows. An amount would be counted twice."""
+        grid = table.grid
+        if len(grid) == 1 and len(grid[0]) == 1 and (only := grid[0][0].cell):
+            return self.text(only.blocks)
+        rows: list[list[str]] = []
+        for slots in grid:
+            rows.append([])
+            for column, slot in enumerate(slots):
+                text = self._cell(cell.blocks) if (cell := slot.cell) else ""
+                if slot.origin_col == column and slot.origin_row is not None:
+                    text = rows[slot.origin_row][column]
+                    if column and kind_of(text.strip("*")) == "number":
+                        text = "(merged with the cell above)"
+                rows[-1].append(text)
+        return markdown_table(rows)
+
+    def _cell(self, blocks: Sequence[anydoc.Block]) -> str:
+        """On one line, on which two paragraphs must not read as one number."""
+        lines, has_list = [], any(block.kind == "list" for block in blocks)
+        for block in blocks:
+            if table := block.table:
+                rows = ([self._cell(s.cell.blocks) for s in row if s.cell] for row in table.grid)
+                lines += [" / ".join(filter(None, row)) for row in rows]
+            else:
+                lines += self._block(block).splitlines()
+        text = "<br>".join(filter(str.strip, lines))
+        return re.sub(r"(^|<br>) *- (?=\S)", r"\1• ", text) if has_list else text  # Not a minus.
+
+    def _inlines(self, inlines: Sequence[anydoc.Inline], emphasis: bool = True) -> str:
+        pieces = []
+        for signs, run in groupby(inlines, lambda inline: self._signs(inline, emphasis)):
+            text = "".join(map(self._inline, run))
+            if signs and (core := text.strip()) and INSERT not in core:
+                text = text.replace(core, f"{signs}{core}{signs[::-1]}")
+            pieces.append(text)
+        text = "".join(pieces)
+        if INSERT in text:
+            text = re.sub(rf"{INSERT}(\d+){INSERT}", self._insert, text)
+        return text.strip()
+
+    def _insert(self, mark: re.Match[str]) -> str:
+        return f"\n\n{self.additions.inserts[int(mark[1])]}\n\n"
+
+    def _signs(self, inline: anydoc.Inline, emphasis: bool) -> str:
+        if not (style := inline.style):
+            return ""
+        stars = "*" * (2 * style.bold + style.italic) if emphasis else ""
+        return stars + "~~" * (style.strike and not self._is_raised(inline))
+
+    def _is_raised(self, inline: anydoc.Inline) -> bool:
+        is_struck = self.struck is not None and inline.style and inline.style.strike
+        return bool(is_struck) and inline.text not in (self.struck or ())
+
+    def _inline(self, inline: anydoc.Inline) -> str:
+        match inline.kind:
+            case "text":
+                return (
+                    f"{RAISED}{inline.text}{END}" if self._is_raised(inline) else inline.text or ""
+                )
+            case "link":
+                text = "".join(map(self._inline, inline.content or []))
+                address = t.value if (t := inline.target) and t.kind == "external" else text
+                return text if address == text else f"[{text}]({address})"
+            case "image":
+                return self._image(inline)
+            case "note_ref":
+                return f"[^{self._notes.get(inline.note_id or '', '?')}]"
+            case "math":
+                return f"${inline.text}$"
+            case "checkbox":
+                return f"{TICKED if inline.checked else UNTICKED} "
+        return "\n" if inline.kind == "line_break" else ""
+
+    def _image(self, inline: anydoc.Inline) -> str:
+        origin, description = inline.source, " ".join((inline.alt or "").split())
+        if origin and origin.asset_id is not None:
+            return f"\n{self.picture(origin.asset_id, description)}\n"
+        address = (origin and origin.url) or ""
+        return f"![{description}]({address}) (This picture is not in the file.)"
+
+
+def _marker(kind: str, number: int) -> str:
+    if kind == "bullet":
+        return "-"
+    text = str(number)
+    if kind.endswith("alpha") and 0 < number < 1000:  # After z, Word goes on with aa and bb.
+        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    elif kind.endswith("roman") and 0 < number < 4000:
+        text = ""
+        for value, letters in _ROMAN.items():
+            count, number = divmod(number, value)
+            text += letters * count
+    return f"{text.upper() if kind.startswith('upper') else text}."
+
+
+def struck_texts(parsed: anydoc.Document) -> set[str]:
+    found = set()
+    blocks = [*parsed.blocks, *(block for note in parsed.notes for block in note.blocks)]
+    while blocks:
+        block = blocks.pop()
+        inlines = [each for inline in block.content or [] for each in inline.content or [inline]]
+        found |= {each.text or "" for each in inlines if each.style and each.style.strike}
+        blocks += block.blocks or []
+        for item in block.list.items if block.list else ():
+            blocks += item.blocks
+        for row in block.table.grid if block.table else ():
+            blocks += [each for slot in row if slot.cell for each in slot.cell.blocks]
+    return found

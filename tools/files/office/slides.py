@@ -1,0 +1,120 @@
+"""PowerPoint's pptx. anydoc reads a copy with numbered slides and shapes in reading order."""
+
+import zipfile
+from collections.abc import Iterator
+
+from lxml import etree
+
+from tools.base.failures import reported_in
+from tools.files.document import Document, Source
+from tools.files.office.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
+from tools.files.office.deck import Slide, deck
+from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.office.package import Element, Package, attribute, link_id, tag_of, text_in
+
+_SHAPES = ("{*}sp", "{*}pic", "{*}grpSp", "{*}graphicFrame", "{*}cxnSp")
+_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
+_TEXT_BOX = (
+    '<p:sp xmlns:p="{namespace}" xmlns:a="{drawing}">'
+    '<p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr><p:spPr/>'
+    "<p:txBody><a:p><a:pPr><a:buNone/></a:pPr><a:r><a:t>{text}</a:t></a:r></a:p></p:txBody></p:sp>"
+)
+
+
+def read(source: Source) -> Document:
+    additions, slides = Additions(), {}
+    with zipfile.ZipFile(source.path) as archive:
+        package = Package(archive)
+        main = package.main_part()
+        root, links = package.xml(main), package.links(main)
+        entries = root.findall("{*}sldIdLst/{*}sldId")
+        chosen = set(source.chosen_pages(len(entries)))
+        for number, entry in enumerate(entries, 1):
+            if number in chosen:
+                slide = slides[number] = Slide()
+                with reported_in(slide.after, "This slide"):
+                    if (link := links.get(link_id(entry))) is None:
+                        raise zipfile.BadZipFile("its part is missing")
+                    _edit(package, link.part, number, slide, additions)
+                    continue
+            entry.getparent().remove(entry)
+        package.replace(main, root)
+        is_empty = root.find("{*}sldIdLst/{*}sldId") is None
+        parsed = None if is_empty else convert(package.edited(), "pptx", source)
+    return deck(parsed, source, additions, slides, len(entries))
+
+
+def _edit(package: Package, part: str, number: int, slide: Slide, additions: Additions) -> None:
+    root, links = package.xml(part), package.links(part)
+    choose_alternatives(root)
+    _mark_runs(root)
+    slide.hidden = root.get("show") in ("0", "false")
+    tree = next(root.iter("{*}spTree"), root)
+    for placeholder in list(tree.iter("{*}ph")):
+        shape, kind = placeholder.getparent().getparent().getparent(), placeholder.get("type")
+        if kind in ("title", "ctrTitle") and not slide.title and shape.find(".//{*}oMath") is None:
+            slide.title = text_in(shape)
+            shape.getparent().remove(shape)
+        elif kind in ("hdr", "ftr", "dt") and text_in(shape):
+            slide.after.append(f"{'Header' if kind == 'hdr' else 'Footer'}: {text_in(shape)}")
+            shape.getparent().remove(shape)
+    inherited: dict[str, tuple[int, int]] = {}
+    with reported_in(slide.after, "The slide's layout"):
+        inherited = dict(_placeholder_positions(package, part))
+    for group in [tree, *tree.iter("{*}grpSp")]:  # The file has them in the order of drawing.
+        group.extend(sorted(group.iterchildren(*_SHAPES), key=lambda s: _position(s, inherited)))
+    for frame in list(tree.iter("{*}graphicFrame")):
+        graphic = frame.find(".//{*}graphicData")
+        if graphic is not None and (text := graphic_text(package, links, graphic)):
+            frame.getparent().replace(frame, _text_box(root, additions.mark(text)))
+    tree.insert(0, _text_box(root, f"{SLIDE}{number}"))
+    with reported_in(slide.after, "The notes and comments"):
+        for each in package.linked(part, "comments"):
+            for comment in package.xml(each).iter("{*}cm"):
+                slide.after.append(f"Comment: {text_in(comment) or comment.findtext('{*}text')}")
+        for each in package.linked(part, "notesSlide"):
+            package.replace(each, _mark_runs(package.xml(each)))
+    package.replace(part, root)
+
+
+def _mark_runs(root: Element) -> Element:
+    for properties in root.iterfind(".//{*}r/{*}rPr"):
+        for text in properties.getparent().iterfind("{*}t"):
+            shown = in_font(text.text or "", attribute(properties.find("{*}latin"), "typeface"))
+            if any(each >= "\uf020" for each in shown):
+                font = attribute(properties.find("{*}sym"), "typeface")
+                shown = "".join(in_font(c, font) if c >= "\uf020" else c for c in shown)
+            baseline = properties.get("baseline", "0").strip("0%")
+            shift = LOWERED if baseline.startswith("-") else RAISED
+            text.text = f"{shift}{shown}{END}" if baseline else shown
+    return root
+
+
+def _text_box(slide: Element, text: str) -> Element:
+    drawing = next((each for each in slide.nsmap.values() if each.endswith("drawingml/main")), None)
+    namespace = etree.QName(slide).namespace
+    return etree.fromstring(
+        _TEXT_BOX.format(namespace=namespace, drawing=drawing or _DRAWING, text=text)
+    )
+
+
+def _placeholder_positions(package: Package, part: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """A placeholder stands where its layout has it, or else where the layout's master does."""
+    for layout in package.linked(part, "slideLayout"):
+        masters = package.linked(layout, "slideMaster")
+        for each, key in [*((master, "type") for master in masters), (layout, "idx")]:
+            for shape in package.xml(each).iter("{*}sp"):
+                placeholder = shape.find("*/{*}nvPr/{*}ph")
+                if placeholder is not None and shape.find("*/{*}xfrm") is not None:
+                    yield placeholder.get(key, ""), _position(shape, {})
+
+
+def _position(shape: Element, inherited: dict[str, tuple[int, int]]) -> tuple[int, int]:
+    """Top and left."""
+    path = "{*}xfrm/{*}off" if tag_of(shape) == "graphicFrame" else "*/{*}xfrm/{*}off"
+    if (offset := shape.find(path)) is not None:
+        top, left = (offset.get(axis, "") for axis in "yx")
+        return (int(top), int(left)) if f"{top}{left}".isdecimal() and top and left else (0, 0)
+    placeholder = shape.find("*/{*}nvPr/{*}ph")
+    by_type = inherited.get(attribute(placeholder, "type", "body"), (0, 0))
+    return inherited.get(attribute(placeholder, "idx", "none"), by_type)

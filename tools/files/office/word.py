@@ -1,0 +1,142 @@
+"""Word's docx. anydoc reads a copy in which all that it would miss has been written out as text."""
+
+import re
+import zipfile
+from dataclasses import replace
+
+from lxml import etree
+
+from tools.base.failures import reported_in
+from tools.files.document import Document, Source
+from tools.files.office.convert import (
+    END,
+    LOWERED,
+    RAISED,
+    TICKED,
+    UNTICKED,
+    Additions,
+    convert,
+    without_marks,
+)
+from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.office.package import Element, Package, attribute, is_on, tag_of, text_in
+from tools.files.office.render import Renderer
+
+_SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+def read(source: Source) -> Document:
+    with zipfile.ZipFile(source.path) as archive:
+        package = Package(archive)
+        main = package.main_part()
+        editor = _Editor(package, main)
+        body = editor.edit(main)
+        after = editor.additions.after
+        for part in package.linked(main, "footnotes", "endnotes", "numbering"):
+            with reported_in(after, f"The part {part}"):
+                editor.edit(part)
+        for kind in ("header", "footer"):
+            for part in package.linked(main, kind):
+                with reported_in(after, f"A page {kind}"):
+                    root = editor.edit(part, is_read_by_anydoc=False)
+                    line = f"Page {kind}: {text_in(root)}"
+                    after += [line] if text_in(root) and line not in after else []
+        if package.linked(main, "aFChunk"):
+            after.append("(It includes another document, in another format, which is not read.)")
+        parsed = convert(package.edited(), "docx", source)
+    document = Renderer(parsed, source, editor.additions).document("Word document")
+    return replace(document, text=document.text + _missed(body, document.text))
+
+
+class _Editor:
+    def __init__(self, package: Package, main: str) -> None:
+        self._package = package
+        self.additions = Additions()
+        self._comments: dict[str, str] = {}
+        self._shifting_styles: dict[str, str] = {}
+        with reported_in(self.additions.after, "The comments"):
+            for part in package.linked(main, "comments"):
+                for each in package.xml(part).iter("{*}comment"):
+                    author = attribute(each, "author")
+                    label = f"Comment by {author}" if author else "Comment"
+                    self._comments[attribute(each, "id")] = f" [{label}: {text_in(each)}]"
+        with reported_in(self.additions.after, "The styles"):
+            for part in package.linked(main, "styles"):
+                for style in package.xml(part).iter("{*}style"):
+                    self._shifting_styles[attribute(style, "styleId")] = self._shift(style)
+
+    def edit(self, part: str, is_read_by_anydoc: bool = True) -> Element:
+        root, links = self._package.xml(part), self._package.links(part)
+        choose_alternatives(root)
+        tags = ("{*}checkBox", "{*}ddList", "{*}sym", "{*}noBreakHyphen", "{*}commentReference")
+        for element in list(root.iter(*tags)):
+            _write_after(element, self._text_for(element))
+        for graphic in list(root.iter("{*}graphicData")):
+            if text := graphic_text(self._package, links, graphic):
+                _write_after(graphic, self.additions.mark(text) if is_read_by_anydoc else text)
+                graphic.getparent().remove(graphic)
+        for art in list(root.iter("{*}textpath")):  # WordArt and watermarks.
+            _write_after(art, f" {art.get('string', '')} ")
+        for properties in root.iterfind(".//{*}r/{*}rPr"):
+            run = properties.getparent()
+            font, shift = attribute(properties.find("{*}rFonts"), "ascii"), self._shift(run)
+            for text in run.iterfind("{*}t") if font or shift else ():
+                shown = in_font(text.text or "", font)
+                text.text = f"{shift}{shown}{END}" if shift else shown
+        self._package.replace(part, root)
+        return root
+
+    def _shift(self, owner: Element) -> str:
+        """The mark for a run or a style that raises or lowers its text."""
+        if (own := owner.find("{*}rPr/{*}vertAlign")) is not None:
+            return _SHIFTS.get(attribute(own, "val"), "")
+        half_points = attribute(owner.find("{*}rPr/{*}position"), "val")
+        is_short = len(owner.findtext("{*}t", "")) <= 3
+        if half_points.isdecimal() and int(half_points) >= 6 and is_short:
+            return RAISED
+        return self._shifting_styles.get(attribute(owner.find("{*}rPr/{*}rStyle"), "val"), "")
+
+    def _text_for(self, element: Element) -> str:
+        match tag_of(element):
+            case "checkBox":
+                states = [*element.findall("{*}checked"), *element.findall("{*}default")]
+                return TICKED if states and is_on(attribute(states[0], "val", "1")) else UNTICKED
+            case "ddList":
+                chosen = attribute(element.find("{*}result"), "val", "0")
+                entries = enumerate(element.iterfind("{*}listEntry"))
+                return "".join(attribute(each, "val") for i, each in entries if str(i) == chosen)
+            case "sym" if re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char")):
+                sign = in_font(chr(int(code, 16)), attribute(element, "font"))
+                return sign if sign.isprintable() else "(symbol)"
+            case "commentReference":
+                return self._comments.get(attribute(element, "id"), "")
+        return "-" if tag_of(element) == "noBreakHyphen" else ""
+
+
+def _write_after(element: Element, text: str) -> None:
+    """Put `text` in the run that holds `element`. A form field's goes before that run."""
+    run = next(element.iterancestors("{*}r"), None)
+    if run is None:
+        return
+    written = etree.Element(run.tag[:-1] + "t", {_SPACE: "preserve"})
+    written.text = text
+    if tag_of(element) in ("sym", "noBreakHyphen") and element.getparent() is run:
+        run.replace(element, written)
+        return
+    own = etree.Element(run.tag)
+    own.append(written)
+    (run.addprevious if tag_of(element) in ("checkBox", "ddList") else run.addnext)(own)
+
+
+def _missed(body: Element, text: str) -> str:
+    """The paragraphs with words that are not in `text`, so that nothing is lost without notice."""
+    known = set(re.findall(r"[^\W\d_]{4,}", text))
+    missed: dict[Element, None] = {}
+    for piece in body.iter(f"{{{etree.QName(body).namespace}}}t"):
+        words = re.findall(r"(?<= )[^\W\d_]{4,}(?= )", piece.text or "")
+        is_replaced = next(piece.iterancestors("{*}moveFrom", "{*}del"), None) is not None
+        if not known.issuperset(words) and not is_replaced:
+            missed[next(piece.iterancestors("{*}p"), piece)] = None
+    lines = "\n".join(map(text_in, missed))
+    return lines and f"\n\nText whose place in the document is not known:\n{without_marks(lines)}"
