@@ -26,7 +26,7 @@ from tools.web.addresses import public_url
 _KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_key")
 _PRIVATE = {*_KEYS, "contact", "web_cache"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
-_INCIDENTAL |= {"searxng_url", "web_cache_days", "web_timeout"}
+_INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout"}
 
 # Options of smolagents' `CodeAgent` that cannot be honoured: the values that are, and the reason.
 _SANDBOX = "each attempt runs its code in a confined Python of its own"
@@ -172,6 +172,8 @@ class AgentConfig(BaseSettings):
     """Dollars for a million input tokens. Unset, the price that the provider lists."""
     output_price: float | None = Field(default=None, ge=0)
     """Dollars for a million output tokens. Unset, the price that the provider lists."""
+    cached_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million input tokens from the provider's cache. Unset, the listed price."""
     request_timeout: float = Field(default=300, gt=0)
     """Seconds that one request to a server may take from start to end."""
     retry_deadline: float = Field(default=600, ge=0)

@@ -8,7 +8,7 @@ from typing import Any
 from cli.tables import show_table
 from cli.terminal import printable
 from eval.report.compare import compare, read_runs
-from eval.report.wording import counted, dollars, duration, listed, percent, span
+from eval.report.wording import change, counted, dollars, duration, listed, percent, span
 
 
 def run(args: Namespace) -> int:
@@ -32,6 +32,8 @@ def show_comparison(comparison: dict[str, Any]) -> None:
         )
     if comparison["runs_left_out"]:
         lines.append(f"Unfinished runs, left out: {', '.join(comparison['runs_left_out'])}")
+    for folder, changes in comparison["changes"].items():
+        lines += [f"{folder}: {change(noted)}" for noted in changes]
     print("", *map(printable, lines), sep="\n")
     show_table(
         ["Variant", "Accuracy", "95%", "Tokens", "Cost", "Time", "Errors", "Cache hits"],

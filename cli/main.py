@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cli.options import build_parser
-from cli.terminal import say, show_logs
+from cli.terminal import on_stop_signals, say, show_logs
 from tools.base.errors import GaiaError, InputError
 from tools.base.temporary import remove_all
 
@@ -38,10 +38,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """What the installed command calls."""
-    status = main()
+    with on_stop_signals(_interrupt):
+        status = main()
     if threading.active_count() > 1:
         # Ctrl-C left a request behind, and a normal exit would wait for llama.cpp to finish it.
         sys.stdout.flush()
         remove_all()
         os._exit(status)
     sys.exit(status)
+
+
+def _interrupt() -> NoReturn:
+    raise KeyboardInterrupt

@@ -2,7 +2,6 @@
 
 import json
 import re
-import signal
 import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ from typing import Any
 from agent import AgentConfig
 from cli.compare import show_comparison
 from cli.progress import ProgressDisplay
-from cli.terminal import say
+from cli.terminal import on_stop_signals, say
 from eval.budget import Budget
 from eval.cluster import connect
 from eval.pools import Pool, Threads
@@ -94,11 +93,8 @@ def run_sweep(
 @contextmanager
 def on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
     """Set `cancel` rather than raise, since an exception could land between answer and disk."""
-    previous = signal.signal(signal.SIGINT, lambda *_: cancel.set())
-    try:
+    with on_stop_signals(cancel.set):
         yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _solver(

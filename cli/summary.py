@@ -47,7 +47,8 @@ def _headline(summary: dict[str, Any]) -> None:
             lines["Score"] = "none, because these tasks have no reference answers"
     details = [f"{summary[key]} {name}" for key, name in _COUNTS.items() if summary[key]]
     lines["Tasks"] = ", ".join([f"{summary['total']} in all", *details])
-    lines["Tokens"] = f"{summary['input_tokens']:,} in, {summary['output_tokens']:,} out"
+    cached = f" ({summary['cached_tokens']:,} cached)" if summary["cached_tokens"] else ""
+    lines["Tokens"] = f"{summary['input_tokens']:,} in{cached}, {summary['output_tokens']:,} out"
     lines["Cost"] = dollars(summary["cost"])
     lines["Time in tasks"] = duration(summary["seconds"])
     show_table(*lines.items(), left=2)

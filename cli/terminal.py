@@ -2,7 +2,10 @@
 
 import logging
 import re
+import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 def printable(text: str) -> str:
@@ -22,3 +25,17 @@ class _Handler(logging.Handler):
 def show_logs() -> None:
     for package in ("agent", "eval", "tools"):
         logging.getLogger(package).handlers = [_Handler(logging.WARNING)]
+
+
+@contextmanager
+def on_stop_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """Call `stop` on Ctrl-C, `kill` or a closed terminal. What `nohup` ignores stays ignored."""
+    wanted = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        wanted.append(signal.SIGHUP)
+    previous = {number: signal.signal(number, lambda *_: stop()) for number in wanted}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,39 +1,55 @@
 """What attempts cost, and the limits at which a run pauses."""
 
+import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from eval.result import Result
+from eval.result import Result, Tokens
 
 
 def cost_of(attempts: Iterable[Result], info: dict[str, Any]) -> float | None:
-    """Dollars at the prices in a run's `info`, or None if it has none."""
-    if not (prices := info.get("prices")):
-        return None
-    millionths = sum(
-        attempt.input_tokens * prices["input"] + attempt.output_tokens * prices["output"]
+    """Dollars at the prices in a run's `info`, or None if a price is not known."""
+    earlier = info.get("earlier_prices", {})  # Of the models that the run used before this one.
+    first = next(iter(earlier), None)
+    costs = [
+        _millionths(attempt.tokens, earlier.get(attempt.model or first, info.get("prices")))
         for attempt in attempts
-    )
-    return float(millionths / 1e6)
+    ]
+    return None if None in costs or not info.get("prices") else sum(filter(None, costs), 0.0) / 1e6
+
+
+def _millionths(tokens: Tokens, prices: dict[str, float] | None) -> float | None:
+    """The cost in millionths of a dollar. Cached input may have a price of its own."""
+    if not prices:
+        return None if tokens.input or tokens.output else 0
+    saved = tokens.cached * (prices["input"] - prices.get("cached", prices["input"]))
+    return tokens.input * prices["input"] + tokens.output * prices["output"] - saved
 
 
 @dataclass
 class Budget:
-    """Limits on all that has been spent, which may be over several runs and sittings."""
+    """Limits on all that has been spent. Every run of a sweep counts, also before a resume."""
 
     max_cost: float | None = None
     max_tokens: int | None = None
     cost: float = 0
     tokens: int = 0
+    _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
     def spend(self, attempts: list[Result], info: dict[str, Any]) -> None:
         self.cost += cost_of(attempts, info) or 0
         self.tokens += sum(attempt.input_tokens + attempt.output_tokens for attempt in attempts)
 
+    def add(self, tokens: Tokens, info: dict[str, Any]) -> None:
+        """Count new tokens. The threads that solve tasks call this."""
+        with self._lock:
+            self.cost += (_millionths(tokens, info.get("prices")) or 0) / 1e6
+            self.tokens += tokens.input + tokens.output
+
     @property
     def exhausted(self) -> str | None:
-        """Why no task may start, if that is so."""
+        """Why no more may be spent, if that is so."""
         if self.max_cost is not None and round(self.cost, 9) >= self.max_cost:
             return f"It has cost ${self.cost:.4g}, and --max-cost is {self.max_cost:g}."
         if self.max_tokens is not None and self.tokens >= self.max_tokens:

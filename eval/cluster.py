@@ -68,7 +68,9 @@ class Cluster:
             return Result.failure(task.task_id, f"Cannot read {task.file}: {error.strerror}.")
         try:
             # As plain bytes, so that only a worker builds the solver, and never the scheduler.
-            return self._call(pickle.dumps(solve), replace(task, file=None), attachment)
+            return self._call(
+                pickle.dumps(solve), replace(task, file=None, record=None), attachment
+            )
         except KilledWorker:
             return Result.failure(task.task_id, "Every worker that took this task died.")
         except GaiaError as error:

@@ -1,6 +1,9 @@
 """Apply today's post-processing to a run's raw answers, in a new folder."""
 
+import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple
 from itertools import count
 from pathlib import Path
@@ -12,7 +15,7 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.result import Result
+from eval.result import Result, Tokens
 from eval.run_folder import Run, is_run, open_run, read_run
 from eval.runner import stamp
 from tools.base.errors import InputError
@@ -25,12 +28,11 @@ def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None
     if run.kind != "gaia":
         raise InputError(f"A run of kind {run.kind} has no post-processing to apply again.")
     out = out or _free_folder(run.folder if run.folder.name.strip(".") else run.folder.resolve())
-    if is_run(out):
+    if is_run(out) or (out / "results.jsonl").exists():
         raise InputError(f"{out} already holds a run. Choose another --out.")
     config = config.model_copy(update={"postprocess": True})
     questions = {task.task_id: task.question for task in run.tasks}
     counted = run.results
-    # All are made before any is written, so that Ctrl-C leaves no half-rescored folder.
     results = [
         _again(result, questions[result.task_id], config, model)
         if result is counted.get(result.task_id)
@@ -39,10 +41,34 @@ def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None
         else result
         for result in run.attempts
     ]
-    with open_run(out, _info(run, config, model), run.tasks) as writer:
+    with (
+        _whole_or_none(out) as folder,
+        open_run(folder, _info(run, config, model), run.tasks) as writer,
+    ):
         for result in results:
             writer.append(result.model_copy(update={"steps": run.steps(result)}))
     return read_run(out)
+
+
+@contextmanager
+def _whole_or_none(out: Path) -> Iterator[Path]:
+    """A folder to write, which becomes `out` once it is complete."""
+    out = out.resolve()
+    staging = out.with_name(f".{out.name}.partial")
+    shutil.rmtree(staging, ignore_errors=True)  # A killed process left it.
+    try:
+        yield (folder := staging / "run")
+        if not out.exists():
+            folder.rename(out)
+            return
+        # Without run.json a folder is not a run, so that file is moved last.
+        for entry in sorted(folder.iterdir(), key=lambda entry: entry.name == "run.json"):
+            if entry.name != ".gitignore":  # It would hide the folder's other files from Git.
+                entry.rename(out / entry.name)
+    except OSError as error:
+        raise InputError(f"Cannot write a run in {out}: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 class _StoredReply(Model):  # type: ignore[misc]
@@ -63,8 +89,8 @@ def _again(result: Result, question: str, config: AgentConfig, model: Model | No
     result.stripped, result.formatted, result.answer = astuple(stages)
     result.status = "no_answer" if stages.final == UNKNOWN else "answered"
     if metered:
-        result.input_tokens += metered.usage.input_tokens
-        result.output_tokens += metered.usage.output_tokens
+        usage = metered.usage
+        result.tokens += Tokens(usage.input_tokens, usage.output_tokens, usage.cached_tokens)
     return result
 
 

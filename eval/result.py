@@ -1,5 +1,6 @@
-"""What became of one attempt at a task: one line of results.jsonl, and its trace."""
+"""The outcome of one attempt at a task: one line of results.jsonl, and its trace."""
 
+from dataclasses import astuple, dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,23 @@ from agent.answer import ToolUse
 
 PAUSED = "paused"
 CANCELLED = "cancelled"
+OUTAGE_FLAG = "outage"
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+    """How many of the input tokens came from the provider's cache."""
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(
+            self.input + other.input, self.output + other.output, self.cached + other.cached
+        )
+
+    def __sub__(self, other: "Tokens") -> "Tokens":
+        return self + Tokens(-other.input, -other.output, -other.cached)
 
 
 class Result(BaseModel):
@@ -25,7 +43,10 @@ class Result(BaseModel):
     tool_use: ToolUse = ToolUse()
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
     seconds: float = 0
+    model: str | None = None
+    """The model that made this attempt. A course run may change its model."""
     error: str | None = None
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""
@@ -34,6 +55,14 @@ class Result(BaseModel):
     @classmethod
     def failure(cls, task_id: str, error: str, stopped_by: str = "error") -> "Result":
         return cls(task_id=task_id, status="error", stopped_by=stopped_by, error=error)
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.input_tokens, self.output_tokens, self.cached_tokens)
+
+    @tokens.setter
+    def tokens(self, tokens: Tokens) -> None:
+        self.input_tokens, self.output_tokens, self.cached_tokens = astuple(tokens)
 
     @property
     def interrupted(self) -> bool:

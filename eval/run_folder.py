@@ -13,10 +13,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from eval import disk
+from eval import disk, records, resume
+from eval.records import Header, TaskRecord
 from eval.result import Result
 from eval.tasks import Task
 from tools.base.errors import InputError
+from tools.base.record import digest
 
 FORMAT = 1
 _FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl")
@@ -73,9 +75,11 @@ class Run:
 
     def steps(self, result: Result) -> list[dict[str, Any]]:
         """The steps of an attempt. A trace that was deleted or damaged has none."""
+        if not result.trace:
+            return result.steps  # It is under way, and they come from its record.
         try:
             # By name alone: a folder from someone else must not lead to this user's own files.
-            path = self.folder / "traces" / Path(result.trace or "").name
+            path = self.folder / "traces" / Path(result.trace).name
             return [dict(step) for step in json.loads(path.read_bytes())["steps"]]
         except (OSError, ValueError, LookupError, TypeError):
             return []
@@ -86,7 +90,12 @@ def is_run(folder: Path) -> bool:
 
 
 def read_run(folder: Path) -> Run:
-    """Read a run, also while it is being written."""
+    """Read a run, also while it is being written. Tasks under way count as interrupted."""
+    run = _read_written(folder)
+    return replace(run, attempts=[*run.attempts, *records.unreported(folder, run.attempts)])
+
+
+def _read_written(folder: Path) -> Run:
     if not is_run(folder):
         inside = min(folder.glob("*/run.json"), default=None)
         advice = (
@@ -115,6 +124,17 @@ class RunWriter:
         """The folder's content when it was opened."""
         self._folder = run.folder
         self._attempts = Counter(result.task_id for result in run.attempts)
+        self._tasks = {task.task_id: task for task in run.tasks}
+
+    def record(self, task_id: str) -> TaskRecord:
+        """Where the task's steps go as they happen. It holds those of a try that was cut off."""
+        task = self._tasks[task_id]
+        header = Header(
+            task_id=task_id,
+            task_digest=digest([task.question, task.file_sha256]),
+            results_before=self._attempts[task_id],
+        )
+        return TaskRecord(self._folder / records.FOLDER / f"{_file_stem(task_id)}.jsonl", header)
 
     def append(self, result: Result) -> None:
         """The result is on the disk when this returns."""
@@ -149,9 +169,15 @@ def read_submissions(folder: Path) -> list[dict[str, Any]]:
 
 @contextmanager
 def open_run(
-    folder: Path, info: dict[str, Any], tasks: Sequence[Task | StoredTask]
+    folder: Path,
+    info: dict[str, Any],
+    tasks: Sequence[Task | StoredTask],
+    may_change: Collection[str] = (),
 ) -> Iterator[RunWriter]:
-    """Start a run in `folder`, or resume the one that is there, as its only writer."""
+    """Start a run in `folder`, or resume the one that is there, as its only writer.
+
+    A change in a setting is refused, unless it is harmless or the setting is in `may_change`.
+    """
     try:
         if not is_run(folder) and (folder / "results.jsonl").exists():
             raise InputError(f"{folder} holds results but no run.json. Choose another --out.")
@@ -159,7 +185,8 @@ def open_run(
             folder.mkdir(parents=True)
             # GAIA's terms forbid resharing, wherever the user puts the folder.
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
-        (folder / "traces").mkdir(exist_ok=True)
+        for name in ("traces", records.FOLDER):
+            (folder / name).mkdir(exist_ok=True)
         lock = FileLock(folder / ".lock").acquire(blocking=False)
     except Timeout:
         raise InputError(
@@ -170,42 +197,48 @@ def open_run(
     with lock:
         if not is_run(folder):
             disk.replace(folder / "run.json", disk.encode({"format": FORMAT, **info}, indent=2))
-        run = read_run(folder)
-        merged = check_resume(run, info, tasks)
-        if info.get("prices") not in (None, run.info.get("prices")):
-            run.info["prices"] = info["prices"]
-            disk.replace(folder / "run.json", disk.encode(run.info, indent=2))
+        run = _read_written(folder)
+        merged = check_resume(run, info, tasks, may_change)
+        changed = resume.changes(run.info, info).values()
+        if (updated := resume.resumed(run.info, info, changed, len(run.finished))) != run.info:
+            disk.replace(folder / "run.json", disk.encode(updated, indent=2))
         disk.replace(
             folder / "tasks.jsonl", b"".join(disk.encode(task.model_dump()) for task in merged)
         )
         disk.repair(folder / "results.jsonl")
-        yield RunWriter(replace(run, tasks=merged))
+        if killed := records.unreported(folder, run.attempts):
+            writer = RunWriter(run)
+            for result in killed:
+                writer.append(result.model_copy(update={"model": run.info.get("model")}))
+            run = _read_written(folder)
+        records.delete_finished(folder, run.attempts)
+        yield RunWriter(replace(run, info=updated, tasks=merged))
 
 
 def check_resume(
-    run: Run, info: dict[str, Any], tasks: Sequence[Task | StoredTask]
+    run: Run,
+    info: dict[str, Any],
+    tasks: Sequence[Task | StoredTask],
+    may_change: Collection[str] = (),
 ) -> list[StoredTask]:
     """The tasks that `run` would then hold. Raises `InputError` if it cannot take them."""
     if run.kind != info.get("kind", "gaia"):
         raise InputError(f"{run.folder} holds a run of kind {run.kind}. Choose another --out.")
-    _check_fingerprint(run, info["fingerprint"])
-    return _merge(run, [task if isinstance(task, StoredTask) else _store(task) for task in tasks])
-
-
-def _check_fingerprint(run: Run, now: dict[str, Any]) -> None:
-    """Only stored keys count, so a setting that a later release adds does not block a resume."""
-    changes = [
-        f"{key} was {value!r} and is now {now[key]!r}"
-        if key != "prompt"
-        else "the prompt's text has changed"
-        for key, value in run.info.get("fingerprint", {}).items()
-        if key in now and now[key] != value
+    new = [task if isinstance(task, StoredTask) else _store(task) for task in tasks]
+    old = {task.task_id: task for task in run.tasks}
+    matches = {task == old[task.task_id] for task in new if task.task_id in old}
+    refused = [
+        text
+        for key, text in resume.changes(run.info, info).items()
+        if key not in may_change
+        and not resume.is_harmless(key, run.info, info, same_tasks=matches == {True})
     ]
-    if changes:
+    if refused:
         raise InputError(
-            f"Cannot resume {run.folder}: {'; '.join(changes)}.",
+            f"Cannot resume {run.folder}: {'; '.join(refused)}.",
             "Restore that, or start a new run with --out.",
         )
+    return _merge(run, new)
 
 
 def _merge(run: Run, tasks: Sequence[StoredTask]) -> list[StoredTask]:
@@ -234,17 +267,17 @@ def _store(task: Task) -> StoredTask:
         reference=task.reference,
         level=task.level,
         file_name=task.file.name if task.file else None,
-        file_sha256=_digest(task.file) if task.file and not task.unavailable else None,
+        file_sha256=_file_digest(task.file) if task.file and not task.unavailable else None,
     )
 
 
 def _file_stem(task_id: str) -> str:
     """Safe on every file system, and distinct even for ids that differ only in case."""
-    digest = hashlib.sha256(disk.encode(task_id)).hexdigest()[:8]
-    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', task_id)[:40]}-{digest}"
+    suffix = hashlib.sha256(disk.encode(task_id)).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', task_id)[:40]}-{suffix}"
 
 
-def _digest(path: Path) -> str:
+def _file_digest(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

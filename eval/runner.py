@@ -1,23 +1,26 @@
-"""Run tasks in parallel into a run folder. Only the calling thread writes it."""
+"""Run tasks in parallel into a run folder."""
 
 import math
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Protocol
 
+from agent.errors import AccountError
 from eval.budget import Budget
 from eval.pools import Pool, Threads
-from eval.result import PAUSED, Result
-from eval.run_folder import Run, open_run
+from eval.records import TaskRecord
+from eval.result import OUTAGE_FLAG, PAUSED, Result, Tokens
+from eval.run_folder import Run, RunWriter, open_run
 from eval.tasks import Task, TaskSet
 
 GRACE_SECONDS = 2
+MAX_OUTAGES = 3  # Tasks in a row that may fail through an outage before the run pauses.
 
 
 class Solves(Protocol):
@@ -38,36 +41,100 @@ def run_tasks(
     cancel: threading.Event | None = None,
     budget: Budget | None = None,
     rerun: Collection[str] = (),
+    may_change: Collection[str] = (),
     on_start: Callable[[Run], object] = lambda run: None,
     on_result: Callable[[Result], object] = lambda result: None,
 ) -> str | None:
     """Start or resume the run in `folder`, and return why it paused, if it did.
 
     It solves the tasks that are pending, failed or in `rerun`. After a pause or `cancel` no task
-    starts, and those under way are still recorded.
+    starts, and those under way are still recorded. `may_change` names the settings that may
+    differ from the stored ones.
     """
     pool, cancel, budget = pool or Threads(1), cancel or threading.Event(), budget or Budget()
-    paused = None
-    with open_run(folder, describe(task_set, solver), task_set.tasks) as writer:
+    with open_run(folder, describe(task_set, solver), task_set.tasks, may_change) as writer:
         on_start(writer.run.only({task.task_id for task in task_set.tasks}))
-        done = writer.run.finished - set(rerun)
+        done, tried = writer.run.finished - set(rerun), writer.run.results
         waiting = [task for task in reversed(task_set.tasks) if task.task_id not in done]
+        # A task that makes the provider fail each time must not hold up the others.
+        met_outage = {key for key, result in tried.items() if OUTAGE_FLAG in result.flags}
+        waiting.sort(key=lambda task: task.task_id not in met_outage)
+        recorder = _Recorder(writer, budget)
 
         def may_start() -> bool:
-            return not (paused or budget.exhausted or cancel.is_set())
+            return not (recorder.paused or budget.exhausted or cancel.is_set())
+
+        def start(task: Task) -> Future[Result]:
+            record = recorder.begin(task.task_id)
+            return pool.submit(solver, replace(task, reference=None, record=record))
 
         try:
-            for result in _solve(waiting, solver, pool, may_start, cancel):
-                if result.stopped_by == PAUSED:
-                    paused = result.error
-                if not result.interrupted or result.steps:  # Paid-for steps are kept.
-                    writer.append(result)
-                    budget.spend([result], writer.run.info)
+            for result in _solve(waiting, start, pool, may_start, cancel):
+                if recorder.finish(result):
                     on_result(result)
         except BaseException:
             cancel.set()  # Nobody would record the answers that are under way.
             raise
-    return paused or (budget.exhausted if waiting else None)
+    return (budget.exhausted or recorder.paused) if waiting or recorder.paused else None
+
+
+class _Recorder:
+    """Writes each task's record and result, counts what they cost, and says when to pause."""
+
+    def __init__(self, writer: RunWriter, budget: Budget) -> None:
+        self.paused: str | None = None
+        self._writer, self._budget, self._info = writer, budget, writer.run.info
+        self._records: dict[str, TaskRecord] = {}
+        self._outages = 0
+
+    def begin(self, task_id: str) -> TaskRecord:
+        record = self._records[task_id] = self._writer.record(task_id)
+        record.on_paid = lambda tokens: self._budget.add(tokens, self._info)
+        record.may_pay = self._check_budget
+        return record
+
+    def finish(self, result: Result) -> bool:
+        """Write the result, unless it was interrupted before it did anything. Say which."""
+        record = self._records.pop(result.task_id, None)
+        result.model = result.model or self._info.get("model")
+        self._count_outage(result)
+        if result.stopped_by == PAUSED:
+            self.paused = self.paused or result.error
+        if record:
+            # Replayed tokens are in an earlier line of results.jsonl. A solver that does not use
+            # its record has all of its tokens outside it.
+            outside = result.tokens - record.replayed - record.paid
+            outside = Tokens(*(max(count, 0) for count in astuple(outside)))
+            self._budget.add(outside, self._info)
+            result.tokens = record.paid + outside
+        if result.interrupted and not (result.steps or result.input_tokens):
+            return False
+        self._writer.append(result)
+        if record and not _goes_on_later(result, record):
+            record.delete()
+        return True
+
+    def _check_budget(self) -> None:
+        if reason := self._budget.exhausted:
+            raise AccountError(reason)
+
+    def _count_outage(self, result: Result) -> None:
+        if OUTAGE_FLAG in result.flags and self.paused:
+            result.stopped_by = PAUSED
+        elif OUTAGE_FLAG in result.flags:
+            self._outages += 1
+            if self._outages == MAX_OUTAGES:
+                self.paused = (
+                    f"The provider failed for {MAX_OUTAGES} tasks in a row. {result.error}"
+                )
+        elif result.status != "error":
+            self._outages = 0
+
+
+def _goes_on_later(result: Result, record: TaskRecord) -> bool:
+    if result.interrupted or OUTAGE_FLAG in result.flags:
+        return True
+    return result.status == "error" and record.is_worth_keeping
 
 
 def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
@@ -95,7 +162,7 @@ def stamp() -> dict[str, str]:
 
 def _solve(
     waiting: list[Task],
-    solver: Solves,
+    start: Callable[[Task], Future[Result]],
     pool: Pool,
     may_start: Callable[[], bool],
     cancel: threading.Event,
@@ -109,7 +176,7 @@ def _solve(
             if task.unavailable:
                 yield Result.failure(task.task_id, task.unavailable)
             else:
-                running.add(pool.submit(solver, replace(task, reference=None)))
+                running.add(start(task))
         if not running:
             return
         if cancel.is_set():  # A download or someone's own tool does not look at it.

@@ -21,11 +21,15 @@ from agent import (
     ModelUnavailableError,
     Step,
 )
+from agent.errors import OutageError
 from agent.models.info import info_of
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.result import CANCELLED, PAUSED, Result
+from agent.prompts import own_keys
+from eval import resume
+from eval.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result, Tokens
 from eval.tasks import Task
 from tools import GaiaError
+from tools.base.record import digest
 from tools.sandbox.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
@@ -34,7 +38,8 @@ logger = logging.getLogger(__name__)
 class Solver:
     """Never raises: whatever goes wrong is that task's result.
 
-    `on_step` gets a task's id and each of its steps, in the thread that solves it.
+    `on_step` gets a task's id and each of its steps. `on_wait` gets its id, and why and for how
+    many seconds its model has to be waited for. Both are called in the thread that solves it.
     """
 
     def __init__(
@@ -42,11 +47,14 @@ class Solver:
         config: AgentConfig,
         cancel: threading.Event | None = None,
         on_step: Callable[[str, Step], object] | None = None,
+        on_wait: Callable[[str, str, float], object] | None = None,
     ) -> None:
         guard = config.leak_guard is not False
         self.agent = GaiaAgent(config.model_copy(update={"leak_guard": guard}))
         self._cancel = cancel
         self._on_step = on_step
+        self._on_wait = on_wait
+        self._own_prompt = config.prompt and digest(own_keys(config.prompt))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another computer gets the settled model and the prompt itself, and builds its agent."""
@@ -62,11 +70,15 @@ class Solver:
                 task_id=task.task_id,
                 cancel=self._cancel,
                 on_step=partial(self._on_step, task.task_id) if self._on_step else None,
+                on_wait=partial(self._on_wait, task.task_id) if self._on_wait else None,
+                record=task.record,
             )
         except Exception as error:
             return failure(task, error, round(time.monotonic() - started, 3))
         status = "no_answer" if answer.final == UNKNOWN else "answered"
-        return Result.model_validate(asdict(answer) | {"status": status, "answer": answer.final})
+        seconds = round(time.monotonic() - started, 3)  # The answer's include those before a pause.
+        own = {"status": status, "answer": answer.final, "seconds": seconds}
+        return Result.model_validate(asdict(answer) | own)
 
     def describe(self) -> dict[str, Any]:
         """Its part of run.json. No secret is in it."""
@@ -81,17 +93,22 @@ class Solver:
             **describe_model(agent.model, agent.config),
             "sandbox": sandbox_level(),
             "config": agent.config.public(),
+            "chosen": resume.chosen(agent.config.public()),
+            "own_prompt": self._own_prompt,
             "fingerprint": agent.config.decisive() | settled,
         }
 
 
 def describe_model(model: Any, config: AgentConfig) -> dict[str, Any]:
-    """The `model`, `provider` and `prices` of run.json. The user's prices beat the listed ones."""
+    """The `model`, `provider` and `prices` of run.json. The user's prices override the listed."""
     listing = info_of(model)
     prices = {
         "input": listing.input_price if config.input_price is None else config.input_price,
         "output": listing.output_price if config.output_price is None else config.output_price,
     }
+    cached = listing.cached_price if config.input_price is None else None
+    if (cached := cached if config.cached_price is None else config.cached_price) is not None:
+        prices["cached"] = cached
     return {
         "model": model.model_id,
         "provider": listing.provider or getattr(model, "route", None),
@@ -106,7 +123,8 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     if isinstance(error, AttemptError):
         result.steps = [asdict(step) for step in error.steps]
         result.flags, result.tool_use = error.flags, error.tool_use
-        result.input_tokens, result.output_tokens = error.input_tokens, error.output_tokens
+        result.tokens = Tokens(error.input_tokens, error.output_tokens, error.cached_tokens)
+        result.flags += [OUTAGE_FLAG] if isinstance(error, OutageError) else []
     elif not isinstance(error, GaiaError):
         logger.error("Task %s met an unexpected error.", task.task_id, exc_info=error)
         result.error = f"{type(error).__name__}: {error}"

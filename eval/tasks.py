@@ -4,12 +4,13 @@ import json
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from eval.sources import Source, open_source
 from tools.base.errors import InputError
+from tools.base.record import Record
 
 SAMPLE_NOTE = "The sample checks your set-up. This is not a GAIA score."
 _DUMMY_ID = "0-0-0-0-0"  # A placeholder row in GAIA's test split.
@@ -48,6 +49,8 @@ class Task:
     file: Path | None = None
     unavailable: str | None = None
     """Why its file cannot be had. A run records that as an error, and does not guess."""
+    record: Record | None = field(default=None, compare=False, repr=False)
+    """Set by the runner: where the solver keeps each step, and finds those before a pause."""
 
 
 @dataclass(frozen=True)

@@ -77,11 +77,10 @@ def load_prompt(name: str) -> Prompt:
 
     What a file leaves out comes from the prompt that its `extends` names, or else from `full`.
     """
-    if name in BUILT_IN:
-        return Prompt(**_keys_of(name))
+    base, keys = own_keys(name)
     try:
-        prompt = Prompt(**_keys_of(name))
-        for key, template in prompt.model_dump().items():
+        prompt = Prompt(**load_yaml("full") | load_yaml(base) | keys)
+        for key, template in keys.items():
             used = meta.find_undeclared_variables(_JINJA.parse(str(template)))
             if unknown := used - _VARIABLES.get(key, set()):
                 raise InputError(f"{name}: {key} cannot use {', '.join(sorted(unknown))}.")
@@ -92,9 +91,10 @@ def load_prompt(name: str) -> Prompt:
     return prompt
 
 
-def _keys_of(name: str, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+def own_keys(name: str, extended_by: tuple[Path, ...] = ()) -> tuple[str, dict[str, Any]]:
+    """The built-in prompt that `name` rests on, and the keys that the user's files set."""
     if name in BUILT_IN:
-        return load_yaml("full") | load_yaml(name)
+        return name, {}
     file = Path(name)
     if file.resolve() in extended_by:
         raise InputError(f"{name} extends itself, directly or through another file.")
@@ -107,7 +107,8 @@ def _keys_of(name: str, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
                 f"{name} extends {base}, and there is no such file.",
                 f"After `extends:`, name {', '.join(BUILT_IN)} or another prompt file.",
             )
-    return _keys_of(base, (*extended_by, file.resolve())) | keys
+    built_in, inherited = own_keys(base, (*extended_by, file.resolve()))
+    return built_in, inherited | keys
 
 
 def load_yaml(name: str) -> dict[str, Any]:

@@ -95,6 +95,7 @@ def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
         "runs_left_out": [str(run.folder) for run in runs if run.folder not in used],
         "variants": [_figures(variant) for variant in variants],
         "pairs": [_pair(variants[0], variant) for variant in variants[1:]],
+        "changes": {str(run.folder): run.info["changes"] for run in runs if "changes" in run.info},
         "note": SAMPLE_NOTE if runs[0].info.get("task_set") == "sample" else None,
     }
 

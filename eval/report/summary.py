@@ -38,6 +38,7 @@ def summarise(run: Run) -> dict[str, Any]:
         "tool_use": tool_use(run),
         "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
+        "changes": run.info.get("changes", []),
         "run": str(run.folder),
         "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,
     }
@@ -48,6 +49,7 @@ def usage(run: Run) -> dict[str, Any]:
     return {
         "input_tokens": sum(attempt.input_tokens for attempt in run.attempts),
         "output_tokens": sum(attempt.output_tokens for attempt in run.attempts),
+        "cached_tokens": sum(attempt.cached_tokens for attempt in run.attempts),
         "seconds": round(sum(attempt.seconds for attempt in run.attempts), 3),
         "cost": cost_of(run.attempts, run.info),
     }

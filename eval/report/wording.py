@@ -12,6 +12,8 @@ FLAGS = {
     "speech_unavailable": "could not hear speech",
     "no_majority": "no majority",
     "vote_cut_short": "vote cut short",
+    "state_lost": "state not fully restored after a pause",
+    "outage": "provider unavailable",
 }
 
 
@@ -48,7 +50,14 @@ def listed(task_ids: Sequence[str]) -> str:
 
 
 def flag(name: str) -> str:
+    if name.startswith("dropped_"):
+        return f"{name.removeprefix('dropped_')} refused by the server"
     return FLAGS.get(name, name)
+
+
+def change(noted: dict[str, Any]) -> str:
+    """An entry of `changes` in run.json."""
+    return f"Resumed after {counted(noted['finished'], 'task')} with a change: {noted['change']}."
 
 
 def flags(counts: dict[str, int]) -> str:
@@ -67,6 +76,7 @@ def caveats(summary: dict[str, Any]) -> list[str]:
         notes.append(f"They count as misses. The finished ones alone score {right}.")
     if size > total:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
+    notes += map(change, summary["changes"])
     return [*notes, summary["note"]] if summary["note"] else notes
 
 

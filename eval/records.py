@@ -1,0 +1,142 @@
+"""The records in a run folder: the steps of tasks that are under way or were cut off.
+
+Each is a JSON Lines file. Its first line says which task it belongs to, and the others are the
+entries of a `Record`. A record is deleted once its task has an answer.
+"""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from pydantic import BaseModel
+
+from eval import disk
+from eval.result import CANCELLED, Result, Tokens
+from tools.base.errors import GaiaError, InputError
+from tools.base.record import Entry, Kind, Record
+
+logger = logging.getLogger(__name__)
+FOLDER = "records"
+
+
+class Header(BaseModel):
+    task_id: str
+    task_digest: str
+    """Of the question and its file. A record of another version of the task is not used."""
+    results_before: int
+    """How many lines the task had in results.jsonl when this record began."""
+
+
+class TaskRecord(Record):
+    """One task's record, on the disk. `on_paid` is told the tokens of each new reply."""
+
+    is_kept = True
+
+    def __init__(self, path: Path, header: Header) -> None:
+        self.on_paid: Callable[[Tokens], object] = lambda tokens: None
+        self.may_pay: Callable[[], object] = lambda: None
+        """Raises to prevent a request to the model."""
+        self.paid, self.replayed = Tokens(), Tokens()
+        self._path, self._header = path, header
+        self._has_new_reply = self._awaits_reply = self._is_broken = False
+        first, *entries = disk.read_lines(path, dict) or [{}]
+        self._is_begun = first.get("task_digest") == header.task_digest
+        if self._is_begun:
+            disk.repair(path)
+        super().__init__(cast(list[Entry], entries) if self._is_begun else ())
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Whether a task that failed should go on from here, and not start again.
+
+        A request that fails twice in a row, with no reply in between, would fail every time.
+        """
+        return self._has_new_reply and self._awaits_reply
+
+    def check_budget(self) -> None:
+        self.may_pay()
+        self._awaits_reply = True
+
+    def take(self, kind: Kind, name: str) -> Any:
+        value = super().take(kind, name)
+        if value and kind == "reply":
+            self.replayed += _tokens_of([value])
+        return value
+
+    def save(self, entry: Entry) -> None:
+        try:
+            self._write(disk.encode(entry))
+        except GaiaError as error:  # The task goes on, since there may be room for its answer.
+            logger.warning("The steps of task %s are not saved. %s", self._header.task_id, error)
+            self._is_broken = True
+        if entry["kind"] == "reply":
+            self._has_new_reply, self._awaits_reply = True, False
+            self.paid += (tokens := _tokens_of([entry["value"]]))
+            self.on_paid(tokens)
+
+    def delete(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def _write(self, line: bytes) -> None:
+        if not self._is_begun and not self._is_broken:
+            disk.replace(self._path, disk.encode(self._header.model_dump()) + line)
+            self._is_begun = True
+        elif not self._is_broken:
+            disk.append(self._path, line)
+
+
+def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
+    """For each record, what it has cost beyond the lines in results.jsonl, with its steps.
+
+    That is the work of a task that is under way, or of one whose process was killed.
+    """
+    results = []
+    for path, header, lines in _read_all(folder):
+        own = [each for each in attempts if each.task_id == header.task_id]
+        reported = own[header.results_before :]
+        # Tools' results are the bulk of a record, and are not needed here.
+        wanted = (
+            line for line in lines if line.startswith((b'{"kind": "reply"', b'{"kind": "step"'))
+        )
+        try:
+            entries = [json.loads(line) for line in wanted]
+            spent = _tokens_of(each["value"] for each in entries if each["kind"] == "reply")
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged.", "Delete it, and its task will start again."
+            ) from error
+        result = Result.failure(header.task_id, "It has not finished.", CANCELLED)
+        result.tokens = spent - sum((each.tokens for each in reported), Tokens())
+        if result.input_tokens + result.output_tokens > 0:
+            result.seconds = max(entries[-1]["seconds"] - sum(each.seconds for each in reported), 0)
+            result.steps = [each["value"] for each in entries if each["kind"] == "step"]
+            results.append(result)
+    return results
+
+
+def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
+    """A process can be killed after it has written an answer, and before it deletes the record."""
+    for path, header, _ in _read_all(folder):
+        own = [each for each in attempts if each.task_id == header.task_id]
+        if any(each.status != "error" for each in own[header.results_before :]):
+            path.unlink()
+
+
+def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:
+    """Each record's header and its whole lines. The run may be writing or deleting them."""
+    for path in sorted((folder / FOLDER).glob("*.jsonl")):
+        try:
+            first, *lines, _torn = path.read_bytes().split(b"\n")
+            yield path, Header.model_validate(json.loads(first)), lines
+        except (FileNotFoundError, ValueError):
+            continue
+
+
+def _tokens_of(replies: Iterable[dict[str, Any]]) -> Tokens:
+    each = (
+        Tokens(reply["input_tokens"], reply["output_tokens"], reply["details"]["cached_tokens"])
+        for reply in replies
+    )
+    return sum(each, Tokens())
