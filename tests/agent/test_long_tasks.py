@@ -7,7 +7,7 @@ import pytest
 from smolagents import CodeAgent
 
 from agent import AgentConfig, GaiaAgent, ModelError
-from tests.helpers import Http, Scripted, code, final, refusal
+from tests.helpers import Http, Scripted, code, completion, final, refusal
 
 TWELVE_STEPS = [code(f"v{n} = 'step {n} ' * 2150\nprint(v{n}[:15_000])") for n in range(11)]
 TWELVE_STEPS.append(final("len(v0)"))
@@ -37,6 +37,37 @@ class TestHistory:
         assert "Your variables still hold it all" in calls[-1][3]
         assert len(calls[-1][3]) < 700 < 9000 < len(calls[-1][-1])
         assert len(answer.steps[0].observation) > 9000  # The trace keeps what the model first saw.
+
+
+class TestSizes:
+    @pytest.mark.parametrize(
+        ("context", "own", "observed", "whole"),
+        [
+            (None, "", 10_000, False),
+            (200_000, "", 24_000, True),
+            (200_000, "observation_chars: 3000\npreview_chars: 500", 3000, False),
+            (200_000, "observation_chars: 40000", 40_000, True),
+        ],
+    )
+    def test_they_follow_the_context_unless_the_prompt_sets_them(
+        self, tmp_path, context, own, observed, whole
+    ):
+        (tmp_path / "mine.yaml").write_text(f"no_code: Write code.\n{own}", encoding="utf-8")
+        (tmp_path / "a.txt").write_text("A line of text.\n" * 600 + "The end.", encoding="utf-8")
+        steps = code("print('x' * 50_000)"), final("6 * 7")
+        solver = agent(*steps, context_tokens=context, prompt="mine.yaml")
+        solver("How many?", file="a.txt")
+        _, task, _, observation = solver.model.calls[1]
+        assert observed <= len(observation) < observed + 200
+        assert ("The end." in task) == whole
+
+    def test_the_history_stays_near_50_000_tokens(self):
+        step = f"{'Some thought. ' * 600}\n{code('print(str(1 / 7) * 1000)')}"
+        solver = agent(*[step] * 39, final("6 * 7"), context_tokens=1_000_000)
+        assert solver.answer("How many?").stopped_by == "final_answer"
+        calls = solver.model.calls
+        assert 100_000 < max(sum(map(len, call[2:])) for call in calls) <= 150_000
+        assert sum(after[: len(before)] != before for before, after in pairwise(calls)) < 13
 
 
 class TestContext:
@@ -139,6 +170,32 @@ def test_the_model_is_told_when_it_repeats_a_failure():
     told = ["failed twice" in step.error for step in answer.steps[:4]]
     assert told == [False, False, True, False]
     assert (answer.tool_use.calls, answer.tool_use.failures) == (3, 3)
+
+
+@pytest.mark.parametrize(("prompt", "told"), [("full", [5, 4, 3, 2, 1]), ("compact", [])])
+def test_the_model_is_told_when_few_steps_are_left(prompt, told):
+    solver = agent(code("pass"), prompt=prompt)
+    solver("How many?")
+    last = [call[-1] for call in solver.model.calls]
+    assert [int(n) for text in last for n in re.findall(r"Steps left: (\d+)", text)] == told
+    assert len(last) == 41
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_run"),
+    [
+        ("```python\nn = 4\nn += 1", False),
+        ("<code>\nn = 4", False),
+        ("FINAL ANSWER: 4", False),
+        (f"{code('n = 4')}\nNow I wait for the", True),
+    ],
+)
+def test_code_that_the_token_cap_cut_off_is_not_run(provider, reply, is_run):
+    cut = completion(reply)
+    cut["choices"][0]["finish_reason"] = "length"
+    provider.script(Http(body=cut), final("'n' in dir()"))
+    answer = GaiaAgent(AgentConfig(model="m", base_url=provider.url)).answer("Is it set?")
+    assert (answer.raw, "cut off" in str(answer.steps[0].error)) == (is_run, not is_run)
 
 
 def test_planning():
