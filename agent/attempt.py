@@ -164,6 +164,7 @@ class Attempt:
         use.cache_hits += self.web_tools.web.cache.hits
         use.search_providers = sorted({*use.search_providers, *self.web_tools.search.providers})
         self.executor.cleanup()
+        self.web_tools.close()
         self.files.close()
         self.workspace.close()
 

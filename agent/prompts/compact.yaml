@@ -3,7 +3,7 @@
 # tiny one worse at everything else, so it hears of most tools only beside a question that needs them.
 system: |
   Answer the question with one short Python code block that calls final_answer(...). Compute the answer, never guess it. Give only the number, word or list asked for, with no unit.
-  {% set left_out = ("wayback", "youtube", "wikipedia_", "arxiv_") + (("web_search", "visit_page", "extract_financials", "extract_tables") if brief else ()) %}
+  {% set left_out = ("wayback", "youtube", "wikipedia_", "arxiv_", "browser_") + (("web_search", "look_up", "visit_page", "extract_financials", "extract_tables") if brief else ()) %}
   {% for tool in tools if not tool.name.startswith(left_out) %}
   {{ tool.name }}({{ tool.inputs | join(", ") }}): {{ tool.description.split(". ")[0] }}
   {% endfor %}

@@ -13,7 +13,7 @@ def optional(kind: str, description: str) -> dict[str, Any]:
 
 
 PART = optional("integer", "Only this part, from 1, of a text too long to print.")
-SEARCH = optional("string", "Only the passages that hold this phrase, or else all its words.")
+SEARCH = optional("string", "Only the passages that hold this phrase, or else the closest ones.")
 
 
 class ReadFile(Tool):  # type: ignore[misc]

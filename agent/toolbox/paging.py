@@ -1,23 +1,40 @@
 """A tool made from a function. If that returns a long text, the model gets it in pieces."""
 
+import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, get_type_hints
 
 from smolagents import Tool
 from smolagents._function_type_hints_utils import get_json_schema
 
 from agent.toolbox.files import PART, SEARCH, optional
-from tools.files.excerpts import part_of, search_in
 from tools.web.page import Page
+from tools.web.views import View
 
 _PAGING = {
     "part": PART,
     "search": SEARCH,
     "whole": optional("boolean", "All of the text, for your code to work on. Do not print it."),
+    "section": optional("string", "Only the section with this heading."),
 }
+_OF_WEB_PAGES = {
+    "links": optional("boolean", "Show the full address of every link."),
+    "tables": optional(
+        "boolean",
+        "Return the page's tables as a list of dicts with heading, caption, columns and rows. "
+        "Cells are text. search= and section= choose among the tables.",
+    ),
+}
+_WITHOUT_HTML = ("youtube", "arxiv_paper")
 _HEADING_CHARS = 1000
+_PAGES_KEPT = 8
 _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
+
+
+def part_size(observation_chars: int) -> int:
+    """A part fits in one observation, together with its heading."""
+    return max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
 
 
 class PagedTool(Tool):  # type: ignore[misc]
@@ -30,12 +47,20 @@ class PagedTool(Tool):  # type: ignore[misc]
         self, function: Callable[..., Any], observation_chars: int, notes: list[str] | None = None
     ) -> None:
         schema = get_json_schema(function)["function"]
-        is_paged = get_type_hints(function)["return"] is Page
         self.name, self.description = schema["name"], " ".join(schema["description"].split())
-        self.inputs = schema["parameters"]["properties"] | (_PAGING if is_paged else {})
+        self._views: dict[str, Any] = {}
+        if get_type_hints(function)["return"] is Page:
+            self._views = _PAGING | ({} if self.name in _WITHOUT_HTML else _OF_WEB_PAGES)
+        own = schema["parameters"]["properties"]
+        for each in own.values():
+            each["description"] = " ".join(each["description"].split())
+        parameters = inspect.signature(function).parameters.values()
+        first = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
+        self.inputs = {name: own[name] for name in first} | self._views | own
         self._function = function
         self._notes = [] if notes is None else notes
-        self._size = max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
+        self._size = part_size(observation_chars)
+        self._recent: dict[str, Page] = {}
         super().__init__()
 
     def forward(self, *args: Any, **named: Any) -> Any:
@@ -47,9 +72,25 @@ class PagedTool(Tool):  # type: ignore[misc]
             for name, value in named.items()
             if value is not None
         }
-        paging = {name: named.pop(name) for name in _PAGING if name in named}
-        result = self._function(**named)
-        return self._excerpt(result, **paging) if isinstance(result, Page) else result
+        if not self._views:
+            return self._function(**named)
+        view = View(**{name: named.pop(name) for name in self._views if name in named})
+        page = self._page(named, may_reuse=view.is_a_closer_look)
+        if page.notable and view.is_for_code(page):
+            self._notes.append(page.heading)
+        return view.of(page, self._size)
+
+    def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
+        """A closer look is at the page that the model has seen, so no form is sent twice for it."""
+        key = repr(sorted(arguments.items()))
+        if may_reuse and key in self._recent:
+            return self._recent[key]
+        if {"data", "form"} & arguments.keys():  # It may change what the site's pages show.
+            self._recent.clear()
+        page: Page = self._function(**arguments)
+        if not page.in_browser:
+            self._recent = dict([*self._recent.items(), (key, page)][-_PAGES_KEPT:])
+        return page
 
     def _as_declared(self, name: str, value: Any) -> Any:
         """To Python, "False" is true, and so is a search phrase given in the place of `raw`."""
@@ -60,24 +101,14 @@ class PagedTool(Tool):  # type: ignore[misc]
             wanted = "True or False"
         elif kind == "integer" and not re.fullmatch(r"-?\d+(?:\.0)?", text):
             wanted = "a whole number"
+        elif "object" in kind and not isinstance(value, Mapping | str):
+            wanted = "a dict"
         elif kind == "boolean":
             return _TRUTH[text]
         elif kind == "integer":
             return int(float(text))
+        elif "object" in kind:
+            return value
         else:
             return value if isinstance(value, list | tuple) else str(value)
         raise TypeError(f"{name} is {wanted}. Pass arguments by name: {', '.join(self.inputs)}")
-
-    def _excerpt(
-        self, page: Page, part: int = 0, search: str | list[str] = "", whole: bool = False
-    ) -> str:
-        if search and str(search).strip():
-            return f"{page.heading}\n{search_in(page.text, search, self._size)}"
-        if whole or (page.for_code and not part):
-            if page.notable:
-                self._notes.append(page.heading)
-            return page.text
-        if len(page.text) <= self._size and part <= 1:
-            return f"{page.heading}\n\n{page.text}"
-        more = "" if part else "It goes on: ask again with part=2, search='...' or whole=True.\n"
-        return f"{page.heading}\n{more}{part_of(page.text, part or 1, self._size)}"

@@ -15,9 +15,10 @@ from tools.web.cache import Cache
 from tools.web.client import Web
 from tools.web.hits import MAX_HITS
 from tools.web.leaks import LeakGuard
+from tools.web.look_up import MAX_CHARACTERS, look_up
 from tools.web.page import Page, PageReader
 from tools.web.search import Search
-from tools.web.visit import visit
+from tools.web.trail import Trail, link_on
 from tools.web.youtube import VIDEO, YouTube
 from tools.web.youtube_listing import listing_address
 
@@ -51,9 +52,15 @@ class WebTools:
         self._reader = PageReader(
             self.web, workspace, files.run, lambda name: files.read(name).text
         )
+        self._trail = Trail(self._reader)
+        self.look_up_chars = MAX_CHARACTERS
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []
         """Headings that were left off a text, such as a capture's date above its JSON."""
+
+    def close(self) -> None:
+        """Forget the cookies."""
+        self.web.cookies.clear()
 
     def take_notes(self) -> str:
         """The last few, for the model's next observation."""
@@ -65,6 +72,7 @@ class WebTools:
     def functions(self) -> list[Callable[..., Any]]:
         return [
             self.web_search,
+            self.look_up,
             self.visit_page,
             self.wayback,
             self.wikipedia_search,
@@ -87,29 +95,59 @@ class WebTools:
         """
         return self.search(query, kind, max_results)
 
-    def visit_page(self, url: str, raw: bool = False) -> Page:
-        """Returns a web page as text. JSON comes whole, for json.loads. A PDF, sheet, picture or
-        recording is saved to the working folder, and read.
+    def look_up(self, query: str) -> str:
+        """Searches the web, reads the best pages, and returns their passages and table rows that
+        are closest to the query. It is the quickest way to one fact.
+
+        Args:
+            query: A few keywords for one fact. With an address in it, only that page is read.
+        """
+        return look_up(self.search, self._reader, query, self.look_up_chars, self._trail.render)
+
+    def visit_page(
+        self,
+        url: str,
+        raw: bool = False,
+        *,
+        link: str = "",
+        form: int = 0,
+        data: dict[str, Any] | str | None = None,
+    ) -> Page:
+        """Returns a web page as text, with its links as [label] or [label](#code). JSON comes
+        whole, for json.loads. A PDF, sheet, picture or recording is saved to the working folder,
+        and read.
 
         Args:
             url: An address, or a DOI.
             raw: The HTML or text exactly as it was sent, whole.
+            link: Follow the link with this label or #code, and return the page it leads to.
+            form: Send the page's form of this number, with its hidden values and with data.
+            data: Values by field name. Without form, they are sent to url by POST.
         """
-        url = as_url(url)
-        if (VIDEO.match(url) or listing_address(url)) and not raw:
-            return self.youtube(url)
-        if wayback.CAPTURE.fullmatch(url):
-            return self.wayback(url, raw=raw)
-        return visit(self._reader, url, raw=raw)
+        if form or data is not None:
+            page = self._trail.send(url, form, data or {}, raw=raw and not link)
+            return self.visit_page(link_on(page, link), raw) if link else page
+        address = as_url(url)
+        if wayback.CAPTURE.fullmatch(address):
+            return self.wayback(address, raw=raw, link=link)
+        if link:
+            return self.visit_page(self._trail.link(url, link), raw)
+        if (VIDEO.match(address) or listing_address(address)) and not raw:
+            return self.youtube(address)
+        return self._trail.visit(url, raw=raw)
 
-    def wayback(self, url: str, date: str = "", raw: bool = False) -> Page:
+    def wayback(self, url: str, date: str = "", raw: bool = False, *, link: str = "") -> Page:
         """Returns the Wayback Machine's capture of a page nearest to a date, and its real date.
 
         Args:
             url: An address, or a DOI.
             date: Such as '2019', '2019-07' or '2019-07-04'.
             raw: The HTML or text exactly as it was sent, whole.
+            link: Follow the link with this label or #code, and return the page it leads to.
         """
+        if link:
+            target = link_on(wayback.read_capture(self._reader, url, date), link)
+            url, date = target, date or wayback.date_in(url)
         return wayback.read_capture(self._reader, url, date, raw=raw)
 
     def wikipedia_search(self, query: str, language: str = "en") -> str:
@@ -128,6 +166,8 @@ class WebTools:
         wikitext: bool = False,
         language: str = "en",
         revision: int = 0,
+        *,
+        link: str = "",
     ) -> Page:
         """Returns a Wikipedia article with its tables, as it is now or was at the end of a date.
 
@@ -137,7 +177,13 @@ class WebTools:
             wikitext: The article's source instead.
             language: Such as 'en' or 'de'.
             revision: A revid from wikipedia_history, instead of a date.
+            link: Follow the link with this label or #code, and return the page it leads to.
         """
+        if link:
+            page = self.wikipedia_page(title, date, language=language, revision=revision)
+            if not wikipedia.is_article(target := link_on(page, link)):
+                return self.visit_page(target)
+            title, revision = target, 0
         return wikipedia.read_page(
             self._reader, title, date, language, wikitext=wikitext, revision=revision
         )

@@ -1,21 +1,21 @@
 """A long text in pieces that a model can take in: one part, or the passages that match."""
 
 import re
-import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 from tools.base.errors import InputError
+from tools.files.matching import places_of
+from tools.files.outline import Outline
+from tools.files.passages import Passage, header_rows, passages_in
+from tools.files.ranking import scores
 
-CONTEXT = 150
-# Signs that a model types more plainly, and letters whose stroke Unicode does not split off.
-_PLAIN = str.maketrans(
-    "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011\u2013\u2014\u2212\u0142\xf8\u0111\u0131",
-    "'''\"\"-----lodi",
-)
-_ACCENTS = "[\u0300-\u036f]"
-# Within a phrase there may be emphasis, or the end of a link with its address.
-_MARKS = r"(?:\]\(\S{0,500}\)|[*`\[\u0300-\u036f])*"
-_GAP = rf"{_MARKS}(?:\s|<br>)+{_MARKS}"
+MAX_RANKED = 8
+_CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
+_AROUND_A_MATCH = 300
+_LONGEST_HEADER = 600
+_LAST_LINE = 150
 
 
 def split_parts(text: str, size: int) -> list[str]:
@@ -26,97 +26,139 @@ def split_parts(text: str, size: int) -> list[str]:
     return [header + piece for header, piece in _pieces(text, size)]
 
 
-def _pieces(text: str, size: int) -> list[tuple[str, str]]:
-    parts, start, header = [], 0, ""
-    while len(text) - start > (room := size - len(header)):
-        end = text.rfind("\n", start + room // 2, start + room) + 1 or start + room
-        parts.append((header, text[start:end]))
-        above = header + text[start:end]
-        header = _header_of(above, len(above)) if text.startswith("|", end) else ""
-        rule = "|" + "---|" * header.count(" |")
-        header = f"{header}\n{rule}\n" if 0 < len(header) < size // 4 else ""
-        start = end
-    return [*parts, (header, text[start:])]
-
-
 def part_of(text: str, number: int, size: int) -> str:
-    parts = split_parts(text, size)
-    if not 1 <= number <= len(parts):
-        raise InputError(f"There is no part {number}: the parts go from 1 to {len(parts)}.")
-    return f"[Part {number} of {len(parts)}, {len(text):,} characters in all]\n{parts[number - 1]}"
+    return LongText(text, size).part(number)
 
 
 def search_in(text: str, phrase: str | Sequence[str], size: int) -> str:
-    """The passages that hold `phrase`, or one of several, each with its part and its page or sheet.
+    return LongText(text, size).search(phrase)
 
-    Case, accents and the shape of quotation marks do not matter.
-    """
-    folded = _fold(text)
-    phrases = list(map(str, phrase)) if isinstance(phrase, list | tuple) else [str(phrase)]
+
+class LongText:
+    """A text in parts of `size` characters. With `outline`, the first part opens with one."""
+
+    def __init__(self, text: str, size: int, *, outline: bool = False) -> None:
+        self._text, self._size = text, size
+        has_outline = outline and len(text) > size
+        self._outline = Outline(text if has_outline else "", size // 5, len(text) // size + 2)
+        self._pieces = _pieces(text, size, self._outline.size)
+        self._ends = list(accumulate(len(piece) for _, piece in self._pieces))
+
+    def part(self, number: int) -> str:
+        count = len(self._pieces)
+        if not 1 <= number <= count:
+            raise InputError(f"There is no part {number}: the parts go from 1 to {count}.")
+        outline = self._outline.text(self._part_at) if number == 1 else ""
+        first_line = f"[Part {number} of {count}, {len(self._text):,} characters in all]"
+        return "\n".join(filter(None, [outline, first_line, "".join(self._pieces[number - 1])]))
+
+    def search(self, phrase: str | Sequence[str]) -> str:
+        """The passages that hold `phrase`, or one of several. Failing that, the closest ones.
+
+        Case, accents and the shape of quotation marks do not matter.
+        """
+        passages = passages_in(self._text, max(self._size * 2 // 3, 50))
+        where = f"for {phrase!r} in {len(self._text):,} characters"
+        if places := matches(self._text, phrase):
+            found = self._holding(places, passages)
+            return self._listed(f"[{len(places):,} matches {where}]", found)
+        found = self._closest(" ".join(_phrases(phrase)), passages)
+        closest = ". These passages have some of its words, the best first" if found else ""
+        return self._listed(f"[0 matches {where}{closest}]", found)
+
+    def _holding(self, places: list[tuple[int, int]], passages: list[Passage]) -> list[Passage]:
+        starts = [passage.start for passage in passages]
+        found: list[Passage] = []
+        for start, end in places:
+            shown_to = found[-1].end if found else 0
+            if end <= shown_to:
+                continue
+            first, last = (max(bisect_right(starts, at) - 1, 0) for at in (start, end - 1))
+            if passages[last].kind == "heading":  # What is wanted stands below it.
+                last = min(last + 1, len(passages) - 1)
+            if passages[first].kind == "piece":
+                start, end = self._around(start, end)
+            else:
+                start, end = passages[first].start, max(passages[last].end, end)
+            found.append(passages[first]._replace(start=max(start, shown_to), end=end))
+        return found
+
+    def _around(self, start: int, end: int) -> tuple[int, int]:
+        """Whole lines or sentences on both sides of a match in a very long paragraph."""
+        reach = min(_AROUND_A_MATCH, self._size // 4)
+        first = max(start - reach, 0)
+        before = re.search(r"(?s).*\n\n|.*?(?:\n|[.!?] )", self._text[first:start])
+        after = re.match(r"(?s).*?\n\n|.*(?:\n|[.!?] )", self._text[end : end + reach])
+        is_near_end = end + reach >= len(self._text)
+        return (
+            first + before.end() if before and first else first,
+            end + after.end() if after and not is_near_end else end + reach,
+        )
+
+    def _closest(self, query: str, passages: list[Passage]) -> list[Passage]:
+        passages = [each for each in passages if each.kind != "heading"]
+        texts = [(self._text[each.start : each.end], context_of(each)) for each in passages]
+        ranked = sorted(zip(scores(query, texts), passages, strict=True), key=lambda p: -p[0])
+        least = ranked[0][0] * _CLOSE_ENOUGH if ranked else 0
+        return [passage for score, passage in ranked[:MAX_RANKED] if score > least]
+
+    def _listed(self, first_line: str, passages: list[Passage]) -> str:
+        entries, above, room = [first_line], "", self._size - len(first_line) - _LAST_LINE
+        for index, passage in enumerate(passages):
+            heading = passage.headings[-1][:80] if passage.headings else ""
+            place = ", ".join(filter(None, [f"part {self._part_at(passage.start)}", heading]))
+            entry = f"({place}) {self._text[passage.start : passage.end].strip()}"
+            leads = "\n".join(filter(None, [passage.lead, passage.header]))
+            if leads and leads != above:
+                entry = f"{leads[: min(_LONGEST_HEADER, self._size // 4)]}\n\n{entry}"
+            above, room = leads, room - len(entry) - 2
+            if room < 0 and index:
+                entries.append(self._left_out(passages[index:]))
+                break
+            entries.append(entry)
+        return "\n\n".join(entries)
+
+    def _left_out(self, passages: list[Passage]) -> str:
+        parts = sorted({self._part_at(passage.start) for passage in passages})
+        listed = ", ".join(map(str, parts[:12])) + " and later" * (len(parts) > 12)
+        return f"[{len(passages):,} more, in part {listed}. Search for something narrower.]"
+
+    def _part_at(self, position: int) -> int:
+        return min(bisect_right(self._ends, position) + 1, len(self._ends))
+
+
+def matches(text: str, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
+    """Models also write several phrases as "a|b" or "a OR b"."""
+    phrases = _phrases(phrase)
     either = [choice for each in phrases for choice in re.split(r"\|| OR ", each)]
-    hits = _matches(folded, phrases) or (_matches(folded, either) if either != phrases else [])
-    parts = [piece for _, piece in _pieces(text, size)]
-    lines = [f"[{len(hits):,} matches for {phrase!r} in {len(text):,} characters]"]
-    shown_to = part = part_end = 0
-    for index, (start, end) in enumerate(hits):
-        if end <= shown_to:
-            continue
-        while part_end <= start:
-            part, part_end = part + 1, part_end + len(parts[part])
-        line_start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
-        if not text.startswith("|", line_start):  # A table's row stands alone, and prose does not.
-            line_start, line_end = start - CONTEXT, end + CONTEXT
-        elif (header := _header_of(text, line_start)[: 3 * CONTEXT]) and header not in lines:
-            lines.append(header)
-        first = max(line_start, start - 3 * CONTEXT, shown_to)
-        shown_to = min(line_end if line_end >= 0 else len(text), end + 3 * CONTEXT)
-        place = ", ".join(filter(None, [f"part {part}", _heading_before(text, start)]))
-        lines.append(f"({place}) {text[first:shown_to].strip()}")
-        if sum(map(len, lines)) > size - 100 and index:
-            lines[-1] = f"[{len(hits) - index:,} more. Search for something narrower.]"
-            break
-    return "\n\n".join(lines)
+    return places_of(phrases, text) or (places_of(either, text) if either != phrases else [])
 
 
-def _fold(text: str) -> str:
-    """Letter for letter, so that a place in the result is the same place in `text`."""
-
-    def plain(letter: str) -> str:
-        bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", letter).lower())
-        return (bare if len(bare) == 1 else letter).translate(_PLAIN)
-
-    return text.translate({ord(letter): plain(letter) for letter in set(text)})
+def context_of(passage: Passage) -> str:
+    return "\n".join([*passage.headings, passage.lead, passage.header[:_LONGEST_HEADER]])
 
 
-def _matches(folded: str, phrases: list[str]) -> list[tuple[int, int]]:
-    wanted = (re.sub(_ACCENTS, "", _fold(phrase)).split() for phrase in phrases)
-    return sorted({span for words in wanted if words for span in _places(folded, words)})
+def _phrases(phrase: str | Sequence[str]) -> list[str]:
+    return list(map(str, phrase)) if isinstance(phrase, list | tuple) else [str(phrase)]
 
 
-def _places(text: str, words: list[str]) -> list[tuple[int, int]]:
-    """Where the phrase stands. Failing that, its longest word with all the others near it."""
-
-    def spans(pattern: str) -> list[tuple[int, int]]:
-        return [match.span() for match in re.finditer(pattern, text)]
-
-    def has_all(start: int, end: int) -> bool:
-        near = text[max(start - CONTEXT, 0) : end + CONTEXT]
-        return all(re.search(pattern, near) for pattern in patterns)
-
-    patterns = [_MARKS.join(map(re.escape, word)) for word in words]
-    exact = spans(_GAP.join(patterns))
-    return exact or [span for span in spans(max(patterns, key=len)) if has_all(*span)]
+def _pieces(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]:
+    """Each with the header to repeat above it. The first is shorter by `reserved`."""
+    parts, start, header = [], 0, ""
+    while len(text) - start > (room := size - len(header) - reserved):
+        end = text.rfind("\n", start + room // 2, start + room) + 1 or start + room
+        parts.append((header, text[start:end]))
+        header = _last_header(header + text[start:end]) if text.startswith("|", end) else ""
+        header = header if len(header) < size // 4 else ""
+        start, reserved = end, 0
+    return [*parts, (header, text[start:])]
 
 
-def _header_of(text: str, row_start: int) -> str:
-    """A row means little without its table's first line."""
-    rule = text.rfind("\n|---|", 0, row_start)
-    if rule < 0 or "\n\n" in text[rule:row_start]:
+def _last_header(text: str) -> str:
+    """The first lines of the table that `text` ends in."""
+    rule = text.rfind("\n|---|")
+    if rule < 0 or "\n\n" in text[rule:]:
         return ""
-    return text[text.rfind("\n", 0, rule) + 1 : rule]
-
-
-def _heading_before(text: str, position: int) -> str:
-    start = max(text.rfind(mark, 0, position) for mark in ("\n## ", "\n### ")) + 1
-    heading = re.match(r"###? (.{1,60})", text[start : start + 70])
-    return heading[1] if heading else ""
+    lines = text[text.rfind("\n", 0, rule) + 1 :].split("\n", 5)[:5]
+    count = header_rows([lines[0], *lines[2:]])
+    return "\n".join(lines[: count + 1]) + "\n"

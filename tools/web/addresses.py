@@ -12,13 +12,15 @@ _WRAPPED = re.compile(r"""\[?[<"'`](\S+)[>"'`]\]?|!?\[.*\]\((\S+)\)""")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
-def as_url(text: str) -> str:
+def as_url(text: str, *, keep_fragment: bool = False) -> str:
     """A URL as a model writes it, which may be quoted, be a Markdown link or lack its scheme."""
     text = str(text).strip()
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[1] or wrapped[2]
     if doi := re.fullmatch(rf"(?i)(?:doi:\s*)?({DOI})", text):
         return f"https://doi.org/{doi[1]}"
+    if re.fullmatch(r"#\w+|\[.*\]", text) and ":" not in text:
+        raise RefusedError(f"To follow {text}, give the address of its page, and link={text!r}.")
     has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(?:/|$))", text)
     url = text if has_scheme else f"https://{text.removeprefix('//')}"
     try:
@@ -29,7 +31,7 @@ def as_url(text: str) -> str:
         raise RefusedError(f"Only http and https addresses can be visited, not {text[:100]!r}.")
     if not parts.hostname or " " in parts.hostname:
         raise RefusedError(f"{text!r} is not a web address. Use web_search to find one.")
-    return urldefrag(url).url
+    return url if keep_fragment else urldefrag(url).url
 
 
 def public_url(url: str) -> str:

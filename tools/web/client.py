@@ -1,13 +1,15 @@
 """The one way to the web: an honest name, the guards, the cache, and errors in plain words."""
 
 import json
+import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from email.message import Message
 from functools import cached_property
+from http.cookiejar import Cookie, CookieJar
 from typing import Any
 from urllib.parse import urlencode
 
@@ -22,10 +24,12 @@ from tools.web.addresses import as_url, host_of
 from tools.web.cache import Cache
 from tools.web.errors import RefusedError, WebError, sentence
 from tools.web.leaks import LeakGuard
-from tools.web.pacing import ANONYMOUS_RATES, RATES
-from tools.web.transport import Rules, Transport
+from tools.web.pacing import ANONYMOUS_RATES, RATES, is_a_known_service
+from tools.web.transport import Rules, Transport, is_busy
 
 MAX_REDIRECTS = 10
+_STORED = ("route", "content_type", "file_name", "fetched")
+_POST_FORM = re.compile(rb"(?i)<form\b[^<>]*\bmethod\s*=\s*[\"']?post")
 
 
 @dataclass
@@ -38,6 +42,8 @@ class Reply:
     body: bytes
     failed: bool = False
     """Set by a reader that has found a failure in it, but shows it all the same."""
+    cache_as: str = ""
+    """The address to store it under, if it is new and may be shared."""
 
     @property
     def url(self) -> str:
@@ -46,6 +52,10 @@ class Reply:
     @cached_property
     def text(self) -> str:
         return self.decode(self.body)
+
+    @property
+    def encoding(self) -> str:
+        return html_to_unicode(self.content_type, self.body, url=self.url)[0]
 
     def decode(self, data: bytes) -> str:
         """As a browser would."""
@@ -70,6 +80,12 @@ class Web:
     allow_private_hosts: bool = False
     tries: int = 3
     cookies: RequestsCookieJar = field(default_factory=RequestsCookieJar)
+    posted_to: set[str] = field(default_factory=set)
+
+    @property
+    def user_agent(self) -> str:
+        about = "; ".join(filter(None, ["an AI agent's research tool", self.contact]))
+        return f"gaia-agent/0.1 ({about})"
 
     @property
     def rules(self) -> Rules:
@@ -84,19 +100,44 @@ class Web:
         Many a failure comes with status 200, and only the caller can tell: it raises, or sets
         the reply's `failed`.
         """
-        url = as_url(f"{url}?{urlencode(params)}" if params else url)
-        key = [url, self.allow_private_hosts]
-        if found := self.cache.load(key):
+        reply = self.fetch(as_url(f"{url}?{urlencode(params)}" if params else url))
+        yield reply
+        self.keep(reply)
+
+    def fetch(self, url: str) -> Reply:
+        """The first half of `get`. What a site sends in return for its cookies is not shared."""
+        is_personal = self._is_personal(url)
+        if not is_personal and (found := self.cache.load([url, self.allow_private_hosts])):
             reply = Reply(**found[0], body=found[1])
             for each in reply.route:  # It may have been stored while the guard was off.
                 self.guard.admit(each)
-            yield reply
-        else:
-            reply = self.request("GET", url)
-            yield reply
-            if not reply.failed:
-                facts = asdict(reply)
-                self.cache.store(key, facts, facts.pop("body"))
+            return reply
+        reply = self.request("GET", url)
+        # A form's hidden token is good only with the cookie that came with it.
+        has_token = self._is_personal(reply.url) and _POST_FORM.search(reply.body)
+        return reply if is_personal or has_token else replace(reply, cache_as=url)
+
+    def keep(self, reply: Reply) -> None:
+        """The second half of `get`."""
+        if reply.cache_as and not reply.failed:
+            facts = {name: getattr(reply, name) for name in _STORED}
+            self.cache.store([reply.cache_as, self.allow_private_hosts], facts, reply.body)
+
+    def post(self, url: str, **options: Any) -> Reply:
+        """It is sent only once, since it may change something."""
+        self.posted_to.add(host_of(url))
+        return replace(self, tries=1).request("POST", url, **options)
+
+    def _is_personal(self, url: str) -> bool:
+        host = host_of(url)
+        domains = (cookie.domain.removesuffix(".local").lstrip(".") for cookie in self.jar())
+        has_cookies = any(f".{host}".endswith(f".{domain}") for domain in domains)
+        return (has_cookies or host in self.posted_to) and not is_a_known_service(host)
+
+    def jar(self) -> list[Cookie]:
+        """The cookies as they are now. Another thread may be adding one."""
+        with self.cookies._cookies_lock:  # type: ignore[attr-defined]
+            return list(CookieJar.__iter__(self.cookies))
 
     def request(self, method: str, url: str, *, trusted: bool = False, **options: Any) -> Reply:
         """Past the cache. `trusted` is for an address that the user gave, which may be private."""
@@ -120,8 +161,7 @@ class Web:
         with requests.Session() as session:
             session.trust_env = False  # Or ~/.netrc's passwords would go where the model says.
             session.cookies, session.max_redirects = self.cookies, MAX_REDIRECTS
-            about = "; ".join(filter(None, ["an AI agent's research tool", self.contact]))
-            session.headers["User-Agent"] = f"gaia-agent/0.1 ({about})"
+            session.headers["User-Agent"] = self.user_agent
             session.adapters.update(dict.fromkeys(["http://", "https://"], Transport(rules)))
             try:
                 yield session
@@ -142,6 +182,8 @@ def _explain(response: requests.Response, guard: LeakGuard) -> str:
             told += f": {' '.join(said[:300].split())}"
     if (wait := retry_after(response.headers.get("Retry-After"))) > 0:
         told += f", and asks for a pause of {wait:.0f} s"
+    elif response.status_code == 406 and is_busy(response.url, 406):
+        told += ", which means that it is busy. Try again after another step"
     return sentence(told)
 
 

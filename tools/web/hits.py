@@ -27,11 +27,15 @@ def merge(rankings: Iterable[list[Hit]]) -> list[Hit]:
     return list(merged.values())
 
 
+def without_leaks(hits: list[Hit], guard: LeakGuard) -> list[Hit]:
+    # A title and a snippet are often two ends of one sentence.
+    return [hit for hit in hits if not guard.catches(hit.url, f"{hit.title}\n{hit.snippet}")]
+
+
 def list_hits(
     hits: list[Hit], guard: LeakGuard, snippet_chars: int = 300, most: int = MAX_HITS
 ) -> str:
-    # A title and a snippet are often two ends of one sentence.
-    safe = [hit for hit in hits if not guard.catches(hit.url, f"{hit.title}\n{hit.snippet}")]
+    safe = without_leaks(hits, guard)
     entries = [
         f"{number}. {_line(hit.title, 200)}\n{hit.url}\n{_line(hit.snippet, snippet_chars)}".strip()
         for number, hit in enumerate(safe[:most], 1)

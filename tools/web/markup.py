@@ -1,24 +1,28 @@
 """A web page as Markdown: what its head says, its body, and the menus around that."""
 
 import re
+from typing import TypedDict
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tools.web.elements import Converter, absolute
+from tools.web.forms import Form, describe
+from tools.web.html.elements import Converter
+from tools.web.html.forms import forms_in
+from tools.web.html.marks import clean
+from tools.web.html.nesting import limit_nesting
+from tools.web.html.styles import Styles
+from tools.web.html.tables import Table
+from tools.web.links import absolute, with_addresses
 
 _UNSEEN = (
-    "script, style, template, title, datalist, noframes, noembed, svg desc, svg metadata, "
-    ".mw-editsection, .mwe-math-element img"
+    "script, style, template, title, datalist, noframes, noembed, desc, metadata, rp, "
+    ".mw-editsection, img[class*=mwe-math-fallback], .katex-html"
 )
-_HIDDEN_IN_CELLS = (
-    ':is(td, th) :is(span, div):is([style*="display:none" i], [style*="display: none" i], '
-    "[hidden], .sortkey)"
-)
-_LONGEST_SORT_KEY = 100  # What is longer, or hidden outside a table, is more often a closed tab.
 _MENUS = (
     "nav, body > header, [role=navigation], [role=banner], [role=contentinfo], "
-    "footer:not(:is(blockquote, figure, article, li, td) *)"
+    r".mw-portlet, ix\:header"
 )
+_FOOTER_OF_A_PART = ("blockquote", "figure", "article", "li", "td")
 _META = {
     "Description": ["description"],
     "Author": ["author", "citation_author", "dc.creator"],
@@ -31,30 +35,87 @@ _META = {
 _SELF_CLOSED = re.compile(r"<(script|title|textarea|iframe)\b([^<>]*[\"' ])?/>")
 
 
-def to_markdown(html: str, url: str, plain_links: str = "") -> dict[str, str]:
+class Converted(TypedDict):
+    """A page in JSON's types. Its links are still marked as tools.web.links describes."""
+
+    title: str
+    about: str
+    body: str
+    menus: str
+    tables: list[Table]
+    forms: list[Form]
+    colours: list[str]
+    """Those of text outside tables. A table's colours are listed below it."""
+
+
+def to_markdown(html: str, url: str = "") -> dict[str, str]:
     """The page's `title`, what its head says `about` it, its `body`, and the `menus` around that.
 
-    Links whose address matches the pattern `plain_links` keep only their text.
+    All are ordinary Markdown. Relative links need `url`, and are only text without it.
     """
-    tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))  # Mends it as a browser does.
-    base, title = tree.css_first("base[href]"), tree.css_first("title:not(svg *)")
-    converter = Converter((base and absolute(url, base.attrs["href"])) or url, plain_links)
-    page = {"title": " ".join(title.text().split()) if title else "", "about": _about(tree, url)}
+    page = convert(html, url)
+    return {
+        "title": page["title"],
+        "about": page["about"],
+        "body": with_addresses(page["body"]),
+        "menus": with_addresses(page["menus"]),
+    }
 
-    keys = [key for key in tree.css(_HIDDEN_IN_CELLS) if len(key.text()) < _LONGEST_SORT_KEY]
-    menus = [menu for menu in tree.css(_MENUS) if not menu.css_first("main, h1")]
-    for element in [*tree.css(_UNSEEN), *keys, *menus]:
-        element.remove(recursive=False)  # Only taken out of the tree, so a menu can still be read.
-    page["body"] = converter.text_of(tree.root) if tree.root else ""
-    page["menus"] = "\n\n".join(filter(None, map(converter.text_of, dict.fromkeys(menus))))
-    return page
+
+def convert(html: str, url: str) -> Converted:
+    # The parser repairs a page as a browser does.
+    tree = LexborHTMLParser(limit_nesting(_SELF_CLOSED.sub(r"<\1\2></\1>", html)))
+    base_tag = tree.css_first("base[href]")
+    base = (base_tag and absolute(url, base_tag.attrs["href"])) or url
+    titles = (each for each in tree.css("title") if each.parent and each.parent.tag != "svg")
+    title = next((" ".join(clean(each.text()).split()) for each in titles), "")
+    forms, fields = forms_in(tree, url, base)
+    # A form's description lists its choices.
+    skipped = {node.mem_id for node in tree.css("select") if node.mem_id in fields}
+    skipped |= {node.mem_id for node in tree.css(_UNSEEN)}
+    descriptions = {key: describe(form) for key, form in forms.items()}
+    converter = Converter(base, Styles(tree), skipped, _menus(tree), descriptions)
+    body = converter.text_of(tree.root) if tree.root else ""
+    return Converted(
+        title=title,
+        about=_about(tree, url),
+        body=body,
+        menus="\n\n".join(filter(None, converter.menu_texts)),
+        tables=converter.tables,
+        forms=list(forms.values()),
+        colours=sorted(converter.colours),
+    )
+
+
+def _menus(tree: LexborHTMLParser) -> set[int]:
+    """An element that holds the main content is no menu, whatever role it claims."""
+    known: dict[int, bool] = {}
+    footers = [each for each in tree.css("footer") if not _is_in_a_part(each, known)]
+    holders: set[int] = set()
+    node: LexborNode | None
+    for node in tree.css("body, main, h1"):
+        while node and node.mem_id not in holders:
+            holders.add(node.mem_id)
+            node = node.parent
+    return {menu.mem_id for menu in [*tree.css(_MENUS), *footers]} - holders
+
+
+def _is_in_a_part(footer: LexborNode, known: dict[int, bool]) -> bool:
+    """`known` has the answer for each element that was passed before."""
+    passed, node = [], footer.parent
+    while node and node.mem_id not in known and node.tag not in _FOOTER_OF_A_PART:
+        passed.append(node.mem_id)
+        node = node.parent
+    answer = node is not None and known.get(node.mem_id, True)
+    known.update(dict.fromkeys(passed, answer))
+    return answer
 
 
 def _about(tree: LexborHTMLParser, url: str) -> str:
     said: dict[str, list[str]] = {}
     for meta in tree.css("meta[content]"):
         name = meta.attrs.get("name") or meta.attrs.get("property") or meta.attrs.get("http-equiv")
-        if name and (content := " ".join(meta.attrs.sget("content").split())):
+        if name and (content := " ".join(clean(meta.attrs.sget("content")).split())):
             said.setdefault(name.lower(), []).append(content)
     lines = [
         f"{label}: {'; '.join(dict.fromkeys(values))}"

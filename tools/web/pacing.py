@@ -15,30 +15,55 @@ LONGEST_HOLD = 60
 class Rate(NamedTuple):
     requests: int
     seconds: float
+    queue: str = ""
+    """Sites that name the same queue share one limit."""
 
 
 USUAL = Rate(4, 1)
-# Each covers a domain and all that is under it.
+PAGE_FILES = Rate(30, 1)
+"""For the scripts, styles and pictures that a browser loads with a page."""
+_WIKIMEDIA = (
+    "wikipedia.org wikidata.org wikimedia.org wiktionary.org wikisource.org wikiquote.org "
+    "wikibooks.org wikivoyage.org wikinews.org wikiversity.org mediawiki.org"
+)
+# Each covers a domain and all that is under it, or the paths that start as it says.
+# Every entry that fits an address applies.
 RATES = {
-    "wikipedia.org": Rate(3, 1),
+    **dict.fromkeys(_WIKIMEDIA.split(), Rate(3, 1, "wikimedia")),
     "arxiv.org": Rate(1, 3),
+    "web.archive.org/cdx/": Rate(23, 60),
     "archive.org": Rate(2, 2),
     "api.search.brave.com": Rate(1, 1.1),
 }
-ANONYMOUS_RATES = RATES | {"wikipedia.org": Rate(10, 60)}
+ANONYMOUS_RATES = RATES | dict.fromkeys(_WIKIMEDIA.split(), Rate(10, 60, "wikimedia"))
+
+
+def is_a_known_service(site: str) -> bool:
+    return any(f".{site}".endswith(f".{domain}") for domain in RATES)
+
+
+def rates_for(site: str, path: str, rates: dict[str, Rate]) -> dict[str, Rate]:
+    """The limits that apply, by the name of their queue. `*` in `rates` stands for any site."""
+    found = {}
+    for name, rate in rates.items():
+        domain, _, start = name.partition("/")
+        if f".{site}".endswith(f".{domain}") and path.lstrip("/").startswith(start):
+            found[rate.queue or name] = rate
+    return found or ({f"{site}/*": rates["*"]} if "*" in rates else {site: USUAL})
 
 
 class Pacer:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._turns: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=16))
+        self._turns: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=64))
         self._held_until: dict[str, float] = {}
 
-    def wait_turn(self, site: str, rates: dict[str, Rate], check: Callable[[], None]) -> None:
+    def wait_turn(
+        self, site: str, rates: dict[str, Rate], check: Callable[[], None], path: str = ""
+    ) -> None:
         """`site` is a host, with its port if it has one."""
-        domain = next((name for name in rates if f".{site}".endswith(f".{name}")), None)
-        queue, rate = (domain, rates[domain]) if domain else (site, USUAL)
-        while (wait := self._take_turn(site, queue, rate)) > 0:
+        queues = rates_for(site, path, rates)
+        while (wait := self._take_turn(site, queues)) > 0:
             pause(wait, check)
 
     def hold(self, site: str, seconds: float) -> None:
@@ -46,17 +71,18 @@ class Pacer:
         with self._lock:
             self._held_until[site] = max(self._held_until.get(site, 0), time.monotonic() + seconds)
 
-    def _take_turn(self, site: str, queue: str, rate: Rate) -> float:
+    def _take_turn(self, site: str, queues: dict[str, Rate]) -> float:
         """Take a turn if one is free, and otherwise say how long until the next."""
         with self._lock:
-            now, turns = time.monotonic(), self._turns[queue]
+            now = time.monotonic()
             wait = self._held_until.get(site, 0) - now
             if wait > LONGEST_HOLD:
                 raise WebError(f"{site} wants no requests for {wait:.0f} more seconds.", 429)
-            if len(turns) >= rate.requests:
-                wait = max(wait, turns[-rate.requests] + rate.seconds - now)
-            if wait <= 0:
-                turns.append(now)
+            for queue, rate in queues.items():
+                if len(turns := self._turns[queue]) >= rate.requests:
+                    wait = max(wait, turns[-rate.requests] + rate.seconds - now)
+            for queue in queues if wait <= 0 else ():
+                self._turns[queue].append(now)
             return wait
 
 

@@ -14,10 +14,22 @@ from tools.base.workspace import Workspace
 from tools.web.addresses import host_of
 from tools.web.client import Reply, Web
 from tools.web.errors import WebError
-from tools.web.recognise import is_complaint, is_cut_off, is_failure, is_wall, kind_of
+from tools.web.links import labels_only, with_addresses
+from tools.web.markup import Converted, convert
+from tools.web.notes import PARTLY_SCRIPTED, PAYWALL, note_on_looks
+from tools.web.recognise import (
+    Obstacle,
+    is_complaint,
+    is_cut_off,
+    is_failure,
+    is_partly_scripted,
+    kind_of,
+    obstacle,
+)
 
 MAX_HTML_BYTES = 15 * 2**20
 _LARGEST_WALL = 2**20
+_PAGES_KEPT = 30
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,21 @@ class Page:
     """It is given whole and bare unless a part is asked for, so that JSON stays JSON."""
     notable: bool = False
     """The model must see the heading, even when only its code gets the text."""
+    content: Converted | None = None
+    """What an HTML page was converted to. The links in `text` are then marked: see links.py."""
+    url: str = ""
+    encoding: str = "utf-8"
+    """That in which its forms are sent."""
+    obstacle: Obstacle | None = None
+    wiki: str = ""
+    """The address under which a title names an article, if the page is from Wikipedia."""
+    in_browser: bool = False
+    added: str = ""
+    """The lines that the last action in the browser brought."""
+
+    def noting(self, note: str) -> "Page":
+        """With another line in its heading."""
+        return replace(self, heading=f"{self.heading}\n{note}".rstrip())
 
 
 class WallError(WebError):
@@ -48,8 +75,9 @@ class PageReader:
     workspace: Workspace
     run: Callable[..., Any]
     read_file: Callable[[str], str]
+    has_browser: bool = False
     _saved: dict[bytes, str] = field(default_factory=dict)
-    _converted: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict)
+    _converted: dict[tuple[str, str], Converted] = field(default_factory=dict)
 
     def read(self, reply: Reply, *, raw: bool = False, base: str = "") -> Page:
         """`base` is the page's own address, if it came from somewhere else, such as an archive."""
@@ -61,32 +89,46 @@ class PageReader:
             return self._read_as_page(reply, source, base or reply.url)
         if kind == "html" and len(reply.body) < _LARGEST_WALL:
             with suppress(InputError):  # raw=True is the way to a page that cannot be converted.
-                reply.failed = is_wall(self.convert(reply.text, base or reply.url), reply.text)
+                content = self.convert(reply.text, base or reply.url)
+                found = obstacle(content["title"], labels_only(content["body"]), reply.text)
+                reply.failed = found in ("shell", "wall")
         reply.failed |= is_failure(reply, kind)
         if kind == "binary" or (kind == "text" and not raw):
             return self._read_as_file(reply, source, kind)
         self.web.guard.admit(reply.url, reply.text)
         return Page(source, reply.text, for_code=True)
 
-    def convert(self, html: str, url: str, plain_links: str = "") -> dict[str, str]:
-        from tools.web.markup import to_markdown
-
+    def convert(self, html: str, url: str) -> Converted:
         if len(html) > MAX_HTML_BYTES:
             raise WebError(f"The page is over {MAX_HTML_BYTES >> 20} MB of HTML. Use raw=True.")
-        key = (html, url, plain_links)
-        if key not in self._converted:  # Each part of a page is another call.
-            self._converted[key] = self.run(to_markdown, *key)
-        return self._converted[key]
+        if (html, url) not in self._converted:  # Each part of a page is another call.
+            self._converted[html, url] = self.run(convert, html, url)
+            if len(self._converted) > _PAGES_KEPT:
+                del self._converted[next(iter(self._converted))]
+        return self._converted[html, url]
+
+    def read_html(self, html: str, url: str, source: str) -> Page:
+        """`source` is the line that says where and when it was found."""
+        content = self.convert(html, url)
+        menus = content["menus"] and f"## Menus and footer\n\n{content['menus']}"
+        text = "\n\n".join(filter(None, [content["about"], content["body"], menus]))
+        self.web.guard.admit(url, content["title"], with_addresses(text))
+        words = labels_only(content["body"])
+        found = obstacle(content["title"], words, html)
+        heading = f"{content['title'][:200]}\n{source}".lstrip()
+        page = Page(heading, text, content=content, url=url, obstacle=found)
+        return page.noting(note_on_looks(content, can_look=self.has_browser))
 
     def _read_as_page(self, reply: Reply, source: str, url: str) -> Page:
-        parts = self.convert(reply.text, url)
-        menus = parts["menus"] and f"## Menus and footer\n\n{parts['menus']}"
-        text = "\n\n".join(filter(None, [parts["about"], parts["body"], menus]))
-        self.web.guard.admit(reply.url, parts["title"], text)
-        page = Page(f"{parts['title'][:200]}\n{source}".lstrip(), text)
-        if is_wall(parts, reply.text):
+        page = replace(self.read_html(reply.text, url, source), encoding=reply.encoding)
+        words = labels_only(page.text)
+        if page.obstacle == "paywall":
+            return replace(page.noting(PAYWALL), notable=True)
+        if page.obstacle:
             raise WallError(page)
-        reply.failed = is_complaint(text)
+        reply.failed = is_complaint(words)
+        if self.has_browser and url == reply.url and is_partly_scripted(words, reply.text):
+            return page.noting(PARTLY_SCRIPTED)
         return page
 
     def _read_as_file(self, reply: Reply, source: str, kind: str) -> Page:

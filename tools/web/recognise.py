@@ -1,7 +1,7 @@
 """What a reply really is, whatever its status and its type say."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from tools.web.client import Reply
 from tools.web.errors import WebError
@@ -24,11 +24,19 @@ _WALL = re.compile(
 _PAYWALL = re.compile(
     r"(?i)access (?:through|via) your institution|preview of subscription content"
 )
-_SHELL = re.compile(r"(?im)^\W*(?:loading|please wait)\b[\w ]{0,20}\W*$")
+_SHELL = re.compile(r"(?im)^[^\w\n]{0,20}(?:loading|please wait)\b[\w ]{0,20}[^\w\n]{0,20}$")
+_ABSTRACT = re.compile(r"(?im)^[^\w\n]{0,9}(?:abstract|summary)\b")
+_EMPTY_ROOT = re.compile(
+    r"(?i)<(div|main|app-root)\b(?:[^<>]*\bid=[\"']?(?:root|app|__next|__nuxt)\b|(?<=app-root))"
+    r"[^<>]*>\s*</\1>"
+)
+_EMPTY_PART = re.compile(rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>")
 _COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
 _ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")
 _SHORT = 1500
 _VERY_SHORT = 300
+
+Obstacle = Literal["shell", "wall", "paywall"]
 
 
 def kind_of(reply: Reply) -> str:
@@ -85,13 +93,30 @@ def _is_json_error(reply: Reply) -> bool:
     return False
 
 
-def is_wall(parts: dict[str, str], html: str) -> bool:
-    words = re.sub(r"\]\(\S*\)", "", parts["body"])
+def obstacle(title: str, words: str, html: str) -> Obstacle | None:
+    """What keeps a page's content from us. `words` is its text, without menus and addresses.
+
+    A shell is filled in by scripts. A paywall shows the start, such as an abstract.
+    """
     if _PAYWALL.search(words):
-        return True
+        return "paywall"
     if len(words) >= _SHORT:
-        return False
+        return None
     words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)  # Many a full page asks too.
-    is_waiting = asks_for_scripts or _SHELL.search(words)
-    least = _VERY_SHORT if is_waiting else 30 if "<script" in html.lower() else 1
-    return len(words.strip()) < least or bool(_WALL.search(f"{parts['title']} {words}"))
+    if _WALL.search(f"{title} {words}"):
+        return "paywall" if len(words) > _VERY_SHORT and _ABSTRACT.search(words) else "wall"
+    has_scripts = "<script" in html.lower()
+    if asks_for_scripts or _SHELL.search(words):
+        return "shell" if len(words.strip()) < _VERY_SHORT else None
+    if has_scripts and len(words.strip()) < (_VERY_SHORT if _EMPTY_ROOT.search(html) else 30):
+        return "shell"
+    return None if words.strip() else "wall"
+
+
+def is_partly_scripted(words: str, html: str) -> bool:
+    """Whether scripts seem to fill in some of a page that has other text too."""
+    return "<script" in html.lower() and bool(_SHELL.search(words) or _EMPTY_PART.search(html))
+
+
+def is_loading(words: str) -> bool:
+    return not words.strip() or bool(_SHELL.search(words))

@@ -50,7 +50,7 @@ class Search:
         rankings, failures = [], []
         for each in queries:
             try:
-                rankings.append(self._hits(each, kind))
+                rankings.append(self.hits(each, kind))
             except WebError as error:
                 failures.append(str(error))
         if not rankings:
@@ -59,7 +59,8 @@ class Search:
         listed = list_hits(merge(rankings), self.web.guard, most=max(most, 1))
         return "\n\n".join([listed, *failures])
 
-    def _hits(self, query: str, kind: str) -> list[Hit]:
+    def hits(self, query: str, kind: str = "text") -> list[Hit]:
+        """The leak guard has not seen these yet."""
         key = ["search", kind, query, sorted(self.services)]
         cached = self.web.cache.load(key)
         rankings = cached[0] if cached else self._ask(query, kind)

@@ -55,7 +55,7 @@ class Transport(HTTPAdapter):
         site = urlsplit(url).netloc.rpartition("@")[2].lower()
         rules.admit(url)
         for tries in range(1, rules.tries + 1):
-            PACER.wait_turn(site, rules.rates, rules.check)
+            PACER.wait_turn(site, rules.rates, rules.check, urlsplit(url).path)
             started = time.monotonic()
             try:
                 response = within(self._time_left, partial(self._fetch, request), rules.check)
@@ -67,7 +67,7 @@ class Transport(HTTPAdapter):
                 continue
             finally:
                 self._time_left -= time.monotonic() - started
-            if response.status_code not in _BUSY:
+            if not is_busy(url, response.status_code):
                 break
             asked = retry_after(response.headers.get("Retry-After"))
             PACER.hold(site, max(asked, tries / 2))
@@ -96,6 +96,11 @@ class Transport(HTTPAdapter):
                     return response
                 body += chunk
         raise WebError(f"{url} is larger than the limit of {MAX_BYTES >> 20} MB.")
+
+
+def is_busy(url: str, status: int) -> bool:
+    """Whether the status means "ask again later". arXiv also says that with 406."""
+    return status in _BUSY or (status == 406 and f".{host_of(url)}".endswith(".arxiv.org"))
 
 
 def ca_bundle() -> str | bool:

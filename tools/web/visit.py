@@ -1,6 +1,7 @@
 """Visit an address. A page that is gone or walled leads somewhere else."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote, unquote
@@ -13,21 +14,36 @@ from tools.web.page import Page, PageReader, WallError
 
 _OFFER_SECONDS = 8
 
+Render = Callable[[str], Page]
 
-def visit(reader: PageReader, address: str, *, raw: bool = False) -> Page:
-    url = as_url(address)
+
+def visit(
+    reader: PageReader, address: str, *, raw: bool = False, render: Render | None = None
+) -> Page:
+    """`render` opens an address in a browser. It is used for an empty JavaScript shell."""
+    url, advice = as_url(address), ""
     try:
         with reader.web.get(url) as reply:
-            return reader.read(reply, raw=raw)
+            page = reader.read(reply, raw=raw)
     except RefusedError:
         raise
     except WallError as wall:
-        named = re.search(rf"(?m)^DOI: .*?({DOI})", wall.page.text)
-        ways = _other_ways(reader.web, url, named[1] if named else "")
-        advice = f"{wall} raw=True shows any data in its HTML. {ways}"
-        return replace(wall.page, heading=f"{wall.page.heading}\n{advice}")
+        page, advice = wall.page, f"{wall} raw=True shows any data in its HTML. "
     except WebError as error:
         raise WebError(f"{error} {_other_ways(reader.web, url)}", error.status) from error
+    if page.obstacle == "shell" and render:
+        try:
+            rendered = render(as_url(address, keep_fragment=True))
+            if len(rendered.text) > len(page.text) or not rendered.obstacle:
+                return rendered
+        except RefusedError:
+            raise
+        except WebError as error:
+            advice += f"The browser could not show it: {error} "
+    if not page.obstacle:
+        return page
+    named = re.search(rf"(?m)^DOI: .*?({DOI})", page.text)
+    return page.noting(advice + _other_ways(reader.web, url, named[1] if named else ""))
 
 
 def _other_ways(web: Web, url: str, doi: str = "") -> str:

@@ -55,8 +55,14 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
     note = f"Wayback Machine capture of {day_of(capture.timestamp)}"
     if date and not period(date)[0] <= period(capture.timestamp)[0] <= period(date)[1]:
         note += f", the nearest to {date} but NOT within it"
-    links = "Its links lead to today's web: pass them to wayback."
+    links = "Its addresses lead to today's web, so follow its links with wayback."
     return replace(page, heading=f"{note}. {links}\n{page.heading}", notable=True)
+
+
+def date_in(address: str) -> str:
+    """The day of a capture's address. Any other address has none."""
+    archived = CAPTURE.fullmatch(as_url(address))
+    return archived[1][:8] if archived else ""
 
 
 def _find(web: Web, url: str, date: Any) -> Capture:

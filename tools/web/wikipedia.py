@@ -12,6 +12,8 @@ from tools.web.client import Web
 from tools.web.dates import period
 from tools.web.errors import WebError, sentence
 from tools.web.hits import Hit, list_hits
+from tools.web.links import with_addresses
+from tools.web.notes import note_on_looks
 from tools.web.page import Page, PageReader
 
 MAX_REVISIONS = 5000
@@ -21,11 +23,14 @@ OLD_REVISION = (
 )
 NO_PAGE = "There is no page of that title. Use wikipedia_search."
 _ADDRESS = re.compile(r"(?:https?://)?([a-z-]+)\.(?:m\.)?wikipedia\.org(/.*)")
-# A title is enough to follow a link to another article, at a fraction of the tokens.
-_ARTICLE_LINKS = r"wikipedia\.org/(?:wiki/(?!File:)|w/index)"
+_ARTICLE = r"https?://[a-z-]+\.(?:m\.)?wikipedia\.org/wiki/(?![^:_]+:[^_]).+"
 
 
 def search(web: Web, query: str, language: str) -> str:
+    return list_hits(find_articles(web, query, language), web.guard)
+
+
+def find_articles(web: Web, query: str, language: str = "en") -> list[Hit]:
     language = _code(language)
     with _ask(web, language, action="query", list="search", srsearch=query, srlimit=10) as reply:
         hits = [
@@ -34,7 +39,7 @@ def search(web: Web, query: str, language: str) -> str:
         ]
         if not hits:
             raise WebError(f"No article matches {query!r}. Try fewer words, or web_search.")
-    return list_hits(hits, web.guard)
+    return hits
 
 
 def read_page(
@@ -55,14 +60,21 @@ def read_page(
     with _ask(web, language, action="parse", prop=f"{wanted}|revid", **which) as reply:
         parsed = reply["parse"]
         url, text = _url(language, parsed["title"]), parsed[wanted]
-    if not wikitext:
-        converted = reader.convert(text, url, _ARTICLE_LINKS)
-        text = f"{converted['body']}\n\n{converted['menus']}".strip()
-    web.guard.admit(url, text)
+    content = None if wikitext else reader.convert(text, url)
+    if content:
+        text = f"{content['body']}\n\n{content['menus']}".strip()
+    web.guard.admit(url, with_addresses(text))
     lines = [parsed["title"], url, f"{note} (id {parsed.get('revid')})."]
     is_old = "oldid" in which
     lines += [OLD_REVISION] if is_old and not wikitext else []
-    return Page("\n".join(lines), text, notable=is_old)
+    wiki = _url(language, "")
+    page = Page("\n".join(lines), text, notable=is_old, content=content, url=url, wiki=wiki)
+    return page.noting(note_on_looks(content, can_look=reader.has_browser)) if content else page
+
+
+def is_article(url: str) -> bool:
+    """Pages such as File: and Category: have more on them than the API gives."""
+    return bool(re.fullmatch(_ARTICLE, url))
 
 
 def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[str, Any]:

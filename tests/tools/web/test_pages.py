@@ -38,7 +38,7 @@ def rows_of(source):
         ),
         ('<video><source src="v.mp4"></video>', "[video](https://a.example/dir/v.mp4)"),
         ('<iframe src="//b.example/embed/1"></iframe>', "[embedded](https://b.example/embed/1)"),
-        ("10<sup>3</sup> m<sup>[4]</sup> a_b*c&nbsp;H<sub>2</sub>O", "10^3 m[4] a_b*c H2O"),
+        ("10<sup>3</sup> m<sup>[4]</sup> a_b*c&nbsp;H<sub>2</sub>O", "10^3 m[4] a_b*c H_(2)O"),
         ('<math alttext="x^2"><mi>x</mi></math><script>no()</script>.', "$x^2$."),
         (
             "10<sup>n</sup> 2<sup>n+1</sup> 4<sup>th</sup> 7<sup><a href=#n>3</a>",

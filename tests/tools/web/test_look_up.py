@@ -1,0 +1,101 @@
+"""One call that searches, reads the best pages and keeps the closest passages."""
+
+import pytest
+
+from tests.helpers import Http
+from tests.internet import html, toolbox
+from tools import InputError
+from tools.web import engines
+from tools.web.errors import RefusedError, WebError
+
+FILLER = "<p>The valley has many old walls, and sheep graze between them all year.</p>" * 200
+KILNS = f"""<h1>Kilns of the valley</h1>{FILLER}<h2>Quillon kiln</h2>
+    <p>It was <b>founded</b> by <a href=/mara>Mara Voss</a> in 1821.<sup>[3]</sup></p>{FILLER}
+    <h2>Output</h2><table><tr><th rowspan=2>Kiln<th colspan=2>Tonnes<tr><th>1850<th>1860
+    <tr><td>Ashby<td>40<td>44<tr><td>Brill<td>71<td>12<tr><td>Corve<td>9<td>95</table>"""
+
+
+@pytest.fixture
+def found(internet, monkeypatch):
+    """Sets the search's hits, and gives the tools."""
+    monkeypatch.setattr(engines, "keyless", lambda *args: [])
+    internet.serve("a.example/kilns", html(KILNS, "<title>Kilns of the valley</title>"))
+
+    def with_hits(*hits, **settings):
+        results = [{"url": url, "title": "A hit", "content": snippet} for url, snippet in hits]
+        internet.serve(f"{internet.url}/search", {"results": results})
+        return toolbox(searxng_url=internet.url, **settings)
+
+    return with_hits
+
+
+def test_a_fact_deep_in_a_page_comes_with_its_heading_and_address(found):
+    with found(("https://a.example/kilns", "")) as tools:
+        assert tools.look_up("Who was founding the Quillon kiln?").startswith(
+            "Kilns of the valley (https://a.example/kilns)\n"
+            "Quillon kiln:\n- It was founded by Mara Voss in 1821."
+        )
+
+
+def test_a_row_names_its_columns_and_says_that_there_are_others(found):
+    with found(("https://a.example/kilns", "")) as tools:
+        assert tools.look_up("Brill tonnes 1860").endswith(
+            "Output (1 of the table's 3 rows):\n- Kiln: Brill; Tonnes 1850: 71; Tonnes 1860: 12"
+        )
+        assert tools.look_up("most tonnes 1860").count("- Kiln: ") == 3
+
+
+def test_pages_that_fail_give_way_to_later_hits_and_leave_their_snippets(found, internet):
+    internet.serve("b.example/wall", html("Checking your browser"))
+    gone = [(f"https://b.example/{n}", "") for n in range(3)]
+    wall = ("https://b.example/wall", "The Eyam kiln closed in 1902.")
+    with found(*gone, wall, ("https://a.example/kilns", "")) as tools:
+        assert "Mara Voss" in tools.look_up("Quillon founded")
+        assert "Search snippet:\n- The Eyam kiln closed in 1902." in tools.look_up("Eyam closed")
+        assert "Try other words" in tools.look_up("zeppelin")
+
+
+def test_it_fits_a_small_models_observation(found, internet):
+    lines = (f"<p>Kiln {n} burned lime. {'It stood by the road. ' * 90}</p>" for n in range(40))
+    internet.serve("a.example/long", html("".join(lines)))
+    with found(("https://a.example/long", ""), prompt="compact") as tools:
+        shown = tools.look_up("kiln 17 lime")
+    assert "Kiln 17 burned lime." in shown
+    assert len(shown) < 1500
+
+
+def test_an_address_in_the_query_is_read_without_a_search(found, internet):
+    with found() as tools:
+        assert "Mara Voss" in tools.look_up("Quillon founded https://a.example/kilns.")
+        with pytest.raises(WebError, match="404"):
+            tools.look_up("https://a.example/none Quillon")
+        with pytest.raises(InputError, match="empty"):
+            tools.look_up(" ")
+    assert not internet.asked("127.0.0.1")
+
+
+def test_the_guards_hold_for_hits_and_their_pages(found, internet):
+    question = "In which year did Mara Voss first light the Quillon kiln in the valley?"
+    internet.serve("b.example/", html(f"<p>{question} Final answer: 1777"))
+    internet.serve(f"{internet.url}/private", html("<p>Quillon kiln, 1666"))
+    hits = [(f"{internet.url}/private", ""), ("https://b.example/", "")]
+    with found(*hits, ("https://a.example/kilns", ""), question=question) as tools:
+        shown = tools.look_up("Quillon kiln Mara Voss")
+    assert [year in shown for year in ("1821", "1777", "1666")] == [True, False, False]
+    with (
+        found(("https://b.example/", question), question=question) as tools,
+        pytest.raises(RefusedError, match="withheld"),
+    ):
+        tools.look_up("Voss")
+
+
+def test_wikipedia_is_searched_when_no_engine_answers(found, internet, monkeypatch):
+    monkeypatch.setattr("tools.web.search.KEYLESS", {"text": ()})
+    internet.serve(
+        "en.wikipedia.org/w/api.php", {"query": {"search": [{"title": "Kiln"}]}}, Http(403)
+    )
+    internet.serve("en.wikipedia.org/wiki/Kiln", html(KILNS))
+    with found() as tools:
+        assert "Mara Voss" in tools.look_up("Quillon founded")
+        with pytest.raises(WebError, match=r"No hits.*other words"):
+            tools.look_up("zeppelin")

@@ -1,0 +1,56 @@
+"""Score passages by the words that they share with a query. Rare words count for more.
+
+SQLite's full-text index splits the words and reduces them to their stems, so that "founded" finds
+"founding". Its own score is not used, since that favours short texts too much.
+"""
+
+import math
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import pairwise
+
+from tools.files.matching import fold, plain_text
+
+_MINOR_WORDS = (
+    "a an and are as at be by did do does for from had has have how in is it its many much of on "
+    "or s that the this to was were what when where which who whom whose why with"
+)
+_UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese have no spaces.
+_MAX_WORDS = 40
+_IN_CONTEXT = 0.8  # What a word counts for if it is only in a heading or a table's header.
+_AS_A_PAIR = 0.3  # What two words add if they stand together, as they do in the query.
+_USUAL_LENGTH = 1000
+
+
+def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
+    """One for each passage, which is a text and its context. Zero means that no word is shared."""
+    every = re.findall(r"[^\W_]+", _prepared(query))[:_MAX_WORDS]
+    words = [word for word in every if word not in _MINOR_WORDS.split()] or every
+    totals = [0.0] * len(passages)
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
+        contexts = {context: _prepared(context) for context in {each for _, each in passages}}
+        rows = ((_prepared(text), contexts[context]) for text, context in passages)
+        index.executemany("INSERT INTO p VALUES (?, ?)", rows)
+
+        def holding(column: str, phrase: str) -> set[int]:
+            found = index.execute("SELECT rowid FROM p WHERE p MATCH ?", [f'{column}:"{phrase}"'])
+            return {rowid - 1 for (rowid,) in found}
+
+        pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
+        for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
+            in_text, in_context = holding("text", phrase), holding("context", phrase)
+            # A word that a long table has in its header is not common for that reason.
+            count = len(in_text) + len({passages[number][1] for number in in_context})
+            weight = share * math.log(1 + len(passages) / max(count, 1))
+            for number in in_text | in_context:
+                totals[number] += weight if number in in_text else weight * _IN_CONTEXT
+    lengths = (len(text) / _USUAL_LENGTH for text, _ in passages)
+    return [total / (1 + 0.1 * length) for total, length in zip(totals, lengths, strict=True)]
+
+
+def _prepared(text: str) -> str:
+    text = plain_text(text).replace("<br>", " ").encode(errors="replace").decode()
+    return text.lower() if text.isascii() else _UNSPACED.sub(r" \1 ", fold(text))

@@ -1,0 +1,77 @@
+"""Emphasis, raised text and spaces while a page is being converted.
+
+They are control characters until the end. Then they become Markdown, or are left out of a table's
+data, and the page's own asterisks and brackets are never mistaken for them.
+"""
+
+import re
+
+SPACE = "\xa0"
+"""A space that must stay, as in an indent."""
+BOLD, ITALIC, CODE, STRUCK = "\x04", "\x05", "\x06", "\x07"
+EMPTY_LINE = "\x12"
+"""A line of a program that must stay, though nothing is on it."""
+_GROUP_START, _GROUP_END = "\x0e", "\x0f"
+_NOTE_START, _NOTE_END = "\x10", "\x11"
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_TOUCHING_GROUP = re.compile(rf"{_GROUP_START}(\W?\w+){_GROUP_END}(?=[\x04-\x06]*(?:\w|[.,]\d))")
+_NOTE = re.compile(f"{_NOTE_START}[^{_NOTE_START}{_NOTE_END}]*{_NOTE_END}")
+_UNSEEN = dict.fromkeys([_GROUP_START, _GROUP_END, _NOTE_START, _NOTE_END], "")
+_MARKDOWN = str.maketrans({BOLD: "**", ITALIC: "*", CODE: "`", STRUCK: "~~", SPACE: " "} | _UNSEEN)
+_NO_EMPHASIS = str.maketrans(dict.fromkeys([BOLD, ITALIC, CODE], ""))
+_ORDINALS = ("st", "nd", "rd", "th")
+
+
+def clean(text: str, *, keep_spaces: bool = False) -> str:
+    """The page's own text, without the characters that have a meaning here."""
+    text = _CONTROL.sub("", text)
+    return text if keep_spaces else _SPACES.sub(" ", text)
+
+
+def around(text: str, before: str, after: str) -> str:
+    """The space or the break at either end of `text` stays outside."""
+    core = text.strip()
+    return replace_core(text, f"{before}{core}{after}") if core else text
+
+
+def replace_core(text: str, core: str) -> str:
+    return text[: len(text) - len(text.lstrip())] + core + text[len(text.rstrip()) :]
+
+
+def emphasised(mark: str, text: str) -> str:
+    return text if "\n" in text.strip() else around(text, mark, mark)
+
+
+def shifted(sign: str, text: str, *, is_link: bool = False) -> str:
+    """Raised (^) or lowered (_) text. Ten cubed must not read as 103, nor a footnote as a power."""
+    core = text.strip().translate(_NO_EMPHASIS)
+    if core.startswith("[") or (is_link and core):
+        note = core if core.startswith("[") else f"[{core}]"
+        return replace_core(text, f"{_NOTE_START}{note}{_NOTE_END}")
+    if core in _ORDINALS or not re.search(r"\w", core) or "\n" in core:
+        return text
+    if re.fullmatch(r"\W?\w+", core):
+        return replace_core(text, f"{sign}{_GROUP_START}{core}{_GROUP_END}")
+    return replace_core(text, sign + (core if re.fullmatch(r"\([^()]*\)", core) else f"({core})"))
+
+
+def tidy(text: str) -> str:
+    """Single spaces, none at a line's ends, and at most one empty line in a row."""
+    text = re.sub(r"  +", " ", text).replace(" \n", "\n").replace("\n ", "\n")
+    return re.sub(r"\n\n\n+", "\n\n", text).strip(" \n")
+
+
+def as_markdown(text: str) -> str:
+    for mark in (BOLD, STRUCK):  # One word is often split over several elements.
+        text = text.replace(mark * 2, "")
+    text = _TOUCHING_GROUP.sub(r"(\1)", text).translate(_MARKDOWN)
+    text = "\n".join(map(str.rstrip, text.split("\n")))
+    return re.sub(r"\n\n\n+", "\n\n", text).strip("\n").replace(EMPTY_LINE, "")
+
+
+def as_data(text: str) -> str:
+    """A cell's value, without emphasis and footnote marks."""
+    text = _NOTE.sub("", text).translate(_NO_EMPHASIS).replace("<u>", "").replace("</u>", "")
+    return "\n".join(filter(None, map(str.strip, as_markdown(text).split("\n"))))

@@ -1,0 +1,110 @@
+"""How an element looks, as far as that can carry meaning: emphasis, indent and colour.
+
+It reads `style` attributes and the simplest rules of `<style>` elements. Only a browser knows more.
+"""
+
+import colorsys
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PIL import ImageColor
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+MAX_INDENT = 24
+_SPACES_PER_UNIT = {"em": 2, "rem": 2, "ch": 1, "px": 1 / 8, "pt": 1 / 6, "in": 12, "cm": 5}
+_INDENTS = ["padding-left", "margin-left", "text-indent"]
+_INDENTS += ["padding-inline-start", "margin-inline-start"]
+# Each name, and the angle on the colour wheel at which it ends.
+_HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 255: "blue", 295: "purple"}
+_HUES |= {345: "pink", 361: "red"}
+_LEAST_COLOURFUL = 0.1
+_CLASS_SELECTOR = re.compile(r"(?:[a-z]+ )*([a-z]*\.[\w-]+)(?: ?>? ?t[dh])?")
+# Sites use classes for the weight of every title and button, which would fill the text with marks.
+_FROM_CLASSES = re.compile(r"line-through|vertical-align|color|background|-left|indent")
+
+
+@dataclass(frozen=True)
+class Look:
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+    underlined: bool = False
+    shift: str = ""
+    """`^` for raised text, and `_` for lowered."""
+    keeps_spaces: bool = False
+    hidden: bool = False
+    indent: int = 0
+    colour: str = ""
+    """Such as "green background" or "red text". Black, white and grey are no colours here."""
+
+
+class Styles:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._rules: dict[str, str] = {}
+        for sheet in tree.css("style"):
+            for rule in _without_comments(sheet.text()).split("}"):
+                selectors, _, declarations = rule.partition("{")
+                if "{" in declarations:  # It depends on the screen, as in `@media print {`.
+                    continue
+                kept = ";".join(filter(_FROM_CLASSES.search, declarations.split(";")))[:500]
+                for selector in selectors.split(",") if kept else ():
+                    if simple := _CLASS_SELECTOR.fullmatch(selector.strip()[:100]):
+                        self._rules[simple[1]] = kept
+
+    def of(self, node: LexborNode) -> Look:
+        given = node.attributes
+        names = (given.get("class") or "").split() if self._rules else []
+        keys = [key for name in names for key in (f".{name}", f"{node.tag}.{name}")]
+        declarations = [self._rules[key] for key in keys if key in self._rules]
+        for attribute, name in (("bgcolor", "background"), ("color", "color")):
+            if given.get(attribute):
+                declarations.append(f"{name}:{given[attribute]}")
+        return _look(";".join([*declarations, given.get("style") or ""]))
+
+
+def _without_comments(css: str) -> str:
+    first, *rest = css.split("/*")
+    return first + "".join(piece.partition("*/")[2] for piece in rest)
+
+
+@lru_cache(4096)
+def _look(declarations: str) -> Look:
+    pairs = (each.partition(":") for each in declarations.lower().split(";"))
+    style = {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
+    lines = style.get("text-decoration", "") + style.get("text-decoration-line", "")
+    background = _colour_name(style.get("background-color") or style.get("background", ""))
+    ink = _colour_name(style.get("color", ""))
+    return Look(
+        bold=style.get("font-weight") in ("bold", "bolder", "700", "800", "900"),
+        italic=style.get("font-style") == "italic",
+        struck="line-through" in lines,
+        underlined="underline" in lines,
+        shift={"super": "^", "sub": "_"}.get(style.get("vertical-align", ""), ""),
+        keeps_spaces=style.get("white-space") in ("pre", "pre-wrap", "break-spaces"),
+        hidden=style.get("display") == "none",
+        indent=min(round(sum(_spaces(style.get(name, "")) for name in _INDENTS)), MAX_INDENT),
+        colour=f"{background} background" if background else f"{ink} text" * bool(ink),
+    )
+
+
+def _spaces(length: str) -> float:
+    parts = re.fullmatch(r"(-?\d{0,5}\.?\d{1,9})([a-z]+)", length)
+    return float(parts[1]) * _SPACES_PER_UNIT.get(parts[2], 0) if parts else 0
+
+
+def _colour_name(value: str) -> str:
+    if numbers := re.match(r"rgba?\((\d+)[, ]+(\d+)[, ]+(\d+)(?:[, /]+([\d.]+))?", value):
+        is_clear = numbers[4] is not None and not numbers[4].strip("0.")
+        value = "" if is_clear else "rgb({},{},{})".format(*numbers.groups())
+    elif re.fullmatch(r"[\da-f]{6}", value):
+        value = f"#{value}"
+    try:
+        rgb = ImageColor.getrgb(value if value.endswith(")") else value.partition(" ")[0])
+    except ValueError:
+        return ""
+    shares = [min(each, 255) / 255 for each in rgb[:3]]
+    if max(shares) - min(shares) < _LEAST_COLOURFUL:
+        return ""
+    angle = 360 * colorsys.rgb_to_hsv(*shares)[0]
+    return next(name for end, name in _HUES.items() if angle < end)

@@ -1,0 +1,165 @@
+"""Links in a converted page: shown with their addresses or without, and found again by name.
+
+The converter writes a link as START, its label, ADDRESS, its address and END. These are control
+characters that it removes from the page's own text, so no text can pass for a link.
+
+A link without its address is `[label]`. If that label leads to several addresses, it is
+`[label](#code)`. The code is a hash of the address, so it means the same link whenever the page is
+read, also in another process.
+"""
+
+import base64
+import difflib
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urljoin
+
+from tools.base.errors import InputError
+
+START, ADDRESS, END = "\x01", "\x02", "\x03"
+MAX_CANDIDATES = 10
+_CODE_LENGTH = 4
+_FEW_ADDRESSES = 500  # In characters.
+_MARKER = re.compile(f"{START}|{ADDRESS}[^{END}]*{END}")
+_MARKDOWN = str.maketrans({START: "[", ADDRESS: "](", END: ")"})
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+def absolute(base: str, link: str | None) -> str:
+    """The absolute address, or nothing if it is not one on the web."""
+    try:
+        url = urljoin(base, (link or "").strip())
+    except ValueError:
+        return ""
+    if not link or not re.match("(?i)https?:|mailto:", url):
+        return ""
+    return re.sub(r"[\x00-\x20\s|]", lambda character: quote(character[0]), url)
+
+
+def marked(label: str, url: str) -> str:
+    return f"{START}{label}{ADDRESS}{url}{END}"
+
+
+def with_addresses(text: str) -> str:
+    """Ordinary Markdown."""
+    return text.translate(_MARKDOWN)
+
+
+def labels_only(text: str) -> str:
+    """No sign of the links is left. A picture becomes its description."""
+    return _MARKER.sub("", text.replace(f"!{START}", START))
+
+
+def shortened(text: str, wiki: str = "") -> str:
+    """Without addresses, unless there are so few that they cost next to nothing.
+
+    A link to an article of the `wiki` is plain text if its label is that article's title.
+    """
+
+    def is_title(label: str, url: str) -> bool:
+        title = unquote(url.removeprefix(wiki)).replace("_", " ")
+        return bool(wiki) and (name_of(title) == name_of(label) or "redlink=1" in url)
+
+    links = links_in(text)
+    are_few = sum(len(link.url) for link in links if not is_title(*link)) <= _FEW_ADDRESSES
+    codes = codes_of(link.url for link in links)
+    addresses = defaultdict(set)
+    for link in links:
+        addresses[name_of(link.label)].add(link.url)
+    in_order = iter(links)
+
+    def shorten(label: str, url: str) -> str:
+        name = name_of(next(in_order).label)
+        if is_title(label, url):
+            return label
+        if are_few:
+            return f"[{label}]({url})"
+        return f"[{label}]" if name and len(addresses[name]) == 1 else f"[{label}](#{codes[url]})"
+
+    return rewrite(text, shorten)
+
+
+def rewrite(text: str, write: Callable[[str, str], str]) -> str:
+    """Replace each link by `write(label, url)`. A picture in a link is replaced first."""
+    levels: list[list[str]] = [[]]
+    position = 0
+    for marker in _MARKER.finditer(text):
+        levels[-1].append(text[position : marker.start()])
+        position = marker.end()
+        if marker[0] == START:
+            levels.append([])
+        elif len(levels) > 1:
+            label = "".join(levels.pop())
+            levels[-1].append(write(label, marker[0][1:-1]))
+    return "".join(piece for level in levels for piece in level) + text[position:]
+
+
+def links_in(text: str) -> list[Link]:
+    links = []
+
+    def collect(label: str, url: str) -> str:
+        links.append(Link(label, url))
+        return label
+
+    rewrite(text, collect)
+    return links
+
+
+def name_of(label: str) -> str:
+    """A label without what a model may leave out or add: case, emphasis and brackets."""
+    return " ".join(re.sub(r"</?u>|[*`~!\[\]\\]", "", label).casefold().split())
+
+
+def code_of(text: str, length: int = _CODE_LENGTH) -> str:
+    digest = hashlib.sha256(text.encode(errors="replace")).digest()
+    return base64.b32encode(digest)[:length].decode().lower()
+
+
+def codes_of(urls: Iterable[str]) -> dict[str, str]:
+    """Addresses whose short codes would be the same all get longer ones."""
+    short = {url: code_of(url) for url in urls}
+    uses = Counter(short.values())
+    return {url: code if uses[code] == 1 else code_of(url, 10) for url, code in short.items()}
+
+
+def coded_link(text: str, wanted: str) -> str:
+    """The address whose code `wanted` holds, as in `#k3fa` or `[PDF](#k3fa)`, or nothing."""
+    code = re.search(r"(?:^|#)([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted.strip())
+    codes = codes_of(link.url for link in links_in(text)) if code else {}
+    return next((url for url, each in codes.items() if code and each == code[1]), "")
+
+
+def find_link(text: str, wanted: str) -> str:
+    """The address of the one link that `wanted` names: by its label, its code, or some words."""
+    links, name = links_in(text), name_of(wanted)
+    found = [link for link in links if name and name_of(link.label) == name]
+    if not found and (url := coded_link(text, wanted)):
+        return url
+    words = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    found = found or [link for link in links if name and words.search(name_of(link.label))]
+    found = found or [link for link in links if link.url == wanted.strip()]
+    if len({link.url for link in found}) == 1:
+        return found[0].url
+    if found:
+        raise InputError(f"Several links match {wanted!r}. Visit one of them:\n{_listed(found)}")
+    by_name = {name_of(link.label): link for link in links}
+    close = [by_name[each] for each in difflib.get_close_matches(name, by_name, 5, 0.4)]
+    raise InputError(
+        f"This page has no link {wanted!r}. Give the address of the page that showed the link. "
+        "If that page came from a form, pass the same data= too."
+        + (f" The closest links:\n{_listed(close)}" if close else "")
+    )
+
+
+def _listed(links: list[Link]) -> str:
+    by_url = {link.url: link for link in links}
+    lines = [f"- {link.label[:80]}: {url}" for url, link in by_url.items()]
+    more = len(lines) - MAX_CANDIDATES
+    return "\n".join(lines[:MAX_CANDIDATES] + [f"({more} more. Use search=.)"] * (more > 0))

@@ -1,0 +1,33 @@
+"""What the model is told above a page, when its text may not be all there is."""
+
+import re
+
+from tools.web.markup import Converted
+
+PAYWALL = "This is the free part, such as an abstract. The rest is behind a paywall."
+PARTLY_SCRIPTED = "Scripts may add more to this page. browser_open shows it."
+_COLOURS = "red|green|blue|yellow|orange|pink|purple|gold|gr[ae]y"
+# A page whose colours come from a separate style sheet often explains them in words.
+_LEGEND = re.compile(
+    r"(?i)\b(?:colou?r[- ]coded|(?:is|are) (?:shaded|highlighted|indented)"
+    rf"|(?:shown|marked|shaded|highlighted|printed|listed) (?:in )?(?:{_COLOURS})"
+    rf"|(?:{_COLOURS}) (?:background|shading|rows?|cells?))\b(?!:)"
+)
+_TABLE_COLOURS = re.compile(r"(?m)^\(With \w+ (?:background|text): ")
+_MAX_COLOURS = 4
+
+
+def note_on_looks(content: Converted, *, can_look: bool) -> str:
+    """A line that says when colour may carry a meaning, and how to see it. Or nothing."""
+    body = content["body"]
+    signs = []
+    if content["colours"]:
+        signs.append(f"it has {', '.join(content['colours'][:_MAX_COLOURS])}")
+    if _TABLE_COLOURS.search(body):
+        signs.append("coloured rows are listed below their table")
+    elif legend := _LEGEND.search(body):
+        signs.append(f"it says {legend[0]!r}")
+    if not signs:
+        return ""
+    way = "browser_open and browser_screenshot show it" if can_look else "raw=True has the styles"
+    return f"Colour or layout may matter here: {'; '.join(signs)}. If so, {way}."
