@@ -1,18 +1,31 @@
 """The accounting identities, which catch a wrong row, a wrong column or a lost sign."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import combinations
+from itertools import accumulate, combinations
 
-from tools.finance.lines import last_digit
+from tools.finance.agreement import check_agreement
+from tools.finance.lines import find_all, find_line, last_digit, signed
 from tools.finance.record import Check, Value
-from tools.finance.tables.table import Number
-from tools.finance.vocabulary import IDENTITIES, Identity
+from tools.finance.statements import Statements
+from tools.finance.subtotals import check_subtotals
+from tools.finance.tables.table import Number, Row
+from tools.finance.vocabulary import FIELDS, IDENTITIES, LINES, SUPPORTING, Identity
+
+MAX_EXTRAS = 6
+_TERMS = {**FIELDS, **SUPPORTING} | {
+    name.replace("_", " "): LINES[name]
+    for name in ("gross_profit", "total_assets", "total_liabilities")
+}
 
 
-def run_checks(values: Mapping[str, Value]) -> list[Check]:
+def run_checks(values: Mapping[str, Value], statements: Statements) -> list[Check]:
+    """The identities on `values`, then the statements against each other and against themselves."""
+    dated = {kind: each for kind, each in statements.items() if each.index is not None}
     numbers = {k: v.value for k, v in values.items() if isinstance(v.value, int | float)}
-    return [check for identity in IDENTITIES if (check := _check(identity, numbers))]
+    checks = [_check(identity, numbers, dated) for identity in IDENTITIES]
+    subtotals = [check for each in dated.values() for check in check_subtotals(each)]
+    return [*filter(None, checks), *check_agreement(dated), *subtotals]
 
 
 def suspects(checks: list[Check]) -> set[str]:
@@ -32,19 +45,53 @@ def without_misreadings(values: dict[str, Value], checks: list[Check]) -> dict[s
     }
 
 
-def _check(identity: Identity, numbers: Mapping[str, Number]) -> Check | None:
+def _check(
+    identity: Identity, values: Mapping[str, Number], statements: Statements
+) -> Check | None:
     keys = (identity.total, *(part.lstrip("-") for part in identity.parts))
+    if not (statement := statements.get(_TERMS[identity.total].statement)):
+        return None
+    column = statement.index or 0
+
+    def figure(row: Row) -> Number:
+        return row.values[column] or 0
+
+    numbers = dict(values)
+    for key in keys:
+        if key not in FIELDS and (row := find_line(statement, _TERMS[key])):
+            numbers[key] = signed(figure(row), row.label, _TERMS[key])
     if not all(key in numbers for key in keys):
         return None
     parts = [-numbers[p[1:]] if p.startswith("-") else numbers[p] for p in identity.parts]
-    extras = [numbers[key] for key in identity.perhaps if key in numbers]
-    sums = [
-        (round(numbers[identity.total] - sum(parts) - sum(chosen), 6), len(parts) + size)
-        for size in range(len(extras) + 1)
-        for chosen in combinations(extras, size)
+    named = [
+        signed(figure(row), row.label, _TERMS[name])
+        for name in identity.perhaps
+        for row in find_all(statement, _TERMS[name].labels)
     ]
-    difference, terms = min(sums, key=lambda pair: abs(pair[0]))
+    rows = [row for row in statement.table.rows if row.cells[column]]
+    edges = [find_line(statement, _TERMS[name]) for name in identity.between or ()]
+    places = [rows.index(row) for row in edges if row in rows]
+    between = rows[places[0] + 1 : places[1]] if len(places) == 2 else []
+    between = [row for row in between if figure(row) and abs(figure(row)) not in map(abs, parts)]
+    gap = numbers[identity.total] - sum(parts)
+    sums = [
+        (round(gap - extra, 6), len(parts) + count)
+        for extra, count in _extras([each for each in named if each], list(map(figure, between)))
+    ]
     # Japanese statements truncate, so each term may be short by up to one in its last digit.
-    tolerance = terms * min(last_digit(numbers[key]) for key in keys)
+    step = min(last_digit(numbers[key]) for key in keys)
+    passing = [each for each, terms in sums if abs(each) <= terms * step + 1e-9]
     text = f"{identity.total} = {' + '.join(identity.parts)}".replace("+ -", "- ")
-    return Check(text, keys, difference, abs(difference) <= tolerance + 1e-9)
+    return Check(text, keys, min(passing or [each for each, _ in sums], key=abs), bool(passing))
+
+
+def _extras(named: list[Number], between: list[Number]) -> Iterator[tuple[Number, int]]:
+    """What other lines could add to an identity, and how many lines that is."""
+    runs = [(total, count) for count, total in enumerate(accumulate(between), 1)]
+    for size in range(min(len(named), MAX_EXTRAS) + 1):
+        for chosen in combinations(named[:MAX_EXTRAS], size):
+            yield sum(chosen), size
+            for total, count in [*runs, *((each, 1) for each in between)] if size < 2 else ():
+                # A cost may be printed with or without its sign.
+                yield sum(chosen) + total, size + count
+                yield sum(chosen) - total, size + count

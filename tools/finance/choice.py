@@ -5,7 +5,7 @@ from dataclasses import replace
 from tools.finance.periods import days_in, western
 from tools.finance.statements import Statement, Statements, recency
 from tools.finance.vocabulary import OUTLINES
-from tools.finance.wording import is_japanese
+from tools.finance.wording import fold, is_japanese
 
 NEARBY_PAGES = 8
 STALE_DAYS = 60
@@ -35,7 +35,32 @@ def best_set(candidates: list[Statement]) -> Statements:
                 group[kind] = _most_current(rivals)
         if _rank(group) > _rank(best) + CLOSE or _supersedes(group, best):
             best = group
-    return _without_stale(best)
+    return _without_stale({kind: _with_rival(each, candidates) for kind, each in best.items()})
+
+
+def _with_rival(chosen: Statement, candidates: list[Statement]) -> Statement:
+    """A filing for two companies has two sets of statements, and either may be the wanted one."""
+    for other in candidates:
+        is_alike = (other.kind, other.scope) == (chosen.kind, chosen.scope) and other is not chosen
+        is_dated = None not in (other.index, chosen.index)
+        if not is_alike or not is_dated or other.merit <= chosen.merit - FAR:
+            continue
+        ours, theirs = _figures(chosen), _figures(other)
+        shared = ours.keys() & theirs.keys()
+        differing = sum(ours[label] != theirs[label] for label in shared)
+        same_period = recency(other.column) == recency(chosen.column)
+        same_money = (other.column.unit, other.column.currency) == (
+            chosen.column.unit,
+            chosen.column.currency,
+        )
+        if same_period and same_money and len(shared) > len(ours) / 2 and differing:
+            return replace(chosen, rival_page=other.table.page)
+    return chosen
+
+
+def _figures(statement: Statement) -> dict[str, object]:
+    cells = ((row.label, row.cells[statement.index or 0]) for row in reversed(statement.table.rows))
+    return {fold(label): abs(cell.value) for label, cell in cells if cell and label}
 
 
 def _without_stale(group: Statements) -> Statements:

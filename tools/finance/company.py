@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 from tools.finance.record import Value
 from tools.finance.report import COVER_PAGES, Report
@@ -15,6 +14,7 @@ from tools.finance.wording import WORDING, pattern, plain
 from tools.pdf.layout import Line, merged
 
 FRONT_PAGES = 12
+HEAD_LINES = 5
 _NAME_WORD = re.compile(r"(?:[A-Z\dÀ-Þ]|[a-z]{1,3}[A-Z])[\w&.'\u2019!-]*,?|&|and|of|de|la|du|the")
 
 
@@ -46,14 +46,15 @@ def japanese_name(report: Report) -> Value:
 
 
 def english_name(report: Report, statements: Statements) -> Value:
-    """From an SEC cover, or else the name that the report uses most, and most like its own."""
+    """From an SEC cover or the head of a statement, or else the name that is used most."""
     for page in report.pages[:FRONT_PAGES]:
-        if pattern("cover", "registrant").search(" ".join(report.text(page).split())):
-            lines = report.lines(page)
-            for line, below in pairwise(lines):
-                says = pattern("cover", "registrant").search(text_of(below))
-                if says and len(name := _registrant(line)) > 2 and "commission" not in name.lower():
-                    return printed_at(report, page, line, _usual_case(name, report))
+        is_cover = pattern("cover", "registrant").search(" ".join(report.text(page).split()))
+        if is_cover and (line := _registrant(report.lines(page))):
+            return printed_at(report, page, line, _usual_case(text_of(line).strip("_ "), report))
+    for statement in statements.values():
+        for line in report.lines(statement.table.page)[:HEAD_LINES]:
+            if group := pattern("cover", "with_subsidiaries").match(text_of(line)):
+                return printed_at(report, statement.table.page, line, _usual_case(group[1], report))
     headings = [line for statement in statements.values() for line in statement.table.heading]
     votes: Counter[str] = Counter()
     seen: dict[str, tuple[str, int]] = {}
@@ -80,15 +81,25 @@ def _fullest(tail: str, votes: Counter[str]) -> str:
 
 
 def _usual_case(name: str, report: Report) -> str:
-    """A cover shouts, and the text has the name as it is written."""
+    """A cover prints capitals, and the text has the name as it is written."""
     spellings = (
         re.findall(re.escape(name), report.text_so_far(), re.IGNORECASE) if name.isupper() else []
     )
     return next((str(each) for each in spellings if not each.isupper()), name)
 
 
-def _registrant(line: Line) -> str:
-    return text_of(line).strip("_ ")
+def _registrant(lines: list[Line]) -> Line | None:
+    """The name stands above the words that explain it, or below them in a table of registrants."""
+    for index, line in enumerate(lines):
+        if not index or not pattern("cover", "registrant").search(text_of(line)):
+            continue
+        above = text_of(lines[index - 1]).strip("_ ")
+        if len(above) > 2 and not pattern("cover", "boilerplate").search(above):
+            return lines[index - 1]
+        for cell in (cell for below in lines[index + 1 : index + 5] for cell in below):
+            if any(form.end() == len(cell.text) for form in _legal_form().finditer(cell.text)):
+                return [cell]
+    return None
 
 
 def _key(name: str) -> str:
@@ -107,6 +118,10 @@ def _names_in(text: str) -> Iterator[tuple[str, int]]:
         after = " ".join(text[form.end() : form.end() + 50].split())
         if _legal_form().match(f" {after.lstrip(', ')}"):
             continue  # As in Example Corporation Limited.
+        if pattern("cover", "former_name").search(
+            re.sub(r"(?: [A-Z&]\S*)+$", "", " ".join(before))
+        ):
+            continue
         weight = (
             6
             if pattern("cover", "names_the_issuer").match(after.replace("(", " (", 1).strip())

@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import date
 
 from tools.finance.company import cover_lines, printed_at
+from tools.finance.cover_date import cover_date
 from tools.finance.periods import Period, as_date, days_in, period_of, shifted, western
 from tools.finance.record import Value
 from tools.finance.report import COVER_PAGES, Report
@@ -30,14 +31,34 @@ def reporting_period(report: Report, statements: Statements) -> Period:
 
 def _day_in(report: Report, year: int | None) -> date | None:
     """For columns that are headed by a year alone. A year of 52 weeks may end in January."""
-    phrases = pattern("cover", "period_end").findall(" ".join(report.text_so_far().split()))
-    days = Counter(
-        as_date(found, month, day)
-        for phrase in phrases
-        for found, month, day in days_in(western(plain(phrase)))
-        if found and year in (found, found - (month == 1))
-    )
+
+    def is_in_year(day: date) -> bool:
+        return year in (day.year, day.year - (day.month == 1))
+
+    def is_likely(day: date) -> bool:
+        """The first days of January end the year before, and reports are published mid-month."""
+        is_last_years = day < date(year or 1, 1, 8)
+        return is_in_year(day) and not is_last_years and (not 7 < day.day < 24 or "至" in text)
+
+    if (cover := cover_date(report).end) and is_in_year(cover):
+        return cover
+    text = western(plain(report.text_so_far()))
+    named = [
+        day for phrase in pattern("cover", "period_end").findall(text) for day in _days(phrase)
+    ]
+    days = Counter(filter(is_likely, named))
+    if not days:
+        every = _days(text)
+        days.update(
+            day
+            for day in every
+            if is_likely(day) and any(abs((day - each).days - 365) <= 7 for each in every)
+        )
     return max(days, key=lambda day: (days[day], day), default=None)
+
+
+def _days(text: str) -> list[date]:
+    return [as_date(year, month, day) for year, month, day in days_in(text) if year]
 
 
 def period_name(report: Report, statements: Statements, period: Period, japanese: bool) -> Value:

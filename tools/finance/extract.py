@@ -9,11 +9,14 @@ from tools.base import limits
 from tools.base.errors import InputError
 from tools.files.document import Source
 from tools.files.read import page_numbers
+from tools.finance.corrected import corrected
+from tools.finance.corrections import Corrections, corrections_for, read_corrections
 from tools.finance.llm import Ask, ModelReader, Prompts, chosen_pages, load_prompts
 from tools.finance.record import Financials
-from tools.finance.report import Report
+from tools.finance.report import Report, Watch
 from tools.finance.rules import read_by_rules
 from tools.finance.search import MAX_OCR_PAGES, locate_statements
+from tools.finance.storage import LocalFile
 from tools.finance.tables.joined import TableReader
 from tools.finance.tables.table import Table
 from tools.finance.units import whose_currency
@@ -54,14 +57,18 @@ def extract_financials(
     fields: str | Path | None = None,
     ask: Ask | None = None,
     prompts: str | Path | None = None,
+    corrections: str | Path | None = None,
 ) -> Financials:
-    """The 16 keys of an earnings report, each with the place where it is printed.
+    """A report's statements, its standard lines and the 16 keys, with where each is printed.
 
     `fields` is a YAML file of further lines to read. The methods `model` and `hybrid` call
-    `ask(prompt, images, schema)`, and `prompts` is a YAML file for them. Raises `InputError` if
-    the file is damaged or locked, or has no financial statements.
+    `ask(prompt, images, schema)`, and `prompts` is a YAML file for them. `corrections` is a YAML
+    file of your own corrections, by default NAME.corrections.yaml beside NAME.pdf. Raises
+    `InputError` if the file is damaged or locked, or has no financial statements.
     """
-    return Extractor.load(method, fields, prompts)(path, ask)
+    extractor = Extractor.load(method, fields, prompts)
+    own = read_corrections(Path(corrections)) if corrections else corrections_for(LocalFile(path))
+    return extractor(path, ask, own)
 
 
 @dataclass(frozen=True)
@@ -87,17 +94,26 @@ class Extractor:
     def needs_model(self) -> bool:
         return self.method != "rules"
 
-    def __call__(self, path: str | Path, ask: Ask | None = None) -> Financials:
+    def __call__(
+        self,
+        path: str | Path,
+        ask: Ask | None = None,
+        corrections: Corrections | None = None,
+        watch: Watch | None = None,
+    ) -> Financials:
+        """`watch` is told how the reading goes, and may raise to stop it."""
+        corrections = corrections or Corrections()
         if self.needs_model and not ask:
             raise InputError(f"The method {self.method} needs a model: pass ask=.")
-        with Report(path) as report:
-            statements = locate_statements(report)
-            reading = read_by_rules(report, statements, self.fields)
+        with Report(path, watch) as report:
+            statements = locate_statements(report, corrections.pages)
+            reading = read_by_rules(report, statements, self.fields, corrections)
+            found = reading.financials if statements else None
             if ask and self.needs_model and (pages := chosen_pages(report, statements, reading)):
                 model = ModelReader(report, reading, self.fields, ask, self.prompts)
-                return model.read_all(pages) if self.method == "model" else model.fill_gaps(pages)
-            if statements:
-                return reading.financials
+                found = model.read_all(pages) if self.method == "model" else model.fill_gaps(pages)
+            if found:
+                return corrected(found, reading.statements, corrections, self.fields)
         raise InputError(
             f"No financial statements were found in {report.name}: "
             "no balance sheet, income statement or cash-flow statement."

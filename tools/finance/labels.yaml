@@ -33,6 +33,11 @@ fields:
     headings:
       - /売上高|売上収益|営業収益|収益/
       - /(net)?(operating)?(sales|revenues?|turnover)/
+    otherwise:
+      # The only revenue, under a name such as collaboration, licence or royalty revenue.
+      - label: /(?!.*(cost|interest|invest|financ|other(?<!andother)|deferred|dividend|sundry))\w+revenues?(net|relatedpart(y|ies))?|revenues?(from|under)(?!other|interest)\w+/
+        unless: /(?!cost|interest|investment).*(revenues?|sales)(net|relatedpart(y|ies)|(from|under)\w+)?/
+        unless_above: /total.*|.*(expenses?|costs?)/
 
   売上原価:
     statement: income
@@ -45,7 +50,7 @@ fields:
       - /totalcosts?of(net|operating)?(sales|revenues?|goods|merchandise|products|services)\w*/
       - /(less)?costs?of(net)?(sales?|revenues?|goodssold)(net)?|costsapplicabletosales/
       - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?(exclu|inclu)\w*/
-      - label: /costs?of(merchandise|goods|products?|services?|sales|(contract|operating)?revenues?)\w*|merchandisecosts?/
+      - label: /costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?/
         unless: /costs?of(?!debt|financ).*/
       - label: /.*原価|(direct|production)costs?/
         between: [/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/, &gross /売上総.*|gross(profit|loss|margin)+/]
@@ -165,7 +170,7 @@ fields:
       - label: /<cash>operations|operatingcashflows?/
         unless_below: *tax
       - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
-        unless: &discontinued /.*discontinued.*(activities|operations)|非継続.*/
+        unless: /.*(operating.*discontinued|discontinued.*operating).*|operatingactivities/
     headings:
       - /営業活動による<cash_ja>/
       - /(<cash>)?operat(ing(activities)?|ions)/
@@ -177,7 +182,7 @@ fields:
       - /<only_line><net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
       - /<cash>invest(ing|ment)activities(net|total)?|<cash>investing/
       - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
-        unless: *discontinued
+        unless: /.*(investing.*discontinued|discontinued.*investing).*|investingactivities/
     headings:
       - /投資活動による<cash_ja>/
       - /(<cash>)?investing(activities)?/
@@ -189,27 +194,17 @@ fields:
       - /<only_line><net>financ(ing|ial|e(?=activit))(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
       - /<cash>financ(ing|ial)activities(net|total)?|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
-        unless: *discontinued
+        unless: /.*(financing.*discontinued|discontinued.*financing).*|financingactivities/
     headings:
       - /財務活動による<cash_ja>/
       - /(<cash>)?financing(activities)?/
 
 # Lines that are read only to check the others.
 supporting:
-  gross profit:
-    statement: income
-    labels:
-      - /売上総(利益|損失|損益)(合計)?|完成工事総利益/
-      - /(total)?gross(profit|loss|margin)+/
   other sales:
     statement: income
     labels:
       - /(membership|other)\w*(income|fees|revenues?)/
-  total assets:
-    statement: balance
-    labels:
-      - /資産(の部)?合?計|総資産/
-      - total assets
   deferred assets:
     statement: balance
     labels: [繰延資産]
@@ -217,12 +212,6 @@ supporting:
     statement: balance
     labels:
       - /売却目的.*資産|(?!liab).*assets.*heldfor(sale|distribution)/
-  total liabilities:
-    statement: balance
-    positive: true
-    labels:
-      - /負債(の部)?合?計/
-      - total liabilities
   statutory reserves:
     statement: balance
     labels:
@@ -233,28 +222,77 @@ supporting:
     labels: [/売却目的.*負債|liabilities.*heldfor(sale|distribution)/]
   temporary equity:
     statement: balance
-    labels: [/total(temporary|mezzanine)equity/, /(redeemable|(\w*convertible)preferred|償還可能|少数株主持分).*/]
+    labels: [/(total)?(temporary|mezzanine)equity/, /.*(redeemable|convertiblepreferred|subjectto\w*redemption).*|(償還可能|少数株主持分).*/]
   exchange effect:
     statement: cash_flow
-    last: true
     labels:
       - /.*(換算差額|為替\w*影響額?)/
-      - /(?!unreali|proceeds|purchase).*(exchange|currency|translation).*/
+      - /(?!unreali|proceeds|purchase).*(exchange|currency|translation).*cash.*|(net)?(effects?|impact)of.*(exchange|currency).*/
+  discontinued operations:
+    statement: cash_flow
+    labels: [/(net|total)?(cash|increase|decrease|change).*(discontinued|heldforsale).*|(非継続|売却目的).*/]
   change in cash:
     statement: cash_flow
     labels:
       - /現金及び現金同等物の純?(増減|増加|減少)+額?/
-      - /(net|total)?(increase|decrease|change|movement)+in(cash|cashand)(cash|and|equivalents|restricted)*/
+      - /(net|total)?(increase|decrease|change|movement)+in(cash|cashand)(cash|and|equivalents|restricted|held)*/
+  closing cash:
+    statement: cash_flow
+    labels:
+      - /現金及び現金同等物の?\w*末残高/
+      - /(total)?cash(cash|and|equivalents?|restricted|balances?)*(at|asof)?(the)?endof\w+/
+  other cash:
+    statement: balance
+    labels: [/.*restricted.*cash.*|cash.*restricted.*/]
+  opening profit:
+    statement: cash_flow
+    labels:
+      - /(税金等調整前|税引前)?<term_ja>純?(利益|損失|損益)/
+      - /<bottom_line>((including|attributableto)\w+)?|<profit>before(income)?tax(es|ation)?/
+  any profit:
+    statement: income
+    labels: [/.*(利益|損失|損益).*|.*(income|loss|earnings|profit).*|/]
 
-# The parts add up to the total. Any of `perhaps` may be needed too, and "-" subtracts.
+# The parts add up to the total, and "-" subtracts. Lines that match `perhaps` may be needed too,
+# and so may the first lines that stand `between` two others.
 identities:
-  - {total: gross profit, parts: [売上高, -売上原価], perhaps: [other sales]}
-  - {total: total assets, parts: [流動資産合計, 固定資産合計], perhaps: [deferred assets, assets held for sale]}
-  - {total: total liabilities, parts: [流動負債合計, 固定負債合計], perhaps: [statutory reserves, liabilities held for sale]}
-  - {total: total assets, parts: [total liabilities, 純資産合計], perhaps: [temporary equity]}
+  - total: gross profit
+    parts: [売上高, -売上原価]
+    perhaps: [other sales]
+    between: [売上高, gross profit]
+  - total: total assets
+    parts: [流動資産合計, 固定資産合計]
+    perhaps: [deferred assets, assets held for sale]
+  - total: total liabilities
+    parts: [流動負債合計, 固定負債合計]
+    perhaps: [statutory reserves, liabilities held for sale]
+  - total: total assets
+    parts: [total liabilities, 純資産合計]
+    perhaps: [temporary equity]
+    between: [total liabilities, 純資産合計]
   - total: change in cash
     parts: [営業活動キャッシュフロー, 投資活動キャッシュフロー, 財務活動キャッシュフロー]
-    perhaps: [exchange effect]
+    perhaps: [exchange effect, discontinued operations]
+    between: [財務活動キャッシュフロー, change in cash]
+
+# The headers of the 16 keys for readers of English.
+english:
+  会社名: Company
+  決算期: Period
+  売上高: Sales
+  売上原価: Cost of sales
+  販管費: Selling and administration
+  経常利益: Ordinary profit
+  流動資産合計: Current assets
+  固定資産合計: Non-current assets
+  流動負債合計: Current liabilities
+  固定負債合計: Non-current liabilities
+  純資産合計: Equity
+  営業活動キャッシュフロー: Operating cash flow
+  投資活動キャッシュフロー: Investing cash flow
+  財務活動キャッシュフロー: Financing cash flow
+  株式分割の有無: Stock split
+  予想修正の有無: Forecast revised
 
 # A statement is known by the lines of its `signs`, and is whole once it has all of `ends`.
 statements:
@@ -283,10 +321,18 @@ statements:
       - /投資活動.*|.*investing.*/
       - /財務活動.*|.*financing(activities)?/
     ends:
-      - /現金及び現金同等物\w*(末|増減|増加|減少).*|.*cash.*(end|closing|at\w+).*|(net)?(increase|decrease|change)+incash.*/
+      - /現金及び現金同等物\w*(末|増減|増加|減少).*|.*cash.*((?<!divid)end(of|ing|$)|closing|at(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)).*|(closing|ending)cash.*|endof\w*|(net)?(increase|decrease|change)+incash.*/
 
 # What <name> stands for in a regular expression.
 phrases:
+  term_ja: (当期|四半期|中間期?|期中)?
+  profit: (income|loss|earnings|profit|deficit|surplus|and|or)+
+  bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|and|or)+|(profit|loss|income|earnings)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
+  not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
+  tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefit|provision|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
+  property: (property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|software|fixedassets|and)*(property|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
+  buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
+  not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|^preferred|onpreferred|dividendequivalents(?<!anddividendequivalents))
   only_line: (\w+(representing|being))?
   selling_and_administrative: (operating|store|warehouse)*(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|engineering|operating|selling)*admin(istrati(ve|on))?(and|general|other)*(expenses?|costs?|charges)?(net)?
   liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?

@@ -12,14 +12,8 @@ from tools.finance.wording import fold, pattern, plain
 def find_line(statement: Statement, field: Field) -> Row | None:
     """The row with one of the field's labels, or else the subtotal under one of its headings."""
     rows, column = statement.table.rows, statement.index or 0
-    for label in field.labels:
-        found = [rows[index] for index in _matches(rows, label) if rows[index].cells[column]]
-        if found and field.last:
-            return found[-1]
-        if found:
-            return next(
-                (row for row in found if pattern("is_total").search(fold(row.label))), found[0]
-            )
+    if row := _labelled(rows, column, field.labels, field.last):
+        return row
     for label in field.headings:
         for index in _matches(rows, label):
             subtotals = list(_subtotals(rows[index:], column)) if rows[index].is_heading else []
@@ -28,7 +22,22 @@ def find_line(statement: Statement, field: Field) -> Row | None:
                 return subtotals[0 if field.statement == "income" else -1]
             if field.statement == "income" and _has_one_line(rows[index : index + 3], column):
                 return rows[index + 1]
+    return _labelled(rows, column, field.otherwise, field.last)
+
+
+def _labelled(rows: list[Row], column: int, labels: list[Label], last: bool) -> Row | None:
+    for label in labels:
+        if found := [rows[index] for index in _matches(rows, label) if rows[index].cells[column]]:
+            totals = (row for row in found if pattern("is_total").search(fold(row.label)))
+            return found[-1] if last else next(totals, found[0])
     return None
+
+
+def find_all(statement: Statement, labels: list[Label], in_any_period: bool = False) -> list[Row]:
+    """Every row with one of the labels and a figure for the current period, from the top."""
+    rows, column = statement.table.rows, statement.index or 0
+    found = (rows[i] for i in sorted({i for label in labels for i in _matches(rows, label)}))
+    return [row for row in found if row.cells[column] or (in_any_period and not row.is_heading)]
 
 
 def signed(value: Number, label: str, field: Field) -> Number:
@@ -40,7 +49,6 @@ def signed(value: Number, label: str, field: Field) -> Number:
 
 def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
     names = [fold(row.label) for row in rows]
-    lines = [index for index, row in enumerate(rows) if not row.is_heading]
 
     def any_is(wanted: re.Pattern[str] | None, indexes: list[int]) -> bool:
         return wanted is not None and any(wanted.fullmatch(names[index]) for index in indexes)
@@ -48,8 +56,11 @@ def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
     for index, name in enumerate(names):
         if not label.label.fullmatch(name):
             continue
+        lines = [i for i, row in enumerate(rows) if not row.is_heading]
         above, below = [i for i in lines if i < index], [i for i in lines if i > index]
         if any_is(label.unless, above + below) or any_is(label.unless_below, below):
+            continue
+        if any_is(label.unless_above, above):
             continue
         headings = [i for i in range(index) if rows[i].is_heading and not _is_term(names[i])]
         if label.under and not any_is(label.under, headings[-1:]):

@@ -83,7 +83,7 @@ class ModelReader:
         return mended if len(mended.failed_checks) < len(filled.failed_checks) else filled
 
     def _with(self, values: dict[str, Value]) -> Financials:
-        checks = run_checks(self._reading.supporting | values)
+        checks = run_checks(values, self._reading.statements)
         return replace(self._reading.financials, values=values, checks=checks)
 
     def _answers(self, keys: list[str], pages: list[int]) -> dict[str, Value]:

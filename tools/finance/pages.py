@@ -1,23 +1,26 @@
 """Finding the statements while laying out as few pages as possible."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from tools.base.errors import InputError
 from tools.finance.choice import NEARBY_PAGES, best_set
+from tools.finance.cover_date import CoverDate, cover_date
 from tools.finance.report import Report
-from tools.finance.statements import Statements, as_statements
+from tools.finance.statements import Statement, Statements, as_statements, current_column, scope_of
 from tools.finance.tables.joined import TableReader
 from tools.finance.tables.table import Table
-from tools.finance.vocabulary import OUTLINES, is_unfinished
+from tools.finance.vocabulary import OUTLINES, Kind, count_signs, is_unfinished
 from tools.finance.wording import is_japanese, pattern, plain, title_kind
 
 MIN_FIGURES = 6
+RIVAL_PAGES = 1
 _AMOUNT = re.compile(r"\d[,.' \u2019]\d{3}\b|(?<!\S)[△(-]?\d{1,3}(?:\.\d)?\)?(?!\S)")
 
 
 def find_statements(report: Report, pages: Iterable[int]) -> Statements:
     """Only pages with a statement's title are laid out, unless those turn out not to be enough."""
-    reader = TableReader(report)
+    reader, choose = TableReader(report), _Chooser(report)
     chosen: Statements = {}
     seen, expected, unfinished = [], False, False
     for page in pages:
@@ -33,7 +36,7 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
             # Minority interests may follow the owners' equity, and the year may follow the quarter.
             may_go_on = is_titled and kind in ("balance", "income")
             expected = unfinished or may_go_on or reader.ended_with_a_title
-            chosen = _choose(report, tables)
+            chosen = choose(tables)
         elif is_titled and page + 1 in report.pages and has_figures(report.text(page + 1)):
             reader.read([page])  # The title may be all that fitted at the foot of this page.
             expected = True
@@ -44,11 +47,47 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
     if chosen.keys() >= {"income", "balance"}:
         return chosen
     likely = [page for page in seen if has_figures(report.text(page))]
-    return _choose(report, TableReader(report).read(likely))
+    return choose(TableReader(report).read(likely))
 
 
-def _choose(report: Report, tables: list[Table]) -> Statements:
-    return best_set([statement for table in tables for statement in as_statements(report, table)])
+def statement_on(report: Report, kind: Kind, pages: Sequence[int]) -> Statement:
+    """The statement on the pages that the user has named, whatever its title."""
+    if beyond := [page for page in pages if page not in report.pages]:
+        raise InputError(
+            f"The corrections name page {beyond[0]}, but {report.name} has {len(report.pages)}."
+        )
+    for page in pages:
+        if not TableReader(report).read([page]) and report.is_unreadable(page):
+            report.ocr(page)
+    tables = TableReader(report).read(pages)
+    if not tables:
+        raise InputError(
+            f"The corrections name page {pages[0]} of {report.name}, which has no table of figures."
+        )
+    table = max(tables, key=lambda each: (count_signs(each, kind), len(each.rows)))
+    for other in tables:
+        if other.page > table.pages[-1] and len(other.columns) == len(table.columns):
+            table.rows += other.rows
+    index = current_column(table)
+    return Statement(kind, table, index, scope_of(report, table, index), 0, False)
+
+
+class _Chooser:
+    """The best set among the tables so far. A table is judged again only when it has grown."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._judged: dict[tuple[int, int], tuple[Table, list[Statement]]] = {}
+        self._cover: CoverDate | None = None
+
+    def __call__(self, tables: list[Table]) -> Statements:
+        self._cover = self._cover or cover_date(self._report)
+        candidates = []
+        for table in tables:
+            if (key := (id(table), len(table.rows))) not in self._judged:
+                self._judged[key] = table, list(as_statements(self._report, table, self._cover))
+            candidates += self._judged[key][1]
+        return best_set(candidates)
 
 
 def names_a_statement(text: str) -> bool:
@@ -77,7 +116,9 @@ def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:
 def _is_conclusive(chosen: Statements, page: int) -> bool:
     """No later table could beat audited, consolidated statements, but one for a longer period."""
     sure = [s for s in chosen.values() if s.scope == "consolidated" and s.cites_notes]
-    if len(sure) < len(OUTLINES):
+    if len(sure) < len(OUTLINES) or any(each.off_cover or each.in_a_note for each in sure):
         return False
     is_annual = all(each.column.period.months in (None, 12) for each in sure)
-    return is_annual or page > max(each.table.pages[-1] for each in sure) + NEARBY_PAGES
+    # A second company's statements would follow at once, or after the changes in equity.
+    last = max(each.table.pages[-1] for each in sure)
+    return page > last + (RIVAL_PAGES if is_annual else NEARBY_PAGES)

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tools.finance.tables.table import Bounds, Number
+from tools.finance.periods import Period
+from tools.finance.tables.table import Bounds, Number, Table
 
 
 @dataclass(frozen=True)
@@ -18,17 +19,24 @@ class Value:
     page: int | None = None
     label: str | None = None
     box: Bounds | None = None
-    unit: int | None = None
+    unit: Number | None = None
     """1000 for 千円 or "in thousands". The value is as printed, and not multiplied by it."""
     currency: str | None = None
     source: str = "text"
-    """`text` for the PDF's text layer, `ocr` or `model`."""
+    """`text` for the PDF's text layer, `ocr`, `model`, or `user` for a correction."""
     reason: str | None = None
+    period: Period | None = None
+    measure: str = "money"
+    """For a figure: `money`, `per_share`, `shares` or `ratio`. Cents a share have the unit 0.01."""
+
+    @property
+    def is_money(self) -> bool:
+        return bool(self.unit) and self.measure == "money"
 
 
 @dataclass(frozen=True)
 class Check:
-    """An accounting identity, on the figures as printed."""
+    """An accounting identity or a subtotal, on the figures as printed."""
 
     identity: str
     keys: tuple[str, ...]
@@ -44,13 +52,21 @@ class Financials:
     file: str
     values: dict[str, Value]
     checks: list[Check] = field(default_factory=list)
-    """Each identity whose lines are all printed."""
+    """Each one whose lines are all printed."""
     standard: str | None = None
     """`J-GAAP`, `IFRS` or `US GAAP`."""
     consolidated: bool | None = None
     period_end: date | None = None
     months: int | None = None
     """How many the flows cover: 9 in a third-quarter report."""
+    statements: dict[str, Table] = field(default_factory=dict)
+    """`income`, `balance` and `cash_flow`, as far as they were found, with every period."""
+    lines: dict[str, list[Value]] = field(default_factory=dict)
+    """The standard lines that are printed, each with its newest period first."""
+    doubts: list[str] = field(default_factory=list)
+    """The warnings other than failed checks."""
+    corrections: dict[str, Number | str | None] = field(default_factory=dict)
+    """What the user has corrected, each with what was read before."""
 
     def to_record(self) -> dict[str, Any]:
         """Each key's value as it is printed, or None."""
@@ -59,11 +75,17 @@ class Financials:
     @property
     def unit(self) -> int | None:
         """The smallest among the values, which nearly always share one."""
-        return min((each.unit for each in self.values.values() if each.unit), default=None)
+        units = (int(each.unit or 1) for each in self._figures() if each.is_money)
+        return min(units, default=None)
 
     @property
     def currency(self) -> str | None:
-        return next((each.currency for each in self.values.values() if each.currency), None)
+        return next((each.currency for each in self._figures() if each.currency), None)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each doubt about this report, failed checks included."""
+        return [*self.doubts, *(f"Failed check: {check}" for check in self.failed_checks)]
 
     @property
     def failed_checks(self) -> list[Check]:
@@ -72,11 +94,21 @@ class Financials:
     def to_dict(self) -> dict[str, Any]:
         """Everything, in JSON's types."""
         summary = {"record": self.to_record(), "unit": self.unit, "currency": self.currency}
-        return {"file": self.file, **summary, **_adapter().dump_python(self, mode="json")}
+        data = _adapter().dump_python(self, mode="json")
+        for kind, table in self.statements.items():
+            dumped = data["statements"][kind]
+            dumped |= {"pages": table.pages, "unit": table.unit, "currency": table.currency}
+            for row, dumped_row in zip(table.rows, dumped["rows"], strict=True):
+                dumped_row["values"] = row.values
+        return {"file": self.file, **summary, "warnings": self.warnings, **data}
 
     @staticmethod
     def from_dict(data: dict[str, Any]) -> "Financials":
         return _adapter().validate_python(data)
+
+    def _figures(self) -> list[Value]:
+        keys = [each for each in self.values.values() if each.unit]
+        return keys or [values[0] for values in self.lines.values()]
 
 
 @cache

@@ -1,6 +1,6 @@
 """An open PDF. Each page is read when it is first wanted, and only as closely as is needed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,7 @@ from PIL.Image import Image
 from tools.base import limits
 from tools.base.errors import InputError
 from tools.finance.scans import figures_mended
+from tools.finance.storage import readable_name
 from tools.finance.tables.cells import cell_lines
 from tools.finance.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
@@ -24,11 +25,15 @@ OPEN_PAGES = 4
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
 
+Watch = Callable[[str], None]
+"""Called before each page is read, with a note on progress or with an empty text."""
+
 
 class Report:
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, watch: Watch | None = None) -> None:
         self._path = path = Path(path)
-        self.name = path.name
+        self.name = readable_name(path.name)
+        self.watch: Watch = watch or (lambda _: None)
         if not path.is_file():
             raise InputError(f"There is no file {path}.")
         limits.check(self.name, path.stat().st_size, limits.MAX_BYTES, "bytes")
@@ -112,6 +117,7 @@ class Report:
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
         """The last few stay open, since a page's lines are often wanted after its text."""
+        self.watch("")
         with self._pdfium(), without_installed_fonts():
             page = self._open.pop(number) if number in self._open else self._pdf[number - 1]
             self._open[number] = page

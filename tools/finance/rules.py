@@ -2,62 +2,71 @@
 
 from dataclasses import dataclass, replace
 
-from tools.finance import cover
+from tools.finance import cover, per_share
 from tools.finance.checks import run_checks, without_misreadings
 from tools.finance.company import english_name, japanese_name
+from tools.finance.corrections import Corrections
+from tools.finance.doubts import doubts_about
 from tools.finance.lines import find_line, signed
+from tools.finance.periods import Period
 from tools.finance.record import Financials, Value
 from tools.finance.report import COVER_PAGES, Report
 from tools.finance.splits import share_split
+from tools.finance.standard_lines import read_lines, value_at
 from tools.finance.statements import Statements
-from tools.finance.units import whose_currency
 from tools.finance.vocabulary import (
     COMPANY,
+    LINE_NAMES,
     ORDINARY_PROFIT,
     PERIOD,
     REVISION,
     SPLIT,
-    SUPPORTING,
+    STATEMENT_NAMES,
     Field,
     Fields,
 )
+from tools.finance.whole import completed
 from tools.finance.wording import is_japanese
 
 NOT_IN_ENGLISH = Value(reason="only Japanese reports have this key")
-_NAMES = {
-    "income": "income statement",
-    "balance": "balance sheet",
-    "cash_flow": "cash-flow statement",
-}
 
 
 @dataclass
 class Reading:
     financials: Financials
-    supporting: dict[str, Value]
-    """Lines that only the checks use."""
+    statements: Statements
     japanese: bool
 
 
-def read_by_rules(report: Report, statements: Statements, fields: Fields) -> Reading:
+def read_by_rules(
+    report: Report, statements: Statements, fields: Fields, corrections: Corrections
+) -> Reading:
     labels = [row.label for each in statements.values() for row in each.table.rows]
     samples = labels or [report.text(page) for page in report.pages[:COVER_PAGES]]
     japanese = sum(map(is_japanese, samples)) > len(samples) / 3
-    period = cover.reporting_period(report, statements)
     company = japanese_name(report) if japanese else english_name(report, statements)
+    period = cover.reporting_period(report, statements)
     name = cover.period_name(report, statements, period, japanese)
-    if quarter := cover.quarter_in(name.value):
+    if quarter := cover.quarter_in(corrections.period or name.value):
         period = replace(period, months=3 * quarter)
+    if end := corrections.period_end:
+        period = Period(end.year, end, period.months)
+    statements = completed(report, statements, period, japanese, corrections)
 
-    money = {key: _value(statements, field) for key, field in fields.items()}
-    supporting = {key: _value(statements, field) for key, field in SUPPORTING.items()}
-    checks = run_checks(supporting | money)
-    money = _with_currencies(without_misreadings(money, checks), report, japanese)
+    read = {key: _value(statements, field) for key, field in fields.items()}
+    checks = run_checks(read, statements)
+    money = without_misreadings(read, checks)
+    misread = {(each.page, each.box) for key, each in read.items() if money[key] is not each}
+    lines = {
+        n: v for n, v in read_lines(statements).items() if (v[0].page, v[0].box) not in misread
+    }
 
     flags = dict.fromkeys((SPLIT, REVISION), NOT_IN_ENGLISH)
     if japanese:
-        flags[SPLIT] = share_split(report, str(company.value or ""), period)
+        flags[SPLIT] = share_split(report, corrections.company or str(company.value or ""), period)
         flags[REVISION] = cover.revised_forecast(report)
+        if "net_income" in lines and "eps_basic" not in lines:
+            lines |= per_share.from_summary(report, period)
     elif money[ORDINARY_PROFIT].value is None:
         money[ORDINARY_PROFIT] = NOT_IN_ENGLISH
     financials = Financials(
@@ -68,12 +77,15 @@ def read_by_rules(report: Report, statements: Statements, fields: Fields) -> Rea
         any(each.scope == "consolidated" for each in statements.values()) if statements else None,
         period.end,
         period.months,
+        {kind: statements[kind].table for kind in STATEMENT_NAMES if kind in statements},
+        {line: lines[line] for line in LINE_NAMES if line in lines},
+        doubts_about(report, statements, corrections.settled),
     )
-    return Reading(financials, supporting, japanese)
+    return Reading(financials, statements, japanese)
 
 
 def _value(statements: Statements, field: Field) -> Value:
-    name = _NAMES[field.statement]
+    name = STATEMENT_NAMES[field.statement]
     if not (statement := statements.get(field.statement)):
         return Value(reason=f"no {name} was found")
     where = f"the {name} on page {statement.table.page}"
@@ -81,22 +93,5 @@ def _value(statements: Statements, field: Field) -> Value:
         return Value(reason=f"the headers of {where} do not tell which period is current")
     if not (row := find_line(statement, field)) or not (cell := row.cells[statement.index]):
         return Value(reason=f"{where} has no such line")
-    column, table = statement.column, statement.table
-    others = [each.table for each in statements.values()]
-    unit = column.unit or table.unit or next((each.unit for each in others if each.unit), 1)
-    currency = column.currency or next((each.currency for each in others if each.currency), None)
     value = signed(cell.value, row.label, field)
-    return Value(
-        value, row.page, row.label, cell.box, unit, currency, "ocr" if table.ocr else "text"
-    )
-
-
-def _with_currencies(money: dict[str, Value], report: Report, japanese: bool) -> dict[str, Value]:
-    signs = {each.currency for each in money.values() if each.unit}
-    codes = {
-        sign: whose_currency(sign or "¥" * japanese or None, report.text_so_far()) for sign in signs
-    }
-    return {
-        key: replace(each, currency=codes[each.currency]) if each.unit else each
-        for key, each in money.items()
-    }
+    return replace(value_at(statement, row, statement.index), value=value)

@@ -1,11 +1,12 @@
 """Looking for the statements: in the text layer, and failing that by OCR."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from tools.base import limits
-from tools.finance.pages import find_statements, names_a_statement
+from tools.finance.pages import find_statements, names_a_statement, statement_on
 from tools.finance.report import Report
 from tools.finance.statements import Statements
+from tools.finance.vocabulary import OUTLINES, Kind
 
 MAX_OCR_PAGES = 200
 READ_IN_FULL = 6
@@ -14,9 +15,15 @@ COVER_SCANS = 2
 TITLE_SHARE = 0.22
 
 
-def locate_statements(report: Report) -> Statements:
-    if statements := find_statements(report, report.pages):
-        return statements
+def locate_statements(report: Report, pages: Mapping[Kind, Sequence[int]]) -> Statements:
+    """`pages` are those that the user has named for some of the statements."""
+    named = {kind: statement_on(report, kind, numbers) for kind, numbers in pages.items()}
+    if len(named) == len(OUTLINES):
+        return named
+    return find_statements(report, report.pages) | named or _by_ocr(report)
+
+
+def _by_ocr(report: Report) -> Statements:
     scans = [page for page in report.pages if report.is_unreadable(page)]
     limits.check(report.name, len(scans), MAX_OCR_PAGES, "pages that need OCR")
     if not scans:

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from tools.finance.cover_date import CoverDate
 from tools.finance.report import Report
+from tools.finance.tables.page import text_of
 from tools.finance.tables.table import Column, Table
 from tools.finance.vocabulary import OUTLINES, Kind, count_signs
 from tools.finance.wording import first_named, is_japanese, pattern, title_kind
 
 FULL_ROWS = 20
+HEAD_LINES = 4
 TITLED_ROWS, UNTITLED_ROWS = 5, 9
 MERITS = {
     "any": 6,
@@ -21,6 +24,8 @@ MERITS = {
     "parent": -8,
     "summary": -10,
     "undated": -6,
+    "note": -8,
+    "off_cover": -10,
 }
 """What each trait adds to a table's claim to be the primary statement."""
 
@@ -36,6 +41,12 @@ class Statement:
     merit: float
     """How much it looks like the real thing, and not a summary of it."""
     cites_notes: bool
+    in_a_note: bool = False
+    off_cover: bool = False
+    """Whether its period is not the one that the cover names."""
+    rival_page: int | None = None
+    """Where an equally good table for the same period has other figures."""
+    has_unit: bool = True
 
     @property
     def column(self) -> Column:
@@ -52,7 +63,7 @@ class Statement:
 Statements = dict[Kind, Statement]
 
 
-def as_statements(report: Report, table: Table) -> Iterator[Statement]:
+def as_statements(report: Report, table: Table, cover: CoverDate) -> Iterator[Statement]:
     titled = title_kind(table.title)
     rows = sum(not row.is_heading for row in table.rows)
     signs = {kind: count_signs(table, kind) for kind in OUTLINES}
@@ -64,11 +75,11 @@ def as_statements(report: Report, table: Table) -> Iterator[Statement]:
         if not (by_title or by_lines):
             continue
         index = current_column(table)
-        scope = _scope(table.title if by_title else "", table.columns[index or 0].header)
-        if not scope and pattern("parent_page").search(report.text(table.page)):
-            scope = "parent"
+        scope = scope_of(report, table, index)
         footer = pattern("refers_to_notes").search(report.text(table.pages[-1]))
         cites_notes = table.has_notes or bool(footer)
+        in_a_note = _is_in_a_note(report, table)
+        off_cover = index is not None and cover.rules_out(table.columns[index].period)
         traits = {
             "any": True,
             "sign": count,
@@ -79,9 +90,26 @@ def as_statements(report: Report, table: Table) -> Iterator[Statement]:
             "parent": scope == "parent",
             "summary": bool(pattern("not_primary").search(table.title)),
             "undated": index is None,
+            "note": in_a_note,
+            "off_cover": off_cover,
         }
         merit = sum(MERITS[trait] * times for trait, times in traits.items())
-        yield Statement(kind, table, index, scope, merit, cites_notes and by_title)
+        yield Statement(
+            kind, table, index, scope, merit, cites_notes and by_title, in_a_note, off_cover
+        )
+
+
+def _is_in_a_note(report: Report, table: Table) -> bool:
+    restates = any(pattern("restatement").search(column.header) for column in table.columns)
+    head = map(text_of, report.lines(table.page)[:HEAD_LINES])
+    return restates or any(map(pattern("notes_page").search, head))
+
+
+def scope_of(report: Report, table: Table, index: int | None) -> str | None:
+    title = table.title if title_kind(table.title) else ""
+    scope = _scope(title, table.columns[index or 0].header)
+    is_parents_page = not scope and pattern("parent_page").search(report.text(table.page))
+    return "parent" if is_parents_page else scope
 
 
 def _scope(title: str, header: str) -> str | None:
@@ -102,9 +130,29 @@ def current_column(table: Table) -> int | None:
     return best[0] if best else None
 
 
+def period_columns(statement: Statement) -> list[int]:
+    """The current column, then one for each earlier period of the same length, newest first."""
+    if statement.index is None:
+        return []
+    current = statement.column
+    best: dict[date, int] = {}
+    is_parents = _scope("", current.header) == "parent"
+    for index, column in enumerate(statement.table.columns):
+        is_alike = (column.role, column.currency) == ("amount", current.currency)
+        is_alike &= (_scope("", column.header) == "parent") == is_parents
+        is_dated = column.period.year or _says(column, "prior")
+        is_earlier = not column.period.year or recency(column)[0] < recency(current)[0]
+        if is_alike and is_dated and is_earlier and column.period.months == current.period.months:
+            rival = best.setdefault(recency(column)[0], index)
+            if _preference(column) > _preference(statement.table.columns[rival]):
+                best[recency(column)[0]] = index
+    return [statement.index, *(best[end] for end in sorted(best, reverse=True))]
+
+
 def _preference(column: Column) -> tuple[object, ...]:
     is_current = _says(column, "current") - _says(column, "prior")
     is_whole = _says(column, "total") - _says(column, "partial")
+    is_whole -= 2 * bool(pattern("restatement").search(column.header))
     return is_current >= 0, recency(column), is_current, is_whole
 
 

@@ -166,6 +166,11 @@ def file_at(location: str | Path) -> File:
     return RemoteFile(text) if re.match(r"\w[\w+]+://", text) else LocalFile(text)
 
 
+def readable_name(name: str) -> str:
+    """Bytes of a file's name that are not UTF-8, as from a Japanese zip, are shown as %8C."""
+    return re.sub(r"[\ud800-\udfff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)
+
+
 def without_secrets(text: str) -> str:
     """A URL can carry a password before its host, and a signature in its query."""
     return re.sub(r"(?<=://)[^/\s]*:[^/\s]*@|\?\S*=\S*", "", text)

@@ -18,6 +18,11 @@ COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有
 ORDINARY_PROFIT = "経常利益"
 UNIT, CURRENCY, MONTHS, STANDARD, SOURCE = "Unit", "Currency", "Months", "Standard", "Source"
 END, NOTES = "Period end", "Notes"
+STATEMENT_NAMES: dict[Kind, str] = {
+    "income": "income statement",
+    "balance": "balance sheet",
+    "cash_flow": "cash-flow statement",
+}
 _DATA = package_data(__file__, "labels.yaml")
 
 
@@ -57,6 +62,7 @@ class Label(_Strict):
     label: Pattern
     unless: Pattern | None = None
     """It does not count if another line of the statement matches this."""
+    unless_above: Pattern | None = None
     unless_below: Pattern | None = None
     under: Pattern | None = None
     """It counts only below this heading, as "Current" does below "Assets"."""
@@ -72,16 +78,28 @@ class Field(_Strict):
     labels: Annotated[Labels, Constraint(min_length=1)]
     headings: Labels = []
     """Headings whose subtotal has no label."""
+    otherwise: Labels = []
+    """Labels to try last."""
     positive: bool = False
     """For costs and liabilities, which some statements print in brackets."""
     last: bool = False
     """Of several lines that match, the last counts and not the first."""
 
 
+class Line(Field):
+    labels: Labels = []
+    like: str | None = None
+    """A key whose labels are tried after these."""
+    parts: Labels = []
+    """Lines to add up, if no line is printed for the whole."""
+    section: Literal["current", "operating", "investing", "paid"] | None = None
+
+
 class Identity(_Strict):
     total: str
     parts: list[str]
     perhaps: list[str] = []
+    between: tuple[str, str] | None = None
 
 
 class Outline(_Strict):
@@ -92,6 +110,15 @@ class Outline(_Strict):
 Fields = Mapping[str, Field]
 FIELDS = TypeAdapter(dict[str, Field]).validate_python(_DATA["fields"])
 SUPPORTING = TypeAdapter(dict[str, Field]).validate_python(_DATA["supporting"])
+LINES = TypeAdapter(dict[str, Line]).validate_python(package_data(__file__, "lines.yaml"))
+_AFTER_INCOME = list(LINES).index("cash")
+LINE_NAMES = [
+    *list(LINES)[:_AFTER_INCOME],
+    "eps_basic",
+    "eps_diluted",
+    *list(LINES)[_AFTER_INCOME:],
+]
+ENGLISH: dict[str, str] = _DATA["english"]
 IDENTITIES = TypeAdapter(list[Identity]).validate_python(_DATA["identities"])
 OUTLINES = TypeAdapter(dict[Kind, Outline]).validate_python(_DATA["statements"])
 

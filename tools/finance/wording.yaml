@@ -38,6 +38,8 @@ header_with_a_title: 年度末に係る
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
 unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before)|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|および|並びに|又は|による|に係る|に帰属する)$
 end_of_a_label: ^activities\b
+only_a_unit: (?:[\W\s円銭株]|百万|千|000)*
+footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
 continued: continued|cont['’]?d|続き|つづき
 refers_to_notes: accompanying (?:\w+ )?notes|see (?:the )?notes to|integral part|in conjunction with|form part of
 scope:
@@ -45,7 +47,15 @@ scope:
   consolidated: consolidated|\bgroup\b|連結
   parent: \b(?:parent|company|bank|stand-?alone|separate)\b
 # A page on which statements whose titles do not say so are the parent's own.
-parent_page: \(parent(?:\s+company)?\)|parent(?:\s+company)?[\s-]+only|financial\s+information\s+of\s+(?:the\s+)?(?:registrant|parent)
+parent_page: \(parent(?:\s+company)?\)|parent(?:\s+company)?[\s-]+only|financial\s+information\s+of\s+(?:the\s+)?(?:registrant|parent)|parent\s+(?:entity|company)\s+(?:financial\s+)?(?:information|disclosures)
+# A line that only a parent company's own statements have.
+parents_line: (?:investments?in|equityin(?:undistributed|net|earnings|income|loss|of)+)(?:bank|consolidated|whollyowned)?subsidiar
+has_a_group: (?<!非)連結
+# Titles and headers of figures that are not the ones reported.
+not_as_reported: pro ?forma|consolidating|adjusted|non-gaap|underlying|segment|参考
+restatement: previously (?:reported|stated|issued)|originally (?:reported|filed)|restatement (?:adjustment|impact)|訂正前
+notes_page: ^\W*notes? to (?:the )?(?:\w+ ){0,4}(?:statements|accounts)\W*(?:cont\w*\W*)?$
+scaled: \bin (?:\S+ )?(?:thousands|millions)|[$€£] ?['’]000|百万円|千円
 # Above a table with no title, these show that it is no primary statement.
 in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
@@ -53,6 +63,58 @@ is_total: ^total|合計$
 bare_total: 合?計|小計|(?:sub)?total
 bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
+loss: \bloss\b|損失
+gain: income(?! tax)|profit|earnings|gain|利益
+# Interest that is netted against income, by which of the two is printed without brackets.
+net_interest:
+  as_expense: \(income\)
+  as_income: \((?:expense|cost)s?\)
+tax_benefit: (?:income)?tax(?:es|ation)?(?:benefit|credit|recovery)|benefit\w+
+before_tax: before\w*tax|税\w*前
+subtotal: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
+# Cash as both statements mean it, and lines which show that they may mean different things.
+plain_cash: cash(?:andcashequivalents)?(?:(?:at|asof)?(?:the)?endof\w+)?|現金及び現金同等物(?:の?\w*末残高)?
+other_cash: overdraft|heldfor(?:sale|distribution)|discontinued|restricted(?:cash|funds|deposits)|borrowings$|duefrombanks|売却目的|非継続|借越
+other_profit: discontinued|非継続
+
+# Where a line may stand, by the labels that open and close its section. Compared as in labels.yaml.
+sections:
+  current:
+    opens: (?:流動(?:資産|負債)|負債)(?:の部)?|資産(?:の部)?合計|(?:固定|非流動)(?:資産|負債)合計|current(?:assets?|liabilit\w+)?|total(?:noncurrent\w+|assets)|liabilities\w*|creditors\w*withinoneyear
+    closes: (?:固定|非流動)(?:資産|負債)(?:の部)?|流動(?:資産|負債)合計|(?:noncurrent|longterm)(?:assets?|liabilities)?|totalcurrent(?:assets|liabilities)|creditors\w*after\w*
+  operating:
+    opens: (?!)
+    closes: 投資活動.*|(?:cash\w*)?investing(?:activities)?|supplement\w+
+  investing:
+    opens: 投資活動によるキャッシュフロ|(?:cash\w*)?invest(?:ing|ment)(?:activities)?
+    closes: supplement\w+|(?:cash\w*)?financing(?:activities)?|noncash\w*activities
+  paid:
+    opens: (?!)
+    closes: supplement\w+|noncash\w*(?:investing|financing)\w*
+
+# Rows of an income statement that are not money.
+measures:
+  per_share: \bper[ -](?:[\w-]+ ){0,6}(?:share|unit|ads|security)|\beps\b|株当た?り|口当た?り
+  shares: \b(?:weighted|average|number of)\b(?:(?!\bper\b).)*\b(?:shares?|units|stock)\b|\bshares\b.{0,30}\b(?:used|outstanding)|\(in shares\)|^weighted.average|^anti-?dilutive|^dilutive|(?:basic|diluted) shares|株式数
+  ratio: \b(?:tax|fx|exchange) rate$|\bratio\b|percent(?:age)? of|% of|率$
+measures_elsewhere:
+  per_share: ^(?:net asset value|net assets|book value|nav)\b[^,$]* per |^1株当た?り
+  shares: ^(?:number of )?(?:\w+ )?(?:shares|units)(?:\sof common stock)? (?:issued|outstanding|authorized|in issue)[^\d$]*$
+# Labels that take their measure from the heading above.
+under_a_measure: basic|dilut|continu|class|^\W*(?:net|total|income|loss|earnings|outstanding|common|ordinary|from|attributable)|holders|^$|基本|希薄|継続|利益
+kind_of_share: basic|dilut|class|common|ordinary|基本|希薄
+basic_or_diluted: basic|diluted|基本的|希薄化後
+in_cents: \b(?:cents?|pence)\b|\(p\)|\.\d+\)?p\b|[¢₵]
+share_unit: shares?\b(?:(?!except).){0,45}\bin (?:thousands|millions)
+shares_excepted: except.*(?<!per[ -])(?<!per common )\bshare
+earnings_per_share:
+  named: per (?:\w+ )?share|株当た?り
+  basic: basic|基本
+  diluted: (?<!un)(?<!non-)dilut|希薄化後|潜在
+  continuing: (?<!dis)continuing(?! and disc)|(?<!非)継続
+  other: (?<!and )discontinued|dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|非継続|配当|純資産
+  in_summary: 1株当た?り.*(?:利益|損失)
+  diluted_in_summary: ^(?:潜在|希薄)
 
 columns:
   note: ^\(?(?:notes?|ref|注記?|番号)(?![a-z])
@@ -132,12 +194,18 @@ cover:
   interim: 四半期|中間|半期報告書|quarter|interim|half.year|(?:three|six|nine) months
   quarter: 第([1-3])四半期
   period_end: (?:ended|ending|as at|as of|至) ?(.{8,22})
+  ended: (?:(?:year|period|quarter|months|weeks) ended:?|【(?:事業年度|\w*会計期間)】.{0,45}?至) ?(.{8,22})
+  form_ended: (?-i:For the|FOR THE) (?:fiscal year|quarterly period) ended:? ?(.{8,22})
+  annual_report: 20\d\d(?:/\d\d)? annual report|annual report(?:\s(?:and|&) \w+(?:\sstatements)?)?\W{1,3}20\d\d(?:/\d\d)?
+  with_subsidiaries: ^(.{3,70}?),? (?:and|&) (?:its )?(?:consolidated )?subsidiar(?:ies|y|y companies)$
+  boilerplate: commission|transition|\bperiod\b|mark one|file n|pursuant
+  former_name: (?:formerly|previously)(?:\sknown as| called| named)?\W*$
   only_in_jgaap: 経常(?:利益|損失|収益)|株主資本(?:合計)?|評価換算差額等(?:合計)?
   revision: (?:業績(?:予想|見通し)|ている予想)[^。配]{0,20}?修正(?:の?有無|:)[\W_]*(有|無|あり|なし)
   legal_form: Inc\b\.?|INC\b\.?|Incorporated|INCORPORATED|Corporation|CORPORATION|Corp\b\.?|CORP\b\.?|Co\.,? ?Ltd\.?|CO\.,? ?LTD\.?|Company(?:\sLimited)?|COMPANY(?:\sLIMITED)?|Co\.|CO\.|Limited|LIMITED|Ltd\b\.?|LTD\b\.?|plc|PLC|Plc|p\.l\.c\.|LLC|L\.P\.|S\.A\.|SA|SE|AG|N\.V\.|NV|B\.V\.|S\.p\.A\.|ASA|AB|A/S|Oyj|KGaA|GmbH|Berhad|Bancorp|(?i:(?:International|Trust|Group|Holdings|REIT)(?= and subsidiar| \((?:nyse|nasdaq)))
-  not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each)$
+  not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each|pty)$
   before_a_name: 20\d\d|report|accounts|statements # As in a running head.
-  not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bbdo\b|thornton|registr|nominee|computershare|custod
+  not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bbdo\b|thornton|registr|nominee|computershare|custod|(?:group|consolidated) (?:and|&) (?:parent )?company|\baudit\b|\bpty\b.*\bpty\b
   names_the_issuer: ^,? ?(?:and (?:its )?(?:consolidated |controlled )?(?:subsidiar|entit)|\(\W?(?:the \W?(?:company|group)|nyse|nasdaq|asx|tsx|aim|lse)|a[bc]n|annual report|today)
 
 splits:

@@ -108,7 +108,7 @@ def test_the_consolidated_statements_beat_the_parents_wherever_they_stand():
 
 def test_truncation_passes_the_checks_and_a_real_gap_is_reported():
     found = extract_financials(pdf(*TANSHIN))
-    assert [check.difference for check in found.checks] == [-1, 0, 0, 1, 0]
+    assert [check.difference for check in found.checks[:5]] == [-1, 0, 0, 1, 0]
     assert not found.failed_checks
     (failed,) = changed("5,903,418", "5,903,518").failed_checks
     assert str(failed) == "gross profit = 売上高 - 売上原価 is off by 99"

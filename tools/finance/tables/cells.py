@@ -17,9 +17,10 @@ DIGIT_GAP = 0.42
 _DASH = "\\-\u2010-\u2015\u2212─━ー"
 _SIGN = r"(?:[A-Z]{0,3}[$€£¥₹₩]|RMB|CHF)"
 _DIGITS = r"[1-9]\d{0,2}(?:[,.' \u2019]\d{2,3})*[,.' \u2019]\d{3}|[1-9]\d{0,17}|0"
+_AFTER = r"(?:%|(?:(?<=\.\d)|(?<=\.\d\d)|(?<=\)))[p¢])?"  # A rate, or pence or cents a share.
 _FIGURE = re.compile(
     rf"{_SIGN}?(?:(?P<minus>[△▲({_DASH}])|\+)?{_SIGN}?"
-    rf"(?P<digits>(?:{_DIGITS})(?:[.,]\d{{1,4}})?|\.\d+)%?(?(minus)\)?)%?\*?"
+    rf"(?P<digits>(?:{_DIGITS})(?:[.,]\d{{1,4}})?|\.\d+){_AFTER}(?(minus)\)?){_AFTER}\*?"
 )
 _NIL = re.compile(rf"{_SIGN}?(?:[{_DASH}]{{1,3}}|[Nn]il)%?")
 _OPENS = re.compile(rf"{_SIGN}\(?|[△▲(]")

@@ -55,7 +55,7 @@ def _assign(bands: list[Band], header: list[Line]) -> list[Line]:
                 band, slot = bands[at], slots[at]
                 band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
                 # A column's own header shows how wide the column is.
-                widens = not run and (not slot.header or cell.left < slot.right < cell.right + 3)
+                widens = not run and (not slot.is_named or cell.left < slot.right < cell.right + 3)
                 left, right = (cell.left, cell.right) if widens else (slot.left, slot.right)
                 slots[at] = Slot(min(left, slot.left), max(right, slot.right), band.header)
     return unshared

@@ -8,7 +8,12 @@ from tools.finance.tables.cells import figures_in
 from tools.finance.tables.columns import describe, name_bands
 from tools.finance.tables.margins import without_margin_numbers
 from tools.finance.tables.panels import panels
-from tools.finance.tables.repairs import unstaggered, with_changes_marked, with_fiscal_year_ends
+from tools.finance.tables.repairs import (
+    unstaggered,
+    with_changes_marked,
+    with_fiscal_year_ends,
+    without_page_number,
+)
 from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Table
 from tools.finance.units import unit_in
@@ -103,7 +108,7 @@ def _table(
     if not any(row.label for row in rows):
         return None
     table = Table(_title(heading), columns, rows, heading, has_notes=len(bands) < len(found))
-    return with_fiscal_year_ends(with_changes_marked(unstaggered(table)))
+    return with_fiscal_year_ends(with_changes_marked(unstaggered(without_page_number(table))))
 
 
 def _is_over_columns(cell: Box, zone: float) -> bool:

@@ -1,11 +1,14 @@
 """What a table's figures tell about its columns, where the headers do not."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from statistics import median
 
 from tools.finance.periods import as_date, days_in, western
 from tools.finance.tables.table import Row, Table
+from tools.finance.wording import pattern
 
 MIN_DIFFERENCES = 3
 
@@ -46,6 +49,18 @@ def with_fiscal_year_ends(table: Table) -> Table:
     return table
 
 
+def without_page_number(table: Table) -> Table:
+    """A page number can stand right under a column, alone or after the page's footer."""
+    *above, last = table.rows
+    cells = [cell for cell in last.cells if cell]
+    is_number = len(cells) == 1 and re.fullmatch(r"\d{1,3}", cells[0].text)
+    filled = [sum(map(bool, row.cells)) for row in above if not row.is_heading]
+    is_footer = not last.label or pattern("footer").search(last.label)
+    if is_number and is_footer and len(filled) > 2 and median(filled) > 1:
+        table.rows = above
+    return table
+
+
 def unstaggered(table: Table) -> Table:
     """Older accounts print items in an inner column, and their sum in an outer one."""
     for index in reversed(range(len(table.columns) - 1)):
@@ -53,6 +68,8 @@ def unstaggered(table: Table) -> Table:
         pairs = [row.cells[index : index + 2] for row in table.rows if not row.is_heading]
         same = (inner.period, inner.role) == (outer.period, outer.role) and inner.period.year
         has_items = any(item and not total for item, total in pairs)
+        own_words = [set(re.findall(r"[a-z]{3,}", c.header.lower())) for c in (inner, outer)]
+        same = same and not (own_words[0] - own_words[1] and own_words[1] - own_words[0])
         if same and has_items and sum(map(all, pairs)) < len(pairs) * 0.4:
             del table.columns[index]
             table.rows = [part for row in table.rows for part in _in_one_column(row, index)]

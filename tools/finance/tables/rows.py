@@ -52,6 +52,8 @@ def _split(line: Line, bands: Sequence[Band]) -> _Line:
             figures[at] = cell
         elif not any(figures) and cell.left < bands[0].left and not _is_note(cell, words, bands):
             words.append(cell)
+    if words and not any(figures) and line[-1].text in ("¢", "₵", "p"):
+        words.append(words[-1]._replace(text=f"({line[-1].text})"))  # The unit of the next rows.
     middle = median((cell.top + cell.bottom) / 2 for cell in line)
     return _Line(merged(words) if words else None, figures, middle)
 

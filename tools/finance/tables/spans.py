@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tools.finance.wording import pattern
 from tools.pdf.layout import Box, Line
 
 OFF_CENTRE = 0.3  # Of the distance between two columns.
@@ -17,12 +18,17 @@ class Slot:
     right: float
     header: str
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the header says more than a unit."""
+        return not pattern("only_a_unit").fullmatch(self.header)
+
 
 def spans(line: Line, slots: Sequence[Slot]) -> list[range | None]:
     """For each cell of a header line, the columns that it spans, or None if it has only one."""
-    if len(slots) < 2 or not line:
+    if len(slots) < 2 or len(line) in (0, len(slots)):
         return [None] * len(line)
-    whole = _over_repeats(line, slots) or _side_by_side(line, slots)
+    whole = _side_by_side(line, slots) or _over_repeats(line, slots)
     return list(whole) if whole else [_under(cell, slots) for cell in line]
 
 
@@ -76,7 +82,7 @@ def _under(cell: Box, slots: Sequence[Slot]) -> range | None:
         is_flush = size == 1 and abs(cell.right - slots[run[0]].right) < cell.height / 2
         fits = before - cell.height <= cell.left and cell.right <= after + cell.height
         if fits and (is_flush or _offset(cell, run, slots) < OFF_CENTRE):
-            return run if size > 1 and all(slots[index].header for index in run) else None
+            return run if size > 1 and all(slots[index].is_named for index in run) else None
     return None
 
 

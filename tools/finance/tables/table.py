@@ -22,6 +22,8 @@ class Cell:
     """Signed, in the table's unit. A dash is 0."""
     text: str
     box: Bounds
+    corrected: bool = False
+    """Whether `value` is a user's correction of `text`."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Row:
     """One for each column. A heading has only None."""
     page: int
     indent: float = 0
+    measure: str = "money"
+    """In `Financials.statements`, also `per_share`, `shares` or `ratio`."""
+    unit: Number | None = None
+    """For a row that is not money. The columns' unit does not apply to it."""
 
     @property
     def values(self) -> list[Number | None]:
@@ -50,6 +56,10 @@ class Row:
     @property
     def is_heading(self) -> bool:
         return not any(self.cells)
+
+    def to_dict(self) -> dict[str, Any]:
+        own_unit = {"measure": self.measure, "unit": self.unit} if self.measure != "money" else {}
+        return {"label": self.label, "values": self.values, "page": self.page, **own_unit}
 
 
 @dataclass
@@ -90,7 +100,7 @@ class Table:
             "currency": self.currency,
             "ocr": self.ocr,
             "columns": [column.header for column in self.columns],
-            "rows": [{"label": r.label, "values": r.values, "page": r.page} for r in self.rows],
+            "rows": [row.to_dict() for row in self.rows],
         }
 
     def to_markdown(self) -> str:

@@ -1,0 +1,89 @@
+"""The reasons to doubt that the chosen statements are the right ones, or were read rightly."""
+
+from collections.abc import Iterator
+
+from tools.finance.cover_date import cover_date
+from tools.finance.report import Report
+from tools.finance.statements import Statement, Statements
+from tools.finance.vocabulary import STATEMENT_NAMES
+from tools.finance.wording import fold, is_japanese, pattern, plain, title_kind
+
+BESIDE_PAGES = 3
+
+
+def doubts_about(report: Report, statements: Statements, settled: set[str]) -> list[str]:
+    """One sentence for each doubt, naming the statements that it is about.
+
+    `settled` is what the user has corrected: kinds of statement, `period` or `unit`.
+    """
+    doubted: dict[str, list[Statement]] = {}
+    for kind, statement in statements.items():
+        found = list(_of_the_reading(report, statement, settled))
+        if kind not in settled:
+            found += _of_the_choice(report, statement, statements, settled)
+        for doubt in found:
+            doubted.setdefault(doubt, []).append(statement)
+    return [f"{_named(about)}: {doubt}." for doubt, about in doubted.items()]
+
+
+def _named(statements: list[Statement]) -> str:
+    names = (f"{STATEMENT_NAMES[each.kind]} (p. {each.table.page})" for each in statements)
+    return ", ".join(names).capitalize()
+
+
+def _of_the_choice(
+    report: Report, statement: Statement, statements: Statements, settled: set[str]
+) -> Iterator[str]:
+    table, period = statement.table, statement.column.period
+    if _is_parents(report, statement):
+        yield "these are the parent company's own figures, and not the group's"
+    if statement.in_a_note:
+        yield "this looks like a table in the notes, and not the primary statement"
+    elif pattern("not_as_reported").search(table.title):
+        yield f'the title "{table.title}" is not that of a primary statement'
+    elif not title_kind(table.title) and not _is_beside_a_titled(statement, statements):
+        yield "the table has no statement's title, so it may be a summary or a note"
+    if statement.rival_page:
+        yield f"page {statement.rival_page} has another for the same period, with other figures"
+    if statement.index is None or "period" in settled:
+        return
+    cover = cover_date(report)
+    latest = max(each.column.period.year or 0 for each in statements.values())
+    if statement.off_cover:
+        yield f"the figures are for {period.end or period.year}, but the cover says {cover}"
+    elif period.year and period.year < latest and not _shares_its_end(statement, statements):
+        yield f"the figures are for {period.year}, but another statement is for {latest}"
+
+
+def _of_the_reading(report: Report, statement: Statement, settled: set[str]) -> Iterator[str]:
+    table = statement.table
+    if statement.index is None:
+        yield "no column could be matched to the current period, so no figure was taken"
+    if table.ocr:
+        yield "read by OCR, which can mistake a digit"
+    unit_known = statement.has_unit or "unit" in settled
+    if not unit_known and pattern("scaled").search(plain(report.text(table.page))):
+        yield "no unit was found over the columns, but the page speaks of thousands or millions"
+
+
+def _is_parents(report: Report, statement: Statement) -> bool:
+    """A company that has no group prints only its own statements, and that is no doubt."""
+    if is_japanese(statement.table.title):
+        return statement.is_parents and bool(pattern("has_a_group").search(plain(report.text(1))))
+    labels = (fold(row.label) for row in statement.table.rows)
+    holds_subsidiaries = statement.scope is None and any(map(pattern("parents_line").match, labels))
+    return statement.scope == "parent" or holds_subsidiaries
+
+
+def _is_beside_a_titled(statement: Statement, statements: Statements) -> bool:
+    return any(
+        title_kind(each.table.title) and abs(page - statement.table.page) <= BESIDE_PAGES
+        for each in statements.values()
+        for page in each.table.pages
+    )
+
+
+def _shares_its_end(statement: Statement, statements: Statements) -> bool:
+    """Fiscal 2025 and 31 January 2026 may be one period."""
+    ends = {each.column.period.end for each in statements.values() if each.index is not None}
+    return len(ends) == 1 and None not in ends

@@ -1,0 +1,190 @@
+# The standard lines of `Financials.lines`. labels.yaml explains how labels are compared.
+#
+# `labels` and `headings` are tried first, then those of the key that `like` names. If none is
+# found, the lines that match `parts` are added up. Earnings per share are read in per_share.py.
+
+revenue:
+  statement: income
+  labels:
+    - /(営業収益|営業総収入|売上高(及び|および)\w{2,10})合?計|営業収益|営業総収入/
+    - /total(group|consolidated)?(net)?(operating)?revenues?(net)?(ofinterestexpense)?/
+    - /(total)?(net)?(salesand(other)?(operating)?revenues?|revenues?andsales)|(total)?netrevenues?/
+    - {label: /revenues?/, unless: /total\w*sales|(other|\w+s)revenues?/}
+  like: 売上高
+
+cost_of_sales: {statement: income, positive: true, like: 売上原価}
+
+gross_profit:
+  statement: income
+  labels:
+    - /(差引)売上総(利益|損失|損益)|売上総(利益|損失|損益)合計/
+    - /売上総(利益|損失|損益)(金額)?|完成工事総利益/
+    - /totalgross(profit|loss|margin)+/
+    - /gross(profit|loss|margin|income)+/
+
+operating_income:
+  statement: income
+  labels:
+    - /(全事業)?営業(利益|損失|損益)(金額)?/
+    - /(group|total)?operating(profit|loss)*profit(loss)?/
+    - /(total|consolidated|net)?operating(income|loss|earnings|results?)+/
+    - /(total|net)?(<profit>|results?)from(operations|operatingactivities)/
+    - /(operating<profit>|<profit>fromoperations)(from)?continuingoperations/
+
+interest_expense:
+  statement: income
+  positive: true
+  labels:
+    - /支払利息(合計|及び割引料|割引料)?/
+    - total interest expense
+    - /(less)?interest(expenses?|charges|costs?|payable(andsimilar\w+)?)/
+    - label: /(net)?interest(and(other)?(debt|financing|related))?(expenses?|charges|costs?)(?!.*(income|related|floor))\w*/
+      unless: /interestexpense\w*/
+    - /(total|net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?|金融費用/
+    - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # (expense)
+  headings: [interest expense]
+  parts: [/interestexpense(?!.*income)\w*/]
+
+pretax_income:
+  statement: income
+  labels:
+    - /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?<term_ja>純?(利益|損失|損益)(金額)?/
+    - /(?!.*(discontinued|comprehensive|adjusted|underlying))(total|net|consolidated|operating)?(<profit>|results?)(for(the)?(year|period)|(from|on)(continuingoperations|operations|ordinaryactivities))*before(?!interest|financ|deprec|except|other)\w*tax\w*/
+    - /pretax<profit>\w*/
+
+income_tax:
+  statement: income
+  labels:
+    - /法人税等合?計|法人所得税(費用)?合?計/
+    - /total(<tax>)/
+    - {label: /法人税等|法人所得税(費用)?/, unless: /法人税等調整額|deferred(income)?tax\w*/}
+    - /<tax>/
+  headings: [/<tax>/]
+  parts: [/(過年度)?法人税(等|住民税|及び).*|current(income)?tax\w*|deferred(income)?tax(es)?(expense|benefit|recovery)*/]
+
+net_income:
+  statement: income
+  labels:
+    - /(親会社|当社)の?(株主|所有者)に帰属する<term_ja>純?(利益|損失|損益)(金額)?/
+    - label: /(親会社|当社)の?(株主|所有者)(持分|に帰属)?/
+      under: /(?!.*包括).*(帰属|内訳).*/
+    - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to(?!(the)?(common|ordinary|class)\w*holders$)\w+/
+    - label: &owners /(?!.*<not_the_parents>)(attributableto)?(the)?(\w*(owners|holders|members)\w*|parent(company|entity)?)/
+      under: /(?!.*comprehensive)<bottom_line>(is)?attributable(to)?(asfollows)?/
+    - label: *owners
+      under: /attributableto|ofwhich\w*/
+      unless_above: /totalcomprehensive.*/
+    - label: /<term_ja>純(利益|損失|損益)(金額)?|(当期|四半期|中間期?|期中)(利益|損失|損益)/
+      unless_below: /(非支配|少数株主).*/
+    - label: /<bottom_line>/
+      unless_below: &minority /(?!.*comprehensive).*(noncontrolling|minority)interests?.*|totalexpenses/
+    - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to\w+/
+    - label: /(total)?(net)?<profit>and(total)?comprehensive<profit>(forthe(year|period))?/
+      unless_below: *minority
+
+cash:
+  statement: balance
+  section: current
+  labels:
+    - /現金(及び|および)?(預け?金|現金同等物)/
+    - /totalcashand(cash)?equivalents/
+    - /cashand(cash)?equivalents?(atendof\w+|unrestricted)?/
+    - /cash(at(the)?banks?)?(and)?((in|on)hand)?(andatbanks?)?|cashand(bank(balances|deposits)?|duefrombanks|(shortterm)?deposits|temporary\w*investments)|bank(balances)?andcash(balances)?/
+    - /cash(and)?cashequivalents(and)?restrictedcash|cashand(cash)?equivalents(including|of|with)\w+/
+  headings: [cash and cash equivalents]
+
+receivables:
+  statement: balance
+  section: current
+  labels:
+    - /(受取手形(及び|および)?)?(電子記録債権)?売掛金\w*|(営業|売上)債権(?!信託)\w*|(受取手形)?完成工事未収入金\w*|受取手形(及び)?営業未収入?金\w*/
+    - /total(accounts|trade)?receivables?(net)?|net(accounts|trade)?receivables?/
+    - /(?!.*(relatedpart|affiliate))(current)?(trade|accounts?|customer)(trade|accounts?|and|other|notes|unbilled|bills|current)*(receivables?|debtors)\w*/
+    - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*)?|debtors((amounts)?(falling)?duewithinoneyear)?/
+    - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts)?receivables?/}
+  headings: [*receivables]
+
+inventories:
+  statement: balance
+  section: current
+  labels:
+    - /(棚卸|たな卸)資産(合?計)?/
+    - /(total|net)(merchandise)?inventor(y|ies)(net)?/
+    - /(merchandise)?inventor(y|ies)(net\w*|at\w+|less\w+|current|finishedgoods|andsupplies)?|stocks?/
+  headings: [/inventor(y|ies)(net)?/]
+  parts:
+    - /(商品|半?製品|仕掛品|原材料|貯蔵品|未成工事支出金|(仕掛)?販売用不動産|その他の(棚卸|たな卸)資産|及び|および)+/
+    - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+)?/
+
+current_assets: {statement: balance, positive: true, like: 流動資産合計}
+
+ppe:
+  statement: balance
+  positive: true
+  labels:
+    - /有形固定資産(合?計|純額)/
+    - 有形固定資産
+    - /(total)?(net<property>|<property>(atcost)?(net|less)\w*)/
+    - label: /(net|total(<property>)?|<property>)?/
+      between: [&depreciation /(less)?(accumulated|allowances?for)depreciation\w*/, /.*/]
+    - {label: /(total)?<property>|tangible(fixed)?assets/, unless_below: *depreciation}
+  headings: [/<property>(atcost|net)?/]
+
+total_assets:
+  statement: balance
+  positive: true
+  labels: [/資産(の部)?合?計|総資産/, /totalassets|assetstotal/]
+
+payables:
+  statement: balance
+  section: current
+  positive: true
+  labels:
+    - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
+    - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net)?|trade(payable|creditors)/
+    - /(?!.*(relatedpart|affiliate))(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
+
+current_liabilities: {statement: balance, positive: true, like: 流動負債合計}
+
+total_liabilities:
+  statement: balance
+  positive: true
+  labels: [/負債(の部)?合?計/, /totalliabilities|liabilitiestotal/]
+
+equity: {statement: balance, like: 純資産合計}
+
+operating_cash_flow: {statement: cash_flow, like: 営業活動キャッシュフロー}
+investing_cash_flow: {statement: cash_flow, like: 投資活動キャッシュフロー}
+financing_cash_flow: {statement: cash_flow, like: 財務活動キャッシュフロー}
+
+depreciation_amortization:
+  statement: cash_flow
+  section: operating
+  positive: true
+  labels: [/totaldepreciationandamorti(s|z)ation/]
+  parts:
+    - /減価償却費(?!.*累計).*|(のれんの?|無形(固定)?資産の?|ソフトウ[ェエ]ア)償却[額費]|償却費/
+    - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
+    - /amorti[sz]ation(expenses?|charges?)?|amorti[sz]ation(expense|andimpairments?)?(of|on)(acquired|acquisitionrelated|purchased|other|identifi(ed|able)|(de)?finitelived|goodwilland)*intangibles?\w*/
+    - /(acquired|purchased|other)?intangibles?(assets?)?amorti[sz]ation(expense)?/
+
+capex:
+  statement: cash_flow
+  section: investing
+  positive: true
+  labels:
+    - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の(取得|購入)(による支出)?|固定資産の(取得|購入)(による支出)?/
+    - total capital expenditures
+    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)\w*|capitalandexploratoryexpenditures/
+    - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses))(cash|net)?(<buying>)+(\w*and|software|bank|rental|new|itemsof|other)?(<property>|(?<!in)tangible(fixed)?assets|ppande)\w*/
+    - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
+
+dividends_paid:
+  statement: cash_flow
+  section: paid
+  positive: true
+  labels:
+    - /((親会社|当社)の?(株主|所有者)?(への|による|に対する))?配当金の支払い?額?|支払配当金/
+    - /(?!.*<not_paid_to_owners>)(total|cash|common|ordinary|equity|stock|share|quarterly|payments?(of|for))*dividends?\w*/
+    - /(?!.*<not_paid_to_owners>)(cashpaidfor|cashusedfor|distributionsand|preferredandcommon(stock)?|commonandpreferred(stock)?)(cash)?dividends\w*/
+    - /(cash)?distributions?(paid)?(to|on)(common)?((share|stock|unit)holders|stock|shares)|distributionspaid/

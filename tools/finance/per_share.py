@@ -1,0 +1,143 @@
+"""Earnings per share: from the income statement, or from a Japanese report's first pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tools.finance.measures import PER_SHARE, measured_rows
+from tools.finance.periods import Period, period_of, shifted
+from tools.finance.record import Value
+from tools.finance.report import COVER_PAGES, Report
+from tools.finance.tables.cells import figures_in, value_of
+from tools.finance.tables.page import page_tables, text_of
+from tools.finance.tables.table import Cell, Row, Table, bounds_of
+from tools.finance.wording import pattern, plain, title_kind
+from tools.pdf.layout import Line
+
+NAMES = {"eps_basic": "basic", "eps_diluted": "diluted"}
+_LABELS = {"eps_basic": "1株当たり純利益", "eps_diluted": "潜在株式調整後1株当たり純利益"}
+
+
+def earnings_row(table: Table, column: int, which: str) -> Row | None:
+    """The row of `basic` or `diluted` earnings, with its headings put before its label.
+
+    The figure for all operations comes before the one for continuing operations.
+    """
+    rows = [
+        row
+        for row, kinds in _with_headings(table.rows)
+        if row.cells[column] and which in kinds and not _says("other", row.label)
+    ]
+    return next(
+        (row for row in rows if not _says("continuing", row.label)), rows[0] if rows else None
+    )
+
+
+def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, set[str]]]:
+    heading = subheading = ""
+    for row in rows:
+        if row.is_heading and pattern("measures", PER_SHARE).search(plain(row.label)):
+            heading, subheading = row.label, ""
+        elif row.is_heading:
+            subheading = row.label if heading else ""
+        elif row.measure == PER_SHARE:
+            is_whole = pattern("measures", PER_SHARE).search(plain(row.label))
+            kinds = _kinds(row.label) or _kinds(subheading) or _kinds(heading) or {"basic"}
+            words = [row.label] if is_whole and not subheading else [heading, subheading, row.label]
+            yield replace(row, label=" ".join(filter(None, words))), kinds
+            if is_whole and not heading:
+                heading = row.label.partition(" - ")[0] if not _kinds(row.label) else ""
+
+
+def _kinds(label: str) -> set[str]:
+    return {which for which in NAMES.values() if _says(which, label)}
+
+
+def _says(what: str, label: str) -> bool:
+    return bool(pattern("earnings_per_share", what).search(plain(label)))
+
+
+def rows_below(report: Report, table: Table) -> list[Row]:
+    """The per-share rows that follow an income statement in a small table of their own."""
+    last, width = table.rows[-1], len(table.columns)
+    bottom = max(cell.box[3] for cell in last.cells if cell)
+    for page in (last.page, last.page + 1):
+        if page not in report.pages or not _says("named", report.text(page)):
+            continue
+        for other in page_tables(report.lines(page), page)[0]:
+            columns = other.columns[-width:]
+            top = next(cell.box[1] for row in other.rows for cell in row.cells if cell)
+            years = zip(table.columns, columns, strict=False)
+            agree = all(b.period.year in (None, a.period.year) for a, b in years)
+            is_dated = len({column.period.year for column in columns}) > 1
+            if (
+                (page, top) < (last.page, bottom)
+                or len(columns) < width
+                or (is_dated and not agree)
+            ):
+                continue
+            if title_kind(other.title) not in (None, "income") or _is_a_note(other):
+                return []
+            rows = [replace(row, cells=row.cells[-width:]) for row in other.rows]
+            rows = measured_rows(replace(other, columns=columns, rows=rows), is_income=True)
+            if found := [index for index, row in enumerate(rows) if row.measure == PER_SHARE]:
+                start = max((i + 1 for i in range(found[0]) if not rows[i].is_heading), default=0)
+                return rows[start : found[-1] + 1]
+    return []
+
+
+def _is_a_note(table: Table) -> bool:
+    return any(map(pattern("in_the_notes").search, table.heading))
+
+
+def from_summary(report: Report, period: Period) -> dict[str, list[Value]]:
+    """Under J-GAAP, only the summary at the front of the report has them."""
+    for page in report.pages[:COVER_PAGES]:
+        if "当たり" not in "".join(report.text(page).split()):
+            continue
+        found: dict[str, dict[Period, Value]] = {}
+        source = "ocr" if page in report.scanned else "text"
+        lines = report.lines(page)
+        for name, label, dates, cell in list(_in_tanshin(lines)) or _in_filing(lines, page):
+            when = _same_term(period_of(dates), period)
+            if when and isinstance(cell.value, float):
+                value = Value(cell.value, page, label, cell.box, 1, "JPY", source, None, when)
+                found.setdefault(name, {}).setdefault(when, replace(value, measure=PER_SHARE))
+        if current := {name: values for name, values in found.items() if period in values}:
+            return {
+                name: sorted(values.values(), key=lambda v: (v.period and v.period.year) or 0)[::-1]
+                for name, values in current.items()
+            }
+    return {}
+
+
+def _in_tanshin(lines: list[Line]) -> Iterator[tuple[str, str, str, Cell]]:
+    """The exchange's form has a row for each period: first the basic, then the diluted."""
+    texts = [text_of(line) for line in lines]
+    for index, text in enumerate(texts):
+        header = "".join(texts[max(index - 5, 0) : index])
+        if text.startswith("円銭") and _says("in_summary", header):
+            for line in lines[index + 1 : index + 3]:
+                dates = " ".join(cell.text for cell in line if cell not in figures_in(line))
+                for (name, label), box in zip(_LABELS.items(), figures_in(line), strict=False):
+                    yield name, label, dates, Cell(value_of(box.text), box.text, bounds_of(box))
+            return
+
+
+def _in_filing(lines: list[Line], page: int) -> Iterator[tuple[str, str, str, Cell]]:
+    """An EDINET report's table of key figures has a column for each period."""
+    for table in page_tables(lines, page)[0]:
+        for row in (row for row in table.rows if _says("in_summary", row.label)):
+            name = "eps_diluted" if _says("diluted_in_summary", row.label) else "eps_basic"
+            for column, cell in zip(table.columns, row.cells, strict=True):
+                if cell:
+                    yield name, _LABELS[name], column.header, cell
+
+
+def _same_term(printed: Period, current: Period) -> Period | None:
+    """The period, if it is the current one or the same part of an earlier year."""
+    if not printed.end or not current.end or printed.end > shifted(current.end, 0):
+        return None
+    if printed.end.month != current.end.month:
+        return None
+    end = current.end if printed.end.year == current.end.year else printed.end
+    return Period(end.year, end, current.months)
