@@ -8,7 +8,7 @@ from rich.text import Text
 from cli.terminal import printable
 from tools.finance.record import Financials, Value
 
-_UNITS = {1: "", 1000: "thousands of ", 10**6: "millions of ", 10**9: "billions of "}
+_UNITS: dict[float, str] = {1: "", 1000: "thousands of ", 10**6: "millions of ", 10**9: "billions of "}
 _SOURCES = {"ocr": " (OCR)", "model": " (model)"}
 
 
@@ -49,7 +49,7 @@ def _origin(each: Value) -> str:
     return (each.reason or label or "") + _SOURCES.get(each.source, "")
 
 
-def _unit(unit: int | None, currency: str | None) -> str | None:
+def _unit(unit: float | None, currency: str | None) -> str | None:
     return (
         f"in {_UNITS.get(unit, f'{unit:,} ')}{currency or 'an unnamed currency'}" if unit else None
     )

@@ -71,6 +71,8 @@ def _without_stale(group: Statements) -> Statements:
         if (end := each.column.period.end) and _has_a_day(each.column.header)
     }
     stale = {kind for kind, end in ends.items() if (max(ends.values()) - end).days > STALE_DAYS}
+    if any(not each.off_cover and each.index is not None for each in group.values()):
+        stale |= {kind for kind, each in group.items() if each.off_cover and each.in_a_note}
     return {kind: replace(s, index=None) if kind in stale else s for kind, s in group.items()}
 
 

@@ -95,11 +95,18 @@ def _registrant(lines: list[Line]) -> Line | None:
             continue
         above = text_of(lines[index - 1]).strip("_ ")
         if len(above) > 2 and not pattern("cover", "boilerplate").search(above):
+            # Of several registrants, the first is the parent, whose statements come first.
+            while index > 1 and _is_a_name(text_of(lines[index - 2])):
+                index -= 1
             return lines[index - 1]
         for cell in (cell for below in lines[index + 1 : index + 5] for cell in below):
-            if any(form.end() == len(cell.text) for form in _legal_form().finditer(cell.text)):
+            if _is_a_name(cell.text):
                 return [cell]
     return None
+
+
+def _is_a_name(text: str) -> bool:
+    return any(form.end() == len(text) for form in _legal_form().finditer(text))
 
 
 def _key(name: str) -> str:

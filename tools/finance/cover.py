@@ -8,7 +8,7 @@ from tools.finance.cover_date import cover_date
 from tools.finance.periods import Period, as_date, days_in, period_of, shifted, western
 from tools.finance.record import Value
 from tools.finance.report import COVER_PAGES, Report
-from tools.finance.statements import Statements
+from tools.finance.statements import Statement, Statements
 from tools.finance.tables.page import text_of
 from tools.finance.wording import WORDING, first_named, fold, pattern, plain
 
@@ -17,7 +17,7 @@ YES, NO = "有", "無"
 
 def reporting_period(report: Report, statements: Statements) -> Period:
     """The balance sheet's date, and the months that the flows cover."""
-    periods = [s.column.period for _, s in sorted(statements.items())]  # The balance sheet first.
+    periods = [each.column.period for each in _by_authority(statements)]
     year = next((period.year for period in periods if period.year), None)
     end = next((period.end for period in periods if period.end), None) or _day_in(report, year)
     flows = [statements[kind] for kind in ("income", "cash_flow") if kind in statements]
@@ -27,6 +27,11 @@ def reporting_period(report: Report, statements: Statements) -> Period:
         interim = pattern("cover", "interim").search(cover[:2000])
         months = period_of(cover[:2000]).months if interim else 12
     return Period(end.year if end else year, end, months)
+
+
+def _by_authority(statements: Statements) -> list[Statement]:
+    """The balance sheet first, unless it has no column for the current period."""
+    return sorted(statements.values(), key=lambda each: (each.index is None, each.kind))
 
 
 def _day_in(report: Report, year: int | None) -> date | None:
@@ -75,7 +80,7 @@ def period_name(report: Report, statements: Statements, period: Period, japanese
         months = period.months if pattern("cover", "interim").search(titles) else None
         year_end = shifted(period.end, 12 - (months or 12))
         name = _japanese(year_end.year, year_end.month, round((months or 0) / 3) % 4)
-    _, first = min(statements.items())
+    first = _by_authority(statements)[0]
     source = "ocr" if first.table.ocr else "text"
     return Value(name, first.table.page, first.column.header or first.table.title, source=source)
 

@@ -150,6 +150,7 @@ fields:
       - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit|deficiency)|equity|純資産|資本|株主資本合計/
         unless_below: *minority
       - /net(assets|liabilities)+/
+      - /netassetsattributableto\w*holders\w*/
       - label: /equity|資本|純資産/ # A heading with a figure, above its parts.
         between: [/.*/, /.*(attributable|capital|資本金|株主資本|帰属).*/]
       - label: /total(?!.*liabilit)\w*((stock|share)holders(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
@@ -169,6 +170,7 @@ fields:
       - /<cash>operatingactivities(net|total)?/
       - label: /<cash>operations|operatingcashflows?/
         unless_below: *tax
+      - {label: /<net>operations|<cash>operations/, above: /(<cash>)?investing(activities)?/}
       - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
         unless: /.*(operating.*discontinued|discontinued.*operating).*|operatingactivities/
     headings:
@@ -299,7 +301,7 @@ statements:
   income:
     signs:
       - /純?売上(高|収益).*|(営業|経常)?収益(合計)?|(total)?(net)?(operating)?(sales|revenues?|turnover).*|(total)?interest(anddividend)?income/
-      - /.*原価.*|売上総.*|(経常|営業)費用.*|(total)?costs?of.*|gross(profit|margin|loss).*|total\w*expenses?/
+      - /.*原価.*|売上総.*|(経常|営業)費用.*|(total)?costs?of.*|gross(profit|margin|loss).*|total\w*expenses?|managementfees?/
       - /(営業|経常)(利益|損失|損益).*|operating(profit|income|loss|earnings)+|(profit|income|loss)+fromoperations/
       - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
       - /法人(所得)?税.*|(provisionfor|benefitfrom)?(income)?tax(es|ation)?(expense|benefit|credit|provision|charge)*/
@@ -329,7 +331,7 @@ phrases:
   profit: (income|loss|earnings|profit|deficit|surplus|and|or)+
   bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|and|or)+|(profit|loss|income|earnings)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
   not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
-  tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefit|provision|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
+  tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
   property: (property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|software|fixedassets|and)*(property|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
   not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|^preferred|onpreferred|dividendequivalents(?<!anddividendequivalents))

@@ -62,6 +62,8 @@ def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
             continue
         if any_is(label.unless_above, above):
             continue
+        if label.above and not any_is(label.above, list(range(len(rows)))[index + 1 : index + 2]):
+            continue
         headings = [i for i in range(index) if rows[i].is_heading and not _is_term(names[i])]
         if label.under and not any_is(label.under, headings[-1:]):
             continue

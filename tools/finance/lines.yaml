@@ -41,6 +41,7 @@ interest_expense:
     - label: /(net)?interest(and(other)?(debt|financing|related))?(expenses?|charges|costs?)(?!.*(income|related|floor))\w*/
       unless: /interestexpense\w*/
     - /(total|net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?|金融費用/
+    - {label: /interest/, under: /(operating)?(costsand)?expenses/}
     - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # (expense)
   headings: [interest expense]
   parts: [/interestexpense(?!.*income)\w*/]
@@ -133,7 +134,12 @@ ppe:
 total_assets:
   statement: balance
   positive: true
-  labels: [/資産(の部)?合?計|総資産/, /totalassets|assetstotal/]
+  labels:
+    - /資産(の部)?合?計|総資産/
+    - /totalassets|assetstotal/
+    - label: /(total)?/
+      above: /liabilitiesand\w*(equity|deficit)/
+      unless_above: /totalassets.*/
 
 payables:
   statement: balance
@@ -151,7 +157,11 @@ total_liabilities:
   positive: true
   labels: [/負債(の部)?合?計/, /totalliabilities|liabilitiestotal/]
 
-equity: {statement: balance, like: 純資産合計}
+equity:
+  statement: balance
+  like: 純資産合計
+  least_parts: 2
+  parts: [/total\w*(stock|share)holders(equity|deficit)|(?!redeemable)(noncontrolling|minority)interests?/]
 
 operating_cash_flow: {statement: cash_flow, like: 営業活動キャッシュフロー}
 investing_cash_flow: {statement: cash_flow, like: 投資活動キャッシュフロー}
@@ -177,6 +187,7 @@ capex:
     - total capital expenditures
     - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)\w*|capitalandexploratoryexpenditures/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses))(cash|net)?(<buying>)+(\w*and|software|bank|rental|new|itemsof|other)?(<property>|(?<!in)tangible(fixed)?assets|ppande)\w*/
+    - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
 
 dividends_paid:

@@ -69,6 +69,7 @@ def read_by_rules(
             lines |= per_share.from_summary(report, period)
     elif money[ORDINARY_PROFIT].value is None:
         money[ORDINARY_PROFIT] = NOT_IN_ENGLISH
+    tables = {kind: each.table for kind, each in statements.items() if not each.is_set_aside}
     financials = Financials(
         report.name,
         {COMPANY: company, PERIOD: name, **money, **flags},
@@ -77,7 +78,7 @@ def read_by_rules(
         any(each.scope == "consolidated" for each in statements.values()) if statements else None,
         period.end,
         period.months,
-        {kind: statements[kind].table for kind in STATEMENT_NAMES if kind in statements},
+        {kind: tables[kind] for kind in STATEMENT_NAMES if kind in tables},
         {line: lines[line] for line in LINE_NAMES if line in lines},
         doubts_about(report, statements, corrections.settled),
     )

@@ -51,7 +51,7 @@ def _row(statement: Statement, line: Line) -> Row | None:
     if row:
         return row
     parts = find_all(statement, line.parts, in_any_period=True)
-    total = _sum_of(parts) if parts else None
+    total = _sum_of(parts) if len(parts) >= line.least_parts else None
     return total if total and total.cells[statement.index or 0] else None
 
 

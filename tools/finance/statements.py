@@ -53,6 +53,10 @@ class Statement:
         return self.table.columns[self.index or 0]
 
     @property
+    def is_set_aside(self) -> bool:
+        return self.in_a_note and self.off_cover and self.index is None
+
+    @property
     def is_parents(self) -> bool:
         """In Japanese, a title without 連結 is the parent's own."""
         title = self.table.title

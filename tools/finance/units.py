@@ -18,7 +18,7 @@ def currency_in(texts: Iterable[str]) -> str | None:
 
 
 def whose_currency(sign: str | None, report_text: str) -> str | None:
-    """A bare $ is the dollar that the report says it is presented in, or else the American."""
+    """A bare $ is the dollar that the report says it is presented in, or its home's."""
     if sign != "$":
         return "JPY" if sign == "¥" else sign
     text = " ".join(report_text.lower().split())
@@ -26,4 +26,4 @@ def whose_currency(sign: str | None, report_text: str) -> str | None:
         said = pattern("reporting_currency").search(f"{before[-80:]}dollar")
         if said and (code := currency_in([said[1]])) and code.isalpha():
             return code
-    return "AUD" if pattern("australian_company").search(text[:20_000]) else "USD"
+    return str(first_named("home_dollar", text[:20_000]) or "USD")

@@ -66,6 +66,8 @@ class Label(_Strict):
     unless_below: Pattern | None = None
     under: Pattern | None = None
     """It counts only below this heading, as "Current" does below "Assets"."""
+    above: Pattern | None = None
+    """It counts only if the next row is this."""
     between: tuple[Pattern, Pattern] | None = None
     """It counts only as the one line between these two."""
 
@@ -92,6 +94,7 @@ class Line(Field):
     """A key whose labels are tried after these."""
     parts: Labels = []
     """Lines to add up, if no line is printed for the whole."""
+    least_parts: int = 1
     section: Literal["current", "operating", "investing", "paid"] | None = None
 
 

@@ -36,8 +36,8 @@ unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of
 # Quarterly reports of 2008-2011 head a column 前連結会計年度末に係る要約連結貸借対照表.
 header_with_a_title: 年度末に係る
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
-unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before)|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|および|並びに|又は|による|に係る|に帰属する)$
-end_of_a_label: ^activities\b
+unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before|redeemable)|[a-z] [-–]|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|および|並びに|又は|による|に係る|に帰属する)$
+end_of_a_label: ^(?:activities|of|and)\b
 only_a_unit: (?:[\W\s円銭株]|百万|千|000)*
 footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
 continued: continued|cont['’]?d|続き|つづき
@@ -59,6 +59,7 @@ scaled: \bin (?:\S+ )?(?:thousands|millions)|[$€£] ?['’]000|百万円|千�
 # Above a table with no title, these show that it is no primary statement.
 in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
+grand_total: (?:資産|負債\W?(?:及び)?(?:純資産|資本))(?:の部)?合計
 is_total: ^total|合計$
 bare_total: 合?計|小計|(?:sub)?total
 bare_term: (?:non)?current|longterm
@@ -179,7 +180,11 @@ currencies:
   ¥: ¥
 # Which dollar a bare $ is. Looked for in lower case.
 reporting_currency: (?:presented|expressed|stated|reported|presentation currency\w*(?:\s\w+){0,3} is|amounts are) (?:in |the )?(?:\w+ of )?((?:[\w.]+ ){1,2}dollar)
-australian_company: \ba[bc]n\W+\d\d
+# Signs of where a company is, for a report that does not say. The first that is found counts.
+home_dollar:
+  USD: form 10-[kq]|form 20-f
+  AUD: \ba[bc]n\W+\d\d
+  CAD: toronto stock exchange|\btsxv?\b|\bsedar\b|chartered professional accountants
 
 standards:
   J-GAAP: 日本基準|japanese gaap|generally accepted in japan

@@ -22,6 +22,7 @@ _FIGURE = re.compile(
     rf"{_SIGN}?(?:(?P<minus>[△▲({_DASH}])|\+)?{_SIGN}?"
     rf"(?P<digits>(?:{_DIGITS})(?:[.,]\d{{1,4}})?|\.\d+){_AFTER}(?(minus)\)?){_AFTER}\*?"
 )
+_SMALL_COINS = {"pence": "p", "cents": "¢"}
 _NIL = re.compile(rf"{_SIGN}?(?:[{_DASH}]{{1,3}}|[Nn]il)%?")
 _OPENS = re.compile(rf"{_SIGN}\(?|[△▲(]")
 _MARK = re.compile(r"(?:[※*\uff0a]\d{0,2}[,、\uff0c]?)+(?:[,、\uff0c]\d\d?)*|\(注\d*\)")
@@ -119,6 +120,9 @@ def _joined(first: Box, second: Box) -> Box | None:
         return second._replace(text=a + b) if b in "(△▲" and a != "(" else None
     if b in (")", "%", ")%", "%)"):
         return first._replace(text=a + b) if gap < 2 and is_figure(a + b) else None
+    if b.rstrip(")") in _SMALL_COINS and gap < 1:
+        whole = a + _SMALL_COINS[b.rstrip(")")] + ")" * b.endswith(")")
+        return merged([first, second])._replace(text=whole) if is_figure(whole) else None
     if a[-1] == "," and _YEAR.match(b):
         return None  # December 31, 2025
     if gap < DIGIT_GAP and re.match(r"[,.]?\d", b):

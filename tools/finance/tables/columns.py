@@ -27,7 +27,10 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
     """Gives each band its header, and leaves out a column of references to notes."""
     start = zone_start(bands)
     lines = [[part for cell in line for part in _parts(cell)] for line in header]
-    lines = [[cell for cell in line if cell.centre > start] for line in lines]
+    lines = [
+        [cell for cell in line if max(cell.centre, cell.right - 4 * cell.height) > start]
+        for line in lines
+    ]
     notes = [cell for line in lines for cell in line if _says_note(cell)]
     lines = [[cell for cell in line if cell not in notes] for line in lines]
     bands = [

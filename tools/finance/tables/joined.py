@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tools.finance.periods import western, year_in
 from tools.finance.report import Report
 from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Column, Table
 from tools.finance.units import unit_in
 from tools.finance.vocabulary import is_unfinished
 from tools.finance.wording import first_named, fold, pattern, title_kind
+from tools.pdf.layout import Line
+
+TAIL_LINES = 8
+"""How far above the foot of a page a title may stand, to belong to the next page's table."""
 
 
 class TableReader:
@@ -26,8 +31,13 @@ class TableReader:
             carried = self._carried if page == self._page + 1 else []
             # Only a title is carried over: the rest is the footer, or the last table's notes.
             titles = [i for i, line in enumerate(carried) if title_kind(line)]
-            carried = carried[titles[-1] :] if titles and len(carried) - titles[-1] < 6 else []
-            found, self._carried = page_tables(self._report.lines(page), page, carried)
+            carried = (
+                carried[titles[-1] :] if titles and len(carried) - titles[-1] < TAIL_LINES else []
+            )
+            lines = self._report.lines(page)
+            found, self._carried = page_tables(lines, page, carried)
+            if carried and found and not any(column.header for column in found[0].columns):
+                found, self._carried = page_tables(self._with_header(page), page, carried)
             self._page = page
             for table in found:
                 table.ocr = page in self._report.scanned
@@ -37,6 +47,20 @@ class TableReader:
     @property
     def ended_with_a_title(self) -> bool:
         return any(map(title_kind, self._carried))
+
+    def _with_header(self, page: int) -> list[Line]:
+        """The page's lines, below the columns' headers if those were left on the page before."""
+        lines, tail = self._report.lines(page), self._report.lines(page - 1)[-TAIL_LINES:]
+        titles = [index for index, line in enumerate(tail) if title_kind(text_of(line))]
+        dated = [index for index, line in enumerate(tail) if year_in(western(text_of(line)))]
+        if not titles or not dated or dated[-1] <= titles[-1]:
+            return lines
+        header = tail[titles[-1] + 1 : dated[-1] + 1]
+        shift = lines[0][0].top - header[-1][0].bottom - 1
+        moved = [
+            [c._replace(top=c.top + shift, bottom=c.bottom + shift) for c in h] for h in header
+        ]
+        return moved + lines
 
     def _add(self, table: Table) -> None:
         last = self.tables[-1] if self.tables else None

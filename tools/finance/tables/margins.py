@@ -23,6 +23,8 @@ def without_margin_numbers(lines: list[Line]) -> list[Line]:
         )
         return is_footer or not any(abs(c.right - first.right) < first.height for c in in_rows)
 
+    if lines and re.fullmatch(r"-\d{1,3}-", "".join(cell.text for cell in lines[-1])):
+        lines = lines[:-1]
     return [
         [Box(*line[0]), *line[1:]] if is_in_margin(index, line) else line
         for index, line in enumerate(lines)

@@ -1,5 +1,6 @@
 """The tables on one page."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tools.finance.periods import western, year_in
@@ -18,7 +19,7 @@ from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Table
 from tools.finance.units import unit_in
 from tools.finance.wording import pattern, plain, title_kind
-from tools.pdf.layout import Box, Line
+from tools.pdf.layout import Box, Line, merged
 
 # In heights of the text.
 TABLE_GAP = 4.5
@@ -26,6 +27,7 @@ HEADER_GAP = 3
 # In lines.
 HEADING_LINES = 12
 FIRST_LABEL_LINES = 7
+_ENDS_IN_A_DATE = re.compile(r"^\w+ (?:\w+ )?ended \w+ \d\d?, \d{4}$")
 
 
 def page_tables(
@@ -35,8 +37,8 @@ def page_tables(
     tables = []
     texts = [text_of(line) for line in lines]
     above = list(carried)
-    for panel in panels(without_margin_numbers(lines)):
-        done = 0
+    for spaced in panels(without_margin_numbers(lines)):
+        panel, done = list(map(_unspaced, spaced)), 0
         for start, end in _bodies(panel):
             if table := _table(panel[done:start], panel[start:end], page, above, texts):
                 tables.append(table)
@@ -49,6 +51,14 @@ def text_of(line: Line) -> str:
     return plain(" ".join([cell.text for cell in line]))
 
 
+def _unspaced(line: Line) -> Line:
+    """A title or a section's heading that is set letter by letter is one cell."""
+    if len(line) < 3 or any(len(cell.text) > 1 for cell in line):
+        return line
+    whole = merged(line, "")
+    return [whole] if title_kind(whole.text) or whole.text.endswith("の部") else line
+
+
 def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
     """Runs of lines from one with figures to another, with nothing but labels in between."""
     start = last = None
@@ -57,6 +67,8 @@ def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
         figures = figures_in(line)
         if start is not None and last is not None:
             far = line[0].top - lines[index - 1][0].bottom > TABLE_GAP * line[0].height
+            # In a balance sheet with two sides, the shorter one has a gap above its total.
+            far = far and not (figures and pattern("grand_total").match(text_of(line)))
             if far or (not figures and _interrupts(line, lines[last][0].left, edge)):
                 yield start, _with_tail(lines, last, index)
                 start, edge = None, 0
@@ -95,7 +107,9 @@ def _table(
     header = [[cell for cell in line if _is_over_columns(cell, zone)] for line in lead]
     bands = name_bands(found, header[first:last])
     has_periods = any(year_in(western(band.header)) for band in bands)
-    if sum(bool(figures_in(line)) for line in body) < 2 and not (has_periods and len(bands) > 1):
+    is_per_share = pattern("earnings_per_share", "named").search(text_of(body[0]))
+    may_be_one_row = (has_periods or is_per_share) and len(bands) > 1
+    if sum(bool(figures_in(line)) for line in body) < 2 and not may_be_one_row:
         return None
     beside = [
         [cell for cell in line if cell not in over]
@@ -112,7 +126,9 @@ def _table(
 
 
 def _is_over_columns(cell: Box, zone: float) -> bool:
-    inside = cell.centre > zone and cell.left > zone - 4 * cell.height
+    # "Years ended December 31, 2025" can reach far to the left of its column.
+    is_date = cell.right > zone + 4 * cell.height and _ENDS_IN_A_DATE.search(cell.text)
+    inside = bool(is_date) or (cell.centre > zone and cell.left > zone - 4 * cell.height)
     return inside and not pattern("unit_note").search(plain(cell.text))
 
 
