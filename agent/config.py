@@ -1,6 +1,8 @@
 """The settings. Arguments override a YAML file, which overrides variables and `.env`."""
 
 import importlib.util
+import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -11,8 +13,10 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    JsonValue,
     SecretStr,
     ValidationError,
+    ValidatorFunctionWrapHandler,
     field_serializer,
     field_validator,
     model_validator,
@@ -24,9 +28,10 @@ from tools.base.settings import explain, read_settings
 from tools.web.addresses import public_url
 
 _KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_key")
-_PRIVATE = {*_KEYS, "contact", "web_cache"}
+_PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
-_INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout"}
+_INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
+_HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 # Options of smolagents' `CodeAgent` that cannot be honoured: the values that are, and the reason.
 _SANDBOX = "each attempt runs its code in a confined Python of its own"
@@ -168,16 +173,22 @@ class AgentConfig(BaseSettings):
     """The longest reply, thinking included. Unset, a server uses its own default."""
     reasoning_effort: str | None = None
     """How hard a reasoning model thinks. Unset, the hosted default gets `medium`."""
+    extra_body: Annotated[dict[str, JsonValue], NoDecode] = {}
+    """Fields that are added to each model request. A null removes one that is sent by default."""
+    extra_headers: Annotated[dict[str, SecretStr], NoDecode] = {}
+    """Headers that are added to each model request. They are secret, and never stored in a run."""
     input_price: float | None = Field(default=None, ge=0)
     """Dollars for a million input tokens. Unset, the price that the provider lists."""
     output_price: float | None = Field(default=None, ge=0)
     """Dollars for a million output tokens. Unset, the price that the provider lists."""
     cached_price: float | None = Field(default=None, ge=0)
     """Dollars for a million input tokens from the provider's cache. Unset, the listed price."""
-    request_timeout: float = Field(default=300, gt=0)
+    request_timeout: float = Field(default=1800, gt=0)
     """Seconds that one request to a server may take from start to end."""
+    silence_timeout: float = Field(default=60, gt=0)
+    """Seconds that a reply may stop arriving once it has begun."""
     retry_deadline: float = Field(default=600, ge=0)
-    """Seconds after which a failing model call is no longer tried again."""
+    """Seconds for which a failing model call is tried again, from its first failure."""
     local_context: int = Field(default=8192, ge=256)
     """The embedded model's context, in tokens."""
     local_threads: int | None = Field(default=None, ge=1)
@@ -199,6 +210,34 @@ class AgentConfig(BaseSettings):
             return entries
         entries = [{"url": each} if "://" in str(each)[:8] else each for each in entries]
         return [McpServer(**each) if isinstance(each, dict) else each for each in entries]
+
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _as_mapping(cls, mapping: Any) -> Any:
+        """A variable holds it as JSON."""
+        try:
+            return json.loads(mapping) if isinstance(mapping, str) else mapping or {}
+        except ValueError:
+            raise ValueError('must be a mapping, such as {"name": "value"}') from None
+
+    @field_validator("extra_body")
+    @classmethod
+    def _leaves_the_prompt_alone(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if taken := fields.keys() & {"model", "messages"}:
+            raise ValueError(f"cannot set {' or '.join(sorted(taken))}")
+        return fields
+
+    @field_validator("extra_headers", mode="wrap")
+    @classmethod
+    def _are_headers(
+        cls, headers: Any, parse: ValidatorFunctionWrapHandler
+    ) -> dict[str, SecretStr]:
+        headers = cls._as_mapping(headers)
+        # Before parsing, whose errors would show a name that holds a key by mistake.
+        if isinstance(headers, dict) and not all(map(_HEADER_NAME.fullmatch, map(str, headers))):
+            raise ValueError("a header's name holds only letters, digits and hyphens")
+        values = {name: cls._fits_a_header(value) for name, value in parse(headers).items()}
+        return {name: value for name, value in values.items() if value}
 
     @field_validator(*_KEYS)
     @classmethod

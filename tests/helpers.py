@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import subprocess
 import sys
 import threading
@@ -59,6 +60,24 @@ class Http:
     drop: bool = False
 
 
+@dataclass
+class Stream:
+    """Server-sent events. A dict is a chunk, a string is sent as it is, and a number is a pause."""
+
+    events: object
+
+
+def chunk(content=None, finish_reason=None, **delta):
+    return {"choices": [{"delta": {"content": content, **delta}, "finish_reason": finish_reason}]}
+
+
+def streamed(content, finish_reason="stop", usage=None):
+    text = content or ""
+    halves = map(chunk, (text[: len(text) // 2], text[len(text) // 2 :]))
+    counts = {"choices": [], "usage": usage or completion("")["usage"]}
+    return Stream([*halves, chunk(None, finish_reason), counts, "data: [DONE]\n\n"])
+
+
 def completion(content):
     message = {"role": "assistant", "content": content}
     usage = {"prompt_tokens": 10, "completion_tokens": 2}
@@ -70,12 +89,12 @@ def refusal(status, message, **headers):
 
 
 class Provider(ThreadingHTTPServer):
-    """An OpenAI-shaped server on loopback, scripted like `Scripted`."""
+    """An OpenAI-shaped server on loopback, scripted like `Scripted`. It streams when asked to."""
 
     daemon_threads = True
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.flags = ["--model", "test", "--base-url", self.url]
         self.replies = [final("6 * 7")]
@@ -83,6 +102,8 @@ class Provider(ThreadingHTTPServer):
         self.headers = []
         self.paths = []
         self.listing = None
+        self.pages = {}  # The JSON of other GET routes, by path.
+        self.hung_up = threading.Event()  # A client closed a request that was in a pause.
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -108,7 +129,27 @@ class _Handler(BaseHTTPRequestHandler):
         server.paths.append(self.path)
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         reply = reply(request) if callable(reply) else reply
-        self.respond(reply if isinstance(reply, Http) else Http(body=completion(reply)))
+        if not isinstance(reply, Http | Stream):
+            wants_stream = isinstance(request, dict) and request.get("stream")
+            can_stream = wants_stream and isinstance(reply, str | None)
+            reply = streamed(reply) if can_stream else Http(body=completion(reply))
+        (self.stream if isinstance(reply, Stream) else self.respond)(reply)
+
+    def stream(self, reply):
+        has_begun = False
+        for event in reply.events:
+            if isinstance(event, int | float):
+                if select.select([self.connection], [], [], event)[0]:
+                    self.server.hung_up.set()
+                    return
+                continue
+            if not has_begun:
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream; charset=utf-8")
+                self.end_headers()
+                has_begun = True
+            text = event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n"
+            self.wfile.write(text.encode())
 
     def do_HEAD(self):
         """As the Hub, it serves no file."""
@@ -116,6 +157,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         """It lists its models. As the Hub, it says that every model transcribes speech."""
+        if self.path in self.server.pages:
+            self.respond(Http(body=self.server.pages[self.path]))
+            return
         if "/v1/models" in self.path:
             self.respond(Http(body=self.server.listing) if self.server.listing else Http(404))
             return

@@ -1,67 +1,82 @@
 """A smolagents model for anything that speaks OpenAI's chat format."""
 
-import json
 import logging
-import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, TypeVar
 
-from smolagents import ChatMessage, MessageRole, Model, TokenUsage
-from smolagents.models import get_clean_message_list, tool_role_conversions
+from PIL.Image import Image
+from smolagents import ChatMessage, Model
 
 from agent.config import AgentConfig
-from agent.errors import AccountError, ModelError, ModelUnavailableError, TooLongError
+from agent.errors import AccountError, ModelError, ModelUnavailableError, OutageError, TooLongError
+from agent.models.completion import Completion
 from agent.models.info import ModelInfo
-from agent.models.retry import OnWait, RequestError, is_too_long, with_retries
-from tools.files.read import BLIND
+from agent.models.messages import Json
+from agent.models.pictures import data_url
+from agent.models.refusals import RequestError
+from agent.models.request import Adjustments, Request
+from agent.models.retry import OnWait, with_retries
+from tools.base.waiting import retry_after
 
 logger = logging.getLogger(__name__)
 
-Json = dict[str, Any]
 T = TypeVar("T")
 
-_OPTIONAL_FIELDS = ("stop", "temperature", "reasoning_effort", "max_tokens")
-_CANNOT_SEE = re.compile(r"(?i)(?:not|n.t) support.*(?:image|vision)|must be a string")
+_SETTINGS = {"temperature", "reasoning_effort", "max_tokens"}
+_SPENT_SECONDS = 900  # A rate limit that lasts this long is a used-up allowance.
+_CHECK_ADDRESS = "Check --model and --base-url."
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
-    """Retries, errors and replies are the same on every route. A subclass only sends."""
+    """Requests, retries and errors are the same on every route. A subclass only sends."""
 
     model_id: str
     route = ""
     """Where the model runs, for people to read."""
     key_advice = "Set GAIA_AGENT_API_KEY to a valid key."
     credit_advice = "Add credit with the provider, or use --model local."
-    bad_key_statuses: tuple[int, ...] = (401,)
+    marks_cache = False
+    """Whether the provider caches a prompt only when it is asked to."""
 
     def __init__(self, model_id: str, config: AgentConfig) -> None:
         super().__init__(model_id=model_id)
         self.config = config
-        self.timeout: float | None = config.request_timeout
-        self.defaults: Json = config.model_dump(include=set(_OPTIONAL_FIELDS), exclude_none=True)
-        self.secrets = [key.get_secret_value() for key in (config.api_key, config.hf_token) if key]
-        self._sees = config.vision is not False
-        self._refused_fields: set[str] = set()
+        self.adjustments = Adjustments(cannot_see=config.vision is False)
+        extra = dict(config.extra_body)
+        if "max_completion_tokens" in extra:
+            self.adjustments = replace(self.adjustments, cap_name="max_completion_tokens")
+            extra["max_tokens"] = extra.pop("max_completion_tokens")
+        self.defaults: Json = config.model_dump(include=_SETTINGS, exclude_none=True) | extra
+        keys = [config.api_key, config.hf_token, *config.extra_headers.values()]
+        self.secrets = [key.get_secret_value() for key in keys if key]
+        self._set_by_user = set(self.defaults)
+        self._reported: set[str] = set()
+        self._has_answered = False
 
     def __str__(self) -> str:
         return f"{self.model_id} ({self.route})"
 
     @property
     def info(self) -> ModelInfo:
-        return replace(self.listing, sees=self._sees)
+        return replace(self.listing, sees=not self.adjustments.cannot_see)
 
-    @cached_property
+    @property
     def listing(self) -> ModelInfo:
         """The model's context and prices, as far as its provider lists them."""
         return ModelInfo()
 
     @abstractmethod
-    def send(self, request: Json, cancel: threading.Event) -> Any:
-        """Make one request and return the reply's JSON, or raise `RequestError`."""
+    def send(self, request: Json, cancel: threading.Event) -> Completion:
+        """Make one request, or raise `RequestError`. Stop promptly when `cancel` is set."""
+
+    def prepare(self, cancel: threading.Event) -> None:
+        """Find out what must be known about the model before a request is built."""
+
+    def encode_picture(self, picture: Image, most_bytes: int) -> str:
+        return data_url(picture, most_bytes)
 
     def generate(
         self,
@@ -73,11 +88,31 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         on_wait: OnWait | None = None,
         **options: Any,
     ) -> ChatMessage:
-        options |= {"stop": stop_sequences, "response_format": response_format}
-        request = {"model": self.model_id, "messages": _as_json(messages), **self.defaults}
-        request |= {name: value for name, value in options.items() if value is not None}
         cancel = cancel or threading.Event()
-        return self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
+        options |= {"stop": stop_sequences, "response_format": response_format}
+        fields = {"model": self.model_id, **self.defaults}
+        fields |= {name: value for name, value in options.items() if value is not None}
+        self.prepare(cancel)
+        before = self.adjustments
+        request = Request(
+            messages,
+            {name: value for name, value in fields.items() if value is not None},
+            before,
+            self.encode_picture,
+            extra=tuple(self.config.extra_body),
+            mark_cache=self.marks_cache,
+            needs_pictures=bool(self.config.vision),
+        )
+        completion = self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
+        # Only a change that led to a reply is kept: the refusal may have been about something else.
+        if request.adjustments != before:
+            self.adjustments = request.adjustments
+            if request.adjustments.cannot_see and not before.cannot_see:
+                logger.warning("%s takes no pictures, so it gets only their text.", self)
+        overridden = {name for name in fields if fields[name] != self.defaults.get(name)}
+        dropped = request.dropped() & (self._set_by_user - overridden | {"pictures"})
+        self._report(dropped)
+        return completion.message(tuple(sorted(dropped)))
 
     def retrying(
         self, request: Callable[[], T], cancel: threading.Event, on_wait: OnWait | None = None
@@ -88,115 +123,94 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             try:
                 return request()
             except RequestError as error:
-                for secret in self.secrets:
-                    error.detail = error.detail.replace(secret, "***")
-                error.detail = " ".join(error.detail.split())[:300]
+                error.detail = self._printable(error.detail)
                 raise
 
-        deadline = self.config.retry_deadline
         try:
-            return with_retries(
+            result = with_retries(
                 without_secrets,
-                timeout=self.timeout,
-                deadline=deadline,
+                deadline=self.config.retry_deadline,
+                has_answered=self._has_answered,
                 cancel=cancel,
                 on_wait=on_wait,
             )
         except RequestError as error:
-            raise self._explain(error) from None
+            failure = self._explain(error)
+        else:
+            self._has_answered = True
+            return result
+        raise failure
 
-    def _complete(self, request: Json, cancel: threading.Event) -> ChatMessage:
-        """One try. If the server refuses something optional, it is made again without that."""
-        sent = {name: value for name, value in request.items() if name not in self._refused_fields}
-        sent = sent if self._sees else _without_pictures(sent)
-        try:
-            return _as_message(self.send(sent, cancel))
-        except RequestError as error:
-            if not _blames_request(error):
-                raise
-            named = {name for name in _OPTIONAL_FIELDS if re.search(rf"\b{name}\b", error.detail)}
-            if refused := named & sent.keys():
-                logger.info("%s refuses %s, which is left out from now on.", self, refused)
-                self._refused_fields |= refused
-                return self._complete(request, cancel)
-            if self.config.vision or sent == _without_pictures(sent):
-                raise
-            reply = self._complete(_without_pictures(request), cancel)
-            # Any other refusal may be about these pictures alone, or about something else.
-            self._sees = self._sees and not _CANNOT_SEE.search(error.detail)
-            return reply
+    def _complete(self, request: Request, cancel: threading.Event) -> Completion:
+        """One try. A refused request is changed and sent again, if that may help."""
+        while True:
+            try:
+                return self.send(request.body(), cancel)
+            except RequestError as error:
+                if error.meaning == "unwanted_tool_call":  # If it is empty, the caller asks again.
+                    tag = "<tool_call>" if error.written.lstrip().startswith("{") else ""
+                    return Completion.of_text(tag + error.written)
+                if not request.adjust(error):
+                    raise
+                logger.info("Changing the request to %s: %s", self, self._printable(str(error)))
+
+    def _report(self, dropped: set[str]) -> None:
+        for name in sorted(dropped - self._reported):
+            self._reported.add(name)
+            if name == "max_tokens" and (limit := self.adjustments.most_tokens):
+                logger.warning(
+                    "%s allows replies of %d tokens, so max_tokens is lowered.", self, limit
+                )
+            elif name == "pictures":
+                logger.warning("%s refused some pictures, and got only their text.", self)
+            else:
+                logger.warning("%s refuses the setting %s, so it is left out.", self, name)
+
+    def _printable(self, text: str) -> str:
+        """On one short line, and with no secret in it: a server may repeat what it was sent."""
+        words = {word for secret in self.secrets for word in secret.split() if len(word) >= 8}
+        for secret in sorted({*self.secrets, *words}, key=len, reverse=True):
+            if len(secret) > 2:  # Hiding a header such as "1" would only garble the text.
+                text = text.replace(secret, "***")
+        return " ".join(text.split())[:400]
 
     def _explain(self, error: RequestError) -> ModelError:
-        if error.status in self.bad_key_statuses:
-            return AccountError(f"The key for {self} was refused: {error}", self.key_advice)
-        if error.no_credit:
-            return AccountError(f"No credit for {self}: {error}", self.credit_advice)
-        if error.unreachable:
-            return ModelUnavailableError(
-                f"Cannot reach {self}: {error}", "Check the address, the server and the network."
-            )
-        if is_too_long(error.status, error.detail):
-            return TooLongError(self, str(error))
-        advice = "Check --model and --base-url." if error.status == 404 else ""
-        return ModelError(f"{self} failed: {error}", advice)
+        meaning = "no_credit" if error.status == 402 else error.meaning
+        if meaning == "temporary" and error.status == 429:
+            is_spent = retry_after(error.retry_after) >= _SPENT_SECONDS
+            meaning = "daily_limit" if is_spent else meaning
+        failed = f"{self} failed: {error}"
+        match meaning:
+            case "bad_key":
+                return AccountError(f"The key for {self} was refused: {error}", self.key_advice)
+            case "no_credit":
+                return AccountError(f"No credit for {self}: {error}", self.credit_advice)
+            case "daily_limit":
+                problem = f"The account has reached its limit for {self}: {error}"
+                return AccountError(
+                    problem, f"{_wait_advice(error)}, or raise the account's limit."
+                )
+            case "no_access":
+                problem = f"The account cannot use {self}: {error}"
+                return AccountError(
+                    problem, "Check the account's settings, or choose another model."
+                )
+            case "unreachable":
+                advice = "Check the address, the server and the network."
+                return ModelUnavailableError(f"Cannot reach {self}: {error}", advice)
+            case "not_a_model":
+                return ModelUnavailableError(failed, _CHECK_ADDRESS)
+            case "temporary":
+                return OutageError(failed, "Try again later, or raise retry_deadline.")
+            case "too_slow":
+                return OutageError(failed, "Raise request_timeout, or lower reasoning_effort.")
+            case "too_long" | "too_many_bytes":
+                return TooLongError(self, str(error))
+        return ModelError(failed, _CHECK_ADDRESS if meaning == "no_such_model" else "")
 
 
-def error_detail(body: Any) -> str:
-    """The message in an error's JSON, wherever this server puts it."""
-    if isinstance(body, list) and body:
-        return error_detail(body[0])
-    if not isinstance(body, dict):
-        return str(body)
-    inner = next((body[key] for key in ("error", "message", "detail") if body.get(key)), None)
-    labels = {body[key] for key in ("type", "code", "param") if isinstance(body.get(key), str)}
-    detail = str(body) if inner is None else error_detail(inner)
-    return f"{detail} [{', '.join(sorted(labels))}]" if labels else detail
-
-
-def _as_json(messages: list[ChatMessage]) -> list[Json]:
-    """Text goes as a plain string, since some servers take a list of parts only with images."""
-    cleaned = get_clean_message_list(
-        messages, tool_role_conversions, convert_images_to_image_urls=True
-    )
-    for entry in cleaned:
-        entry["role"] = MessageRole(entry["role"]).value
-        parts = entry["content"]
-        if isinstance(parts, list) and all(part["type"] == "text" for part in parts):
-            entry["content"] = "\n".join(part["text"] for part in parts)
-    return list(cleaned)
-
-
-def _blames_request(error: RequestError) -> bool:
-    if is_too_long(error.status, error.detail):
-        return False
-    # llama.cpp answers a picture with 500, and OpenRouter with 404.
-    about_pictures = re.search("(?i)image|vision|multimodal", error.detail)
-    return error.status in (400, 415, 422) or (error.status in (404, 500) and bool(about_pictures))
-
-
-def _without_pictures(request: Json) -> Json:
-    def as_text(content: Any) -> Any:
-        if not isinstance(content, list):
-            return content
-        return "\n".join([*(part["text"] for part in content if "text" in part), f"({BLIND})"])
-
-    messages = [entry | {"content": as_text(entry["content"])} for entry in request["messages"]]
-    return request | {"messages": messages}
-
-
-def _as_message(body: Any) -> ChatMessage:
-    match body:
-        case {"choices": [{"message": dict(reply)}, *_]}:
-            usage = body.get("usage") or {}
-            tokens = TokenUsage(
-                usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
-            )
-            content = reply.get("content")
-            if not content and (calls := reply.get("tool_calls")):  # It was offered no tools.
-                content = f"<tool_call>{json.dumps(calls[0].get('function'))}"
-            return ChatMessage(MessageRole.ASSISTANT, content, token_usage=tokens)
-        case {"error": {"code": int(status)}} if 400 <= status < 600:
-            raise RequestError(status, error_detail(body))
-        case {"error": error} if error:
-            raise RequestError(200, error_detail(body))
-    raise RequestError(200, "the reply held no choices")
+def _wait_advice(error: RequestError) -> str:
+    minutes = retry_after(error.retry_after) / 60
+    if minutes < 2:
+        return "Wait until the limit resets"
+    return f"Wait {minutes:.0f} minutes" if minutes < 120 else f"Wait {minutes / 60:.0f} hours"

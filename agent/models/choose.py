@@ -45,7 +45,7 @@ def embedded_source(config: AgentConfig) -> str | None:
 def hosted_default(config: AgentConfig) -> HubModel | None:
     """The hosted default, if the token can pay for it. Only a request can tell."""
     try:
-        impatient = config.model_copy(update={"retry_deadline": 10, "request_timeout": 30})
+        impatient = config.model_copy(update={"retry_deadline": 3, "request_timeout": 30})
         HubModel(HOSTED_DEFAULT, impatient).generate([message("user", "Hi")], max_tokens=1)
     except ModelUnavailableError as error:
         logger.warning("%s\nUsing the embedded model instead.", error.problem)

@@ -1,15 +1,21 @@
 """Speech to text on a server: the one at `base_url`, or Inference Providers."""
 
 import base64
-import tempfile
 import threading
 from functools import partial
-from pathlib import Path
 from typing import Any
 
+import httpx2
+from huggingface_hub import InferenceClient
+from huggingface_hub.errors import HfHubHTTPError
+
 from agent.config import AgentConfig
-from agent.models.remote import HubModel, ServerModel
-from agent.models.retry import RequestError
+from agent.errors import check_cancelled
+from agent.models.exchange import connection_failure
+from agent.models.refusals import RequestError
+from agent.models.remote import HubModel, ServerModel, hub_token
+from tools.base.temporary import TemporaryFolder
+from tools.base.waiting import within
 
 CHUNK_SECONDS = 600  # 19 MB as WAV, and servers take 25.
 
@@ -21,34 +27,48 @@ def transcribe_hosted(
     sound = base64.b64decode(wav)
     if config.base_url:
         server = ServerModel(config.speech_model, config.base_url, config)
-        reply = server.retrying(partial(_on_server, server, sound), cancel)
+        reply = server.retrying(partial(_on_server, server, sound, cancel), cancel)
     else:
         hub = HubModel(config.speech_model, config)
-        reply = hub.retrying(partial(_on_hub, hub, sound), cancel)
+        reply = hub.retrying(partial(_on_hub, hub, sound, cancel), cancel)
     lines = [(each["start"], each["text"]) for each in reply.get("segments") or []]
     lines += [(each["timestamp"][0], each["text"]) for each in reply.get("chunks") or []]
     return lines or [(0, reply["text"])]
 
 
-def _on_server(server: ServerModel, sound: bytes, times: bool = True) -> dict[str, Any]:
+def _on_server(
+    server: ServerModel, sound: bytes, cancel: threading.Event, times: bool = True
+) -> dict[str, Any]:
     fields = {"model": server.model_id} | ({"response_format": "verbose_json"} if times else {})
     try:
         files = {"file": ("speech.wav", sound, "audio/wav")}
-        reply = server.post("audio/transcriptions", data=fields, files=files)
+        reply = server.post("audio/transcriptions", cancel, data=fields, files=files)
     except RequestError as error:
-        if times and error.status in (400, 422):  # Some models give only the text.
-            return _on_server(server, sound, times=False)
+        if times and error.meaning == "refused_field":  # Some models give only the text.
+            return _on_server(server, sound, cancel, times=False)
         raise
     if not isinstance(reply, dict) or "text" not in reply:
         raise RequestError(200, "the reply held no text")
     return reply
 
 
-def _on_hub(hub: HubModel, sound: bytes) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as folder, hub.calling() as client:
-        path = Path(folder, "speech.wav")  # The client takes the content type from the name.
+def _on_hub(hub: HubModel, sound: bytes, cancel: threading.Event) -> dict[str, Any]:
+    """Through huggingface_hub's client, since the router's `/v1` has no route for speech."""
+    timeout = hub.config.request_timeout
+    headers = {name: value.get_secret_value() for name, value in hub.config.extra_headers.items()}
+    client = InferenceClient(token=hub_token(hub.config), timeout=timeout, headers=headers)
+    with TemporaryFolder() as folder:
+        path = folder / "speech.wav"  # The client takes the content type from the name.
         path.write_bytes(sound)
-        options = {"return_timestamps": True}
-        return dict(
-            client.automatic_speech_recognition(path, model=hub.model_id, extra_body=options)
-        )
+        options = {"model": hub.model_id, "extra_body": {"return_timestamps": True}}
+        request = partial(client.automatic_speech_recognition, path, **options)
+        try:
+            return dict(within(timeout, request, partial(check_cancelled, cancel)))
+        except HfHubHTTPError as error:
+            reply = error.response
+            wait = reply.headers.get("Retry-After")
+            raise RequestError.of(reply.status_code, reply.text, wait) from None
+        except ValueError as error:  # No provider serves this model.
+            raise RequestError(None, str(error), meaning="refused_request") from None
+        except (httpx2.HTTPError, OSError) as error:
+            raise connection_failure(error) from None

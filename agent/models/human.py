@@ -5,15 +5,19 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from queue import Empty, Queue
 from typing import Any
 
 from agent.config import AgentConfig
 from agent.errors import ModelUnavailableError, check_cancelled
-from agent.models.chat import ChatModel, Json
+from agent.models.chat import ChatModel
+from agent.models.completion import Completion
 from agent.models.info import ModelInfo
+from agent.models.messages import Json
 from tools.base.temporary import TemporaryFolder
+from tools.base.waiting import holding
 
 HUMAN = "human"
 _HOW_TO_END = "Your reply ends with its block of code, or with a line that holds only a full stop"
@@ -59,19 +63,20 @@ class HumanModel(ChatModel):
 
     def __init__(self, config: AgentConfig) -> None:
         super().__init__(HUMAN, config)
-        self.timeout = None
-        self.listing = ModelInfo(input_price=0, output_price=0)
         self._shown: list[Json] = []
         self._folder: TemporaryFolder | None = None
         self._picture_numbers = count(1)
 
-    def send(self, request: Json, cancel: threading.Event) -> Any:
-        with _terminal:
-            check_cancelled(cancel)
+    @property
+    def listing(self) -> ModelInfo:
+        return ModelInfo(input_price=0, output_price=0)
+
+    def send(self, request: Json, cancel: threading.Event) -> Completion:
+        with holding(_terminal, partial(check_cancelled, cancel)):
             self._show(request["messages"])
             reply = _read_reply(cancel)
             self._shown = request["messages"]
-        return {"choices": [{"message": {"content": reply}, "finish_reason": "stop"}]}
+        return Completion.of_text(reply)
 
     def _show(self, messages: list[Json]) -> None:
         texts = [_text(entry["content"]) for entry in messages]

@@ -5,6 +5,12 @@ from typing import Any, Literal
 
 Tier = Literal["tiny", "small", "full"]
 
+# As vLLM, Groq, OpenRouter, Mistral, Anthropic and llama.cpp name it.
+_CONTEXT_NAMES = (
+    "max_model_len", "context_window", "context_length", "max_context_length",
+    "max_input_tokens", "n_ctx",
+)  # fmt: skip
+
 
 @dataclass(frozen=True)
 class ModelInfo:
@@ -51,11 +57,24 @@ def hub_listing(body: Any, provider: str) -> ModelInfo:
     )
 
 
-def server_listing(body: Any, model_id: str) -> ModelInfo:
-    """From a server's `/models`. vLLM, Groq and OpenRouter each have a name for the context."""
-    model = {entry["id"]: entry for entry in body["data"]}.get(model_id, {})
-    lengths = (model.get(name) for name in ("max_model_len", "context_window", "context_length"))
-    pricing = model.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
-    prices = [float(pricing.get(name, -1)) * 1e6 for name in ("prompt", "completion")]
-    input_price, output_price = (round(price, 6) if price >= 0 else None for price in prices)
-    return ModelInfo(None, next(filter(None, lengths), None), input_price, output_price)
+def server_entry(body: Any, model_id: str) -> dict[str, Any]:
+    """The model's entry in a server's `/models`, which is empty if it has none."""
+    entries = body if isinstance(body, list) else body["data"]
+    return {entry["id"]: entry for entry in entries}.get(model_id) or {}
+
+
+def server_listing(entry: dict[str, Any]) -> ModelInfo:
+    named = entry | (entry.get("meta") or {})
+    lengths = (int(named[name]) for name in _CONTEXT_NAMES if named.get(name))
+    pricing = entry.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
+    listed = (pricing.get(name) for name in ("prompt", "completion", "input_cache_read"))
+    prices = [-1 if price is None else float(price) * 1e6 for price in listed]
+    input_price, output_price, cached = (round(p, 6) if p >= 0 else None for p in prices)
+    context = next((length for length in lengths if length > 0), None)
+    return ModelInfo(None, context, input_price, output_price, cached)
+
+
+def listed_sight(entry: dict[str, Any]) -> bool | None:
+    """Whether a listing says that the model takes pictures. None if it does not say."""
+    kinds = (entry | (entry.get("architecture") or {})).get("input_modalities")
+    return "image" in kinds if kinds else None

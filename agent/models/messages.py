@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from smolagents import ChatMessage, MessageRole
 
+Json = dict[str, Any]
+
 
 def message(
     role: Literal["system", "user", "assistant"], text: str, images: Iterable[Any] | None = None

@@ -6,7 +6,8 @@ from smolagents import Model
 
 from agent.config import AgentConfig
 from agent.models.choose import choose_model
-from agent.models.messages import message, text_of
+from agent.models.info import info_of
+from agent.models.messages import details_of, message, text_of
 from agent.models.replies import drop_reasoning
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.defeat import admits_defeat
@@ -17,7 +18,8 @@ from agent.prompts import load_yaml, render
 
 logger = logging.getLogger(__name__)
 
-MAX_TOKENS = 200
+MAX_TOKENS = 4096  # Thinking counts against it.
+EMBEDDED_MAX_TOKENS = 200  # The embedded model does not think, and writes slowly.
 MAX_DRAFT = 4_000
 
 
@@ -59,5 +61,15 @@ def _ask(model: Model, question: str, draft: str) -> str:
     # Long reasoning ends in its conclusion.
     request = render(prompt["request"], question=question, draft=draft[-MAX_DRAFT:])
     messages = [message("system", prompt["system"]), message("user", request)]
-    reply = model.generate(messages, max_tokens=MAX_TOKENS, temperature=0)
+    reply = model.generate(messages, max_tokens=_max_tokens(model), temperature=0)
+    if details_of(reply).finish_reason == "length":
+        return ""  # Half of a list would pass for a whole one.
     return strip_answer(question, drop_reasoning(text_of(reply)))
+
+
+def _max_tokens(model: Model) -> int:
+    info = info_of(model)
+    if info.takes_grammar:
+        return EMBEDDED_MAX_TOKENS
+    # Some servers refuse a cap that does not fit in the context beside the prompt.
+    return min(MAX_TOKENS, info.context // 3) if info.context else MAX_TOKENS

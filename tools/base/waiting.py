@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
@@ -41,6 +42,18 @@ def pause(seconds: float, check: Callable[[], None]) -> None:
     while (left := until - time.monotonic()) > 0:
         check()
         time.sleep(min(left, _POLL_SECONDS))
+
+
+@contextmanager
+def holding(lock: "threading.Lock", check: Callable[[], None]) -> Iterator[None]:
+    """Like `with lock`, but `check` may raise to end the wait for it."""
+    check()
+    while not lock.acquire(timeout=_POLL_SECONDS):
+        check()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def retry_after(header: str | None) -> float:

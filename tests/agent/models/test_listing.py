@@ -41,3 +41,20 @@ def test_the_routers_listing(hub, suffix, expected):
 def test_a_servers_listing(provider, body, expected):
     provider.listing = body
     assert choose_model(AgentConfig(model="m", base_url=provider.url)).listing == expected
+
+
+def test_the_price_of_cached_input_and_a_bare_list(provider):
+    pricing = {"prompt": "0.000003", "completion": "0.000015", "input_cache_read": "0.0000003"}
+    provider.listing = [{"id": "m", "context_length": "200000", "pricing": pricing}]
+    listing = choose_model(AgentConfig(model="m", base_url=provider.url)).listing
+    assert listing == ModelInfo(None, 200_000, 3, 15, 0.3)
+
+
+@pytest.mark.parametrize(("kinds", "sees"), [(["text"], False), (["text", "image"], True)])
+def test_a_listing_says_whether_the_model_sees(hub, kinds, sees):
+    entry = {"id": "org/name", "providers": [], "architecture": {"input_modalities": kinds}}
+    hub.listing = {"data": entry}
+    assert choose_model(AgentConfig(model="org/name")).info.sees == sees
+    assert choose_model(AgentConfig(model="org/name", vision=True)).info.sees
+    hub.listing = {"data": [entry]}
+    assert choose_model(AgentConfig(model="org/name", base_url=hub.url)).info.sees == sees

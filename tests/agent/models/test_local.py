@@ -4,15 +4,19 @@ import json
 import os
 import signal
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import huggingface_hub
+import psutil
 import pytest
 
-from agent import AgentConfig, GaiaAgent, ModelError
-from agent.models import weights
+from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
+from agent.models import llama, weights
 from agent.models.choose import choose_model
 from agent.models.messages import message
-from tests.helpers import cli, refusal, start
+from tests.helpers import cli, completion, eventually, is_alive, refusal, start
 from tools import InputError
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -21,6 +25,12 @@ TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 def needs(repo):
     if not (os.environ.get("CI") or weights.converted_gguf(repo).exists()):
         pytest.skip(f"{repo} is not downloaded. Set CI=1 to download it.")
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    """On a busy machine, more threads are many times slower."""
+    monkeypatch.setenv("GAIA_AGENT_LOCAL_THREADS", "1")
 
 
 @pytest.fixture
@@ -70,7 +80,9 @@ def test_a_damaged_file_is_named(tmp_path):
     assert "could not load cut.gguf" in done.stderr
 
 
-def test_a_converted_model_speaks_and_says_when_a_prompt_cannot_fit(tmp_path, monkeypatch):
+def test_a_converted_model_speaks_and_says_when_a_prompt_cannot_fit(
+    tmp_path, monkeypatch, one_thread
+):
     needs(TINY)
     if os.environ.get("CI"):  # Convert afresh, even on a machine that has done so before.
         monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(tmp_path))
@@ -95,11 +107,68 @@ def test_a_real_model_answers_a_real_question(tmp_path):
     assert (done.returncode, done.stdout) == (0, "74\n"), done.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
-def test_ctrl_c_while_the_model_is_writing_exits_cleanly():
+LONG_PROMPT = "Count the words. " + "word " * 6000  # Minutes of work for one core.
+
+
+def llama_of(pid):
+    """The child that runs the model, once it is at work."""
+
+    def busy_children():
+        with suppress(psutil.Error):
+            children = psutil.Process(pid).children()
+            named = [child for child in children if "llama_child" in str(child.cmdline())]
+            return [child for child in named if child.cpu_times().user > 2]
+
+    eventually(busy_children, 300)
+    return busy_children()[0].pid
+
+
+def test_cancelling_stops_the_model_and_the_next_request_works(one_thread):
     needs(TINY)
-    with start("eval", "--model", f"local:{TINY}") as process:
-        next(line for line in process.stderr if line.startswith("[ 1/"))
-        process.send_signal(signal.SIGINT)
-        assert "The same command resumes" in process.communicate(timeout=60)[1]
-    assert process.returncode == 1
+    llama.stop_all()
+    model = choose_model(AgentConfig(model=f"local:{TINY}"))
+    writing, waiting = threading.Event(), threading.Event()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(model.generate, [message("user", LONG_PROMPT)], cancel=writing)
+        child = llama_of(os.getpid())
+        second = pool.submit(model.generate, [message("user", "Hi")], cancel=waiting)
+        waiting.set()
+        assert isinstance(second.exception(30), CancelledError)
+        assert is_alive(child)
+        writing.set()
+        assert isinstance(first.exception(30), CancelledError)
+    assert not is_alive(child)
+    assert model.generate([message("user", "Hi")], max_tokens=2).content
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_signal_while_the_model_is_at_work_leaves_no_child(one_thread, tmp_path, name):
+    needs(TINY)
+    task = {"task_id": "t", "Question": LONG_PROMPT[:12_000]}
+    (tmp_path / "t.jsonl").write_text(json.dumps(task), encoding="utf-8")
+    with start("eval", "t.jsonl", "--model", f"local:{TINY}") as process:
+        child = llama_of(process.pid)
+        process.send_signal(getattr(signal, name))
+        stderr = process.communicate(timeout=60)[1]
+    eventually(lambda: not is_alive(child))
+    if name == "SIGINT":
+        assert (process.returncode, "The same command resumes" in stderr) == (1, True)
+
+
+def test_the_request_to_the_embedded_model(fallback_only, monkeypatch):
+    """Its published scores hold only for these very requests."""
+    sent = []
+    monkeypatch.setattr(llama, "complete", lambda *call: sent.append(call[1]) or completion("Oslo"))
+    model = choose_model(AgentConfig(model=f"local:{weights.FALLBACK}"))
+    model.generate([message("user", "Hi")], ["x"], grammar="g")
+    final_format_pass("Which town?", "It is Oslo.", model=model)
+    common = {"model": model.model_id, "temperature": 0}
+    messages = [{"role": "user", "content": "Hi"}]
+    assert sent[0] == common | {
+        "messages": messages,
+        "max_tokens": 220,
+        "stop": ["x"],
+        "grammar": "g",
+    }
+    assert sent[1] == common | {"messages": sent[1]["messages"], "max_tokens": 200}

@@ -3,40 +3,20 @@
 import socket
 import threading
 import time
+from contextlib import ExitStack, closing
 from email.utils import formatdate
 
 import pytest
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, ModelUnavailableError
+from agent.errors import AccountError, OutageError
 from agent.models import retry
 from agent.models.choose import choose_model
 from agent.models.messages import message
-from tests.helpers import Http, completion, final, refusal
+from tests.helpers import Http, Provider, completion, final, refusal
 from tools import InputError
 
 HELLO = [message("user", "Hello")]
-
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    monkeypatch.setattr(retry, "FIRST_WAIT", 0.001)
-
-
-@pytest.fixture(params=["server", "hub"])
-def config(request, hub):
-    route = {"server": {"model": "test", "base_url": hub.url}, "hub": {"model": "org/name:groq"}}
-    return lambda **settings: AgentConfig(**route[request.param], **settings)
-
-
-class Waits(threading.Event):
-    """Records each pause instead of taking it."""
-
-    def __init__(self):
-        super().__init__()
-        self.seconds = []
-
-    def wait(self, timeout=None):
-        self.seconds.append(timeout)
 
 
 def test_a_plain_call(provider, config):
@@ -67,27 +47,56 @@ def test_a_passing_fault_is_retried(provider, config, fault):
     assert len(provider.requests) == 3
 
 
-def test_retries_end(provider, config):
-    provider.script(refusal(500, "Oops"))
-    with pytest.raises(ModelError, match="HTTP 500: Oops") as raised:
-        choose_model(config()).generate(HELLO)
-    assert type(raised.value) is ModelError
+def test_an_outage_of_a_minute_costs_nothing_and_each_wait_is_announced(provider, config, clock):
+    provider.script(lambda _: refusal(503, "Down") if sum(clock.waits) < 60 else "Hi")
+    told = []
+    model = choose_model(config())
+    reply = model.generate(HELLO, cancel=clock, on_wait=lambda *wait: told.append(wait))
+    assert reply.content == "Hi"
+    assert told == [("The model failed (HTTP 503: Down).", wait) for wait in clock.waits]
+    assert sum(clock.waits) < 90
+
+
+@pytest.mark.parametrize("status", [429, 500])
+def test_an_outage_ends_at_the_deadline(provider, config, clock, status):
+    provider.script(refusal(status, "Oops"))
+    with pytest.raises(OutageError, match=f"HTTP {status}: Oops"):
+        choose_model(config(retry_deadline=300)).generate(HELLO, cancel=clock)
+    assert sum(clock.waits) == pytest.approx(300)
+
+
+def test_a_server_that_restarts_is_waited_for(provider, clock):
+    model = choose_model(AgentConfig(model="m", base_url=provider.url))
+    model.generate(HELLO)
+    provider.close()
+    with ExitStack() as servers:
+
+        def restart_after_a_minute(reason, seconds):
+            if sum(clock.waits) > 60:
+                servers.enter_context(closing(Provider(provider.server_port))).script("Back")
+
+        assert model.generate(HELLO, cancel=clock, on_wait=restart_after_a_minute).content == "Back"
+
+
+def test_an_address_that_serves_a_web_page_pauses_soon(provider):
+    provider.script(Http(body="<html>Welcome</html>"))
+    with pytest.raises(ModelUnavailableError, match="Check --model and --base-url"):
+        choose_model(AgentConfig(model="m", base_url=provider.url)).generate(HELLO)
     assert len(provider.requests) == retry.MAX_TRIES
 
 
-def test_retry_after_is_honoured_as_seconds_and_as_a_date(provider, config):
+def test_retry_after_is_honoured_as_seconds_and_as_a_date(provider, config, clock):
     later = formatdate(time.time() + 300, usegmt=True)
     provider.script(
         refusal(429, "Wait", Retry_After=7), refusal(503, "Wait", Retry_After=later), "Hi"
     )
-    waits = Waits()
-    choose_model(config()).generate(HELLO, cancel=waits)
-    assert waits.seconds == [7, pytest.approx(300, abs=60)]
+    choose_model(config()).generate(HELLO, cancel=clock)
+    assert clock.waits == [7, pytest.approx(300, abs=60)]
 
 
 def test_a_wait_past_the_deadline_is_not_started(provider, config):
     provider.script(refusal(429, "Tomorrow", Retry_After=86400))
-    with pytest.raises(ModelError, match="86400 s"):
+    with pytest.raises(AccountError, match=r"(?s)86400 s.*Wait 24 hours"):
         choose_model(config()).generate(HELLO)
     assert len(provider.requests) == 1
 

@@ -142,7 +142,7 @@ def test_a_finished_draft_needs_no_call(question, draft):
 def test_the_call_is_short_and_sees_the_question_and_the_draft():
     model = Scripted('<think>Hm.</think>\nAnswer: "Orle\u0301ans"')
     assert final_format_pass("Which town?", "The town is Orléans", model=model) == "Orléans"
-    assert model.options == [{"max_tokens": 200, "temperature": 0}]
+    assert model.options == [{"max_tokens": 4096, "temperature": 0}]
     assert "Which town?" in model.calls[0][-1]
     assert "The town is Orléans" in model.calls[0][-1]
 

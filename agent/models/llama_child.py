@@ -1,0 +1,61 @@
+"""The child process that runs the embedded model. It reads and writes one JSON object a line.
+
+The first line holds the arguments of `start`, and each later line is a chat request. It runs as a
+script and imports nothing of the project, so that it starts quickly.
+"""
+
+import json
+import os
+import secrets
+import sys
+import threading
+from queue import Queue
+from typing import Any
+
+
+def start(path: str, projector: str, context: int, threads: int) -> Any:
+    import xllamacpp as llama
+
+    params = llama.CommonParams()
+    params.model.path = path
+    params.mmproj.path = projector
+    params.n_ctx = context
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.cache_ram_mib = 2048  # Keeps the agent's prompt while the format pass uses the slot.
+    params.enable_reasoning = 0
+    params.verbosity = -1
+    params.ui = False
+    params.api_keys = [secrets.token_urlsafe()]  # It also listens on a loopback port.
+    if all(device["type"].name.endswith("CPU") for device in llama.get_device_info()):
+        # On a CPU, flash attention halves the writing speed.
+        params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    return llama.Server(params)
+
+
+def listen(lines: "Queue[str]") -> None:
+    """End with the parent, even in the middle of a reply."""
+    for line in sys.stdin:
+        lines.put(line)
+    os._exit(0)
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # What llama.cpp prints must not mix with the replies.
+    lines: Queue[str] = Queue()
+    threading.Thread(target=listen, args=(lines,), daemon=True).start()
+    server = None
+    while True:
+        message = json.loads(lines.get())
+        try:
+            if server is None:
+                server, reply = start(**message), {}
+            else:
+                reply = server.handle_chat_completions(message)
+        except Exception as error:
+            reply = {"error": {"code": 400, "message": str(error)}}
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main()
