@@ -12,6 +12,7 @@ import jinja2
 
 from eval.report import wording
 from eval.report.causes import CAUSES, cause_of
+from eval.report.settings import change_for_sharing, model_name, settings_in_words
 from eval.report.stages import STAGES, effects, stage_texts, verdicts
 from eval.report.summary import summarise, usage
 from eval.result import Result
@@ -35,12 +36,17 @@ def render_page(run: Run, *, shareable: bool = False) -> bytes:
         tried = attempts.get(row.task.task_id, [])
         spent = usage(Run(run.folder, run.info, [row.task], tried))
         tasks.append(_figures(row, spent) | ({} if shareable else _content(row, tried, run)))
+    summary = summarise(run)
+    if shareable:
+        summary["model"] = model_name(summary["model"])
+        summary["changes"] = list(map(change_for_sharing, summary["changes"]))
     script = _read("page.js")
     templates = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = templates.from_string(_read("page.html")).render(
         name=run.folder.resolve().name,
         info=run.info,
-        summary=summarise(run),
+        summary=summary,
+        settings=settings_in_words(run.info, shareable=shareable),
         tasks=tasks,
         results=_RESULTS,
         counts=Counter(task["result"] for task in tasks),

@@ -1,0 +1,96 @@
+"""A run's settings in words, and the part of them that may be shared."""
+
+import re
+from functools import cache
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import urlsplit
+
+import yaml
+
+Info = dict[str, Any]
+_BESIDE_THE_FINGERPRINT = ("model", "provider", "sandbox", "prices", "version", "code", "packages")
+_MODELS = ("model", "vision_model", "speech_model", "format_model", "judge_model")
+
+
+def settings_in_words(info: Info, *, shareable: bool = False) -> list[tuple[str, str]]:
+    """The title and the value of each setting that has a value."""
+    values = {name: info.get(name) for name in _BESIDE_THE_FINGERPRINT}
+    values |= info.get("fingerprint") or {}
+    if prompt := values.get("prompt"):  # The fingerprint holds only a digest of its text.
+        file = (info.get("config") or {}).get("prompt") or "default"
+        values["prompt"] = f"{PureWindowsPath(file).name} ({prompt})"
+    if shareable:
+        values |= {name: model_name(values.get(name)) for name in _MODELS}
+    names = _titles()["shareable"] | ({} if shareable else _titles()["private"] | values)
+    return [
+        (title(name), _WORDINGS.get(name, in_words)(values[name]))
+        for name in names
+        if values.get(name) not in (None, "", [], {})
+    ]
+
+
+def title(name: str) -> str:
+    known = _titles()["shareable"] | _titles()["private"]
+    return known.get(name) or name.replace("_", " ").capitalize()
+
+
+def in_words(value: Any) -> str:
+    match value:
+        case bool():
+            return "on" if value else "off"
+        case int() | float():
+            return f"{value:,.10g}"
+        case list():
+            return ", ".join(map(in_words, value))
+        case dict():
+            return ", ".join(
+                f"{name} ({in_words(each)})" if isinstance(each, dict | list)
+                else f"{name} {in_words(each)}"
+                for name, each in value.items()
+            )  # fmt: skip
+    return "unset" if value is None else str(value)
+
+
+def model_name(model: str | None) -> str | None:
+    """Without the folders of a model on the user's disk, or the address of one on a server."""
+    if not model or re.fullmatch(r"(local:)?[\w@][\w.@-]*(/[\w.:@-]+){0,3}(:[\w.-]+)?", model):
+        return model
+    return "a private endpoint" if "://" in model else PureWindowsPath(model).name
+
+
+def change_for_sharing(noted: Info) -> Info:
+    """An entry of `changes` in run.json, without the values that it quotes."""
+    name, quotes_values, _ = str(noted["change"]).partition(" was ")
+    return noted | {"change": f"the setting {name}"} if quotes_values else noted
+
+
+def _tools(entries: list[Any]) -> str:
+    """A server's arguments and the path of its address can hold keys, so no page shows them."""
+    return ", ".join(
+        f"MCP server {each.get('command') or urlsplit(each.get('url') or '').hostname}"
+        if isinstance(each, dict)
+        else str(each)
+        for each in entries
+    )
+
+
+def _prices(prices: dict[str, float]) -> str:
+    return ", ".join(f"${price:g} {name}" for name, price in prices.items())
+
+
+def _commit(code: Info) -> str:
+    return f"{code.get('commit')}{', with uncommitted changes' * bool(code.get('modified'))}"
+
+
+_WORDINGS: dict[str, Any] = {
+    "tools": _tools,
+    "prices": _prices,
+    "code": _commit,
+    "task_set": lambda name: name.removeprefix("local:"),
+}
+
+
+@cache
+def _titles() -> dict[str, dict[str, str]]:
+    return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes()))
