@@ -59,6 +59,9 @@ class Answer:
     task_id: str | None = None
     cached_tokens: int = 0
     """How many of the input tokens came from the provider's cache."""
+    format_input_tokens: int = 0
+    format_output_tokens: int = 0
+    """How many of the input and output tokens were those of a separate `format_model`."""
 
     def __str__(self) -> str:
         return self.final

@@ -27,10 +27,17 @@ from tools.base.errors import InputError
 from tools.base.settings import explain, read_settings
 from tools.web.addresses import public_url
 
-_KEYS = ("api_key", "hf_token", "serper_api_key", "tavily_api_key", "brave_api_key")
+_SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
+_KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS)
+_ADDRESSES = ("base_url", "format_base_url", "judge_base_url", "searxng_url")
 _PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
 _INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
+_INCIDENTAL |= {"agent_python", "format_input_price", "format_output_price", "scorer"}
+_INCIDENTAL |= {"judge_model", "judge_base_url", "judge_input_price", "judge_output_price"}
+# These were chosen for `model`, so the format model and the judge get their defaults.
+_OF_ONE_MODEL = {"context_tokens", "temperature", "max_tokens", "reasoning_effort", "cached_price"}
+_OF_ONE_MODEL |= {"extra_body", "vision"}
 _HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 # Options of smolagents' `CodeAgent` that cannot be honoured: the values that are, and the reason.
@@ -121,6 +128,34 @@ class AgentConfig(BaseSettings):
     speech_model: str = "local"
     """`local` or `local:REPO_OR_FOLDER` for faster-whisper, or a hosted model's name."""
 
+    format_model: str | None = None
+    """A separate model for the format pass, named like `model`."""
+    format_base_url: str | None = None
+    """The address of its server. Unset, it is where `model` is, and uses the same key."""
+    format_api_key: SecretStr | None = None
+    """The key for its server."""
+    format_input_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million of its input tokens. Unset, the price that the provider lists."""
+    format_output_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
+
+    agent: str | None = None
+    """Another agent for `eval`, `course run` and the page: `FILE.py:NAME` or `module:NAME`."""
+    agent_python: str | None = None
+    """The Python, or the virtual environment, that runs `agent`. Unset, this one."""
+    scorer: str | None = None
+    """Your own function that scores a run of `eval`: `FILE.py:NAME` or `module:NAME`."""
+    judge_model: str | None = None
+    """A model that scores a run of `eval`, named like `model`."""
+    judge_base_url: str | None = None
+    """The address of its server. Unset, it is where `model` is, and uses the same key."""
+    judge_api_key: SecretStr | None = None
+    """The key for its server."""
+    judge_input_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million of its input tokens. Unset, the price that the provider lists."""
+    judge_output_price: float | None = Field(default=None, ge=0)
+    """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
+
     prompt: str | None = None
     """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
     max_steps: int | None = Field(default=None, ge=1)
@@ -144,6 +179,8 @@ class AgentConfig(BaseSettings):
 
     tools: Annotated[list[str | McpServer], NoDecode] = []
     """Extra tools: `module:function`, `file.py:function` or an MCP server."""
+    disabled_tools: Annotated[list[str], NoDecode] = []
+    """The names of built-in tools to leave out."""
     leak_guard: bool | None = None
     """Keep pages that hold a benchmark's answers from the model. Unset, on in scored runs."""
     allow_private_hosts: bool = False
@@ -194,17 +231,31 @@ class AgentConfig(BaseSettings):
     local_threads: int | None = Field(default=None, ge=1)
     """The embedded model's threads. Unset, one for each physical core."""
 
-    @field_validator("base_url", "searxng_url")
+    @field_validator(*_ADDRESSES)
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("must start with http:// or https:// and name a host")
         return url
 
+    @model_validator(mode="after")
+    def _addresses_have_models(self) -> Self:
+        for role in ("format", "judge"):
+            if getattr(self, f"{role}_base_url") and not getattr(self, f"{role}_model"):
+                raise ValueError(f"{role}_base_url needs {role}_model, a name on that server")
+        return self
+
+    @field_validator("disabled_tools", mode="before")
+    @classmethod
+    def _as_names(cls, names: Any) -> Any:
+        names = re.findall(r"\w+", names) if isinstance(names, str) else names or []
+        return sorted(set(map(str, names))) if isinstance(names, list | tuple | set) else names
+
     @field_validator("tools", mode="before")
     @classmethod
     def _as_list(cls, tools: Any) -> Any:
-        """A variable holds them with commas between. An address is an MCP server's."""
+        """A variable holds them as JSON, or with commas between. An address is an MCP server's."""
+        tools = json.loads(tools) if isinstance(tools, str) and tools.startswith("[") else tools
         entries = tools.replace(",", " ").split() if isinstance(tools, str) else tools or []
         if not isinstance(entries, list | tuple):
             return entries
@@ -250,8 +301,22 @@ class AgentConfig(BaseSettings):
     def public(self) -> dict[str, Any]:
         """The settings in JSON's types, without anything that is secret or personal."""
         settings = self.model_dump(mode="json", exclude=_PRIVATE)
-        urls = {name: settings[name] for name in ("base_url", "searxng_url")}
+        urls = {name: settings[name] for name in _ADDRESSES}
         return settings | {name: url and public_url(url) for name, url in urls.items()}
+
+    def for_role(self, role: Literal["format", "judge"]) -> Self | None:
+        """The settings with the format model or the judge as `model`. None if it is not named."""
+        names = ("model", "base_url", "api_key", "input_price", "output_price")
+        own = {name: getattr(self, f"{role}_{name}") for name in names}
+        if not own["model"]:
+            return None
+        reset = set(_OF_ONE_MODEL)
+        if own["base_url"] or own["model"] == "local":
+            reset.add("extra_headers")  # One server's secrets must not go to another.
+        else:
+            own |= {"base_url": self.base_url, "api_key": own["api_key"] or self.api_key}
+        defaults = self.model_construct().model_dump(include=reset)
+        return self.model_copy(update=defaults | own)
 
     def search_services(self) -> dict[str, str]:
         """The key or the address of each search service that is set up."""

@@ -17,6 +17,8 @@ class AttemptError(GaiaError):
         self.input_tokens = 0
         self.output_tokens = 0
         self.cached_tokens = 0
+        self.format_input_tokens = 0
+        self.format_output_tokens = 0
 
 
 class ModelError(AttemptError):

@@ -18,13 +18,14 @@ from agent.errors import AttemptError, ModelError, ModelUnavailableError
 from agent.history import Sizes
 from agent.limits import DEFAULT_STEPS, Cancel, Limits
 from agent.loop import Loop, fresh_copy
-from agent.models.choose import choose_model
+from agent.models.choose import choose_format_model, choose_model
 from agent.models.info import info_of
 from agent.models.metered import MeteredModel
 from agent.models.retry import OnWait
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import load_prompt, render
+from agent.toolbox.builtin import enabled
 from agent.toolbox.current import BuiltinTool
 from agent.toolbox.extra import load_tools
 from agent.voting import Candidate, vote, winner
@@ -58,6 +59,7 @@ class GaiaAgent(Loop):
         tools = [*load_tools(config.tools, connections), *tools]
         weakref.finalize(self, connections.close)
         self.model = choose_model(config) if model is None else model
+        self.format_model = choose_format_model(config)
         tier = info_of(self.model).tier
         self.prompt = named_prompt or load_prompt("full" if tier == "full" else "compact")
         self.max_print_outputs_length = options.get("max_print_outputs_length")
@@ -68,7 +70,7 @@ class GaiaAgent(Loop):
         limits = Limits(config)  # `run` uses this attempt, and `answer` makes new ones.
         metered = MeteredModel(self.model, limits.cancel, limits.usage)
         self.attempt = Attempt(Question(limits), 1, metered, self._sizes())
-        tools = [*map(BuiltinTool, self.attempt.tools.values()), *tools]
+        tools = [*map(BuiltinTool, enabled(self.attempt.tools, config.disabled_tools)), *tools]
         templates = self.prompt.as_templates()
         for key, given in (options.pop("prompt_templates", None) or {}).items():
             templates[key] = templates.get(key, {}) | given if isinstance(given, dict) else given
@@ -153,6 +155,7 @@ class GaiaAgent(Loop):
         agent.model, agent.python_executor = agent.attempt.model, agent.create_python_executor()
         with agent:  # Leaving it ends the child processes and removes the workspace.
             raw = plain(agent._solve(question))
+        model = model.as_format_model(self.format_model) if self.format_model else model
         stages = postprocess(question.text, raw, self.config, model, reraise=question.pauses)
         return Candidate(number, raw, stages, agent.stopped_by)
 

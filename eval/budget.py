@@ -20,11 +20,20 @@ def cost_of(attempts: Iterable[Result], info: dict[str, Any]) -> float | None:
 
 
 def _millionths(tokens: Tokens, prices: dict[str, float] | None) -> float | None:
-    """The cost in millionths of a dollar. Cached input may have a price of its own."""
+    """The cost in millionths of a dollar. Cached input may have a price of its own.
+
+    So has a separate format model, whose tokens are left out if its prices are not known.
+    """
     if not prices:
         return None if tokens.input or tokens.output else 0
     saved = tokens.cached * (prices["input"] - prices.get("cached", prices["input"]))
-    return tokens.input * prices["input"] + tokens.output * prices["output"] - saved
+    return (
+        (tokens.input - tokens.format_input) * prices["input"]
+        + (tokens.output - tokens.format_output) * prices["output"]
+        + tokens.format_input * prices.get("format_input", 0)
+        + tokens.format_output * prices.get("format_output", 0)
+        - saved
+    )
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import logging
 import pickle
-import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -16,6 +15,7 @@ from eval.pools import Solve, Threads
 from eval.result import PAUSED, Result
 from eval.tasks import Task
 from tools.base.errors import GaiaError, InputError, install_extra
+from tools.base.temporary import TemporaryFolder
 
 logger = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ def _on_worker(solver: bytes, task: Task, attachment: tuple[str, bytes] | None) 
     with _building:  # Once for each variant, since building one may download a model.
         if solver not in _solvers:
             _solvers[solver] = pickle.loads(solver)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with TemporaryFolder() as folder:
         if attachment:
             name, content = attachment
             task = replace(task, file=Path(folder, name))

@@ -135,8 +135,11 @@ def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:
 
 
 def _tokens_of(replies: Iterable[dict[str, Any]]) -> Tokens:
-    each = (
-        Tokens(reply["input_tokens"], reply["output_tokens"], reply["details"]["cached_tokens"])
-        for reply in replies
-    )
-    return sum(each, Tokens())
+    total = Tokens()
+    for reply in replies:
+        counts = reply["input_tokens"], reply["output_tokens"]
+        if reply.get("by_format_model"):
+            total += Tokens(*counts, 0, *counts)
+        else:
+            total += Tokens(*counts, reply["details"]["cached_tokens"])
+    return total

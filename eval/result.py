@@ -1,6 +1,7 @@
 """The outcome of one attempt at a task: one line of results.jsonl, and its trace."""
 
-from dataclasses import astuple, dataclass
+import operator
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -18,14 +19,20 @@ class Tokens:
     output: int = 0
     cached: int = 0
     """How many of the input tokens came from the provider's cache."""
+    format_input: int = 0
+    format_output: int = 0
+    """How many of the input and output tokens were those of a separate format model."""
+
+    @classmethod
+    def of(cls, counts: Any) -> "Tokens":
+        """From a result, an answer or an error, whose fields are named like `input_tokens`."""
+        return cls(*(getattr(counts, f"{each.name}_tokens") for each in fields(cls)))
 
     def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(
-            self.input + other.input, self.output + other.output, self.cached + other.cached
-        )
+        return Tokens(*map(operator.add, vars(self).values(), vars(other).values()))
 
     def __sub__(self, other: "Tokens") -> "Tokens":
-        return self + Tokens(-other.input, -other.output, -other.cached)
+        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values()))
 
 
 class Result(BaseModel):
@@ -44,6 +51,8 @@ class Result(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    format_input_tokens: int = 0
+    format_output_tokens: int = 0
     seconds: float = 0
     model: str | None = None
     """The model that made this attempt. A course run may change its model."""
@@ -58,11 +67,12 @@ class Result(BaseModel):
 
     @property
     def tokens(self) -> Tokens:
-        return Tokens(self.input_tokens, self.output_tokens, self.cached_tokens)
+        return Tokens.of(self)
 
     @tokens.setter
     def tokens(self, tokens: Tokens) -> None:
-        self.input_tokens, self.output_tokens, self.cached_tokens = astuple(tokens)
+        for name, count in vars(tokens).items():
+            setattr(self, f"{name}_tokens", count)
 
     @property
     def interrupted(self) -> bool:

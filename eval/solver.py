@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -30,6 +29,7 @@ from eval.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result, Tokens
 from eval.tasks import Task
 from tools import GaiaError
 from tools.base.record import digest
+from tools.base.temporary import TemporaryFolder
 from tools.sandbox.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class Solver:
         }
         return {
             "kind": "gaia",
-            **describe_model(agent.model, agent.config),
+            **describe_model(agent.model, agent.config, agent.format_model),
             "sandbox": sandbox_level(),
             "config": agent.config.public(),
             "chosen": resume.chosen(agent.config.public()),
@@ -99,7 +99,7 @@ class Solver:
         }
 
 
-def describe_model(model: Any, config: AgentConfig) -> dict[str, Any]:
+def describe_model(model: Any, config: AgentConfig, format_model: Any = None) -> dict[str, Any]:
     """The `model`, `provider` and `prices` of run.json. The user's prices override the listed."""
     listing = info_of(model)
     prices = {
@@ -109,6 +109,9 @@ def describe_model(model: Any, config: AgentConfig) -> dict[str, Any]:
     cached = listing.cached_price if config.input_price is None else None
     if (cached := cached if config.cached_price is None else config.cached_price) is not None:
         prices["cached"] = cached
+    if format_model and (own := config.for_role("format")):
+        listed = describe_model(format_model, own)["prices"] or {}
+        prices |= {f"format_{name}": listed[name] for name in ("input", "output") if listed}
     return {
         "model": model.model_id,
         "provider": listing.provider or getattr(model, "route", None),
@@ -123,7 +126,7 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     if isinstance(error, AttemptError):
         result.steps = [asdict(step) for step in error.steps]
         result.flags, result.tool_use = error.flags, error.tool_use
-        result.tokens = Tokens(error.input_tokens, error.output_tokens, error.cached_tokens)
+        result.tokens = Tokens.of(error)
         result.flags += [OUTAGE_FLAG] if isinstance(error, OutageError) else []
     elif not isinstance(error, GaiaError):
         logger.error("Task %s met an unexpected error.", task.task_id, exc_info=error)
@@ -134,7 +137,7 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
 
 
 def _rebuild(config: AgentConfig, prompt: dict[str, Any]) -> Solver:
-    with tempfile.TemporaryDirectory() as folder:
+    with TemporaryFolder() as folder:
         file = Path(folder, "prompt.yaml")
         file.write_text(yaml.safe_dump(prompt), encoding="utf-8")
         return Solver(config.model_copy(update={"prompt": str(file)}))

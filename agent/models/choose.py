@@ -34,6 +34,13 @@ def choose_model(config: AgentConfig) -> ChatModel:
     return HubModel(name, config)
 
 
+def choose_format_model(config: AgentConfig) -> ChatModel | None:
+    """The separate model for the format pass, if one is named and the pass may run."""
+    own = config.for_role("format")
+    is_used = config.postprocess and config.format_pass != "never"
+    return choose_model(own) if own and is_used else None
+
+
 def embedded_source(config: AgentConfig) -> str | None:
     """What follows `local:`, which is empty for the default. None if the model runs elsewhere."""
     name = config.model or ("" if hub_token(config) else "local")

@@ -29,6 +29,8 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    format_input_tokens: int = 0
+    format_output_tokens: int = 0
     dropped: set[str] = field(default_factory=set)
     """What a server refused, and was left out of the requests."""
 
@@ -55,6 +57,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         self._on_wait = on_wait
         self._label = "question"
         self._sampling: dict[str, float] = {}
+        self._is_format_model = False
 
     def __getattr__(self, name: str) -> Any:
         """A subclass of the agent, or a callback, may read the wrapped model's attributes."""
@@ -70,6 +73,12 @@ class MeteredModel(Model):  # type: ignore[misc]
         """Wrap another model, and count its tokens together with this one's."""
         other = copy.copy(self)
         other.wrapped, other.model_id, other._sampling = model, _name_of(model), {}
+        return other
+
+    def as_format_model(self, model: Model) -> "MeteredModel":
+        """Like `also`, but its tokens are counted apart too, because it has its own prices."""
+        other = self.also(model)
+        other._label, other._is_format_model = "format model", True
         return other
 
     def for_attempt(self, number: int) -> "MeteredModel":
@@ -97,11 +106,16 @@ class MeteredModel(Model):  # type: ignore[misc]
         else:
             self.record.check_budget()
             reply = self._request(messages, options | self._sampling)
-            self.record.add("reply", name, entry := _as_entry(reply))
+            entry = _as_entry(reply) | ({"by_format_model": True} if self._is_format_model else {})
+            self.record.add("reply", name, entry)
         reply.token_usage = TokenUsage(entry["input_tokens"], entry["output_tokens"])
         self.usage.input_tokens += entry["input_tokens"]
         self.usage.output_tokens += entry["output_tokens"]
-        self.usage.cached_tokens += entry["details"]["cached_tokens"]
+        if self._is_format_model:
+            self.usage.format_input_tokens += entry["input_tokens"]
+            self.usage.format_output_tokens += entry["output_tokens"]
+        else:
+            self.usage.cached_tokens += entry["details"]["cached_tokens"]
         self.usage.dropped.update(entry["details"]["dropped"])
         return reply
 

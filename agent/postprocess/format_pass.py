@@ -44,7 +44,8 @@ def final_format_pass(
         return UNKNOWN
     try:
         if model is None:
-            model = choose_model(AgentConfig(model=model_id) if model_id else AgentConfig())
+            config = AgentConfig(model=model_id) if model_id else AgentConfig()
+            model = choose_model((None if model_id else config.for_role("format")) or config)
         reply = _ask(model, question, draft)
         if is_faithful(question, coerce_answer(question, draft), coerce_answer(question, reply)):
             return reply

@@ -7,9 +7,11 @@ from agent.toolbox.finance import finance_tools
 from agent.toolbox.paging import PagedTool
 from agent.toolbox.reader import FileReader
 from agent.toolbox.web import WebTools
+from tools.base.errors import InputError
 from tools.base.workspace import Workspace
 
 _ROOM_FOR_NOTES = 100
+_BROWSER_TOOLS = ("browser_open", "browser_click", "browser_type", "browser_screenshot")
 
 
 def builtin_tools(
@@ -21,3 +23,14 @@ def builtin_tools(
     ]
     finance = finance_tools(files, workspace, observation_chars)
     return [ReadFile(files, observation_chars), *paged, *finance]
+
+
+def enabled(tools: dict[str, Tool], disabled: list[str]) -> list[Tool]:
+    """A misspelt name is refused, because it would leave the tool in an experiment."""
+    # The browser's tools exist only where a browser is installed.
+    if unknown := [name for name in disabled if name not in {*tools, *_BROWSER_TOOLS}]:
+        raise InputError(
+            f"disabled_tools: there is no built-in tool {', '.join(unknown)}.",
+            f"They are: {', '.join(tools)}.",
+        )
+    return [tool for name, tool in tools.items() if name not in disabled]

@@ -76,7 +76,7 @@ def _tools(entries: list[Any]) -> str:
 
 
 def _prices(prices: dict[str, float]) -> str:
-    return ", ".join(f"${price:g} {name}" for name, price in prices.items())
+    return ", ".join(f"${price:g} {name.replace('_', ' ')}" for name, price in prices.items())
 
 
 def _commit(code: Info) -> str:

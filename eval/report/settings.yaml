@@ -42,5 +42,8 @@ private:
   base_url: Server
   format_base_url: Server for the format pass
   judge_base_url: Server for the judge
+  agent: Agent
+  agent_files: Digest of the agent's files
+  tool_files: Digest of the tools' files
   tools: Extra tools
   extra_body: Extra request fields
