@@ -56,6 +56,8 @@ class Result(BaseModel):
     seconds: float = 0
     model: str | None = None
     """The model that made this attempt. A course run may change its model."""
+    outdated: bool = False
+    """The task has been changed or removed since, so this attempt counts only in the usage."""
     error: str | None = None
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""

@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from tools.base.errors import InputError
 from tools.base.record import digest
 
 FORMAT = 1
-_FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl")
+_FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl", "earlier_tasks.jsonl")
 
 
 class StoredTask(BaseModel):
@@ -33,6 +33,21 @@ class StoredTask(BaseModel):
     level: str | None = None
     file_name: str | None = None
     file_sha256: str | None = None
+
+    def asks_the_same(self, other: "StoredTask") -> bool:
+        """Line endings do not count, and nor does the name of a file whose content is known."""
+        if self.question.strip().splitlines() != other.question.strip().splitlines():
+            return False
+        if self.file_sha256 and other.file_sha256:
+            return self.file_sha256 == other.file_sha256
+        return self.file_name == other.file_name
+
+
+class EarlierTask(StoredTask):
+    """One line of earlier_tasks.jsonl: a task as it was until a course changed or removed it."""
+
+    results: int
+    """How many lines the task had in results.jsonl by then."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +61,17 @@ class Run:
 
     @property
     def results(self) -> dict[str, Result]:
-        """The last attempt at each task that ran to its end, which is the one that counts."""
-        return {result.task_id: result for result in self.attempts if not result.interrupted}
+        """The attempt that counts for each task: the last that ran to its end.
+
+        A rerun that fails or gives up does not replace an answer.
+        """
+        results: dict[str, Result] = {}
+        for result in self.attempts:
+            before = results.get(result.task_id)
+            keeps_answer = before and before.status == "answered" and result.status != "answered"
+            if not (result.interrupted or result.outdated or keeps_answer):
+                results[result.task_id] = result
+        return results
 
     @property
     def attempts_by_task(self) -> dict[str, list[Result]]:
@@ -111,9 +135,52 @@ def _read_written(folder: Path) -> Run:
             f"{folder} has format {info.get('format')}. Upgrade gaia-agent to read it."
         )
     tasks = disk.read_lines(folder / "tasks.jsonl", StoredTask.model_validate)
-    return Run(
-        folder, info, tasks, disk.read_lines(folder / "results.jsonl", Result.model_validate)
-    )
+    attempts = disk.read_lines(folder / "results.jsonl", Result.model_validate)
+    run = Run(folder, info, tasks, attempts)
+    _mark_outdated(run)
+    return run
+
+
+def _mark_outdated(run: Run) -> None:
+    """If a task is changed back, the answers to its first wording count again."""
+    earlier = disk.read_lines(run.folder / "earlier_tasks.jsonl", EarlierTask.model_validate)
+    tasks, attempts = {task.task_id: task for task in run.tasks}, run.attempts_by_task
+    for old in reversed(earlier):
+        is_current = old.task_id in tasks and old.asks_the_same(tasks[old.task_id])
+        for result in attempts.get(old.task_id, [])[: old.results]:
+            result.outdated = not is_current
+
+
+def replace_tasks(folder: Path, tasks: Sequence[StoredTask]) -> None:
+    """Make `tasks` the run's tasks. Results for one that has changed or gone no longer count."""
+    with lock_run(folder):
+        run, new = _read_written(folder), {task.task_id: task for task in tasks}
+        counts = Counter(result.task_id for result in run.attempts)
+        earlier = [
+            disk.encode(old.model_dump() | {"results": counts[old.task_id]})
+            for old in run.tasks
+            if not (old.task_id in new and old.asks_the_same(new[old.task_id]))
+        ]
+        if earlier:
+            disk.repair(folder / "earlier_tasks.jsonl")
+            disk.append(folder / "earlier_tasks.jsonl", b"".join(earlier))
+        _write_tasks(folder, tasks)
+
+
+def lock_run(folder: Path) -> AbstractContextManager[object]:
+    """Become the run's only writer, until the returned context ends."""
+    try:
+        return FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"Another run is writing {folder}. Wait, or choose another --out."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write a run in {folder}: {error.strerror}.") from error
+
+
+def _write_tasks(folder: Path, tasks: Sequence[StoredTask]) -> None:
+    disk.replace(folder / "tasks.jsonl", b"".join(disk.encode(task.model_dump()) for task in tasks))
 
 
 class RunWriter:
@@ -187,14 +254,9 @@ def open_run(
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
         for name in ("traces", records.FOLDER):
             (folder / name).mkdir(exist_ok=True)
-        lock = FileLock(folder / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"Another run is writing {folder}. Wait, or choose another --out."
-        ) from None
     except OSError as error:
         raise InputError(f"Cannot write a run in {folder}: {error.strerror}.") from error
-    with lock:
+    with lock_run(folder):
         if not is_run(folder):
             disk.replace(folder / "run.json", disk.encode({"format": FORMAT, **info}, indent=2))
         run = _read_written(folder)
@@ -202,9 +264,7 @@ def open_run(
         changed = resume.changes(run.info, info).values()
         if (updated := resume.resumed(run.info, info, changed, len(run.finished))) != run.info:
             disk.replace(folder / "run.json", disk.encode(updated, indent=2))
-        disk.replace(
-            folder / "tasks.jsonl", b"".join(disk.encode(task.model_dump()) for task in merged)
-        )
+        _write_tasks(folder, merged)
         disk.repair(folder / "results.jsonl")
         if killed := records.unreported(folder, run.attempts):
             writer = RunWriter(run)
@@ -224,7 +284,7 @@ def check_resume(
     """The tasks that `run` would then hold. Raises `InputError` if it cannot take them."""
     if run.kind != info.get("kind", "gaia"):
         raise InputError(f"{run.folder} holds a run of kind {run.kind}. Choose another --out.")
-    new = [task if isinstance(task, StoredTask) else _store(task) for task in tasks]
+    new = [task if isinstance(task, StoredTask) else store_task(task) for task in tasks]
     old = {task.task_id: task for task in run.tasks}
     matches = {task == old[task.task_id] for task in new if task.task_id in old}
     refused = [
@@ -260,7 +320,7 @@ def _merge(run: Run, tasks: Sequence[StoredTask]) -> list[StoredTask]:
     return list(merged.values())
 
 
-def _store(task: Task) -> StoredTask:
+def store_task(task: Task) -> StoredTask:
     return StoredTask(
         task_id=task.task_id,
         question=task.question,

@@ -2,36 +2,29 @@
 
 import pytest
 
+from agent.prompts import BUILT_IN, load_prompt
 from eval.report.compare import compare, read_runs
-
-MIN_TASKS = 10
 
 
 @pytest.fixture
-def comparison(handed_in):
-    return compare(read_runs([handed_in("prompts")]))
+def runs(handed_in):
+    return read_runs([handed_in("prompts")])
 
 
-def test_both_variants_finished_the_same_tasks(comparison):
-    assert len(comparison["variants"]) == 2, "homework/prompts must hold two variants."
-    assert comparison["tasks"] >= MIN_TASKS, f"Run both on {MIN_TASKS} tasks or more."
-    assert not comparison["tasks_left_out"], "Resume the runs."
-    assert not comparison["runs_left_out"], "Resume the runs."
+def test_only_the_prompt_differs(runs):
+    pairs = compare(runs)["pairs"]
+    assert len(pairs) == 1, "homework/prompts must hold two variants."
+    assert pairs[0]["differs"].keys() - {"search_providers"} == {"prompt"}
 
 
-def test_only_the_prompt_differs(comparison):
-    assert comparison["pairs"][0]["differs"].keys() - {"search_providers"} == {"prompt"}
+def test_your_prompt_differs_from_the_baseline_only_where_you_wrote(runs, handed_in, written_up):
+    baseline = runs[0].info["config"]["prompt"]
+    assert baseline in BUILT_IN, f"Give the first variant one of the prompts {BUILT_IN}."
+    mine, theirs = load_prompt(str(handed_in("prompt.yaml"))), dict(load_prompt(baseline))
+    differ = {key for key, value in mine if value != theirs[key]}
+    unmeant = sorted(differ - written_up("prompt.yaml").keys())
+    assert not unmeant, f"{unmeant} differ too. Add `extends: {baseline}`, and run it again."
 
 
-def test_the_write_up_matches_the_runs(comparison, written_up):
-    pair, report = comparison["pairs"][0], written_up("comparison.yaml")
-    assert report.get("hypothesis"), "State your `hypothesis`."
-    assert report.get("conclusion"), "State your `conclusion`."
-    measured = {
-        "gained": len(pair["gained"]),
-        "lost": len(pair["lost"]),
-        "p_value": pytest.approx(pair["p_value"], abs=0.01),
-        "significant": pair["p_value"] < 0.05,
-    }
-    wrong = [name for name, value in measured.items() if report.get(name) != value]
-    assert not wrong, f"`gaia-agent compare homework/prompts` does not bear out your {wrong}."
+def test_the_write_up_matches_the_runs(runs, check_write_up):
+    check_write_up(compare(runs), "comparison.yaml")

@@ -67,7 +67,13 @@ def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> 
         job.note = PREPARING
         agent = GaiaAgent(config)
         job.note = f"Working with {agent.model.model_id}"
-        return agent.answer(question, file=file, cancel=job.cancel, on_step=progress.add_step)
+        return agent.answer(
+            question,
+            file=file,
+            cancel=job.cancel,
+            on_step=progress.add_step,
+            on_wait=progress.begin_wait,
+        )
 
     # A download or someone's own tool does not look at `cancel`, and Stop must not wait for it.
     job.result = within(None, work, partial(check_cancelled, job.cancel))

@@ -54,3 +54,8 @@ def recall(name: str) -> str:
     """A function that gives what `remember` kept, or null, as a listener's one input."""
     kept = f"JSON.parse(sessionStorage.{name})"
     return f"() => {{ try {{ return [{kept}]; }} catch {{ return [null]; }} }}"
+
+
+REMEMBER_THE_TAB = f"""() => addEventListener("pagehide", () => {{
+    {remember("tab")}(document.querySelector("[role=tab][aria-selected=true]")?.dataset.tabId);
+}})"""

@@ -10,7 +10,7 @@ import gradio as gr
 from eval.budget import cost_of
 from eval.course.reruns import notes_on, pending_reruns
 from eval.course.run import CourseRun, last_model
-from eval.rows import rows_of
+from eval.rows import Row, rows_of
 from eval.run_folder import Run, is_run, read_run
 from tools import GaiaError, InputError
 from ui import browser, course_work
@@ -72,7 +72,7 @@ class CourseTab(Tab):
         latest = run.attempts[-1].task_id if run and run.attempts else None
         chosen = state.opened or next(iter(live), latest) or ""
         shown = {row.task.task_id: row for row in rows}.get(chosen)
-        steps = run.steps(shown.result) if run and shown and shown.result else []
+        steps = _steps(run, shown) if run and shown else []
         cost = cost_of(run.attempts, run.info) if run else None
         left = any(row.outcome in ("pending", "error") for row in rows)
         left = left or bool(run and pending_reruns(run))
@@ -120,3 +120,10 @@ class CourseTab(Tab):
         if not (visitor.is_owner or choice.model):
             choice = ModelChoice(model=last_model(visitor.folder)[0] or "")
         return self.site.course_for(visitor, visitor.config_to_run(choice))
+
+
+def _steps(run: Run, row: Row) -> list[dict[str, Any]]:
+    """Those of the attempt that counts or, if there is none, of one that was cut off."""
+    own = [each for each in run.attempts if each.task_id == row.task.task_id and not each.outdated]
+    result = row.result or (own[-1] if own else None)
+    return run.steps(result) if result else []

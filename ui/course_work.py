@@ -47,5 +47,8 @@ class _JobWatcher(Watcher):
     def on_step(self, task_id: str, step: Step) -> None:
         self._job.live[task_id].add_step(step)
 
+    def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
+        self._job.live[task_id].begin_wait(reason, seconds)
+
     def on_result(self, result: Result) -> None:
         self._job.live.pop(result.task_id, None)

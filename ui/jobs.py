@@ -18,14 +18,38 @@ MAX_GUEST_JOBS = 3  # A Space has two cores. The owner's jobs are not counted.
 PREPARING = "Preparing the model. An embedded one is downloaded on first use."
 
 
+@dataclass(frozen=True)
+class Wait:
+    """Why the model is being waited for. `seconds` is 0 if it is not known for how long."""
+
+    reason: str
+    seconds: float
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def waited(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def is_over(self) -> bool:
+        """A second later than it is, so that the notice does not blink between short waits."""
+        return 0 < self.seconds < self.waited - 1
+
+
 @dataclass
 class Progress:
     """How far the agent is with one question."""
 
     steps: list[Step] = field(default_factory=list)
+    wait: Wait | None = None
+    """The last one in this step."""
 
     def add_step(self, step: Step) -> None:
         self.steps.append(step)
+        self.wait = None
+
+    def begin_wait(self, reason: str, seconds: float) -> None:
+        self.wait = Wait(reason, seconds)
 
 
 @dataclass
@@ -49,6 +73,12 @@ class Job:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self.started
+
+    @property
+    def waits(self) -> list[Wait]:
+        """One for each reason, since tasks that run side by side meet the same limit."""
+        waits = [progress.wait for progress in list(self.live.values())]
+        return list({wait.reason: wait for wait in waits if wait and not wait.is_over}.values())
 
 
 class Jobs:

@@ -12,7 +12,7 @@ from gradio.utils import get_space
 from jinja2 import Environment, FileSystemLoader
 
 from agent.models.remote import HubModel
-from eval.report.wording import dollars, duration
+from eval.report.wording import dollars, duration, flag
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -41,8 +41,8 @@ _ON_A_SPACE = {
 
 def _reworded(error: object) -> str:
     text = str(error)
-    for flag, control in ((_ON_A_SPACE if get_space() else {}) | _IN_THE_PAGES_TERMS).items():
-        text = text.replace(flag, control)
+    for words, control in ((_ON_A_SPACE if get_space() else {}) | _IN_THE_PAGES_TERMS).items():
+        text = text.replace(words, control)
     return text
 
 
@@ -59,6 +59,7 @@ _TEMPLATES.filters |= {
     "around_code": _around_code,
     "dollars": dollars,
     "duration": duration,
+    "flag": flag,
     "reworded": _reworded,
 }
 

@@ -7,7 +7,7 @@ import gradio as gr
 
 from tools import InputError
 from ui.ask_tab import AskTab
-from ui.browser import QUIET, recall, remember
+from ui.browser import QUIET, REMEMBER_THE_TAB, recall
 from ui.course_tab import CourseTab
 from ui.extract_tab import ExtractTab
 from ui.jobs import Jobs
@@ -55,9 +55,9 @@ def build_page(site: Site) -> gr.Blocks:
         jobs = Jobs()
         with gr.Tabs() as tabs:
             for kind in TABS:
-                save = f'() => {remember("tab")}("{kind.title}")'
-                kind(page, site, jobs, model).tab.select(None, js=save)
-        page.load(_reopen, gr.JSON(visible=False), tabs, js=recall("tab"), **QUIET)
+                kind(page, site, jobs, model)
+        reopened = page.load(_reopen, gr.JSON(visible=False), tabs, js=recall("tab"), **QUIET)
+        reopened.then(None, js=REMEMBER_THE_TAB)
     return page
 
 

@@ -28,7 +28,7 @@ class Tab:
         self.page, self.site, self.jobs, self.model = page, site, jobs, model
         self._events: list[tuple[Any, Callable[..., Updates], dict[str, Any]]] = []
         self._notices: list[gr.HTML] = []
-        with gr.Tab(self.title, id=self.title, render_children=True) as self.tab:
+        with gr.Tab(self.title, id=self.title, render_children=True):
             self._timer = gr.Timer(POLL_SECONDS, active=False)
             self.notice = self.notice_panel()
             shown = self.build()

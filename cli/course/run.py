@@ -8,6 +8,7 @@ from cli.running import on_ctrl_c
 from cli.summary import show_summary
 from cli.terminal import say
 from eval.course.client import CourseClient
+from eval.course.reruns import notes_on, pending_reruns
 from eval.course.run import CourseRun, default_folder
 from eval.course.watcher import Watcher
 from eval.result import Result
@@ -26,15 +27,18 @@ def run(args: Namespace) -> int:
     stored = read_run(course.folder)
     show_summary(stored, args.json)
     outcomes = {row.outcome for row in rows_of(stored)}
+    notes, unfinished = notes_on(stored), pending_reruns(stored)
+    for task_id, note in notes.items():
+        say(f"{task_id}: {note}")
     if paused:
         say(f"Paused. {paused}")
-    if outcomes & {"pending", "error"}:
+    if work_left := bool(unfinished or outcomes & {"pending", "error"}):
         say("Running again answers the pending and failed tasks, and keeps the rest.")
     if "answered" in outcomes:
         moved = "" if stored.info.get("service") == client.url else f" --url {client.url}"
         say("This command sends nothing. To submit, with a public link to your code as URL:")
         say(f"  gaia-agent course submit {course.folder}{moved} --agent-code URL")
-    return 1 if paused or outcomes & {"pending", "error"} else 0
+    return 1 if paused or work_left or notes.keys() & args.rerun else 0
 
 
 class _Terminal(Watcher):

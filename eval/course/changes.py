@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from eval.run_folder import StoredTask, _store
+from eval.run_folder import Run, StoredTask, replace_tasks, store_task
 from eval.tasks import Task
+from tools.base.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -15,22 +16,35 @@ class Changes:
     added: list[str]
     removed: list[str]
 
+    def describe(self) -> str:
+        """Empty if nothing has changed."""
+        kinds = {"changed": self.changed, "added": self.added, "removed": self.removed}
+        parts = [f"{kind} {', '.join(ids)}" for kind, ids in kinds.items() if ids]
+        return f"The service has {'; '.join(parts)}." if parts else ""
+
 
 def find_changes(stored: list[StoredTask], tasks: list[Task]) -> Changes:
     old = {task.task_id: task for task in stored}
-    new = {task.task_id: _store(task) for task in tasks}
+    new = {task.task_id: store_task(task) for task in tasks}
     return Changes(
-        same=[key for key in new if key in old and _is_same(old[key], new[key])],
-        changed=[key for key in new if key in old and not _is_same(old[key], new[key])],
+        same=[key for key in new if key in old and old[key].asks_the_same(new[key])],
+        changed=[key for key in new if key in old and not old[key].asks_the_same(new[key])],
         added=[key for key in new if key not in old],
         removed=[key for key in old if key not in new],
     )
 
 
-def _is_same(old: StoredTask, new: StoredTask) -> bool:
-    """Line endings do not count, and nor does the name of a file whose content can be compared."""
-    if old.question.strip().splitlines() != new.question.strip().splitlines():
-        return False
-    if old.file_sha256 and new.file_sha256:
-        return old.file_sha256 == new.file_sha256
-    return old.file_name == new.file_name
+def follow_changes(run: Run, tasks: list[Task]) -> Changes:
+    """Make the service's `tasks` the run's, so that only new and changed ones are pending."""
+    changes = find_changes(run.tasks, tasks)
+    if run.tasks and not (changes.same or changes.changed):
+        raise InputError(f"{run.folder} holds other questions.", "Start a new run with --out.")
+    old = {task.task_id: task for task in run.tasks}
+    # A file that cannot be downloaded today keeps the digest that it had.
+    stored = [
+        old[task.task_id] if task.unavailable and task.task_id in changes.same else store_task(task)
+        for task in tasks
+    ]
+    if stored != run.tasks:
+        replace_tasks(run.folder, stored)
+    return changes

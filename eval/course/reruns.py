@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pydantic import TypeAdapter, ValidationError
 
 from eval import disk
-from eval.run_folder import Run
+from eval.run_folder import Run, lock_run
 
 FILE = "reruns.json"
 _SHAPE = TypeAdapter(dict[str, int])
@@ -19,7 +19,8 @@ _SHAPE = TypeAdapter(dict[str, int])
 def remember_reruns(run: Run, task_ids: Collection[str]) -> None:
     ended = _ended(run)
     asked = {task_id: ended[task_id] for task_id in sorted({*pending_reruns(run), *task_ids})}
-    disk.replace(run.folder / FILE, disk.encode(asked))
+    with lock_run(run.folder):
+        disk.replace(run.folder / FILE, disk.encode(asked))
 
 
 def pending_reruns(run: Run) -> set[str]:
@@ -34,7 +35,7 @@ def pending_reruns(run: Run) -> set[str]:
 def notes_on(run: Run) -> dict[str, str]:
     """For each task whose earlier result still counts although a rerun was asked for, why."""
     results, notes = run.results, {}
-    last = {each.task_id: each for each in run.attempts if not each.interrupted}
+    last = {each.task_id: each for each in run.attempts if not (each.interrupted or each.outdated)}
     for task_id, result in results.items():
         if last[task_id] is not result:
             reason = last[task_id].error or "The agent found no answer."

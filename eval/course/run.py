@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from agent import AgentConfig
 from agent.errors import check_cancelled
 from agent.models.remote import hub_token
+from eval.course.changes import follow_changes
 from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission
 from eval.course.questions import fetch_task
@@ -62,15 +63,16 @@ class CourseRun:
     def answer(
         self, watcher: Watcher, *, rerun: Collection[str] = (), workers: int = 1
     ) -> str | None:
-        """Answer what is left, or only the tasks in `rerun`. Returns why it paused, if it did."""
+        """Answer what is left, or only the tasks in `rerun`. Returns why it paused, if it did.
+
+        The model and the settings may differ from the last time. The run records the change.
+        """
         with self._fetch(watcher) as tasks:
+            selected = _select(tasks, rerun)
+            if is_run(self.folder):
+                rerun = self._bring_up_to_date(tasks, rerun, watcher)
             if (files := self._check_files(tasks)).status != "ok":
                 watcher.on_finding("Files", files)
-            task_set = TaskSet("course", self._select(tasks, rerun))
-            if is_run(self.folder):
-                if rerun:
-                    remember_reruns(read_run(self.folder), rerun)
-                rerun = rerun or pending_reruns(read_run(self.folder))
             if not rerun and self._finished() >= {task.task_id for task in tasks}:
                 watcher.on_finding("Tasks", Finding("ok", "None is left to answer."))
                 return None
@@ -79,11 +81,12 @@ class CourseRun:
             solver = self._wait(_CourseSolver, self.client.url, config, self.cancel, watcher)
             return run_tasks(
                 self.folder,
-                task_set,
+                TaskSet("course", selected),
                 solver,
                 pool=Threads(workers),
                 cancel=self.cancel,
                 rerun=rerun,
+                may_change=solver.describe()["fingerprint"],
                 on_start=watcher.on_start,
                 on_result=watcher.on_result,
             )
@@ -140,17 +143,18 @@ class CourseRun:
         text = f"These tasks lack their file, and are left for later: {names}."
         return Finding("problem", text, str(missing[0].unavailable))
 
-    def _select(self, tasks: list[Task], rerun: Collection[str]) -> list[Task]:
-        by_id = {task.task_id: task for task in tasks}
-        stored = read_run(self.folder).tasks if is_run(self.folder) else []
-        if stored and not any(task.task_id in by_id for task in stored):
-            raise InputError(f"{self.folder} holds other questions.", "Start a new run with --out.")
-        for task_id in rerun:
-            if task_id not in by_id:
-                raise InputError(f"The service has no task {task_id}.")
-            if reason := by_id[task_id].unavailable:
-                raise InputError(reason)
-        return [task for task in tasks if not rerun or task.task_id in rerun]
+    def _bring_up_to_date(
+        self, tasks: list[Task], rerun: Collection[str], watcher: Watcher
+    ) -> Collection[str]:
+        """Follow the service's changes. Returns the finished tasks to answer again."""
+        run = read_run(self.folder)
+        if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
+            raise InputError(f"{self.folder} is not a course run.", "Start a new run with --out.")
+        if changes := follow_changes(run, tasks).describe():
+            watcher.on_finding("Questions", Finding("note", changes, "The other answers are kept."))
+        if rerun:
+            remember_reruns(read_run(self.folder), rerun)
+        return rerun or pending_reruns(read_run(self.folder))
 
     def _config_with_model(self) -> AgentConfig:
         """With no model named, a run goes on with its own, whatever the default is now."""
@@ -164,6 +168,16 @@ class CourseRun:
                 "Give --model and --base-url, to go on with that model or another.",
             )
         return self.config.model_copy(update={"model": model})
+
+
+def _select(tasks: list[Task], rerun: Collection[str]) -> list[Task]:
+    by_id = {task.task_id: task for task in tasks}
+    for task_id in rerun:
+        if task_id not in by_id:
+            raise InputError(f"The service has no task {task_id}.")
+        if reason := by_id[task_id].unavailable:
+            raise InputError(reason)
+    return [task for task in tasks if not rerun or task.task_id in rerun]
 
 
 def default_folder(client: CourseClient) -> Path:
@@ -187,7 +201,7 @@ class _CourseSolver(Solver):
     def __init__(
         self, service: str, config: AgentConfig, cancel: threading.Event, watcher: Watcher
     ) -> None:
-        super().__init__(config, cancel, watcher.on_step)
+        super().__init__(config, cancel, watcher.on_step, watcher.on_wait)
         self._service, self._watcher = service, watcher
 
     def __call__(self, task: Task) -> Result:

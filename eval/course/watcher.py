@@ -19,10 +19,13 @@ class Watcher:
         """The model is ready, and the first task is about to start."""
 
     def on_task(self, task_id: str) -> None:
-        """A task has started. This and `on_step` are called in the thread that solves it."""
+        """A task has started. This and the next two are called in the thread that solves it."""
 
     def on_step(self, task_id: str, step: Step) -> None:
         """A task has finished a step."""
+
+    def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
+        """A task has to wait for its model. `seconds` is 0 if it is not known how long."""
 
     def on_result(self, result: Result) -> None:
         """A task has ended, and its result is on the disk."""

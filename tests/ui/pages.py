@@ -15,11 +15,15 @@ from tests.helpers import ROOT, eventually
 expect.set_options(timeout=60_000)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(folder, hub, *flags, variables=None, python=sys.executable):
     """Start app.py in `folder`, with none of the user's settings, and yield its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     ours = ("GAIA_AGENT_", "GRADIO_", "HF_", "HUGGING_FACE_", "PYTHONPATH")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     environment |= {"HF_HOME": str(folder / "hf"), "GRADIO_TEMP_DIR": str(folder / "gradio")}
@@ -69,6 +73,24 @@ def visiting(browser, url, *, excused=(), **options):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).filter(visible=True).click()
+
+
+def choose(page, box, option):
+    page.get_by_label(box).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def download(page, target):
+    with page.expect_download() as saved:
+        press(page, "Download the run")
+    saved.value.save_as(target)
+    return target
+
+
+def upload_run(page, file):
+    with page.expect_file_chooser() as chooser:
+        press(page, "Upload a run")
+    chooser.value.set_files(file)
 
 
 def open_tab(page, name):

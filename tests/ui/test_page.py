@@ -12,7 +12,18 @@ from exercises.check_field import write_report
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, served
 from tests.helpers import Provider, adds_up, code, eventually, final, refusal, write_tasks
-from tests.ui.pages import Held, alert, ask, open_tab, press, serving, upload, visiting
+from tests.ui.pages import (
+    Held,
+    alert,
+    ask,
+    download,
+    open_tab,
+    press,
+    serving,
+    upload,
+    upload_run,
+    visiting,
+)
 
 MARKUP = "<img src=https://example.org/a.png> ![b](https://example.org/b.png) ${6*7} {{this}}"
 
@@ -106,9 +117,7 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
     third.release.set()
 
     page.get_by_text("Keep your run").click()
-    with page.expect_download() as download:
-        press(page, "Download the run")
-    download.value.save_as(tmp_path / "run.zip")
+    download(page, tmp_path / "run.zip")
     press(page, "Start over")
     expect(page.locator("#tasks")).to_contain_text("No run yet")
     page.reload()
@@ -117,9 +126,7 @@ def test_a_run_is_stopped_taken_away_brought_back_and_paused(laptop, page, tmp_p
     expect(page.locator("#run-zip")).to_contain_text("Your earlier runs")
     assert read_run(next(laptop.folder.glob("runs/*-until-*"))).finished == {"t1", "t2"}
 
-    with page.expect_file_chooser() as chooser:
-        press(page, "Upload a run")
-    chooser.value.set_files(tmp_path / "run.zip")
+    upload_run(page, tmp_path / "run.zip")
     expect(status).to_contain_text("2 of 20 answered")
     press(page, "Resume")
     expect(alert(page)).to_contain_text("Paused")
@@ -162,7 +169,7 @@ def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(p
     expect(page.get_by_role("cell", name="9,400")).to_be_visible()
     assert page.locator("#figures table").bounding_box()["width"] < 390
     assert page.locator("#figures").bounding_box()["width"] > 300
-    with page.expect_download() as download:
+    with page.expect_download() as saved:
         page.locator("#workbook a[download]").click()
-    download.value.save_as(tmp_path / "book.xlsx")
+    saved.value.save_as(tmp_path / "book.xlsx")
     assert 9400 in list(openpyxl.load_workbook(tmp_path / "book.xlsx").worksheets[1].values)[1]

@@ -16,7 +16,7 @@ from eval.course.gradebook import Gradebook
 from tests.browser import chromium
 from tests.eval.course.hosting import hosted
 from tests.helpers import ROOT, eventually, final, skip_outside_ci
-from tests.ui.pages import Held, alert, ask, press, serving, visiting
+from tests.ui.pages import Held, alert, ask, press, serving, upload_run, visiting
 from tests.ui.sign_in import signing_in
 from tools.sandbox.confine import sandbox_level
 
@@ -110,13 +110,27 @@ def test_two_visitors_are_kept_apart_and_pay_for_themselves(python, provider, tm
             big = {"files": {"name": "a.csv", "mimeType": "text/csv", "buffer": bytes(27_000_000)}}
             assert bo.request.post(f"{url}/gradio_api/upload", multipart=big).status == 413
 
+            expect(bo.get_by_label("Provider")).to_have_count(0)
+            press(bo, "Start over")
+            expect(bo.locator("#tasks")).to_contain_text("No run yet")
+            press(bo, "Run")
+            expect(bo.locator("#tasks .answer")).to_have_text("111")
+            expect(bo.get_by_role("button", name="Review")).to_be_enabled()
+            press(bo, "Start over")
+            expect(bo.locator("#run-zip a[download]")).to_have_count(2)
+            with bo.expect_download() as first:
+                bo.locator("#run-zip a[download]").last.click()
+            first.value.save_as("first.zip")
+            upload_run(bo, "first.zip")
+            expect(bo.locator("#tasks .answer")).to_have_text("26")
+
             with visiting(browser, url, excused=SPACE_BADGE) as owner:
                 sign_in.enter(owner, "olga")
                 ask(owner, "What is 3 times 37?")
                 expect(owner.locator("#answer")).to_have_text("111")
 
     paid_by = [headers["Authorization"].split()[1] for headers in provider.headers]
-    assert paid_by == ["hf_oauth_ada", "hf_oauth_bo", "hf_owners_secret"]
+    assert paid_by == ["hf_oauth_ada", "hf_oauth_bo", "hf_oauth_bo", "hf_owners_secret"]
     (grade,) = Gradebook(Path("submissions.sqlite")).grades()
     assert grade.username == "ada"
     assert grade.agent_code == "https://huggingface.co/spaces/olga/agent/tree/main"

@@ -1,9 +1,10 @@
 """Scoring services on loopback: the real one, and one that misbehaves to order."""
 
+import json
 import re
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,13 +20,13 @@ CODE = "https://example.org/agent"
 
 
 @contextmanager
-def hosted(tasks, **rules):
+def hosted(tasks, port=0, **rules):
     """The app of `course serve`, in this process. Yields its address."""
     assignment = Assignment({task.task_id: task for task in load_tasks(tasks)}, **rules)
     gradebook = Gradebook(Path("submissions.sqlite").absolute())
     gradebook.open_for(assignment)
     server = uvicorn.Server(uvicorn.Config(create_app(assignment, gradebook), log_level="error"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
@@ -33,6 +34,30 @@ def hosted(tasks, **rules):
         finally:
             server.should_exit = True
             thread.join()
+
+
+class Instructor(ExitStack):
+    """Serves one assignment after another at the same address."""
+
+    def __init__(self, port=0):
+        super().__init__()
+        self.port = port
+
+    def serve(self, *numbers, files=(), **rules):
+        """Task tN asks for the Nth number plus itself. None leaves that task out."""
+        rows = [
+            {"task_id": f"t{n}", "question": f"What is {x} + {x}?", "answer": str(2 * x)}
+            for n, x in enumerate(numbers, 1)
+            if x is not None
+        ]
+        rows += [
+            {"task_id": "f1", "question": "How many jars?", "answer": "43", "file_name": name}
+            for name in files
+        ]
+        Path("tasks.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+        self.close()
+        self.url = self.enter_context(hosted("tasks.jsonl", self.port, **rules))
+        self.port = int(self.url.rpartition(":")[2])
 
 
 @contextmanager
