@@ -3,7 +3,6 @@
 import glob
 import re
 import shutil
-import tempfile
 import time
 import zipfile
 from contextlib import suppress
@@ -15,6 +14,7 @@ from eval.budget import cost_of
 from eval.course.zips import BadZipError, unzip
 from eval.run_folder import is_run, read_run, read_submissions
 from tools import GaiaError, InputError
+from tools.base.temporary import TemporaryFolder
 
 MAX_FILES = 5_000
 MAX_BYTES = 50_000_000
@@ -45,16 +45,16 @@ def pack(folder: Path, target: Path | None = None) -> Path:
 
 def unpack(file: Path, folder: Path, *, keep: bool) -> None:
     """Put the run in `file` in place of `folder`, once it is known to be sound. See `clear`."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with TemporaryFolder() as scratch:
         try:
-            unzip(file, Path(scratch), _parts, max_files=MAX_FILES, max_bytes=MAX_BYTES)
-            run = read_run(Path(scratch))
+            unzip(file, scratch, _parts, max_files=MAX_FILES, max_bytes=MAX_BYTES)
+            run = read_run(scratch)
             read_submissions(run.folder)
             cost_of(run.attempts, run.info)
         except InputError as error:
             if isinstance(error, BadZipError):
                 raise InputError(f"{file.name} is not the zip of a run.") from error
-            raise InputError(str(error).replace(scratch, file.name)) from error
+            raise InputError(str(error).replace(str(scratch), file.name)) from error
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{file.name} is not the zip of a run.") from error
         if (run.kind, run.info.get("task_set")) != ("gaia", "course"):

@@ -1,7 +1,6 @@
 """The one course flow, for the command line and the page: check, answer, review, submit."""
 
 import re
-import tempfile
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -31,6 +30,7 @@ from eval.solver import Solver
 from eval.sources.hub import HubDataset
 from eval.tasks import Task, TaskSet
 from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import within
 
 T = TypeVar("T")
@@ -119,11 +119,11 @@ class CourseRun:
     @contextmanager
     def _fetch(self, watcher: Watcher) -> Iterator[list[Task]]:
         watcher.on_status(f"Fetching the questions and their files from {self.client.url}")
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as files:
-            cache = Path(files, "hub") if self.private_cache else None
+        with TemporaryFolder() as files:
+            cache = files / "hub" if self.private_cache else None
             dataset = HubDataset(hub_token(self.config), cache=cache)
             yield [
-                self._wait(fetch_task, question, Path(files, str(number)), self.client, dataset)
+                self._wait(fetch_task, question, files / str(number), self.client, dataset)
                 for number, question in enumerate(self._wait(self.client.questions))
             ]
 

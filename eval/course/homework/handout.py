@@ -1,10 +1,10 @@
 """The copy of the project that students get."""
 
 import shutil
-import tempfile
 from pathlib import Path
 
 from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
 
 PROJECT = Path(__file__).parents[3]
 SOLUTIONS = Path("tests", "exercises")
@@ -33,8 +33,8 @@ def make_handout(target: Path, project: Path = PROJECT) -> None:
     if target.exists() and not (target.is_dir() and not any(target.iterdir())):
         raise InputError(f"{target} already exists.", "Name a new folder or a new .zip file.")
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            copy = Path(scratch, "gaia-agent")
+        with TemporaryFolder() as scratch:
+            copy = scratch / "gaia-agent"
             copy.mkdir()
             for name in HANDED_OUT.split():
                 if (project / name).is_dir():

@@ -1,7 +1,6 @@
 """Run the instructor's checks on students' submissions, each check in a confined child."""
 
 import importlib.util
-import tempfile
 import threading
 import time
 from contextlib import closing
@@ -14,6 +13,7 @@ from eval.course.homework.assemble import assemble
 from eval.course.homework.handout import PROJECT, require_checkout
 from eval.report.export import csv_bytes
 from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
 from tools.sandbox.connection import ChildError, Connection
 
 MAX_NOTE_CHARS = 300
@@ -53,8 +53,7 @@ class Marker:
         """Whatever is wrong with a submission ends up in its marks, and is not raised."""
         check_cancelled(self.cancel)
         marks = Marks(submission.name, dict.fromkeys(self.checks, "not run"))
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            copy = Path(folder).resolve()
+        with TemporaryFolder() as copy:
             try:
                 assemble(submission, self._project, self._folder, copy)
             except InputError as error:
@@ -80,8 +79,8 @@ class Marker:
         readable = [copy, Path("/proc/loadavg")]  # An agent reads that to start its own sandbox.
         stop = partial(check_cancelled, self.cancel)
         with (
-            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-            closing(Connection(script, Path(scratch).resolve(), stop, readable)) as child,
+            TemporaryFolder() as scratch,
+            closing(Connection(script, scratch, stop, readable)) as child,
         ):
             child.send((str(copy), check))
             try:
