@@ -128,7 +128,7 @@ class GaiaAgent(Loop):
         self._under_way.add(limits.cancel)
         try:
             cast = vote(partial(self._attempt, asked, model), asked)
-            best = winner(asked, cast, model, room=2 * self._sizes().observation)
+            best = winner(asked, cast, model.used_for("vote"), room=2 * self._sizes().observation)
         except AttemptError as error:
             vars(error).update(asked.totals())
             raise
@@ -156,6 +156,7 @@ class GaiaAgent(Loop):
         with agent:  # Leaving it ends the child processes and removes the workspace.
             raw = plain(agent._solve(question))
         model = model.as_format_model(self.format_model) if self.format_model else model
+        model = model.used_for("format", number)
         stages = postprocess(question.text, raw, self.config, model, reraise=question.pauses)
         return Candidate(number, raw, stages, agent.stopped_by)
 

@@ -35,12 +35,14 @@ from agent.attempt import FATAL, Attempt
 from agent.config import AgentConfig
 from agent.errors import CancelledError, ModelError, TooLongError, check_cancelled
 from agent.history import History, add_words, shorten, size_of
+from agent.models.calls import Purpose
 from agent.models.info import info_of
 from agent.models.messages import details_of, message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.replies import Reply, parse_reply
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Named, Prompt, render
+from agent.tracing import traced
 from tools.sandbox.executor import CodeError, describe_error
 
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'  # In llama.cpp's notation for grammars.
@@ -133,6 +135,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self._sent: list[ChatMessage] = []
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
+        take_step = traced(self._take_step, self, like=CodeAgent._step_stream)
+        yield from take_step(memory_step)
+
+    def _take_step(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
         step = memory_step
         step.observations_images = None  # smolagents would repeat the task's pictures.
         if limit := self.attempt.limits.reached():
@@ -156,7 +162,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         for tries in range(EMPTY_REPLY_TRIES):
             # The stop sequence may be what cut a reasoning model short.
             options["stop_sequences"] = ["\nObservation:"] if tries == 0 else None
-            response = self._send(last_words, options)
+            response = self._send(last_words, options, "step" if for_code else "plan")
             if str(parse_reply(text_of(response))):
                 return response
         raise ModelError(
@@ -164,9 +170,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
             "If it thinks before it answers, raise max_tokens or lower reasoning_effort.",
         )
 
-    def _send(self, last_words: str, options: dict[str, Any]) -> ChatMessage:
+    def _send(self, last_words: str, options: dict[str, Any], purpose: Purpose) -> ChatMessage:
         """A prompt that is refused as too long is sent once more, shorter."""
-        generate = self.attempt.model.generate
+        self.attempt.model.position.step = self.step_number
+        generate = self.attempt.model.used_for(purpose).generate
         first = self._messages(last_words)
         try:
             return generate(first, in_order=True, **options)
@@ -210,10 +217,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
             raise AgentExecutionError(told, self.logger) from None
         self._observe(step, result.logs)
         step.action_output = result.output
-        if result.is_final_answer and self._has_own_final_answer():
+        if result.is_final_answer and "final_answer" in self.tools:
             try:
                 step.action_output = self.tools["final_answer"](result.output)
-            except Exception as error:  # It is the user's tool, which may raise anything.
+            except Exception as error:  # It may be the user's tool, which may raise anything.
                 raise AgentExecutionError(describe_error(error), self.logger) from error
         return bool(result.is_final_answer)
 
@@ -299,7 +306,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def _delegate(self, helper: MultiStepAgent, /, *args: Any, **named: Any) -> Any:
         """Call a managed agent. smolagents wraps a model's error, but a fatal one must end all."""
         try:
-            return _metered(helper, self.attempt.model)(*args, **named)
+            return _metered(helper, self.attempt.model.used_for("managed_agent"))(*args, **named)
         except AgentError as error:
             raise error.__cause__ if isinstance(error.__cause__, FATAL) else error from None
 

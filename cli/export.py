@@ -4,13 +4,16 @@ import json
 from argparse import Namespace
 
 from cli.terminal import printable, say
-from eval.report.export import leaderboard_file, leaderboard_problems, table_file
+from eval.report.export import chat_lines, leaderboard_file, leaderboard_problems, table_file
 from eval.report.wording import counted
-from eval.run_folder import read_run, write_output
+from eval.run_folder import Run, calls_path, read_run, write_output
+from tools.base.errors import InputError
 
 
 def run(args: Namespace) -> int:
     stored = read_run(args.run)
+    if args.format == "chat":
+        return _write_calls(stored, args)
     named_csv = args.out and args.out.suffix.lower() == ".csv"
     as_csv = args.format == "csv" or (args.format is None and named_csv)
     file = args.out or stored.folder / ("results.csv" if as_csv else "leaderboard.jsonl")
@@ -30,4 +33,25 @@ def run(args: Namespace) -> int:
             "The file meets the leaderboard's rules. "
             "It takes one a day, from accounts at least 60 days old."
         )
+    return 0
+
+
+def _write_calls(stored: Run, args: Namespace) -> int:
+    without = [
+        task.task_id
+        for task in stored.tasks
+        if not calls_path(stored.folder, task.task_id).exists()
+    ]
+    if len(without) == len(stored.tasks):
+        raise InputError(
+            f"{stored.folder} holds no model calls.",
+            "Runs of the first release, and of agents that call their model themselves, keep none. "
+            "For the replies in their steps, use --traces.",
+        )
+    file = args.out or stored.folder / "chat.jsonl"
+    write_output(file, chat_lines(stored))
+    facts = {"file": str(file), "tasks_without_calls": without}
+    print(json.dumps(facts) if args.json else printable(str(file)))
+    if without:
+        say(f"The run holds no model calls for {counted(len(without), 'task')}.")
     return 0

@@ -8,7 +8,12 @@ from rich.text import Text
 from cli.terminal import printable
 from tools.finance.record import Financials, Value
 
-_UNITS: dict[float, str] = {1: "", 1000: "thousands of ", 10**6: "millions of ", 10**9: "billions of "}
+_UNITS: dict[float, str] = {
+    1: "",
+    1000: "thousands of ",
+    10**6: "millions of ",
+    10**9: "billions of ",
+}
 _SOURCES = {"ocr": " (OCR)", "model": " (model)"}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from cli.tables import show_table
 from cli.terminal import printable
+from eval.report.audit import FINDINGS, audit
 from eval.report.causes import CAUSES
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
@@ -20,7 +21,7 @@ _COUNTS = {
 
 
 def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
-    summary = summarise(run)
+    summary = summarise(run) | {"audit": audit(run)}
     if as_json:
         print(json.dumps(summary))
         return
@@ -33,6 +34,10 @@ def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
         _stages(summary["stages"])
     if notes := caveats(summary):
         print("", *notes, sep="\n")
+    if summary["audit"]:
+        print("\nWarning: this run's files do not support all of its answers.")
+    for name, task_ids in summary["audit"].items():
+        print(printable(f"  {FINDINGS[name]}: {listed(task_ids)}"))
 
 
 def _headline(summary: dict[str, Any]) -> None:

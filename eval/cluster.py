@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from eval.calls import CallsInMemory
 from eval.pools import Solve, Threads
 from eval.result import PAUSED, Result
 from eval.tasks import Task
@@ -109,4 +110,6 @@ def _on_worker(solver: bytes, task: Task, attachment: tuple[str, bytes] | None) 
             name, content = attachment
             task = replace(task, file=Path(folder, name))
             Path(folder, name).write_bytes(content)
-        return _solvers[solver](task)
+        result = _solvers[solver](replace(task, record=(logged := CallsInMemory())))
+    result.new_calls = [*logged.calls, *result.new_calls]
+    return result

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -49,7 +49,7 @@ def repair(path: Path) -> None:
             file.write(b"\n")
 
 
-def replace(path: Path, data: bytes) -> None:
+def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
     """The file holds its old content or all of the new."""
     partial = path.with_name(f"{path.name}.partial")
     with _writing(path):
@@ -65,9 +65,9 @@ def append(path: Path, data: bytes) -> None:
         _write(path, data, "ab")
 
 
-def _write(path: Path, data: bytes, mode: str) -> None:
+def _write(path: Path, data: bytes | Iterable[bytes], mode: str) -> None:
     with path.open(mode) as file:
-        file.write(data)
+        file.writelines([data] if isinstance(data, bytes) else data)
         file.flush()
         os.fsync(file.fileno())
 

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from agent import AgentConfig
 from agent.models.asker import Asker
 from agent.models.choose import choose_model
+from eval.calls import CallsInMemory
 from eval.result import Result
 from eval.solver import describe_model, failure
 from eval.sources.files import read_rows
@@ -107,11 +108,11 @@ class ExtractionSolver:
         vars(self).update(state, cancel=threading.Event())
         self.model = choose_model(self._config) if self.extractor.needs_model else None
 
-    def asker(self) -> Asker | None:
-        return Asker(self.model, self.cancel) if self.model else None
+    def asker(self, record: CallsInMemory | None = None) -> Asker | None:
+        return Asker(self.model, self.cancel, record) if self.model else None
 
     def __call__(self, task: Task) -> Result:
-        started, ask = time.monotonic(), self.asker()
+        started, ask = time.monotonic(), self.asker(logged := CallsInMemory())
         try:
             assert task.file
             result = _answered(task, self.extractor(task.file, ask))
@@ -119,7 +120,7 @@ class ExtractionSolver:
             result = failure(task, error)
         result.seconds = round(time.monotonic() - started, 3)
         if ask:
-            result.steps = [*ask.calls, *result.steps]
+            result.steps, result.new_calls = [*ask.calls, *result.steps], logged.calls
             result.input_tokens, result.output_tokens = (
                 ask.usage.input_tokens,
                 ask.usage.output_tokens,

@@ -12,10 +12,10 @@ from typing import Any, cast
 
 from pydantic import BaseModel
 
-from eval import disk
+from eval import calls, disk
 from eval.result import CANCELLED, Result, Tokens
 from tools.base.errors import GaiaError, InputError
-from tools.base.record import Entry, Kind, Record
+from tools.base.record import Call, Entry, Kind, Record
 
 logger = logging.getLogger(__name__)
 FOLDER = "records"
@@ -27,24 +27,27 @@ class Header(BaseModel):
     """Of the question and its file. A record of another version of the task is not used."""
     results_before: int
     """How many lines the task had in results.jsonl when this record began."""
+    calls_before: int = 0
+    """How many model calls the task's log held then."""
 
 
 class TaskRecord(Record):
     """One task's record, on the disk. `on_paid` is told the tokens of each new reply."""
 
-    is_kept = True
+    is_kept = keeps_calls = True
 
-    def __init__(self, path: Path, header: Header) -> None:
+    def __init__(self, path: Path, header: Header, log: calls.CallLog) -> None:
         self.on_paid: Callable[[Tokens], object] = lambda tokens: None
         self.may_pay: Callable[[], object] = lambda: None
         """Raises to prevent a request to the model."""
         self.paid, self.replayed = Tokens(), Tokens()
-        self._path, self._header = path, header
+        self._path, self._header, self.log = path, header, log
         self._has_new_reply = self._awaits_reply = self._is_broken = False
         first, *entries = disk.read_lines(path, dict) or [{}]
         self._is_begun = first.get("task_digest") == header.task_digest
         if self._is_begun:
             disk.repair(path)
+        self._calls_before = first.get("calls_before", 0) if self._is_begun else log.count
         super().__init__(cast(list[Entry], entries) if self._is_begun else ())
 
     @property
@@ -54,6 +57,20 @@ class TaskRecord(Record):
         A request that fails twice in a row, with no reply in between, would fail every time.
         """
         return self._has_new_reply and self._awaits_reply
+
+    @property
+    def call_numbers(self) -> list[int]:
+        """Of the calls since this record began."""
+        return list(range(self._calls_before + 1, self.log.count + 1))
+
+    def add_call(self, call: Call) -> None:
+        """It comes before the reply's entry, so that a kill in between cannot hide a paid call."""
+        try:
+            if not self._is_begun:
+                self._write(b"")
+            self.log.add(call)
+        except GaiaError as error:
+            logger.warning("A model call of task %s is not saved. %s", self._header.task_id, error)
 
     def check_budget(self) -> None:
         self.may_pay()
@@ -109,7 +126,10 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
             ) from error
         result = Result.failure(header.task_id, "It has not finished.", CANCELLED)
         result.tokens = spent - sum((each.tokens for each in reported), Tokens())
-        if result.input_tokens + result.output_tokens > 0:
+        logged = (line["number"] for line in calls.read_lines(folder / calls.FOLDER / path.name))
+        result.calls = [number for number in logged if number > header.calls_before]
+        has_new_calls = set(result.calls).difference(*(each.calls for each in reported))
+        if entries and (has_new_calls or result.input_tokens + result.output_tokens > 0):
             result.seconds = max(entries[-1]["seconds"] - sum(each.seconds for each in reported), 0)
             result.steps = [each["value"] for each in entries if each["kind"] == "step"]
             results.append(result)

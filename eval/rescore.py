@@ -15,6 +15,8 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
+from eval.calls import CallsInMemory
+from eval.provenance import provenance
 from eval.result import Result, Tokens
 from eval.run_folder import Run, is_run, open_run, read_run
 from eval.runner import stamp
@@ -46,7 +48,7 @@ def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None
         open_run(folder, _info(run, config, model), run.tasks) as writer,
     ):
         for result in results:
-            writer.append(result.model_copy(update={"steps": run.steps(result)}))
+            writer.append_from(run, result)
     return read_run(out)
 
 
@@ -81,11 +83,12 @@ class _StoredReply(Model):  # type: ignore[misc]
 
 
 def _again(result: Result, question: str, config: AgentConfig, model: Model | None) -> Result:
+    logged, is_paid = CallsInMemory(), model is not None
     if not model and result.formatted and strip_answer(question, result.raw) == result.stripped:
         model = _StoredReply(result.formatted)  # It was a reply to this very draft.
-    metered = MeteredModel(model, threading.Event()) if model else None
+    metered = model and MeteredModel(model, threading.Event(), record=logged).used_for("format")
     stages = postprocess(question, result.raw, config, metered)
-    result = result.model_copy()
+    result = result.model_copy(update={"new_calls": logged.calls if is_paid else []})
     result.stripped, result.formatted, result.answer = astuple(stages)
     result.status = "no_answer" if stages.final == UNKNOWN else "answered"
     if metered:
@@ -101,6 +104,7 @@ def _info(run: Run, config: AgentConfig, model: Model | None) -> dict[str, Any]:
     return {
         **info,
         **stamp(),
+        "rescored_with": provenance(),
         "rescored": f"from {run.folder.resolve().name}, with {how}",
         "config": info.get("config", {}) | changed,
         "fingerprint": info.get("fingerprint", {}) | changed,

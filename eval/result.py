@@ -62,6 +62,10 @@ class Result(BaseModel):
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""
     steps: list[dict[str, Any]] = Field(default=[], exclude=True)
+    calls: list[int] = []
+    """The numbers, in the task's log, of the model calls behind it, also those before a pause."""
+    new_calls: list[dict[str, Any]] = Field(default=[], exclude=True)
+    """Calls that did not go through the task's record. Writing the result adds them to the log."""
 
     @classmethod
     def failure(cls, task_id: str, error: str, stopped_by: str = "error") -> "Result":

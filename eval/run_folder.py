@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +13,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from eval import disk, records, resume
+from eval import calls, disk, records, resume
+from eval.calls import CallLog, StoredCalls
+from eval.provenance import resumed_with
 from eval.records import Header, TaskRecord
 from eval.result import Result
 from eval.tasks import Task
@@ -22,6 +24,8 @@ from tools.base.record import digest
 
 FORMAT = 1
 _FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl", "earlier_tasks.jsonl")
+# A trace repeats these fields of its result, so that `report` can tell if one side was changed.
+COPIED = {"status", "raw", "stripped", "formatted", "answer", "input_tokens", "output_tokens"}
 
 
 class StoredTask(BaseModel):
@@ -97,16 +101,36 @@ class Run:
             attempts=[result for result in self.attempts if result.task_id in wanted],
         )
 
+    def by_task(self) -> Iterator[tuple[StoredTask, "Run"]]:
+        """Each task, and the run cut down to it."""
+        attempts = self.attempts_by_task
+        for task in self.tasks:
+            yield task, replace(self, tasks=[task], attempts=attempts.get(task.task_id, []))
+
     def steps(self, result: Result) -> list[dict[str, Any]]:
         """The steps of an attempt. A trace that was deleted or damaged has none."""
         if not result.trace:
             return result.steps  # It is under way, and they come from its record.
+        return list((self.trace(result) or {}).get("steps", []))
+
+    def trace(self, result: Result) -> dict[str, Any] | None:
+        """The content of an attempt's file in traces/, or None if it was deleted or damaged."""
         try:
             # By name alone: a folder from someone else must not lead to this user's own files.
-            path = self.folder / "traces" / Path(result.trace).name
-            return [dict(step) for step in json.loads(path.read_bytes())["steps"]]
+            trace = json.loads(
+                (self.folder / "traces" / Path(result.trace or "").name).read_bytes()
+            )
+            return {**trace, "steps": [dict(step) for step in trace["steps"]]}
         except (OSError, ValueError, LookupError, TypeError):
-            return []
+            return None
+
+    def calls(self, task_id: str) -> StoredCalls:
+        """Every model call that was made for a task."""
+        return StoredCalls.read(calls_path(self.folder, task_id))
+
+
+def calls_path(folder: Path, task_id: str) -> Path:
+    return folder / calls.FOLDER / f"{_file_stem(task_id)}.jsonl"
 
 
 def is_run(folder: Path) -> bool:
@@ -192,32 +216,61 @@ class RunWriter:
         self._folder = run.folder
         self._attempts = Counter(result.task_id for result in run.attempts)
         self._tasks = {task.task_id: task for task in run.tasks}
+        self._records: dict[str, TaskRecord] = {}
+        self._copied: set[str] = set()
 
     def record(self, task_id: str) -> TaskRecord:
         """Where the task's steps go as they happen. It holds those of a try that was cut off."""
-        task = self._tasks[task_id]
+        task, log = self._tasks[task_id], CallLog(calls_path(self._folder, task_id))
         header = Header(
             task_id=task_id,
             task_digest=digest([task.question, task.file_sha256]),
             results_before=self._attempts[task_id],
+            calls_before=log.count,
         )
-        return TaskRecord(self._folder / records.FOLDER / f"{_file_stem(task_id)}.jsonl", header)
+        path = self._folder / records.FOLDER / f"{_file_stem(task_id)}.jsonl"
+        record = self._records[task_id] = TaskRecord(path, header, log)
+        return record
 
     def append(self, result: Result) -> None:
         """The result is on the disk when this returns."""
         self._attempts[result.task_id] += 1
         trace = f"traces/{_file_stem(result.task_id)}.{self._attempts[result.task_id]}.json"
-        steps = {"task_id": result.task_id, "steps": result.steps}
+        copied = result.model_dump(include=COPIED)
+        content = {"task_id": result.task_id, "result": copied, "steps": result.steps}
         try:
-            disk.replace(self._folder / trace, disk.encode(steps, indent=2))
+            self._log_calls(result)
+            disk.replace(self._folder / trace, disk.encode(content, indent=2))
         finally:  # A disk with no room for the trace may have room for the answer.
             line = disk.encode(result.model_dump() | {"trace": trace})
             disk.append(self._folder / "results.jsonl", line)
 
+    def append_from(self, source: Run, result: Result) -> None:
+        """Append a result of another run, with its steps and all of its task's model calls."""
+        if result.task_id not in self._copied:
+            self._copied.add(result.task_id)
+            log = CallLog(calls_path(self._folder, result.task_id))
+            for call in source.calls(result.task_id).as_sent():
+                log.count = call["number"] - 1  # The result knows its calls by these numbers.
+                log.add(call)
+        self.append(result.model_copy(update={"steps": source.steps(result)}))
 
-def write_output(file: Path, content: bytes) -> None:
+    def _log_calls(self, result: Result) -> None:
+        """Add the result's `new_calls` to the log, and give it the numbers of all of its calls."""
+        record = self._records.pop(result.task_id, None)
+        result.calls = record.call_numbers if record else list(result.calls)
+        new, result.new_calls = result.new_calls, []
+        if new:
+            log = record.log if record else CallLog(calls_path(self._folder, result.task_id))
+            for call in new:
+                log.add(call)
+                result.calls.append(log.count)
+
+
+def write_output(file: Path, content: bytes | Iterable[bytes]) -> None:
     """Write something made from a run, but never over a file of any run."""
-    if file.name.lower() in _FILES and is_run(file.parent):
+    is_inside = file.parent.name in ("traces", calls.FOLDER) and is_run(file.parent.parent)
+    if is_inside or (file.name.lower() in _FILES and is_run(file.parent)):
         raise InputError(f"{file} is part of a run. Choose another name.")
     if file.is_dir() or not file.parent.is_dir():
         raise InputError(f"Cannot write {file}. Name a file in a folder that exists.")
@@ -252,8 +305,8 @@ def open_run(
             folder.mkdir(parents=True)
             # GAIA's terms forbid resharing, wherever the user puts the folder.
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
-        for name in ("traces", records.FOLDER):
-            (folder / name).mkdir(exist_ok=True)
+        for name in ("traces", records.FOLDER, f"{calls.FOLDER}/{calls.SHARED}"):
+            (folder / name).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write a run in {folder}: {error.strerror}.") from error
     with lock_run(folder):
@@ -262,7 +315,10 @@ def open_run(
         run = _read_written(folder)
         merged = check_resume(run, info, tasks, may_change)
         changed = resume.changes(run.info, info).values()
-        if (updated := resume.resumed(run.info, info, changed, len(run.finished))) != run.info:
+        updated = resume.resumed(run.info, info, changed, len(run.finished))
+        if len(run.finished) < len(merged):  # Opening a finished run again does no work.
+            updated |= resumed_with(run.info, info, len(run.finished))
+        if updated != run.info:
             disk.replace(folder / "run.json", disk.encode(updated, indent=2))
         _write_tasks(folder, merged)
         disk.repair(folder / "results.jsonl")

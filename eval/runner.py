@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from agent.errors import AccountError
 from eval.budget import Budget
 from eval.pools import Pool, Threads
+from eval.provenance import provenance
 from eval.records import TaskRecord
 from eval.result import OUTAGE_FLAG, PAUSED, Result, Tokens
 from eval.run_folder import Run, RunWriter, open_run
@@ -107,7 +108,7 @@ class _Recorder:
             outside = Tokens(*(max(count, 0) for count in astuple(outside)))
             self._budget.add(outside, self._info)
             result.tokens = record.paid + outside
-        if result.interrupted and not (result.steps or result.input_tokens):
+        if result.interrupted and not (result.steps or result.input_tokens or result.new_calls):
             return False
         self._writer.append(result)
         if record and not _goes_on_later(result, record):
@@ -143,6 +144,7 @@ def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
     solver_info = solver.describe()
     return {
         **stamp(),
+        **provenance(),
         **source,
         "task_set_size": task_set.size,
         "placeholders": {task.task_id: task.level for task in task_set.placeholders},

@@ -96,6 +96,7 @@ class Solver:
             "chosen": resume.chosen(agent.config.public()),
             "own_prompt": self._own_prompt,
             "fingerprint": agent.config.decisive() | settled,
+            "prompt": agent.prompt.model_dump(mode="json"),
         }
 
 

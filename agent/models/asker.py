@@ -10,13 +10,14 @@ from agent.errors import ModelError, ModelUnavailableError, TooLongError
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.replies import drop_reasoning
+from tools.base.record import Record
 
 
 class Asker:
     """Counts its tokens in `usage`, and keeps each call in `calls` for a trace."""
 
-    def __init__(self, model: Model, cancel: threading.Event) -> None:
-        self._model = MeteredModel(model, cancel)
+    def __init__(self, model: Model, cancel: threading.Event, record: Record | None = None) -> None:
+        self._model = MeteredModel(model, cancel, record=record)
         self.usage = self._model.usage
         self.calls: list[dict[str, str]] = []
 

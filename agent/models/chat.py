@@ -86,8 +86,10 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         tools_to_call_from: Any = None,
         cancel: threading.Event | None = None,
         on_wait: OnWait | None = None,
+        on_sent: Callable[[Json], object] | None = None,
         **options: Any,
     ) -> ChatMessage:
+        """`on_sent` is given the body of the request that got the reply."""
         cancel = cancel or threading.Event()
         options |= {"stop": stop_sequences, "response_format": response_format}
         fields = {"model": self.model_id, **self.defaults}
@@ -112,6 +114,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         overridden = {name for name in fields if fields[name] != self.defaults.get(name)}
         dropped = request.dropped() & (self._set_by_user - overridden | {"pictures"})
         self._report(dropped)
+        if on_sent:
+            on_sent(request.last_body)
         return completion.message(tuple(sorted(dropped)))
 
     def retrying(

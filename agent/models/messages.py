@@ -47,4 +47,11 @@ def details_of(reply: ChatMessage) -> Details:
     if isinstance(reply.raw, Details):
         return reply.raw
     choices = getattr(reply.raw, "choices", None) or [None]
-    return Details(getattr(choices[0], "finish_reason", None))
+    written = getattr(choices[0], "message", None)
+    reasoning = getattr(written, "reasoning_content", None) or getattr(written, "reasoning", None)
+    served = getattr(reply.raw, "model", None)
+    return Details(
+        getattr(choices[0], "finish_reason", None),
+        reasoning if isinstance(reasoning, str) else "",
+        served if isinstance(served, str) else None,
+    )

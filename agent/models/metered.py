@@ -3,7 +3,9 @@
 import copy
 import hashlib
 import threading
+import time
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 from smolagents import ChatMessage, Model, TokenUsage
@@ -15,10 +17,12 @@ from agent.errors import (
     TooLongError,
     check_cancelled,
 )
+from agent.models.calls import Position, Purpose, as_request, describe_call
 from agent.models.chat import ChatModel
 from agent.models.info import ModelInfo, info_of
 from agent.models.messages import Details, details_of, pictures_of, text_of
 from agent.models.retry import OnWait, is_too_long
+from agent.tracing import is_traced, traced
 from tools.base.record import Record, digest
 
 VARIED_TEMPERATURE = 0.7
@@ -53,6 +57,8 @@ class MeteredModel(Model):  # type: ignore[misc]
         super().__init__(model_id=_name_of(model))
         self.usage = usage or Usage()
         self.record = record or Record()
+        self.position = Position()
+        self._purpose: Purpose = "other"
         self._cancel = cancel
         self._on_wait = on_wait
         self._label = "question"
@@ -69,6 +75,12 @@ class MeteredModel(Model):  # type: ignore[misc]
     def info(self) -> ModelInfo:
         return info_of(self.wrapped)
 
+    def used_for(self, purpose: Purpose, attempt: int | None = None) -> "MeteredModel":
+        """The same model, whose calls are logged with this purpose, and for this attempt."""
+        other = copy.copy(self)
+        other._purpose, other.position = purpose, Position(attempt) if attempt else self.position
+        return other
+
     def also(self, model: Model) -> "MeteredModel":
         """Wrap another model, and count its tokens together with this one's."""
         other = copy.copy(self)
@@ -84,7 +96,7 @@ class MeteredModel(Model):  # type: ignore[misc]
     def for_attempt(self, number: int) -> "MeteredModel":
         """At temperature 0 a further attempt would only repeat the first, so it gets more."""
         model, own = self.wrapped, copy.copy(self)
-        own._label = f"attempt {number}"
+        own._label, own.position = f"attempt {number}", Position(number)
         if number > 1 and isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
             own._sampling = {"temperature": VARIED_TEMPERATURE}
         return own
@@ -120,8 +132,35 @@ class MeteredModel(Model):  # type: ignore[misc]
         return reply
 
     def _request(self, messages: list[ChatMessage], options: dict[str, Any]) -> ChatMessage:
-        if isinstance(self.wrapped, ChatModel):  # Ours can also stop in the middle of a request.
-            options |= {"cancel": self._cancel, "on_wait": self._on_wait}
+        """Ask the model, and log the call."""
+        sent: dict[str, Any] = {}
+
+        def generate(messages: list[ChatMessage], **kwargs: Any) -> ChatMessage:
+            if isinstance(self.wrapped, ChatModel):  # Ours can stop in the middle of a request.
+                kwargs |= {"cancel": self._cancel, "on_wait": self._on_wait, "on_sent": sent.update}
+            reply = self._generate(messages, kwargs)
+            reply.token_usage = TokenUsage(**_counts_of(reply))
+            return reply
+
+        began, started = datetime.now(UTC), time.monotonic()
+        has_own_span = is_traced(self.wrapped.generate)
+        named = self.wrapped if getattr(self.wrapped, "model_id", None) else self
+        ask = generate if has_own_span else traced(generate, named, like=Model.generate)
+        reply = ask(messages, **options)
+        if self.record.keeps_calls:
+            call = {
+                "purpose": self._purpose,
+                **asdict(self.position),
+                "started": began.isoformat(timespec="milliseconds"),
+                "seconds": round(time.monotonic() - started, 3),
+                "model": self.model_id,
+            }
+            request = sent or as_request(messages, options)
+            secrets = self.wrapped.secrets if isinstance(self.wrapped, ChatModel) else ()
+            self.record.add_call(call | describe_call(request, reply, secrets))
+        return reply
+
+    def _generate(self, messages: list[ChatMessage], options: dict[str, Any]) -> ChatMessage:
         try:
             return self.wrapped.generate(messages, **options)
         except AttemptError:
@@ -139,11 +178,12 @@ def _name_of(model: Model) -> str:
 
 
 def _as_entry(reply: ChatMessage) -> dict[str, Any]:
-    counts = {
-        name: token_count(getattr(reply.token_usage, name, 0))
-        for name in ("input_tokens", "output_tokens")
-    }
-    return {**counts, "text": text_of(reply), "details": asdict(details_of(reply))}
+    return {**_counts_of(reply), "text": text_of(reply), "details": asdict(details_of(reply))}
+
+
+def _counts_of(reply: ChatMessage) -> dict[str, int]:
+    names = ("input_tokens", "output_tokens")
+    return {name: token_count(getattr(reply.token_usage, name, 0)) for name in names}
 
 
 def token_count(value: Any) -> int:

@@ -53,6 +53,7 @@ class Request:
         needs_pictures: bool = False,
     ) -> None:
         self.adjustments = adjustments
+        self.last_body: Json = {}
         self._messages = _clean(messages)
         self._pictures = [part for each in self._messages for part in _parts(each, "picture")]
         self._fields, self._extra, self._encode = fields, extra, encode
@@ -66,7 +67,8 @@ class Request:
         if self._marks_cache:
             for entry in (messages[0], messages[-1]):  # What all tasks share, and this task so far.
                 entry["content"] = _with_cache_mark(entry["content"])
-        return self._sent_fields() | {"messages": messages}
+        self.last_body = self._sent_fields() | {"messages": messages}
+        return self.last_body
 
     def dropped(self) -> set[str]:
         """The fields that are left out or lowered, and "pictures" if some were refused."""

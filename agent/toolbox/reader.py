@@ -159,7 +159,7 @@ class FileReader:
     def _vision_model(self) -> Model:
         settings = {"model": self._config.vision_model, "vision": True}
         model = choose_model(self._config.model_copy(update=settings))
-        return self._model.also(model)
+        return self._model.also(model).used_for("vision")
 
 
 @contextmanager

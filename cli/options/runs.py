@@ -72,11 +72,13 @@ def add_commands(commands: Commands) -> None:
     rescore.epilog = "No model is called unless you name one, which then does the format pass."
     add_model_flags(rescore)
 
-    export = add_command(commands, "export", "cli.export", "write the leaderboard's file, or CSV")
+    export = add_command(commands, "export", "cli.export", "write a run's answers or its calls")
     export.add_argument("run", metavar="RUN", type=Path, help="a run folder")
     export.add_argument("--out", metavar="FILE", type=Path, help="the file (in the run folder)")
     export.add_argument(
-        "--format", choices=("jsonl", "csv"), help="jsonl for the leaderboard, unless FILE is .csv"
+        "--format",
+        choices=("jsonl", "csv", "chat"),
+        help="jsonl for the leaderboard (unless FILE is .csv), csv, or chat for every model call",
     )
     export.add_argument("--traces", action="store_true", help="add each task's reasoning_trace")
 

@@ -1,11 +1,11 @@
-"""A run as a file for GAIA's leaderboard, or for a spreadsheet."""
+"""A run as a file for GAIA's leaderboard, for a spreadsheet, or as its model calls."""
 
 import csv
 import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from eval import disk
@@ -53,6 +53,15 @@ def leaderboard_problems(run: Run) -> list[str]:
     if repeated := [key for key, times in ids.items() if times > 1]:
         problems.append(f"It takes each id once, and this repeats {', '.join(repeated)}.")
     return problems
+
+
+def chat_lines(run: Run) -> Iterator[bytes]:
+    """JSON Lines with an object for each model call. They can be large, so they come one by one."""
+    results = run.results
+    for task in run.tasks:
+        counted = results[task.task_id].calls if task.task_id in results else []
+        for call in run.calls(task.task_id).as_sent():
+            yield disk.encode({"task_id": task.task_id, **call, "used": call["number"] in counted})
 
 
 def table_file(run: Run) -> bytes:

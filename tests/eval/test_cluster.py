@@ -57,6 +57,9 @@ def test_a_run_outlives_a_killed_worker(cluster, provider, command):
     assert (driver.returncode, json.loads(output)["correct"]) == (0, TASKS), said
     assert len(read_run(Path("run")).attempts) == TASKS
     assert len(provider.requests) == TASKS + 1
+    logs = [read_run(Path("run")).calls(str(number)) for number in range(TASKS)]
+    sent = [request["messages"] for request in provider.requests]
+    assert [call["messages"] in sent for log in logs for call in log.as_sent()] == [True] * TASKS
     prompts = {request["messages"][0]["content"] for request in provider.requests}
     assert (prompts, list(Path("node").iterdir())) == ({"The driver's own prompt."}, [])
 

@@ -18,6 +18,7 @@ from PIL import Image
 from agent import AgentConfig, GaiaAgent
 from eval import Task
 from eval.budget import Budget
+from eval.report.audit import audit
 from eval.report.summary import summarise
 from eval.run_folder import read_run
 from eval.runner import run_tasks
@@ -263,6 +264,9 @@ def test_a_task_that_is_killed_at_a_random_moment(provider, command, seed):
     ordered = Counter(Path("orders.txt").read_text(encoding="utf-8").split())
     assert (len(asked), len(ordered)) == (10, 9)
     assert asked.total() + ordered.total() <= 10 + 9 + 1  # One of them may have been under way.
+    logged = [len(call["messages"]) for call in read_run(Path("run")).calls("a").calls]
+    assert (set(logged), Counter(logged) <= asked) == (set(asked), True)
+    assert audit(read_run(Path("run"))) == {}
     assert (records(), list(Path("temp").iterdir())) == ([], [])
 
 

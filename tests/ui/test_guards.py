@@ -156,11 +156,12 @@ def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_
         ({"run.json": '{"format": 1, "task_set": "sample"}'}, "not of the course's"),
         ({"run.json": '{"format": 1, "prices": 3}'}, "not the zip of a run"),
         ({"tasks.jsonl": "\n"}, "holds no tasks"),
-        ({"tasks.jsonl": "\n" * run_zip.MAX_BYTES}, "holds over"),
+        ({"tasks.jsonl": "\n" * 1_000_000}, "holds over"),
     ],
     ids=["no zip", "damaged", "other tasks", "odd prices", "no tasks", "too large"],
 )
-def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, change, reason):
+def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, monkeypatch, change, reason):
+    monkeypatch.setattr(run_zip, "MAX_BYTES", 1_000_000)
     folder = tmp_path / "course"
     run_zip.unpack(zipped(RUN), folder, keep=False)
     file = zipped(RUN | change) if change else folder / "run.json"

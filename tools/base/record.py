@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypedDict
 
 Kind = Literal["reply", "speech", "tool", "code", "seen", "step"]
+Call = dict[str, Any]
+"""A request to a model and its reply. docs/reading-runs.md lists the keys."""
 
 
 class Entry(TypedDict):
@@ -23,9 +25,11 @@ class Record:
     """Hands out the `entries` of an earlier try. Those of one kind and name come in their order.
 
     This class keeps nothing new. A subclass sets `is_kept`, and stores what `save` is given.
+    One that sets `keeps_calls` stores what `add_call` is given.
     """
 
     is_kept = False
+    keeps_calls = False
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._entries: dict[tuple[str, str], deque[Entry]] = defaultdict(deque)
@@ -64,6 +68,9 @@ class Record:
 
     def save(self, entry: Entry) -> None:
         """Store a new entry."""
+
+    def add_call(self, call: Call) -> None:
+        """Store a model call that was really made. One that is replayed does not come here."""
 
     def check_budget(self) -> None:
         """Is called before each new request to a model, and may raise to prevent it."""

@@ -1,0 +1,85 @@
+"""Describe a model call in JSON's types, for the log that a run keeps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from smolagents import ChatMessage, MessageRole
+from smolagents.models import get_clean_message_list, get_tool_json_schema, tool_role_conversions
+
+from agent.models.messages import Json, details_of, text_of
+
+Purpose = Literal["step", "plan", "format", "vote", "vision", "managed_agent", "other"]
+
+# Other fields of a request may come from `extra_body`, where some servers take a key.
+_KEPT_FIELDS = (
+    "temperature", "top_p", "seed", "max_tokens", "max_completion_tokens", "reasoning_effort",
+    "stop", "response_format", "tools",
+)  # fmt: skip
+_SHORTEST_SECRET = 12  # A key such as "ollama" is no secret, and is also an ordinary word.
+
+
+@dataclass
+class Position:
+    """Where in a question its calls are made: the attempt of a vote, and the step in it."""
+
+    attempt: int | None = None
+    step: int | None = None
+
+
+def as_request(messages: list[ChatMessage], options: Json) -> Json:
+    """The request of a model that does not tell us its own, as smolagents' models build it."""
+    in_parts = [_in_parts(each) for each in messages]
+    cleaned = get_clean_message_list(in_parts, tool_role_conversions, True)
+    tools = options.get("tools_to_call_from")
+    return {
+        **options,
+        "stop": options.get("stop_sequences"),
+        "tools": tools and list(map(get_tool_json_schema, tools)),
+        "messages": [each | {"role": MessageRole(each["role"]).value} for each in cleaned],
+    }
+
+
+def describe_call(request: Json, reply: ChatMessage, secrets: Iterable[str]) -> Json:
+    details = details_of(reply)
+    fields = {name: request[name] for name in _KEPT_FIELDS if request.get(name) is not None}
+    described = {
+        "served_model": details.served_model,
+        "options": fields,
+        "messages": request["messages"],
+        "reasoning": details.reasoning,
+        "reply": text_of(reply),
+        "tool_calls": [
+            {"name": each.function.name, "arguments": each.function.arguments}
+            for each in reply.tool_calls or ()
+        ],
+        "finish_reason": details.finish_reason,
+        "input_tokens": reply.token_usage.input_tokens,
+        "output_tokens": reply.token_usage.output_tokens,
+        "cached_tokens": details.cached_tokens,
+    }
+    hidden = {part for each in secrets for part in each.split() if len(part) >= _SHORTEST_SECRET}
+    return dict(_plain(described, hidden))
+
+
+def _in_parts(message: ChatMessage | Json) -> ChatMessage:
+    """smolagents joins neighbours with the same role, and can do that only with lists of parts."""
+    fields = message if isinstance(message, dict) else vars(message)
+    role, content = fields["role"], fields.get("content")
+    parts = content if isinstance(content, list) else [{"type": "text", "text": content or ""}]
+    return ChatMessage(MessageRole(role), parts)
+
+
+def _plain(value: Any, secrets: set[str]) -> Any:
+    """A copy in JSON's types, with no secret in it. A server or a tool may repeat a key."""
+    match value:
+        case dict():
+            return {str(name): _plain(each, secrets) for name, each in value.items()}
+        case list() | tuple():
+            return [_plain(each, secrets) for each in value]
+        case None | int() | float():
+            return value
+    text = str(value)
+    for secret in secrets:
+        text = text.replace(secret, "***")
+    return text
