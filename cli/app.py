@@ -3,12 +3,16 @@
 from argparse import Namespace
 
 from agent import AgentConfig
+from cli.options.common import agent_settings
 from eval.course.client import CourseClient
+from eval.external.agent import ExternalAgent
 from ui.page import launch
 from ui.site import Site
 
 
 def run(args: Namespace) -> int:
-    config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
+    config = AgentConfig.load(args.config, **agent_settings(args))
+    if config.agent:  # A mistake in it is best seen before the page opens.
+        ExternalAgent(config).close()
     launch(Site(config, CourseClient.from_settings(args.url)), args.port)
     return 0

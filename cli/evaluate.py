@@ -6,6 +6,7 @@ from typing import Any
 
 from agent import AgentConfig
 from agent.models.remote import hub_token
+from cli.options.common import agent_settings
 from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
@@ -16,7 +17,7 @@ from eval.tasks import load_task_set
 
 
 def run(args: Namespace) -> int:
-    sweep = read_sweep(args.config, model=args.model, base_url=args.base_url)
+    sweep = read_sweep(args.config, **agent_settings(args))
     token = next(iter(sweep.variants.values())).get("hf_token")
     task_set = load_task_set(
         args.tasks,

@@ -104,7 +104,8 @@ def _solver(
     make_solver: MakeSolver,
     cancel: threading.Event,
 ) -> Solves:
-    if stored and not settings.get("model") and not AgentConfig.load().model:
+    is_ours = stored and not stored.info.get("agent")
+    if stored and is_ours and not settings.get("model") and not AgentConfig.load().model:
         # A run keeps its model, whatever the default is now.
         settings = settings | {"model": stored.info.get("model")}
     try:
@@ -150,6 +151,8 @@ def _default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None) -> Pat
         parts.append(str(task_set.split))
     if config:
         parts.append(config.stem)
+    if agent := sweep.variants.get("", {}).get("agent"):
+        parts.append(Path(str(agent)).name.replace(".py:", "-"))
     if model := sweep.variants.get("", {}).get("model"):
         parts.append(Path(str(model)).name)
     return Path("runs", re.sub(r"[^\w.-]+", "-", "-".join(parts)))

@@ -42,6 +42,8 @@ def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
 
 def _headline(summary: dict[str, Any]) -> None:
     lines = {"Run": summary["run"], "Model": summary["model"]}
+    if agent := summary["agent"]:  # An agent whose model is not known has its own name as that.
+        lines["Agent"] = lines.pop("Model") if summary["model"] == agent["name"] else agent["name"]
     for name, key in (("GAIA's scorer", ""), ("Course's scorer", "course_")):
         if summary["scored"]:
             lines[name] = (

@@ -15,8 +15,9 @@ from agent import AgentConfig
 from agent.models.asker import Asker
 from agent.models.choose import choose_model
 from eval.calls import CallsInMemory
+from eval.describe import describe_model
 from eval.result import Result
-from eval.solver import describe_model, failure
+from eval.solver import failure
 from eval.sources.files import read_rows
 from eval.sweep import Sweep, read_sweep
 from eval.tasks import Task

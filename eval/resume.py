@@ -13,6 +13,11 @@ Info = dict[str, Any]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 # The parts of run.json that describe what the run goes on with.
 _FOLLOWS = ("model", "provider", "config", "fingerprint", "task_set", "own_prompt", "chosen")
+_DIGESTS = {
+    "prompt": "the prompt's text has changed",
+    "agent_files": "a file of your agent has changed",
+    "tool_files": "a file of your tools has changed",
+}
 
 
 def chosen(config: dict[str, Any]) -> list[str]:
@@ -24,9 +29,7 @@ def changes(stored: Info, now: Info) -> dict[str, str]:
     """Each difference in what shapes the answers, in words. A new setting counts if it is set."""
     old, new = stored.get("fingerprint", {}), now["fingerprint"]
     return {
-        key: "the prompt's text has changed"
-        if key == "prompt"
-        else f"{key} was {old.get(key)!r} and is now {value!r}"
+        key: _DIGESTS.get(key, f"{key} was {old.get(key)!r} and is now {value!r}")
         for key, value in new.items()
         if (key in old or key in now.get("chosen", ())) and old.get(key) != value
     }
@@ -60,6 +63,7 @@ def resumed(stored: Info, now: Info, changed: Collection[str], finished: int) ->
         time = datetime.now(UTC).isoformat(timespec="seconds")
         notes = [{"time": time, "finished": finished, "change": text} for text in changed]
         info |= {key: now[key] for key in _FOLLOWS if key in now}
+        info |= {key: now.get(key) for key in ("agent", "sandbox") if info.get(key) != now.get(key)}
         info["changes"] = [*stored.get("changes", []), *notes]
     return info | ({"prices": now["prices"]} if now.get("prices") else {})
 

@@ -25,6 +25,7 @@ from agent.models.messages import message
 from agent.models.remote import hub_token
 from agent.toolbox.extra import load_tools
 from agent.toolbox.web import open_web
+from eval.external.agent import ExternalAgent
 from eval.sources.hub import HubDataset
 from tools import GaiaError
 from tools.base.errors import install_extra
@@ -79,6 +80,12 @@ def run_check(check: Check, config: AgentConfig) -> Finding:
         return check(config.model_copy(update=quick))
     except GaiaError as error:
         return Finding.of(error)
+
+
+def check_agent(config: AgentConfig) -> Finding:
+    agent = ExternalAgent(config)
+    agent.close()
+    return Finding("ok", f"{agent.name} loads. It runs with your rights.")
 
 
 def check_model(config: AgentConfig) -> Finding:

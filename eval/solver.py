@@ -1,13 +1,11 @@
 """The agent as the runner sees it: a function from a task to a result."""
 
-import hashlib
 import logging
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -21,16 +19,13 @@ from agent import (
     Step,
 )
 from agent.errors import OutageError
-from agent.models.info import info_of
 from agent.postprocess.vocabulary import UNKNOWN
-from agent.prompts import own_keys
-from eval import resume
+from eval.describe import describe_agent, describe_external
+from eval.external.agent import ExternalAgent
 from eval.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result, Tokens
 from eval.tasks import Task
-from tools import GaiaError
-from tools.base.record import digest
+from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
-from tools.sandbox.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +35,7 @@ class Solver:
 
     `on_step` gets a task's id and each of its steps. `on_wait` gets its id, and why and for how
     many seconds its model has to be waited for. Both are called in the thread that solves it.
+    `agent` is an object of this process to use in place of the one that `config` names.
     """
 
     def __init__(
@@ -48,18 +44,26 @@ class Solver:
         cancel: threading.Event | None = None,
         on_step: Callable[[str, Step], object] | None = None,
         on_wait: Callable[[str, str, float], object] | None = None,
+        *,
+        agent: Any = None,
     ) -> None:
         guard = config.leak_guard is not False
-        self.agent = GaiaAgent(config.model_copy(update={"leak_guard": guard}))
+        self.agent = make_agent(config.model_copy(update={"leak_guard": guard}), agent, cancel)
         self._cancel = cancel
         self._on_step = on_step
         self._on_wait = on_wait
-        self._own_prompt = config.prompt and digest(own_keys(config.prompt))
+        self._info = (
+            describe_external(self.agent)
+            if isinstance(self.agent, ExternalAgent)
+            else describe_agent(self.agent)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another computer gets the settled model and the prompt itself, and builds its agent."""
+        if isinstance(self.agent, ExternalAgent):
+            return _rebuild, (self.agent.config, None, _own_files(self))
         config = self.agent.config.model_copy(update={"model": self.agent.model.model_id})
-        return _rebuild, (config, self.agent.prompt.model_dump())
+        return _rebuild, (config, self.agent.prompt.model_dump(), _own_files(self))
 
     def __call__(self, task: Task) -> Result:
         started = time.monotonic()
@@ -81,43 +85,17 @@ class Solver:
         return Result.model_validate(asdict(answer) | own)
 
     def describe(self) -> dict[str, Any]:
-        """Its part of run.json. No secret is in it."""
-        agent = self.agent
-        settled = {
-            "model": agent.model.model_id,
-            "prompt": hashlib.sha256(agent.prompt.model_dump_json().encode()).hexdigest()[:12],
-            "max_steps": agent.max_steps,
-        }
-        return {
-            "kind": "gaia",
-            **describe_model(agent.model, agent.config, agent.format_model),
-            "sandbox": sandbox_level(),
-            "config": agent.config.public(),
-            "chosen": resume.chosen(agent.config.public()),
-            "own_prompt": self._own_prompt,
-            "fingerprint": agent.config.decisive() | settled,
-            "prompt": agent.prompt.model_dump(mode="json"),
-        }
+        """Its part of run.json. The user's files count as they were when it was made."""
+        return self._info
 
 
-def describe_model(model: Any, config: AgentConfig, format_model: Any = None) -> dict[str, Any]:
-    """The `model`, `provider` and `prices` of run.json. The user's prices override the listed."""
-    listing = info_of(model)
-    prices = {
-        "input": listing.input_price if config.input_price is None else config.input_price,
-        "output": listing.output_price if config.output_price is None else config.output_price,
-    }
-    cached = listing.cached_price if config.input_price is None else None
-    if (cached := cached if config.cached_price is None else config.cached_price) is not None:
-        prices["cached"] = cached
-    if format_model and (own := config.for_role("format")):
-        listed = describe_model(format_model, own)["prices"] or {}
-        prices |= {f"format_{name}": listed[name] for name in ("input", "output") if listed}
-    return {
-        "model": model.model_id,
-        "provider": listing.provider or getattr(model, "route", None),
-        "prices": None if None in prices.values() else prices,
-    }
+def make_agent(
+    config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
+) -> GaiaAgent | ExternalAgent:
+    """Ours, unless `given` or the setting `agent` is someone else's."""
+    if given is not None or config.agent:
+        return ExternalAgent(config, given, cancel)
+    return GaiaAgent(config)
 
 
 def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
@@ -137,8 +115,17 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     return result
 
 
-def _rebuild(config: AgentConfig, prompt: dict[str, Any]) -> Solver:
+def _rebuild(config: AgentConfig, prompt: dict[str, Any] | None, files: list[str | None]) -> Solver:
     with TemporaryFolder() as folder:
-        file = Path(folder, "prompt.yaml")
-        file.write_text(yaml.safe_dump(prompt), encoding="utf-8")
-        return Solver(config.model_copy(update={"prompt": str(file)}))
+        if prompt:
+            file = folder / "prompt.yaml"
+            file.write_text(yaml.safe_dump(prompt), encoding="utf-8")
+            config = config.model_copy(update={"prompt": str(file)})
+        solver = Solver(config)
+    if _own_files(solver) != files:
+        raise InputError("The files of your agent or tools differ from those on the driver.")
+    return solver
+
+
+def _own_files(solver: Solver) -> list[str | None]:
+    return [solver.describe()["fingerprint"].get(name) for name in ("agent_files", "tool_files")]

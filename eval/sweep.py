@@ -42,11 +42,11 @@ class Sweep:
 
 
 def read_sweep(file: Path | None, **flags: Any) -> Sweep:
-    """A variant's settings beat the file's shared ones, and each flag that is not None both."""
+    """A variant's settings override the shared ones, and flags that are not None override both."""
     shared = read_settings(file) if file else {}
     flags = {name: value for name, value in flags.items() if value is not None}
     if not file or not shared.keys() & {"variants", "repeats"}:
-        return Sweep({"": shared | flags})
+        return Sweep({"": shared | flags | (_code_beside(file, shared, flags) if file else {})})
 
     repeats, named = str(shared.pop("repeats", 1)), shared.pop("variants", {"default": {}})
     if not repeats.isdecimal() or not 1 <= int(repeats) <= MAX_REPEATS:
@@ -65,8 +65,18 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
         settings = shared | {str(setting): value for setting, value in own.items()} | flags
         if (beside := file.parent / str(settings.get("prompt"))).is_file():
             settings["prompt"] = str(beside)
-        variants[name] = settings
+        variants[name] = settings | _code_beside(file, settings, flags)
     return Sweep(variants, int(repeats))
+
+
+def _code_beside(file: Path, settings: dict[str, Any], flags: dict[str, Any]) -> dict[str, str]:
+    """The settings that name a Python file beside `file`, with that file's path."""
+    named = {key: str(settings.get(key)) for key in ("agent", "scorer") if key not in flags}
+    return {
+        key: str(file.parent / text)
+        for key, text in named.items()
+        if (file.parent / text.rpartition(":")[0]).is_file()
+    }
 
 
 def _names(file: Path) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import gradio as gr
 
-from agent import AgentConfig, Answer, GaiaAgent
+from agent import AgentConfig, Answer
 from agent.errors import check_cancelled
+from eval.solver import make_agent
 from tools import InputError
 from tools.base.waiting import within
 from ui.jobs import PREPARING, Job, Progress
@@ -65,7 +66,7 @@ def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> 
 
     def work() -> Answer:
         job.note = PREPARING
-        agent = GaiaAgent(config)
+        agent = make_agent(config)
         job.note = f"Working with {agent.model.model_id}"
         return agent.answer(
             question,

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from agent import AgentConfig
+from cli.options.common import agent_settings
 from cli.progress import ProgressDisplay
 from cli.running import on_ctrl_c
 from cli.summary import show_summary
@@ -18,7 +19,7 @@ from eval.setup_checks import Finding
 
 
 def run(args: Namespace) -> int:
-    config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
+    config = AgentConfig.load(args.config, **agent_settings(args))
     client = CourseClient.from_settings(args.url)
     course = CourseRun(args.out or default_folder(client), client, config)
     with on_ctrl_c(course.cancel), ProgressDisplay() as progress:

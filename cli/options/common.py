@@ -27,6 +27,24 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--config", metavar="FILE.yaml", type=Path, help="a file of settings")
 
 
+def add_agent_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("your own agent")
+    group.add_argument(
+        "--agent",
+        metavar="FILE.py:NAME",
+        help="a function, a class or a smolagents agent, also as module:NAME; it runs with your "
+        "rights, outside the sandbox and the leak guard",
+    )
+    group.add_argument(
+        "--agent-python", metavar="PATH", help="the Python or virtual environment that runs it"
+    )
+
+
+def agent_settings(args: argparse.Namespace) -> dict[str, str | None]:
+    """The settings that the flags of `add_model_flags` and `add_agent_flags` give."""
+    return {name: getattr(args, name) for name in ("model", "base_url", "agent", "agent_python")}
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")

@@ -4,7 +4,7 @@ import argparse
 from datetime import date, datetime, time
 from pathlib import Path
 
-from cli.options.common import Commands, add_command, add_model_flags, positive
+from cli.options.common import Commands, add_agent_flags, add_command, add_model_flags, positive
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,6 +18,7 @@ def add_commands(commands: Commands) -> None:
     app.add_argument("--port", metavar="P", type=_port, help="the port (7860, or the next free)")
     _add_url_flag(app)
     add_model_flags(app)
+    add_agent_flags(app)
 
 
 def _add_student_commands(group: Commands) -> None:
@@ -31,6 +32,7 @@ def _add_student_commands(group: Commands) -> None:
     )
     run.add_argument("--workers", metavar="N", type=positive, default=1, help="tasks at a time (1)")
     add_model_flags(run)
+    add_agent_flags(run)
 
     submit = add_command(group, "submit", "cli.course.submit", "send a run's answers to be scored")
     submit.add_argument("run", metavar="RUN", type=Path, help="a run folder")

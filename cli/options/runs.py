@@ -4,7 +4,7 @@ import argparse
 import math
 from pathlib import Path
 
-from cli.options.common import Commands, add_command, add_model_flags, positive
+from cli.options.common import Commands, add_agent_flags, add_command, add_model_flags, positive
 
 
 def add_commands(commands: Commands) -> None:
@@ -35,6 +35,7 @@ def add_commands(commands: Commands) -> None:
     chosen.add_argument("--revision", metavar="COMMIT", help="of a Hub dataset (GAIA's is pinned)")
     add_run_flags(evaluate)
     add_model_flags(evaluate)
+    add_agent_flags(evaluate)
 
     report = add_command(commands, "report", "cli.report", "show a run's score, cost and misses")
     report.add_argument("run", metavar="RUN", type=Path, nargs="?", help="a run folder")

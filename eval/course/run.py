@@ -25,7 +25,7 @@ from eval.pools import Threads
 from eval.result import Result
 from eval.run_folder import is_run, read_run
 from eval.runner import run_tasks
-from eval.setup_checks import Finding, check_model, check_sandbox, run_check
+from eval.setup_checks import Finding, check_agent, check_model, check_sandbox, run_check
 from eval.solver import Solver
 from eval.sources.hub import HubDataset
 from eval.tasks import Task, TaskSet
@@ -57,6 +57,10 @@ class CourseRun:
                 watcher.on_finding("Files", self._check_files(tasks))
         except ServiceError as error:
             watcher.on_finding("Service", Finding.of(error))
+        if self.config.agent:
+            watcher.on_status("Loading your agent")
+            watcher.on_finding("Agent", self._wait(run_check, check_agent, self.config))
+            return
         watcher.on_status("Asking the model for one token")
         watcher.on_finding("Model", self._wait(run_check, check_model, self._config_with_model()))
 
@@ -158,7 +162,7 @@ class CourseRun:
 
     def _config_with_model(self) -> AgentConfig:
         """With no model named, a run goes on with its own, whatever the default is now."""
-        if self.config.model:
+        if self.config.model or self.config.agent:
             return self.config
         model, base_url = last_model(self.folder)
         # The address is not taken from the run: the user's key would go wherever a zip says.
@@ -190,6 +194,8 @@ def default_folder(client: CourseClient) -> Path:
 def last_model(folder: Path) -> tuple[str | None, str | None]:
     """The model that a run last used, and the address of its server if it had one."""
     info = read_run(folder).info if is_run(folder) else {}
+    if info.get("agent"):  # Someone else's agent chose its model itself.
+        return None, None
     config = info.get("config")
     model, base_url = info.get("model"), isinstance(config, dict) and config.get("base_url")
     return str(model) if model else None, str(base_url) if base_url else None

@@ -38,6 +38,7 @@ def summarise(run: Run) -> dict[str, Any]:
         "tool_use": tool_use(run),
         "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
+        "agent": run.info.get("agent"),
         "changes": run.info.get("changes", []),
         "run": str(run.folder),
         "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 MAX_IDS = 12
+_OTHER_AGENT = "This agent ran with the user's rights, outside the sandbox and the leak guard."
+_OWN_SUBCLASS = "This agent builds on GaiaAgent, and its own code ran with the user's rights."
 FLAGS = {
     "sent_back": "answer sent back",
     "leak_blocked": "leak blocked",
@@ -76,6 +78,8 @@ def caveats(summary: dict[str, Any]) -> list[str]:
         notes.append(f"They count as misses. The finished ones alone score {right}.")
     if size > total:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
+    if agent := summary.get("agent"):
+        notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
     notes += map(change, summary["changes"])
     return [*notes, summary["note"]] if summary["note"] else notes
 

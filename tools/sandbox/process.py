@@ -29,7 +29,7 @@ class ChildProcess:
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         self.stderr = cast(IO[bytes], self._process.stderr)
-        self._kill_all = _end_with_this_process(self._process.pid)
+        self._kill_all = end_with_this_process(self._process.pid)
 
     def kill(self) -> int:
         """End the child and its descendants, and return its exit status."""
@@ -45,7 +45,7 @@ if sys.platform == "win32":
     import win32con
     import win32job
 
-    def _end_with_this_process(pid: int) -> Callable[[], None]:
+    def end_with_this_process(pid: int) -> Callable[[], None]:
         """Windows kills a job's processes when its last handle closes, as it does when we end."""
         job = win32job.CreateJobObject(None, "")
         kind = win32job.JobObjectExtendedLimitInformation
@@ -58,7 +58,7 @@ if sys.platform == "win32":
 
 else:
 
-    def _end_with_this_process(pid: int) -> Callable[[], None]:
+    def end_with_this_process(pid: int) -> Callable[[], None]:
         """A watchdog reads a pipe that closes when this process ends, even by `kill -9`.
 
         A thread in the child could not do this: `9**9**9` never lets another thread run.

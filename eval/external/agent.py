@@ -1,0 +1,210 @@
+"""Someone else's agent, behind the `answer` method that ours has."""
+
+import inspect
+import json
+import logging
+import shutil
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, SecretStr
+from smolagents import Model
+
+from agent.answer import Answer, Step, ToolUse
+from agent.attempt import Question
+from agent.config import AgentConfig
+from agent.errors import AttemptError, check_cancelled
+from agent.limits import Cancel, Limits
+from agent.models.choose import choose_format_model
+from agent.models.metered import MeteredModel
+from agent.models.retry import OnWait
+from agent.postprocess.stages import Stages, postprocess
+from eval.external.connection import AgentProcess, AgentThread, Connection
+from eval.external.conversation import Conversation, OutOfTimeError
+from eval.external.host import watch
+from eval.external.host.parent import Message
+from eval.user_code import UserCode
+from tools.base.errors import InputError
+from tools.base.record import Record, digest
+from tools.base.temporary import TemporaryFolder
+
+logger = logging.getLogger(__name__)
+
+MIN_LOAD_SECONDS = 120
+OUR_OVERTIME_SECONDS = 600  # A GaiaAgent keeps the time limit itself, and then takes a last step.
+_NOT_PASSED_ON = ("agent", "scorer", "judge_")
+
+
+class ExternalAgent:
+    """Runs `config.agent` in child processes, or `given` in threads of this process.
+
+    Each is loaded once and then takes one question after another. Raises `InputError` if the
+    agent cannot be loaded.
+    """
+
+    def __init__(
+        self, config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
+    ) -> None:
+        self.config = config
+        self._connect: Callable[[], Connection]
+        if given is None:
+            code = UserCode.find(config.agent or "")
+            self.name, self.digest = str(code), code.digest()
+            self._connect = partial(AgentProcess, code, config.agent_python, _variables(config))
+        else:
+            self.name = getattr(given, "__name__", type(given).__name__)
+            self.digest = _digest_of(given)
+            self._connect = partial(AgentThread, given)
+        self._idle: list[Connection] = []
+        self.close = weakref.finalize(self, _close_all, self._idle)
+        connection, ready = self._load(cancel or threading.Event())
+        self._idle.append(connection)
+        self.model = Model(model_id=ready["model"] or self.name)
+        """It only holds the name."""
+        self.ours: dict[str, Any] | None = ready["ours"]
+        """If it is a `GaiaAgent`, its description for run.json."""
+        self.format_model = None if self.ours else choose_format_model(config)
+
+    def answer(
+        self,
+        question: str,
+        *,
+        file: str | Path | None = None,
+        task_id: str | None = None,
+        cancel: threading.Event | None = None,
+        on_step: Callable[[Step], object] | None = None,
+        on_wait: OnWait | None = None,
+        record: Record | None = None,
+    ) -> Answer:
+        """Raises an `AttemptError` with the steps so far if the agent raises or exits."""
+        limits = Limits(self.config, Cancel(cancel), record or Record())
+        asked = Question(limits, question, Path(file) if file else None, None, task_id, on_step)
+        model = MeteredModel(self.model, limits.cancel, limits.usage, limits.record, on_wait)
+        try:
+            outcome = self._ask(asked, model)
+            if "final" not in outcome:  # A `GaiaAgent` has done that itself.
+                outcome |= asdict(self._postprocess(asked, outcome["raw"], model))
+        except AttemptError as error:
+            vars(error).update(asked.totals())
+            raise
+        seconds, name = round(limits.record.seconds, 3), self.model.model_id
+        return Answer(**asked.totals() | outcome, seconds=seconds, model=name, task_id=task_id)
+
+    def _ask(self, question: Question, model: MeteredModel) -> dict[str, Any]:
+        """The fields of the answer that come from the agent."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection, _ = self._load(question.limits.cancel)
+        question.limits.record.seconds = 0  # Loading does not count against the time limit.
+        seconds = self.config.time_limit + (OUR_OVERTIME_SECONDS if self.ours else 0)
+        conversation, end = Conversation(connection, question, model, seconds), None
+        try:
+            # A copy, because the references may lie beside the attachment.
+            with TemporaryFolder() as folder:
+                end = conversation.ask(question.file and _copy(question.file, folder))
+        except OutOfTimeError as error:
+            logger.warning("%s That is the setting time_limit.", error)
+            return {"raw": None, "stopped_by": "time_limit"}
+        finally:
+            if end and end["kind"] != "ended":
+                self._idle.append(connection)
+            else:
+                connection.close()
+        if end["kind"] != "returned":
+            raise AttemptError(f"{self.name} failed. {end['error']}")
+        return _own_fields(end["answer"]) or {
+            "raw": end["raw"],
+            "stopped_by": conversation.stopped_by,
+        }
+
+    def _postprocess(self, question: Question, raw: Any, model: MeteredModel) -> Stages:
+        named = self.format_model
+        formatter = model.as_format_model(named).used_for("format", 1) if named else None
+        with watch.recording(None):  # This call is not one of an agent in another thread.
+            return postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)
+
+    def _load(self, cancel: threading.Event) -> tuple[Connection, Message]:
+        seconds = max(self.config.time_limit, MIN_LOAD_SECONDS)
+        connection, deadline = self._connect(), time.monotonic() + seconds
+
+        def check() -> None:
+            check_cancelled(cancel)
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"{self.name} has not loaded after {seconds:g} seconds.",
+                    'Put what starts a page or a run below `if __name__ == "__main__":`.',
+                )
+
+        try:
+            ready = connection.receive(check)
+            if ready["kind"] != "ready":
+                detail = ready.get("traceback") or f"{ready['error']}\n{connection.printed()}"
+                raise InputError(f"Cannot load {self.name}:\n{detail.rstrip()}", _advice(ready))
+        except BaseException:
+            connection.close()
+            raise
+        connection.secrets = ready["secrets"]
+        return connection, ready
+
+
+def _advice(failure: Message) -> str:
+    if not failure["error"].startswith("ModuleNotFoundError"):
+        return ""
+    return "\nInstall it, or name the agent's own environment with --agent-python."
+
+
+def _copy(file: Path, folder: Path) -> str:
+    try:
+        return str(shutil.copyfile(file, folder / file.name))
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+
+
+def _own_fields(answer: Message | None) -> dict[str, Any]:
+    """Those of the `Answer` that a `GaiaAgent` returned. Its tokens were counted call by call."""
+    if not answer:
+        return {}
+    kept = ("raw", "stripped", "formatted", "final", "stopped_by", "flags", "votes")
+    steps, tool_use = [Step(**step) for step in answer["steps"]], ToolUse(**answer["tool_use"])
+    return {name: answer[name] for name in kept} | {"steps": steps, "tool_use": tool_use}
+
+
+def _variables(config: AgentConfig) -> dict[str, str]:
+    """The run's settings as variables, so that `AgentConfig()` in the agent's file has them."""
+
+    def unwrapped(value: Any) -> Any:
+        if isinstance(value, SecretStr):
+            return value.get_secret_value()
+        return vars(value) if isinstance(value, BaseModel) else str(value)
+
+    variables = {}
+    for name in config.model_fields_set:
+        value = json.loads(json.dumps(getattr(config, name), default=unwrapped))
+        if value is not None and not name.startswith(_NOT_PASSED_ON):
+            variable = "HF_TOKEN" if name == "hf_token" else f"GAIA_AGENT_{name.upper()}"
+            variables[variable] = value if isinstance(value, str) else json.dumps(value)
+    return variables
+
+
+def _digest_of(given: Any) -> str:
+    """Of the source of a function, or of the methods of a class, as far as Python still has it."""
+    kind = given if inspect.isclass(given) else type(given)
+    functions = [given] if inspect.isroutine(given) else vars(kind).values()
+    sources = []
+    for function in filter(inspect.isroutine, functions):
+        with suppress(OSError, TypeError):
+            sources.append(inspect.getsource(function))
+    return digest(sources)
+
+
+def _close_all(connections: list[Connection]) -> None:
+    while connections:
+        connections.pop().close()

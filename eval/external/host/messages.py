@@ -1,0 +1,121 @@
+"""smolagents' steps, requests and replies in JSON's types. Its versions differ in some names."""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+from typing import Any
+
+from .parent import Message
+
+_OPTIONS = ("stop_sequences", "max_tokens", "temperature")
+_OF_A_TOOL = ("name", "description", "inputs")
+_WAYS = ("input", "output")
+
+
+def of_step(step: Any, agent: Any) -> Message:
+    usage = getattr(step, "token_usage", None)
+    if not hasattr(step, "token_usage"):  # Before smolagents 1.17 the model keeps the counts.
+        model = getattr(agent, "model", None)
+        usage = {f"{way}_tokens": _get(model, f"last_{way}_token_count") for way in _WAYS}
+    calls = [(call.name, call.arguments) for call in _get(step, "tool_calls") or ()]
+    code = "\n".join(
+        str(arguments) if name == "python_interpreter" else _as_code(name, arguments)
+        for name, arguments in calls
+    )
+    error = _get(step, "error")
+    is_at_limit = type(error).__name__ == "AgentMaxStepsError"
+    return {
+        "plan": _get(step, "plan"),
+        "reply": _text(_get(step, "action_output" if is_at_limit else "model_output")),
+        "code": code or None,
+        "observation": _text(_get(step, "observations")),
+        "error": str(error) if error else None,
+        "is_at_limit": is_at_limit,
+        "seconds": _get(_get(step, "timing") or step, "duration") or 0,
+        **_counts(usage),
+    }
+
+
+def of_call(model: Any, messages: Any, options: dict[str, Any]) -> Message:
+    tools = options.get("tools_to_call_from") or ()
+    messages = messages if isinstance(messages, (list, tuple)) else [{"content": messages}]
+    return {
+        "model": str(_get(model, "model_id") or type(model).__name__),
+        "messages": [_of_message(message) for message in messages],
+        "options": {name: options[name] for name in _OPTIONS if options.get(name) is not None},
+        "tools": [{name: _get(tool, name) for name in _OF_A_TOOL} for tool in tools],
+    }
+
+
+def of_reply(reply: Any) -> Message:
+    raw = _get(reply, "raw")
+    choice = (_get(raw, "choices") or [None])[0]
+    said = _get(choice, "message")
+    functions = [_get(call, "function") for call in _get(reply, "tool_calls") or ()]
+    calls = [_as_code(_get(each, "name"), _get(each, "arguments")) for each in functions]
+    cached = _get(_get(_get(raw, "usage"), "prompt_tokens_details"), "cached_tokens")
+    reasoning = _get(said, "reasoning_content") or _get(said, "reasoning")
+    return {
+        "text": "\n".join(filter(None, [_text(_get(reply, "content")), *calls])),
+        # Our own models have these as attributes of `raw`.
+        "finish_reason": _get(choice or raw, "finish_reason"),
+        "reasoning": _text(reasoning or _get(raw, "reasoning")),
+        "served_model": _text(_get(raw, "model") or _get(raw, "served_model")) or None,
+        "cached_tokens": cached or _get(raw, "cached_tokens"),
+        **_counts(_get(reply, "token_usage")),
+    }
+
+
+def of_failure(error: BaseException) -> Message:
+    status = _get(_get(error, "response"), "status_code") or _get(error, "status_code")
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    return {
+        "error": f"{kinds[0]}: {error}",
+        "is_refused": status in (401, 402) or "ModelUnavailableError" in kinds,
+    }
+
+
+def as_reply(smolagents: Any, stored: Message) -> Any:
+    reply = smolagents.ChatMessage(role=smolagents.MessageRole.ASSISTANT, content=stored["text"])
+    if hasattr(smolagents, "TokenUsage"):
+        reply.token_usage = smolagents.TokenUsage(**_counts(stored))
+    return reply
+
+
+def _of_message(message: Any) -> Message:
+    role, content = _get(message, "role") or "user", _get(message, "content")
+    parts = content if isinstance(content, list) else []
+    pictures = [_get(part, "image") for part in parts]
+    return {
+        "role": getattr(role, "value", role),
+        "text": _text(content),
+        "pictures": [_as_png(picture) for picture in pictures if hasattr(picture, "convert")],
+    }
+
+
+def _as_png(picture: Any) -> str:
+    file = io.BytesIO()
+    picture.convert("RGB").save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _as_code(name: str, arguments: Any) -> str:
+    return (
+        f"{name}({arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)})"
+    )
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(_text(_get(part, "text") or "") for part in content)
+    return "" if content is None else str(content)
+
+
+def _counts(usage: Any) -> Message:
+    return {f"{way}_tokens": _get(usage, f"{way}_tokens") or 0 for way in _WAYS}
+
+
+def _get(source: Any, name: str) -> Any:
+    return source.get(name) if isinstance(source, dict) else getattr(source, name, None)

@@ -1,0 +1,84 @@
+"""Load the agent once, and then give it one question after another."""
+
+from __future__ import annotations
+
+import dataclasses
+import importlib
+import inspect
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from . import watch
+from .calling import Caller, is_a
+from .parent import Message, Parent
+
+_SECRET_NAME = re.compile(r"(?i)(KEY|TOKEN|SECRET|PASSWORD)$")
+_SHORTEST_SECRET = 12  # A key such as "ollama" is no secret, and is also an ordinary word.
+
+
+def serve(load: Callable[[], Any], parent: Parent) -> None:
+    """`load` returns what the user named."""
+    try:
+        agent = _instance(load())
+        caller = Caller(agent)
+        ours = None
+        if is_a(type(agent), "GaiaAgent"):
+            ours = importlib.import_module("eval.describe").describe_agent(agent)
+    except BaseException as error:
+        parent.tell("failed", **_report(error))
+        return
+    parent.tell("ready", model=_model_name(agent), ours=ours, secrets=_secrets())
+
+    while task := parent.receive():
+        try:
+            with watch.recording(parent):
+                result = caller(task["question"], task["file"])
+                is_ours = type(result).__module__ == "agent.answer"
+                answer = dataclasses.asdict(result) if is_ours else None
+                raw = None if is_ours else parent.plain(result)
+        except BaseException as error:  # Also `sys.exit()`, which should cost only this task.
+            parent.tell("failed", **_report(error))
+        else:
+            parent.tell("returned", raw=raw, answer=answer)
+
+
+def _instance(found: Any) -> Any:
+    """A class is made once, as the course's template does."""
+    if not inspect.isclass(found):
+        return found
+    config = inspect.signature(found).parameters.get("config")
+    if config and config.default is config.empty and is_a(found, "GaiaAgent"):
+        return found(config=sys.modules["agent"].AgentConfig())
+    return found()
+
+
+def _model_name(agent: Any) -> str | None:
+    """That of a smolagents agent or model, also if it is an attribute of the user's class."""
+    for owner in (agent, *getattr(agent, "__dict__", {}).values()):
+        model = owner.model if is_a(type(owner), "MultiStepAgent") else owner
+        if is_a(type(model), "Model") and getattr(model, "model_id", None):
+            return str(model.model_id)
+    return None
+
+
+def _secrets() -> list[str]:
+    """After loading, because the agent may have read a .env of its own."""
+    values = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    return [value for value in values if len(value) >= _SHORTEST_SECRET]
+
+
+def _report(error: BaseException) -> Message:
+    """The error in one line, and its traceback without the frames that are not the user's."""
+    here = str(Path(__file__).parent)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((here, "<frozen"))
+    ]
+    lines = [*traceback.format_list(frames), *traceback.format_exception_only(type(error), error)]
+    return {"error": f"{type(error).__name__}: {error}", "traceback": "".join(lines)}

@@ -1,0 +1,160 @@
+"""Tell the harness of each step of a smolagents agent, and of each call to a smolagents model.
+
+The classes are wrapped, not the objects, so this also sees an agent that is inside the user's own
+class or is made for each question. Outside `recording`, the wrappers only pass the call on.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib.util
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from . import messages
+from .parent import Parent
+
+_parent: ContextVar[Parent | None] = ContextVar("parent")
+_recording: list[Parent] = []
+_ONLY_PASS_ON = ("agent.models.metered", "eval.external.conversation")
+_wrapping = threading.Lock()
+
+
+@contextmanager
+def recording(parent: Parent | None) -> Iterator[None]:
+    """With None, what this thread does is not recorded."""
+    if parent and "smolagents" in sys.modules:
+        _wrap_classes(sys.modules["smolagents"])
+    token = _parent.set(parent)
+    _recording.extend(filter(None, [parent]))
+    try:
+        yield
+    finally:
+        _parent.reset(token)
+        if parent:
+            forget(parent)
+
+
+def forget(parent: Parent) -> None:
+    """Stop taking other threads' work for that of `parent`, whose task has ended."""
+    with _wrapping:
+        if parent in _recording:
+            _recording.remove(parent)
+
+
+def on_import() -> None:
+    """Wrap smolagents if it is ever imported. An agent that does not use it never loads it."""
+    sys.meta_path.insert(0, _ImportHook())
+
+
+class _ImportHook:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name != "smolagents":
+            return None
+        sys.meta_path.remove(self)
+        spec: Any = importlib.util.find_spec(name)
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+
+            def exec_module(module: Any) -> None:
+                execute(module)
+                _wrap_classes(module)
+
+            spec.loader.exec_module = exec_module
+        return spec
+
+
+def _current() -> Parent | None:
+    """smolagents runs tools and managed agents in threads, which do not inherit the variable."""
+    only = _recording[:]
+    return _parent.get(only[0] if len(only) == 1 else None)
+
+
+def _wrap_classes(smolagents: Any) -> None:
+    with _wrapping:
+        _wrap(smolagents.MultiStepAgent, "run", _run)
+        _wrap(smolagents.Tool, "__call__", _use_tool)
+        kinds = [smolagents.Model]
+        for kind in kinds:  # The list grows while it is read.
+            kinds += kind.__subclasses__()
+            if kind.__module__ not in _ONLY_PASS_ON:
+                _wrap(kind, "generate", _generate)
+
+
+def _wrap(kind: type, name: str, wrapper: Callable[..., Any]) -> None:
+    original = vars(kind).get(name)
+    if not callable(original) or hasattr(original, "is_watched"):
+        return
+
+    @functools.wraps(original)
+    def watched(self: Any, /, *args: Any, **options: Any) -> Any:
+        parent = _current()
+        if parent is None:
+            return original(self, *args, **options)
+        return wrapper(parent, original, self, *args, **options)
+
+    vars(watched)["is_watched"] = True
+    setattr(kind, name, watched)
+
+
+def _run(
+    parent: Parent, original: Callable[..., Any], agent: Any, *args: Any, **options: Any
+) -> Any:
+    smolagents, callbacks = sys.modules["smolagents"], agent.step_callbacks
+    _wrap_classes(smolagents)  # The class of its model may be newer than the question.
+    if not hasattr(callbacks, "register"):  # Before smolagents 1.21 they are a list.
+        agent.step_callbacks = [*(each for each in callbacks if each is not _on_step), _on_step]
+    elif not vars(callbacks).get("is_watched"):
+        callbacks.is_watched = True
+        for kind in (smolagents.ActionStep, smolagents.PlanningStep):
+            callbacks.register(kind, _on_step)
+    return original(agent, *args, **options)
+
+
+def _on_step(step: Any, agent: Any = None) -> None:
+    if parent := _current():
+        parent.tell("step", **messages.of_step(step, agent))
+
+
+def _use_tool(
+    parent: Parent, original: Callable[..., Any], tool: Any, /, *args: Any, **options: Any
+) -> Any:
+    failed = True
+    try:
+        result = original(tool, *args, **options)
+        failed = False
+        return result
+    finally:
+        if tool.name != "final_answer":
+            parent.tell("tool", failed=failed)
+
+
+def _generate(
+    parent: Parent, original: Callable[..., Any], model: Any, *args: Any, **options: Any
+) -> Any:
+    """The harness may have the reply from before a pause. If not, it is told the new one."""
+    call = messages.of_call(model, args[0] if args else options.get("messages", []), options)
+    # Waiting for another thread's call could never end, if that call is waiting for this one.
+    if not parent.turn.acquire(blocking=False):
+        with recording(None):
+            reply = original(model, *args, **options)
+        parent.tell("call", **call, reply=messages.of_reply(reply))
+        return reply
+    try:
+        with recording(None):  # A model that calls its base class makes one call, not two.
+            stored = parent.ask("call", **call)
+            if "text" in stored:
+                return messages.as_reply(sys.modules["smolagents"], stored)
+            try:
+                reply = original(model, *args, **options)
+            except BaseException as error:
+                parent.tell("call_failed", **messages.of_failure(error))
+                raise
+            parent.tell("reply", **messages.of_reply(reply))
+            return reply
+    finally:
+        parent.turn.release()

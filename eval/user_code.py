@@ -1,0 +1,180 @@
+"""The user's own code, named `FILE.py:NAME` or `module:NAME`, and the files that it imports.
+
+The files are parsed here, and never run.
+"""
+
+import ast
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tools.base.errors import InputError
+from tools.base.record import digest
+
+PROJECT = Path(__file__).resolve().parent.parent
+OUR_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
+_PROMPT_FILE = re.compile(r"(?i)[\w/. -]*prompt[\w/. -]*\.(ya?ml|txt|md|j2|jinja2?)")
+
+
+@dataclass(frozen=True)
+class UserCode:
+    module: str
+    name: str
+    file: Path | None
+    """None for a module that is installed, and is not in the working folder."""
+    folders: Sequence[Path]
+    """Where its imports are looked for. The first is the one that holds its module."""
+
+    @classmethod
+    def find(cls, text: str) -> "UserCode":
+        place, _, name = text.strip().rpartition(":")
+        is_file = place.lower().endswith(".py")
+        dotted = [*name.split("."), *([] if is_file else place.split("."))]
+        if not all(map(str.isidentifier, dotted)):
+            raise InputError(
+                f"{text} is not of the form FILE.py:NAME or module:NAME.",
+                "Name the function or class too, as in agent.py:BasicAgent.",
+            )
+        if not is_file:
+            return cls(place, name, _module_file([Path.cwd()], place), [Path.cwd()])
+        file = Path(place).expanduser().resolve()
+        if not file.is_file():
+            raise InputError(f"There is no file {place}.")
+        root = file.parent
+        while (root / "__init__.py").is_file() and root.name.isidentifier():
+            root = root.parent  # The file is in a package, and may use relative imports.
+        module = _module_name(file, root)
+        return cls(module, name, file, list(dict.fromkeys([root, file.parent, Path.cwd()])))
+
+    def __str__(self) -> str:
+        """Without its folder, so that a run can resume after the folder has moved."""
+        return f"{self.module.replace('.', '/') + '.py' if self.file else self.module}:{self.name}"
+
+    def digest(self) -> str:
+        """Of its file, the user's files that it imports, and the prompt files that they name."""
+        contents = (b"\n".join(file.read_bytes().splitlines()) for file in self._scan.files)
+        return digest(sorted(hashlib.sha256(content).hexdigest() for content in contents))
+
+    def packages(self) -> dict[str, str]:
+        """For each name that our packages have, the folder that it is to be imported from."""
+        theirs, ours = self._scan.theirs, self._scan.ours
+        if theirs and ours:
+            raise InputError(
+                f"{self} needs both your own {theirs[0]} and gaia-agent's packages ({ours[0]}). "
+                "One program cannot have both, because they have the same names.",
+                "To build on GaiaAgent, rename your agent.py and tools.py, for example to "
+                "my_agent.py and my_tools.py.",
+            )
+        own = {name: _folder_with(self._scan.folders, name) for name in OUR_PACKAGES if not ours}
+        return {name: str(own.get(name) or PROJECT) for name in OUR_PACKAGES}
+
+    @cached_property
+    def _scan(self) -> "_Scan":
+        scan = _Scan([folder for folder in self.folders if folder.resolve() != PROJECT])
+        if self.file:
+            if _top(self.module) in OUR_PACKAGES and self.folders[0].resolve() != PROJECT:
+                scan.theirs.append(self.file.name)
+            scan.read(self.file, list(self.folders))
+        return scan
+
+
+class _Scan:
+    """Follows imports, and notes which of them mean our packages, and which the user's."""
+
+    def __init__(self, folders: list[Path]) -> None:
+        self.folders = folders
+        self.files: set[Path] = set()
+        self.theirs: list[str] = []
+        self.ours: list[str] = []
+
+    def read(self, file: Path, folders: list[Path]) -> None:
+        if file in self.files:
+            return
+        self.files.add(file)
+        for node in _nodes(file):
+            if isinstance(node, ast.Constant) and _PROMPT_FILE.fullmatch(str(node.value)[:200]):
+                beside = (folder / str(node.value) for folder in (file.parent, *folders))
+                self.files.update(filter(Path.is_file, beside))
+            for module, name, level in _imports(node):
+                if not level and _top(module) in OUR_PACKAGES and self._is_ours(file, module, name):
+                    continue
+                places = list(file.parents)[level - 1 : level] if level else folders
+                parts = [part for part in (*module.split("."), name) if part]
+                for count in range(0 if level else 1, len(parts) + 1):
+                    if found := _module_file(places, ".".join(parts[:count]) or "__init__"):
+                        self.read(found, folders)
+
+    def _is_ours(self, file: Path, module: str, name: str) -> bool:
+        """It means the user's module if there is one, unless only ours has what is imported."""
+        folder = _folder_with(self.folders, _top(module))
+        own = _module_file([folder], module) if folder else None
+        is_itself = own == file and bool(name) and not _binds(file, name, imports=False)
+        has_it = folder and _has(folder, module, name) and not is_itself
+        if folder and (has_it or not _has(PROJECT, module, name)):
+            self.theirs.append(f"{_top(module)}{'' if (folder / _top(module)).is_dir() else '.py'}")
+            return False
+        if _has(PROJECT, module, name):
+            statement = f"from {module} import {name}" if name else f"import {module}"
+            self.ours.append(f"{file.name} has `{statement}`")
+        return True
+
+
+def _imports(node: ast.AST) -> Iterator[tuple[str, str, int]]:
+    """The module, the name that is taken from it if any, and how many dots come first."""
+    if isinstance(node, ast.Import):
+        yield from ((alias.name, "", 0) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from ((node.module or "", each.name.strip("*"), node.level) for each in node.names)
+
+
+def _has(folder: Path, module: str, name: str) -> bool:
+    file = _module_file([folder], module)
+    if not name:
+        return bool(file) or folder.joinpath(*module.split(".")).is_dir()
+    return bool(_module_file([folder], f"{module}.{name}") or (file and _binds(file, name)))
+
+
+def _binds(file: Path, name: str, *, imports: bool = True) -> bool:
+    for node in _nodes(file):
+        if isinstance(node, ast.alias):
+            is_bound = imports and (node.asname or node.name) in (name, "*")
+        elif isinstance(node, ast.Name):
+            is_bound = node.id == name and isinstance(node.ctx, ast.Store)
+        else:
+            is_bound = getattr(node, "name", None) == name
+        if is_bound:
+            return True
+    return False
+
+
+def _nodes(file: Path) -> list[ast.AST]:
+    with suppress(SyntaxError, ValueError):  # Importing the file reports that, with its line.
+        return list(ast.walk(ast.parse(file.read_bytes())))
+    return []
+
+
+def _module_file(folders: Sequence[Path], module: str) -> Path | None:
+    stems = (folder.joinpath(*module.split(".")) for folder in folders)
+    files = (file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py")))
+    return next(filter(Path.is_file, files), None)
+
+
+def _folder_with(folders: Sequence[Path], name: str) -> Path | None:
+    """A package may lack `__init__.py`, as `tools/` does in the course's first template."""
+    for folder in folders:
+        if (folder / f"{name}.py").is_file() or any((folder / name).glob("*.py")):
+            return folder
+    return None
+
+
+def _module_name(file: Path, root: Path) -> str:
+    parts = [*file.parent.relative_to(root).parts, file.stem.replace(".", "_")]
+    return ".".join(parts).removesuffix(".__init__")
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]

@@ -1,0 +1,241 @@
+"""Someone else's agent, in real child processes."""
+
+import json
+import sys
+import textwrap
+import threading
+import venv
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from agent import AgentConfig
+from eval.report.audit import audit
+from eval.run_folder import read_run
+from eval.runner import run_tasks
+from eval.solver import Solver
+from eval.tasks import Task, TaskSet
+from tests.helpers import (
+    ROOT,
+    adds_up,
+    cli,
+    code,
+    eventually,
+    final,
+    is_alive,
+    refusal,
+    start,
+    write_tasks,
+)
+from tools import InputError
+
+STOCK = f"{ROOT / 'examples/agents/stock.py'}:agent"
+
+
+def write(name, source):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(textwrap.dedent(source), encoding="utf-8")
+
+
+@contextmanager
+def solver_of(agent, **settings):
+    solver = Solver(AgentConfig(agent=agent, **settings))
+    try:
+        yield solver
+    finally:
+        solver.agent.close()
+
+
+def solve(agent, *questions, file=None, **settings):
+    tasks = [Task(f"t{n}", text, "secret-reference", file=file) for n, text in enumerate(questions)]
+    with solver_of(agent, **settings) as solver:
+        run_tasks(Path("run"), TaskSet("mine", tasks), solver)
+    run = read_run(Path("run"))
+    return run, list(run.results.values())
+
+
+def test_three_agents_run_in_one_sweep_and_are_compared(provider):
+    provider.script(f"<code>\nfinal_answer('1')\n</code>\n{final(1)}")
+    sweep = ["--config", ROOT / "examples/agents.yaml", "--limit", 2, "--out", "all"]
+    done = cli("eval", "sample", *sweep, *provider.flags)
+    assert done.returncode == 0, done.stderr
+    variants = json.loads(cli("compare", "all", "--json").stdout)["variants"]
+    assert [each["name"] for each in variants] == ["stock", "template", "ours"]
+    assert [each["input_tokens"] > 0 for each in variants] == [True, False, True]
+    stock = read_run(Path("all/stock-1"))
+    assert (stock.info["model"], stock.info["sandbox"]) == ("test", "none")
+    assert stock.info["fingerprint"]["leak_guard"] is False
+    assert "outside the sandbox" in cli("report", "all/stock-1").stdout
+
+
+def test_a_crash_an_exit_and_a_hang_each_cost_one_task():
+    write("mine.py", """
+        import os, sys
+        def answer(question):
+            if question == "raise": raise ValueError("my mistake")
+            if question == "die": os._exit(3)
+            if question == "exit": sys.exit(1)
+            if question == "ask": input()
+            while question == "hang": print("x" * 1000)
+            print("thinking")
+            return "FINAL ANSWER: 1,200"
+    """)  # fmt: skip
+    questions = ("raise", "die", "exit", "ask", "hang", "How many?")
+    run, (raised, died, *others, hung, fine) = solve("mine.py:answer", *questions, time_limit=2)
+    assert "ValueError: my mistake" in raised.error
+    assert 'mine.py", line 4' in run.steps(raised)[-1]["error"]
+    assert "exit status 3" in died.error
+    assert [each.status for each in others] == ["error", "error"]
+    assert (hung.status, hung.stopped_by) == ("no_answer", "time_limit")
+    assert (fine.raw, fine.answer) == ("FINAL ANSWER: 1,200", "1200")
+    assert run.steps(fine)[0]["observation"] == "thinking"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def answer(question, file=None): return open(file).read()",
+        "async def answer(question, file): return open(file).read()",
+        "class answer:\n def __call__(self, text): return open(text.split(': ')[-1]).read()",
+    ],
+)
+def test_the_attachment_is_an_argument_or_is_named_in_the_question(source):
+    write("mine.py", source)
+    write("notes.txt", "Oslo")
+    assert solve("mine:answer", "Which city?", file=Path("notes.txt"))[1][0].answer == "Oslo"
+
+
+def test_the_agent_is_given_no_reference_and_no_path_to_one():
+    write("mine.py", """
+        import os, sys
+        def answer(question, file):
+            return [question, os.listdir(os.path.dirname(file)), sys.argv, dict(os.environ)]
+    """)  # fmt: skip
+    write("set/notes.txt", "Oslo")
+    write("set/metadata.jsonl", "secret-reference")
+    _, [result] = solve("mine.py:answer", "Q", file=Path("set/notes.txt"), postprocess=False)
+    assert result.raw[:2] == ["Q", ["notes.txt"]]
+    assert "secret-reference" not in result.answer
+
+
+def test_a_key_that_the_agent_prints_is_not_stored():
+    write("mine.py", """
+        import os
+        def answer(question):
+            print(os.environ["GAIA_AGENT_API_KEY"])
+            raise ValueError(os.environ["GAIA_AGENT_API_KEY"])
+    """)  # fmt: skip
+    _, [result] = solve("mine.py:answer", "Q", api_key="sk-0123456789abcdef")
+    assert "ValueError: ***" in result.error
+    assert not any(b"sk-0123" in file.read_bytes() for file in Path("run").rglob("*.json*"))
+
+
+def test_a_students_agent_and_tools_import_each_other_in_their_own_environment():
+    venv.create("env", symlinks=sys.platform != "win32")
+    write("hw/tools.py", "def city(): import agent; return agent.CITY")
+    write("hw/agent.py", """
+        import sys
+        from tools import city
+        CITY = "Oslo"
+        class BasicAgent:
+            def __call__(self, question): return [city(), sys.prefix]
+    """)  # fmt: skip
+    _, [result] = solve("hw/agent.py:BasicAgent", "Q", agent_python="env")
+    assert result.raw == ["Oslo", str(Path("env").resolve())]
+
+
+def test_a_subclass_of_ours_gets_the_runs_settings(provider):
+    provider.script(code("print('first')"), final("'Oslo'"))
+    write("my_agent.py", """
+        from agent import GaiaAgent
+        class Mine(GaiaAgent):
+            def __init__(self):
+                super().__init__(instructions="Think of Norway.")
+    """)  # fmt: skip
+    settings = {"model": "test", "base_url": provider.url, "disabled_tools": ["web_search"]}
+    run, [result] = solve("my_agent.py:Mine", "Which city?", answer_checks=False, **settings)
+    assert (result.answer, result.input_tokens, len(run.steps(result))) == ("Oslo", 20, 2)
+    assert "Think of Norway." in str(provider.requests[0])
+    assert "def web_search" not in str(provider.requests[0])
+    assert run.info["agent"] == {"name": "my_agent.py:Mine", "guarded": True}
+    assert run.info["fingerprint"]["leak_guard"] is True
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        ("agent.py:Mine", "from agent import GaiaAgent\nclass Mine(GaiaAgent): ...", "rename"),
+        ("b.py:f", "from agent import GaiaAgent\nfrom tools import mine", "cannot have both"),
+        ("b.py", "", "FILE.py:NAME"),
+        ("b.py:f", "g = 1", "no attribute 'f'"),
+        ("b.py:f", "f = 1", "cannot be called"),
+        ("b.py:f", "def f(a, b): ...", "must take the question"),
+        ("b.py:f", "def f(:", "SyntaxError"),
+        ("b.py:f", "import not_installed", "--agent-python"),
+        ("b.py:f", "import os; print('why'); os._exit(4)", "status 4.\nwhy"),
+    ],
+)
+def test_an_agent_that_cannot_be_loaded_is_explained(name, source, words):
+    write(name.partition(":")[0], source)
+    write("tools.py", "mine = 1")
+    with pytest.raises(InputError, match=words):
+        Solver(AgentConfig(agent=name))
+
+
+def test_a_stock_agents_steps_are_recorded_and_not_paid_twice(provider):
+    first = "<code>\nx = 6 * 7\nprint(x)\n</code>"
+    settings = {"model": "test", "base_url": provider.url}
+    provider.script(first, refusal(402, "Out of credit"))
+    assert solve(STOCK, "What is it?", **settings)[1] == []
+    provider.script("<code>\nfinal_answer(x)\n</code>")
+    run, [result] = solve(STOCK, "What is it?", **settings)
+    steps = run.steps(result)
+    assert (result.answer, len(provider.requests)) == ("42", 3)
+    assert [step["code"] for step in steps] == ["x = 6 * 7\nprint(x)", "final_answer(x)"]
+    assert "42" in steps[0]["observation"]
+    first_call, second_call = run.calls("t0").calls
+    assert (first_call["reply"], first_call["step"], second_call["step"]) == (first, 1, 2)
+    assert audit(run) == {}
+    assert sum(attempt.input_tokens for attempt in run.attempts) == 20
+
+
+def test_the_format_pass_needs_a_model_of_its_own(provider):
+    write("mine.py", "def answer(question): return 'Oslo'")
+    settings = {"model": "test", "base_url": provider.url, "format_pass": "always"}
+    provider.script("Oslo")
+    with solver_of("mine.py:answer", **settings) as solver:
+        assert (solver(Task("t", "Which city?")).answer, provider.requests) == ("Oslo", [])
+    with solver_of("mine.py:answer", format_model="small", **settings) as solver:
+        assert solver(Task("t", "Which city?")).format_input_tokens == 10
+
+
+@pytest.mark.parametrize("setting", [{"agent": "mine.py:f"}, {"tools": ["mine.py:f"]}])
+def test_a_changed_file_is_not_resumed(provider, setting):
+    provider.script(adds_up)
+    write("mine.py", 'import helper\ndef f(a: str) -> str:\n """Do.\n\n Args:\n  a: It.\n """')
+    config = AgentConfig(model="test", base_url=provider.url, **setting)
+    tasks = TaskSet("mine", [Task("t", "What is 1 + 1?")])
+    for source in ("A = 1\n", "A = 1\r\n"):
+        Path("helper.py").write_bytes(source.encode())
+        run_tasks(Path("run"), tasks, Solver(config))
+    write("helper.py", "A = 2")
+    with pytest.raises(InputError, match=r"a file of your (agent|tools) has changed"):
+        run_tasks(Path("run"), tasks, Solver(config, threading.Event()))
+
+
+def test_the_agent_ends_when_the_harness_is_killed(tmp_path):
+    write("mine.py", """
+        import os, pathlib, time
+        def answer(question):
+            pathlib.Path("pid").write_text(str(os.getpid()))
+            time.sleep(100)
+    """)  # fmt: skip
+    with start(
+        "eval", write_tasks(tmp_path / "t.jsonl", 1), "--agent", "mine.py:answer"
+    ) as harness:
+        try:
+            eventually(lambda: Path("pid").exists() and Path("pid").read_bytes())
+        finally:
+            harness.kill()
+    eventually(lambda: not is_alive(int(Path("pid").read_bytes())))
