@@ -10,7 +10,8 @@ Embedded:
 Groq:
   address: https://api.groq.com/openai/v1
   key: https://console.groq.com/keys
-  hint: A name from console.groq.com/docs/models
+  model: qwen/qwen3.8-27b
+  settings: { context_tokens: 8000, max_tokens: 1000, reasoning_effort: none } # The free tier's.
 OpenRouter:
   address: https://openrouter.ai/api/v1
   key: https://openrouter.ai/settings/keys

@@ -1,0 +1,141 @@
+"""A real llama-server and a real Ollama, with a model too small for its answers to be checked."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+from contextlib import contextmanager, suppress
+
+import httpx2
+import psutil
+import pytest
+
+from agent import AgentConfig, GaiaAgent
+from agent.errors import TooLongError
+from agent.models.choose import choose_model
+from agent.models.messages import details_of, message
+from agent.models.remote import ServerModel
+from agent.models.weights import find_weights
+from tests.helpers import cli, code, eventually, final, skip_outside_ci, write_tasks
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+QUESTION = "Which lighthouse stands on Eddystone?"
+DIGITS = "1234567890" * 500  # Each digit is a token, so a count of bytes takes it for far fewer.
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def weights_for(program):
+    if not (shutil.which(program) and os.environ.get("CI")):
+        skip_outside_ci(f"It needs {program} on the PATH, and CI=1 to download a model.")
+    return find_weights(TINY, None)
+
+
+@contextmanager
+def serving(command, url, **options):
+    def is_up():
+        assert server.poll() is None
+        with suppress(httpx2.HTTPError):
+            return httpx2.get(f"{url}/v1/models", trust_env=False).is_success
+
+    server = psutil.Popen(command, **options)
+    try:
+        eventually(is_up, 120)
+        yield
+    finally:
+        for process in [*server.children(recursive=True), server]:
+            process.kill()
+        server.wait()
+
+
+@pytest.fixture(scope="module")
+def llama_server():
+    weights, port = weights_for("llama-server"), free_port()
+    url = f"http://127.0.0.1:{port}"
+    flags = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --threads 1 --parallel 1 --alias tiny"
+    with serving(["llama-server", "--offline", "--model", weights, *flags.split()], url):
+        yield url
+
+
+@pytest.fixture(scope="module")
+def ollama(tmp_path_factory):
+    weights, home = weights_for("ollama"), tmp_path_factory.mktemp("ollama")
+    url = f"http://127.0.0.1:{free_port()}"
+    settings = {
+        "PATH": os.environ["PATH"],
+        "HOME": home,
+        "OLLAMA_HOST": url,
+        "OLLAMA_NO_CLOUD": "1",
+    }
+    (home / "Modelfile").write_text(f"FROM {weights}\nPARAMETER num_thread 1\n", encoding="utf-8")
+    with serving(["ollama", "serve"], url, env=settings):
+        subprocess.run(["ollama", "create", "tiny"], cwd=home, env=settings, check=True)
+        yield url
+
+
+@pytest.fixture(params=["llama_server", "ollama"])
+def url(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_a_task_runs(url, tmp_path):
+    settings = "prompt: compact\nmax_steps: 1\nmax_tokens: 60\ntemperature: 0\nformat_pass: never"
+    (tmp_path / "small.yaml").write_text(settings, encoding="utf-8")
+    flags = ["--model", "tiny", "--base-url", url, "--config", "small.yaml", "--json"]
+    done = cli("eval", write_tasks(tmp_path / "t.jsonl", 1), *flags, timeout=600)
+    totals = json.loads(done.stdout)
+    assert (done.returncode, totals["errors"], totals["pending"]) == (0, 0, 0), done.stderr
+    assert totals["input_tokens"] > 300 > totals["output_tokens"] > 0
+
+
+def test_a_reply_a_cut_reply_and_a_prompt_that_cannot_fit(url):
+    model = choose_model(AgentConfig(model="tiny", base_url=url, temperature=0, max_tokens=20))
+    assert "Paris" in model.generate([message("user", "What is the capital of France?")]).content
+    cut = model.generate([message("user", "Tell a long story.")], max_tokens=3)
+    assert (details_of(cut).finish_reason, cut.token_usage.output_tokens) == ("length", 3)
+    with pytest.raises(TooLongError):
+        model.generate([message("user", DIGITS)])
+
+
+def test_ollamas_context_and_sight_are_found(ollama):
+    model = choose_model(AgentConfig(model="tiny", base_url=ollama, reasoning_effort="low"))
+    reply = model.generate([message("user", "Hi")], max_tokens=1)
+    assert (model.info.context, model.info.sees) == (4096, False)
+    assert details_of(reply).dropped == ("reasoning_effort",)
+
+
+def rendered_by_ollama(url, messages):
+    """The text that Ollama gives the model for these messages."""
+    body = {"model": "tiny", "messages": messages, "stream": False, "_debug_render_only": True}
+    reply = httpx2.post(f"{url}/api/chat", json=body, timeout=300, trust_env=False)
+    return reply.json()["_debug_info"]["rendered_template"]
+
+
+def test_on_ollama_a_history_that_outgrows_the_context_keeps_the_question(ollama):
+    steps = [*(code(f"print('{n}' * 1100)") for n in range(4)), final("6 * 7")]
+    answered = []
+
+    class Steered(ServerModel):
+        """Ollama gets each request. Its reply is replaced, so that the history surely grows."""
+
+        def send(self, request, cancel):
+            completion = super().send(request, cancel)
+            answered.append(request["messages"])
+            return completion.of_text(steps.pop(0))
+
+    settings = {"prompt": "compact", "max_tokens": 1, "postprocess": False, "answer_checks": False}
+    config = AgentConfig(**settings)
+    answer = GaiaAgent(config, model=Steered("tiny", ollama, config)).answer(QUESTION)
+
+    assert (answer.final, len(answered)) == ("42", 5)
+    assert all(QUESTION in rendered_by_ollama(ollama, messages) for messages in answered)
+    unshortened = answered[0] + [
+        {"role": role, "content": text}
+        for step in answer.steps[:4]
+        for role, text in (("assistant", step.reply), ("user", step.observation))
+    ]
+    assert QUESTION not in rendered_by_ollama(ollama, unshortened)
