@@ -6,7 +6,7 @@ COPY packages.txt requirements.txt /source/
 RUN apt-get update \
     && xargs apt-get install -y --no-install-recommends < /source/packages.txt \
     && rm -rf /var/lib/apt/lists/*
-RUN pip install --no-cache-dir -r /source/requirements.txt
+RUN pip install --no-cache-dir --prefer-binary -r /source/requirements.txt
 COPY . /source
 RUN pip install --no-cache-dir --no-deps /source && useradd --create-home agent
 

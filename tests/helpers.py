@@ -158,7 +158,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         """It lists its models. As the Hub, it says that every model transcribes speech."""
         if self.path in self.server.pages:
-            self.respond(Http(body=self.server.pages[self.path]))
+            page = self.server.pages[self.path]
+            self.respond(page if isinstance(page, Http) else Http(body=page))
             return
         if "/v1/models" in self.path:
             self.respond(Http(body=self.server.listing) if self.server.listing else Http(404))

@@ -86,10 +86,12 @@ class Completion:
     def tokens(self) -> TokenUsage:
         """Thinking counts as output. Some providers count it only in the total, or on its own."""
         usage = self._usage
-        sent = _count(usage.get("prompt_tokens") or usage.get("input_tokens"))
-        written = _count(usage.get("completion_tokens") or usage.get("output_tokens"))
-        total = _count(usage.get("total_tokens"))
-        thought = _count(_object(usage.get("completion_tokens_details")).get("reasoning_tokens"))
+        sent = token_count(usage.get("prompt_tokens") or usage.get("input_tokens"))
+        written = token_count(usage.get("completion_tokens") or usage.get("output_tokens"))
+        total = token_count(usage.get("total_tokens"))
+        thought = token_count(
+            _object(usage.get("completion_tokens_details")).get("reasoning_tokens")
+        )
         if sent and total > sent + written:
             written = total - sent
         elif thought > written:
@@ -111,7 +113,7 @@ class Completion:
             finish_reason=self.finish_reason,
             reasoning=self._text("reasoning"),
             served_model=self._model,
-            cached_tokens=min(max(map(_count, cached)), tokens.input_tokens),
+            cached_tokens=min(max(map(token_count, cached)), tokens.input_tokens),
             dropped=dropped,
         )
         return ChatMessage(MessageRole.ASSISTANT, content, raw=details, token_usage=tokens)
@@ -123,8 +125,8 @@ def _object(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _count(value: Any) -> int:
-    """A count of tokens as a whole number, and 0 for anything that cannot be one."""
+def token_count(value: Any) -> int:
+    """A count of tokens as a whole number, or 0. Servers have sent 12.5, "12", -1 and nothing."""
     try:
         number = float(str(value))
     except ValueError:

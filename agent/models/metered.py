@@ -19,6 +19,7 @@ from agent.errors import (
 )
 from agent.models.calls import Position, Purpose, as_request, describe_call
 from agent.models.chat import ChatModel
+from agent.models.completion import token_count
 from agent.models.info import ModelInfo, info_of
 from agent.models.messages import Details, details_of, pictures_of, text_of
 from agent.models.retry import OnWait, is_too_long
@@ -184,14 +185,6 @@ def _as_entry(reply: ChatMessage) -> dict[str, Any]:
 def _counts_of(reply: ChatMessage) -> dict[str, int]:
     names = ("input_tokens", "output_tokens")
     return {name: token_count(getattr(reply.token_usage, name, 0)) for name in names}
-
-
-def token_count(value: Any) -> int:
-    """Servers have sent 12.5, "12", -1 and nothing at all."""
-    try:
-        return max(round(float(value)), 0)
-    except (TypeError, ValueError, OverflowError):
-        return 0
 
 
 def _digest_of(messages: list[ChatMessage]) -> str:

@@ -21,6 +21,7 @@ ENOUGH_CONTEXT = 16_384
 _CAN_REFUSE_FROM = (0, 13)  # These versions take `truncate: false` on their own chat route.
 _PICTURE_BYTES = 4000
 _MESSAGE_BYTES = 20  # For the chat template.
+_NO_ANSWER = (RequestError, TypeError, KeyError, AttributeError, ValueError)
 
 
 class Ollama:
@@ -36,7 +37,13 @@ class Ollama:
 
     def is_there(self, cancel: threading.Event) -> bool:
         """Whether the server is an Ollama that runs this model itself."""
-        if self._model_id.endswith((":cloud", "-cloud")) or not self._read_context(cancel):
+        if self._model_id.endswith((":cloud", "-cloud")):
+            return False
+        try:
+            self._read_context(cancel)
+        except _NO_ANSWER as error:
+            if isinstance(error, RequestError) and error.status is None:
+                raise  # An Ollama that is only slow must not be taken for another server.
             return False
         with suppress(RequestError, TypeError, KeyError):
             numbers = re.findall(r"\d+", self._call("version", None, cancel)["version"])
@@ -65,7 +72,7 @@ class Ollama:
                 raise self._too_long()
             request = request | {"max_tokens": min(request.get("max_tokens", room), room)}
         completion = send(request)
-        self._read_context(cancel)  # Loading the model again can change it.
+        self._update_context(cancel)  # Loading the model again can change it.
         is_in_doubt = not tokens and self.context and size > self.context
         if is_in_doubt and self._seems_cut(messages, size, completion.tokens.input_tokens):
             raise self._too_long()
@@ -83,12 +90,12 @@ class Ollama:
             )
         except RequestError as error:
             if error.meaning == "too_long":
-                self._read_context(cancel)
+                self._update_context(cancel)
                 raise self._too_long() from None
             if error.meaning in ("temporary", "unreachable"):
                 raise
             return None
-        self._read_context(cancel)
+        self._update_context(cancel)
         tokens = reply.get("prompt_eval_count") if isinstance(reply, dict) else None
         return tokens if isinstance(tokens, int) else None
 
@@ -99,16 +106,15 @@ class Ollama:
         fewer_tokens = has_grown and 0 < tokens <= tokens_before
         return fewer_tokens or max(tokens, size / 3) >= (self.context or 0)
 
-    def _read_context(self, cancel: threading.Event) -> bool:
-        """False if the server does not answer as Ollama does."""
+    def _update_context(self, cancel: threading.Event) -> None:
+        with suppress(*_NO_ANSWER):
+            self._read_context(cancel)
+
+    def _read_context(self, cancel: threading.Event) -> None:
         names = {self._model_id.lower(), f"{self._model_id.lower()}:latest"}
-        try:
-            for loaded in self._call("ps", None, cancel)["models"] or []:
-                if names & {str(loaded.get(key)).lower() for key in ("name", "model")}:
-                    self._set_context(int(loaded.get("context_length") or self._assumed_context))
-        except (RequestError, TypeError, KeyError, AttributeError, ValueError):
-            return False
-        return True
+        for loaded in self._call("ps", None, cancel)["models"] or []:
+            if names & {str(loaded.get(key)).lower() for key in ("name", "model")}:
+                self._set_context(int(loaded.get("context_length") or self._assumed_context))
 
     def _set_context(self, context: int) -> None:
         if context != self.context and context < ENOUGH_CONTEXT:

@@ -51,7 +51,7 @@ class RemoteModel(ChatModel):
         self.defaults = {"stream": True, "stream_options": {"include_usage": True}} | self.defaults
         self.marks_cache = bool(_CACHES_ON_REQUEST.search(model_id))
         self._listing: ModelInfo | None = None
-        self._was_reached = False
+        self._is_listing_final = False
 
     @abstractmethod
     def _client(self) -> AbstractContextManager[httpx2.Client]: ...
@@ -66,14 +66,15 @@ class RemoteModel(ChatModel):
         return self._listing or ModelInfo()
 
     def prepare(self, cancel: threading.Event) -> None:
-        if self._was_reached:
+        if self._is_listing_final:
             return
         try:
-            self._listing, self._was_reached = self._read_listing(cancel), True
+            self._listing, self._is_listing_final = self._read_listing(cancel), True
         except (RequestError, *_ODD_LISTING) as error:
             self._listing = ModelInfo()
-            # A server that is down now may have been started by the next request.
-            self._was_reached = getattr(error, "meaning", None) != "unreachable"
+            # A server that is down or busy is asked again, until it has shown that it works.
+            may_pass = getattr(error, "meaning", None) in ("unreachable", "temporary")
+            self._is_listing_final = self._has_answered or not may_pass
 
     def send(self, request: Json, cancel: threading.Event) -> Completion:
         with self._exchange(f"{self._url.path}/chat/completions", cancel, request) as exchange:
@@ -158,7 +159,7 @@ class ServerModel(RemoteModel):
             self._note_sight(listed_sight(entry))
             listing = server_listing(entry)
         except RequestError as error:
-            if error.status is None:
+            if error.status is None or error.meaning == "temporary":
                 raise
         except _ODD_LISTING:
             pass

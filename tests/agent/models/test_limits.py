@@ -7,7 +7,7 @@ from agent import AgentConfig, GaiaAgent
 from agent.errors import TooLongError
 from agent.models.choose import choose_model
 from agent.models.messages import message
-from tests.helpers import ROOT, code, final, refusal, streamed
+from tests.helpers import ROOT, Http, code, final, refusal, streamed
 
 QUESTION = "How long is the last line?"
 
@@ -53,6 +53,20 @@ def test_a_first_prompt_that_an_old_ollama_cuts_is_refused(old_ollama):
     model = choose_model(old_ollama(["Hi"], 4))
     with pytest.raises(TooLongError, match="4096 tokens"):
         model.generate([message("user", "word " * 5000)])
+    assert model.info.context == 4096
+
+
+@pytest.mark.parametrize(
+    ("route", "fault"),
+    [("/v1/models", Http(503)), ("/v1/models", Http(drop=True)), ("/api/ps", Http(drop=True))],
+)
+def test_an_ollama_that_was_busy_at_the_start_is_still_found(old_ollama, provider, route, fault):
+    config, pages = old_ollama(["Hi"], 4), provider.pages
+    provider.pages = pages | {route: fault}
+    model = choose_model(config)
+    assert model.info.context is None
+    provider.pages = pages
+    model.generate([message("user", "Hi")])
     assert model.info.context == 4096
 
 
