@@ -104,7 +104,8 @@ class Ollama:
         before, tokens_before = self._last
         has_grown = len(messages) > len(before) and messages[: len(before)] == before
         fewer_tokens = has_grown and 0 < tokens <= tokens_before
-        return fewer_tokens or max(tokens, size / 3) >= (self.context or 0)
+        tokens_per_byte = max(1 / 3, tokens_before / (sum(map(_size, before)) or 1))
+        return fewer_tokens or max(tokens, size * tokens_per_byte) >= (self.context or 0)
 
     def _update_context(self, cancel: threading.Event) -> None:
         with suppress(*_NO_ANSWER):

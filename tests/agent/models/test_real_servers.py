@@ -6,14 +6,17 @@ import shutil
 import socket
 import subprocess
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx2
 import psutil
 import pytest
+from huggingface_hub import snapshot_download
 
 from agent import AgentConfig, GaiaAgent
 from agent.errors import TooLongError
 from agent.models.choose import choose_model
+from agent.models.convert import convert
 from agent.models.messages import details_of, message
 from agent.models.remote import ServerModel
 from agent.models.weights import find_weights
@@ -33,6 +36,16 @@ def weights_for(program):
     if not (shutil.which(program) and os.environ.get("CI")):
         skip_outside_ci(f"It needs {program} on the PATH, and CI=1 to download a model.")
     return find_weights(TINY, None)
+
+
+def first_layer_only(folder):
+    """The same tokenizer and chat template. It writes nonsense, and reads 30 times as fast."""
+    files = ["config.json", "tokenizer*.json", "model.safetensors"]
+    shutil.copytree(snapshot_download(TINY, allow_patterns=files), folder)
+    config = json.loads(Path(folder, "config.json").read_bytes()) | {"num_hidden_layers": 1}
+    Path(folder, "config.json").write_text(json.dumps(config), encoding="utf-8")
+    convert(folder, folder / "model.gguf")
+    return folder / "model.gguf"
 
 
 @contextmanager
@@ -71,9 +84,11 @@ def ollama(tmp_path_factory):
         "OLLAMA_HOST": url,
         "OLLAMA_NO_CLOUD": "1",
     }
-    (home / "Modelfile").write_text(f"FROM {weights}\nPARAMETER num_thread 1\n", encoding="utf-8")
     with serving(["ollama", "serve"], url, env=settings):
-        subprocess.run(["ollama", "create", "tiny"], cwd=home, env=settings, check=True)
+        for name, file in {"tiny": weights, "layer": first_layer_only(home / "layer")}.items():
+            recipe = f"FROM {file}\nPARAMETER num_thread 1\n"
+            (home / "Modelfile").write_text(recipe, encoding="utf-8")
+            subprocess.run(["ollama", "create", name], cwd=home, env=settings, check=True)
         yield url
 
 
@@ -83,13 +98,16 @@ def url(request):
 
 
 def test_a_task_runs(url, tmp_path):
-    settings = "prompt: compact\nmax_steps: 1\nmax_tokens: 60\ntemperature: 0\nformat_pass: never"
-    (tmp_path / "small.yaml").write_text(settings, encoding="utf-8")
+    prompt = "extends: compact\nsystem: Answer with Python code that calls final_answer."
+    (tmp_path / "short.yaml").write_text(prompt, encoding="utf-8")
+    settings = "prompt: short.yaml\nmax_steps: 1\nmax_tokens: 30\nformat_pass: never"
+    (tmp_path / "small.yaml").write_text(f"{settings}\ntemperature: 0", encoding="utf-8")
     flags = ["--model", "tiny", "--base-url", url, "--config", "small.yaml", "--json"]
     done = cli("eval", write_tasks(tmp_path / "t.jsonl", 1), *flags, timeout=600)
     totals = json.loads(done.stdout)
     assert (done.returncode, totals["errors"], totals["pending"]) == (0, 0, 0), done.stderr
-    assert totals["input_tokens"] > 300 > totals["output_tokens"] > 0
+    assert totals["input_tokens"] > 20
+    assert totals["output_tokens"] > 0
 
 
 def test_a_reply_a_cut_reply_and_a_prompt_that_cannot_fit(url):
@@ -110,7 +128,7 @@ def test_ollamas_context_and_sight_are_found(ollama):
 
 def rendered_by_ollama(url, messages):
     """The text that Ollama gives the model for these messages."""
-    body = {"model": "tiny", "messages": messages, "stream": False, "_debug_render_only": True}
+    body = {"model": "layer", "messages": messages, "stream": False, "_debug_render_only": True}
     reply = httpx2.post(f"{url}/api/chat", json=body, timeout=300, trust_env=False)
     return reply.json()["_debug_info"]["rendered_template"]
 
@@ -129,7 +147,7 @@ def test_on_ollama_a_history_that_outgrows_the_context_keeps_the_question(ollama
 
     settings = {"prompt": "compact", "max_tokens": 1, "postprocess": False, "answer_checks": False}
     config = AgentConfig(**settings)
-    answer = GaiaAgent(config, model=Steered("tiny", ollama, config)).answer(QUESTION)
+    answer = GaiaAgent(config, model=Steered("layer", ollama, config)).answer(QUESTION)
 
     assert (answer.final, len(answered)) == ("42", 5)
     assert all(QUESTION in rendered_by_ollama(ollama, messages) for messages in answered)
