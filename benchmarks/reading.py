@@ -12,16 +12,16 @@ from pathlib import Path
 import openpyxl
 from reportlab.pdfgen.canvas import Canvas
 
-# Each runs in a new process, after its imports, and reports seconds and added peak memory.
+# Each runs in a new process, after its imports, and reports processor time and added peak memory.
 MEASURE = """
 import sys, time
 import pandas, pypdfium2, tools.files.pdf, tools.files.sheets.xlsx
 from tools import read_file
 def peak():
     return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-path, before, start = sys.argv[1], peak(), time.perf_counter()
+path, before, start = sys.argv[1], peak(), time.process_time()
 {work}
-print(time.perf_counter() - start, (peak() - before) / 1024)
+print(time.process_time() - start, (peak() - before) / 1024)
 """
 SHEET_BASELINE = "pandas.read_excel(path, engine='openpyxl')"
 PDF_BASELINE = "[page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]"

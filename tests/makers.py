@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -39,3 +40,13 @@ def speech(path, text):
     run("espeak-ng", "-s", 140, "-w", path.with_suffix(".spoken.wav"), text)
     run("ffmpeg", "-y", "-i", path.with_suffix(".spoken.wav"), path)
     return path
+
+
+def rezipped(path, changes):
+    """A copy of a zip file in the working folder. `changes` maps members to functions on bytes."""
+    copy = Path(f"changed{Path(path).suffix}").absolute()
+    with zipfile.ZipFile(path) as original, zipfile.ZipFile(copy, "w") as archive:
+        members = {name: original.read(name) for name in original.namelist()}
+        for name in members | changes:
+            archive.writestr(name, changes.get(name, bytes)(members.get(name, b"")))
+    return copy

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tools.base.errors import InputError, ReaderError
+from tools.base.errors import GaiaError, InputError, ReaderError
 
 _TOOLS = Path(__file__).parents[1]
 # Parsers reject bad data with these built-in types, or with types of their own.
@@ -49,7 +49,7 @@ def reported_in(failures: list[str], part: str) -> Iterator[None]:
     """
     try:
         yield
-    except (InputError, MemoryError, ImportError):
+    except (GaiaError, MemoryError, ImportError):
         raise
     except Exception as error:
         cause = explain(error, "it").problem

@@ -13,6 +13,7 @@ PARAGRAPH_GAP = 0.7
 TABLE_GAP = 2.5
 PROSE_WORDS = 4
 PROSE_LINES = 4
+CELL_END = "\t"  # At the end of a box's text, it keeps the next box from being joined to it.
 
 
 class Box(NamedTuple):
@@ -66,8 +67,12 @@ def _join(row: Line, gap: float) -> Line:
         last = cells[-1]
         # A currency sign or a bullet belongs to what follows it, however far that is.
         leads = last.text in ("$", "€", "£", "¥", "•", "△") and last.right <= box.left
-        if leads or box.left - last.right < gap * max(last.height, box.height):
-            cells[-1] = merged([last, box])
+        is_close = box.left - last.right < gap * max(last.height, box.height)
+        if leads or (is_close and not last.text.endswith(CELL_END)):
+            # As `merged` would, which is too slow for every word of a long file.
+            top, bottom = min(last.top, box.top), max(last.bottom, box.bottom)
+            left, right = min(last.left, box.left), max(last.right, box.right)
+            cells[-1] = Box(f"{last.text} {box.text}", left, top, right, bottom)
         else:
             cells.append(box)
     return cells
@@ -137,7 +142,7 @@ def _tables_and_text(lines: list[Line]) -> Iterator[str]:
             start += 1
             continue
         yield from _paragraphs(text)
-        yield markdown_table(_cells(line, columns) for line in lines[start:end])
+        yield markdown_table(_under_headers([_cells(line, columns) for line in lines[start:end]]))
         text, start = [], end
     yield from _paragraphs(text)
 
@@ -189,11 +194,22 @@ def _cells(line: Line, columns: list[Span]) -> list[str]:
     return [texts.get(index, "") for index in range(len(columns))]
 
 
+def _under_headers(rows: list[list[str]]) -> list[list[str]]:
+    """A header at the left of its column and figures at the right do not overlap, but are one."""
+    header, *body = rows
+    for index in reversed(range(len(header) - 1)):
+        if not header[index + 1] and not any(row[index] for row in body):
+            del header[index + 1]
+            for row in body:
+                del row[index]
+    return rows
+
+
 def _paragraphs(lines: list[Line]) -> Iterator[str]:
     text = ""
     for previous, line in zip([None, *lines], lines, strict=False):
         text += "\n\n" if previous and _gap(previous, line) > PARAGRAPH_GAP else "\n"
-        text += "  ".join(box.text for box in line)
+        text += "  ".join(box.text.removesuffix(CELL_END) for box in line)
     if text:
         yield text.strip()
 

@@ -36,32 +36,49 @@ class PageWords(NamedTuple):
 def page_words(page: Any) -> PageWords:
     reveal_missing_glyphs(page)
     with closing(page.get_textpage()) as textpage:
-        chars = textpage.raw
-        codes = (pdfium.FPDFText_GetUnicode(chars, i) for i in range(textpage.count_chars()))
-        text = "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
-        spans = list(_spans(text, chars))
-        angles = (pdfium.FPDFText_GetCharAngle(chars, start) for start, _, _ in spans)
-        turns = [round(angle / math.pi * 2) % 4 for angle in angles]
-        usual = Counter(turns).most_common(1)[0][0] if turns else 0
-        x, y, _, _ = _turned(page.get_bbox(), usual)
+        text = all_text(textpage)
+        spans, usual = word_spans(text, textpage.raw)
+        x, y, _, _ = turned(page.get_bbox(), usual)
         words: list[Box] = []
         aside, last_end = [], 0
-        for (start, end, bounds), turn in zip(spans, turns, strict=True):
-            # Characters past the first plane come as two halves.
-            word = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        for start, end, bounds, turn in spans:
+            word = mended(text[start:end])
             if turn != usual:
                 aside.append(word)
                 continue
-            left, top, right, bottom = _turned(bounds, turn)
+            left, top, right, bottom = turned(bounds, turn)
             box = Box(word, left - x, top - y, right - x, bottom - y)
-            if words and _goes_on(words[-1], text[last_end:start], box):
+            if words and goes_on(words[-1], text[last_end:start], box):
                 box = merged([words.pop(), box], "")
             words.append(box)
             last_end = end
     return PageWords(words, " ".join(aside), (-90 * usual - page.get_rotation()) % 360)
 
 
-def _goes_on(first: Box, between: str, second: Box) -> bool:
+def all_text(textpage: Any) -> str:
+    """One character for each of PDFium's indexes."""
+    chars = textpage.raw
+    codes = (pdfium.FPDFText_GetUnicode(chars, i) for i in range(textpage.count_chars()))
+    return "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
+
+
+def mended(word: str) -> str:
+    """Characters past the first plane come as two halves."""
+    if word.isascii():
+        return word
+    return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def word_spans(text: str, chars: Any) -> tuple[list[tuple[int, int, _Bounds, int]], int]:
+    """Each word's start, end, place and quarter turns, and the turns that most words have."""
+    spans = [
+        (start, end, bounds, round(pdfium.FPDFText_GetCharAngle(chars, start) / math.pi * 2) % 4)
+        for start, end, bounds in _spans(text, chars)
+    ]
+    return spans, Counter(span[3] for span in spans).most_common(1)[0][0] if spans else 0
+
+
+def goes_on(first: Box, between: str, second: Box) -> bool:
     """Whether two pieces are one word, cut at a hyphen or by a line break that is not there.
 
     PDFium can take a page whose characters are set one by one for vertical writing.
@@ -114,7 +131,7 @@ def _around(a: _Bounds, b: _Bounds) -> _Bounds:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
 
 
-def _turned(bounds: _Bounds, turn: int) -> _Bounds:
+def turned(bounds: _Bounds, turn: int) -> _Bounds:
     """In coordinates in which the text runs from left to right, and y runs down."""
     left, bottom, right, top = bounds
     x0, y0, x1, y1 = left, -top, right, -bottom

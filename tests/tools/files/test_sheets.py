@@ -1,13 +1,16 @@
-from datetime import date
+import re
+from datetime import date, datetime, time, timedelta
 
 import openpyxl
 import pytest
+import xlsxwriter
 from openpyxl.styles import Color, PatternFill
 
 from agent import GaiaAgent
 from tests.helpers import Scripted, final
-from tests.makers import libreoffice
+from tests.makers import libreoffice, picture, rezipped
 from tools import read_file
+from tools.files.office.number_formats import interpret
 from tools.files.sheets.colours import describe
 
 
@@ -99,3 +102,96 @@ def test_a_stray_cell_far_away_costs_nothing(tmp_path):
 )
 def test_colour_names(rgb, name):
     assert describe(rgb) == f"#{rgb} {name}"
+
+
+@pytest.fixture(scope="module")
+def loans(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loans")
+    picture("Logo", size=(200, 90)).save(folder / "logo.png")
+    with xlsxwriter.Workbook(folder / "loans.xlsx") as book:
+        sheet = book.add_worksheet("Loans")
+        sheet.write_row(0, 0, ["Rate", "Amount", "Took", "Old"])
+        for row, values in enumerate([(0.045, 1200, 10.5, 1), (0.5, -800, 0.25, 2)], 1):
+            layouts = ["0.0%", "[$€-409]#,##0.00", "[h]:mm:ss", "General"]
+            for column, (value, layout) in enumerate(zip(values, layouts, strict=True)):
+                sheet.write(row, column, value, book.add_format({"num_format": layout}))
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column(3, 3, options={"hidden": True})
+        sheet.write_comment("B2", "Paid early")
+        chart = book.add_chart({"type": "column"})
+        chart.add_series({"values": "=Loans!$B$2:$B$3"})
+        chart.set_title({"name": "Lent"})
+        sheet.insert_chart("G5", chart)
+        sheet.insert_image("G30", folder / "logo.png")
+        book.add_worksheet("Draft").hide()
+    return folder / "loans.xlsx"
+
+
+@pytest.mark.parametrize("extension", ["", "xlsx", "xls", "ods"])
+def test_what_the_author_saw(loans, extension):
+    text = read_file(libreoffice(loans, extension) if extension else loans)
+    assert "|  | A | B | C | D (hidden) |" in text
+    assert "| 2 | 0.045 (4.5%) | 1200 (€1,200.00) | 252:00:00 | 1 |" in text
+    assert re.search(r"\| 3 \(hidden\) \| 0.5 \(50.0%\) \| -800 \(-€800.00\) \| 0?6:00:00", text)
+    assert "Comment on B2: Paid early" in text
+    assert "Picture" in text
+    assert "Sheet 'Draft' (hidden)" in text
+    assert ("Chart (not read" if extension == "xls" else "Chart (bar): Lent") in text
+
+
+def test_strict_files_and_others_that_excel_opens(loans):
+    def strict(xml):
+        usual = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+        return xml.replace(usual, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
+
+    parts = ["workbook", "styles", "sharedStrings", "worksheets/sheet1"]
+    changes = {f"xl/{part}.xml": strict for part in parts}
+    changes["xl/_rels/workbook.xml.rels"] = lambda xml: xml.replace(b'"shared', b'"/xl/Shared')
+    changes["xl/worksheets/sheet1.xml"] = lambda xml: strict(xml).replace(b'"A1"', b'"A1" s=""')
+    expected = read_file(loans).replace("loans", "changed")
+    assert read_file(rezipped(loans, changes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("part", "said"),
+    [
+        ("charts/chart1", "A chart or picture"),
+        ("worksheets/sheet2", "The rest of this sheet"),
+        ("styles", "The list of date formats and colours"),
+    ],
+)
+def test_a_broken_part_costs_only_that_part(loans, part, said):
+    text = read_file(rezipped(loans, {f"xl/{part}.xml": lambda xml: xml[:150]}))
+    assert "| 1 | Rate | Amount |" in text
+    assert f"({said} could not be read: it is damaged" in text
+
+
+def test_escapes_and_raised_digits_in_a_cell():
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "one\r\ntwo")
+        sheet.write_rich_string("B1", "10", book.add_format({"font_script": 1}), "3")
+    assert read_file("a.xlsx").endswith("| 1 | one two | 10^3 |")
+
+
+@pytest.mark.parametrize(
+    ("number", "layout", "value", "shown"),
+    [
+        (1234.5, "#,##0.00", 1234.5, ""),
+        (-5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', -5, "($5.00)"),
+        (9, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_)', 9, "$9.00"),
+        (1200, "#,##0.00\\ [$€-407]", 1200, "1,200.00 €"),
+        (2_500_000, '0.0,,"M"', 2_500_000, "2.5M"),
+        (7, '0 "days"', 7, "7 days"),
+        (0.125, "0%", 0.125, "13%"),
+        (1e9, "0.00E+00", 1e9, ""),
+        (501234, "000\\-0000", "050-1234", ""),
+        (45352, "d-mmm-yy", datetime(2024, 3, 1), ""),
+        (45352.5, "[$-409]h:mm AM/PM", datetime(2024, 3, 1, 12), ""),
+        (0.5, "h:mm", time(12), ""),
+        (1.5, "[h]:mm", timedelta(hours=36), ""),
+        (1e20, "yyyy", 1e20, ""),
+    ],
+)
+def test_number_formats(number, layout, value, shown):
+    assert interpret(number, layout) == (value, shown)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tools.base.markdown import markdown_table
 from tools.files.office.number_formats import interpret
-from tools.files.office.package import Element, Package, attribute, is_on, tag_of, text_in
+from tools.files.office.package import Element, Package, attribute, integer, is_on, tag_of, text_in
 from tools.files.tables.cells import text_of
 
 Points = dict[int, str]
@@ -72,7 +72,7 @@ def _points(data: Element | None, from_1904: bool) -> Points:
     points: Points = {}
     for level in data.findall(".//{*}lvl") or [data]:
         own = {
-            int(point.get("idx", 0)): _value(point, layout, from_1904)
+            integer(point.get("idx")): _value(point, layout, from_1904)
             for point in level.iter("{*}pt")
         }
         outer = ""
@@ -85,9 +85,13 @@ def _points(data: Element | None, from_1904: bool) -> Points:
 
 def _value(point: Element, layout: str, from_1904: bool) -> str:
     text = str(point.findtext("{*}v") or point.text or "")
+    return _formatted(text, point.get("formatCode") or layout, from_1904)
+
+
+def _formatted(text: str, layout: str, from_1904: bool = False) -> str:
     if not layout or not re.fullmatch(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", text):
         return text
-    value, shown = interpret(float(text), point.get("formatCode") or layout, from_1904)
+    value, shown = interpret(float(text), layout, from_1904)
     return f"{text_of(value)} ({shown})" if shown else text_of(value)
 
 
@@ -100,6 +104,19 @@ def open_document_chart(package: Package, folder: str) -> str:
     kind = attribute(chart, "class").removeprefix("chart:").replace("circle", "pie")
     axes = [_paragraphs(title) for title in chart.iterfind(".//{*}axis/{*}title")]
     rows = [list(map(_paragraphs, row)) for row in chart.iter("{*}table-row")]
+    rows = [[cell.replace("NaN", "") for cell in row] for row in rows]
+    has_dates = chart.getroottree().find(".//{*}date-style") is not None
+    if has_dates and chart.find(".//{*}date-scale") is not None:
+        for row in filter(None, rows[1:]):
+            row[0] = _formatted(row[0], "yyyy-mm-dd")
+    for series in chart.iter("{*}series") if rows else ():
+        domains = reversed(series.findall("{*}domain"))  # A bubble's y comes before its x.
+        for axis, domain in zip("xy", domains, strict=False):
+            found = re.match(
+                r"local-table\.\$([A-Z])\$2:\.\$\1", attribute(domain, "cell-range-address")
+            )
+            if found and (column := ord(found[1]) - ord("A")) < len(rows[0]):
+                rows[0][column] = axis
     heading = _heading([kind], _paragraphs(chart.find("{*}title")), axes)
     return f"{heading}\n{markdown_table(rows)}"
 

@@ -10,7 +10,7 @@ from tools.files.office.convert import END, LOWERED, RAISED, Additions, convert
 from tools.files.office.package import Element, Package, tag_of
 from tools.files.office.render import Renderer
 
-_RAISES = re.compile(r"(?:vertical-align|text-position)\s*:\s*(?:super|[1-9]\d%)")
+_RAISES = re.compile(r"vertical-align\s*:\s*(?:super|[1-9]\d%)|(?<![\w-])top\s*:\s*-0?\.[3-6]\d*em")
 
 
 def read(source: Source) -> Document:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tools.base.failures import reported_in
 from tools.files.office.charts import office_chart
 from tools.files.office.convert import TICKED, UNTICKED
-from tools.files.office.package import Element, Link, Package, attribute, link_id, text_in
+from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
 
 # These fonts draw other signs than their codes name. In Symbol, "m" is the Greek letter for micro.
 _SYMBOL = dict(zip("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ", strict=True))
@@ -48,7 +48,7 @@ def _outline(data: Element) -> Iterator[str]:
     texts = {point.get("modelId"): text_in(point) for point in data.iterfind("{*}ptLst/{*}pt")}
     children: dict[str, list[str]] = {}
     links = [each for each in data.iter("{*}cxn") if each.get("type", "parOf") == "parOf"]
-    for link in sorted(links, key=lambda each: int(each.get("srcOrd", 0))):
+    for link in sorted(links, key=lambda each: integer(each.get("srcOrd"))):
         children.setdefault(link.get("srcId"), []).append(link.get("destId"))
     nested = {link.get("destId") for link in links}
     waiting = [(name, 0) for name in reversed(texts) if name not in nested]

@@ -116,6 +116,14 @@ def link_id(element: Element) -> str:
     return next((value for key, value in element.items() if key.endswith("}id")), "")
 
 
+def integer(value: str | None, default: int = 0) -> int:
+    """An attribute's whole number. Like Office, this passes over one that is empty or wrong."""
+    try:
+        return int(value or "")
+    except ValueError:
+        return default
+
+
 def is_on(value: str | None) -> bool:
     return value in ("1", "true", "on")
 

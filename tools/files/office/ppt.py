@@ -36,7 +36,7 @@ _PARAGRAPH_BYTES |= dict.fromkeys([0x100, 0x400, 0x8000, 0x10000, 0xE0000, 0x200
 _RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2) | {
     0x40000: 4
 }
-_TAB_STOPS, _POSITION, _STRUCK = 0x100000, 0x80000, 0x100
+_TAB_STOPS, _POSITION = 0x100000, 0x80000
 
 
 class Record(NamedTuple):
@@ -176,7 +176,7 @@ def _texts(records: Iterator[Record]) -> list[Text]:
 
 
 def _marked(text: str, styles: memoryview) -> str:
-    """`text` with marks around its raised and struck runs, whose styles follow the paragraphs'."""
+    """`text` with marks around its raised and lowered runs, whose styles follow the paragraphs'."""
     at = done = 0
     while done <= len(text):
         length, _, mask = struct.unpack_from("<IHI", styles, at)
@@ -187,13 +187,10 @@ def _marked(text: str, styles: memoryview) -> str:
     pieces, done = [], 0
     while done < len(text):
         length, mask = struct.unpack_from("<II", styles, at)
-        is_struck = mask & _STRUCK and struct.unpack_from("<H", styles, at + 8)[0] & _STRUCK
         at += 8 + sum(size for bits, size in _RUN_BYTES.items() if mask & bits)
         (shift,) = struct.unpack_from("<h", styles, at) if mask & _POSITION else (0,)
         at += 2 * bool(mask & _POSITION)
         piece = text[done : done + length]
-        if is_struck and piece.strip():
-            piece = piece.replace(piece.strip(), f"~~{piece.strip()}~~")
         pieces.append(f"{RAISED if shift > 0 else LOWERED}{piece}{END}" if shift else piece)
         done += length
     return "".join(pieces)

@@ -10,7 +10,15 @@ from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
 from tools.files.office.deck import Slide, deck
 from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
-from tools.files.office.package import Element, Package, attribute, link_id, tag_of, text_in
+from tools.files.office.package import (
+    Element,
+    Package,
+    attribute,
+    integer,
+    link_id,
+    tag_of,
+    text_in,
+)
 
 _SHAPES = ("{*}sp", "{*}pic", "{*}grpSp", "{*}graphicFrame", "{*}cxnSp")
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -113,8 +121,7 @@ def _position(shape: Element, inherited: dict[str, tuple[int, int]]) -> tuple[in
     """Top and left."""
     path = "{*}xfrm/{*}off" if tag_of(shape) == "graphicFrame" else "*/{*}xfrm/{*}off"
     if (offset := shape.find(path)) is not None:
-        top, left = (offset.get(axis, "") for axis in "yx")
-        return (int(top), int(left)) if f"{top}{left}".isdecimal() and top and left else (0, 0)
+        return integer(offset.get("y")), integer(offset.get("x"))
     placeholder = shape.find("*/{*}nvPr/{*}ph")
     by_type = inherited.get(attribute(placeholder, "type", "body"), (0, 0))
     return inherited.get(attribute(placeholder, "idx", "none"), by_type)

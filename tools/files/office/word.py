@@ -19,7 +19,7 @@ from tools.files.office.convert import (
     without_marks,
 )
 from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
-from tools.files.office.package import Element, Package, attribute, is_on, tag_of, text_in
+from tools.files.office.package import Element, Package, attribute, integer, is_on, tag_of, text_in
 from tools.files.office.render import Renderer
 
 _SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
@@ -93,7 +93,7 @@ class _Editor:
             return _SHIFTS.get(attribute(own, "val"), "")
         half_points = attribute(owner.find("{*}rPr/{*}position"), "val")
         is_short = len(owner.findtext("{*}t", "")) <= 3
-        if half_points.isdecimal() and int(half_points) >= 6 and is_short:
+        if integer(half_points) >= 6 and is_short:
             return RAISED
         return self._shifting_styles.get(attribute(owner.find("{*}rPr/{*}rStyle"), "val"), "")
 

@@ -9,7 +9,7 @@ from lxml import etree
 from tools.base.failures import reported_in
 from tools.files.document import Document, Source
 from tools.files.office.charts import open_document_chart
-from tools.files.office.package import Element, Package, attribute, tag_of
+from tools.files.office.package import Element, Package, attribute, integer, tag_of
 from tools.files.sheets.drawings import saved_picture
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import workbook
@@ -163,4 +163,4 @@ def _is_hidden(element: Element) -> bool:
 
 
 def _count(element: Element, what: str) -> int:
-    return max(int(element.get(f"{_TABLE}number-{what}", 1)), 1)
+    return max(integer(element.get(f"{_TABLE}number-{what}")), 1)

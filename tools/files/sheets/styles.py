@@ -26,7 +26,7 @@ def read_styles(package: Package, main: str) -> list[Style]:
     layouts = {str(number): layout for number, layout in BUILT_IN.items()}
     for each in root.iterfind("{*}numFmts/{*}numFmt"):
         layouts[each.get("numFmtId")] = each.get("formatCode", "")
-    own_palette = [each.get("rgb") for each in root.iter("{*}rgbColor")]
+    own_palette = [each.get("rgb", "") for each in root.iter("{*}rgbColor")]
     palettes = {"indexed": own_palette or list(COLOR_INDEX), "theme": _theme(package, main)}
     stored = root.iterfind("{*}fills/{*}fill")
     fills = {str(index): _fill(fill, palettes) for index, fill in enumerate(stored)}
@@ -40,7 +40,7 @@ def _theme(package: Package, main: str) -> list[str]:
     colours = {}
     for part in filter(package.__contains__, package.linked(main, "theme")):
         for colour in package.xml(part).iterfind("{*}themeElements/{*}clrScheme/*/*"):
-            colours[tag_of(colour.getparent())] = colour.get("lastClr") or colour.get("val")
+            colours[tag_of(colour.getparent())] = colour.get("lastClr") or colour.get("val", "")
     return [colours.get(slot, "") for slot in _THEME_SLOTS]
 
 
@@ -54,4 +54,7 @@ def _fill(fill: Element, palettes: dict[str, list[str]]) -> str | None:
     for name, palette in palettes.items():
         if (index := colour.get(name, "")).isdecimal():
             rgb = palette[int(index)] if int(index) < len(palette) else ""
-    return tinted(rgb[-6:], float(colour.get("tint", 0))) if len(rgb) >= 6 else None
+    try:
+        return tinted(rgb[-6:], float(colour.get("tint", 0)))
+    except (ValueError, OverflowError):  # The system's own colour, or a mistake.
+        return None

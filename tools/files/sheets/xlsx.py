@@ -16,7 +16,7 @@ from openpyxl.formula.translate import Translator, TranslatorError
 from tools.base.failures import reported_in
 from tools.files.document import Document, Source
 from tools.files.office.number_formats import interpret
-from tools.files.office.package import Element, Package, attribute, is_on, link_id, tag_of
+from tools.files.office.package import Element, Package, attribute, integer, is_on, link_id, tag_of
 from tools.files.sheets.drawings import add_drawings, rich_text, unescaped
 from tools.files.sheets.sheet import Address, Sheet
 from tools.files.sheets.styles import Style, read_styles
@@ -85,10 +85,12 @@ class _CellReader:
                 first, _, last = element.get("ref", "").partition(":")
                 sheet.merged.append((*address_of(first), *address_of(last or first)))
             elif tag == "col" and is_hidden:
-                left, right = (min(int(element.get(end, 0)), MAX_COLUMNS) for end in ("min", "max"))
-                sheet.hidden_columns.update(range(left, right + 1))
+                left, right = (
+                    min(integer(element.get(end)), MAX_COLUMNS) for end in ("min", "max")
+                )
+                sheet.hidden_columns.update(range(max(left, 1), right + 1))
             elif tag == "row" and tag_of(element.getparent()) == "sheetData":
-                row = int(float(element.get("r") or row + 1))
+                row = integer(element.get("r"), row + 1)
                 if is_hidden:
                     sheet.hidden_rows.add(row)
                 address = row, 0

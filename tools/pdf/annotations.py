@@ -1,0 +1,65 @@
+"""What is written on top of a PDF's page: filled form fields, typed text and comments."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+
+_BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
+_WITHOUT_TEXT = (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP)
+
+
+class Annotation(NamedTuple):
+    text: str
+    bounds: tuple[float, float, float, float]
+    """Left, bottom, right and top."""
+    is_comment: bool
+
+
+def annotations(page: Any) -> Iterator[Annotation]:
+    """Call the document's `init_forms` before any of its pages is loaded."""
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
+        item, box = pdfium.FPDFPage_GetAnnot(page.raw, index), pdfium.FS_RECTF()
+        try:
+            kind = pdfium.FPDFAnnot_GetSubtype(item)
+            if (
+                kind in _WITHOUT_TEXT
+                or pdfium.FPDFAnnot_GetFlags(item) & pdfium.FPDF_ANNOT_FLAG_HIDDEN
+            ):
+                continue
+            is_field = kind == pdfium.FPDF_ANNOT_WIDGET
+            text = _field_value(page.formenv, item) if is_field else _entry(item, b"Contents")
+            pdfium.FPDFAnnot_GetRect(item, box)
+        finally:
+            pdfium.FPDFPage_CloseAnnot(item)
+        if text:
+            is_comment = not is_field and kind != pdfium.FPDF_ANNOT_FREETEXT
+            yield Annotation(text, (box.left, box.bottom, box.right, box.top), is_comment)
+
+
+def _field_value(form: Any, item: Any) -> str:
+    kind = pdfium.FPDFAnnot_GetFormFieldType(form.raw, item) if form else -1
+    if kind in _BOXES or (kind < 0 and _entry(item, b"AS")):
+        state = _entry(item, b"AS") or _entry(item, b"V")
+        is_ticked = state != "Off" if state else pdfium.FPDFAnnot_IsChecked(form.raw, item)
+        return "☒" if is_ticked else "☐"
+    if kind < 0:  # The file does not list it among its fields.
+        return _entry(item, b"V")
+    # A list stores a code for its choice, and shows a label.
+    options = range(pdfium.FPDFAnnot_GetOptionCount(form.raw, item))
+    chosen = [i for i in options if pdfium.FPDFAnnot_IsOptionSelected(form.raw, item, i)]
+    labels = [_string(pdfium.FPDFAnnot_GetOptionLabel, form.raw, item, i) for i in chosen]
+    return ", ".join(labels) or _string(pdfium.FPDFAnnot_GetFormFieldValue, form.raw, item)
+
+
+def _entry(item: Any, key: bytes) -> str:
+    return _string(pdfium.FPDFAnnot_GetStringValue, item, key)
+
+
+def _string(function: Callable[..., int], *arguments: Any) -> str:
+    """PDFium's functions are called twice: for the length, and then for the text."""
+    size = function(*arguments, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    function(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), size)
+    return " ".join(buffer.raw[:-2].decode("utf-16-le", "replace").split())
