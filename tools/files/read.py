@@ -1,7 +1,6 @@
 """One call for any file: its text, its speech, and what can be seen in it."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from tools.base import limits
 from tools.base.errors import InputError, MediaModelError
+from tools.base.temporary import TemporaryFolder
 from tools.files.document import Document, Source
 from tools.files.parse import parse
 from tools.files.times import Span, parse_time
@@ -38,7 +38,7 @@ def read_file(
 
         return speech.transcribe(recording, seconds, speech.find_model(speech_model))
 
-    with tempfile.TemporaryDirectory() as temporary:
+    with TemporaryFolder() as temporary:
         folder = Path(unpack_to or temporary).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         wanted = page_numbers(pages), seconds_in(times)
