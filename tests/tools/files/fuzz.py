@@ -19,7 +19,21 @@ from tools.files.parse import parse
 MEMORY_BYTES = 2 * 2**30
 SECONDS = 10
 VALUES = [b"", b"0", b"-1", b"99999999999", b"1e999", b"nan", b"x", b"../a", b"XFD1048576", b"1.5"]
-CELLS = [*VALUES, b'"', b",", b";", b"\n", b"\n\n", b"\t", b"|", b"Total", b"2024", b"{", b"}", b"\\"]
+CELLS = [
+    *VALUES,
+    b'"',
+    b",",
+    b";",
+    b"\n",
+    b"\n\n",
+    b"\t",
+    b"|",
+    b"Total",
+    b"2024",
+    b"{",
+    b"}",
+    b"\\",
+]
 
 
 def changed_xml(xml, chance):

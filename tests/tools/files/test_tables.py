@@ -63,6 +63,10 @@ FRAME = {"Fruit": ["Pears", "Plums", "Figs"], "Crates": [14, 9, 5]}
         (f"{FRUIT}\nGrand total:,28\n\nSource: the shed\nChecked in May\n", "the notes under"),
         (f"{FRUIT}Summe,28\nCounted by hand\n", "the notes under"),
         (f"{FRUIT}Total,28\nAverage,9.33\n", "Without the Total row"),
+        (f"{FRUIT},28\nChecked by the auditor\n", "Without the last row"),
+        (f"{FRUIT}Harvest,28\nAverage,9.33\n", "Without the Harvest row"),
+        (f"{FRUIT}-----,-----\nTotal,28\n", "lines of dashes (row 5)"),
+        (f"# Made on 1 May, by the shed\n# Unit: crates\n{FRUIT}", "df is A3:B6"),
         (f"{FRUIT}* Figs were estimated\n", "the notes under"),
         ("Fruit,Crates\nPears,14\nFruit,Crates\nPlums,9\nFigs,5\n", "repeated header (row 3)"),
         ("Fruit,Crates\nPears,14\n\nPlums,9\nFigs,5\n", "df is A1:B5"),
@@ -118,6 +122,11 @@ def test_a_second_table_gets_its_own_frame(save, text, second):
             ",2023,,2024,\nFarm,In,Out,In,Out\nHill,1,5,3,4\n",
             {"Farm": ["Hill"], "2023 In": [1], "2023 Out": [5], "2024 In": [3], "2024 Out": [4]},
         ),
+        (
+            ",2023,,2024,\nFarm,In,Out,In,Out\nHill,1,2,3,4\nAy,5,7,6,9\n",
+            {"Farm": ["Hill", "Ay"], "2023 In": [1, 5], "2023 Out": [2, 7]}
+            | {"2024 In": [3, 6], "2024 Out": [4, 9]},
+        ),
         ("Fruit,Mass\n,(kg)\nPears,14\n", {"Fruit": ["Pears"], "Mass (kg)": [14]}),
         (
             "n,a,b\nA,shut,shut\nB,1,2\nC,3,5\n",
@@ -143,6 +152,19 @@ def test_no_row_of_data_is_lost(save, text, frame):
 
 
 @BOTH
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        ("Subtotal,28\nTax,2\nTotal,30\n", "'Tax' (row 6)."),
+        ("\nTarget,40\n", "'Target' (row 6)."),
+        ("Autumn,28\nLimes,1\nDates,3\nWinter,4\n", "'Autumn' (row 5), 'Winter' (row 8)."),
+    ],
+)
+def test_rows_that_may_not_be_data_are_named(save, rows, named):
+    assert f"a total or a summary: {named}" in load(save(FRUIT + rows))[1]
+
+
+@BOTH
 def test_a_total_that_is_not_the_sum_is_kept_with_a_warning(save):
     frames, shown = load(save(f"{FRUIT}Total,6\n"), limit=1000)
     assert frames[0]["Crates"] == [14, 9, 5, 6]
@@ -160,6 +182,12 @@ def test_a_total_that_is_not_the_sum_is_kept_with_a_warning(save):
         (["7,75", "1,250"], [7.75, 1.25]),
         (["1,250", "12,000,000"], [1250, 12_000_000]),
         (["4.5%", "10%"], [4.5, 10]),
+        (["$1,200", "$ -", "($3)"], [1200, 0, -3]),
+        (["$1.2M", "$300K", "$5"], [1_200_000, 300_000, 5]),
+        (["$1.25 billion", "$2 bn"], [1_250_000_000, 2_000_000_000]),
+        (["5m", "6m"], None),
+        (["1.10", "1.5", "2.75"], [1.1, 1.5, 2.75]),
+        (["3.10", "3.8", "3.12"], None),
         (["$5", "€6"], None),
         (["3.1", "3.10", "3.2"], None),
         (["3.9", "3.10", "3.11"], None),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 Cell = str | float | datetime | time | timedelta
@@ -27,6 +28,9 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'\u2019\s]{0,40}[0-9])?)(?P<power>[eE][-+]?[0-9]{1,3})?"
     rf"(?:[.,]-)?\s?(?P<after>{_CURRENCY}|%)?(?P<close>[-)])?"
 )
+_ZERO_MONEY = re.compile(rf"({_CURRENCY})\s*-\s*|-\s*({_CURRENCY})")  # Excel's accounting format.
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_SCALED = re.compile(rf"(-?(?:{_CURRENCY})\s?[\d.,]+)\s?((?i:{'|'.join(_POWERS)}))")
 # By decimal mark. The second way to group digits is India's.
 _DIGITS = {
     mark: re.compile(
@@ -48,8 +52,10 @@ class Number(NamedTuple):
 def parse_number(text: str, decimal_mark: str) -> Number | None:
     """From `($1,200.50)` or `1.200,50 €`. None if it is no number with this decimal mark."""
     found = _NUMBER.fullmatch(text)
-    digits = found and _DIGITS[decimal_mark].fullmatch(found["digits"])
-    if not found or not digits:
+    if not found:
+        return _short_money(text, decimal_mark)
+    digits = _DIGITS[decimal_mark].fullmatch(found["digits"])
+    if not digits:
         return None
     if bool(found["open"] or found["inner"] == "(") != (found["close"] == ")"):
         return None
@@ -58,6 +64,17 @@ def parse_number(text: str, decimal_mark: str) -> Number | None:
     fraction = f".{digits[2]}" if digits[2] else ""
     plain = f"{'-' if is_negative else ''}{whole}{fraction}{found['power'] or ''}"
     return Number(plain, found["before"] or found["after"] or "")
+
+
+def _short_money(text: str, decimal_mark: str) -> Number | None:
+    """From `$ -` or `$1.2M`. Without a currency, 5m could be metres."""
+    if zero := _ZERO_MONEY.fullmatch(text):
+        return Number("0", zero[1] or zero[2])
+    scaled = _SCALED.fullmatch(text)
+    if scaled and (number := parse_number(scaled[1], decimal_mark)):
+        amount = Decimal(number.plain).scaleb(_POWERS[scaled[2].lower()])
+        return Number(f"{amount:f}", number.unit)
+    return None
 
 
 def value_of(cell: Cell, decimal_mark: str = ".") -> float | None:

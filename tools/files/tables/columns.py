@@ -75,7 +75,9 @@ def _numbers(
     if len(readings) == 2 and readings["."] != readings[","]:
         example = next(text for text in texts if readings["."][text] != readings[","][text])
         either = " or ".join(readings[each][example].plain for each in ".,")
-        if readings["."][example].unit not in ("", "%"):  # Money has no three decimals.
+        is_scaled = example[-1].isalpha() and not example.endswith(readings["."][example].unit)
+        if readings["."][example].unit not in ("", "%") and not is_scaled:
+            # Money has no three decimals, unless it is in thousands or millions.
             mark = "." if "," in example else ","
         elif len(proven) == 1:
             (mark,) = proven
@@ -118,7 +120,10 @@ def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Colu
 
 
 def _versions(texts: list[str]) -> str:
-    """Two cells that show 3.10 to be a version: it stands beside 3.1, or comes after 3.9."""
+    """Two cells that show 3.10 to be a version.
+
+    It stands with 3.1, or after 3.9, or with 3.8 in a column that never goes past .19.
+    """
     if not all(re.fullmatch(r"\d{1,4}(?:\.\d\d?)?", text) for text in texts):
         return ""
     known = set(texts)
@@ -129,6 +134,10 @@ def _versions(texts: list[str]) -> str:
         ninth, tenth = sorted(pair, key=len)
         if ninth.endswith(".9") and tenth == f"{ninth[:-1]}10":
             return f"{ninth} and {tenth}"
+    if all(int(text.partition(".")[2] or 0) < 20 for text in known):
+        for text in texts:
+            if re.fullmatch(r"\d+\.[2-9]", text) and f"{text[:-1]}10" in known:
+                return f"{text} and {text[:-1]}10"
     return ""
 
 

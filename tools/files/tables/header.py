@@ -16,7 +16,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|in \S+|[%$€£¥]|°[CF]|[kcm]?[gml]|km/h|[A-
 def find_header(rows: Sequence[Row]) -> range:
     """The indexes of the header's rows. Without a header, the empty range where the data start."""
     rows = rows[:SAMPLE_ROWS]
-    first = _first_full_row(rows)
+    first = _after_comments(rows) or _first_full_row(rows)
     # "Exported: | 1 May" is as wide as a table of two columns.
     while first + 2 < len(rows) and _is_preamble(rows, first):
         first += 1
@@ -110,6 +110,12 @@ def _is_series(cells: Sequence[Cell]) -> bool:
     return len(values) > 2 and steps == {1} and values[0] in (0, 1)
 
 
+def _after_comments(rows: Sequence[Row]) -> int:
+    """The index of a header under lines that start with #, whose commas part no cells. Else 0."""
+    first = next((i for i, row in enumerate(rows) if not row.text.startswith("#")), 0)
+    return first if first and names_figures(rows[first], rows[first + 1 :]) else 0
+
+
 def _first_full_row(rows: Sequence[Row]) -> int:
     """Titles and notes above a table do not reach as far right as its rows, or fill as little."""
     wide = [row for row in rows if row.filled > 1]
@@ -170,10 +176,17 @@ def _continues_header(rows: Sequence[Row], index: int) -> bool:
     is_grouped = above.filled < row.filled or len(set(above.cells)) < len(above.cells)
     if _has_figures(row) and not is_grouped:  # Data may also run 1, 2, 3, or look like years.
         return False
+    if _has_figures(row) and above.filled == row.filled and not _repeats_labels(above):
+        return False
     has_units = any(_UNIT.fullmatch(text_of(cell)) for cell in row.cells[1:])
     has_gaps = row.cells[0] == ""
     # "Pears, sold out, sold out" is data: it has a label of its own, and says one thing twice.
     return has_units or has_gaps or is_grouped or (names > 1 and len(set(row.cells)) == row.filled)
+
+
+def _repeats_labels(row: Row) -> bool:
+    """Whether a label stands twice side by side, as one for a group of columns does."""
+    return any(left == right != "" for left, right in pairwise(row.cells))
 
 
 def _has_figures(row: Row) -> bool:

@@ -1,5 +1,6 @@
 """A table as it is loaded, with a record of all that was done to it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from tools.files.tables.totals import Body, label_of, sort_rows
 Merge = tuple[int, int, int, int]  # Top, left, bottom and right, from 1.
 MAX_COVER_ROWS = 8
 MAX_EMPTY_CELLS = 100_000
+_RULE = re.compile(r"(?:[-=_]{3,})?")
 
 
 @dataclass
@@ -105,7 +107,11 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
     repeats = [row.number for row in rows if row.cells in headings]
     if repeats:
         rows = [row for row in rows if row.cells not in headings]
+    if rules := [row.number for row in rows if _is_rule(row)]:
+        rows = [row for row in rows if not _is_rule(row)]
     table = Table(grid, header, sort_rows(rows, len(grid.columns)))
+    if rules:
+        table.remarks.append(f"Without the lines of dashes ({rows_named(rules)}).")
     table.remarks += _left_out(table, repeats)
     _fill_merged_labels(table, merges)
     width = _width(table, max(map(len, headings), default=0))
@@ -123,6 +129,10 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
         others = dict.fromkeys(repr(each.name) for each in table.columns if each.remarks)
         table.remarks.append(f"There is more of this kind, in {len(others)} columns in all.")
     return table
+
+
+def _is_rule(row: Row) -> bool:
+    return all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in row.cells)
 
 
 def _left_out(table: Table, repeats: list[int]) -> Iterator[str]:

@@ -27,7 +27,7 @@ class Body:
     totals: list[Row] = field(default_factory=list)
     notes: list[Row] = field(default_factory=list)
     doubtful: list[Row] = field(default_factory=list)
-    """Rows of `data` that are labelled as totals or statistics, but could not be shown to be."""
+    """Rows of `data` that look like totals or statistics, but could not be shown to be."""
 
 
 def sort_rows(rows: list[Row], width: int) -> Body:
@@ -44,15 +44,24 @@ def sort_rows(rows: list[Row], width: int) -> Body:
         data, notes = data[: totals[-1] + 1], data[totals[-1] + 1 :] + notes
     elif len(totals) == 1:  # One amid the data may be a brand, whose figure is a coincidence.
         totals = []
+    if not totals and (index := _unlabelled_total(data, kinds)):
+        totals, data, notes = [index], data[: index + 1], data[index + 1 :] + notes
     left_out = set(totals)
     kept = [row for index, row in enumerate(data) if index not in left_out]
     body = Body(kept, [data[index] for index in totals], notes)
-    if len(data) - 1 not in left_out and _is_unlabelled_total(kept):
+    if totals and len(data) - 1 not in left_out and _is_unlabelled_total(kept):
         body.totals.append(kept.pop())
     last = kept[-1].number if kept else 0
-    suspects = {index for index in labelled if index < len(data) and index not in left_out}
+    suspects = {index for index in labelled if index < len(data)}
     suspects |= {i for i in range(len(data))[-5:] if _STATISTIC.fullmatch(label_of(data[i]))}
-    body.doubtful = [data[index] for index in sorted(suspects) if data[index].number <= last]
+    if len(totals) > 1:  # As the tax on an invoice, between its subtotal and its total.
+        between = range(totals[-2] + 1, totals[-1])
+        suspects.update(
+            () if _is_sum(data[totals[-1]], data[between.start : between.stop]) else between
+        )
+    elif not totals:
+        suspects.update(_set_apart(data) or _unlabelled_subtotals(data, kinds))
+    body.doubtful = [data[i] for i in sorted(suspects - left_out) if data[i].number <= last]
     return body
 
 
@@ -85,6 +94,41 @@ def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
             data += group
             start = index + 1
     return totals
+
+
+def _unlabelled_total(rows: list[Row], kinds: dict[int, Kind]) -> int:
+    """The index of a total that no word marks and only notes follow, or else 0."""
+    for index in reversed(range(len(rows))[-MAX_NOTE_ROWS:]):
+        if _fits(rows[index], kinds) and not _STATISTIC.fullmatch(label_of(rows[index])):
+            # A name without figures after it may be data, unless the sum itself has no name.
+            after = rows[index + 1 :]
+            is_end = not label_of(rows[index]) or all(_fits(row, kinds) for row in after)
+            return index if is_end and _is_unlabelled_total(rows[: index + 1]) else 0
+    return 0
+
+
+def _set_apart(rows: list[Row]) -> range:
+    """The last row or two, if the table's only empty row comes before them."""
+    gaps = [i for i in range(1, len(rows)) if rows[i].number > rows[i - 1].number + 1]
+    is_apart = len(gaps) == 1 and gaps[0] >= max(len(rows) - 2, ROWS_ABOVE_UNLABELLED)
+    return range(gaps[0], len(rows)) if is_apart else range(0)
+
+
+def _unlabelled_subtotals(rows: list[Row], kinds: dict[int, Kind]) -> list[int]:
+    """Rows such as Q1 and Q2 among months: the whole table is groups that end in their sum."""
+    if len(rows) > MAX_SUBTOTALS:
+        return []
+    column = max(index for index, kind in kinds.items() if kind == "number")
+    found, start, running = [], 0, 0.0
+    for index, row in enumerate(rows):
+        value = value_of(row.at(column)) or 0
+        is_close = index - start > 1 and value and math.isclose(value, running)
+        if is_close and _is_sum(row, rows[start:index], is_labelled=False):
+            found.append(index)
+            start, running = index + 1, 0.0
+        else:
+            running += value
+    return found if len(found) > 1 and start >= len(rows) - 1 else []
 
 
 def _is_unlabelled_total(rows: list[Row]) -> bool:
