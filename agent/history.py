@@ -23,6 +23,7 @@ WHOLE_OBSERVATIONS = 5
 KEPT = 2  # The latest steps, which stay whole then.
 STUB_CHARS = 500
 HISTORY_TOKENS = 50_000
+SHARE_AFTER_SHORTENING = 0.7  # Of a full history, so that the next few steps fit with no change.
 PROMPT_SHARE = 0.8  # Of the context. The rest is for the reply.
 # Sizes are in bytes of UTF-8, which follow tokens across languages better than characters do.
 BYTES_PER_TOKEN = 3
@@ -75,13 +76,13 @@ class History:
         if in_view > WHOLE_OBSERVATIONS * self._sizes.observation:
             self._shortened = len(steps) - KEPT
         room = min(self._accepted_size, (context or math.inf) * BYTES_PER_TOKEN * PROMPT_SHARE)
+        for_steps: float = self._sizes.history
         for cap in self._savings(len(steps), room):
             messages = self._build(memory, cap)
-            steps_fit = (
-                self._dropped >= len(steps) - 1 or size_of(messages[2:]) <= self._sizes.history
-            )
+            steps_fit = self._dropped >= len(steps) - 1 or size_of(messages[2:]) <= for_steps
             if steps_fit and size_of(messages) <= room:
                 break
+            for_steps = self._sizes.history * SHARE_AFTER_SHORTENING
         return messages
 
     def shrink(self, refused: list[ChatMessage], refusal: str) -> None:
