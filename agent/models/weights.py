@@ -14,12 +14,20 @@ from huggingface_hub import (
 from huggingface_hub.errors import LocalEntryNotFoundError
 
 from tools.base.errors import InputError
-from tools.base.hub import convert_once, converted_path, downloading, first_available
+from tools.base.hub import RefusedError, convert_once, converted_path, downloading, first_available
 
 DEFAULT = "unsloth/Qwen3.5-4B-GGUF/Qwen3.5-4B-Q4_K_M.gguf"
 DEFAULT_PROJECTOR = "unsloth/Qwen3.5-4B-GGUF/mmproj-F16.gguf"
 FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _ON_HUB = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)(?:/.+\.gguf)?")
+# What a checkpoint may have beside its weights, its config.json and its tokenizer.json.
+_OPTIONAL = (
+    "tokenizer_config.json",
+    "chat_template.jinja",
+    "chat_template.json",
+    "preprocessor_config.json",
+    "model.safetensors.index.json",
+)
 _PREFERRED = ("q4_k_m", "q4_k_s", "q4_0", "q5_k_m", "q8_0")
 
 
@@ -41,9 +49,11 @@ def find_weights(source: str, token: str | None) -> Path:
 
 
 def find_projector(source: str, weights: Path, token: str | None) -> Path | None:
-    """The file that lets a model see: the default's own, or one that lies beside the weights."""
+    """The file that lets a model see: the default's own, a converted one, or one beside it."""
     if source == DEFAULT:
         return find_weights(DEFAULT_PROJECTOR, token)
+    if _projector_of(weights).exists():
+        return _projector_of(weights)
     beside = sorted(weights.parent.glob("*.gguf"))
     projectors = [path for path in beside if "mmproj" in path.name]
     # In a folder of many models, there is no telling whose it is.
@@ -81,15 +91,40 @@ def _repo_and_file(source: str) -> tuple[str, str]:
 
 def _download(source: str, token: str | None) -> Path:
     repo, file = _repo_and_file(source)
-    if chosen := file or _choose_gguf(list_repo_files(repo, token=token)):
-        return Path(hf_hub_download(repo, chosen, token=token))
+    if not file:
+        with suppress(RefusedError), downloading(repo):  # A mirror may serve files but list none.
+            file = _choose_gguf(list_repo_files(repo, token=token)) or ""
+    if file:
+        return Path(hf_hub_download(repo, file, token=token))
+    return _convert(_download_checkpoint(repo, token), converted_gguf(repo))
 
-    from agent.models.convert import check_convertible, convert, read_json
 
-    check_convertible(read_json(Path(hf_hub_download(repo, "config.json", token=token))), repo)
-    patterns = ["config.json", "tokenizer*.json", "chat_template.*", "model*.safetensors"]
-    folder = snapshot_download(repo, allow_patterns=patterns, token=token)
-    return convert_once(convert, Path(folder), converted_gguf(repo))
+def _download_checkpoint(repo: str, token: str | None) -> Path:
+    from agent.models.convert import check_convertible, read_json
+
+    config = Path(hf_hub_download(repo, "config.json", token=token))
+    check_convertible(read_json(config), repo)
+    for name in _OPTIONAL:
+        with suppress(RefusedError), downloading(repo):
+            hf_hub_download(repo, name, token=token)
+    index = config.with_name("model.safetensors.index.json")
+    shards = read_json(index)["weight_map"].values() if index.exists() else ["model.safetensors"]
+    for name in ("tokenizer.json", *sorted(set(shards))):
+        hf_hub_download(repo, name, token=token)
+    return config.parent
+
+
+def _convert(folder: Path, target: Path) -> Path:
+    """The text model is written last, because its file marks the conversion as done."""
+    from agent.models.convert import convert, convert_projector, read_json
+
+    if read_json(folder / "config.json").get("model_type") == "smolvlm":
+        convert_once(convert_projector, folder, _projector_of(target))
+    return convert_once(convert, folder, target)
+
+
+def _projector_of(weights: Path) -> Path:
+    return weights.with_suffix(".projector")
 
 
 def _from_folder(folder: Path) -> Path:
@@ -98,12 +133,9 @@ def _from_folder(folder: Path) -> Path:
     shards = sorted(folder.glob("*.safetensors"))
     if not shards:
         raise InputError(f"{folder} holds no .gguf or .safetensors file.")
-
-    from agent.models.convert import convert
-
     identity = repr([(shard.resolve(), shard.stat().st_mtime) for shard in shards])
     digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    return convert_once(convert, folder, converted_gguf(digest))
+    return _convert(folder, converted_gguf(digest))
 
 
 def _choose_gguf(files: list[str]) -> str | None:
