@@ -99,7 +99,7 @@ class Attempt:
     def _begin(self, text: str) -> None:
         guarded = text if self.limits.config.leak_guard else ""
         self.web_tools.web.guard = LeakGuard(guarded, self.question.task_id)
-        self.check = AnswerCheck(text)
+        self.check, self.is_unsupported = AnswerCheck(text), False
         self._counted = TokenUsage(self.limits.usage.input_tokens, self.limits.usage.output_tokens)
         self._step_started = self.limits.record.seconds
 
@@ -159,7 +159,7 @@ class Attempt:
 
     def close(self) -> None:
         """End the child processes, remove the workspace, and add what happened to the question."""
-        self.question.flags |= self._flags()
+        self.question.flags |= self._flags() | ({"unsupported"} if self.is_unsupported else set())
         use = self.question.tool_use
         use.cache_hits += self.web_tools.web.cache.hits
         use.search_providers = sorted({*use.search_providers, *self.web_tools.search.providers})

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from typing import Any
 
-from agent.evidence import is_reasoned, is_seen, is_typed_in
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.dates import dates_in
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
+from agent.postprocess.evidence import is_reasoned, is_seen, is_typed_in
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
 from agent.postprocess.numbers import numbers_in
 from agent.postprocess.strip import strip_answer
@@ -37,7 +37,7 @@ class AnswerCheck:
 
     def __init__(self, question: str) -> None:
         self.has_doubted = False
-        self._question = question
+        self.question = question
         self._evidence: list[str] = []
         self._first: Any = None
 
@@ -51,7 +51,7 @@ class AnswerCheck:
         """The reason to send `value` back, if there is one and nothing has been sent back yet."""
         if self.has_doubted:
             return None
-        question, evidence = self._question, "\n".join(self._evidence)
+        question, evidence = self.question, "\n".join(self._evidence)
         if saw_picture:  # What the model saw there is in no text.
             reason = wrong_type(question, value, "" if strict else thought)
         else:
@@ -59,11 +59,17 @@ class AnswerCheck:
         self.has_doubted, self._first = bool(reason), value
         return reason
 
+    def is_guess(self, value: Any, code: str) -> bool:
+        """Whether `value` was typed in, and is in no text that the model has seen."""
+        text, evidence = _as_text(self.question, value), "\n".join(self._evidence)
+        is_answer = bool(text) and not admits_defeat(self.question, text)
+        return is_answer and is_typed_in(code) and not is_seen(self.question, text, evidence)
+
     def better_of(self, value: Any) -> Any:
         """`value`, unless it is worse than the answer that was sent back."""
         if not self.has_doubted:
             return value
-        question, text = self._question, strip_answer(self._question, value)
+        question, text = self.question, strip_answer(self.question, value)
         is_worse = wrong_type(question, value) and not wrong_type(question, self._first)
         return self._first if is_worse or not text or admits_defeat(question, text) else value
 

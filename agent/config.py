@@ -156,8 +156,10 @@ class AgentConfig(BaseSettings):
     judge_output_price: float | None = Field(default=None, ge=0)
     """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
 
+    tier: Literal["tiny", "small", "full"] | None = None
+    """How much help the model gets. Unset, `full`, or what an embedded model's size calls for."""
     prompt: str | None = None
-    """`full`, `compact` or a YAML file. Unset, a small embedded model gets `compact`."""
+    """`full`, `small`, `compact` or a YAML file. Unset, it follows from `tier`."""
     max_steps: int | None = Field(default=None, ge=1)
     """Steps before the model is asked for its best answer. Unset, 40, or fewer if it is small."""
     step_timeout: float = Field(default=60, gt=0)

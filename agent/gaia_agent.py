@@ -15,16 +15,16 @@ from agent.answer import Answer, Step
 from agent.attempt import Attempt, Question
 from agent.config import AgentConfig, check_options
 from agent.errors import AttemptError, ModelError, ModelUnavailableError
+from agent.guidance import GuidedLoop
 from agent.history import Sizes
 from agent.limits import DEFAULT_STEPS, Cancel, Limits
-from agent.loop import Loop, fresh_copy
+from agent.loop import fresh_copy
 from agent.models.choose import choose_format_model, choose_model
-from agent.models.info import info_of
 from agent.models.metered import MeteredModel
 from agent.models.retry import OnWait
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
-from agent.prompts import load_prompt, render
+from agent.prompts import DEFAULT_PROMPTS, load_prompt, render
 from agent.toolbox.builtin import enabled
 from agent.toolbox.current import BuiltinTool
 from agent.toolbox.extra import load_tools
@@ -34,7 +34,7 @@ from tools.base.record import Record
 from tools.sandbox.plain import plain
 
 
-class GaiaAgent(Loop):
+class GaiaAgent(GuidedLoop):
     """A smolagents `CodeAgent` whose answers come out ready for exact-match scoring.
 
     Calling it, or `answer`, runs a fresh copy of it, so questions and threads share nothing.
@@ -60,8 +60,7 @@ class GaiaAgent(Loop):
         weakref.finalize(self, connections.close)
         self.model = choose_model(config) if model is None else model
         self.format_model = choose_format_model(config)
-        tier = info_of(self.model).tier
-        self.prompt = named_prompt or load_prompt("full" if tier == "full" else "compact")
+        self.prompt = named_prompt or load_prompt(DEFAULT_PROMPTS[self.tier])
         self.max_print_outputs_length = options.get("max_print_outputs_length")
         self._is_copy = False
         self._under_way: set[Cancel] = set()
@@ -75,7 +74,7 @@ class GaiaAgent(Loop):
         for key, given in (options.pop("prompt_templates", None) or {}).items():
             templates[key] = templates.get(key, {}) | given if isinstance(given, dict) else given
         defaults = {
-            "max_steps": config.max_steps or DEFAULT_STEPS[tier],
+            "max_steps": config.max_steps or DEFAULT_STEPS[self.tier],
             "planning_interval": config.planning_interval,
             "verbosity_level": LogLevel.OFF,
         }

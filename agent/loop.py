@@ -36,7 +36,7 @@ from agent.config import AgentConfig
 from agent.errors import CancelledError, ModelError, TooLongError, check_cancelled
 from agent.history import History, add_words, shorten, size_of
 from agent.models.calls import Purpose
-from agent.models.info import info_of
+from agent.models.info import Tier, info_of
 from agent.models.messages import details_of, message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.replies import Reply, parse_reply
@@ -79,6 +79,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return self.config.context_tokens or info_of(self.model).context
 
     @property
+    def tier(self) -> Tier:
+        return self.config.tier or info_of(self.model).tier
+
+    @property
     def interrupt_switch(self) -> bool:
         """smolagents' `interrupt()` sets this. Ours also stops a request, a tool or the code."""
         return self.attempt.limits.cancel.is_set()
@@ -100,7 +104,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return self._render(
             self.prompt_templates["system_prompt"],
             instructions=self.instructions or "",
-            brief=self._brief or info_of(self.model).tier == "tiny",
+            brief=self._brief or self.tier == "tiny",
             # The names that smolagents' own templates use.
             custom_instructions=self.instructions,
             authorized_imports="the standard library and any installed package",

@@ -1,6 +1,7 @@
 """Read a chat completion, whether it arrives as a stream of chunks or as one JSON object."""
 
 import json
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -9,6 +10,8 @@ from smolagents import ChatMessage, MessageRole, TokenUsage
 from agent.models.messages import Details, Json
 from agent.models.refusals import RequestError
 
+LOOP = re.compile(r"(?s)(.{40,300}?)\1{3}")
+"""Matches a reversed text that ends by saying the same thing four times."""
 _CUT_OFF = {"length", "max_tokens", "model_length"}
 _MOST_TOKENS = 10**9  # A larger count is a server's mistake.
 
@@ -81,6 +84,11 @@ class Completion:
         # A character outside the basic plane can arrive as two halves, in two chunks.
         joined = "".join(self._pieces[kind])
         return joined.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    @property
+    def is_looping(self) -> bool:
+        endings = ("".join(self._pieces[kind][-1200:]) for kind in ("content", "reasoning"))
+        return any(LOOP.match(ending[::-1]) for ending in endings)
 
     @property
     def tokens(self) -> TokenUsage:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import httpx2
@@ -60,9 +61,9 @@ class Exchange:
     def json(self) -> Any:
         return self._run(self._read_json)
 
-    def completion(self) -> Completion:
+    def completion(self, *, stop_at_loop: bool = False) -> Completion:
         try:
-            return self._run(self._read_completion)
+            return self._run(partial(self._read_completion, stop_at_loop=stop_at_loop))
         except RequestError:
             if self._streamed.finish_reason in ("stop", "length", "tool_calls"):
                 return self._streamed  # Only its usage is lost, which is not worth paying again.
@@ -134,7 +135,7 @@ class Exchange:
             is_page = text.lstrip().startswith("<")
             return f"{response.reason_phrase} (not JSON)" if is_page or not text else text
 
-    def _read_completion(self, response: httpx2.Response) -> Completion:
+    def _read_completion(self, response: httpx2.Response, *, stop_at_loop: bool) -> Completion:
         if "text/event-stream" not in response.headers.get("Content-Type", "").lower():
             return Completion.of(self._read_json(response))
         reply, is_done = self._streamed, False
@@ -152,6 +153,9 @@ class Exchange:
             reply.add(chunk)
             if reply.size > MAX_REPLY:
                 raise _too_large()
+            if stop_at_loop and reply.is_looping:
+                reply.finish_reason = "length"
+                break
         if not (reply.finish_reason or (is_done and reply.has_choice)):
             raise RequestError(200, "the stream ended before the reply did")
         return reply

@@ -24,7 +24,7 @@ class ModelInfo:
     """The price of input that the provider had in its cache."""
     sees: bool = False
     tier: Tier = "full"
-    """A small model gets a shorter prompt and fewer steps, and a tiny one fewer still."""
+    """Small and tiny models get prompts of their own, and fewer steps."""
     takes_grammar: bool = False
     """Whether its reply can be held to a llama.cpp grammar."""
 

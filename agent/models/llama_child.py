@@ -6,6 +6,7 @@ script and imports nothing of the project, so that it starts quickly.
 
 import json
 import os
+import re
 import secrets
 import sys
 import threading
@@ -21,6 +22,7 @@ def start(path: str, projector: str, context: int, threads: int) -> Any:
     params.mmproj.path = projector
     params.n_ctx = context
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.image_max_tokens = min(1024, context // 8)  # Four pages take half of the context.
     params.cache_ram_mib = 2048  # Keeps the agent's prompt while the format pass uses the slot.
     params.enable_reasoning = 0
     params.verbosity = -1
@@ -30,6 +32,31 @@ def start(path: str, projector: str, context: int, threads: int) -> Any:
         # On a CPU, flash attention halves the writing speed.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return llama.Server(params)
+
+
+def complete(server: Any, request: dict[str, Any]) -> Any:
+    """If the request has `stop_at_loop`, the reply ends once its reversed text matches that."""
+    if not (loop := request.pop("stop_at_loop", None)):
+        return server.handle_chat_completions(request)
+    text, reason, last = "", None, {}
+
+    def add(chunks: Any) -> bool:
+        nonlocal text, reason, last
+        for last in chunks if isinstance(chunks, list) else [chunks]:
+            for choice in last.get("choices") or []:
+                text += choice["delta"].get("content") or ""
+                reason = choice.get("finish_reason") or reason
+        return bool(re.match(loop, text[::-1]))
+
+    server.handle_chat_completions(request | {"stream": True, "timings_per_token": True}, add)
+    if "timings" not in last:
+        return last if "error" in last else {"error": last}
+    cached, read, written = (
+        last["timings"][name] for name in ("cache_n", "prompt_n", "predicted_n")
+    )
+    usage = {"prompt_tokens": cached + read, "completion_tokens": written, "cached_tokens": cached}
+    choice = {"message": {"content": text}, "finish_reason": reason or "length"}
+    return {"choices": [choice], "usage": usage}
 
 
 def listen(lines: "Queue[str]") -> None:
@@ -51,7 +78,7 @@ def main() -> None:
             if server is None:
                 server, reply = start(**message), {}
             else:
-                reply = server.handle_chat_completions(message)
+                reply = complete(server, message)
         except Exception as error:
             reply = {"error": {"code": 400, "message": str(error)}}
         print(json.dumps(reply), file=replies, flush=True)

@@ -1,5 +1,6 @@
 """The embedded model: llama.cpp on this computer, with no account and no server to install."""
 
+import math
 import os
 import threading
 from dataclasses import replace
@@ -13,17 +14,17 @@ from agent.config import AgentConfig
 from agent.errors import ModelUnavailableError
 from agent.models import llama
 from agent.models.chat import ChatModel
-from agent.models.completion import Completion
+from agent.models.completion import LOOP, Completion
 from agent.models.info import ModelInfo, Tier
 from agent.models.messages import Json
 from agent.models.refusals import RequestError
 from agent.models.remote import hub_token
-from agent.models.weights import default_weights, find_projector, find_weights
+from agent.models.weights import default_weights, find_projector, find_weights, parameter_count
 from tools.base.errors import InputError
 from tools.base.hub import DownloadError
 
-SMALL_BYTES = 4 * 2**30  # About seven billion parameters at four bits.
-TINY_BYTES = 2 * 2**30
+# The most parameters that a model of each tier has.
+TIERS: dict[Tier, float] = {"tiny": 2.5e9, "small": 6.5e9, "full": math.inf}
 
 
 class LocalModel(ChatModel):
@@ -45,8 +46,8 @@ class LocalModel(ChatModel):
                 raise InputError(f"{source} is not a GGUF file.")
         super().__init__(f"local:{source}", config)
         self.adjustments = replace(self.adjustments, cannot_see=self.projector is None)
-        size = self.path.stat().st_size
-        tier: Tier = "tiny" if size < TINY_BYTES else "small" if size < SMALL_BYTES else "full"
+        count = parameter_count(self.path)
+        tier = config.tier or next(name for name, most in TIERS.items() if count < most)
         self._listing = ModelInfo(
             "llama.cpp", config.local_context, 0, 0, tier=tier, takes_grammar=True
         )
@@ -72,6 +73,8 @@ class LocalModel(ChatModel):
             request = request | {"temperature": 0.8, "seed": len(replies)}
             if self.info.tier == "tiny":  # It copies whatever it is shown, so it starts afresh.
                 request["messages"] = request["messages"][:2]
+        if self.info.tier == "small":
+            request = request | {"stop_at_loop": LOOP.pattern}
         threads = self.config.local_threads or _cores()
         paths = str(self.path), str(self.projector or "")
         settings = llama.Settings(*paths, self.config.local_context, threads)

@@ -78,7 +78,7 @@ class RemoteModel(ChatModel):
 
     def send(self, request: Json, cancel: threading.Event) -> Completion:
         with self._exchange(f"{self._url.path}/chat/completions", cancel, request) as exchange:
-            return exchange.completion()
+            return exchange.completion(stop_at_loop=self.config.tier == "small")
 
     def post(self, route: str, cancel: threading.Event, **form: Any) -> Any:
         with self._exchange(f"{self._url.path}/{route}", cancel, **form) as exchange:

@@ -1,5 +1,6 @@
 """Find the GGUF file behind `local` or `local:REPO_OR_PATH`, downloading or converting it once."""
 
+import glob
 import hashlib
 import re
 from contextlib import suppress
@@ -58,6 +59,25 @@ def find_projector(source: str, weights: Path, token: str | None) -> Path | None
     projectors = [path for path in beside if "mmproj" in path.name]
     # In a folder of many models, there is no telling whose it is.
     return projectors[0] if len(beside) == 2 and projectors else None
+
+
+def parameter_count(weights: Path) -> int:
+    """Over all pieces of a split model. Reading a header takes seconds, so the count is kept."""
+    from gguf import GGUFReader
+
+    pattern = re.sub(r"-\d{5}-of-", "-?????-of-", glob.escape(weights.name))
+    pieces = sorted(weights.parent.glob(pattern))
+    kept = converted_path(f"{_identity(pieces)}.parameters")
+    with suppress(OSError, ValueError):
+        return int(kept.read_text(encoding="utf-8"))
+    try:
+        count = sum(tensor.n_elements for piece in pieces for tensor in GGUFReader(piece).tensors)
+    except (ValueError, IndexError):  # llama.cpp says what is wrong when it loads the file.
+        return 0
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(str(count), encoding="utf-8")
+    return count
 
 
 def converted_gguf(name: str) -> Path:
@@ -133,9 +153,12 @@ def _from_folder(folder: Path) -> Path:
     shards = sorted(folder.glob("*.safetensors"))
     if not shards:
         raise InputError(f"{folder} holds no .gguf or .safetensors file.")
-    identity = repr([(shard.resolve(), shard.stat().st_mtime) for shard in shards])
-    digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    return _convert(folder, converted_gguf(digest))
+    return _convert(folder, converted_gguf(_identity(shards)))
+
+
+def _identity(files: list[Path]) -> str:
+    identity = repr([(file.resolve(), file.stat().st_mtime) for file in files])
+    return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 def _choose_gguf(files: list[str]) -> str | None:

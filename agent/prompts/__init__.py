@@ -13,9 +13,11 @@ from tools.base.errors import InputError
 from tools.base.settings import explain, package_data, read_settings
 from tools.sandbox.packages import installed_packages
 
-BUILT_IN = ("full", "compact")
+BUILT_IN = ("full", "small", "compact")
+DEFAULT_PROMPTS = {"full": "full", "small": "small", "tiny": "compact"}
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = re.compile(r'https?://[^\s<>"\\]*[\w/]').findall
+_JINJA.filters["years"] = re.compile(r"\b20[0-4]\d\b").findall
 _JINJA.globals["installed_packages"] = installed_packages
 _VARIABLES = {
     "system": {"tools", "managed_agents", "instructions", "brief"},
@@ -73,7 +75,7 @@ class Named(list[Any]):
 
 
 def load_prompt(name: str) -> Prompt:
-    """Load `full`, `compact`, or a YAML file.
+    """Load `full`, `small`, `compact`, or a YAML file.
 
     What a file leaves out comes from the prompt that its `extends` names, or else from `full`.
     """
@@ -112,7 +114,9 @@ def own_keys(name: str, extended_by: tuple[Path, ...] = ()) -> tuple[str, dict[s
 
 
 def load_yaml(name: str) -> dict[str, Any]:
-    return dict(package_data(__file__, f"{name}.yaml"))
+    keys = dict(package_data(__file__, f"{name}.yaml"))
+    base = keys.pop("extends", None)
+    return load_yaml(base) | keys if base else keys
 
 
 def render(template: str, **variables: Any) -> str:

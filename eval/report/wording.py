@@ -8,6 +8,7 @@ _OTHER_AGENT = "This agent ran with the user's rights, outside the sandbox and t
 _OWN_SUBCLASS = "This agent builds on GaiaAgent, and its own code ran with the user's rights."
 FLAGS = {
     "sent_back": "answer sent back",
+    "unsupported": "answer rests on nothing that was read",
     "leak_blocked": "leak blocked",
     "preview_failed": "no preview of the file",
     "vision_unavailable": "could not see pictures",

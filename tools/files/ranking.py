@@ -26,8 +26,7 @@ _USUAL_LENGTH = 1000
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
     """One for each passage, which is a text and its context. Zero means that no word is shared."""
-    every = re.findall(r"[^\W_]+", _prepared(query))[:_MAX_WORDS]
-    words = [word for word in every if word not in _MINOR_WORDS.split()] or every
+    every, words = _words(query), keywords(query)
     totals = [0.0] * len(passages)
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
@@ -49,6 +48,16 @@ def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
                 totals[number] += weight if number in in_text else weight * _IN_CONTEXT
     lengths = (len(text) / _USUAL_LENGTH for text, _ in passages)
     return [total / (1 + 0.1 * length) for total, length in zip(totals, lengths, strict=True)]
+
+
+def keywords(query: str) -> list[str]:
+    """Its words without the minor ones, unless it has no others."""
+    every = _words(query)
+    return [word for word in every if word not in _MINOR_WORDS.split()] or every
+
+
+def _words(query: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _prepared(query))[:_MAX_WORDS]
 
 
 def _prepared(text: str) -> str:

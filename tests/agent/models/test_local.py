@@ -8,7 +8,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import gguf
 import huggingface_hub
+import numpy as np
 import psutil
 import pytest
 
@@ -71,6 +73,45 @@ def test_what_cannot_be_run_is_named(tmp_path, fallback_only):
     (tmp_path / "page.gguf").unlink()
     with pytest.raises(InputError, match="only the plain Llama"):
         choose_model(AgentConfig(model=f"local:{tmp_path}"))
+
+
+def header_only(path, parameters, kind):
+    """A GGUF file of the right length, with a hole where its weights would be."""
+    writer, rows = gguf.GGUFWriter(path, "llama"), int(parameters) // 4096
+    block, size = gguf.GGML_QUANT_SIZES[kind]
+    row = 4096 // block * size
+    writer.add_tensor_info("w", (rows, row), np.dtype("uint8"), rows * row, raw_dtype=kind)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    writer.close()
+    os.truncate(path, rows * row + 4096)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows would write out the holes.")
+@pytest.mark.parametrize("kind", [gguf.GGMLQuantizationType.Q2_K, gguf.GGMLQuantizationType.F16])
+@pytest.mark.parametrize(("parameters", "tier"), [(1.7e9, "tiny"), (4e9, "small"), (8e9, "full")])
+def test_the_tier_follows_from_the_parameter_count(
+    tmp_path, empty_hub_cache, kind, parameters, tier
+):
+    header_only(tmp_path / "one[1].gguf", parameters, kind)
+    for number in (1, 2):
+        header_only(tmp_path / f"two-0000{number}-of-00002.gguf", parameters / 2, kind)
+    for name in ("one[1].gguf", "two-00001-of-00002.gguf"):
+        assert choose_model(AgentConfig(model=f"local:{name}")).info.tier == tier
+    assert choose_model(AgentConfig(model="local:one[1].gguf", tier="small")).info.tier == "small"
+
+
+def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):
+    needs(TINY)
+    model = choose_model(AgentConfig(model=f"local:{TINY}", tier="small"))
+    looping = model.generate([message("user", "Hi")], grammar='root ::= "It is so. " root')
+    assert looping.content.startswith("It is so. It is so.")
+    assert (looping.raw.finish_reason, len(looping.content) < 250) == ("length", True)
+    assert min(looping.token_usage.input_tokens, looping.token_usage.output_tokens) > 20
+    assert model.generate([message("user", "Hi")], grammar='root ::= "Yes"').content == "Yes"
+    with pytest.raises(ModelError, match="cannot fit"):
+        model.generate([message("user", "word " * 9000)])
 
 
 def test_a_damaged_file_is_named(tmp_path):

@@ -1,0 +1,113 @@
+"""Extra rules for the small tier, whose models make facts up and repeat their steps.
+
+No other tier gets them: a strong model may rightly know a fact, or press Next twice.
+"""
+
+import ast
+import json
+
+from smolagents import ActionStep
+from smolagents.utils import AgentExecutionError
+
+from agent.loop import Loop
+from agent.postprocess.evidence import is_typed_in
+from tools.files.ranking import keywords
+from tools.sandbox.executor import CodeError
+
+ALREADY_RUN = (
+    "You have already run exactly this code, so it was not run again. "
+    "Write different code, or call final_answer with what you have."
+)
+READ_FIRST = "Read this result first. Then call final_answer with just the answer."
+SEARCHED = "Nothing that you have read gives that answer, so this search was made for you."
+_WEB_TOOLS = {"look_up", "web_search", "visit_page", "wayback", "youtube"}
+_WEB_TOOLS |= {"wikipedia_page", "wikipedia_search"}
+_QUERY_WORDS = 14
+
+
+class GuidedLoop(Loop):
+    """The same as `Loop`, unless the model is in the small tier."""
+
+    def _restart(self, max_steps: int) -> None:
+        super()._restart(max_steps)
+        self._already_run: set[str] = set()
+        self._has_searched = False
+
+    def _act(self, step: ActionStep) -> bool:
+        if self.tier != "small":
+            return super()._act(step)
+        code, has_steps = step.code_action, self.stopped_by == "final_answer"
+        if has_steps and _normal(code) in self._already_run:
+            raise AgentExecutionError(ALREADY_RUN, self.logger)
+        self._already_run.add(_normal(code))
+        is_final = super()._act(step)
+        # Earlier code may be run again once a name that it needs has a new value.
+        self._already_run -= {each for each in self._already_run if _needs(each) & _changes(code)}
+        if is_final:
+            check = self.attempt.check
+            is_guess = check.is_guess(check.better_of(step.action_output), code)
+            self.attempt.is_unsupported = is_guess and not self.attempt.files.saw_picture
+            if has_steps and self.config.answer_checks:
+                self._require_reading(step)
+            self._already_run.discard(_normal(code))  # It may insist on an answer.
+            if has_steps and self.config.answer_checks and self.attempt.is_unsupported:
+                self._require_search(step)
+        return is_final
+
+    def _require_reading(self, step: ActionStep) -> None:
+        """Refuse a whole page as the answer, and one that was typed before the page arrived."""
+        value, code = step.action_output, step.code_action
+        is_page = isinstance(value, str) and "\n" in value.strip()
+        if _needs(code) & _WEB_TOOLS and (is_page or is_typed_in(code)):
+            if is_page and not step.observations:
+                self._observe(step, value)
+            raise AgentExecutionError(READ_FIRST, self.logger)
+
+    def _require_search(self, step: ActionStep) -> None:
+        """A guess has been sent back, and the model guesses again. So search for it, once."""
+        query = " ".join(keywords(self.attempt.check.question)[:_QUERY_WORDS])
+        if self._has_searched or not (self.attempt.check.has_doubted and "look_up" in self.tools):
+            return
+        self._has_searched = True
+        search = f"print(look_up({json.dumps(query, ensure_ascii=False)}))"
+        try:
+            self._observe(step, self.attempt.run_code(self.python_executor, search).logs)
+        except CodeError:  # There is nothing to show, so the answer stands, with its flag.
+            return
+        raise AgentExecutionError(SEARCHED, self.logger)
+
+
+def _nodes(code: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _normal(code: str) -> str:
+    """Comments, spacing and the kind of quotes do not make it other code."""
+    nodes = _nodes(code)
+    return ast.unparse(nodes[0]) if nodes else code.strip()
+
+
+def _needs(code: str) -> set[str]:
+    """The names that the code uses and does not set itself."""
+    return {node.id for node in _nodes(code) if isinstance(node, ast.Name)} - _changes(code)
+
+
+def _changes(code: str) -> set[str]:
+    """The names that the code sets, or whose values it may change in place."""
+    names = set()
+    for node in _nodes(code):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.alias(name, other_name):
+                names.add(other_name or name.partition(".")[0])
+            case ast.Subscript(ast.Name(name), _, ast.Store()):
+                names.add(name)
+            case ast.Attribute(ast.Name(name), _, ast.Store()):
+                names.add(name)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                names.add(name)
+    return names

@@ -1,0 +1,1 @@
+"""Questions in the course's style, about a web that exists only on loopback."""

@@ -1,0 +1,114 @@
+"""Serve pages.yaml as web sites, a search engine, Wikipedia's API and YouTube."""
+
+import json
+import random
+import re
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from tests.internet import Internet, Request, html
+from tools.base.settings import package_data
+from tools.files.ranking import scores
+
+SEARCH = "https://search.example"
+WEB = package_data(__file__, "pages.yaml")
+_SUBJECTS = ("Visitors", "Local people", "The council", "Early settlers", "Volunteers", "Traders")
+_ACTIONS = ("repaired", "described", "counted", "painted", "argued about", "raised money for")
+_THINGS = ("the harbour wall", "the island road", "the old ferry", "the town hall", "the museum")
+
+
+def serve(internet: Internet) -> None:
+    texts = {}
+    for url, page in WEB["pages"].items():
+        body = f"<h1>{page['title']}</h1>{_filled(page['body'])}"
+        internet.serve(url, html(body, f"<title>{page['title']}</title>"))
+        texts[url] = page["title"], _plain(body)
+    for title, revisions in WEB["wikipedia"].items():
+        url = f"https://en.wikipedia.org/wiki/{quote(title.replace(' ', '_'))}"
+        body = _filled(revisions[max(revisions)])
+        internet.serve(url, html(body, f"<title>{title} - Wikipedia</title>"))
+        texts[url] = title, _plain(body)
+    internet.serve(f"{SEARCH}/search", partial(_search, texts))
+    internet.serve("en.wikipedia.org/w/api.php", _wikipedia)
+    internet.serve("www.youtube.com/watch", _watch_page)
+    internet.serve(
+        "www.youtube.com/youtubei/v1/player",
+        lambda request: _player(json.loads(request.body)["videoId"]),
+    )
+    internet.serve("www.youtube.com/api/timedtext", _transcript)
+
+
+def _filled(body: str) -> str:
+    """The filler has the pages' own nouns, and years and numbers that could pass for answers."""
+    dice = random.Random(body)
+
+    def sentence() -> str:
+        words = " ".join(map(dice.choice, (_SUBJECTS, _ACTIONS, _THINGS)))
+        return f"{words} in {dice.randint(1750, 2020)}, with {dice.randint(3, 900)} helpers."
+
+    def paragraphs(_: object) -> str:
+        return "".join(f"<p>{' '.join(sentence() for _ in range(4))}</p>" for _ in range(8))
+
+    return re.sub(r"\{filler\}", paragraphs, body)
+
+
+def _plain(body: str) -> str:
+    return " ".join(re.sub("<[^>]*>", " ", body).split())
+
+
+def _search(texts: dict[str, tuple[str, str]], request: Request) -> Any:
+    """In SearXNG's form. A snippet is the start of its page, so it seldom holds the answer.
+
+    There are always hits, so that the agent never turns to a real search engine.
+    """
+    points = scores(request.query["q"], [(text, title) for title, text in texts.values()])
+    ranked = sorted(zip(points, texts, strict=True), reverse=True)[:8]
+    hits = [(url, *texts[url]) for _, url in ranked]
+    return {
+        "results": [{"url": u, "title": title, "content": text[:150]} for u, title, text in hits]
+    }
+
+
+def _wikipedia(request: Request) -> Any:
+    query = request.query
+    saved = [(title, day) for title, days in WEB["wikipedia"].items() for day in days]
+    if words := query.get("srsearch"):
+        titles = list(WEB["wikipedia"])
+        points = scores(words, [(title, "") for title in titles])
+        found = [{"title": title} for title, score in zip(titles, points, strict=True) if score]
+        return {"query": {"search": found}}
+    wanted = (query.get("titles") or query.get("page") or "").replace("_", " ")
+    own = [number for number, (title, _) in enumerate(saved, 1) if title == wanted]
+    if query["action"] == "query":
+        old = [number for number in own if saved[number - 1][1] <= query.get("rvstart", "9")]
+        revisions = [{"revid": n, "timestamp": f"{saved[n - 1][1]}T12:00:00Z"} for n in old[::-1]]
+        return {"query": {"pages": [{"revisions": revisions[:1], "missing": not own}]}}
+    if not (number := int(query.get("oldid") or max(own, default=0))):
+        return {"error": {"code": "missingtitle"}}
+    title, day = saved[number - 1]
+    text = _filled(WEB["wikipedia"][title][day])
+    return {"parse": {"title": title, "revid": number, "text": text, "wikitext": _plain(text)}}
+
+
+def _player(video: str) -> Any:
+    address = f"https://www.youtube.com/api/timedtext?v={video}"
+    track = {"baseUrl": address, "name": {"runs": [{"text": "English"}]}, "languageCode": "en"}
+    return {
+        "playabilityStatus": {"status": "OK"},
+        "videoDetails": {"videoId": video, "title": WEB["videos"][video][0]},
+        "captions": {"playerCaptionsTracklistRenderer": {"captionTracks": [track]}},
+    }
+
+
+def _watch_page(request: Request) -> Any:
+    player = json.dumps(_player(request.query["v"]))
+    return html(
+        f'<script>"INNERTUBE_API_KEY": "k"; var ytInitialPlayerResponse = {player};</script>'
+    )
+
+
+def _transcript(request: Request) -> str:
+    lines = enumerate(WEB["videos"][request.query["v"]][1:])
+    texts = "".join(f'<text start="{20 * number}" dur="5">{line}</text>' for number, line in lines)
+    return f"<transcript>{texts}</transcript>"
