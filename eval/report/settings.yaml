@@ -11,6 +11,7 @@ shareable:
   task_set: Task set
   split: Split
   revision: Revision of the task set
+  tier: Tier of the model
   prompt: Prompt
   max_steps: Step limit
   step_timeout: Seconds for a step's code

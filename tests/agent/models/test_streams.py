@@ -194,3 +194,9 @@ def test_the_format_pass_leaves_room_to_think_and_distrusts_a_cut_reply(provider
     assert final_format_pass(question, draft, model=choose_model(config())) == "Oslo, Rome"
     provider.script(streamed("Oslo, Rome", "length"))
     assert final_format_pass(question, draft, model=choose_model(config())) == draft
+
+
+def test_a_reply_that_loops_is_stopped_only_in_the_small_tier(provider, config):
+    for tier, times in (("small", range(8, 14)), (None, [100])):
+        provider.script(Stream([*[chunk("I will check this. ")] * 100, *END]))
+        assert choose_model(config(tier=tier)).generate(HELLO).content.count("check") in times
