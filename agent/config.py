@@ -30,7 +30,7 @@ from tools.web.addresses import public_url
 _SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
 _KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS)
 _ADDRESSES = ("base_url", "format_base_url", "judge_base_url", "searxng_url")
-_PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache"}
+_PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache", "browser"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
 _INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
 _INCIDENTAL |= {"agent_python", "format_input_price", "format_output_price", "scorer"}
@@ -197,6 +197,8 @@ class AgentConfig(BaseSettings):
     """A key for searching with Brave."""
     searxng_url: str | None = None
     """The address of a SearXNG server to search with, which may be private."""
+    browser: str | None = None
+    """The program of Chrome, Edge or Chromium, or `off`. Unset, one is looked for."""
     web_timeout: float = Field(default=60, gt=0)
     """Seconds that one request to the web may take, with its redirects."""
     web_cache: Path | None = None

@@ -32,6 +32,7 @@ from tools.base.errors import install_extra
 from tools.base.workspace import Workspace
 from tools.sandbox.confine import sandbox_level
 from tools.sandbox.executor import SandboxExecutor
+from tools.web.browser.find import INSTALL, OFF, find_browser
 from tools.web.errors import WebError
 from tools.web.search import SERVICES, Search
 
@@ -62,6 +63,7 @@ def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
         **{name.title(): partial(_service, name) for name in config.search_services()},
         "Search": _keyless_search,
         "Contact": _contact,
+        "Browser": check_browser,
         "Sandbox": check_sandbox,
         "OCR": partial(_library, ["rapidocr", "onnxruntime", "cv2"]),
         "Speech": partial(_library, ["faster_whisper"]),
@@ -158,6 +160,26 @@ def _contact(config: AgentConfig) -> Finding:
         return Finding("ok", "Sites are told how to reach you.")
     text = "Without one, Wikipedia allows only 10 requests a minute."
     return Finding("note", text, "Set GAIA_AGENT_CONTACT to your email address.")
+
+
+def check_browser(config: AgentConfig) -> Finding:
+    from tools.web.browser.chromium import shared_chromium
+
+    if (config.browser or "").lower() == OFF:
+        return Finding("ok", "It is turned off.")
+    install = f"Run `{INSTALL}`."
+    if not (path := find_browser(config.browser)):
+        if config.browser:
+            fix = "Set browser to the program of Chrome, Edge or Chromium, or leave it unset."
+            return Finding("problem", f"There is no program {config.browser}.", fix)
+        return Finding("note", "None was found, so pages that need scripts stay empty.", install)
+    chromium = shared_chromium(path)
+    try:
+        chromium.try_starting()
+    except WebError as error:
+        return Finding("problem", error.problem, install)
+    sandbox = "with its sandbox" if chromium.is_sandboxed else "but its own sandbox cannot"
+    return Finding("ok", f"{path} starts, {sandbox}.")
 
 
 def check_sandbox(config: AgentConfig) -> Finding:

@@ -12,13 +12,11 @@ from agent.toolbox.files import PART, SEARCH, optional
 from tools.web.page import Page
 from tools.web.views import View
 
-_PAGING = {
+_VIEWS = {
     "part": PART,
     "search": SEARCH,
     "whole": optional("boolean", "All of the text, for your code to work on. Do not print it."),
     "section": optional("string", "Only the section with this heading."),
-}
-_OF_WEB_PAGES = {
     "links": optional("boolean", "Show the full address of every link."),
     "tables": optional(
         "boolean",
@@ -26,7 +24,10 @@ _OF_WEB_PAGES = {
         "Cells are text. search= and section= choose among the tables.",
     ),
 }
-_WITHOUT_HTML = ("youtube", "arxiv_paper")
+_ACTIONS = ("click", "type", "select", "press", "scroll", "back")
+# A model that asked an action for its second part would repeat the action.
+_LEFT_OUT = {f"browser_{action}": ("part", "section") for action in _ACTIONS}
+_LEFT_OUT |= dict.fromkeys(["youtube", "arxiv_paper"], ("links", "tables"))
 _HEADING_CHARS = 1000
 _PAGES_KEPT = 8
 _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
@@ -50,7 +51,8 @@ class PagedTool(Tool):  # type: ignore[misc]
         self.name, self.description = schema["name"], " ".join(schema["description"].split())
         self._views: dict[str, Any] = {}
         if get_type_hints(function)["return"] is Page:
-            self._views = _PAGING | ({} if self.name in _WITHOUT_HTML else _OF_WEB_PAGES)
+            left_out = _LEFT_OUT.get(self.name, ())
+            self._views = {name: view for name, view in _VIEWS.items() if name not in left_out}
         own = schema["parameters"]["properties"]
         for each in own.values():
             each["description"] = " ".join(each["description"].split())

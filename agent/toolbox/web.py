@@ -7,10 +7,12 @@ from typing import Any
 from huggingface_hub import constants
 
 from agent.config import AgentConfig
+from agent.toolbox.browser import BrowserTools
 from agent.toolbox.reader import FileReader
 from tools.base.workspace import Workspace
 from tools.web import arxiv, wayback, wikipedia
 from tools.web.addresses import as_url
+from tools.web.browser.find import find_browser
 from tools.web.cache import Cache
 from tools.web.client import Web
 from tools.web.hits import MAX_HITS
@@ -49,18 +51,21 @@ class WebTools:
     ) -> None:
         self.web = open_web(config, check)
         self.search = Search(self.web, config.search_services())
+        path = find_browser(config.browser)
         self._reader = PageReader(
-            self.web, workspace, files.run, lambda name: files.read(name).text
+            self.web, workspace, files.run, lambda name: files.read(name).text, bool(path)
         )
-        self._trail = Trail(self._reader)
+        self._browser = BrowserTools(path, self._reader) if path else None
+        self._trail = Trail(self._reader, self._browser.render if self._browser else None)
         self.look_up_chars = MAX_CHARACTERS
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []
         """Headings that were left off a text, such as a capture's date above its JSON."""
 
     def close(self) -> None:
-        """Forget the cookies."""
-        self.web.cookies.clear()
+        """Close this attempt's pages in the browser."""
+        if self._browser:
+            self._browser.close()
 
     def take_notes(self) -> str:
         """The last few, for the model's next observation."""
@@ -81,6 +86,7 @@ class WebTools:
             self.youtube,
             self.arxiv_search,
             self.arxiv_paper,
+            *(self._browser.functions if self._browser else []),
         ]
 
     def web_search(

@@ -163,15 +163,22 @@ class Web:
             session.cookies, session.max_redirects = self.cookies, MAX_REDIRECTS
             session.headers["User-Agent"] = self.user_agent
             session.adapters.update(dict.fromkeys(["http://", "https://"], Transport(rules)))
-            try:
+            with explained(host):
                 yield session
-            except requests.exceptions.InvalidSchema:
-                raise RefusedError(f"{host} leads to an address that is not http(s).") from None
-            except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-                cause = root_cause(error)
-                if isinstance(cause, socket.gaierror):
-                    raise WebError(f"{host} is unknown, or there is no network.") from error
-                raise WebError(sentence(f"The request to {host} failed: {cause}")) from error
+
+
+@contextmanager
+def explained(host: str) -> Iterator[None]:
+    """Turn what the HTTP libraries raise into a `WebError` that names the cause."""
+    try:
+        yield
+    except requests.exceptions.InvalidSchema:
+        raise RefusedError(f"{host} leads to an address that is not http(s).") from None
+    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+        cause = root_cause(error)
+        if isinstance(cause, socket.gaierror):
+            raise WebError(f"{host} is unknown, or there is no network.") from error
+        raise WebError(sentence(f"The request to {host} failed: {cause}")) from error
 
 
 def _explain(response: requests.Response, guard: LeakGuard) -> str:

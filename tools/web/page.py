@@ -94,7 +94,7 @@ class PageReader:
                 reply.failed = found in ("shell", "wall")
         reply.failed |= is_failure(reply, kind)
         if kind == "binary" or (kind == "text" and not raw):
-            return self._read_as_file(reply, source, kind)
+            return self.read_as_file(reply, source)
         self.web.guard.admit(reply.url, reply.text)
         return Page(source, reply.text, for_code=True)
 
@@ -131,7 +131,8 @@ class PageReader:
             return page.noting(PARTLY_SCRIPTED)
         return page
 
-    def _read_as_file(self, reply: Reply, source: str, kind: str) -> Page:
+    def read_as_file(self, reply: Reply, source: str = "") -> Page:
+        source, kind = source or f"{reply.url} (fetched {reply.fetched})", kind_of(reply)
         # Before it is saved, since generated code can read what `read_file` cannot.
         start = reply.body[: 2**20 if kind == "binary" else 2**24]
         self.web.guard.admit(reply.url, start.decode("utf-8", "ignore"))

@@ -43,11 +43,14 @@ class Rules:
 class Transport(HTTPAdapter):
     """Serves one request and its redirects, which share one deadline. Pauses do not count."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, pools_of: "Transport | None" = None) -> None:
+        """`pools_of` has connections to use again, and the same rule on private hosts."""
         super().__init__()
         self._rules = rules
         self._time_left = rules.timeout
-        if not rules.allow_private_hosts:  # A proxy has pools of its own, and may be private.
+        if pools_of:
+            self.poolmanager, self.proxy_manager = pools_of.poolmanager, pools_of.proxy_manager
+        elif not rules.allow_private_hosts:  # A proxy has pools of its own, and may be private.
             self.poolmanager.pool_classes_by_scheme = {"http": _PublicPool, "https": _PublicTlsPool}
 
     def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
@@ -86,6 +89,8 @@ class Transport(HTTPAdapter):
             verify=ca_bundle(),
             proxies=get_environ_proxies(url),
         )
+        if response.status_code == 101 and "Upgrade" in request.headers:
+            return response  # A WebSocket, whose connection stays open.
         with response:
             announced, body = response.raw.length_remaining or 0, bytearray()
             while max(announced, len(body)) <= MAX_BYTES:  # Unpacked, so a gzip bomb stops here.

@@ -80,6 +80,19 @@ class View:
         return tables
 
 
+def added_to(before: str, after: str) -> str:
+    """The lines that are new. A new row comes with its table's header."""
+    known, added, header = set(before.split("\n")), list[str](), list[str]()
+    lines = after.split("\n")
+    for index, line in enumerate(lines):
+        if line.startswith("|---|"):
+            header = lines[index - 1 : index + 1] if lines[index - 1] in known else []
+        if line not in known:
+            added += [*header, line] if line.startswith("|") else [line]
+            header = []
+    return "\n".join(added)
+
+
 def _words(table: Table) -> str:
     rows = [[table["heading"], table["caption"]], table["columns"], *table["rows"]]
     return "\n".join(map(" ".join, rows))

@@ -310,7 +310,7 @@ def test_the_archive_is_not_told_of_a_private_address(internet):
 def test_a_wall_offers_its_capture_and_is_not_cached(internet, wall):
     internet.serve("a.example/", wall, html("<p>High water at six.</p>"))
     internet.serve(CDX, [["timestamp", "original"], ["20190302101500", "http://a.example/"]])
-    with toolbox() as tools:
+    with toolbox(browser="off") as tools:
         assert "has a copy from 2019-03-02" in tools.visit_page("a.example")
         assert tools.visit_page("a.example").endswith(")\n\nHigh water at six.")
 

@@ -1,0 +1,28 @@
+// Runs before a page's own scripts. It lets us ask whether the page is still about to change.
+(() => {
+  const LONGEST_TIMER = 3000;
+  const timers = new Set();
+  const { setTimeout, clearTimeout } = window;
+  let changed = performance.now();
+
+  window.setTimeout = (work, delay, ...values) => {
+    const timer = setTimeout(work, delay, ...values);
+    if (!(delay > LONGEST_TIMER)) {
+      timers.add(timer);
+      setTimeout(() => timers.delete(timer), delay);
+    }
+    return timer;
+  };
+  window.clearTimeout = (timer) => {
+    timers.delete(timer);
+    clearTimeout(timer);
+  };
+  new MutationObserver(() => (changed = performance.now())).observe(document, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+  });
+  Object.defineProperty(window, "__isChanging", {
+    value: () => timers.size > 0 || performance.now() - changed < 300,
+  });
+})();

@@ -1,0 +1,147 @@
+"""One Chromium for all the workers of a process. It starts on first use.
+
+Playwright's objects belong to one thread, so they live on an event loop in a thread of their own.
+"""
+
+import asyncio
+import atexit
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
+
+from tools.web.browser.certificate import Certificate
+from tools.web.errors import WebError
+
+T = TypeVar("T")
+
+IDLE_SECONDS = 20
+_CLOSING_SECONDS = 15
+_FLAGS = [
+    # Nothing may go round the proxy: no look-up of a name, and no UDP.
+    "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--js-flags=--max-old-space-size=1024",
+]
+# The browser gets no other variables, so that it holds none of the user's keys.
+_VARIABLES = (
+    "PATH HOME LANG TZ TMPDIR TEMP TMP XDG_RUNTIME_DIR LD_LIBRARY_PATH FONTCONFIG_PATH "
+    "SYSTEMROOT SYSTEMDRIVE USERPROFILE APPDATA LOCALAPPDATA PROGRAMFILES"
+)
+
+logger = logging.getLogger(__name__)
+_shared: dict[str, "Chromium"] = {}
+_lock = threading.Lock()
+
+
+def shared_chromium(path: str) -> "Chromium":
+    with _lock:
+        if path not in _shared:
+            _shared[path] = Chromium(path)
+        return _shared[path]
+
+
+class Chromium:
+    """It ends with the last agent, with this process, or when it has been unused for a while."""
+
+    def __init__(self, path: str) -> None:
+        self.certificate = Certificate()
+        self.is_sandboxed = False
+        self._path = path
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._changing = asyncio.Lock()
+        self._idle: asyncio.Task[None] | None = None
+        # Chromium's own requests, such as for updates, go to this port, where nothing listens.
+        self._closed_port = socket.socket()
+        self._closed_port.bind(("127.0.0.1", 0))
+        self._nowhere = f"http://127.0.0.1:{self._closed_port.getsockname()[1]}"
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()
+        atexit.register(self.stop)
+
+    def run(self, work: Coroutine[Any, Any, T], check: Callable[[], None] = lambda: None) -> T:
+        """From any thread. `check` is called while waiting, and may raise to cancel the work."""
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            while not wait([future], timeout=0.1).done:
+                check()
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def new_context(self, proxy: str) -> BrowserContext:
+        """It has cookies and storage of its own, and `proxy` is its only way out."""
+        async with self._changing:
+            if not (self._browser and self._browser.is_connected()):
+                await self._shut_down()
+                self._browser = await self._launch()
+            return await self._browser.new_context(
+                proxy={"server": proxy, "bypass": "<-loopback>"},
+                service_workers="block",
+                viewport={"width": 1280, "height": 900},
+                locale="en-US",
+            )
+
+    async def close_context(self, context: BrowserContext) -> None:
+        with suppress(Error, TimeoutError):
+            await asyncio.wait_for(context.close(), _CLOSING_SECONDS)
+        if self._idle and not self._changing.locked():
+            self._idle.cancel()
+        self._idle = asyncio.create_task(self._stop_if_idle(IDLE_SECONDS))
+
+    def try_starting(self) -> None:
+        """Raise `WebError` if it cannot start."""
+        self.run(self.close_context(self.run(self.new_context(self._nowhere))))
+        self.stop_if_idle()
+
+    def stop_if_idle(self) -> None:
+        self.run(self._stop_if_idle(0))
+
+    def stop(self) -> None:
+        self.run(self._shut_down())
+
+    async def _stop_if_idle(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        async with self._changing:
+            if not (self._browser and self._browser.contexts):
+                await self._shut_down()
+
+    async def _launch(self) -> Browser:
+        """With Chromium's own sandbox, unless that cannot start, as for root or in Docker."""
+        self._playwright = await async_playwright().start()
+        trust = f"--ignore-certificate-errors-spki-list={self.certificate.fingerprint}"
+        for self.is_sandboxed in (True, False):
+            try:
+                return await self._playwright.chromium.launch(
+                    executable_path=self._path,
+                    args=[*_FLAGS, trust],
+                    chromium_sandbox=self.is_sandboxed,
+                    proxy={"server": self._nowhere, "bypass": "<-loopback>"},
+                    env={
+                        name: os.environ[name] for name in _VARIABLES.split() if name in os.environ
+                    },
+                    handle_sigint=False,  # A run goes on for a moment after the first Ctrl-C.
+                )
+            except Error as error:
+                problem = error.message.partition("\n")[0]
+                logger.info("%s did not start: %s", self._path, error.message)
+                if self.is_sandboxed and "sandbox" not in error.message.lower():
+                    break
+        await self._shut_down()
+        raise WebError(f"The browser {self._path} did not start: {problem}")
+
+    async def _shut_down(self) -> None:
+        browser, playwright = self._browser, self._playwright
+        self._browser = self._playwright = None
+        for close in filter(None, [browser and browser.close, playwright and playwright.stop]):
+            with suppress(Exception):  # Playwright's own process may be gone too.
+                await asyncio.wait_for(close(), _CLOSING_SECONDS)

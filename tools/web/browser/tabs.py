@@ -1,0 +1,186 @@
+"""One attempt's tabs: do something, wait until the page is still, and report what there is."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urldefrag
+
+from playwright.async_api import BrowserContext, Dialog, Download, Error, Page, Request, Response
+
+from tools.base.errors import InputError
+from tools.web.browser.actions import html_of
+from tools.web.errors import WebError
+from tools.web.recognise import is_loading
+from tools.web.transport import MAX_BYTES
+
+Action = Callable[[Page], Awaitable[object]]
+
+NO_PAGE = "No page is open in the browser. Call browser_open(url) first."
+_BLANK = "about:blank"
+_MAX_TABS = 5
+_MAX_DOWNLOADS = 5
+_QUIET_SECONDS = 0.4
+_TIMER_SECONDS = 3.5  # A clock or a slide show never stops, so scripts get only this long.
+_LOADING_SECONDS = 10
+_STATE = "() => [window.__isChanging?.(), document.body?.innerText.slice(0, 3000) ?? '']"
+
+
+@dataclass
+class Outcome:
+    """What one step brought."""
+
+    url: str = _BLANK
+    html: str = ""
+    went_to: str = ""
+    """The last address that a tab asked for, which it may not have reached."""
+    status: int = 200
+    notes: list[str] = field(default_factory=list)
+    files: list[tuple[str, str, bytes]] = field(default_factory=list)
+    """Each download's address, name and content."""
+
+
+class Tabs:
+    """The newest tab is the current one."""
+
+    def __init__(self, context: BrowserContext) -> None:
+        self.context = context
+        self._outcome = Outcome()
+        self._requests: set[Request] = set()
+        self._downloads: list[Download] = []
+        self._crashed: set[Page] = set()
+        self._last_request = 0.0
+        context.set_default_timeout(0)  # The caller has one limit for a whole step.
+        context.on("page", self._opened)
+        context.on("request", self._started)
+        context.on("response", self._answered)
+        context.on("requestfinished", self._ended)
+        context.on("requestfailed", self._ended)
+        context.on("dialog", self._accept)
+
+    @property
+    def page(self) -> Page:
+        if not self.context.pages:
+            raise InputError(NO_PAGE)
+        return self.context.pages[-1]
+
+    @property
+    def is_usable(self) -> bool:
+        browser = self.context.browser
+        return bool(browser and browser.is_connected()) and not self._crashed
+
+    async def have_a_page(self) -> None:
+        if not self.context.pages:
+            await self.context.new_page()
+
+    async def prepare(self) -> None:
+        await self.context.add_init_script(path=Path(__file__).with_name("activity.js"))
+        await self.have_a_page()
+
+    async def step(self, action: Action, seconds: float, *, as_forms: bool = False) -> Outcome:
+        """The page is read as it is once `seconds` have passed, even if it is still loading."""
+        outcome = self._outcome = Outcome()
+        self._requests.clear()
+        await action(self.page)
+        await self._settle(min(seconds, _LOADING_SECONDS))
+        downloads, self._downloads = self._downloads[:_MAX_DOWNLOADS], []
+        outcome.files = [await _content_of(download) for download in downloads]
+        # A tab that was opened only for a download, or for an address that was refused, is empty.
+        pages = self.context.pages
+        for page in {*pages[:-_MAX_TABS], *(page for page in pages if page.url == _BLANK)}:
+            await page.close()
+        for tries_left in (2, 1, 0) if self.context.pages else ():
+            try:
+                outcome.html = await html_of(self.page.main_frame, as_forms=as_forms)
+                outcome.url = self.page.url
+                break
+            except Error:  # It may have moved on just now.
+                if not tries_left or self.page in self._crashed:
+                    raise
+                await self._settle(1)
+        return outcome
+
+    async def back(self, page: Page) -> None:
+        """From a tab's first page, that is the tab before it."""
+        session = await self.context.new_cdp_session(page)
+        history = await session.send("Page.getNavigationHistory")
+        await session.detach()
+        earlier = history["entries"][: history["currentIndex"]]
+        if earlier and earlier[-1]["url"] != _BLANK:
+            await page.go_back(wait_until="commit")
+        elif len(self.context.pages) > 1:
+            await page.close()
+        else:
+            raise InputError("There is no earlier page.")
+
+    async def _settle(self, seconds: float) -> None:
+        started = self._last_request = time.monotonic()
+        while self.context.pages and self.page not in self._crashed:
+            await asyncio.sleep(0.1)
+            if any(map(_is_for_a_tab, self._requests)):  # The time counts from its arrival.
+                started = time.monotonic()
+                continue
+            try:
+                is_changing, text = await self.page.evaluate(_STATE)
+            except Error:
+                is_changing, text = True, ""
+            now = time.monotonic()
+            is_waiting = is_loading(text) and self.page.url != _BLANK and not self._downloads
+            if now - started > seconds:
+                if self._requests or (is_waiting and text.strip()):
+                    self._outcome.notes.append(
+                        "It may still be loading: browser_read reads it again."
+                    )
+                return
+            patience = _TIMER_SECONDS if is_changing or is_waiting else _QUIET_SECONDS
+            is_quiet = not self._requests and now - self._last_request > patience
+            if is_quiet and not (is_waiting and text.strip()):
+                return
+
+    def _opened(self, page: Page) -> None:
+        page.on("download", lambda download: self._downloads.append(download))
+        page.on("crash", lambda page: self._crashed.add(page))
+
+    def _started(self, request: Request) -> None:
+        if request.resource_type not in ("eventsource", "media", "ping"):  # These may never end.
+            self._requests.add(request)
+        if _is_for_a_tab(request):
+            self._outcome.went_to = urldefrag(request.url).url
+
+    def _answered(self, response: Response) -> None:
+        if _is_for_a_tab(response.request):
+            self._outcome.status = response.status
+            self._requests = {response.request}  # Those of the page before are of no more use.
+
+    def _ended(self, request: Request) -> None:
+        if request in self._requests:
+            self._requests.remove(request)
+            self._last_request = time.monotonic()
+
+    async def _accept(self, dialog: Dialog) -> None:
+        if dialog.message and len(self._outcome.notes) < 3:
+            self._outcome.notes.append(f"The page said, and we agreed: {dialog.message[:200]}")
+        with suppress(Error):
+            await dialog.accept()
+
+
+def _is_for_a_tab(request: Request) -> bool:
+    try:
+        return request.is_navigation_request() and request.frame.parent_frame is None
+    except Error:  # A new tab has no frame yet.
+        return True
+
+
+async def _content_of(download: Download) -> tuple[str, str, bytes]:
+    name = download.suggested_filename
+    if problem := await download.failure():
+        raise WebError(f"The download of {name} failed: {problem}.")
+    try:
+        path = await download.path()
+        if path.stat().st_size > MAX_BYTES:  # A script can make a file that no proxy has seen.
+            raise WebError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB.")
+        return download.url, name, path.read_bytes()
+    finally:
+        await download.delete()
