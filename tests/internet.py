@@ -115,6 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(body, dict | list):
             body, headers = json.dumps(body), {"Content-Type": "application/json"}
         body = body.encode() if isinstance(body, str) else body
+        if reply.status == 101:  # A WebSocket needs a connection that stays open.
+            self.protocol_version = "HTTP/1.1"
         self.send_response(reply.status)
         for name, value in {"Content-Length": len(body), **headers, **reply.headers}.items():
             self.send_header(name, str(value))

@@ -16,6 +16,7 @@ _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one ne
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
 _LAST_LINE = 150
+_ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")  # As an infobox's first row often is.
 
 
 def split_parts(text: str, size: int) -> list[str]:
@@ -108,7 +109,8 @@ class LongText:
             heading = passage.headings[-1][:80] if passage.headings else ""
             place = ", ".join(filter(None, [f"part {self._part_at(passage.start)}", heading]))
             entry = f"({place}) {self._text[passage.start : passage.end].strip()}"
-            leads = "\n".join(filter(None, [passage.lead, passage.header]))
+            header = "" if _ONLY_A_PICTURE.fullmatch(passage.header) else passage.header
+            leads = "\n".join(filter(None, [passage.lead, header]))
             if leads and leads != above:
                 entry = f"{leads[: min(_LONGEST_HEADER, self._size // 4)]}\n\n{entry}"
             above, room = leads, room - len(entry) - 2

@@ -33,7 +33,15 @@ def plain_text(markdown: str) -> str:
 def places_of(phrases: list[str], text: str) -> list[tuple[int, int]]:
     """Where each phrase starts and ends, in the order of the text."""
     folded = fold(text)
-    wanted = (re.sub(_ACCENTS, "", fold(phrase)).split() for phrase in phrases)
-    patterns = (_GAP.join(_MARKS.join(map(re.escape, word)) for word in words) for words in wanted)
-    matches = (match for each in patterns if each for match in re.finditer(each, folded))
-    return sorted({match.span() for match in matches})
+    return sorted({place for phrase in phrases for place in _places(phrase, folded)})
+
+
+def _places(phrase: str, folded: str) -> list[tuple[int, int]]:
+    """A few letters, such as "NV", are found inside words only if no word starts with them."""
+    words = re.sub(_ACCENTS, "", fold(phrase)).split()
+    pattern = _GAP.join(_MARKS.join(map(re.escape, word)) for word in words)
+    places = [match.span() for match in re.finditer(pattern, folded)] if words else []
+    if not re.fullmatch("[a-z]{1,3}", " ".join(words)):
+        return places
+    starts = [(a, b) for a, b in places if not re.match("[a-z]", folded[max(a - 1, 0) : a])]
+    return starts or places

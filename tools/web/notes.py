@@ -14,6 +14,7 @@ _LEGEND = re.compile(
     rf"|(?:{_COLOURS}) (?:background|shading|rows?|cells?))\b(?!:)"
 )
 _TABLE_COLOURS = re.compile(r"(?m)^\(With \w+ (?:background|text): ")
+_IN_THE_BROWSER = "browser_open lists coloured rows, and browser_screenshot shows the page"
 _MAX_COLOURS = 4
 
 
@@ -23,11 +24,10 @@ def note_on_looks(content: Converted, *, can_look: bool) -> str:
     signs = []
     if content["colours"]:
         signs.append(f"it has {', '.join(content['colours'][:_MAX_COLOURS])}")
-    if _TABLE_COLOURS.search(body):
-        signs.append("coloured rows are listed below their table")
-    elif legend := _LEGEND.search(body):
+    listed = "Coloured rows are listed below their table." if _TABLE_COLOURS.search(body) else ""
+    if not listed and (legend := _LEGEND.search(body)):
         signs.append(f"it says {legend[0]!r}")
     if not signs:
-        return ""
-    way = "browser_open and browser_screenshot show it" if can_look else "raw=True has the styles"
-    return f"Colour or layout may matter here: {'; '.join(signs)}. If so, {way}."
+        return listed
+    way = _IN_THE_BROWSER if can_look else "raw=True has the styles"
+    return f"Colour or layout may matter here: {'; '.join(signs)}. If so, {way}. {listed}".strip()

@@ -39,10 +39,13 @@ def tools(internet):
 
 
 def test_visit_page_runs_the_scripts_of_an_empty_shell(internet, tools):
-    internet.serve("a.example/", html(SHELL))
+    internet.serve("a.example/", html(f"{SHELL}<button>More</button>"))
     internet.serve("a.example/api", ["Ashby", "Brill"])
     internet.serve("a.example/kiln/Brill", html("<p>Built in 1850."))
-    assert "[Brill](https://a.example/kiln/Brill) burned lime." in tools.visit_page("a.example")
+    page = tools.visit_page("a.example")
+    assert "[Brill](https://a.example/kiln/Brill) burned lime." in page
+    assert "[button: More]" in page
+    assert "JSON, which visit_page can read: https://a.example/api\n" in page
     assert "1850" in tools.visit_page("a.example", link="Brill")
     assert "gaia-agent/" in internet.asked("a.example/api")[0].headers["User-Agent"]
     assert {request.address.partition("/")[0] for request in internet.requests} == {"a.example"}

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import socket
 import subprocess
 import sys
@@ -12,14 +13,16 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
-from agent import AgentConfig, GaiaAgent
+from agent import AgentConfig, CancelledError, GaiaAgent
 from eval.setup_checks import check_browser
 from tests.browser import chromium_path
-from tests.helpers import Http, Scripted, final
+from tests.helpers import Http, Scripted, code, final
 from tests.internet import html, redirect, toolbox
 from tools import InputError
+from tools.base.record import Record
 from tools.web import transport
 from tools.web.browser import find, proxy
+from tools.web.browser.chromium import shared_chromium
 from tools.web.errors import RefusedError, WebError
 
 QUESTION = "In which year did Mara Voss first light the Quillon kiln in the valley?"
@@ -198,6 +201,32 @@ def test_workers_share_one_browser_which_ends_with_the_agent(internet):
         assert list(pool.map(agent, ["How many browsers?"] * 3)) == ["1"] * 3
         (browser,) = browsers()
     assert ends(browser)
+
+
+def test_a_resumed_task_repeats_no_action_and_is_told_to_open_its_page_again(internet):
+    class Kept(Record):
+        is_kept = True
+
+        def save(self, entry):
+            entries.append(json.dumps(entry))
+
+    internet.serve("a.example/", html("<p>The keeper's log. <button>More</button>"))
+    entries, config = [], AgentConfig(answer_checks=False)
+    first = code("page = browser_open('a.example')\nbrowser_screenshot()")
+    with GaiaAgent(config, model=Scripted(first, CancelledError("Paused."))) as agent:
+        with pytest.raises(CancelledError):
+            agent.answer("Whose log is it?", record=Kept())
+        (browser,) = browsers()
+        assert not shared_chromium(chromium_path())._browser.contexts
+    assert ends(browser)
+    model = Scripted(
+        code("open('screenshot.png')\nbrowser_click('More')"), final("'keeper' in page")
+    )
+    with GaiaAgent(config, model=model) as agent:
+        answer = agent.answer("Whose log is it?", record=Kept(map(json.loads, list(entries))))
+    assert "a pause or a crash has closed it" in answer.steps[1].error
+    assert "state_lost" not in answer.flags
+    assert len(internet.asked("a.example")) == 1
 
 
 def test_the_browser_ends_with_a_process_that_is_killed(internet, request):

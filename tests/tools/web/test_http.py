@@ -6,13 +6,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, product
+from types import SimpleNamespace
 
 import pytest
 
 from agent import CancelledError
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
-from tools.web import transport
+from tools.web import pacing, transport
 from tools.web.addresses import check_host, is_public
 from tools.web.errors import RefusedError, WebError
 
@@ -129,6 +130,23 @@ def test_workers_share_a_hosts_pace(internet):
     with ThreadPoolExecutor(9) as pool:
         assert list(pool.map(visit, range(9))) == ["[1]"] * 9
     assert internet.requests[-1].time - started >= 2  # Four a second.
+
+
+@pytest.mark.parametrize(
+    ("sites", "path", "allowed"),
+    [
+        (["en.wikipedia.org", "www.wikidata.org", "commons.wikimedia.org"], "/w/api.php", 10),
+        (["web.archive.org"], "/cdx/search/cdx", 23),
+    ],
+)
+def test_some_services_have_a_limit_for_each_minute(monkeypatch, sites, path, allowed):
+    now, turns, pacer = [0], [], pacing.Pacer()
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: sum(now)))
+    monkeypatch.setattr(pacing, "pause", lambda seconds, check: now.append(seconds))
+    for site in (sites * 30)[:30]:
+        pacer.wait_turn(site, pacing.ANONYMOUS_RATES, lambda: None, path)
+        turns.append(sum(now))
+    assert sum(turn < 60 for turn in turns) == allowed
 
 
 def test_the_deadline_covers_a_dripping_reply_and_all_redirects(internet):

@@ -215,6 +215,11 @@ class TestArxiv:
             tools.arxiv_search(query)
         assert internet.requests[0].query["search_query"] == sent
 
+    def test_406_means_ask_again_later(self, internet):
+        internet.serve(self.API, Http(406), self.feed(self.ENTRY))
+        with toolbox() as tools:
+            assert tools.arxiv_search("tides").startswith("41 papers match")
+
     def test_a_paper_comes_without_the_api(self, internet):
         internet.serve(self.API, Http(500))
         internet.serve("arxiv.org/pdf/2301.01234v1", "The first draft")

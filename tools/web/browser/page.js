@@ -87,18 +87,19 @@
     return /^(inline|contents)/.test(style.display) || element.parentElement?.closest("p") ? "span" : "div";
   }
 
-  // With `asForms`, fields stay HTML. Otherwise each is written as what the model can act on.
+  // With `asForms`, forms and links stay HTML. Any other control is written as what the model can act on.
   function write(node, options, inGrid) {
     if (node.nodeType === Node.TEXT_NODE) return escape(node.data);
     if (node.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(node.localName)) return "";
     if (node.localName === "math" || node.localName === "title") return node.outerHTML;
-    if (options.asForms && node.matches("input, select, textarea, button")) {
+    const staysHtml = options.asForms && node.closest("form, a[href]");
+    if (staysHtml && node.matches("input, select, textarea, button")) {
       return node.type === "hidden" || isDrawn(node) ? node.outerHTML : "";
     }
     const style = getComputedStyle(node);
     const isHidden = style.display === "none" || style.visibility === "hidden";
     if (isHidden && !node.matches("head, head *, source, .mwe-math-mathml-a11y")) return "";
-    const kind = options.asForms ? "" : kindOf(node);
+    const kind = staysHtml ? "" : kindOf(node);
     if (node.matches("input, select, textarea") || kind === "field") return ` ${escape(controlText(node, kind))} `;
 
     const tag = tagOf(node, style, inGrid);

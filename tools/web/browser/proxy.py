@@ -47,6 +47,8 @@ class Proxy(ThreadingTCPServer):
         self.tls = tls
         self.failures: dict[str, GaiaError] = {}
         """Why a request of this step failed, by its address."""
+        self.json_sizes: dict[str, int] = {}
+        """The size of each JSON reply of this step, by an address that `visit_page` can fetch."""
         self._web = web
         self._pools = Transport(web.rules)
         self._bytes = 0
@@ -54,7 +56,7 @@ class Proxy(ThreadingTCPServer):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def start_step(self) -> None:
-        self.failures, self._bytes = {}, 0
+        self.failures, self.json_sizes, self._bytes = {}, {}, 0
 
     def close(self) -> None:
         self._closed.set()
@@ -75,6 +77,9 @@ class Proxy(ThreadingTCPServer):
         with explained(host_of(str(request.url))):
             response = Transport(rules, pools_of=self._pools).send(request)
         self.count(0 if response.status_code == 101 else len(response.content))
+        is_json = "json" in response.headers.get("Content-Type", "")
+        if is_json and response.status_code == 200 and request.method == "GET" and not is_page_file:
+            self.json_sizes[str(request.url)] = len(response.content)
         return response
 
     def count(self, size: int = 0) -> None:

@@ -23,6 +23,8 @@ from tools.web.views import added_to
 T = TypeVar("T")
 
 _CLOSED = "It was closed. Use visit_page, or browser_open to start again."
+_MAX_DATA_SOURCES = 3
+_LONGEST_ADDRESS = 300
 _GONE = ("crash", "has been closed", "connection closed")
 _RENDERED = "Its scripts were run. To click or type on it, use browser_open."
 
@@ -160,7 +162,14 @@ class Session:
         elif last and last.url == page.url:
             page = replace(page, added=added_to(last.text, page.text))
         page = replace(page, notable=bool(outcome.notes))
-        return page.noting("\n".join(outcome.notes))
+        return page.noting("\n".join([*outcome.notes, *self._data_sources(outcome.url)]))
+
+    def _data_sources(self, page_url: str) -> list[str]:
+        """The largest JSON replies, which often hold at once what would take many clicks."""
+        sizes = dict(self._proxy.json_sizes)
+        urls = [url for url in sizes if url != page_url and len(url) <= _LONGEST_ADDRESS]
+        largest = sorted(urls, key=lambda url: -sizes[url])[:_MAX_DATA_SOURCES]
+        return [f"It loaded JSON, which visit_page can read: {' '.join(largest)}"] * bool(largest)
 
     def _saved(self, page_url: str, url: str, name: str, content: bytes) -> Page:
         route = [url if url.startswith("http") else page_url]  # A script may have made the file.

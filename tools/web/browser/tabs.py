@@ -18,7 +18,10 @@ from tools.web.transport import MAX_BYTES
 
 Action = Callable[[Page], Awaitable[object]]
 
-NO_PAGE = "No page is open in the browser. Call browser_open(url) first."
+NO_PAGE = (
+    "No page is open in the browser. Call browser_open(url) first. "
+    "If you had one, a pause or a crash has closed it, with all that was entered."
+)
 _BLANK = "about:blank"
 _MAX_TABS = 5
 _MAX_DOWNLOADS = 5

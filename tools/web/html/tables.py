@@ -76,9 +76,12 @@ def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
 
 
 def _is_layout(rows: list[list[Cell]]) -> bool:
-    """Whether it only places things on the page: it is no grid, or one cell is much of a page."""
+    """Whether it only places things: it is no grid, a form's labels, or much of a page."""
     cells = [cell for row in rows for cell in row]
     if len(cells) < 2:
+        return True
+    has_only_labels = all(sum(bool(cell.text) for cell in row) < 2 for row in rows)
+    if has_only_labels and any(cell.element.css_first("input, select") for cell in cells):
         return True
     if sum(len(row) > 1 for row in rows) > 1:
         much = max(LONG_CELL, sum(len(cell.text) for cell in cells) // 3)
