@@ -15,6 +15,7 @@ from agent.checks import AnswerCheck
 from agent.errors import CancelledError, ModelUnavailableError, OutageError, check_cancelled
 from agent.history import MAX_PICTURES, Sizes
 from agent.limits import Limits
+from agent.models.info import info_of
 from agent.models.metered import MeteredModel
 from agent.toolbox.attachment import Previewer
 from agent.toolbox.builtin import builtin_tools
@@ -76,7 +77,8 @@ class Attempt:
         self.workspace = Workspace()
         self.files = FileReader(config, self.model, self.workspace, limits.cancel, limits.check)
         self.web_tools = WebTools(config, self.workspace, self.files, limits.check)
-        tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation)
+        brief = info_of(model).tier != "full"
+        tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation, brief)
         self.tools = {tool.name: tool for tool in tools}
         self.executor = ReplayingExecutor(
             limits.record,

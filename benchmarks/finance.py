@@ -20,9 +20,9 @@ from tools.finance.wording import fold
 
 # None of these functions calls another of them.
 STAGES = {
-    "opening the file": ("pdf.py", "open_pdf"),
+    "opening the file": ("pages.py", "open_pdf"),
     "PDFium's plain text, to find the pages": ("report.py", "text"),
-    "words and their positions": ("pdf_words.py", "page_words"),
+    "words and their positions": ("words.py", "page_words"),
     "words into cells": ("cells.py", "cell_lines"),
     "cells into tables": ("page.py", "page_tables"),
     "looking for titles": ("pages.py", "names_a_statement"),

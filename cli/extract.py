@@ -2,8 +2,9 @@
 
 import json
 import os
+import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing
 
 from rich.console import Console
@@ -14,38 +15,54 @@ from cli.terminal import printable, say
 from tools.base.errors import GaiaError, InputError
 from tools.finance.batch import Batch, Outcome
 from tools.finance.extract import Extractor
-from tools.finance.storage import File, file_at
-from tools.finance.workbook import Workbook, save_workbook
+from tools.finance.storage import File, file_at, readable_name
+from tools.finance.workbook import Workbook
 
 MAX_WORKERS = 4  # Each may load OCR, which takes about 1 GB.
 
 
 def run(args: Namespace) -> int:
-    if args.xlsx:
-        Workbook(args.xlsx)  # One that cannot be opened is refused before the work.
+    workbook = Workbook(args.xlsx) if args.xlsx else None  # A bad one is refused before the work.
     files, unlisted = _files(args.pdfs)
     batch = _batch(args)
+    batch.time_limit = args.time_limit or batch.time_limit
+    batch.progress = lambda file, note: say(f"{readable_name(file.name)}: {note}")
     workers = min(args.workers or min(os.cpu_count() or 1, MAX_WORKERS), max(len(files), 1))
-    done = {outcome.file: outcome for outcome in _with_progress(batch, files, workers)}
-    outcomes = [*(done[file] for file in files), *unlisted]
-    for outcome in outcomes:
-        if args.json:
-            found = outcome.financials.to_dict() if outcome.financials else _failure(outcome)
-            print(json.dumps(found | {"path": outcome.file.address}, ensure_ascii=False))
-        elif outcome.financials:
-            show_figures(outcome.financials)
+    done: dict[File, Outcome] = {}
+    try:
+        with closing(_with_progress(batch, files, workers)) as results:
+            for outcome in results:
+                done[outcome.file] = outcome
+                _print(outcome, args)
+    except KeyboardInterrupt:
+        say(f"Stopped after {len(done)} of {len(files)} files.")
+    for outcome in unlisted:
+        _print(outcome, args)
+    outcomes = [*(done[file] for file in files if file in done), *unlisted]
     reports = [outcome.financials for outcome in outcomes if outcome.financials]
     if args.show and reports:
         say(f"Pictures: {args.show.absolute()}")
-    if args.xlsx and reports:
-        saved = str(save_workbook(args.xlsx, reports))  # Opened anew, for any edit made meanwhile.
+    if workbook and reports:
+        saved = str(workbook.refreshed().save(reports, args.headers))
         say(saved) if args.json else print(printable(saved))
+    if len(done) < len(files):
+        return 1
     errors = [outcome.error for outcome in outcomes if outcome.error]
     if errors and len(outcomes) > 1:
         say(f"{len(errors)} of {len(outcomes)} files could not be read.")
     if not reports and all(isinstance(error, InputError) for error in errors):
         return 2
     return 1 if errors else 0
+
+
+def _print(outcome: Outcome, args: Namespace) -> None:
+    if args.json:
+        found = outcome.financials.to_dict() if outcome.financials else _failure(outcome)
+        line = json.dumps(found | {"path": outcome.file.address}, ensure_ascii=False)
+        # As JSON's own escapes, the bytes of a name that is not UTF-8 still lead to the file.
+        print(line.encode("utf-8", "backslashreplace").decode(), flush=True)
+    elif outcome.financials:
+        show_figures(outcome.financials, args.headers == "en", args.statements)
 
 
 def _files(locations: list[str]) -> tuple[list[File], list[Outcome]]:
@@ -86,14 +103,22 @@ def _batch(args: Namespace) -> Batch:
     return Batch(solver.extractor, solver.asker(), args.show, solver.cancel)
 
 
-def _with_progress(batch: Batch, files: list[File], workers: int) -> Iterator[Outcome]:
+def _with_progress(batch: Batch, files: list[File], workers: int) -> Generator[Outcome, None, None]:
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    # Results that go to a file or a pipe must not be drawn above the bar instead.
+    bar = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    )
     with bar, closing(batch.run(files, workers)) as outcomes:
         for count, outcome in enumerate(bar.track(outcomes, total=len(files)), 1):
-            text = str(outcome.error or outcome.file.name)
-            text = text if outcome.file.name in text else f"{outcome.file.name}: {text}"
+            name = readable_name(outcome.file.name)
+            text = readable_name(str(outcome.error or name))
+            text = text if name in text else f"{name}: {text}"
             if len(files) > 1:
                 say(f"[{count:>{len(str(len(files)))}}/{len(files)}] {text}")
             elif outcome.error:
@@ -103,4 +128,4 @@ def _with_progress(batch: Batch, files: list[File], workers: int) -> Iterator[Ou
 
 def _failure(outcome: Outcome) -> dict[str, object]:
     empty = dict.fromkeys(("record", "unit", "currency"))
-    return {"file": outcome.file.name, **empty, "error": str(outcome.error)}
+    return {"file": readable_name(outcome.file.name), **empty, "error": str(outcome.error)}

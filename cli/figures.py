@@ -1,4 +1,4 @@
-"""One report's figures as a table in the terminal."""
+"""One report's figures as tables in the terminal."""
 
 from rich import box
 from rich.console import Console
@@ -6,58 +6,94 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.terminal import printable
+from tools.finance.line_groups import LineGroup, by_periods, figure_text
 from tools.finance.record import Financials, Value
+from tools.finance.tables.table import Table as Statement
+from tools.finance.units import unit_name
+from tools.finance.vocabulary import ENGLISH
 
-_UNITS: dict[float, str] = {
-    1: "",
-    1000: "thousands of ",
-    10**6: "millions of ",
-    10**9: "billions of ",
-}
-_SOURCES = {"ocr": " (OCR)", "model": " (model)"}
+_SOURCES = {"ocr": " (OCR)", "model": " (model)", "user": " (corrected by you)"}
 
 
-def show_figures(financials: Financials) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Key", no_wrap=True)
-    table.add_column("Value", justify="right", overflow="fold", min_width=15)
-    table.add_column("Page", justify="right", no_wrap=True)
-    table.add_column("Printed as", max_width=60, overflow="fold")
-    for key, each in financials.values.items():
-        cells = key, _value(each, financials), str(each.page or ""), _origin(each)
-        table.add_row(*map(_text, cells), style="dim" if each.value is None else "")
+def show_figures(financials: Financials, english: bool = False, statements: bool = False) -> None:
     scope = {True: "consolidated", False: "not consolidated", None: None}[financials.consolidated]
     facts = (
-        _unit(financials.unit, financials.currency),
+        financials.unit and f"in {unit_name(financials.unit, financials.currency)}",
         financials.standard,
         scope,
         financials.months and f"{financials.months} months",
     )
     console = Console(highlight=False)
     console.print(_text(financials.file), style="bold", soft_wrap=True)
-    console.print(_text(", ".join(str(fact) for fact in facts if fact)), table)
-    for check in financials.failed_checks:
-        console.print(_text(f"Failed check: {check}"), style="red", soft_wrap=True)
+    console.print(_text(", ".join(str(fact) for fact in facts if fact)), _keys(financials, english))
+    for table in financials.statements.values() if statements else ():
+        console.print("", _text(f"{table.title} (page {table.page})"), _statement(table), sep="\n")
+    for group in () if statements else by_periods(financials):
+        console.print("", _lines(group, financials))
+    for warning in financials.warnings:
+        console.print(_text(f"Warning: {warning}"), style="red", soft_wrap=True)
+    if financials.corrections:
+        console.print(_text(f"Corrected by you: {', '.join(financials.corrections)}"))
     passed = len(financials.checks) - len(financials.failed_checks)
     console.print(f"Checks passed: {passed} of {len(financials.checks)}\n")
+
+
+def _table(first: str, *figures: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column(first, overflow="fold")
+    for header in figures:
+        table.add_column(_text(header), justify="right", overflow="fold")
+    return table
+
+
+def _keys(financials: Financials, english: bool) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Key", no_wrap=True)
+    table.add_column("Value", justify="right", overflow="fold", min_width=15)
+    table.add_column("Page", justify="right", no_wrap=True)
+    table.add_column("Printed as", max_width=60, overflow="fold")
+    for key, each in financials.values.items():
+        name = ENGLISH.get(key, key) if english else key
+        cells = name, _value(each, financials), str(each.page or ""), _origin(each)
+        table.add_row(*map(_text, cells), style="dim" if each.value is None else "")
+    return table
+
+
+def _lines(group: LineGroup, financials: Financials) -> Table:
+    table = _table(group.title, *group.periods, "Page")
+    for name, values in group.rows.items():
+        newest = financials.lines[name][0]
+        figures = (
+            figure_text(each.value, each.measure) + "*" * (each.source == "user") if each else ""
+            for each in values
+        )
+        cells = name + _own_unit(newest, financials), *figures, str(newest.page or "")
+        table.add_row(*map(_text, cells))
+    return table
+
+
+def _statement(statement: Statement) -> Table:
+    table = _table("", *(column.header for column in statement.columns))
+    for row in statement.rows:
+        figures = (figure_text(value, row.measure) for value in row.values)
+        table.add_row(_text(row.label), *figures, style="bold" if row.is_heading else "")
+    return table
 
 
 def _value(each: Value, financials: Financials) -> str:
     if not isinstance(each.value, int | float):
         return each.value or "-"
-    own_unit = f" ({_unit(each.unit, each.currency)})" if each.unit != financials.unit else ""
-    return f"{each.value:,}{own_unit}"
+    return f"{each.value:,}{_own_unit(each, financials)}"
+
+
+def _own_unit(each: Value, financials: Financials) -> str:
+    is_usual = each.is_money and each.unit == financials.unit
+    return "" if is_usual else f" ({unit_name(each.unit, each.currency, each.measure)})"
 
 
 def _origin(each: Value) -> str:
     label = each.label if each.label or not each.box else "(a subtotal with no label)"
-    return (each.reason or label or "") + _SOURCES.get(each.source, "")
-
-
-def _unit(unit: float | None, currency: str | None) -> str | None:
-    return (
-        f"in {_UNITS.get(unit, f'{unit:,} ')}{currency or 'an unnamed currency'}" if unit else None
-    )
+    return ((each.reason or label or "") + _SOURCES.get(each.source, "")).strip()
 
 
 def _text(text: str) -> Text:

@@ -1,6 +1,5 @@
-"""Extract: earnings reports in; their figures, outlined pages and a workbook out."""
+"""Extract: earnings reports in; their figures, statements, outlined pages and a workbook out."""
 
-import tempfile
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,9 +8,15 @@ from typing import Any
 import gradio as gr
 
 from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
 from tools.finance.batch import Batch, Outcome
+from tools.finance.corrections import SUFFIX, Corrections, corrections_name, read_corrections
 from tools.finance.extract import Extractor
+from tools.finance.line_groups import by_periods, figure_text
+from tools.finance.outline import caption
 from tools.finance.storage import LocalFile
+from tools.finance.units import unit_name
+from tools.finance.vocabulary import ENGLISH
 from tools.finance.workbook import save_workbook
 from ui.jobs import Job
 from ui.markup import render
@@ -27,9 +32,12 @@ class Upload:
     """The job's subject. Its pictures and workbook are deleted when the next upload replaces it."""
 
     reports: list[Outcome]
+    corrections: dict[str, Corrections]
+    """By the name of their file."""
+    headers: str
     opened: int | None = None
     """The index of the report that the visitor chose."""
-    output: tempfile.TemporaryDirectory[str] = field(default_factory=tempfile.TemporaryDirectory)
+    output: TemporaryFolder = field(default_factory=TemporaryFolder)
 
     @property
     def shown(self) -> Outcome | None:
@@ -49,6 +57,12 @@ class ExtractTab(Tab):
                     file_count="multiple",
                     height=170,
                     elem_id="pdfs",
+                )
+                headers = gr.Radio(
+                    [("Japanese", "ja"), ("English", "en")],
+                    value="ja",
+                    label="The workbook's headers",
+                    elem_id="headers",
                 )
                 with gr.Row():
                     self.extract_button = gr.Button("Extract", variant="primary")
@@ -73,34 +87,46 @@ class ExtractTab(Tab):
                     visible=False,
                     elem_id="pages",
                 )
-        self.on(self.extract_button.click, self.extract, [files])
+        self.statements = panel("statements")
+        self.on(self.extract_button.click, self.extract, [files, headers])
         self.on(self.stop_button.click, self.stop)
         buttons = [self.extract_button, self.stop_button]
-        return [*buttons, self.status, self.reports, self.workbook, self.figures, self.pages]
+        results = [self.workbook, self.figures, self.pages, self.statements]
+        return [*buttons, self.status, self.reports, *results]
 
     def view(self, visitor: Visitor, job: Job) -> Updates:
         upload: Upload | None = job.subject
         reports, shown = (upload.reports, upload.shown) if upload else ([], None)
         # Not while it runs, since each tick would turn back to the first page.
-        pictures = shown.pictures if shown and not job.running else []
+        found = shown.financials if shown and not job.running else None
+        pictures = (
+            [(each, caption(each, found)) for each in shown.pictures] if shown and found else []
+        )
+        groups = list(by_periods(found)) if found else []
         return {
             self.extract_button: gr.Button(interactive=not job.running),
             self.stop_button: gr.Button(interactive=job.running),
             self.status: render("parts", "state", job),
             self.reports: render("extract", "reports", reports, shown),
             self.workbook: gr.File(job.result, visible=bool(job.result)),
-            self.figures: render("extract", "figures", shown),
+            self.figures: render("extract", "figures", shown, ENGLISH, unit_name),
+            self.statements: render("extract", "statements", found, groups, unit_name, figure_text),
             self.pages: gr.Gallery(pictures, visible=bool(pictures), selected_index=0),
         }
 
-    def extract(self, visitor: Visitor, files: list[str] | None) -> None:
+    def extract(self, visitor: Visitor, uploads: list[str] | None, headers: str) -> None:
         visitor.require_sandbox()
         limit = MAX_PDFS_ON_A_SPACE if self.site.space else MAX_PDFS
+        own = [Path(each) for each in uploads or () if each.endswith(SUFFIX)]
+        files = [each for each in uploads or () if not each.endswith(SUFFIX)]
         if not files:
             raise InputError("Add a PDF first.")
         if len(files) > limit:
             raise InputError(f"That is {len(files)} files. The limit is {limit} at a time.")
-        upload = Upload([Outcome(LocalFile(file)) for file in files])
+        if strays := {each.name for each in own} - set(map(corrections_name, files)):
+            raise InputError(f"Add the report that {min(strays)} belongs to.")
+        corrections = {each.name: read_corrections(each) for each in own}
+        upload = Upload([Outcome(LocalFile(file)) for file in files], corrections, headers)
         self.jobs.start(visitor, self.title, partial(_extract, upload), upload)
 
     def open_report(self, visitor: Visitor, number: str) -> None:
@@ -110,13 +136,17 @@ class ExtractTab(Tab):
 
 def _extract(upload: Upload, job: Job) -> None:
     """The job's result is the workbook, which holds what was read even if the job is stopped."""
-    output = Path(upload.output.name)
+    output = upload.output.path
     files = [report.file for report in upload.reports]
     batch = Batch(Extractor.load(), show=output, cancel=job.cancel)
+    batch.corrections = lambda file: upload.corrections.get(
+        corrections_name(file.name), Corrections()
+    )
+    batch.progress = lambda file, note: setattr(job, "note", f"{file.name}: {note}")
     job.note = f"Read 0 of {len(files)}"
     for count, outcome in enumerate(batch.run(files, workers=1), 1):
         upload.reports[files.index(outcome.file)] = outcome
         job.note = f"Read {count} of {len(files)}"
     if found := [report.financials for report in upload.reports if report.financials]:
-        save_workbook(output / "financials.xlsx", found)
+        save_workbook(output / "financials.xlsx", found, upload.headers)
         job.result = str(output / "financials.xlsx")

@@ -15,13 +15,17 @@ _BROWSER_TOOLS = ("browser_open", "browser_click", "browser_type", "browser_scre
 
 
 def builtin_tools(
-    files: FileReader, web_tools: WebTools, workspace: Workspace, observation_chars: int
+    files: FileReader,
+    web_tools: WebTools,
+    workspace: Workspace,
+    observation_chars: int,
+    brief: bool = False,
 ) -> list[Tool]:
     web_tools.look_up_chars = observation_chars - _ROOM_FOR_NOTES
     paged = [
         PagedTool(function, observation_chars, web_tools.notes) for function in web_tools.functions
     ]
-    finance = finance_tools(files, workspace, observation_chars)
+    finance = finance_tools(files, workspace, observation_chars, brief)
     return [ReadFile(files, observation_chars), *paged, *finance]
 
 

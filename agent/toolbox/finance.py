@@ -10,10 +10,22 @@ from tools.base.workspace import Workspace
 from tools.files.read import page_numbers
 
 
-def finance_tools(files: FileReader, workspace: Workspace, observation_chars: int) -> list[Tool]:
+def finance_tools(
+    files: FileReader, workspace: Workspace, observation_chars: int, brief: bool = False
+) -> list[Tool]:
+    """`brief` is for a small model, which gets the 16 keys without the lines and statements."""
+
     def extract_financials(path: str) -> dict[str, Any]:
         """Returns a financial report's figures as printed, in a dict with Japanese keys such as
-        売上高 (sales) and 経常利益. It also has unit, currency and pages.
+        売上高 (sales) and 経常利益. It also has unit, currency, pages and warnings, which you
+        should read. `lines` has each printed one of revenue, cost_of_sales, gross_profit,
+        operating_income, interest_expense, pretax_income, income_tax, net_income, eps_basic,
+        eps_diluted, cash, receivables, inventories, current_assets, ppe, total_assets, payables,
+        current_liabilities, total_liabilities, equity, operating_cash_flow, investing_cash_flow,
+        financing_cash_flow, depreciation_amortization, capex and dividends_paid, as a list of
+        dicts with value, unit, period, page and label, newest period first. An amount is value
+        times unit, and costs are positive. `statements` has the whole income, balance and
+        cash_flow tables, in the form of extract_tables.
 
         Args:
             path: A PDF in the working folder.
@@ -21,7 +33,9 @@ def finance_tools(files: FileReader, workspace: Workspace, observation_chars: in
         from tools.finance import confined
 
         file = workspace.resolve(path)
-        found: dict[str, Any] = files.call(file, confined.figures, file, timeout=confined.TIMEOUT)
+        found: dict[str, Any] = files.call(
+            file, confined.figures, file, not brief, timeout=confined.TIMEOUT
+        )
         return found
 
     def extract_tables(path: str, pages: str | None = None) -> list[dict[str, Any]]:

@@ -19,6 +19,13 @@ def add_commands(commands: Commands) -> None:
     extract.add_argument(
         "--workers", metavar="N", type=positive, help="files at a time (one a core, up to 4)"
     )
+    extract.add_argument("--statements", action="store_true", help="print the whole statements too")
+    extract.add_argument(
+        "--headers", choices=("ja", "en"), help="the language of the 16 keys' headers"
+    )
+    extract.add_argument(
+        "--time-limit", metavar="SECONDS", type=positive, help="for one file (600)"
+    )
     _add_method_flags(extract)
 
     evaluate = add_command(

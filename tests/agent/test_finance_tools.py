@@ -1,7 +1,7 @@
 from agent import GaiaAgent
 from eval import load_tasks
 from tests.helpers import Scripted, code, final
-from tests.tools.finance.reports import TANSHIN, TANSHIN_RECORD, pdf
+from tests.tools.finance.reports import ANNUAL, TANSHIN, TANSHIN_RECORD, pdf
 from tools import extract_financials
 
 
@@ -15,6 +15,19 @@ def test_the_agent_computes_with_both_tools():
         )
     )
     assert GaiaAgent(model=model)("How much were the costs?", file=pdf(*TANSHIN)) == "7781623000"
+
+
+def test_the_agent_gets_the_lines_and_the_statements():
+    model = Scripted(
+        code(
+            "found = extract_financials('report.pdf')\n"
+            "assert found['warnings'] == []\n"
+            "rows = found['statements']['balance']['rows']\n"
+            "debt = next(row['values'][1] for row in rows if row['label'] == 'Long-term debt')\n"
+            "final_answer(debt + found['lines']['capex'][1]['value'])"
+        )
+    )
+    assert GaiaAgent(model=model)("How much were both?", file=pdf(*ANNUAL)) == "24720"
 
 
 def test_the_tools_stay_inside_the_workspace():

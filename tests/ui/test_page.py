@@ -12,6 +12,7 @@ from exercises.check_field import write_report
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, served
 from tests.helpers import Provider, adds_up, code, eventually, final, refusal, write_tasks
+from tests.tools.finance.reports import ANNUAL, edited, pdf
 from tests.ui.pages import (
     Held,
     alert,
@@ -163,7 +164,7 @@ def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(p
     press(page, "Extract")
     expect(page.locator("#reports .badge")).to_have_text(["failed", "read"])
     expect(page.locator("#reports")).to_contain_text("broken.pdf is damaged")
-    expect(page.get_by_role("row").filter(has_text="売上高")).to_contain_text("9,400")
+    expect(page.locator("#figures tr").filter(has_text="売上高")).to_contain_text("9,400")
     expect(page.locator("#pages img").first).not_to_have_js_property("naturalWidth", 0)
     page.set_viewport_size({"width": 390, "height": 800})
     expect(page.get_by_role("cell", name="9,400")).to_be_visible()
@@ -172,4 +173,22 @@ def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(p
     with page.expect_download() as saved:
         page.locator("#workbook a[download]").click()
     saved.value.save_as(tmp_path / "book.xlsx")
-    assert 9400 in list(openpyxl.load_workbook(tmp_path / "book.xlsx").worksheets[1].values)[1]
+    assert 9400 in list(openpyxl.load_workbook(tmp_path / "book.xlsx").worksheets[-1].values)[1]
+
+
+def test_extract_shows_statements_warnings_captions_and_corrections(page, tmp_path):
+    report = pdf(*edited(ANNUAL, "CONSOLIDATED", "PARENT COMPANY"), name=tmp_path / "tern.pdf")
+    (tmp_path / "tern.corrections.yaml").write_text("values: {capex: 5301}", encoding="utf-8")
+    open_tab(page, "Extract")
+    upload(page, "pdfs", report, tmp_path / "tern.corrections.yaml")
+    page.locator("#headers").get_by_text("English").click()
+    press(page, "Extract")
+    expect(page.locator("#figures")).to_contain_text("the parent company's own figures")
+    expect(page.locator("#pages")).to_contain_text("Income statement, page 2")
+    page.locator("#statements summary").filter(has_text="CASH FLOWS").click()
+    row = page.get_by_role("row").filter(has_text="Purchases of property")
+    expect(row).to_contain_text("-5,301 yours")
+    with page.expect_download() as saved:
+        page.locator("#workbook a[download]").click()
+    saved.value.save_as(tmp_path / "book.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "book.xlsx")["Lines"]["A1"].value == "Company"

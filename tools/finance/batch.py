@@ -5,25 +5,31 @@ A report that cannot be read gets an outcome with an error, and does not stop th
 
 import shutil
 import threading
+import time
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from tools.base import limits
 from tools.base.errors import GaiaError, InputError
 from tools.base.workspace import Workspace
 from tools.finance import confined
+from tools.finance.corrections import Corrections, corrections_for
 from tools.finance.extract import Extractor
 from tools.finance.llm import Ask
 from tools.finance.outline import draw_pages
 from tools.finance.record import Financials
-from tools.finance.storage import File
+from tools.finance.storage import File, readable_name
 from tools.sandbox.worker import Worker
+
+ORDER_SECONDS = 3
+"""How long a result waits for an earlier file, so that quick files keep their order."""
 
 
 @dataclass
@@ -46,9 +52,14 @@ class Batch:
     show: Path | None = None
     """The folder for pictures of the statements."""
     cancel: threading.Event = field(default_factory=threading.Event)
+    time_limit: float = confined.TIMEOUT
+    """Seconds for one file."""
+    progress: Callable[[File, str], None] | None = None
+    """Told how far a slow file is, from another thread."""
+    corrections: Callable[[File], Corrections] = corrections_for
 
     def run(self, files: Sequence[File], workers: int) -> Generator[Outcome, None, None]:
-        """Yields the outcomes as they finish. A cancelled file has none."""
+        """Yields the outcomes as they finish, on Ctrl-C too. A cancelled file has none."""
         idle: SimpleQueue[_Reader] = SimpleQueue()
 
         def read(file: File, stem: str) -> Outcome:
@@ -63,13 +74,29 @@ class Batch:
                 idle.put(stack.enter_context(closing(_Reader(self))))
             pool = stack.enter_context(ThreadPoolExecutor(workers))
             named = zip(files, _distinct_stems(files), strict=True)
+            jobs = [pool.submit(read, *each) for each in named]
             try:
-                for job in as_completed([pool.submit(read, *each) for each in named]):
-                    if job.result().financials or not self.cancel.is_set():
-                        yield job.result()
-            except BaseException:
-                self.cancel.set()  # On Ctrl-C, the pool must not wait for the other files.
+                while jobs:
+                    for job in _ready(jobs):
+                        jobs.remove(job)
+                        if job.result().financials or not self.cancel.is_set():
+                            yield job.result()
+            except KeyboardInterrupt:
+                self.cancel.set()
+                yield from (job.result() for job in jobs if job.done() and job.result().financials)
                 raise
+            except BaseException:
+                self.cancel.set()  # The pool must not wait for the other files.
+                raise
+
+
+def _ready(jobs: list[Future[Outcome]]) -> list[Future[Outcome]]:
+    # In short waits, since on Windows a long one cannot be interrupted.
+    while not jobs[0].done() and not wait(jobs, 0.5, FIRST_COMPLETED).done:
+        pass
+    if wait(jobs[:1], ORDER_SECONDS).done:
+        return jobs[:1]
+    return [job for job in jobs if job.done()]
 
 
 class _Reader:
@@ -78,13 +105,15 @@ class _Reader:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self._workspace = Workspace()
-        self._worker = Worker(self._workspace.root, self._check)
+        self._worker = Worker(self._workspace.root, self._poll)
+        self._current: tuple[File, Path] | None = None
+        self._note = ""
 
     def outcome(self, file: File, stem: str) -> Outcome:
         try:
             self._check()
             with TemporaryDirectory(dir=self._workspace.root, ignore_cleanup_errors=True) as own:
-                financials, pictures = self._read(_copy(file, Path(own)))
+                financials, pictures = self._read(file, _copy(file, Path(own)))
                 kept = [self._keep(picture, stem) for picture in pictures]
                 return Outcome(file, financials, None, kept)
         except GaiaError as error:
@@ -96,16 +125,47 @@ class _Reader:
         self._worker.close()
         self._workspace.close()
 
-    def _read(self, path: Path) -> tuple[Financials, list[Path]]:
-        batch = self._batch
+    def _read(self, file: File, path: Path) -> tuple[Financials, list[Path]]:
+        batch, corrections = self._batch, self._batch.corrections(file)
         drawn = path.parent if batch.show else None
+        self._current, self._note = (file, path), ""
         if batch.ask:
-            financials = batch.extractor(path, batch.ask)
+            financials = self._with_a_model(path, batch.ask, corrections)
             return financials, draw_pages(path, financials, drawn) if drawn else []
-        arguments = path, drawn, batch.extractor
-        data = self._worker.call(confined.financials, *arguments, timeout=confined.TIMEOUT)
+        arguments = path, drawn, batch.extractor, corrections
+        data = self._worker.call(confined.financials, *arguments, timeout=batch.time_limit)
         # The child has parsed a stranger's file, so the paths that it names are checked.
         return Financials.from_dict(data), list(map(self._workspace.resolve, data["pictures"]))
+
+    def _with_a_model(self, path: Path, ask: Ask, corrections: Corrections) -> Financials:
+        """In this process, the time limit is looked at between pages and between calls."""
+        limit = self._batch.time_limit
+        deadline = time.monotonic() + limit
+
+        def watch(note: str) -> None:
+            self._check()
+            if time.monotonic() > deadline:
+                raise InputError(f"Reading was stopped after {limit:g} seconds.")
+            self._tell(note)
+
+        def ask_in_time(*arguments: Any) -> str:
+            watch("")
+            return ask(*arguments)
+
+        return self._batch.extractor(path, ask_in_time, corrections, watch)
+
+    def _poll(self) -> None:
+        self._check()
+        with suppress(OSError, GaiaError):
+            if self._current:
+                note = self._workspace.resolve(str(self._current[1].with_name(confined.PROGRESS)))
+                if note.stat().st_size < 200:
+                    self._tell(note.read_text("utf-8", "replace"))
+
+    def _tell(self, note: str) -> None:
+        if note and note != self._note and self._current and self._batch.progress:
+            self._note = note
+            self._batch.progress(self._current[0], note)
 
     def _keep(self, picture: Path, stem: str) -> Path:
         assert self._batch.show
@@ -134,6 +194,6 @@ def _copy(file: File, folder: Path) -> Path:
 def _distinct_stems(files: Sequence[File]) -> Iterator[str]:
     """Two folders may each have a report.pdf."""
     seen: Counter[str] = Counter()
-    for stem in (Path(file.name).stem for file in files):
+    for stem in (Path(readable_name(file.name)).stem for file in files):
         seen[stem.casefold()] += 1
         yield stem if seen[stem.casefold()] == 1 else f"{stem}({seen[stem.casefold()]})"

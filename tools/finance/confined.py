@@ -3,32 +3,57 @@
 from pathlib import Path
 from typing import Any
 
+from tools.finance.corrections import Corrections, corrections_for
 from tools.finance.extract import Extractor, extract_tables
 from tools.finance.outline import draw_pages
+from tools.finance.record import Value
+from tools.finance.storage import LocalFile
 
-TIMEOUT = 900
+TIMEOUT = 600
 """Seconds for one report, which leaves room for OCR."""
+PROGRESS = "progress.txt"
+"""The file beside the report in which the child says how far it is."""
 
 
 def financials(
-    path: Path, show: Path | None = None, extractor: Extractor | None = None
+    path: Path, show: Path | None, extractor: Extractor, corrections: Corrections
 ) -> dict[str, Any]:
     """For `Financials.from_dict`. With a folder to `show` them in, also `pictures`, its pages."""
-    found = (extractor or Extractor.load())(path)
+
+    def watch(note: str) -> None:
+        if note:
+            path.with_name(PROGRESS).write_text(note, encoding="utf-8")
+
+    found = extractor(path, None, corrections, watch)
     pictures = draw_pages(path, found, show) if show else []
     return found.to_dict() | {"pictures": list(map(str, pictures))}
 
 
-def figures(path: Path) -> dict[str, Any]:
-    """The record with what it takes to read it, and short enough for a model."""
-    found = Extractor.load()(path)
-    about = {"unit": found.unit, "currency": found.currency, "months": found.months}
-    pages = {key: each.page for key, each in found.values.items() if each.page}
-    doubts = {
+def figures(path: Path, whole: bool = False) -> dict[str, Any]:
+    """The record with what it takes to read it. `whole` adds the lines and the statements."""
+    found = Extractor.load()(path, None, corrections_for(LocalFile(path)))
+    result = found.to_record() | {
+        "unit": found.unit,
+        "currency": found.currency,
+        "months": found.months,
+        "pages": {key: each.page for key, each in found.values.items() if each.page},
         "failed_checks": list(map(str, found.failed_checks)),
         "read_by_ocr": any(each.source == "ocr" for each in found.values.values()),
     }
-    return found.to_record() | about | {"pages": pages} | doubts
+    if whole or found.warnings:
+        result["warnings"] = found.warnings
+    if found.corrections:
+        result["corrected_by_user"] = list(found.corrections)
+    if whole:
+        result["lines"] = {name: list(map(_brief, values)) for name, values in found.lines.items()}
+        result["statements"] = {kind: table.to_dict() for kind, table in found.statements.items()}
+    return result
+
+
+def _brief(value: Value) -> dict[str, Any]:
+    when = value.period and (value.period.end or value.period.year)
+    place = {"period": str(when) if when else None, "page": value.page, "label": value.label}
+    return {"value": value.value, "unit": value.unit, **place}
 
 
 def tables(path: Path, pages: tuple[int, ...] = ()) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """A user's corrections to one report, kept in a small file beside it."""
 
 import re
-import tempfile
 from datetime import date
 from pathlib import Path, PurePath
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from tools.base.errors import InputError
 from tools.base.settings import read_yaml
+from tools.base.temporary import TemporaryFolder
 from tools.files.read import page_numbers
 from tools.finance.cover import NO, YES
 from tools.finance.periods import as_date, shifted
@@ -94,5 +94,5 @@ def corrections_for(report: File) -> Corrections:
     beside = report.beside(corrections_name(report.name))
     if report.address.lower().startswith(("http:", "https:")) or beside.read() is None:
         return Corrections()
-    with tempfile.TemporaryDirectory() as folder:
-        return read_corrections(beside.fetch(Path(folder)))
+    with TemporaryFolder() as folder:
+        return read_corrections(beside.fetch(folder))

@@ -8,6 +8,7 @@ from tools.base.errors import GaiaError
 from tools.finance.checks import suspects
 from tools.finance.record import Financials
 from tools.finance.report import Report
+from tools.finance.vocabulary import STATEMENT_NAMES
 
 SOUND, DOUBTFUL = (0, 140, 60), (220, 30, 30)
 PADDING = 1.5  # Points.
@@ -15,19 +16,20 @@ PADDING = 1.5  # Points.
 
 def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[Path]:
     """Writes NAME-p7.png for each page with a figure on it. One that failed a check is red."""
-    cells = {key: each for key, each in financials.values.items() if each.unit}
-    doubtful = suspects(financials.checks)
+    newest = {name: values[0] for name, values in financials.lines.items()}
+    figures = {key: each for key, each in (financials.values | newest).items() if each.unit}
+    cells = {(each.page, each.box) for each in figures.values()}
+    named = suspects(financials.checks)
+    doubtful = {(each.page, each.box) for key, each in figures.items() if key in named}
     written = []
     with Report(path) as report:
-        for page in sorted({each.page for each in cells.values() if each.page and each.box}):
+        for page in sorted({page for page, box in cells if page and box}):
             picture, scale = report.picture(page)
             pen = ImageDraw.Draw(picture, "RGBA")
-            for key, each in cells.items():
-                if each.page == page and each.box:
-                    left, top, right, bottom = each.box
-                    edges = left - PADDING, top - PADDING, right + PADDING, bottom + PADDING
-                    colour = DOUBTFUL if key in doubtful else SOUND
-                    pen.rectangle([edge * scale for edge in edges], (*colour, 36), colour, width=3)
+            for left, top, right, bottom in sorted(box for at, box in cells if at == page and box):
+                edges = left - PADDING, top - PADDING, right + PADDING, bottom + PADDING
+                colour = DOUBTFUL if (page, (left, top, right, bottom)) in doubtful else SOUND
+                pen.rectangle([edge * scale for edge in edges], (*colour, 36), colour, width=3)
             written.append(folder / f"{Path(path).stem}-p{page}.png")
             try:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -35,3 +37,15 @@ def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[P
             except OSError as error:
                 raise GaiaError(f"Cannot write {written[-1]}: {error.strerror}.") from error
     return written
+
+
+def caption(picture: Path, financials: Financials) -> str:
+    """Such as "Balance sheet, page 7", for one of the pictures that `draw_pages` wrote."""
+    page = int(picture.stem.rpartition("-p")[2])
+    tables = financials.statements
+    names = [
+        name
+        for kind, name in STATEMENT_NAMES.items()
+        if kind in tables and page in tables[kind].pages
+    ]
+    return f"{' and '.join(names) or 'summary'}, page {page}".capitalize()

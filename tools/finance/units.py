@@ -4,11 +4,29 @@ from collections.abc import Iterable
 
 from tools.finance.wording import first_named, pattern, plain
 
+_MULTIPLES: dict[float, str] = {
+    1: "",
+    1000: "thousands of ",
+    10**5: "lakhs of ",
+    10**6: "millions of ",
+    10**7: "crores of ",
+    10**9: "billions of ",
+}
+
 
 def unit_in(texts: Iterable[str]) -> int | None:
     """1000 for 千円 or "in thousands", from the first of `texts` that names a unit."""
     about_money = (pattern("about_shares").sub("", plain(text)) for text in texts)
     return next(filter(None, (first_named("units", text) for text in about_money)), None)
+
+
+def unit_name(unit: float | None, currency: str | None, measure: str = "money") -> str:
+    """Such as "thousands of JPY", "USD a share" or "millions of shares"."""
+    currency = currency or "an unnamed currency"
+    if measure == "per_share":
+        return f"{'hundredths of ' * (unit != 1)}{currency} a share"
+    things = {"money": currency, "shares": "shares"}.get(measure)
+    return _MULTIPLES.get(unit or 1, f"{unit or 1:,} ") + things if things else "a ratio"
 
 
 def currency_in(texts: Iterable[str]) -> str | None:

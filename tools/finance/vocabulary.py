@@ -121,6 +121,7 @@ LINE_NAMES = [
     "eps_diluted",
     *list(LINES)[_AFTER_INCOME:],
 ]
+LINE_KINDS = {name: LINES[name].statement if name in LINES else "income" for name in LINE_NAMES}
 ENGLISH: dict[str, str] = _DATA["english"]
 IDENTITIES = TypeAdapter(list[Identity]).validate_python(_DATA["identities"])
 OUTLINES = TypeAdapter(dict[Kind, Outline]).validate_python(_DATA["statements"])

@@ -25,6 +25,8 @@ titles:
 title_words:
   japanese: (?:貸借対照表|計算書)(?!関係|関連|に|の|上|計上|等|[をはが、と])
   english: statement|balance|account|consolidated|group
+# Words of the pages that stand just before the statements, or just after them.
+beside_statements: we have audited|basis of (?:preparation|presentation)|served as the \S+ auditor|経理の状況|継続企業の前提
 cash_flow_words: financing\s+activities
 # A line that speaks of a statement without being its title.
 not_a_title:

@@ -242,5 +242,103 @@ QUARTERLY_RECORD = dict.fromkeys(TANSHIN_RECORD) | {
     "財務活動キャッシュフロー": -108.5,
 }
 
+ANNUAL_COVER = """
+FORM 10-K
+For the fiscal year ended December 31, 2025
+Tern Pumps, Inc.
+(Exact name of registrant as specified in its charter)
+"""
+ANNUAL_INCOME = """
+CONSOLIDATED STATEMENTS OF INCOME
+(In thousands, except share and per share amounts)
+| ^Year Ended December 31, | |
+| 2025 | 2024 | 2023
+Net sales | $  91,250 | $  84,310 | $  77,020
+Other revenue | 1,130 | 990 | 870
+Total revenues | 92,380 | 85,300 | 77,890
+Cost of sales | (55,140) | (51,220) | (49,900)
+Gross profit | 37,240 | 34,080 | 27,990
+Selling, general and administrative | (24,510) | (23,870) | (29,100)
+Operating income (loss) | 12,730 | 10,210 | (1,110)
+Interest expense | (1,420) | (1,510) | (1,330)
+Income (loss) before income taxes | 11,310 | 8,700 | (2,440)
+Income tax (expense) benefit | (2,610) | (1,950) | 520
+Net income (loss) | 8,700 | 6,750 | (1,920)
+Less: net income attributable to noncontrolling interests | 210 | 180 | 40
+Net income (loss) attributable to Tern Pumps, Inc. | 8,490 | 6,570 | (1,960)
+Earnings (loss) per share:
+ Basic | $  1.70 | $  1.32 | $  (0.40)
+ Diluted | $  1.66 | $  1.29 | $  (0.40)
+Weighted average shares outstanding:
+ Basic | 4,994,118 | 4,977,273 | 4,900,000
+ Diluted | 5,114,458 | 5,093,023 | 4,900,000
+See accompanying notes.
+"""
+ANNUAL_BALANCE = """
+CONSOLIDATED BALANCE SHEETS
+(In thousands)
+| ^December 31, |
+| 2025 | 2024
+Current assets:
+ Cash and cash equivalents | 14,215 | 11,870
+ Accounts receivable, net | 12,640 | 11,905
+ Inventories | 9,310 | 8,775
+  Total current assets | 36,165 | 32,550
+Property and equipment, at cost | 58,400 | 53,100
+Less accumulated depreciation | (24,130) | (20,920)
+Property and equipment, net | 34,270 | 32,180
+Accounts receivable | 1,500 | 1,400
+  Total assets | 71,935 | 66,130
+Current liabilities:
+ Accounts payable | 7,420 | 6,980
+ Accrued expenses | 4,115 | 3,860
+  Total current liabilities | 11,535 | 10,840
+Long-term debt | 18,000 | 20,000
+  Total liabilities | 29,535 | 30,840
+Common stock, $0.01 par value per share | 50 | 50
+Retained earnings | 41,240 | 34,340
+Noncontrolling interests | 1,110 | 900
+  Total equity | 42,400 | 35,290
+  Total liabilities and equity | 71,935 | 66,130
+See accompanying notes.
+"""
+ANNUAL_CASH_FLOW = """
+CONSOLIDATED STATEMENTS OF CASH FLOWS
+(In thousands)
+| ^Year Ended December 31, | |
+| 2025 | 2024 | 2023
+Operating activities:
+ Net income (loss) | 8,700 | 6,750 | (1,920)
+ Depreciation | 3,210 | 3,050 | 2,980
+ Amortization of intangible assets | 410 | 430 | 450
+ Amortization of debt issuance costs | 35 | 35 | 35
+ Changes in working capital | (1,175) | (640) | 1,310
+  Net cash provided by operating activities | 11,180 | 9,625 | 2,855
+Investing activities:
+ Purchases of property and equipment | (5,300) | (4,720) | (3,610)
+ Proceeds from sales of property and equipment | 115 | 60 | 25
+  Net cash used in investing activities | (5,185) | (4,660) | (3,585)
+Financing activities:
+ Repayment of debt | (2,000) | (2,000) | —
+ Dividends paid to noncontrolling interests | — | (15) | —
+ Dividends paid | (1,590) | (1,480) | (1,390)
+  Net cash used in financing activities | (3,590) | (3,495) | (1,390)
+Effect of exchange rates on cash | (60) | 25 | (10)
+Net increase (decrease) in cash and cash equivalents | 2,345 | 1,495 | (2,130)
+Cash and cash equivalents at beginning of year | 11,870 | 10,375 | 12,505
+Cash and cash equivalents at end of year | 14,215 | 11,870 | 10,375
+See accompanying notes.
+"""
+ANNUAL = (ANNUAL_COVER, ANNUAL_INCOME, ANNUAL_BALANCE, ANNUAL_CASH_FLOW)
+
+
+def edited(pages, *changes):
+    """The pages with each `old, new` of `changes` replaced."""
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert any(old in page for page in pages), old
+        pages = [page.replace(old, new) for page in pages]
+    return pages
+
+
 if __name__ == "__main__":
     pdf(*TANSHIN, name=sys.argv[1])

@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -5,7 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.tools.finance.reports import QUARTERLY, TANSHIN, TANSHIN_RECORD, pdf
+from tests.helpers import ROOT
+from tests.tools.finance.reports import ANNUAL, QUARTERLY, TANSHIN, TANSHIN_RECORD, edited, pdf
 from tools import extract_financials
 from tools.base.errors import GaiaError, InputError
 from tools.finance.storage import ConflictError
@@ -98,7 +100,7 @@ def test_names_become_valid_and_distinct_sheet_names(report):
     reports = [but(report, 会社名=name) for name in names]
     save_workbook(BOOK, reports)
     expected = ["A B C", "x" * 31, "X" * 27 + " (2)", "summary (2)", "History (2)", "Company"]
-    assert openpyxl.load_workbook(BOOK).sheetnames == ["Summary", *expected]
+    assert openpyxl.load_workbook(BOOK).sheetnames == ["Summary", "Lines", "Statements", *expected]
     assert all("unchanged" in change for change in save_workbook(BOOK, reports).changes)
 
 
@@ -107,8 +109,9 @@ def test_text_never_becomes_a_formula(report, name):
     for sales in (1, 2):
         save_workbook(BOOK, [replace(but(report, 会社名=name, 売上高=sales), file="=2+2.pdf")])
     for sheet in openpyxl.load_workbook(BOOK):
-        assert (sheet["A2"].value, sheet.max_row) == (name, 2)
-        assert not {cell.data_type for cell in sheet[2]} & {"f", "e"}
+        assert {cell.value for cell in sheet["A"][1:]} == {name}
+        assert not {cell.data_type for row in sheet.rows for cell in row} & {"f", "e"}
+    assert len(rows("Summary")) == 1
 
 
 def test_a_workbook_that_cannot_be_opened_is_left_alone(report):
@@ -150,3 +153,64 @@ def test_a_change_made_meanwhile_is_not_overwritten(report):
     with pytest.raises(ConflictError, match="someone else"):
         opened.save([but(report, 売上高=1)])
     assert (BOOK.read_bytes(), backups()) == (theirs, [])
+
+
+def next_year():
+    """The same figures a year on, so that each earlier period differs from the last report's."""
+    pages = edited(ANNUAL, "2025", "2026", "2024", "2025", "2023", "2024", "85,300", "92,380")
+    return extract_financials(pdf(*pages, name="2026.pdf"))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_lines_run_across_the_reports_and_a_restated_figure_is_noted(order):
+    for report in [extract_financials(pdf(*ANNUAL, name="2025.pdf")), next_year()][::order]:
+        save_workbook(BOOK, [report])
+    by_year = {row["Year"]: row for row in rows("Lines")}
+    assert [by_year[year]["capex"] for year in sorted(by_year)] == [3.61, 3.61, 4.72, 5.3]
+    assert by_year[2026]["eps_basic"] == 1.7
+    assert "capex was 5.3 in 2025.pdf" in by_year[2025]["Restated"]
+    assert "revenue" not in by_year[2025]["Restated"]
+
+
+def test_the_statements_are_there_as_printed():
+    save_workbook(BOOK, [extract_financials(pdf(*ANNUAL))])
+    printed = [row[4:] for row in openpyxl.load_workbook(BOOK)["Statements"].values]
+    assert ("thousands of USD", "Cost of sales", -55140, -51220, -49900) in printed
+    assert ("USD a share", "Basic", 1.7, 1.32, -0.4) in printed
+
+
+def test_english_headers_are_a_choice_that_the_workbook_keeps(report):
+    save_workbook(BOOK, [report])
+    save_workbook(BOOK, [report], "en")
+    save_workbook(BOOK, [but(report, 売上高=1)])
+    (row,) = rows(COMPANY)
+    assert row["Sales"] == 1
+    assert all(name.isascii() for name in [*row, *rows("Summary")[0], *rows("Lines")[0]])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_reports_on_one_period_the_fuller_counts_and_both_are_named(order):
+    full = extract_financials(pdf(*TANSHIN, name="full.pdf"))
+    brief = extract_financials(pdf(*edited(TANSHIN[:4], "655,417", "655,000"), name="brief.pdf"))
+    for each in [full, brief][::order]:
+        said = str(save_workbook(BOOK, [each]))
+    (row,) = rows(COMPANY)
+    assert TANSHIN_RECORD.items() <= row.items()
+    assert row["Source"].startswith("full.pdf")
+    assert "brief.pdf" in said
+    assert row["Other reports"] == "brief.pdf, p. 2, 3, 4: has 経常利益 655,000"
+
+
+def test_a_workbook_of_format_1_is_updated_whole():
+    shutil.copyfile(ROOT / "tests/data/workbook_format_1.xlsx", BOOK)
+    before = {name: rows(name) for name in openpyxl.load_workbook(BOOK).sheetnames}
+    again = extract_financials(pdf(*TANSHIN, name="minato.pdf"))
+    saved = save_workbook(BOOK, [again, extract_financials(pdf(*ANNUAL))])
+    assert [change.rpartition(": ")[2] for change in saved.changes] == [
+        "unchanged",
+        "added to the sheet Tern Pumps, Inc.",
+    ]
+    for name, old in before.items():
+        assert rows(name)[: len(old)] == old
+    assert len(rows("Summary")) == 3
+    assert {row["会社名"] for row in rows("Lines")} == {COMPANY, "Tern Pumps, Inc."}

@@ -1,0 +1,41 @@
+"""The standard lines laid out for reading: a table for each statement, a column for each period."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tools.finance.record import Financials, Value
+from tools.finance.vocabulary import LINE_KINDS, STATEMENT_NAMES
+
+
+@dataclass(frozen=True)
+class LineGroup:
+    title: str
+    periods: list[str]
+    rows: dict[str, list[Value | None]]
+    """By the line's name, with one entry for each period."""
+
+
+def by_periods(financials: Financials) -> Iterator[LineGroup]:
+    for kind, title in STATEMENT_NAMES.items():
+        lines = {
+            name: {period_name(value, index): value for index, value in enumerate(values)}
+            for name, values in financials.lines.items()
+            if LINE_KINDS[name] == kind
+        }
+        fullest_first = sorted(lines.values(), key=len, reverse=True)
+        periods = list(dict.fromkeys(period for values in fullest_first for period in values))
+        if periods:
+            rows = {name: list(map(values.get, periods)) for name, values in lines.items()}
+            yield LineGroup(title.capitalize(), periods, rows)
+
+
+def period_name(value: Value, index: int) -> str:
+    when = value.period and (value.period.end or value.period.year)
+    return str(when) if when else "earlier" if index else "current"
+
+
+def figure_text(value: object, measure: str) -> str:
+    """With groups of digits, and an amount per share with its cents."""
+    if not isinstance(value, int | float):
+        return ""
+    return f"{value:,.2f}" if measure == "per_share" and round(value, 2) == value else f"{value:,}"

@@ -1,0 +1,114 @@
+"""Opening and saving the workbook, and putting each report on its sheets."""
+
+import io
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+import openpyxl
+
+from tools.base.errors import GaiaError, InputError
+from tools.finance.record import Financials
+from tools.finance.storage import File, file_at, readable_name
+from tools.finance.workbook.entry import entries
+from tools.finance.workbook.sheets import Sheets
+
+LANGUAGES = {"ja": False, "en": True}
+
+
+@dataclass(frozen=True)
+class Saved:
+    address: str
+    changes: list[str]
+    """A sentence for each report."""
+    backup: str | None = None
+
+    def __str__(self) -> str:
+        backup = (
+            f"The previous file is kept as {self.backup}, "
+            "because saving drops any shapes and sparklines."
+        )
+        return "\n".join(
+            [*self.changes, *[backup] * bool(self.backup), f"Workbook: {self.address}"]
+        )
+
+
+def save_workbook(
+    location: str | Path, reports: Iterable[Financials], headers: str | None = None
+) -> Saved:
+    """Adds or updates each report, in a workbook at a path or an fsspec URL.
+
+    `headers` is `ja` or `en`. Without it a workbook keeps its language, and a new one is Japanese.
+    """
+    return Workbook(location).save(reports, headers)
+
+
+class Workbook:
+    """A workbook as it was when it was opened. It is not saved over a later change."""
+
+    def __init__(self, location: str | Path) -> None:
+        self._location = location
+        self._file = file_at(location)
+        if not self._file.name.lower().endswith((".xlsx", ".xlsm")):
+            raise InputError(f"The workbook's name must end in .xlsx: {self._file.address}")
+        self._before = self._file.read()
+        self._book = _load(self._file, self._before)
+
+    def refreshed(self) -> "Workbook":
+        """Opened anew, if someone has changed the file."""
+        return self if self._file.read() == self._before else Workbook(self._location)
+
+    def save(self, reports: Iterable[Financials], headers: str | None = None) -> Saved:
+        if headers and headers not in LANGUAGES:
+            raise InputError(f"headers is one of {', '.join(LANGUAGES)}, and cannot be {headers}.")
+        sheets = Sheets(self._book, LANGUAGES.get(headers or ""))
+        ordered = sorted(
+            entries(reports),
+            key=lambda each: (each.report.period_end or date.min, -len(each.money)),
+        )
+        changes = [sheets.put(entry) for entry in ordered]
+        sheets.summarise(ordered)
+        backup = self._write() if sheets.changed else None
+        return Saved(readable_name(self._file.address), changes, backup and readable_name(backup))
+
+    def _write(self) -> str | None:
+        """Returns the backup's address."""
+        stream = io.BytesIO()
+        try:
+            self._book.save(stream)
+        except Exception as error:  # What openpyxl can read, it cannot always write.
+            raise GaiaError(f"Cannot save {self._file.address}: {error}") from error
+        if not self._before:
+            self._file.write(stream.getvalue(), self._before)
+            return None
+        # A new name each time: the shapes are only in the file from before the first save.
+        stem, _, suffix = self._file.name.rpartition(".")
+        stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")[:-3]
+        backup = self._file.beside(f"{stem}.backup-{stamp}.{suffix}")
+        backup.write(self._before, None)
+        try:
+            self._file.write(stream.getvalue(), self._before)
+        except GaiaError:
+            backup.remove()
+            raise
+        return backup.address
+
+
+def _load(file: File, data: bytes | None) -> openpyxl.Workbook:
+    has_macros = file.name.lower().endswith(".xlsm")
+    if not data:
+        if has_macros:
+            raise InputError(f"A new workbook's name must end in .xlsx: {file.address}")
+        book = openpyxl.Workbook()
+        book.remove(book.worksheets[0])
+        return book
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return openpyxl.load_workbook(io.BytesIO(data), keep_vba=has_macros, rich_text=True)
+    except Exception as error:  # Parsers raise whatever their insides happen to.
+        raise InputError(
+            f"{file.address} is damaged, protected by a password or not a workbook, "
+            "and is left as it is."
+        ) from error

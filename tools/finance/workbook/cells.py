@@ -1,0 +1,71 @@
+"""Reading and writing single cells, and knowing afterwards whether anything has changed."""
+
+import unicodedata
+from datetime import datetime
+from typing import Any
+
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, MergedCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from tools.finance.storage import readable_name
+
+MAX_WIDTH = 44
+_OURS = ("General", "#,##0", "#,##0.0", "#,##0.00#")
+"""The number formats that may be replaced, by their decimals. Any other is the user's."""
+BOLD = Font(name="Calibri", size=11, bold=True)
+
+
+class Grid:
+    def __init__(self, cells: Worksheet) -> None:
+        self.cells = cells
+        self._before: dict[tuple[int, int], Any] = {}
+        self._widths: dict[int, int] = {}
+
+    @property
+    def changed(self) -> bool:
+        return any(self.read(*place) != value for place, value in self._before.items())
+
+    def read(self, row: int, column: int) -> Any:
+        """A formula is read as nothing."""
+        cell = self.cells.cell(row, column)
+        if cell.data_type == "f":
+            return None
+        return cell.value.date() if isinstance(cell.value, datetime) else cell.value
+
+    def write(self, row: int, column: int, value: Any, decimals: int = 1) -> Cell | None:
+        """Returns the cell if it has changed. A formula or a merged cell is left as it is."""
+        if isinstance(value, str) and not value.isprintable():
+            value = ILLEGAL_CHARACTERS_RE.sub("", readable_name(value))
+        value = None if value == "" else value
+        cell, old = self.cells.cell(row, column), self.read(row, column)
+        if not isinstance(cell, Cell) or cell.data_type == "f" or old == value:
+            return None
+        self._before.setdefault((row, column), old)
+        cell.value = value
+        if isinstance(value, str):
+            cell.data_type = "s"  # Or =1+1 would be a formula, and #N/A an error.
+            if value.startswith(("=", "+", "-", "@")):
+                cell.quotePrefix = True
+        elif isinstance(value, int | float) and cell.number_format in _OURS:
+            # One decimal, so that 31.652 is not taken for 31,652. The cell holds them all.
+            cell.number_format = _OURS[
+                1 if isinstance(value, int) and decimals < 2 else 1 + decimals
+            ]
+        return cell
+
+    def is_taken(self, row: int, column: int) -> bool:
+        cell = self.cells.cell(row, column)
+        return isinstance(cell, MergedCell) or cell.value is not None
+
+    def fit(self, column: int, text: object) -> None:
+        """Widens the column for `text`."""
+        width = sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in str(text)[:MAX_WIDTH])
+        self.widen(column, min(width + 4, MAX_WIDTH))
+
+    def widen(self, column: int, width: int) -> None:
+        if width > self._widths.get(column, 0):
+            self._widths[column] = width
+            dimension = self.cells.column_dimensions[get_column_letter(column)]
+            dimension.width = max(dimension.width, width)
