@@ -78,7 +78,7 @@ def test_japanese_lines_come_newest_first():
 
 def test_statements_have_every_row_and_survive_json():
     found = read()
-    assert [len(each.rows) for each in found.statements.values()] == [19, 20, 19]
+    assert [len(each.rows) for each in found.statements.values()] == [19, 21, 20]
     assert Financials.from_dict(json.loads(json.dumps(found.to_dict()))) == found
 
 
