@@ -50,7 +50,10 @@ def english_name(report: Report, statements: Statements) -> Value:
     for page in report.pages[:FRONT_PAGES]:
         is_cover = pattern("cover", "registrant").search(" ".join(report.text(page).split()))
         if is_cover and (line := _registrant(report.lines(page))):
-            return printed_at(report, page, line, _usual_case(text_of(line).strip("_ "), report))
+            name = text_of(line).strip("_ ")
+            # A full stop that is set apart was dropped, as the dots that lead to a figure are.
+            name += "." * bool(re.search(rf"{re.escape(name)} \.(?! ?\.)", report.text(page)))
+            return printed_at(report, page, line, _usual_case(name, report))
     for statement in statements.values():
         for line in report.lines(statement.table.page)[:HEAD_LINES]:
             if group := pattern("cover", "with_subsidiaries").match(text_of(line)):

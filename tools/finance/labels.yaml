@@ -164,7 +164,7 @@ fields:
     statement: cash_flow
     labels:
       - /営業活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|営業活動<net_ja>/
-      - /<net>operat(ing|ional)(activities|activity)?(total|aftertax)?|netoperatingcash(in|out)?flows?|totaloperatingactivities/
+      - /<net>operat(ing|ional)(activities|activity)?(total|aftertax)?|(net|total)operatingcash(in|out)?flows?|totaloperatingactivities/
       - label: /<net>operations/
         unless_below: &tax /.*tax(es|ation)?(paid|received)\w*/
       - /<cash>operatingactivities(net|total)?/
@@ -181,7 +181,7 @@ fields:
     statement: cash_flow
     labels:
       - /投資活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|投資活動<net_ja>/
-      - /<only_line><net>invest(ing|ment)(activities|activity)?|netinvestingcash(in|out)?flows?|totalinvestingactivities/
+      - /<only_line><net>invest(ing|ment)(activities|activity)?|(net|total)investingcash(in|out)?flows?|totalinvestingactivities/
       - /<cash>invest(ing|ment)activities(net|total)?|<cash>investing/
       - label: /(<net>|<cash>)(continuing)?investingactivities<continuing>/
         unless: /.*(investing.*discontinued|discontinued.*investing).*|investingactivities/
@@ -193,7 +193,7 @@ fields:
     statement: cash_flow
     labels:
       - /財務活動(による|からの|に係る|に関する)?(正味)?<cash_ja>(合?計|純額)?|財務活動<net_ja>/
-      - /<only_line><net>financ(ing|ial|e(?=activit))(activities|activity)?|netfinancingcash(in|out)?flows?|totalfinancingactivities/
+      - /<only_line><net>financ(ing|ial|e(?=activit))(activities|activity)?|(net|total)financingcash(in|out)?flows?|totalfinancingactivities/
       - /<cash>financ(ing|ial)activities(net|total)?|<cash>financing/
       - label: /(<net>|<cash>)(continuing)?financingactivities<continuing>/
         unless: /.*(financing.*discontinued|discontinued.*financing).*|financingactivities/
@@ -332,7 +332,7 @@ phrases:
   bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|and|or)+|(profit|loss|income|earnings)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
   not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
   tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
-  property: (property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|software|fixedassets|and)*(property|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
+  property: (bank|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
   not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|^preferred|onpreferred|dividendequivalents(?<!anddividendequivalents))
   only_line: (\w+(representing|being))?

@@ -11,6 +11,8 @@ revenue:
     - /(total)?(net)?(salesand(other)?(operating)?revenues?|revenues?andsales)|(total)?netrevenues?/
     - {label: /revenues?/, unless: /total\w*sales|(other|\w+s)revenues?/}
   like: 売上高
+  # Oil companies print no total without their other income.
+  parts: [/total(net)?revenues?and(other|nonoperating)income/]
 
 cost_of_sales: {statement: income, positive: true, like: 売上原価}
 
@@ -37,7 +39,7 @@ interest_expense:
   labels:
     - /支払利息(合計|及び割引料|割引料)?/
     - total interest expense
-    - /(less)?interest(expenses?|charges|costs?|payable(andsimilar\w+)?)/
+    - /(less)?interest(expenses?|charges|costs?|on(longterm)?debt|payable(andsimilar\w+)?)/
     - label: /(net)?interest(and(other)?(debt|financing|related))?(expenses?|charges|costs?)(?!.*(income|related|floor))\w*/
       unless: /interestexpense\w*/
     - /(total|net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?|金融費用/
@@ -82,6 +84,7 @@ net_income:
     - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to\w+/
     - label: /(total)?(net)?<profit>and(total)?comprehensive<profit>(forthe(year|period))?/
       unless_below: *minority
+    - /(net)?(increase|decrease)+innetassets(resultingfromoperations|fromoperations)/
 
 cash:
   statement: balance

@@ -9,8 +9,9 @@ from tools.finance.per_share import rows_below
 from tools.finance.periods import Period, as_date
 from tools.finance.report import Report
 from tools.finance.statements import Statement, Statements
-from tools.finance.tables.table import Column
+from tools.finance.tables.table import Column, Row
 from tools.finance.units import whose_currency
+from tools.finance.wording import pattern
 
 FIXED_DAY = 20
 """A period that ends on the last day of a month, or on this day, does so every year."""
@@ -41,14 +42,22 @@ def completed(
             else column
             for column in table.columns
         ]
-        last = max(index for index, row in enumerate(table.rows) if not row.is_heading)
-        table = replace(table, columns=columns, rows=table.rows[: last + 1])
+        table = replace(table, columns=columns, rows=_without_footer(table.rows))
         table.rows = measured_rows(table, statement.kind == "income")
         if statement.kind == "income" and all(row.measure != PER_SHARE for row in table.rows):
             table.rows += rows_below(report, table)
         return replace(statement, table=table, has_unit=bool(usual_unit))
 
     return {kind: complete(statement) for kind, statement in statements.items()}
+
+
+def _without_footer(rows: list[Row]) -> list[Row]:
+    """Below the last figures stand a reference to the notes, and perhaps a name and page number."""
+    last = max(index for index, row in enumerate(rows) if not row.is_heading)
+    is_below_notes = last > 1 and pattern("refers_to_notes").search(rows[last - 1].label)
+    if is_below_notes and rows[last - 1].is_heading and sum(map(bool, rows[last].cells)) == 1:
+        last = max((i for i, row in enumerate(rows[:last]) if not row.is_heading), default=last)
+    return rows[: last + 1]
 
 
 def _period(column: Column, statement: Statement, report: Period, is_corrected: bool) -> Period:

@@ -142,3 +142,13 @@ def test_indian_digit_groups_in_crores():
     balance = extract_financials(pdf(*pages)).statements["balance"]
     assert (balance.unit, balance.currency) == (10**7, "INR")
     assert [1258400, 53100] in [row.values for row in balance.rows]
+
+
+def test_a_running_footer_is_not_a_row():
+    found = read("See accompanying notes.", "See accompanying notes.\nTern Pumps | 75")
+    assert [len(each.rows) for each in found.statements.values()] == [19, 21, 20]
+
+
+def test_a_full_stop_that_is_set_apart_stays_in_the_name():
+    found = read("Tern Pumps, Inc.\n(Exact", "Tern Pumps, Inc .\n(Exact")
+    assert found.values["会社名"].value == "Tern Pumps, Inc."

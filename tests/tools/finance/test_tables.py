@@ -117,3 +117,30 @@ def test_prose_has_no_table_and_a_page_past_the_end_is_refused():
     assert extract_tables(path) == []
     with pytest.raises(InputError, match="page"):
         extract_tables(path, pages=7)
+
+
+def test_a_heading_belongs_to_the_columns_under_it_across_levels():
+    page = """
+| ^Pumps | | | ^Valves | |
+| 2025 | 2024 | Change | 2025 | 2024 | Change
+Net sales | 1,250 | 1,100 | 150 | 3,400 | 3,000 | 400
+Restructuring | — | 20 | (20) | — | — | —
+Operating income | 310 | 270 | 40 | 820 | 700 | 120
+"""
+    (table,) = extract_tables(pdf(page, column=62))
+    below = ("2025", "2024", "Change")
+    expected = [f"{above} {each}" for above in ("Pumps", "Valves") for each in below]
+    assert [column.header for column in table.columns] == expected
+
+
+def test_a_rate_beside_a_change_shares_its_header_and_a_key_is_no_label():
+    page = """
+| 2025 | 2024 | Inc/ (Dec) |
+Net sales | 1,250 | 1,100 | 150 | 14%
+Other income | 20 | (10) | 30 | n/m
+Operating income | 310 | 270 | 40 | 15%
+n/m Not meaningful
+"""
+    (table,) = extract_tables(pdf(page))
+    assert [column.header for column in table.columns] == ["2025", "2024", *["Inc/ (Dec)"] * 2]
+    assert rows_of(table)["Operating income"] == [310, 270, 40, 15]

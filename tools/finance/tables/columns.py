@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from tools.finance.periods import days_in, months_in, period_of, western, year_in
 from tools.finance.tables.bands import Band, is_stray, zone_start
@@ -139,6 +140,9 @@ def _share_change(bands: list[Band], header: list[Line]) -> None:
             text = plain(_spanning(line, bands, band).text)
             if pattern("columns", "change").search(text):
                 band.headers.setdefault(index, text)
+    for amount, rate in pairwise(bands):
+        if not rate.header and (_role(amount), _role(rate)) == ("change", "percent"):
+            rate.headers.update(amount.headers)
 
 
 def _share_headers(columns: list[Band], header: list[Line]) -> None:

@@ -85,7 +85,7 @@ def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> 
         return is_tight
     above, below = plain(upper.text), plain(line.label.text)
     gap = line.label.top - upper.bottom
-    if above.endswith(":") or gap > 2 * upper.height:
+    if above.endswith(":") or pattern("key_to_a_mark").match(below) or gap > 2 * upper.height:
         return False
     is_open = above.count("(") > above.count(")") or pattern("unfinished_label").search(above)
     if is_open or pattern("end_of_a_label").match(below):
