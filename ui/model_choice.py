@@ -15,7 +15,12 @@ DEFAULT = "Default"
 # These belong to the server that the page was started with, and must not reach another.
 _OF_ONE_SERVER = {
     "api_key", "extra_headers", "extra_body", "vision", "vision_model", "speech_model",
-    "context_tokens", "input_price", "output_price",
+    "context_tokens", "max_tokens", "reasoning_effort", "input_price", "output_price",
+    "cached_price",
+}  # fmt: skip
+# So do these, unless the format model has an address of its own.
+_OF_THE_FORMAT_MODEL = {
+    "format_model", "format_api_key", "format_input_price", "format_output_price",
 }  # fmt: skip
 
 
@@ -66,6 +71,7 @@ class ModelChoice:
             raise InputError(f"The {problem}.") from None
         if self.base_url != (config.base_url and config.base_url.rstrip("/")):
             config = _without(config, _OF_ONE_SERVER)
+            config = config if config.format_base_url else _without(config, _OF_THE_FORMAT_MODEL)
         settings: dict[str, Any] = {"model": self._model_on(provider), "base_url": self.base_url}
         if typed.api_key:
             settings["api_key"] = typed.api_key

@@ -16,7 +16,7 @@ from ui.site import Site, Visitor
 
 Updates = dict[Any, Any]
 POLL_SECONDS = 1
-_EDITED = {gr.Textbox: "change", gr.Dropdown: "change", gr.File: "upload"}
+_EDITED: dict[type, str] = {gr.Textbox: "change", gr.Dropdown: "change", gr.File: "upload"}
 
 
 class Tab:

@@ -55,5 +55,9 @@ class _Terminal(Watcher):
     def on_start(self, run: Run) -> None:
         self._progress.start(run)
 
+    def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
+        how_long = f" Trying again in {max(seconds, 1):.0f} s." if seconds else ""
+        say(f"{task_id}: {reason}{how_long}")
+
     def on_result(self, result: Result) -> None:
         self._progress.advance(result)

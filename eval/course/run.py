@@ -34,6 +34,7 @@ from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import within
 
 T = TypeVar("T")
+_START_AGAIN = "To answer them all with another model or agent, start a new run with --out."
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class CourseRun:
             if (files := self._check_files(tasks)).status != "ok":
                 watcher.on_finding("Files", files)
             if not rerun and self._finished() >= {task.task_id for task in tasks}:
-                watcher.on_finding("Tasks", Finding("ok", "None is left to answer."))
+                watcher.on_finding("Tasks", Finding("ok", "None is left to answer.", _START_AGAIN))
                 return None
             watcher.on_status("Preparing the model. An embedded one is downloaded on first use.")
             config = self._config_with_model()

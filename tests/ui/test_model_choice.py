@@ -37,6 +37,19 @@ def test_a_server_gets_its_own_key_and_never_anothers(config, choice, model, bas
     assert chosen.input_price == (5 if key == "owners-key" else None)
 
 
+@pytest.mark.parametrize("own_address", [None, "http://127.0.0.1:7/v1"])
+def test_the_format_models_key_stays_with_its_server(own_address):
+    config = AgentConfig(format_model="small", format_api_key="key", format_base_url=own_address)
+    formatter = ModelChoice("Ollama", "m").apply(config).for_role("format")
+    assert (formatter and formatter.base_url) == own_address
+
+
+def test_groq_with_no_model_typed_fits_the_free_tier(config):
+    chosen = ModelChoice("Groq", key="gsk").apply(config)
+    assert (chosen.model, chosen.context_tokens) == (PROVIDERS["Groq"].model, 8000)
+    assert ModelChoice("Groq", "m", key="gsk").apply(config).context_tokens is None
+
+
 @pytest.mark.parametrize(
     ("choice", "words"),
     [

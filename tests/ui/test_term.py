@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from eval.course.gradebook import Gradebook
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, Instructor
-from tests.helpers import Provider, adds_up, code, eventually, final, refusal
+from tests.helpers import Provider, Stream, adds_up, chunk, code, eventually, final, refusal
 from tests.ui.pages import (
     Held,
     alert,
@@ -223,6 +223,20 @@ def test_a_wait_for_the_model_is_shown_and_stop_ends_it(page, model):
         press(page, "Stop")
         expect(page.locator(status)).to_contain_text("Stopped.")
         expect(wait).to_have_count(0)
+        if status == "#course-status":
+            ask(page, "What is 1 + 1?")
+
+
+def test_stop_does_not_wait_for_a_model_that_is_still_writing(page, model):
+    model.script(Stream([chunk("Let me think"), 600]))
+    press(page, "Run")
+    for status in ("#course-status", "#ask-status"):
+        eventually(lambda: model.requests)
+        model.hung_up.clear()
+        press(page, "Stop")
+        expect(page.locator(status)).to_contain_text("Stopped.")
+        assert model.hung_up.wait(30)
+        model.requests.clear()
         if status == "#course-status":
             ask(page, "What is 1 + 1?")
 

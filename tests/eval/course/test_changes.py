@@ -1,6 +1,7 @@
 """A term in which the instructor changes the questions, and the student the model."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -153,6 +154,13 @@ def test_a_run_goes_on_with_another_model_and_says_which_gave_each_answer(studen
     place = ["--url", student.instructor.url, "--out", "run"]
     assert main(["course", "run", *place, "--rerun", "t1"]) == 2
     assert f"last used other at {student.provider.url}" in capsys.readouterr().err
+
+
+def test_a_wait_for_the_model_is_shown_once(student, capsys, monkeypatch):
+    monkeypatch.setenv("GAIA_AGENT_RETRY_DEADLINE", "100")
+    assert student.run(replies=[refusal(429, "Slow down", Retry_After="1"), adds_up]) == (0, 4)
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "Slow down" in line]
+    assert re.fullmatch(r"t1: .*rate limit.* Trying again in \d+ s\.", line)
 
 
 def test_the_same_answers_get_a_warning_and_the_attempts_are_shown(instructor, student, capsys):
