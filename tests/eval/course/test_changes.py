@@ -184,6 +184,19 @@ def test_a_file_that_the_instructor_lost_does_not_lead_to_gaia(instructor, stude
     assert "GAIA" not in told
 
 
+def test_a_run_whose_tasks_and_model_changed_is_reported_and_rescored(instructor, student, capsys):
+    student.run()
+    instructor.serve(1, 7)
+    student.run("--model", "other")
+    capsys.readouterr()
+    assert main(["report", "run", "--html", "report.html"]) == 0
+    assert "model was 'test' and is now 'other'" in "".join(capsys.readouterr())
+    assert "3 + 3" not in Path("report.html").read_text(encoding="utf-8")
+    assert main(["rescore", "run", "--out", "again"]) == 0
+    again = read_run(Path("again")).results
+    assert {key: result.answer for key, result in again.items()} == {"t1": "2", "t2": "14"}
+
+
 def test_a_course_run_of_the_first_release_goes_on(instructor, student):
     shutil.copytree(ROOT / "tests/data/course_run_format_1", "run")
     instructor.serve(1, 7, 3)
