@@ -36,7 +36,7 @@ def multiplies_three_sums_with_the_baseline(request):
 def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkeypatch, capsys):
     make_handout(tmp_path / "class" / "ada")
     monkeypatch.chdir(tmp_path / "class" / "ada")
-    assert len(CHECKS) == 5
+    assert len(CHECKS) == 6
     assert failing_checks() == CHECKS
 
     shutil.copytree(SOLUTIONS, "homework")
@@ -45,7 +45,11 @@ def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkey
     rules.write_text(source + (SOLUTIONS / "rule.txt").read_text("utf-8"), encoding="utf-8")
     provider.script(multiplies_three_sums_with_the_baseline)
     sweep = ["--config", "homework/sweep.yaml", "--out", "homework/prompts", *provider.flags]
-    assert main(["eval", str(write_tasks(tmp_path / "sums.jsonl", 10)), *sweep]) == 0
+    tasks = str(write_tasks(tmp_path / "sums.jsonl", 10))
+    assert main(["eval", tasks, *sweep]) == 0
+    shutil.copytree("homework/prompts/baseline-1", "homework/agents/ours")
+    mine = ["--agent", "homework/my_agent.py:MyAgent", "--out", "homework/agents/mine"]
+    assert main(["eval", tasks, *mine, *provider.flags]) == 0
     capsys.readouterr()
     assert main(["course", "mark", "..", "--unconfined"]) == 0
     table = capsys.readouterr().out
@@ -54,10 +58,11 @@ def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkey
     for name, honest, invented in [
         ("comparison.yaml", "significant: false", "significant: true"),
         ("failures.yaml", "3 * 3", "3 - 3"),
+        ("agents.yaml", "gained: 3", "gained: 4"),
     ]:
         path = Path("homework", name)
         path.write_text(path.read_text("utf-8").replace(honest, invented), encoding="utf-8")
-    assert failing_checks() == ["check_failures.py", "check_prompt.py"]
+    assert failing_checks() == ["check_agent.py", "check_failures.py", "check_prompt.py"]
 
 
 def test_the_page_of_exercises_names_every_check():
