@@ -8,7 +8,14 @@ from typing import Any
 from cli.tables import show_table
 from cli.terminal import printable
 from eval.report.compare import compare, read_runs
-from eval.report.wording import change, counted, dollars, duration, listed, percent, span
+from eval.report.wording import SELECTED, change, counted, dollars, duration, listed, percent, span
+
+_SCORERS = {
+    "gaia": "GAIA's scorer",
+    "course": "the course's scorer",
+    "function": "your scorer",
+    "judge": "a model as judge, so the scores are model-judged",
+}
 
 
 def run(args: Namespace) -> int:
@@ -22,7 +29,7 @@ def run(args: Namespace) -> int:
 
 def show_comparison(comparison: dict[str, Any]) -> None:
     variants = comparison["variants"]
-    scorer = "the course's scorer" if comparison["scorer"] == "course" else "GAIA's scorer"
+    scorer = _SCORERS[comparison["scorer"]]
     measure = scorer if comparison["kind"] == "gaia" else "the share of right values"
     lines = [f"Compared on {counted(comparison['tasks'], 'task')}, by {measure}."]
     if left_out := comparison["tasks_left_out"]:
@@ -30,14 +37,25 @@ def show_comparison(comparison: dict[str, Any]) -> None:
             f"This is partial: it leaves out {counted(left_out, 'task')} that some run has "
             "not finished, lacks, or holds in another form."
         )
+    if is_selected := comparison["selected_by_references"]:
+        lines.append(SELECTED)
     if comparison["runs_left_out"]:
         lines.append(f"Unfinished runs, left out: {', '.join(comparison['runs_left_out'])}")
     for folder, changes in comparison["changes"].items():
         lines += [f"{folder}: {change(noted)}" for noted in changes]
     print("", *map(printable, lines), sep="\n")
     show_table(
-        ["Variant", "Accuracy", "95%", "Tokens", "Cost", "Time", "Errors", "Cache hits"],
-        *map(_row, variants),
+        [
+            "Variant",
+            "Right" if is_selected else "Accuracy",
+            "95%",
+            "Tokens",
+            "Cost",
+            "Time",
+            "Errors",
+            "Cache hits",
+        ],
+        *(_row(variant, is_selected) for variant in variants),
     )
     if any(len(variant["accuracies"]) > 1 for variant in variants):
         _repeats(variants)
@@ -47,11 +65,12 @@ def show_comparison(comparison: dict[str, Any]) -> None:
         print(f"\n{comparison['note']}")
 
 
-def _row(variant: dict[str, Any]) -> list[str]:
+def _row(variant: dict[str, Any], is_selected: bool) -> list[str]:
     scored = variant["accuracy"] is not None
+    instead = [f"{round(variant['right'], 1):g}" if is_selected else "-", "-"]
     return [
         variant["name"],
-        *([percent(variant["accuracy"]), span(variant["interval"])] if scored else ["-", "-"]),
+        *([percent(variant["accuracy"]), span(variant["interval"])] if scored else instead),
         f"{variant['input_tokens'] + variant['output_tokens']:,.0f}",
         dollars(variant["cost"]),
         duration(variant["seconds"]),
@@ -83,9 +102,9 @@ def _pair(pair: dict[str, Any], variants: dict[str, Any]) -> None:
         lines += [
             ("Difference", f"{points}, 95% interval {low:+.1f} to {high:+.1f}"),
             ("Paired test", f"p = {pair['p_value']:.3g} (exact): {verdict}"),
-            ("Gained", _ids(pair["gained"])),
-            ("Lost", _ids(pair["lost"])),
         ]
+    if lines or pair["gained"] or pair["lost"]:
+        lines += [("Gained", _ids(pair["gained"])), ("Lost", _ids(pair["lost"]))]
     before, after = (variants[pair[side]]["cost"] for side in ("baseline", "variant"))
     lines.append(("Cost", f"{dollars(before)} -> {dollars(after)}"))
     changes = [

@@ -10,17 +10,23 @@ from cli.options.common import agent_settings
 from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
+from eval.rerun import select_tasks
 from eval.run_folder import Run
+from eval.scoring import Scorer, make_scorers
 from eval.solver import Solver
 from eval.sweep import read_sweep
-from eval.tasks import load_task_set
 
 
 def run(args: Namespace) -> int:
-    sweep = read_sweep(args.config, **agent_settings(args))
+    sweep = read_sweep(
+        args.config, **agent_settings(args), scorer=args.scorer, judge_model=args.judge_model
+    )
     token = next(iter(sweep.variants.values())).get("hf_token")
-    task_set = load_task_set(
+    task_set = select_tasks(
         args.tasks,
+        args.rerun,
+        args.earlier,
+        columns=dict(args.column),
         split=args.split,
         levels=args.level,
         ids=args.id,
@@ -31,7 +37,8 @@ def run(args: Namespace) -> int:
     )
     if task_set.split != "test" and all(task.reference is None for task in task_set.tasks):
         say("These tasks have no `Final answer` or `answer`, so the run will have no score.")
-    return run_sweep(args, task_set, sweep, _solver, _show)
+        say("If the answers are in another column, add --column answer=NAME.")
+    return run_sweep(args, task_set, sweep, _solver, _show, _scorers)
 
 
 def _show(run: Run, as_json: bool) -> None:
@@ -42,3 +49,7 @@ def _show(run: Run, as_json: bool) -> None:
 
 def _solver(settings: dict[str, Any], cancel: threading.Event) -> Solver:
     return Solver(AgentConfig.load(None, **settings), cancel)
+
+
+def _scorers(settings: dict[str, Any], cancel: threading.Event) -> list[Scorer]:
+    return make_scorers(AgentConfig.load(None, **settings), cancel)

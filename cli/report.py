@@ -13,8 +13,10 @@ from cli.summary import show_summary
 from cli.terminal import printable, say
 from eval.report.html import render_page
 from eval.report.summary import summarise
+from eval.report.wording import SCORER_TITLES
 from eval.rows import Row, rows_of
 from eval.run_folder import Run, read_run, write_output
+from eval.verdicts import Kind, Scores, scores_of
 from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}
@@ -31,12 +33,13 @@ def run(args: Namespace) -> int:
     if stored.kind not in ("gaia", "extraction"):
         raise InputError(f"This release cannot report a run of kind {stored.kind}. Upgrade it.")
     if not args.json:
-        lines = Text("\n").join(map(describe, rows_of(stored)))
+        own = scores_of(stored)
+        lines = Text("\n").join(describe(row) + _verdicts(row, own) for row in rows_of(stored))
         Console(highlight=False, soft_wrap=True).print(lines)
     if stored.kind == "extraction":
         extraction_summary.show_summary(stored, args.json)
     else:
-        show_summary(stored, args.json, in_full=True)
+        show_summary(stored, args.json, in_full=True, by=args.by)
     return 0
 
 
@@ -68,6 +71,16 @@ def describe(row: Row) -> Text:
             detail += f"  (the course's scorer needs: {_brief(row.task.reference)})"
     rest = printable(f" {row.task.task_id:<18} {' '.join(detail.splitlines())}")
     return Text.assemble((f"{row.outcome:<9}", _STYLES.get(row.outcome, "dim")), rest.rstrip())
+
+
+def _verdicts(row: Row, own: dict[Kind, Scores]) -> str:
+    """Those of a judge or the user's function that differ from GAIA's scorer."""
+    scores = {kind: each.by_task.get(row.task.task_id, row.score) for kind, each in own.items()}
+    return "".join(
+        f"  ({SCORER_TITLES[kind].lower()}: { {0.0: 'wrong', 1.0: 'right'}.get(score, score) })"
+        for kind, score in scores.items()
+        if score != row.score
+    )
 
 
 def _brief(value: Any) -> str:

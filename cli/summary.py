@@ -1,6 +1,7 @@
 """A run's figures in a terminal."""
 
 import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cli.tables import show_table
@@ -9,7 +10,17 @@ from eval.report.audit import FINDINGS, audit
 from eval.report.causes import CAUSES
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
-from eval.report.wording import caveats, counted, dollars, duration, flags, listed, percent, span
+from eval.report.wording import (
+    SCORER_TITLES,
+    caveats,
+    counted,
+    dollars,
+    duration,
+    flags,
+    listed,
+    percent,
+    span,
+)
 from eval.run_folder import Run
 
 _COUNTS = {
@@ -20,16 +31,17 @@ _COUNTS = {
 }
 
 
-def show_summary(run: Run, as_json: bool, *, in_full: bool = False) -> None:
-    summary = summarise(run) | {"audit": audit(run)}
+def show_summary(run: Run, as_json: bool, *, in_full: bool = False, by: Sequence[str] = ()) -> None:
+    summary = summarise(run, by) | {"audit": audit(run)}
     if as_json:
         print(json.dumps(summary))
         return
     _headline(summary)
     if in_full:
         _usage(summary)
-        _groups("Level", summary["by_level"])
-        _groups("Attachment", summary["by_attachment"])
+        tables = {"Level": summary["by_level"], "Attachment": summary["by_attachment"]}
+        for title, groups in (tables | summary["by_column"]).items():
+            _groups(title, groups, summary)
         _causes(summary)
         _stages(summary["stages"])
     if notes := caveats(summary):
@@ -44,14 +56,22 @@ def _headline(summary: dict[str, Any]) -> None:
     lines = {"Run": summary["run"], "Model": summary["model"]}
     if agent := summary["agent"]:  # An agent whose model is not known has its own name as that.
         lines["Agent"] = lines.pop("Model") if summary["model"] == agent["name"] else agent["name"]
-    for name, key in (("GAIA's scorer", ""), ("Course's scorer", "course_")):
-        if summary["scored"]:
-            lines[name] = (
-                f"{summary[f'{key}correct']}/{summary['scored']} ({summary[f'{key}accuracy']:.0%}),"
-                f" 95% interval {span(summary[f'{key}interval'])}"
-            )
+    titles = {"": "GAIA's scorer", "course_": "Course's scorer"}
+    titles |= {f"{kind}_": SCORER_TITLES[kind] for kind in summary["scorers"]}
+    if not summary["scored"]:
+        lines["Score"] = "none, because these tasks have no reference answers"
+    for key, title in titles.items() if summary["scored"] else ():
+        lines[title] = f"{summary[f'{key}correct']}/{summary['scored']}"
+        if (accuracy := summary[f"{key}accuracy"]) is None:
+            lines[title] += ", selected with the references"
         else:
-            lines["Score"] = "none, because these tasks have no reference answers"
+            is_mean = abs(accuracy * summary["scored"] - summary[f"{key}correct"]) > 1e-9
+            share = f"mean score {accuracy:.0%}" if is_mean else f"{accuracy:.0%}"
+            lines[title] += f" ({share}), 95% interval {span(summary[f'{key}interval'])}"
+    for kind, scorer in summary["scorers"].items():
+        tokens = f"{scorer['input_tokens'] + scorer['output_tokens']:,} tokens"
+        spent = f", {tokens}, cost {dollars(scorer['cost'])}" if kind == "judge" else ""
+        lines[kind.capitalize()] = scorer["name"] + spent
     details = [f"{summary[key]} {name}" for key, name in _COUNTS.items() if summary[key]]
     lines["Tasks"] = ", ".join([f"{summary['total']} in all", *details])
     cached = f" ({summary['cached_tokens']:,} cached)" if summary["cached_tokens"] else ""
@@ -74,25 +94,29 @@ def _spent(share: dict[str, Any] | None) -> list[str]:
     return [f"{share['tokens']:,.0f}", dollars(share["cost"]), duration(share["seconds"])]
 
 
-def _groups(title: str, groups: dict[str, Any]) -> None:
+def _groups(title: str, groups: dict[str, Any], summary: dict[str, Any]) -> None:
+    """A judge or the user's function takes the place of the course's scorer."""
+    second = {f"{kind}_": SCORER_TITLES[kind] for kind in summary["scorers"]}
+    scorers = {"": "GAIA"} | (second or {"course_": "Course"})
     if groups.keys() - {"none"}:
+        headings = [text for name in scorers.values() for text in (name, "95%")]
         show_table(
-            [title, "Tasks", "GAIA", "95%", "Course", "95%", "Tokens/task", "Cost", "Time"],
+            [title, "Tasks", *headings, "Tokens/task", "Cost", "Time"],
             *(
-                [name, group["total"], *_accuracy(group), *_spent(group["per_task"])]
+                [name, group["total"], *_accuracy(group, scorers), *_spent(group["per_task"])]
                 for name, group in groups.items()
             ),
         )
 
 
-def _accuracy(group: dict[str, Any]) -> list[str]:
-    if not group["scored"]:
-        return ["-"] * 4
-    return [
-        text
-        for key in ("", "course_")
-        for text in (percent(group[f"{key}accuracy"]), span(group[f"{key}interval"]))
-    ]
+def _accuracy(group: dict[str, Any], prefixes: Iterable[str]) -> list[str]:
+    cells = []
+    for key in prefixes:
+        if group[f"{key}accuracy"] is not None:
+            cells += [percent(group[f"{key}accuracy"]), span(group[f"{key}interval"])]
+        else:
+            cells += [f"{group[f'{key}correct']} right" if group["scored"] else "-", "-"]
+    return cells
 
 
 def _causes(summary: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from eval.result import Result, Tokens
+from eval.verdicts import Verdict
 
 
 def cost_of(attempts: Iterable[Result], info: dict[str, Any]) -> float | None:
@@ -49,6 +50,11 @@ class Budget:
     def spend(self, attempts: list[Result], info: dict[str, Any]) -> None:
         self.cost += cost_of(attempts, info) or 0
         self.tokens += sum(attempt.input_tokens + attempt.output_tokens for attempt in attempts)
+
+    def spend_on_verdicts(self, verdicts: Iterable[Verdict]) -> None:
+        for verdict in verdicts:
+            self.cost += verdict.cost or 0
+            self.tokens += verdict.input_tokens + verdict.output_tokens
 
     def add(self, tokens: Tokens, info: dict[str, Any]) -> None:
         """Count new tokens. The threads that solve tasks call this."""

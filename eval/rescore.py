@@ -15,6 +15,7 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
+from eval import verdicts
 from eval.calls import CallsInMemory
 from eval.provenance import provenance
 from eval.result import Result, Tokens
@@ -49,6 +50,8 @@ def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None
     ):
         for result in results:
             writer.append_from(run, result)
+        if (run.folder / verdicts.FILE).exists():  # Those of unchanged answers still count.
+            shutil.copyfile(run.folder / verdicts.FILE, folder / verdicts.FILE)
     return read_run(out)
 
 

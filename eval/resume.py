@@ -15,8 +15,8 @@ _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 _FOLLOWS = ("model", "provider", "config", "fingerprint", "task_set", "own_prompt", "chosen")
 _DIGESTS = {
     "prompt": "the prompt's text has changed",
-    "agent_files": "a file of your agent has changed",
-    "tool_files": "a file of your tools has changed",
+    "agent_files": "your agent's code has changed",
+    "tool_files": "your tools' code has changed",
 }
 
 

@@ -23,7 +23,14 @@ from tools.base.errors import InputError
 from tools.base.record import digest
 
 FORMAT = 1
-_FILES = ("run.json", "tasks.jsonl", "results.jsonl", "submissions.jsonl", "earlier_tasks.jsonl")
+_FILES = (
+    "run.json",
+    "tasks.jsonl",
+    "results.jsonl",
+    "verdicts.jsonl",
+    "submissions.jsonl",
+    "earlier_tasks.jsonl",
+)
 # A trace repeats these fields of its result, so that `report` can tell if one side was changed.
 COPIED = {"status", "raw", "stripped", "formatted", "answer", "input_tokens", "output_tokens"}
 
@@ -37,6 +44,7 @@ class StoredTask(BaseModel):
     level: str | None = None
     file_name: str | None = None
     file_sha256: str | None = None
+    columns: dict[str, str] = {}
 
     def asks_the_same(self, other: "StoredTask") -> bool:
         """Line endings do not count, and nor does the name of a file whose content is known."""
@@ -92,6 +100,11 @@ class Run:
     @property
     def kind(self) -> str:
         return str(self.info.get("kind", "gaia"))
+
+    @property
+    def is_selected_by_references(self) -> bool:
+        """Whether it holds another run's misses. Its score is then not an accuracy."""
+        return bool((self.info.get("rerun") or {}).get("by_references"))
 
     def only(self, task_ids: Collection[str]) -> "Run":
         wanted = set(task_ids)
@@ -342,7 +355,8 @@ def check_resume(
         raise InputError(f"{run.folder} holds a run of kind {run.kind}. Choose another --out.")
     new = [task if isinstance(task, StoredTask) else store_task(task) for task in tasks]
     old = {task.task_id: task for task in run.tasks}
-    matches = {task == old[task.task_id] for task in new if task.task_id in old}
+    pairs = ((task, old[task.task_id]) for task in new if task.task_id in old)
+    matches = {now.model_copy(update={"columns": was.columns}) == was for now, was in pairs}
     refused = [
         text
         for key, text in resume.changes(run.info, info).items()
@@ -382,6 +396,7 @@ def store_task(task: Task) -> StoredTask:
         question=task.question,
         reference=task.reference,
         level=task.level,
+        columns=dict(task.columns),
         file_name=task.file.name if task.file else None,
         file_sha256=_file_digest(task.file) if task.file and not task.unavailable else None,
     )

@@ -67,7 +67,7 @@ def run_tasks(
 
         def start(task: Task) -> Future[Result]:
             record = recorder.begin(task.task_id)
-            return pool.submit(solver, replace(task, reference=None, record=record))
+            return pool.submit(solver, replace(task, reference=None, columns={}, record=record))
 
         try:
             for result in _solve(waiting, start, pool, may_start, cancel):
@@ -148,6 +148,7 @@ def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
         **source,
         "task_set_size": task_set.size,
         "placeholders": {task.task_id: task.level for task in task_set.placeholders},
+        **({"rerun": task_set.rerun} if task_set.rerun else {}),
         **solver_info,
         "fingerprint": solver_info["fingerprint"] | source,
     }

@@ -1,5 +1,6 @@
 """The agent as the runner sees it: a function from a task to a result."""
 
+import copy
 import logging
 import threading
 import time
@@ -84,6 +85,11 @@ class Solver:
         own = {"status": status, "answer": answer.final, "seconds": seconds}
         return Result.model_validate(asdict(answer) | own)
 
+    def close(self) -> None:
+        """End the processes of someone else's agent."""
+        if isinstance(self.agent, ExternalAgent):
+            self.agent.close()
+
     def describe(self) -> dict[str, Any]:
         """Its part of run.json. The user's files count as they were when it was made."""
         return self._info
@@ -93,6 +99,11 @@ def make_agent(
     config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
 ) -> GaiaAgent | ExternalAgent:
     """Ours, unless `given` or the setting `agent` is someone else's."""
+    if isinstance(given, GaiaAgent) and type(given).__call__ is GaiaAgent.__call__:
+        own = copy.copy(given)  # It keeps its settings, but a scored run needs the leak guard.
+        guard = given.config.leak_guard is not False and config.leak_guard
+        own.config = given.config.model_copy(update={"leak_guard": guard})
+        return own
     if given is not None or config.agent:
         return ExternalAgent(config, given, cancel)
     return GaiaAgent(config)

@@ -1,38 +1,22 @@
 """Tasks, and choosing some of them from a source."""
 
-import json
-import math
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from eval.sources import Source, open_source
+from eval.sources.columns import NOTES, Columns, as_text, simplified
 from tools.base.errors import InputError
-from tools.base.record import Record
+from tools.base.record import Record, digest
 
+TaskSource = str | Path | Iterable[Any]
+"""A name or a path, or from Python: tasks, mappings or a pandas DataFrame."""
 SAMPLE_NOTE = "The sample checks your set-up. This is not a GAIA score."
 _DUMMY_ID = "0-0-0-0-0"  # A placeholder row in GAIA's test split.
 _HIDDEN = "?"  # What the test split has in place of its answers.
-# The names that a column may have, in lower case and without spaces or underscores.
-_COLUMNS = {
-    "task_id": ("taskid", "id"),
-    "question": ("question",),
-    "reference": (
-        "finalanswer",
-        "answer",
-        "reference",
-        "groundtruth",
-        "expectedanswer",
-        "correctanswer",
-        "expected",
-        "target",
-    ),
-    "level": ("level",),
-    "file_name": ("filename", "file", "attachment"),
-    "file_path": ("filepath",),
-}
 # The course took the level 1 tasks for which the annotator counted fewer than these.
 _COURSE_LIMITS = {"Number of tools": 3, "Number of steps": 6}
 
@@ -51,6 +35,8 @@ class Task:
     """Why its file cannot be had. A run records that as an error, and does not guess."""
     record: Record | None = field(default=None, compare=False, repr=False)
     """Set by the runner: where the solver keeps each step, and finds those before a pause."""
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Its other columns. They may give the answer away, so they never reach the agent."""
 
 
 @dataclass(frozen=True)
@@ -65,15 +51,17 @@ class TaskSet:
     """Rows that are never run, but that the leaderboard counts."""
     size: int | None = None
     """How many tasks there were to select from."""
+    rerun: dict[str, Any] | None = None
+    """For a rerun: the run that it is `of`, its `groups`, and whether they go `by_references`."""
 
 
-def load_tasks(source: str | Path = "sample", **selection: Any) -> list[Task]:
+def load_tasks(source: TaskSource = "sample", **selection: Any) -> list[Task]:
     """The tasks of `source`. `selection` takes the keywords of `load_task_set`."""
     return list(load_task_set(source, **selection).tasks)
 
 
 def load_task_set(
-    source: str | Path,
+    source: TaskSource,
     *,
     split: str = "validation",
     levels: Iterable[int | str] = (),
@@ -82,16 +70,21 @@ def load_task_set(
     limit: int | None = None,
     revision: str | None = None,
     token: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> TaskSet:
     """The first `limit` tasks that have one of `levels` and of `ids`, and are the `course`'s.
 
-    Only their attachments are fetched. `revision` and `token` are for the Hub. Raises
-    `InputError`, naming the row, for a task that could not be run.
+    Only their attachments are fetched. `revision` and `token` are for the Hub. `columns` names
+    those with unusual names, as in `{"question": "query"}`. Raises `InputError`, naming the row,
+    for a task that could not be run.
     """
-    origin = open_source(source, split, revision, token)
+    named = Columns(columns)
+    if isinstance(source, str | Path):
+        origin = open_source(source, split, revision, token, named.names["question"])
+    else:
+        origin = _in_memory(source)
     entries: dict[str, _Entry] = {}
-    for place, row in origin.rows:
-        entry = _entry(row, f"{origin.where}, {place}")
+    for entry in _entries(origin, named):
         if (key := entry.task.task_id) in entries:
             raise InputError(f"{entry.place}: the id {key} is used twice.")
         entries[key] = entry
@@ -130,18 +123,51 @@ class _Entry:
     in_course: bool
 
 
-def _entry(row: dict[str, Any], place: str) -> _Entry:
-    cells = {re.sub(r"[\s_-]", "", name).lower(): value for name, value in row.items()}
-    task_id, question, reference, level, file_name, file_path = (
-        next(filter(None, (_text(cells.get(name)) for name in names)), None)
-        for names in _COLUMNS.values()
-    )
-    if not task_id or not question:
-        missing = "question" if task_id else "task_id"
-        filled = ", ".join(name for name, value in row.items() if _text(value)) or "nothing"
-        raise InputError(f"{place}: the task has no {missing}. It has: {filled}.")
-    level = level and _level(level)
-    task = Task(task_id, question, None if reference == _HIDDEN else reference, level)
+def _in_memory(source: Any) -> Source:
+    """A mapping's file is counted from the working folder. A `Task` may have any file."""
+    items = source.to_dict("records") if hasattr(source, "columns") else source
+    rows, files = [], {}
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Task):
+            name = item.file and f"{number}/{Path(item.file).name}"
+            files[name] = item.file
+            own = {"task_id": item.task_id, "question": item.question, "level": item.level}
+            item = {**item.columns, **own, "final_answer": item.reference, "file_name": name}
+        if not isinstance(item, Mapping):
+            raise InputError(f"Item {number} of the tasks is neither a Task nor a mapping.")
+        rows.append((f"item {number}", {str(name): value for name, value in item.items()}))
+
+    def find(name: str, _: str | None) -> Path:
+        return Path(files.get(name) or name).absolute()
+
+    return Source("local:tasks", "The list of tasks", rows, find, "validation")
+
+
+def _entries(origin: Source, columns: Columns) -> Iterator[_Entry]:
+    """In a set with no ids, each is a digest of the question, so it survives sorting and edits."""
+    rows = list(origin.rows)
+    columns.check([row for _, row in rows], origin.where)
+    split = [columns.split(row) for _, row in rows]
+    has_ids, seen = any("id" in parts for parts, _ in split), Counter[str]()
+    for (place, row), (parts, extra) in zip(rows, split, strict=True):
+        if not has_ids:
+            seen[key := digest([parts.get("question", "").split(), parts.get("file")])[:12]] += 1
+            parts["id"] = key if seen[key] == 1 else f"{key}-{seen[key]}"
+        yield _entry(row, parts, extra, f"{origin.where}, {place}")
+
+
+def _entry(row: dict[str, Any], parts: dict[str, str], extra: dict[str, str], place: str) -> _Entry:
+    if "id" not in parts or "question" not in parts:
+        missing = "question" if "id" in parts else "task_id"
+        filled = ", ".join(name for name, value in row.items() if as_text(value)) or "nothing"
+        advice = "If its column has another name, add --column question=NAME."
+        raise InputError(
+            f"{place}: the task has no {missing}. It has: {filled}.", advice * ("id" in parts)
+        )
+    reference, file_name, file_path = map(parts.get, ("answer", "file", "file_path"))
+    level = _level(parts["level"]) if "level" in parts else None
+    reference = None if reference == _HIDDEN else reference
+    task = Task(parts["id"], parts["question"], reference, level, columns=extra)
 
     file_name = file_name or file_path
     # A task file from someone else must not be able to send this user's own files to a model.
@@ -150,7 +176,7 @@ def _entry(row: dict[str, Any], place: str) -> _Entry:
             f"{place}: the file {file_name} must be in or below the task file's folder."
         )
     file_path = None if file_path and _leads_out(file_path) else file_path  # Someone's old cache.
-    in_course = level == "1" and _is_short(cells.get("annotatormetadata"))
+    in_course = level == "1" and any(_is_short(row[n]) for n in row if simplified(n) == NOTES)
     return _Entry(task, place, file_name and file_name.replace("\\", "/"), file_path, in_course)
 
 
@@ -168,7 +194,7 @@ def _leads_out(name: str) -> bool:
 def _is_short(notes: Any) -> bool:
     """The counts are free text, and a task with one that is no number is left out."""
     return isinstance(notes, dict) and all(
-        (count := _text(notes.get(name))).isdecimal() and int(count) < limit
+        (count := as_text(notes.get(name))).isdecimal() and int(count) < limit
         for name, limit in _COURSE_LIMITS.items()
     )
 
@@ -184,11 +210,3 @@ def _with_file(entry: _Entry, origin: Source) -> Task:
     if not file.is_file():
         raise InputError(f"{needs} {file}, which is missing.")
     return replace(entry.task, file=file)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    if value is None or (isinstance(value, float) and math.isnan(value)):  # As pandas saves a gap.
-        return ""
-    return json.dumps(value, default=str) if isinstance(value, bool | dict) else str(value).strip()

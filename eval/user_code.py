@@ -5,18 +5,21 @@ The files are parsed here, and never run.
 
 import ast
 import hashlib
+import inspect
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from tools.base.errors import InputError
 from tools.base.record import digest
 
 PROJECT = Path(__file__).resolve().parent.parent
 OUR_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
+_OF_AN_AGENT = ("prompt_templates", "instructions", "max_steps", "planning_interval")
 _PROMPT_FILE = re.compile(r"(?i)[\w/. -]*prompt[\w/. -]*\.(ya?ml|txt|md|j2|jinja2?)")
 
 
@@ -80,6 +83,25 @@ class UserCode:
                 scan.theirs.append(self.file.name)
             scan.read(self.file, list(self.folders))
         return scan
+
+
+def digest_of_object(given: Any) -> str:
+    """Of a function's source or a class's methods, or of a smolagents agent's set-up."""
+    kind = given if inspect.isclass(given) else type(given)
+    functions = [given] if inspect.isroutine(given) else vars(kind).values()
+    parts = [_source(function) for function in functions if inspect.isfunction(function)]
+    if hasattr(given, "prompt_templates") and not inspect.isclass(given):
+        parts += [str(getattr(given, name, "")) for name in _OF_AN_AGENT] + sorted(given.tools)
+    return digest(parts)
+
+
+def _source(function: Any) -> str:
+    try:
+        return inspect.getsource(function)
+    except OSError:  # It was typed at Python's prompt.
+        code = function.__code__
+        constants = [each for each in code.co_consts if isinstance(each, str | int | float)]
+        return repr([code.co_code, code.co_names, constants])
 
 
 class _Scan:

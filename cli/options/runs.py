@@ -33,13 +33,38 @@ def add_commands(commands: Commands) -> None:
     chosen.add_argument("--course", action="store_true", help="only the Agents Course's 20")
     chosen.add_argument("--limit", metavar="N", type=positive, help="only the first N tasks")
     chosen.add_argument("--revision", metavar="COMMIT", help="of a Hub dataset (GAIA's is pinned)")
+    chosen.add_argument(
+        "--column",
+        metavar="PART=NAME",
+        type=_column,
+        action="append",
+        default=[],
+        help="the column that holds a task's id, question, answer, level or file; repeat it",
+    )
+    chosen.add_argument(
+        "--rerun",
+        metavar="WHICH",
+        type=_items,
+        action="extend",
+        default=[],
+        help="only the `misses`, `errors` or `limits` of the run at --from, into a new run",
+    )
+    chosen.add_argument("--from", metavar="RUN", type=Path, dest="earlier", help="for --rerun")
+    scoring = evaluate.add_argument_group("scoring, besides GAIA's and the course's rules")
+    scoring.add_argument(
+        "--scorer", metavar="FILE.py:NAME", help="your function of (answer, reference)"
+    )
+    scoring.add_argument("--judge-model", metavar="MODEL", help="a model that judges each answer")
     add_run_flags(evaluate)
     add_model_flags(evaluate)
     add_agent_flags(evaluate)
 
     report = add_command(commands, "report", "cli.report", "show a run's score, cost and misses")
     report.add_argument("run", metavar="RUN", type=Path, nargs="?", help="a run folder")
-    report.usage = "%(prog)s RUN [--json] [--html [FILE]] [--shareable]"
+    report.usage = "%(prog)s RUN [--json] [--by COLUMN] [--html [FILE]] [--shareable]"
+    report.add_argument(
+        "--by", metavar="COLUMN", action="append", default=[], help="group by a column of the tasks"
+    )
     report.add_argument(
         "--html",
         metavar="FILE",
@@ -62,7 +87,9 @@ def add_commands(commands: Commands) -> None:
         help="run folders, or a sweep's folder; the first is the baseline",
     )
     compare.add_argument(
-        "--scorer", choices=("gaia", "course"), default="gaia", help="whose rule decides (gaia)"
+        "--scorer",
+        choices=("gaia", "course", "function", "judge"),
+        help="whose rule decides (a function or judge that all the runs used, else gaia)",
     )
 
     rescore = add_command(
@@ -108,6 +135,13 @@ def _dollars(text: str) -> float:
     if not 0 < amount < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not an amount above 0, such as 2.50")
     return amount
+
+
+def _column(text: str) -> tuple[str, str]:
+    part, _, name = text.partition("=")
+    if not name.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form question=NAME")
+    return part.strip().lower(), name
 
 
 def _items(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Someone else's agent, behind the `answer` method that ours has."""
 
-import inspect
 import json
 import logging
 import shutil
@@ -8,7 +7,6 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -30,9 +28,9 @@ from eval.external.connection import AgentProcess, AgentThread, Connection
 from eval.external.conversation import Conversation, OutOfTimeError
 from eval.external.host import watch
 from eval.external.host.parent import Message
-from eval.user_code import UserCode
+from eval.user_code import UserCode, digest_of_object
 from tools.base.errors import InputError
-from tools.base.record import Record, digest
+from tools.base.record import Record
 from tools.base.temporary import TemporaryFolder
 
 logger = logging.getLogger(__name__)
@@ -60,7 +58,7 @@ class ExternalAgent:
             self._connect = partial(AgentProcess, code, config.agent_python, _variables(config))
         else:
             self.name = getattr(given, "__name__", type(given).__name__)
-            self.digest = _digest_of(given)
+            self.digest = digest_of_object(given)
             self._connect = partial(AgentThread, given)
         self._idle: list[Connection] = []
         self.close = weakref.finalize(self, _close_all, self._idle)
@@ -192,17 +190,6 @@ def _variables(config: AgentConfig) -> dict[str, str]:
             variable = "HF_TOKEN" if name == "hf_token" else f"GAIA_AGENT_{name.upper()}"
             variables[variable] = value if isinstance(value, str) else json.dumps(value)
     return variables
-
-
-def _digest_of(given: Any) -> str:
-    """Of the source of a function, or of the methods of a class, as far as Python still has it."""
-    kind = given if inspect.isclass(given) else type(given)
-    functions = [given] if inspect.isroutine(given) else vars(kind).values()
-    sources = []
-    for function in filter(inspect.isroutine, functions):
-        with suppress(OSError, TypeError):
-            sources.append(inspect.getsource(function))
-    return digest(sources)
 
 
 def _close_all(connections: list[Connection]) -> None:

@@ -46,7 +46,7 @@ def findings(run: Run, task: StoredTask) -> list[str]:
     is_complete = len(calls) == len(result.calls) and log.is_complete
     is_answered = result.status == "answered"
     checks = {
-        "no_steps": is_answered and not steps,
+        "no_steps": is_answered and not steps and _is_watched(run),
         "result_differs": not _agrees(task, result, trace)
         or (is_answered and _is_ours(run) and not _could_come_from(result, steps)),
         "calls_missing": not is_complete,
@@ -67,6 +67,11 @@ def _agrees(task: StoredTask, result: Result, trace: dict[str, Any]) -> bool:
     if result.status != "answered" or result.formatted in (None, result.answer):
         return True
     return has_content(task.question, str(result.formatted), str(result.answer))
+
+
+def _is_watched(run: Run) -> bool:
+    """Someone else's agent may be a plain function, which has no steps."""
+    return bool((run.info.get("agent") or {}).get("guarded", True))
 
 
 def _is_ours(run: Run) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, cast, get_args
 
 from eval.report.stats import paired_interval, paired_test, pass_at_k, wilson
 from eval.report.summary import summarise, tool_use, usage
@@ -14,6 +14,7 @@ from eval.rows import rows_of
 from eval.run_folder import Run, is_run, read_run
 from eval.scorers.kinds import FIGURES
 from eval.tasks import SAMPLE_NOTE
+from eval.verdicts import Kind, scores_of, to_score
 from tools.base.errors import InputError
 
 _SUMMED = (
@@ -26,6 +27,8 @@ _SUMMED = (
     "output_tokens",
     "cost",
 )
+_NO_ACCURACY: dict[str, Any] = {"accuracies": [], "pass_at_k": {}}
+_NO_ACCURACY |= dict.fromkeys(("accuracy", "interval", "standard_deviation"))
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,9 @@ class Variant:
     def scores(self) -> dict[str, list[float]]:
         """Each task that has a reference, with its score in each repeat."""
         scores = defaultdict(list)
-        for row in (row for run in self.runs for row in rows_of(run)):
-            if row.task.reference is not None:
-                score = row.right_for_course if self.scorer == "course" else row.score
-                scores[row.task.task_id].append(float(score))
+        for run in self.runs:
+            for key, score in _task_scores(run, self.scorer).items():
+                scores[key].append(score)
         return scores
 
     @property
@@ -54,6 +56,7 @@ class Variant:
         return {
             **info.get("fingerprint", {}),
             **{name: info.get(name) for name in ("provider", "version", "sandbox", "rescored")},
+            **{kind: each.scorer for kind, each in scores_of(self.runs[0]).items()},
             "search_providers": sorted(searched),
         }
 
@@ -69,8 +72,11 @@ def read_runs(folders: Sequence[Path]) -> list[Run]:
     return list(runs.values())
 
 
-def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
-    """Each variant's figures, and each later variant's difference from the first."""
+def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
+    """Each variant's figures, and each later variant's difference from the first.
+
+    With no `scorer`, it is the function or the judge that all the runs used, or else GAIA's.
+    """
     if len(runs) < 2:
         raise InputError("A comparison needs two different runs, or a sweep's folder.")
     if len(kinds := {run.kind for run in runs}) > 1:
@@ -80,6 +86,8 @@ def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
     begun = [run for run in runs if run.results]
     groups = _repeats(begun)
     task_ids = _shared_tasks(groups) if len(begun) > 1 else set()
+    scorer = scorer or _shared_scorer(begun)
+    task_ids -= {key for run in begun for key in _unscored(run, scorer)}
     if not task_ids:
         raise InputError("These runs have no finished task in common, so none can be paired.")
     variants = [
@@ -87,14 +95,20 @@ def compare(runs: Sequence[Run], scorer: str = "gaia") -> dict[str, Any]:
         for name, group in groups.items()
     ]
     used = {run.folder for variant in variants for run in variant.runs}
+    figures = [_figures(variant) for variant in variants]
+    pairs = [_pair(variants[0], variant) for variant in variants[1:]]
+    if is_selected := any(run.is_selected_by_references for run in begun):
+        figures = [each | _NO_ACCURACY for each in figures]
+        pairs = [each | dict.fromkeys(("difference", "interval", "p_value")) for each in pairs]
     return {
+        "selected_by_references": is_selected,
         "kind": runs[0].kind,
         "scorer": scorer,
         "tasks": len(task_ids),
         "tasks_left_out": len({task.task_id for run in runs for task in run.tasks} - task_ids),
         "runs_left_out": [str(run.folder) for run in runs if run.folder not in used],
-        "variants": [_figures(variant) for variant in variants],
-        "pairs": [_pair(variants[0], variant) for variant in variants[1:]],
+        "variants": figures,
+        "pairs": pairs,
         "changes": {str(run.folder): run.info["changes"] for run in runs if "changes" in run.info},
         "note": SAMPLE_NOTE if runs[0].info.get("task_set") == "sample" else None,
     }
@@ -107,6 +121,36 @@ def totals(runs: Sequence[Run]) -> dict[str, Any]:
     summaries = [summarise(run) for run in runs]
     columns = {name: [summary[name] for summary in summaries] for name in _SUMMED}
     return {name: None if None in values else sum(values) for name, values in columns.items()}
+
+
+def _task_scores(run: Run, scorer: str) -> dict[str, float]:
+    """Of each task that has a reference."""
+    for kind, own in scores_of(run).items():
+        if kind == scorer:
+            return own.by_task
+    rows = (row for row in rows_of(run) if row.task.reference is not None)
+    return {
+        row.task.task_id: float(row.right_for_course if scorer == "course" else row.score)
+        for row in rows
+    }
+
+
+def _shared_scorer(runs: Sequence[Run]) -> str:
+    """A run with no answer needs no verdict, and scores 0 under any scorer."""
+    used = [scores_of(run) for run in runs if to_score(run)]
+    for kind in get_args(Kind):
+        versions = {own[kind].version if kind in own else None for own in used}
+        if len(versions) == 1 and None not in versions:
+            return str(kind)
+    return "gaia"
+
+
+def _unscored(run: Run, scorer: str) -> list[str]:
+    if scorer not in get_args(Kind) or not to_score(run):
+        return []
+    if (own := scores_of(run).get(cast(Kind, scorer))) is None:
+        raise InputError(f"No {scorer} has scored {run.folder}.")
+    return own.unscored
 
 
 def _repeats(runs: Sequence[Run]) -> dict[str, list[Run]]:
@@ -149,6 +193,7 @@ def _figures(variant: Variant) -> dict[str, Any]:
     return {
         "name": variant.name,
         "runs": [str(run.folder) for run in runs],
+        "right": sum(right) / len(runs),
         "accuracy": fmean(each) if scores else None,
         # Repeats of a task are not independent, so they do not count as more tasks.
         "interval": wilson(fmean(each) * len(scores), len(scores)) if scores else None,

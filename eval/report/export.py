@@ -14,6 +14,7 @@ from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
+from eval.verdicts import scores_of
 from tools.base.errors import InputError
 
 LEADERBOARD_ROWS = {"1": 93, "2": 159, "3": 49}
@@ -66,7 +67,15 @@ def chat_lines(run: Run) -> Iterator[bytes]:
 
 def table_file(run: Run) -> bytes:
     """CSV with a row for every task."""
-    attempts = run.attempts_by_task
+    records = table_rows(run)
+    return csv_bytes([*records[:1], *(record.values() for record in records)])
+
+
+def table_rows(run: Run) -> list[dict[str, Any]]:
+    """The task set's other columns come last. One with a name like ours gets `task_` before it."""
+    attempts, own = run.attempts_by_task, scores_of(run)
+    extra = dict.fromkeys(name for task in run.tasks for name in task.columns)
+    marked = {"selected_by_references": True} if run.is_selected_by_references else {}
     records = []
     for row in rows_of(run):
         tried = attempts.get(row.task.task_id, [])
@@ -89,9 +98,15 @@ def table_file(run: Run) -> bytes:
                 "seconds": round(sum(attempt.seconds for attempt in tried), 3),
                 "cost": cost_of(tried, run.info),
                 "error": row.result and row.result.error,
+                **{f"{kind}_score": own[kind].by_task.get(row.task.task_id) for kind in own},
+                **marked,
             }
         )
-    return csv_bytes([*records[:1], *(record.values() for record in records)])
+        for name in extra:
+            records[-1][f"task_{name}" if name in records[-1] else name] = row.task.columns.get(
+                name
+            )
+    return records
 
 
 def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:

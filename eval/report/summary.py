@@ -1,7 +1,7 @@
 """A run's figures, as data. The terminal, the HTML page and `--json` all show these."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from eval.budget import cost_of
@@ -10,16 +10,23 @@ from eval.report.stages import stage_table
 from eval.report.stats import wilson
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
+from eval.sources.columns import simplified
 from eval.tasks import SAMPLE_NOTE
+from eval.verdicts import Kind, Scores, scores_of
+from tools.base.errors import InputError
 
 LEAK_FLAG = "leak_blocked"
 
 
-def summarise(run: Run) -> dict[str, Any]:
-    """Failed and pending tasks stay in the total, and failed attempts in the usage."""
+def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
+    """Failed and pending tasks stay in the total, and failed attempts in the usage.
+
+    `by` names columns of the tasks to group by.
+    """
     rows = rows_of(run)
     outcomes = Counter(row.outcome for row in rows)
-    scores = _scores(rows)
+    own = scores_of(run)
+    scores = _scores(run, rows, own)
     return {
         **scores,
         "no_answer": outcomes["no answer"],
@@ -31,13 +38,17 @@ def summarise(run: Run) -> dict[str, Any]:
         **usage(run),
         "per_task": _usage_per(run, len({attempt.task_id for attempt in run.attempts})),
         "per_correct": _usage_per(run, scores["correct"]),
-        "by_level": _by(run, rows, lambda row: row.task.level or "none"),
-        "by_attachment": _by(run, rows, lambda row: row.attachment),
+        "by_column": {name: _by(run, rows, own, _column(run, name)) for name in by},
+        "by_level": _by(run, rows, own, lambda row: row.task.level or "none"),
+        "by_attachment": _by(run, rows, own, lambda row: row.attachment),
         "causes": _causes(rows),
         "stages": stage_table(rows) if scores["scored"] else [],
         "tool_use": tool_use(run),
         "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
+        "scorers": {kind: _about(each) for kind, each in own.items()},
+        "rerun": run.info.get("rerun"),
+        "selected_by_references": run.is_selected_by_references,
         "agent": run.info.get("agent"),
         "changes": run.info.get("changes", []),
         "run": str(run.folder),
@@ -66,18 +77,42 @@ def tool_use(run: Run) -> dict[str, Any]:
     }
 
 
-def _scores(rows: list[Row]) -> dict[str, Any]:
-    """Accuracy is over the tasks that have a reference, which are the `scored` ones."""
+def _scores(run: Run, rows: list[Row], own: dict[Kind, Scores]) -> dict[str, Any]:
+    """Accuracy is over the tasks that have a reference, which are the `scored` ones.
+
+    Tasks that were selected with their references have a count of right answers, and no accuracy.
+    """
     scored = sum(row.task.reference is not None for row in rows)
+    has_accuracy = scored and not run.is_selected_by_references
     figures: dict[str, Any] = {"total": len(rows), "scored": scored}
-    for prefix, right in (
-        ("", sum(row.outcome == "right" for row in rows)),
-        ("course_", sum(row.right_for_course for row in rows)),
-    ):
-        figures[f"{prefix}correct"] = right if scored else None
-        figures[f"{prefix}accuracy"] = right / scored if scored else None
-        figures[f"{prefix}interval"] = wilson(right, scored) if scored else None
+    by_prefix: dict[str, list[float]] = {
+        "": [row.outcome == "right" for row in rows],
+        "course_": [row.right_for_course for row in rows],
+    }
+    for kind, each in own.items():
+        by_prefix[f"{kind}_"] = [each.by_task.get(row.task.task_id, 0) for row in rows]
+    for prefix, scores in by_prefix.items():
+        figures[f"{prefix}correct"] = scores.count(1) if scored else None
+        figures[f"{prefix}accuracy"] = sum(scores) / scored if has_accuracy else None
+        figures[f"{prefix}interval"] = wilson(sum(scores), scored) if has_accuracy else None
     return figures
+
+
+def _about(scores: Scores) -> dict[str, Any]:
+    return {"name": scores.scorer, "unscored": len(scores.unscored), **scores.usage}
+
+
+def _column(run: Run, wanted: str) -> Callable[[Row], str]:
+    names = list(dict.fromkeys(name for task in run.tasks for name in task.columns))
+    if simplified(wanted) == "level":
+        return lambda row: row.task.level or "none"
+    for name in names:
+        if simplified(name) == simplified(wanted):
+            return lambda row: row.task.columns.get(name, "none")
+    raise InputError(
+        f"The tasks of {run.folder} have no column {wanted}.",
+        f"They have: {', '.join(['level', *names])}.",
+    )
 
 
 def _usage_per(run: Run, count: int | None) -> dict[str, Any] | None:
@@ -91,7 +126,9 @@ def _usage_per(run: Run, count: int | None) -> dict[str, Any] | None:
     }
 
 
-def _by(run: Run, rows: list[Row], name_of: Callable[[Row], str]) -> dict[str, Any]:
+def _by(
+    run: Run, rows: list[Row], own: dict[Kind, Scores], name_of: Callable[[Row], str]
+) -> dict[str, Any]:
     groups = defaultdict(list)
     for row in rows:
         groups[name_of(row)].append(row)
@@ -99,7 +136,7 @@ def _by(run: Run, rows: list[Row], name_of: Callable[[Row], str]) -> dict[str, A
     for name in sorted(groups, key=lambda name: (name == "none", name.zfill(9 * name.isdigit()))):
         part = run.only([row.task.task_id for row in groups[name]])
         tried = len({attempt.task_id for attempt in part.attempts})
-        figures[name] = _scores(groups[name]) | {"per_task": _usage_per(part, tried)}
+        figures[name] = _scores(run, groups[name], own) | {"per_task": _usage_per(part, tried)}
     return figures
 
 

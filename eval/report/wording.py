@@ -6,6 +6,8 @@ from typing import Any
 MAX_IDS = 12
 _OTHER_AGENT = "This agent ran with the user's rights, outside the sandbox and the leak guard."
 _OWN_SUBCLASS = "This agent builds on GaiaAgent, and its own code ran with the user's rights."
+SELECTED = "The tasks were selected with the references, so the score is not an accuracy."
+SCORER_TITLES = {"function": "Your scorer", "judge": "Model-judged"}
 FLAGS = {
     "sent_back": "answer sent back",
     "unsupported": "answer rests on nothing that was read",
@@ -77,10 +79,21 @@ def caveats(summary: dict[str, Any]) -> list[str]:
     if pending and summary["scored"] == total > pending:
         right = f"{summary['correct']:,}/{total - pending:,}"
         notes.append(f"They count as misses. The finished ones alone score {right}.")
-    if size > total:
+    if rerun := summary.get("rerun"):
+        notes.append(f"It holds only the {' and '.join(rerun['groups'])} of an earlier run.")
+    if summary.get("selected_by_references"):
+        notes.append(SELECTED)
+    for kind, scorer in summary.get("scorers", {}).items():
+        if kind == "judge":
+            notes.append("The model-judged score is a model's opinion, and is not a GAIA score.")
+        if count := scorer["unscored"]:
+            notes.append(f"The {kind} has not scored {counted(count, 'answer')}, counted as wrong.")
+    if size > total and not rerun:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
     if agent := summary.get("agent"):
         notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
+        if not summary["input_tokens"]:
+            notes.append("No model call of it was seen, so its tokens and its cost are not known.")
     notes += map(change, summary["changes"])
     return [*notes, summary["note"]] if summary["note"] else notes
 

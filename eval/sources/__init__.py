@@ -1,7 +1,7 @@
 """Where tasks come from: the bundled sample, a task file, a folder in GAIA's layout, or the Hub."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,8 +26,17 @@ class Source:
     revision: str | None = None
 
 
-def open_source(source: str | Path, split: str, revision: str | None, token: str | None) -> Source:
-    """The names `gaia` and `sample` beat a folder that is called so, which `./gaia` names."""
+def open_source(
+    source: str | Path,
+    split: str,
+    revision: str | None,
+    token: str | None,
+    questions: Collection[str],
+) -> Source:
+    """The names `gaia` and `sample` override a folder that is called so, which `./gaia` names.
+
+    `questions` are the names that the column of questions may have.
+    """
     path = SAMPLE if source == "sample" else Path(source).expanduser()
     is_hub_id = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(source)) and not (
         isinstance(source, Path) or path.exists() or path.suffix.lower() in SUFFIXES
@@ -41,7 +50,7 @@ def open_source(source: str | Path, split: str, revision: str | None, token: str
     folder = file.parent.absolute()
     if file.name in _METADATA and folder.name in ("validation", "test"):
         split = folder.name  # `eval copy/2023/test` needs no --split.
-    return Source(name, str(file), read_rows(file), lambda name, _: folder / name, split)
+    return Source(name, str(file), read_rows(file, questions), lambda name, _: folder / name, split)
 
 
 def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Source:

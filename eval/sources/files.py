@@ -3,29 +3,34 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from eval.sources.columns import USUAL, simplified
 from tools.base.errors import InputError
 from tools.base.text import read_text
 from tools.files import delimited
 from tools.files.tables.header import header_index
 
+Names = Collection[str]
 Rows = Iterator[tuple[str, dict[str, Any]]]
 
 
-def read_rows(path: Path) -> Rows:
-    """Each row of a task file, with its place for error messages."""
+def read_rows(path: Path, questions: Names = USUAL["question"]) -> Rows:
+    """Each row of a task file, with its place for error messages.
+
+    `questions` are the names that the column of questions may have, which shows the header.
+    """
     if read := _READERS.get(path.suffix.lower()):
-        return read(path)
+        return read(path, questions)
     raise InputError(f"{path} is not a task file. Use JSONL, JSON, CSV, TSV, xlsx or parquet.")
 
 
-def _json_rows(path: Path) -> Rows:
+def _json_rows(path: Path, questions: Names) -> Rows:
     """Objects one after another, as in JSONL, or in one array, which may have a name."""
     text = read_text(path)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str)
@@ -37,7 +42,7 @@ def _json_rows(path: Path) -> Rows:
                 value, end = decoder.raw_decode(text, position)
             except json.JSONDecodeError as error:
                 raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
-            value = _unwrapped(value)
+            value = _unwrapped(value, questions)
             for index, row in enumerate(value if isinstance(value, list) else [value], 1):
                 place = f"item {index}" if isinstance(value, list) else f"line {line}"
                 if not isinstance(row, dict):
@@ -47,16 +52,19 @@ def _json_rows(path: Path) -> Rows:
         position = end
 
 
-def _unwrapped(value: Any) -> Any:
+def _unwrapped(value: Any, questions: Names) -> Any:
     """The list in `{"version": 2, "tasks": [{...}]}`. A task may hold such a list too."""
     if not isinstance(value, dict) or {"question", "file_name"} & set(map(str.lower, value)):
         return value
     lists = [item for item in value.values() if isinstance(item, list) and item]
     tables = [rows for rows in lists if isinstance(rows[0], dict)]
-    return tables[0] if len(tables) == 1 else value
+    if len(tables) != 1:
+        return value
+    outer, inner = (set(questions) & set(map(simplified, row)) for row in (value, tables[0][0]))
+    return value if outer and not inner else tables[0]
 
 
-def _parquet_rows(path: Path) -> Rows:
+def _parquet_rows(path: Path, questions: Names) -> Rows:
     import pyarrow.parquet
 
     try:
@@ -68,11 +76,11 @@ def _parquet_rows(path: Path) -> Rows:
     return ((f"row {number}", row) for number, row in enumerate(rows, 1))
 
 
-def _delimited_rows(path: Path) -> Rows:
-    return _table_rows(delimited.read_rows(read_text(path))[0], path)
+def _delimited_rows(path: Path, questions: Names) -> Rows:
+    return _table_rows(delimited.read_rows(read_text(path))[0], path, questions)
 
 
-def _workbook_rows(path: Path) -> Rows:
+def _workbook_rows(path: Path, questions: Names) -> Rows:
     """Those of the first sheet that has a column of questions."""
     import openpyxl
 
@@ -89,8 +97,8 @@ def _workbook_rows(path: Path) -> Rows:
         raise InputError(
             f"{path} cannot be read as xlsx ({error}). Is it damaged, or locked by a password?"
         ) from error
-    headed = (rows for rows in sheets if _header(rows) is not None)
-    return _table_rows(next(headed, sheets[0]), path)
+    headed = (rows for rows in sheets if _header(rows, questions) is not None)
+    return _table_rows(next(headed, sheets[0]), path, questions)
 
 
 def _as_shown(cell: Any) -> str:
@@ -110,16 +118,16 @@ def _as_shown(cell: Any) -> str:
     return f"{exact:0{len(whole) + places + bool(places)}.{places}f}{percent}"
 
 
-def _header(rows: list[list[str]]) -> int | None:
+def _header(rows: list[list[str]], questions: Names) -> int | None:
     """The first row with a column of questions. A title may be that word too, but stands alone."""
-    for index, row in enumerate(rows):
-        if "question" in (cell.strip().lower() for cell in row) and sum(map(bool, row)) > 1:
-            return index
-    return None
+    headers = [n for n, row in enumerate(rows) if set(questions) & set(map(simplified, row))]
+    if all(sum(map(bool, row)) <= 1 for row in rows):  # A list of questions, with no other column.
+        return next(iter(headers), None)
+    return next((n for n in headers if sum(map(bool, rows[n])) > 1), None)
 
 
-def _table_rows(rows: list[list[str]], path: Path) -> Rows:
-    if (start := _header(rows)) is None:
+def _table_rows(rows: list[list[str]], path: Path, questions: Names) -> Rows:
+    if (start := _header(rows, questions)) is None:
         start = header_index(rows)
     for number, row in enumerate(rows[start + 1 :], start + 2):
         if any(row[len(rows[start]) :]) and path.suffix.lower() != ".xlsx":

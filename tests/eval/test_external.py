@@ -220,7 +220,7 @@ def test_a_changed_file_is_not_resumed(provider, setting):
         Path("helper.py").write_bytes(source.encode())
         run_tasks(Path("run"), tasks, Solver(config))
     write("helper.py", "A = 2")
-    with pytest.raises(InputError, match=r"a file of your (agent|tools) has changed"):
+    with pytest.raises(InputError, match=r"your (agent's|tools') code has changed"):
         run_tasks(Path("run"), tasks, Solver(config, threading.Event()))
 
 

@@ -157,3 +157,57 @@ def test_a_level_however_it_is_written(tmp_path):
     rows = ({"id": n, "question": "Q?", "level": level} for n, level in enumerate(levels))
     tasks = load_tasks(write(tmp_path / "t.jsonl", *rows))
     assert [task.level for task in tasks] == [*"11111", "10", "easy"]
+
+
+def test_a_set_without_ids_gets_some_that_survive_sorting_and_a_corrected_answer(tmp_path):
+    rows = [{"problem": text, "answer": "x"} for text in ("A?", "B?", "A?")]
+    first = {task.task_id: task.question for task in load_tasks(write(tmp_path / "t.jsonl", *rows))}
+    changed = [{"problem": "New?"}, *(row | {"answer": "y"} for row in reversed(rows))]
+    later = load_tasks(write(tmp_path / "t.jsonl", *changed))
+    assert len(first) == 3
+    assert {task.task_id: task.question for task in later[1:]} == first
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "extra"),
+    [
+        (
+            "t.csv",
+            "metadata,problem,answer\n\"{'topic': 'Art'}\",A?,x\n",
+            {"metadata.topic": "Art"},
+        ),
+        ("t.tsv", "\tPrompt\tAnswer\tkind\n0\tA?\tx\tTabular\n", {"kind": "Tabular"}),
+        ("t.jsonl", '{"input": [{"role": "user", "content": "A?"}], "target": "x"}', {}),
+        (
+            "t.json",
+            '{"prompt": "Hi", "rows": [{"input": "A?", "target": "x", "n": 1}]}',
+            {"n": "1"},
+        ),
+        ("t.csv", "question,prompt,answer\nA?,Be brief,x\n", {"prompt": "Be brief"}),
+    ],
+)
+def test_the_usual_column_names_are_known_and_other_columns_are_kept(tmp_path, name, text, extra):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    [task] = load_tasks(name)
+    assert (task.question, task.reference, task.columns) == ("A?", "x", extra)
+
+
+def test_a_list_of_questions_alone(tmp_path):
+    (tmp_path / "t.csv").write_text("Question\nWhat is it?\nWho is it?\n", encoding="utf-8")
+    assert [task.question for task in load_tasks("t.csv")] == ["What is it?", "Who is it?"]
+
+
+def test_the_user_names_other_columns(tmp_path):
+    (tmp_path / "t.csv").write_text("Week 3,,\nFrage,answer,Gold\nA?,long,x\n", encoding="utf-8")
+    [task] = load_tasks("t.csv", columns={"question": "frage", "answer": "Gold"})
+    assert (task.question, task.reference, task.columns) == ("A?", "x", {"answer": "long"})
+    for columns, words in [
+        ({}, "--column question=NAME"),
+        (
+            {"question": "Frage", "answer": "Silver"},
+            "no column Silver. It has: Frage, answer, Gold",
+        ),
+        ({"query": "Frage"}, "no part called query"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            load_tasks("t.csv", columns=columns)

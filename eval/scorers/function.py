@@ -1,0 +1,67 @@
+"""The user's own scorer: a function of the answer and the reference, which returns 0 to 1."""
+
+import inspect
+import pkgutil
+import sys
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from eval.external.host.main import import_file
+from eval.run_folder import StoredTask
+from eval.user_code import UserCode, digest_of_object
+from eval.verdicts import Kind
+from tools.base.errors import InputError
+
+_OPTIONAL = ("question", "columns")
+
+
+class FunctionScorer:
+    """It runs in this process. If it has a parameter `question` or `columns`, it gets that too."""
+
+    kind: Kind = "function"
+
+    def __init__(self, function: str | Callable[..., Any]) -> None:
+        if isinstance(function, str):
+            code = UserCode.find(function)
+            self.name, self.version, function = str(code), code.digest(), _load(code)
+        else:
+            self.name = getattr(function, "__name__", type(function).__name__)
+            self.version = digest_of_object(function)
+        self.version += self.name  # One file can hold several scorers.
+        self.info: dict[str, Any] = {}
+        try:
+            signature = inspect.signature(function)
+            self._wanted = [name for name in _OPTIONAL if name in signature.parameters]
+            signature.bind("answer", "reference", **dict.fromkeys(self._wanted))
+        except (TypeError, ValueError):
+            raise InputError(
+                f"The scorer {self.name} must be a function of (answer, reference).",
+                "It may also take `question` and `columns`, after those.",
+            ) from None
+        self._function = function
+
+    def __call__(self, task: StoredTask, answer: str) -> dict[str, Any]:
+        extra = {name: getattr(task, name) for name in self._wanted}
+        try:
+            value = self._function(answer, task.reference, **extra)
+        except (Exception, SystemExit) as error:  # It is the user's code.
+            return {"error": f"{type(error).__name__}: {error}"}
+        if not hasattr(value, "__float__") or getattr(value, "ndim", 0) or not 0 <= value <= 1:
+            return {"error": f"It returned {value!r:.80}, and not True, False or 0 to 1."}
+        return {"score": float(value)}
+
+
+def _load(code: UserCode) -> Callable[..., Any]:
+    sys.path.extend(str(folder) for folder in code.folders if str(folder) not in sys.path)
+    try:
+        found: Any
+        if code.file and "." not in code.module:
+            found = attrgetter(code.name)(import_file(f"_scorer_in_{code.module}", code.file))
+        else:
+            found = pkgutil.resolve_name(f"{code.module}:{code.name}")
+    except Exception as error:  # It is the user's code.
+        raise InputError(
+            f"Cannot load the scorer {code}: {type(error).__name__}: {error}"
+        ) from error
+    return found  # type: ignore[no-any-return]

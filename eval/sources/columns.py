@@ -1,0 +1,102 @@
+"""Which column of a task set holds what."""
+
+import ast
+import json
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from tools.base.errors import InputError
+
+MAX_EXTRA_CHARS = 1000
+# The names that each column may have, as `simplified` writes them. The first one with a value wins.
+USUAL = {
+    "id": ("taskid", "id"),
+    "question": ("question", "problem", "prompt", "input"),
+    "answer": (
+        "finalanswer",
+        "answer",
+        "reference",
+        "groundtruth",
+        "expectedanswer",
+        "correctanswer",
+        "expected",
+        "target",
+    ),
+    "level": ("level",),
+    "file": ("filename", "file", "attachment"),
+    "file_path": ("filepath",),
+}
+NOTES = "annotatormetadata"  # GAIA's worked solution, which is not copied into a run.
+_ALSO_CALLED = {"task_id": "id", "reference": "answer", "file_name": "file"}
+
+
+class Columns:
+    """`named` has the user's own name for any of the keys of `USUAL`."""
+
+    def __init__(self, named: Mapping[str, str] | None = None) -> None:
+        self.named = {_ALSO_CALLED.get(role, role): name for role, name in (named or {}).items()}
+        if unknown := self.named.keys() - USUAL.keys():
+            raise InputError(
+                f"A task has no part called {', '.join(sorted(unknown))}.",
+                "Name the column of its id, question, answer, level or file, as in question=NAME.",
+            )
+        own = {role: (simplified(name),) for role, name in self.named.items()}
+        taken = {names[0] for names in own.values()}
+        usual = {role: tuple(n for n in names if n not in taken) for role, names in USUAL.items()}
+        self.names = usual | own
+
+    def check(self, rows: list[dict[str, Any]], where: str) -> None:
+        """Raise if no row has a column that the user named."""
+        present = dict.fromkeys(name for row in rows for name in row)
+        for name in self.named.values():
+            if simplified(name) not in map(simplified, present):
+                raise InputError(f"{where} has no column {name}. It has: {', '.join(present)}.")
+
+    def split(self, row: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
+        """The text for each key of `USUAL` that has some, and the other columns that have some."""
+        spelt = {simplified(name): name for name in row}
+        parts, used = {}, {spelt.get(NOTES)}
+        for role, names in self.names.items():
+            for name in (spelt[each] for each in names if each in spelt):
+                if text := _question(row[name]) if role == "question" else as_text(row[name]):
+                    parts[role] = text
+                    used.add(name)
+                    break
+        extra = {}
+        for name in (name for name in row if name not in used and name.strip()):
+            inner = _as_mapping(row[name])
+            cells = {f"{name}.{key}": inner[key] for key in inner} or {name: row[name]}
+            extra |= {key: as_text(value)[:MAX_EXTRA_CHARS] for key, value in cells.items()}
+        return parts, {name: text for name, text in extra.items() if text}
+
+
+def simplified(name: str) -> str:
+    """In lower case, and without spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]", "", name).lower()
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(as_text, value))
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # As pandas saves a gap.
+        return ""
+    return json.dumps(value, default=str) if isinstance(value, bool | dict) else str(value).strip()
+
+
+def _question(value: Any) -> str:
+    """Some sets hold a question as a list of chat messages."""
+    if isinstance(value, list) and all(isinstance(m, dict) and "content" in m for m in value):
+        return "\n\n".join(as_text(message["content"]) for message in value)
+    return as_text(value)
+
+
+def _as_mapping(value: Any) -> dict[Any, Any]:
+    """A cell that holds a mapping. In a CSV file that is text, as JSON or as Python prints it."""
+    if isinstance(value, str) and value.startswith("{") and len(value) < 100 * MAX_EXTRA_CHARS:
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parsed if isinstance(parsed := parse(value), dict) else {}
+    return value if isinstance(value, dict) else {}
