@@ -65,7 +65,7 @@ class Columns:
                     parts[role] = text
                     used.add(name)
                     break
-        extra = {}
+        extra: dict[str, str] = {}
         for name in (name for name in row if name not in used and name.strip()):
             inner = _as_mapping(row[name])
             cells = {f"{name}.{key}": inner[key] for key in inner} or {name: row[name]}

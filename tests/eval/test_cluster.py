@@ -78,3 +78,9 @@ def test_losing_the_scheduler_pauses_the_run(cluster, provider, command):
 def test_a_bad_address_is_named(provider):
     done = cli("eval", "--scheduler", "ftp://127.0.0.1:1", *provider.flags)
     assert (done.returncode, "tcp://HOST:8786" in done.stderr) == (2, True)
+
+
+def test_someone_elses_agent_runs_on_the_workers(command):
+    Path("mine.py").write_text("def f(question, file): return open(file).read()", encoding="utf-8")
+    done = cli(*command, "--agent", f"{Path('mine.py').resolve()}:f")
+    assert (done.returncode, json.loads(done.stdout)["correct"]) == (0, TASKS), done.stderr

@@ -16,6 +16,7 @@ from eval.run_folder import read_run
 from eval.runner import run_tasks
 from eval.solver import Solver
 from eval.tasks import Task, TaskSet
+from tests.eval.course.hosting import served
 from tests.helpers import (
     ROOT,
     adds_up,
@@ -239,3 +240,29 @@ def test_the_agent_ends_when_the_harness_is_killed(tmp_path):
         finally:
             harness.kill()
     eventually(lambda: not is_alive(int(Path("pid").read_bytes())))
+
+
+def test_the_course_is_taken_with_someone_elses_agent(tmp_path):
+    write("agent.py", "class BasicAgent:\n def __call__(self, q): return eval(q[8:-1])")
+    with served(write_tasks(tmp_path / "t.jsonl", 3)) as url:
+        for _ in range(2):
+            done = cli(
+                "course", "run", "--url", url, "--agent", "agent.py:BasicAgent", "--out", "r"
+            )
+            assert done.returncode == 0, done.stderr
+    assert [result.answer for result in read_run(Path("r")).attempts] == ["2", "4", "6"]
+
+
+def test_calls_that_an_agent_makes_at_the_same_time_are_all_counted(provider):
+    together = threading.Barrier(3, timeout=60)
+    provider.script(lambda request: (together.wait(), "Oslo")[1])
+    write("mine.py", f"""
+        from concurrent.futures import ThreadPoolExecutor
+        from smolagents import InferenceClientModel
+        model = InferenceClientModel("{provider.url}", api_key="none")
+        def answer(question):
+            ask = lambda n: model([{{"role": "user", "content": f"{{question}} {{n}}"}}]).content
+            return list(ThreadPoolExecutor(3).map(ask, range(3)))[0]
+    """)  # fmt: skip
+    run, [result] = solve("mine.py:answer", "Which city?")
+    assert (result.answer, result.input_tokens, len(run.calls("t0").calls)) == ("Oslo", 30, 3)

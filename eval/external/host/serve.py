@@ -49,7 +49,7 @@ def serve(load: Callable[[], Any], parent: Parent) -> None:
 
 def _instance(found: Any) -> Any:
     """A class is made once, as the course's template does."""
-    if not inspect.isclass(found):
+    if not issubclass(type(found), type):
         return found
     config = inspect.signature(found).parameters.get("config")
     if config and config.default is config.empty and is_a(found, "GaiaAgent"):
