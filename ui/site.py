@@ -23,7 +23,7 @@ from ui.model_choice import ModelChoice
 SHARED_SETTINGS = {
     "answer_checks", "format_pass", "max_steps", "max_tokens", "planning_interval", "postprocess",
     "prompt", "reasoning_effort", "step_timeout", "temperature", "time_limit", "token_limit",
-    "votes",
+    "votes", "browser",
 }  # fmt: skip
 VISITORS = Path("runs", "visitors")
 _HUB_MODEL = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w-]+)?", re.ASCII)

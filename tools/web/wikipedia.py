@@ -32,7 +32,8 @@ def search(web: Web, query: str, language: str) -> str:
 
 def find_articles(web: Web, query: str, language: str = "en") -> list[Hit]:
     language = _code(language)
-    with _ask(web, language, action="query", list="search", srsearch=query, srlimit=10) as reply:
+    options = {"srsearch": query, "srwhat": "text", "srlimit": 10}
+    with _ask(web, language, action="query", list="search", **options) as reply:
         hits = [
             Hit(hit["title"], _url(language, hit["title"]), _plain(hit.get("snippet", "")))
             for hit in reply["query"]["search"]

@@ -226,7 +226,7 @@ def test_a_resumed_task_repeats_no_action_and_is_told_to_open_its_page_again(int
         answer = agent.answer("Whose log is it?", record=Kept(map(json.loads, list(entries))))
     assert "a pause or a crash has closed it" in answer.steps[1].error
     assert "state_lost" not in answer.flags
-    assert len(internet.asked("a.example")) == 1
+    assert [request.address for request in internet.requests].count("a.example/") == 1
 
 
 def test_the_browser_ends_with_a_process_that_is_killed(internet, request):
