@@ -204,6 +204,9 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 return ModelUnavailableError(f"Cannot reach {self}: {error}", advice)
             case "not_a_model":
                 return ModelUnavailableError(failed, _CHECK_ADDRESS)
+            case "cannot_load":
+                advice = "Read the server's log. It may need more memory, or a smaller model."
+                return ModelUnavailableError(f"The server cannot load {self}: {error}", advice)
             case "temporary":
                 return OutageError(failed, "Try again later, or raise retry_deadline.")
             case "too_slow":

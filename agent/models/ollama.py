@@ -92,7 +92,7 @@ class Ollama:
             if error.meaning == "too_long":
                 self._update_context(cancel)
                 raise self._too_long() from None
-            if error.meaning in ("temporary", "unreachable"):
+            if error.meaning in ("temporary", "unreachable", "cannot_load"):
                 raise
             return None
         self._update_context(cancel)

@@ -17,6 +17,7 @@ Meaning = Literal[
     "temporary",
     "unreachable",
     "not_a_model",
+    "cannot_load",
     "too_slow",
     # The run pauses.
     "bad_key",

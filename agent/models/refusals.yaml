@@ -203,6 +203,14 @@
 
 # The server
 
+- meaning: cannot_load
+  status: [500]
+  words:
+    - runner process has terminated|requires more system memory|(unable|failed) to load model
+  seen:
+    - [Ollama, 500, "llama runner process has terminated: signal arrived during cgo execution"]
+    - [Ollama, 500, "model requires more system memory (9.1 GiB) than is available (5.2 GiB)"]
+
 - meaning: temporary
   status: [200, 408, 409, 424, 425, 498, 499, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529]
   seen:

@@ -59,7 +59,7 @@ def with_retries(
 
 
 def _tries(error: RequestError, has_answered: bool) -> float:
-    if error.meaning in ("unreachable", "not_a_model"):
+    if error.meaning in ("unreachable", "not_a_model", "cannot_load"):
         return float("inf") if has_answered else MAX_TRIES
     return {"temporary": float("inf"), "too_slow": MAX_SLOW_TRIES}.get(error.meaning or "", 1)
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from agent import AgentConfig, GaiaAgent, ModelError
-from agent.errors import AccountError, TooLongError
+from agent.errors import AccountError, ModelUnavailableError, TooLongError
 from agent.models.choose import choose_model
 from agent.models.messages import details_of, message
 from agent.models.refusals import RequestError, table
@@ -66,6 +66,15 @@ def test_a_temporary_fault_is_waited_out(provider, reply):
     provider.script(reply, reply, "Hi")
     assert model_on(provider).generate(HELLO).content == "Hi"
     assert provider.requests == [provider.requests[0]] * 3
+
+
+@seen("cannot_load")
+def test_a_model_that_never_loaded_pauses_soon_and_one_that_did_is_waited_for(provider, reply):
+    provider.script(*[reply] * 5, "Hi", *[reply] * 6, "Back")
+    model = model_on(provider)
+    with pytest.raises(ModelUnavailableError, match="server's log"):
+        model.generate(HELLO)
+    assert [model.generate(HELLO).content for _ in range(2)] == ["Hi", "Back"]
 
 
 @seen("too_long", "too_many_bytes")
