@@ -249,6 +249,12 @@ class AgentConfig(BaseSettings):
                 raise ValueError(f"{role}_base_url needs {role}_model, a name on that server")
         return self
 
+    @field_validator("browser", mode="before")
+    @classmethod
+    def _as_off(cls, browser: Any) -> Any:
+        """YAML reads a bare `off` as false."""
+        return "off" if browser is False else browser
+
     @field_validator("disabled_tools", mode="before")
     @classmethod
     def _as_names(cls, names: Any) -> Any:

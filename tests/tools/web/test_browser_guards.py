@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
+import yaml
 
 from agent import AgentConfig, CancelledError, GaiaAgent
 from eval.setup_checks import check_browser
@@ -247,6 +248,8 @@ with toolbox(allow_private_hosts=True) as tools:
 
 def test_with_no_browser_the_prompt_offers_none_and_doctor_says_how_to_get_one(monkeypatch):
     assert "browser_open(" in GaiaAgent(model=Scripted("")).system_prompt
+    turned_off = AgentConfig(**yaml.safe_load("browser: off"))
+    assert "browser_" not in GaiaAgent(turned_off, model=Scripted("")).system_prompt
     monkeypatch.setattr(find, "_usual_places", list)
     assert "browser_" not in GaiaAgent(model=Scripted("")).system_prompt
     finding = check_browser(AgentConfig())

@@ -142,6 +142,7 @@ class Chromium:
     async def _shut_down(self) -> None:
         browser, playwright = self._browser, self._playwright
         self._browser = self._playwright = None
-        for close in filter(None, [browser and browser.close, playwright and playwright.stop]):
+        steps = [browser.close if browser else None, playwright.stop if playwright else None]
+        for close in filter(None, steps):
             with suppress(Exception):  # Playwright's own process may be gone too.
                 await asyncio.wait_for(close(), _CLOSING_SECONDS)

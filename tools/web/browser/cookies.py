@@ -35,4 +35,4 @@ async def from_browser(web: Web, context: BrowserContext) -> None:
         details = {"domain": domain, "path": each["path"], "secure": each["secure"]}
         rest = {"HttpOnly": None} if each["httpOnly"] else {}
         cookie = create_cookie(each["name"], each["value"], **details, rest=rest)  # type: ignore[no-untyped-call]
-        web.cookies.set_cookie(cookie)  # type: ignore[no-untyped-call]
+        web.cookies.set_cookie(cookie)
