@@ -60,7 +60,7 @@ def _on_hub(hub: HubModel, sound: bytes, cancel: threading.Event) -> dict[str, A
     with TemporaryFolder() as folder:
         path = folder / "speech.wav"  # The client takes the content type from the name.
         path.write_bytes(sound)
-        options = {"model": hub.model_id, "extra_body": {"return_timestamps": True}}
+        options: dict[str, Any] = {"model": hub.model_id, "extra_body": {"return_timestamps": True}}
         request = partial(client.automatic_speech_recognition, path, **options)
         try:
             return dict(within(timeout, request, partial(check_cancelled, cancel)))

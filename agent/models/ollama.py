@@ -136,7 +136,7 @@ class Ollama:
 def _native(entry: Json) -> Json:
     """A message as Ollama's own API takes it."""
     content = entry["content"]
-    parts = content if isinstance(content, list) else [{"text": content or ""}]
+    parts: list[Json] = content if isinstance(content, list) else [{"text": content or ""}]
     urls = [part["image_url"]["url"] for part in parts if "image_url" in part]
     return {
         "role": entry["role"],
