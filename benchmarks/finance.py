@@ -16,7 +16,7 @@ import pypdf
 
 from tools.base.errors import InputError
 from tools.finance.extract import extract_financials
-from tools.finance.wording import fold
+from tools.finance.wording import first_named, fold, title_kind
 
 # None of these functions calls another of them.
 STAGES = {
@@ -42,7 +42,8 @@ def has_text_layer(path: Path) -> bool:
 
 
 def cpu_seconds(work: Callable[[Path], object], path: Path) -> float:
-    fold.cache_clear()  # No run may profit from an earlier one on the same file.
+    for cached in (fold, first_named, title_kind):  # No run may profit from an earlier one.
+        cached.cache_clear()
     started = time.process_time()
     work(path)
     return time.process_time() - started

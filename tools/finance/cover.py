@@ -1,5 +1,6 @@
 """What a report says about itself: its period, its accounting standard, and a revised forecast."""
 
+import re
 from collections import Counter
 from datetime import date
 
@@ -115,6 +116,7 @@ def accounting_standard(report: Report, statements: Statements, japanese: bool) 
         if any(pattern("cover", "only_in_jgaap").fullmatch(label) for label in labels):
             return "J-GAAP"
     text = plain(report.text_so_far()) if japanese else report.text_so_far()
-    counts = {name: len(pattern("standards", name).findall(text)) for name in WORDING["standards"]}
+    text = text.lower()  # Over a whole report, this is far quicker than a search in either case.
+    counts = {name: len(re.findall(words, text)) for name, words in WORDING["standards"].items()}
     likeliest: str = max(counts, key=counts.__getitem__)
     return likeliest if counts[likeliest] else None

@@ -18,7 +18,7 @@ from tools.media.ocr import read_boxes
 from tools.pdf.fonts import without_installed_fonts
 from tools.pdf.layout import Box, Line
 from tools.pdf.pages import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
-from tools.pdf.words import page_words, reveal_missing_glyphs
+from tools.pdf.words import PageWords, page_words, reveal_missing_glyphs
 
 COVER_PAGES = 3
 OPEN_PAGES = 4
@@ -27,6 +27,27 @@ LETTERS_PER_COMMON_WORD = 150
 
 Watch = Callable[[str], None]
 """Called before each page is read, with a note on progress or with an empty text."""
+
+
+class _OpenPage:
+    """A page with its characters, which are slow to load, and are wanted for text and for words."""
+
+    def __init__(self, page: Any) -> None:
+        self.page = page
+        self._characters: Any = None
+        self._is_repaired = False
+
+    def characters(self, repaired: bool) -> Any:
+        if repaired and not self._is_repaired:
+            self._is_repaired = True
+            if reveal_missing_glyphs(self.page) and self._characters:
+                self._characters.close()
+                self._characters = None
+        self._characters = self._characters or self.page.get_textpage()
+        return self._characters
+
+    def words(self) -> PageWords:
+        return page_words(self.page, self.characters(repaired=True))
 
 
 class Report:
@@ -44,7 +65,7 @@ class Report:
         """The pages that were read by OCR."""
         self._texts: dict[int, str] = {}
         self._lines: dict[int, list[Line]] = {}
-        self._open: dict[int, Any] = {}
+        self._open: dict[int, _OpenPage] = {}
         self._may_lack_fonts = False
 
     def __enter__(self) -> Self:
@@ -59,10 +80,8 @@ class Report:
         if number not in self._texts:
             with self._page(number) as page:
                 # PDFium has Latin fonts of its own, so English reports are spared the repair.
-                if number <= COVER_PAGES or self._may_lack_fonts:
-                    reveal_missing_glyphs(page)
-                with closing(page.get_textpage()) as characters:
-                    self._texts[number] = characters.get_text_range()
+                characters = page.characters(repaired=number <= COVER_PAGES or self._may_lack_fonts)
+                self._texts[number] = characters.get_text_range()
             if self._texts[number].count("\n") > max(len(self._texts[number]) / 6, SHORT_TEXT / 4):
                 self._texts[number] = _as_text(self.lines(number))  # It came a character a line.
             self._may_lack_fonts = self._may_lack_fonts or is_japanese(self._texts[number])
@@ -74,24 +93,25 @@ class Report:
     def lines(self, number: int) -> list[Line]:
         if number not in self._lines:
             with self._page(number) as page:
-                words = page_words(page).words
+                words = page.words().words
             self._lines[number] = cell_lines(words)
         return self._lines[number]
 
     def picture(self, number: int) -> tuple[Image, float]:
         """The page held upright, and its pixels to a point."""
         with self._page(number) as page:
-            rotation = 0 if number in self.scanned else page_words(page).rotation
+            rotation = 0 if number in self.scanned else page.words().rotation
         with self._pdfium(), closing(open_pdf(self._path)) as with_fonts:
-            page = with_fonts[number - 1]
-            return render(page, rotation), RENDER_PIXELS / max(page.get_size())
+            drawn = with_fonts[number - 1]
+            return render(drawn, rotation), RENDER_PIXELS / max(drawn.get_size())
 
     def is_unreadable(self, number: int) -> bool:
         """Whether the page shows more than its text layer holds."""
         text = self.text(number)
         common = len(pattern("common_words").findall(text))
         letters = sum(not (character.isdigit() or character in " ,.") for character in text)
-        with self._page(number) as page:
+        with self._page(number) as opened:
+            page = opened.page
             if not text.strip():
                 return bool(pypdfium2.raw.FPDFPage_CountObjects(page.raw))
             has_picture = picture_share(page) > (0.1 if len(text) < SHORT_TEXT else 0.5)
@@ -115,14 +135,14 @@ class Report:
         ]
 
     @contextmanager
-    def _page(self, number: int) -> Iterator[Any]:
+    def _page(self, number: int) -> Iterator[_OpenPage]:
         """The last few stay open, since a page's lines are often wanted after its text."""
         self.watch("")
         with self._pdfium(), without_installed_fonts():
-            page = self._open.pop(number) if number in self._open else self._pdf[number - 1]
+            page = self._open.pop(number, None) or _OpenPage(self._pdf[number - 1])
             self._open[number] = page
             if len(self._open) > OPEN_PAGES:
-                self._open.pop(next(iter(self._open))).close()
+                self._open.pop(next(iter(self._open))).page.close()
             yield page
 
     @contextmanager

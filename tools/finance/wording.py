@@ -13,6 +13,7 @@ _NUMBERING = re.compile(r"^(?:[ivx]+(?=[^\x00-\x7f]|[ .])|[a-h][.)] )")
 _TAIL = re.compile(r"(?:注記?|(?<=[a-z]{4})notes?(?=\W*\d))[\W\d]*$")
 _OR_LOSS = re.compile(r"(?<=利益)(?:又は|または).*損失$|(?<=利益)損失$")
 _JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
+_BESIDE_JAPANESE = re.compile(r" (?:(?=[、-鿿])|(?<=[、-鿿] ))")
 
 
 WORDING = package_data(__file__, "wording.yaml")
@@ -29,6 +30,7 @@ def pattern(*keys: str) -> re.Pattern[str]:
     return re.compile(entry if isinstance(entry, str) else "|".join(entry), re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def first_named(group: str, text: str) -> Any:
     """The first name in a group of wording.yaml whose pattern is in `text`, or None."""
     return next((name for name in WORDING[group] if pattern(group, name).search(text)), None)
@@ -56,7 +58,7 @@ def is_japanese(text: str) -> bool:
 def plain(text: str) -> str:
     """Half-width digits, single spaces, and none beside Japanese, which is often letter-spaced."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
-    return text if text.isascii() else re.sub(r" (?=[、-鿿])|(?<=[、-鿿]) ", "", text)
+    return text if text.isascii() else _BESIDE_JAPANESE.sub("", text)
 
 
 def same_name(text: object) -> str:

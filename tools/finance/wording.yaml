@@ -189,7 +189,7 @@ home_dollar:
   AUD: \ba[bc]n\W+\d\d
   CAD: toronto stock exchange|\btsxv?\b|\bsedar\b|chartered professional accountants
 
-standards:
+standards: # In lower case.
   J-GAAP: 日本基準|japanese gaap|generally accepted in japan
   US GAAP: 米国基準|米国会計基準|米国において一般に|u\.?s\.? gaap|generally accepted in the united states|form 10-[kq]|non-gaap
   IFRS: ifrs|国際会計基準|international (?:financial reporting|accounting) standard|aasb

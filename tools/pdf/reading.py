@@ -23,7 +23,7 @@ _DIGIT = re.compile(r"\d")
 def page_text(page: Any) -> str:
     reveal_missing_glyphs(page)
     with closing(page.get_textpage()) as textpage:
-        text = _quick_text(textpage)
+        text = all_text(textpage)
         spans, usual = word_spans(text, textpage.raw)
         starts = [start for start, _, _, turn in spans if turn == usual]
         place = partial(_placed, usual, bool(starts) and _is_mirrored(textpage.raw, starts))
@@ -55,13 +55,6 @@ def page_text(page: Any) -> str:
     lines = mark_seams([without_repeats(line) for line in lines_of(words)])
     body = to_markdown(word for line in lines for word in line)
     return "\n\n".join(filter(None, [body, " ".join(aside), *comments]))
-
-
-def _quick_text(textpage: Any) -> str:
-    """One call gives all of it, but then leaves out some characters, which shifts the indexes."""
-    text: str = textpage.get_text_range(errors="replace")
-    is_complete = len(text) == textpage.count_chars() and not re.search("[\0\2\ufffd\ufffe]", text)
-    return text if is_complete else all_text(textpage)
 
 
 def _is_mirrored(chars: Any, starts: list[int]) -> bool:

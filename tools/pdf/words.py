@@ -5,7 +5,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -33,30 +32,32 @@ class PageWords(NamedTuple):
     """The degrees by which to turn the page clockwise to read it."""
 
 
-def page_words(page: Any) -> PageWords:
-    reveal_missing_glyphs(page)
-    with closing(page.get_textpage()) as textpage:
-        text = all_text(textpage)
-        spans, usual = word_spans(text, textpage.raw)
-        x, y, _, _ = turned(page.get_bbox(), usual)
-        words: list[Box] = []
-        aside, last_end = [], 0
-        for start, end, bounds, turn in spans:
-            word = mended(text[start:end])
-            if turn != usual:
-                aside.append(word)
-                continue
-            left, top, right, bottom = turned(bounds, turn)
-            box = Box(word, left - x, top - y, right - x, bottom - y)
-            if words and goes_on(words[-1], text[last_end:start], box):
-                box = merged([words.pop(), box], "")
-            words.append(box)
-            last_end = end
+def page_words(page: Any, textpage: Any) -> PageWords:
+    text = all_text(textpage)
+    spans, usual = word_spans(text, textpage.raw)
+    x, y, _, _ = turned(page.get_bbox(), usual)
+    words: list[Box] = []
+    aside, last_end = [], 0
+    for start, end, bounds, turn in spans:
+        word = mended(text[start:end])
+        if turn != usual:
+            aside.append(word)
+            continue
+        left, top, right, bottom = turned(bounds, turn)
+        box = Box(word, left - x, top - y, right - x, bottom - y)
+        if words and goes_on(words[-1], text[last_end:start], box):
+            box = merged([words.pop(), box], "")
+        words.append(box)
+        last_end = end
     return PageWords(words, " ".join(aside), (-90 * usual - page.get_rotation()) % 360)
 
 
 def all_text(textpage: Any) -> str:
     """One character for each of PDFium's indexes."""
+    # One call gives all of it, but may leave out some characters, which shifts the indexes.
+    text: str = textpage.get_text_range(errors="replace")
+    if len(text) == textpage.count_chars() and not re.search("[\0\2\ufffd\ufffe]", text):
+        return text
     chars = textpage.raw
     codes = (pdfium.FPDFText_GetUnicode(chars, i) for i in range(textpage.count_chars()))
     return "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
@@ -140,15 +141,17 @@ def turned(bounds: _Bounds, turn: int) -> _Bounds:
     return x0, y0, x1, y1
 
 
-def reveal_missing_glyphs(page: Any) -> None:
+def reveal_missing_glyphs(page: Any) -> bool:
     """PDFium skips text of no width, which is what a font that is not installed gives.
 
     That would silently drop the △ that makes a Japanese figure negative. An outline has width.
+    Returns whether the page had such text.
     """
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     # The raw calls, since a page may have an object for each character.
     count = pdfium.FPDFPage_CountObjects(page.raw)
     items = [pdfium.FPDFPage_GetObject(page.raw, i) for i in range(count)]
+    found = False
     while items:
         item = items.pop()
         kind = pdfium.FPDFPageObj_GetType(item)
@@ -161,3 +164,5 @@ def reveal_missing_glyphs(page: Any) -> None:
                 pdfium.FPDFTextObj_SetTextRenderMode(item, pdfium.FPDF_TEXTRENDERMODE_STROKE)
                 pdfium.FPDFPageObj_SetStrokeWidth(item, 1)
                 pdfium.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
+                found = True
+    return found

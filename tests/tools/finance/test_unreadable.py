@@ -9,6 +9,7 @@ import pytest
 from tests.tools.finance.reports import (
     EN_BALANCE,
     EN_COVER,
+    EN_INCOME,
     QUARTERLY_RECORD,
     TANSHIN,
     TANSHIN_RECORD,
@@ -16,6 +17,7 @@ from tests.tools.finance.reports import (
 )
 from tools import extract_financials, extract_tables
 from tools.base.errors import InputError
+from tools.finance.extract import Extractor
 
 
 def scanned(*pages):
@@ -69,3 +71,18 @@ def test_damaged_locked_and_missing_files(read):
 
 def test_encryption_without_a_password_is_no_obstacle():
     assert extract_financials(encrypted("")).to_record() == TANSHIN_RECORD
+
+
+def test_ocr_of_a_long_report_starts_beside_the_auditors_report_and_stops_early():
+    scans = pypdf.PdfReader(scanned("Our people", EN_INCOME, EN_BALANCE)).pages
+    cover, audit = pypdf.PdfReader(pdf(EN_COVER, "We have audited the accounts.")).pages
+    writer = pypdf.PdfWriter()
+    for page in (cover, cover, *[scans[0]] * 30, audit, scans[1], scans[2], *[scans[0]] * 5):
+        writer.add_page(page)
+    writer.write("long.pdf")
+    notes = []
+    found = Extractor.load()("long.pdf", watch=notes.append)
+    assert found.values["売上高"].value == QUARTERLY_RECORD["売上高"]
+    assert "read by OCR" in found.warnings[0]
+    pages = [int(note.split()[3]) for note in notes if note]
+    assert {34, 35} <= set(pages) <= set(range(30, 39))
