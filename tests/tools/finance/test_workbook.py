@@ -214,3 +214,10 @@ def test_a_workbook_of_format_1_is_updated_whole():
         assert rows(name)[: len(old)] == old
     assert len(rows("Summary")) == 3
     assert {row["会社名"] for row in rows("Lines")} == {COMPANY, "Tern Pumps, Inc."}
+
+
+def test_a_companys_lines_stand_together_under_one_spelling(report):
+    shouted = but(next_year(), 会社名="TERN PUMPS, INC.")
+    between = replace(report, period_end=date(2026, 3, 31))
+    save_workbook(BOOK, [shouted, between, extract_financials(pdf(*ANNUAL))])
+    assert [row["会社名"] for row in rows("Lines")] == ["Tern Pumps, Inc."] * 4 + [COMPANY] * 3

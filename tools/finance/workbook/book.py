@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 
 import openpyxl
@@ -12,7 +12,7 @@ import openpyxl
 from tools.base.errors import GaiaError, InputError
 from tools.finance.record import Financials
 from tools.finance.storage import File, file_at, readable_name
-from tools.finance.workbook.entry import entries
+from tools.finance.workbook.entry import entries, in_order
 from tools.finance.workbook.sheets import Sheets
 
 LANGUAGES = {"ja": False, "en": True}
@@ -64,10 +64,7 @@ class Workbook:
         if headers and headers not in LANGUAGES:
             raise InputError(f"headers is one of {', '.join(LANGUAGES)}, and cannot be {headers}.")
         sheets = Sheets(self._book, LANGUAGES.get(headers or ""))
-        ordered = sorted(
-            entries(reports),
-            key=lambda each: (each.report.period_end or date.min, -len(each.money)),
-        )
+        ordered = in_order(entries(reports))
         changes = [sheets.put(entry) for entry in ordered]
         sheets.summarise(ordered)
         backup = self._write() if sheets.changed else None

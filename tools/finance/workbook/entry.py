@@ -1,9 +1,10 @@
 """One report as the workbook holds it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
@@ -93,6 +94,14 @@ def entries(reports: Iterable[Financials]) -> Iterator[Entry]:
         key = (file, *(same_name(report.values[key].value) for key in (COMPANY, PERIOD)))
         seen[key] += 1
         yield Entry(report, file if seen[key] == 1 else f"{file} #{seen[key]}")
+
+
+def in_order(unordered: Iterable[Entry]) -> list[Entry]:
+    """Each company's reports together, from the oldest, and the fullest of a period first."""
+    companies: defaultdict[str, list[Entry]] = defaultdict(list)
+    for each in sorted(unordered, key=lambda e: (e.report.period_end or date.min, -len(e.money))):
+        companies[same_name(each.record[COMPANY])].append(each)
+    return [each for company in companies.values() for each in company]
 
 
 def file_of(source: object) -> str:

@@ -46,12 +46,14 @@ def put_lines(sheet: Sheet, entry: Entry, is_main: bool) -> list[str]:
     """
     sheet.add_columns(HEADER)
     restated = []
+    # One spelling for all of a company's rows, so that a filter finds them all.
+    company = next(sheet.records(entry.record[COMPANY]), (0, entry.record))[1][COMPANY]
     for (year, end), values in sorted(_by_period(entry).items(), key=lambda item: str(item[0])):
         months = next(
             (v.period.months for v in values.values() if v.period and v.period.months), None
         )
         currency = next(iter(values.values())).currency
-        about = {COMPANY: entry.record[COMPANY], END: end, YEAR: year, MONTHS: months}
+        about = {COMPANY: company, END: end, YEAR: year, MONTHS: months}
         about |= {CURRENCY: currency, UNIT: MILLIONS}
         rows = sheet.records(about[COMPANY])
         number, old = next((row for row in rows if _is_same(row[1], about)), (0, {}))
