@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 # Each runs in a new process, after its imports, and reports processor time and added peak memory.
 MEASURE = """
 import sys, time
-import pandas, pypdfium2, tools.files.pdf, tools.files.sheets.xlsx
+import filelock, pandas, pypdfium2, tools.files.pdf, tools.files.sheets.xlsx
 from tools import read_file
 def peak():
     return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])

@@ -63,7 +63,12 @@ def letter(tmp_path_factory):
     line.add_run("3").font.superscript = True
     commented = line.add_run(" litres, for ")
     line.add_run("700").font.strike = True
-    line.add_run("650.")
+    line.add_run("650. Deposit: ")
+    line.add_run("40").font.double_strike = True
+    line.add_run("35. Berths: ")
+    line.add_run("3").font.strike = True
+    line.add_run(" 101")
+    line.add_run("2").font.subscript = True
     document.add_comment(commented, text="Measured twice", author="")
     for text in ("Unlock", "Check", None, "Start"):
         document.add_paragraph(text or "Wear gloves.", text and "List Number")
@@ -83,7 +88,7 @@ def letter(tmp_path_factory):
 def test_a_letter_in_each_format(letter, extension):
     text = read_file(libreoffice(letter, extension) if extension else letter)
     assert "10^3" in text
-    assert "~~700~~650." in text
+    assert "~~700~~650. Deposit: ~~40~~35. Berths: ~~3~~ 101_2" in text
     assert "2. Check\n\nWear gloves.\n\n3. Start" in text
     assert "| Hill | Pears | 100 |\n| Hill | Plums | (merged with the cell above) |" in text
     for once in ("Harbour office", "Form 12", "Measured twice"):
@@ -94,9 +99,16 @@ def test_a_letter_in_each_format(letter, extension):
 
 
 def test_an_e_book(letter):
-    text = read_file(libreoffice(letter, "epub"))
+    book = libreoffice(letter, "epub")
+    text = read_file(book)
     assert "It holds 10^3 litres" in text
     assert "| Hill | Plums |" in text
+    item = b'<item id="two" href="two.xhtml" media-type="application/xhtml+xml"/></manifest>'
+    changes = {"OEBPS/content.opf": lambda xml: xml.replace(b"</manifest>", item)}
+    assert (
+        read_file(rezipped(book, changes))
+        == f"{text}\n\n(OEBPS/two.xhtml is missing from the file.)"
+    )
 
 
 def test_signs_boxes_and_equations():
@@ -110,7 +122,8 @@ def test_signs_boxes_and_equations():
     document.save("a.docx")
     expected = ["Paid: ☒", "Sent: ☐", r"Fee: $\frac{3}{8}$", "Dose: 5-7μg", "Size: 2^10"]
     assert read_file("a.docx").split("\n\n") == expected
-    assert "Paid: ☒\n\nSent: ☐" in read_file(libreoffice(Path("a.docx").absolute(), "odt"))
+    for extension in ("odt", "rtf"):
+        assert "Paid: ☒\n\nSent: ☐" in read_file(libreoffice(Path("a.docx").absolute(), extension))
 
 
 def test_smart_art_and_a_chart_that_is_missing():
@@ -125,10 +138,14 @@ def test_smart_art_and_a_chart_that_is_missing():
     assert "Sales\n\n(A chart could not be read" in text
 
 
-def test_a_broken_header_costs_only_the_header(letter):
-    text = read_file(rezipped(letter, {"word/header1.xml": lambda xml: xml[:200]}))
+@pytest.mark.parametrize(
+    ("part", "name"),
+    [("word/header1.xml", "A page header"), ("word/_rels/document.xml.rels", "notes and headers")],
+)
+def test_a_broken_part_costs_only_that_part(letter, part, name):
+    text = read_file(rezipped(letter, {part: lambda xml: xml[:200]}))
     assert "10^3" in text
-    assert "(A page header could not be read: it is damaged" in text
+    assert f"{name} could not be read: it is damaged" in text
 
 
 def test_a_document_with_nothing_in_it_says_so():
@@ -151,8 +168,10 @@ def talk(tmp_path_factory):
     run.font._element.set("strike", "sngStrike")
     slide.notes_slide.notes_text_frame.text = "Mention the tar."
     shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
-    table = shapes.add_table(2, 2, 0, 3_000_000, 4_000_000, 900_000).table
-    table.cell(0, 0).text, table.cell(0, 1).text, table.cell(1, 1).text = "Van", "Load", "20"
+    table = shapes.add_table(3, 2, 0, 3_000_000, 4_000_000, 900_000).table
+    for cell, text in zip(table.iter_cells(), ["Van", "Load", "Red", "20", "", "9"], strict=True):
+        cell.text = text
+    table.cell(1, 0).merge(table.cell(2, 0))
     shapes.add_textbox(0, 0, 4_000_000, 400_000).text = "Drawn last, at the top"
     deck.slides.add_slide(deck.slide_layouts[6])._element.set("show", "0")
     path = tmp_path_factory.mktemp("slides") / "talk.pptx"
@@ -169,7 +188,7 @@ def test_a_talk_in_each_format(talk, extension):
         "Notes: Mention the tar.",
         "## Slide 2",
         "Drawn last, at the top",
-        "| Van | Load |\n|---|---|\n|  | 20 |",
+        "| Van | Load |\n|---|---|\n| Red | 20 |\n| Red | 9 |",
         "## Slide 3 (hidden)",
     ]
     assert re.findall("Slide .", read_file(path, pages=2)) == ["Slide 2"]

@@ -122,6 +122,8 @@ def loans(tmp_path_factory):
         chart.add_series({"values": "=Loans!$B$2:$B$3"})
         chart.set_title({"name": "Lent"})
         sheet.insert_chart("G5", chart)
+        sheet.write_rich_string("A5", "10", book.add_format({"font_script": 1}), "3", " euros")
+        sheet.insert_textbox("G22", "Ask the bank")
         sheet.insert_image("G30", folder / "logo.png")
         book.add_worksheet("Draft").hide()
     return folder / "loans.xlsx"
@@ -134,9 +136,22 @@ def test_what_the_author_saw(loans, extension):
     assert "| 2 | 0.045 (4.5%) | 1200 (€1,200.00) | 252:00:00 | 1 |" in text
     assert re.search(r"\| 3 \(hidden\) \| 0.5 \(50.0%\) \| -800 \(-€800.00\) \| 0?6:00:00", text)
     assert "Comment on B2: Paid early" in text
+    assert re.findall("Text box: .*", text) == ["Text box: Ask the bank"]
+    assert "| 10^3 euros |" in text
     assert "Picture" in text
     assert "Sheet 'Draft' (hidden)" in text
     assert ("Chart (not read" if extension == "xls" else "Chart (bar): Lent") in text
+
+
+def test_a_chart_whose_axis_has_the_date_format():
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        sheet.write_row(0, 0, [45717, 14])
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"categories": "=S!$A$1:$A$1", "values": "=S!$B$1:$B$1"})
+        chart.set_x_axis({"date_axis": True})
+        sheet.insert_chart("D1", chart)
+    assert "| 2025-03-01 | 14 |" in read_file("a.xlsx")
 
 
 def test_strict_files_and_others_that_excel_opens(loans):

@@ -186,6 +186,8 @@ def test_a_total_that_is_not_the_sum_is_kept_with_a_warning(save):
         (["$1.2M", "$300K", "$5"], [1_200_000, 300_000, 5]),
         (["$1.25 billion", "$2 bn"], [1_250_000_000, 2_000_000_000]),
         (["5m", "6m"], None),
+        (["\uff11\uff12\uff0e\uff15", "3"], [12.5, 3]),
+        (["Ko\u0308ln", "Holm"], ["Köln", "Holm"]),
         (["1.10", "1.5", "2.75"], [1.1, 1.5, 2.75]),
         (["3.10", "3.8", "3.12"], None),
         (["$5", "€6"], None),
@@ -200,6 +202,14 @@ def test_a_total_that_is_not_the_sum_is_kept_with_a_warning(save):
 def test_money_becomes_numbers_and_codes_stay(save, cells, values):
     text = "n,x\n" + "".join(f'{name},"{cell}"\n' for name, cell in zip("ABC", cells, strict=False))
     assert load(save(text))[0][0]["x"] == (values or cells)
+
+
+@pytest.mark.parametrize(
+    ("day", "said"),
+    [("13/02", "the day first."), ("02/13", "the month first."), ("03/02", "day or the month")],
+)
+def test_the_order_of_day_and_month_is_told(day, said):
+    assert said in load(as_csv(f"Day,kg\n01/02/2024,5\n{day}/2024,6\n"))[1]
 
 
 def test_a_number_that_can_be_read_two_ways_stays_text():

@@ -23,7 +23,9 @@ def office_chart(package: Package, part: str) -> str:
     tables: dict[tuple[tuple[int, str], ...], list[tuple[str, Points]]] = {}
     for number, series in enumerate(all_series, 1):
         name = _name(series.find("{*}tx")) or f"Series {number}"
-        labels, values, sizes = (_points(each, from_1904) for each in _data(root, series))
+        categories, *figures = _data(root, series)
+        labels = _points(categories, from_1904, _axis_format(root))
+        values, sizes = (_points(each, from_1904) for each in figures)
         if not values:  # Some programs store only where the data are.
             cells = [each.text for each in series.iter("{*}f") if each.text]
             blocks.append(f"{name} is drawn from {', '.join(cells) or 'data that are not stored'}.")
@@ -64,11 +66,19 @@ def _data(root: Element, series: Element) -> Iterator[Element | None]:
         yield next((child for child in holder if tag_of(child) in tags), None)
 
 
-def _points(data: Element | None, from_1904: bool) -> Points:
+def _axis_format(root: Element) -> str:
+    """Some programs state only on the axis that the categories are dates."""
+    formats = (root.find(f".//{{*}}{axis}/{{*}}numFmt") for axis in ("dateAx", "catAx"))
+    return next(filter(None, (attribute(each, "formatCode") for each in formats)), "")
+
+
+def _points(data: Element | None, from_1904: bool, axis_format: str = "") -> Points:
     """Labels on several levels are joined, with the outermost first."""
     if data is None:
         return {}
     layout = data.findtext(".//{*}formatCode") or attribute(data.find("{*}lvl"), "formatCode")
+    if layout in ("", "General") and data.find("{*}numRef") is not None:
+        layout = axis_format
     points: Points = {}
     for level in data.findall(".//{*}lvl") or [data]:
         own = {

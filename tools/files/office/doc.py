@@ -13,31 +13,38 @@ import olefile
 
 from tools.base.failures import reported_in
 from tools.files.document import Document, Source
-from tools.files.office.convert import Additions, convert
-from tools.files.office.render import Renderer, struck_texts
+from tools.files.office.convert import LOWERED, RAISED, Additions, convert
+from tools.files.office.shifts import with_shifts
 
 # The parts, in the order in which their text is stored. anydoc reads those with no label.
 _PARTS = ["", "", "Page headers and footers", "", "Comments", "", "Text boxes", "Text boxes"]
 _PART_LENGTHS, _FORMAT_PAGES, _PIECES = 0x4C, 0xFA, 0x1A2
-_DELETED, _RAISED, _STRUCK = b"\x00\x08", b"\x48\x2a", b"\x37\x08"
+# Settings of text: a property's code, and its value. Both 1 and 0x81 turn one on.
+_STRUCK = b"\x37\x08\x01"
+_AS_STRUCK = {code + on for code in (b"\x00\x08", b"\x53\x2a") for on in (b"\x01", b"\x81")}
+_SHIFTS = {RAISED: {b"\x48\x2a\x01"}, LOWERED: {b"\x48\x2a\x02"}}
 _OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]  # By a property's highest bits. 0 is a stated length.
 _PAGE = 512
 
 
 def read(source: Source) -> Document:
-    data, raised, additions = source.path.read_bytes(), None, Additions()
+    data, copies, additions = source.path.read_bytes(), {}, Additions()
     with reported_in(additions.after, "Its headers, text boxes and raised text"):
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             main = file.openstream("WordDocument").read()
             table = file.openstream("1Table" if main[11] & 2 else "0Table").read()
+            if any(path[0] == "ObjectPool" for path in file.listdir()):
+                additions.after.append(
+                    "(It has objects, such as equations, which are not read from a doc file.)"
+                )
         additions.after += _other_parts(main, table)
-        # anydoc reports struck text, but neither tracked deletions nor raised text.
-        data = _with_stream(data, _struck(main, table, {_DELETED}))
-        raised = _with_stream(data, _struck(main, table, {_DELETED, _RAISED}))
-    renderer = Renderer(convert(data, "doc", source), source, additions)
-    if raised and raised != data:
-        first = renderer.parsed
-        renderer = Renderer(convert(raised, "doc", source), source, additions, struck_texts(first))
+        # anydoc reports struck text, but neither a double strike nor a tracked deletion.
+        main = _struck(main, table, _AS_STRUCK)
+        data = _with_stream(data, main)
+        for mark, settings in _SHIFTS.items():
+            if (edited := _struck(main, table, settings)) != main:
+                copies[mark] = convert(_with_stream(data, edited), "doc", source)
+    renderer = with_shifts(convert(data, "doc", source), copies, source, additions)
     if b"FORMCHECKBOX" in data.replace(b"\0", b""):
         additions.after.append("(It has checkboxes, which are not read from a doc file.)")
     return renderer.document("Word document")
@@ -88,8 +95,8 @@ def _all_text(main: bytes, table: bytes) -> bytes:
     return bytes(text)
 
 
-def _struck(main: bytes, table: bytes, properties: set[bytes]) -> bytes:
-    """`main`, with the text that has one of `properties` struck out instead."""
+def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
+    """`main`, with the text that has one of `settings` struck out instead."""
     edited, pages = bytearray(main), _structure(main, table, _FORMAT_PAGES)
     count = (len(pages) - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", pages, 4 * (count + 1))):
@@ -98,7 +105,7 @@ def _struck(main: bytes, table: bytes, properties: set[bytes]) -> bytes:
         for offset in set(page[4 * (runs + 1) : 5 * runs + 4]) - {0}:
             at, end = 2 * offset + 1, min(2 * offset + 1 + page[2 * offset], _PAGE)
             while at + 3 <= end:
-                if page[at : at + 2] in properties and page[at + 2] in (1, 0x81):
-                    edited[number * _PAGE + at : number * _PAGE + at + 2] = _STRUCK
+                if page[at : at + 3] in settings:
+                    edited[number * _PAGE + at : number * _PAGE + at + 3] = _STRUCK
                 at += 2 + (_OPERAND_BYTES[page[at + 1] >> 5] or 1 + page[at + 2])
     return bytes(edited)

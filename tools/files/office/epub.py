@@ -1,10 +1,13 @@
 """E-books in EPUB."""
 
+import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 
 from lxml import etree
 
+from tools.base.failures import reported_in
 from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, Additions, convert
 from tools.files.office.package import Element, Package, tag_of
@@ -27,8 +30,19 @@ def read(source: Source) -> Document:
                     package.replace(part, _marked(package.xml(part), classes))
                 except etree.XMLSyntaxError:
                     additions.after.append(f"({part} is not well formed, and may lack some text.)")
+        with reported_in(additions.after, "Its list of chapters"):
+            additions.after += [f"({part} is missing from the file.)" for part in _missing(package)]
         parsed = convert(package.edited(), "epub", source)
     return Renderer(parsed, source, additions).document("e-book")
+
+
+def _missing(package: Package) -> Iterator[str]:
+    """The chapters that the book lists but lacks, which anydoc passes over."""
+    for listing in (part for part in package if part.endswith(".opf")):
+        for item in package.xml(listing).iter("{*}item"):
+            part = posixpath.normpath(f"{posixpath.dirname(listing)}/{item.get('href')}")
+            if "html" in item.get("media-type", "") and part not in package:
+                yield part.lstrip("/")
 
 
 def _marked(root: Element, raising_classes: set[str]) -> Element:

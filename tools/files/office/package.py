@@ -56,8 +56,7 @@ class Package:
 
     def links(self, part: str = "") -> dict[str, Link]:
         """The parts that `part` refers to, by id. Those outside the file are left out."""
-        folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        folder, listing = posixpath.dirname(part), _links_part(part)
         links = {}
         for each in self.xml(listing).iter("{*}Relationship") if listing in self else ():
             if each.get("TargetMode") != "External":
@@ -72,9 +71,16 @@ class Package:
     def main_part(self) -> str:
         """The workbook, document or presentation. Nothing if this is no Office file."""
         usual = ["xl/workbook.xml", "xl/workbook.bin", "word/document.xml", "ppt/presentation.xml"]
-        return next(
-            (part for part in usual + self.linked("", "officeDocument") if part in self), ""
-        )
+        found = [part for part in usual if part in self] or self.linked("", "officeDocument")
+        return next((part for part in found if part in self), "")
+
+    def check_links(self, part: str) -> None:
+        """If the list of `part`'s links is damaged, raise that once and go on without the list."""
+        try:
+            self.links(part)
+        except etree.XMLSyntaxError:
+            del self._members[_key(_links_part(part))]
+            raise
 
     def replace(self, part: str, root: Element) -> None:
         """Use `root` for this part in `edited`. The file itself is never changed."""
@@ -94,6 +100,11 @@ class Package:
                     except (zipfile.BadZipFile, zlib.error):  # The reader reports it as missing.
                         continue
         return copy.getvalue()
+
+
+def _links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 def _key(part: str) -> str:

@@ -17,7 +17,7 @@ from tools.base.markdown import markdown_table
 from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, convert
 from tools.files.office.deck import Slide
-from tools.files.office.render import Renderer
+from tools.files.office.render import Renderer, merged_copy
 
 _SLIDE_ATOM, _SLIDE_REFERENCE, _SHOW, _LIST, _OBJECT = 1007, 1011, 1017, 4080, 3009
 _TEXT_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 3998, 3999, 4000, 4001, 4008
@@ -138,6 +138,11 @@ def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
         cells = {_position(box): " ".join(t.text for t in _own(box, outline)) for box in boxes}
         tops, lefts = (sorted({place[axis] for place in cells}) for axis in (0, 1))
         limits.check("A table", len(tops) * len(lefts), limits.MAX_CELLS, "cells")
+        for box in boxes:
+            (top, left), bottom = _position(box), _bottom(box)
+            # Rows are rounded apart, so only those that start well inside the cell are merged.
+            for below in (t for t in tops if top < t < bottom - (bottom - top) / 20):
+                cells.setdefault((below, left), merged_copy(cells[top, left], lefts.index(left)))
         yield Text(-1, markdown_table([cells.get((t, x), "") for x in lefts] for t in tops))
         return
     for shape in sorted(shapes, key=_position):
@@ -158,6 +163,10 @@ def _position(shape: Record) -> tuple[int, int]:
     for anchor in shape.find(_ANCHOR):
         return struct.unpack_from("<hh" if len(anchor.data) == 8 else "<ii", anchor.data)
     return next(((each.number(1), each.number(0)) for each in shape.find(_CHILD_ANCHOR)), (0, 0))
+
+
+def _bottom(cell: Record) -> int:
+    return next((anchor.number(3) for anchor in cell.find(_CHILD_ANCHOR)), 0)
 
 
 def _texts(records: Iterator[Record]) -> list[Text]:

@@ -10,9 +10,7 @@ import anydoc
 from tools.base.markdown import markdown_table
 from tools.files.document import Document, Source
 from tools.files.office.convert import (
-    END,
     INSERT,
-    RAISED,
     TICKED,
     UNTICKED,
     Additions,
@@ -30,8 +28,6 @@ class Renderer:
     parsed: anydoc.Document
     source: Source
     additions: Additions = field(default_factory=Additions)
-    struck: set[str] | None = None
-    """If given, only these texts are really struck out. Other struck text is raised text."""
     quote: str = "> "
     label: str = ""
     """Goes into the names of the pictures' files."""
@@ -62,6 +58,10 @@ class Renderer:
         self._pictures[index] = self._embedded.add(asset.data, extension, description, self.label)
         return self._pictures[index]
 
+    def run(self, inline: anydoc.Inline) -> str:
+        """A piece of text in one style. This is called once for each, in reading order."""
+        return inline.text or ""
+
     def _block(self, block: anydoc.Block) -> str:
         if block.kind == "heading":
             text = self._inlines(block.content or [], emphasis=False)
@@ -85,7 +85,6 @@ class Renderer:
                 yield f"{marker} {text}".replace("\n", "\n" + " " * (len(marker) + 1))
 
     def _table(self, table: anydoc.Table) -> str:
-        """A label that is merged downwards fills its rows. An amount would be counted twice."""
         grid = table.grid
         if len(grid) == 1 and len(grid[0]) == 1 and (only := grid[0][0].cell):
             return self.text(only.blocks)
@@ -95,9 +94,7 @@ class Renderer:
             for column, slot in enumerate(slots):
                 text = self._cell(cell.blocks) if (cell := slot.cell) else ""
                 if slot.origin_col == column and slot.origin_row is not None:
-                    text = rows[slot.origin_row][column]
-                    if column and kind_of(text.strip("*")) == "number":
-                        text = "(merged with the cell above)"
+                    text = merged_copy(rows[slot.origin_row][column], column)
                 rows[-1].append(text)
         return markdown_table(rows)
 
@@ -132,18 +129,12 @@ class Renderer:
         if not (style := inline.style):
             return ""
         stars = "*" * (2 * style.bold + style.italic) if emphasis else ""
-        return stars + "~~" * (style.strike and not self._is_raised(inline))
-
-    def _is_raised(self, inline: anydoc.Inline) -> bool:
-        is_struck = self.struck is not None and inline.style and inline.style.strike
-        return bool(is_struck) and inline.text not in (self.struck or ())
+        return stars + "~~" * style.strike
 
     def _inline(self, inline: anydoc.Inline) -> str:
         match inline.kind:
             case "text":
-                return (
-                    f"{RAISED}{inline.text}{END}" if self._is_raised(inline) else inline.text or ""
-                )
+                return self.run(inline)
             case "link":
                 text = "".join(map(self._inline, inline.content or []))
                 address = t.value if (t := inline.target) and t.kind == "external" else text
@@ -166,6 +157,12 @@ class Renderer:
         return f"![{description}]({address}) (This picture is not in the file.)"
 
 
+def merged_copy(text: str, column: int) -> str:
+    """A label that is merged downwards fills its rows. An amount would be counted twice."""
+    is_amount = column and kind_of(text.strip("*")) == "number"
+    return "(merged with the cell above)" if is_amount else text
+
+
 def _marker(kind: str, number: int) -> str:
     if kind == "bullet":
         return "-"
@@ -178,18 +175,3 @@ def _marker(kind: str, number: int) -> str:
             count, number = divmod(number, value)
             text += letters * count
     return f"{text.upper() if kind.startswith('upper') else text}."
-
-
-def struck_texts(parsed: anydoc.Document) -> set[str]:
-    found = set()
-    blocks = [*parsed.blocks, *(block for note in parsed.notes for block in note.blocks)]
-    while blocks:
-        block = blocks.pop()
-        inlines = [each for inline in block.content or [] for each in inline.content or [inline]]
-        found |= {each.text or "" for each in inlines if each.style and each.style.strike}
-        blocks += block.blocks or []
-        for item in block.list.items if block.list else ():
-            blocks += item.blocks
-        for row in block.table.grid if block.table else ():
-            blocks += [each for slot in row if slot.cell for each in slot.cell.blocks]
-    return found

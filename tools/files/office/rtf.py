@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tools.files.document import Document, Source
-from tools.files.office.convert import convert
-from tools.files.office.render import Renderer, struck_texts
+from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
+from tools.files.office.shifts import with_shifts
 
 # Groups that anydoc skips. Their content is repeated at the end, under these labels.
 _LABELS = {
@@ -14,7 +14,13 @@ _LABELS = {
     rb"footer[lrf]?": b"Page footer",
     rb"\*\\annotation": b"Comment",
 }
-_RAISED = re.compile(rb"(?<!\\)\\(?:super|up(?:[6-9]|[1-9]\d))(?![a-z\d])")
+_SHIFTS = {
+    RAISED: re.compile(rb"(?<!\\)\\(?:super|up(?:[6-9]|[1-9]\d))(?![a-z\d])"),
+    LOWERED: re.compile(rb"(?<!\\)\\sub(?![a-z\d])"),
+}
+_IN_FIELD = rb"(?:(?!\{\\field|\\fldrslt).)"
+# From a field's start to the end of its form's settings.
+_CHECKBOX = re.compile(rb"(?s)\{\\field%s{0,2000}?\\fftype1%s{0,1000}" % (_IN_FIELD, _IN_FIELD))
 _LEVEL = re.compile(rb"(?<!\\)\\(?:nosupersub|up0)(?![a-z\d])")
 
 
@@ -22,13 +28,23 @@ def read(source: Source) -> Document:
     data = source.path.read_bytes().strip(b"\xef\xbb\xbf \t\r\n\0")
     data = re.sub(rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike", data)  # A tracked change.
     data = data.removesuffix(b"}") + b"".join(dict.fromkeys(_skipped(data))) + b"}"
-    parsed, struck = convert(data, "rtf", source), None
-    if _RAISED.search(data):  # anydoc reports struck text but not raised, so it is read again.
-        struck = struck_texts(parsed)
-        parsed = convert(_LEVEL.sub(rb"\\strike0", _RAISED.sub(rb"\\strike", data)), "rtf", source)
-    document = Renderer(parsed, source, struck=struck).document("RTF document")
+    data = _CHECKBOX.sub(_with_sign, data)
+    copies = {
+        mark: convert(_LEVEL.sub(rb"\\strike0", words.sub(rb"\\strike", data)), "rtf", source)
+        for mark, words in _SHIFTS.items()
+        if words.search(data)
+    }
+    renderer = with_shifts(convert(data, "rtf", source), copies, source, Additions())
+    document = renderer.document("RTF document")
     text = re.sub(r"\n*^(?:Page header|Page footer|Comment):$", "", document.text, flags=re.M)
     return replace(document, text=text)
+
+
+def _with_sign(field: re.Match[bytes]) -> bytes:
+    """A state other than 0 or 1 stands for the default."""
+    states = [re.search(rb"\\ff%s([01])(?!\d)" % word, field[0]) for word in (b"res", b"defres")]
+    is_ticked = next((state[1] == b"1" for state in states if state), False)
+    return rb"{\uc0\u%d }" % ord(TICKED if is_ticked else UNTICKED) + field[0]
 
 
 def _skipped(data: bytes) -> Iterator[bytes]:

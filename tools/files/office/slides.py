@@ -53,6 +53,8 @@ def read(source: Source) -> Document:
 
 
 def _edit(package: Package, part: str, number: int, slide: Slide, additions: Additions) -> None:
+    with reported_in(slide.after, "The list of the slide's pictures, charts and notes"):
+        package.check_links(part)
     root, links = package.xml(part), package.links(part)
     choose_alternatives(root)
     _mark_runs(root)

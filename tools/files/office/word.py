@@ -55,6 +55,8 @@ class _Editor:
         self.additions = Additions()
         self._comments: dict[str, str] = {}
         self._shifting_styles: dict[str, str] = {}
+        with reported_in(self.additions.after, "The list of its pictures, notes and headers"):
+            package.check_links(main)
         with reported_in(self.additions.after, "The comments"):
             for part in package.linked(main, "comments"):
                 for each in package.xml(part).iter("{*}comment"):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import zipfile
 from dataclasses import replace
 
 from tools.base.failures import reported_in
@@ -39,7 +40,9 @@ def _add_shapes(sheet: Sheet, package: Package, part: str, source: Source) -> No
         if next(shape.iterancestors("{*}Fallback"), None) is not None:
             continue
         with reported_in(sheet.failures, "A chart or picture"):
-            if tag_of(shape) == "chart" and (link := links.get(link_id(shape))):
+            if tag_of(shape) == "chart":
+                if (link := links.get(link_id(shape))) is None:
+                    raise zipfile.BadZipFile("its part is missing")
                 sheet.drawings.append(office_chart(package, link.part))
             elif link := links.get(attribute(shape.find(".//{*}blip"), "embed")):
                 sheet.drawings.append(saved_picture(package, link.part, source))
@@ -66,8 +69,13 @@ def rich_text(element: Element) -> str:
         elif tag == "r":
             text = child.findtext("{*}t", "")
             is_raised = attribute(child.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
-            pieces.append(f"^{text}" if is_raised and re.match(r"-?\d", text) else text)
+            pieces.append(raised(text) if is_raised else text)
     return unescaped("".join(pieces))
+
+
+def raised(text: str) -> str:
+    """Only digits are marked, since "2nd" reads well as it is."""
+    return f"^{text}" if re.match(r"[-\u2212]?\d", text) else text
 
 
 def unescaped(text: str) -> str:

@@ -10,7 +10,7 @@ from tools.base.failures import reported_in
 from tools.files.document import Document, Source
 from tools.files.office.charts import open_document_chart
 from tools.files.office.package import Element, Package, attribute, integer, tag_of
-from tools.files.sheets.drawings import saved_picture
+from tools.files.sheets.drawings import raised, saved_picture
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import workbook
 from tools.files.tables.cells import Cell
@@ -47,6 +47,7 @@ class _Reader:
         self._source = source
         self._fills: dict[str | None, str | None] = {}
         self._hiding_styles: set[str] = set()
+        self._raising_styles: set[str] = set()
         self._column_styles: list[str | None] = []
         self._row = 1
         self.sheet = Sheet("")
@@ -77,6 +78,9 @@ class _Reader:
             self._fills[name] = self._fills.get(style.get(f"{_STYLE}parent-style-name"))
         if attribute(style.find(f"{_STYLE}table-properties"), "display") == "false":
             self._hiding_styles.add(name)
+        position = attribute(style.find(f"{_STYLE}text-properties"), "text-position")
+        if re.match("super|[1-9]", position):
+            self._raising_styles.add(name)
 
     def _read_column(self, element: Element) -> None:
         done = len(self._column_styles)
@@ -94,6 +98,9 @@ class _Reader:
     def _read_row(self, element: Element) -> None:
         sheet, row, column = self.sheet, self._row, 1
         height, styles = _count(element, "rows-repeated"), self._column_styles
+        for span in element.iter(f"{_TEXT}span") if self._raising_styles else ():
+            if span.get(f"{_TEXT}style-name") in self._raising_styles:
+                span.text = raised(span.text or "")
         for cell in element:
             width, (value, shown) = _count(cell, "columns-repeated"), _value(cell)
             if value != "" or max(width, height) <= MAX_EMPTY_REPEAT:
@@ -146,7 +153,7 @@ def _value(cell: Element) -> tuple[Cell, str]:
             return truth.title(), ""
         if (number := cell.get(f"{_OFFICE}value")) and not re.fullmatch(r"0[\d -]+|#.*", shown):
             has_unit = re.search(r"[^\d\s.,'()/+\u2212Ee-]", shown)
-            return float(number), shown if has_unit else ""
+            return float(number), " ".join(shown.split()) if has_unit else ""
     except ValueError:
         pass
     return shown, ""

@@ -12,12 +12,14 @@ from tools.base.errors import InputError
 from tools.base.failures import reported_in
 from tools.files.document import Document, Source
 from tools.files.office.number_formats import BUILT_IN, interpret
+from tools.files.sheets.drawings import raised
 from tools.files.sheets.sheet import Address, Sheet
 from tools.files.sheets.workbook import workbook
 from tools.files.tables.cells import Cell
 
 _FORMULA, _SHARED_FORMULA, _OBJECT, _START, _END = 0x06, 0x04BC, 0x5D, 0x0809, 0x0A
-_OBJECTS = {5: "Chart", 6: "Text box", 8: "Picture"}
+_TEXT_OBJECT, _CONTINUE = 0x01B6, 0x3C
+_NOT_READ, _COMMENT = {5: "Chart", 8: "Picture"}, 25  # Types of object.
 
 
 def read(source: Source) -> Document:
@@ -51,6 +53,9 @@ def _sheet(book: Any, index: int) -> Sheet:
                 sheet.put(
                     (row + 1, column + 1), *_value(book, cell), colour and bytes(colour).hex()
                 )
+        for (row, column), runs in stored.rich_text_runlist_map.items():
+            text = _with_raised(book, stored.cell_value(row, column), runs)
+            sheet.put((row + 1, column + 1), text)
         for top, bottom, left, right in stored.merged_cells:
             sheet.merged.append((top + 1, left + 1, bottom, right))
         sheet.hidden_rows = {n + 1 for n, each in stored.rowinfo_map.items() if each.hidden}
@@ -60,11 +65,7 @@ def _sheet(book: Any, index: int) -> Sheet:
         }
         if book.biff_version >= 80:  # Excel 97. Older files have other records.
             sheet.formulas = dict(_formulas(book, index))
-            sheet.drawings = [
-                f"{_OBJECTS[record[4]]} (not read from an xls file)"
-                for kind, record in _records(book, index)
-                if kind == _OBJECT and record[4] in _OBJECTS
-            ]
+            sheet.drawings = list(_drawings(book, index))
     return sheet
 
 
@@ -80,6 +81,14 @@ def _value(book: Any, cell: Any) -> tuple[Cell, str]:
     return interpret(cell.value, layout or BUILT_IN.get(key, ""), bool(book.datemode))
 
 
+def _with_raised(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
+    """Each run is where it starts in `text`, and its font's number."""
+    for start, font in reversed(runs):
+        if book.font_list[font].escapement == 1:
+            text = text[:start] + raised(text[start:])
+    return text
+
+
 def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
     """The sheet's own. Each chart has records between a start and an end inside them."""
     position, depth = book._sh_abs_posn[index], 0
@@ -91,6 +100,18 @@ def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
         if depth == 1:
             yield kind, book.mem[position + 4 : position + 4 + length]
         position += 4 + length
+
+
+def _drawings(book: Any, index: int) -> Iterator[str]:
+    """A shape's text is two records after the shape. Its first byte tells the encoding."""
+    shape = previous = 0
+    for kind, record in _records(book, index):
+        if kind == _OBJECT and (shape := record[4]) in _NOT_READ:
+            yield f"{_NOT_READ[shape]} (not read from an xls file)"
+        elif (previous, kind) == (_TEXT_OBJECT, _CONTINUE) and shape != _COMMENT:
+            text = record[1:].decode("utf-16-le" if record[0] else "latin-1", "replace")
+            yield f"Text box: {' '.join(text.split())}"
+        previous = kind
 
 
 def _formulas(book: Any, index: int) -> Iterator[tuple[Address, str]]:

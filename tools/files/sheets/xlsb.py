@@ -12,6 +12,8 @@ from tools.files.sheets.drawings import add_drawings
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import workbook
 
+_NOT_READ = "(An xlsb file gives only values: no formats, fills, merged cells or hidden rows.)"
+
 
 def read(source: Source) -> Document:
     sheets = []
@@ -29,6 +31,8 @@ def read(source: Source) -> Document:
         parts = [link.part for _, link in ordered if link.kind.lower().endswith("sheet")]
         for sheet, part in zip(sheets, parts, strict=False):
             add_drawings(sheet, package, part, source)
+    if sheets:
+        sheets[0].failures.append(_NOT_READ)
     return workbook(source, sheets)
 
 

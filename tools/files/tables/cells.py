@@ -31,6 +31,7 @@ _NUMBER = re.compile(
 _ZERO_MONEY = re.compile(rf"({_CURRENCY})\s*-\s*|-\s*({_CURRENCY})")  # Excel's accounting format.
 _POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _SCALED = re.compile(rf"(-?(?:{_CURRENCY})\s?[\d.,]+)\s?((?i:{'|'.join(_POWERS)}))")
+_FROM_FULL_WIDTH = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-$%()"}
 # By decimal mark. The second way to group digits is India's.
 _DIGITS = {
     mark: re.compile(
@@ -51,7 +52,7 @@ class Number(NamedTuple):
 
 def parse_number(text: str, decimal_mark: str) -> Number | None:
     """From `($1,200.50)` or `1.200,50 €`. None if it is no number with this decimal mark."""
-    found = _NUMBER.fullmatch(text)
+    found = _NUMBER.fullmatch(text if text.isascii() else text.translate(_FROM_FULL_WIDTH))
     if not found:
         return _short_money(text, decimal_mark)
     digits = _DIGITS[decimal_mark].fullmatch(found["digits"])

@@ -1,11 +1,12 @@
 """Decide what a column holds, and write its numbers so that pandas reads them rightly."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from tools.files.tables.cells import PLACEHOLDERS, Cell, Number, kind_of, parse_number, text_of
@@ -18,6 +19,8 @@ _NAMES_CODES = re.compile(
     r"(?i)(?:^|[\W_])(?:version|ver|release|firmware|build|section|clause|chapter|code|sku|id"
     r"|phone|telephone)\W*(?:no\.?|number)?$"
 )
+_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
+_YEAR_LAST = re.compile(r"([0-3]?[0-9])([-/.])([0-3]?[0-9])\2(?:19|20)[0-9]{2}(?: .{4,12})?")
 _NAMES_AMOUNTS = re.compile(r"(?i)price|cost|amount|total|weight|rate|score|value|kg|[$€£%]")
 
 
@@ -60,6 +63,10 @@ def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) 
         column.remarks.append(f"In {name!r}, {listed(map(repr, gaps), 3)} became NaN.")
     if column.type == "text" and not column.remarks:
         column.remarks = _mixture(name, cells, texts, has_dates=datetime in types)
+        column.remarks += _date_order(name, texts)
+    if column.type == "text":  # macOS stores ö as two characters, which a typed ö does not equal.
+        accented = (text for text in texts if not text.isascii() and _ACCENT.search(text))
+        column.rewritten |= {text: unicodedata.normalize("NFC", text) for text in accented}
     return column
 
 
@@ -139,6 +146,17 @@ def _versions(texts: list[str]) -> str:
             if re.fullmatch(r"\d+\.[2-9]", text) and f"{text[:-1]}10" in known:
                 return f"{text} and {text[:-1]}10"
     return ""
+
+
+def _date_order(name: str, texts: list[str]) -> list[str]:
+    """`pd.to_datetime` takes 01/02/2024 for 2 January, unless it is told otherwise."""
+    dates = [date for date in takewhile(bool, map(_YEAR_LAST.fullmatch, texts)) if date]
+    if not dates or len(dates) < len(texts):
+        return []
+    is_day_first, is_month_first = (any(int(date[i]) > 12 for date in dates) for i in (1, 3))
+    if is_day_first == is_month_first:
+        return [f"{name!r} is text: {texts[0]} may have the day or the month first."]
+    return [f"{name!r} is text: dates with the {'day' if is_day_first else 'month'} first."]
 
 
 def _mixture(name: str, cells: Sequence[Cell], texts: list[str], has_dates: bool) -> list[str]:

@@ -46,6 +46,7 @@ def column_names(header: Sequence[Row], width: int) -> list[str]:
         label, below = "", header[level + 1 :]
         for index in range(width):
             own = " ".join(text_of(row.at(index)).split())
+            own = "" if level and own == "-" else own  # It stands for no unit.
             has_lower_label = any(lower.at(index) != "" for lower in below)
             label = own or (label if has_lower_label else "")
             parts[index].append(label)
