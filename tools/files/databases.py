@@ -48,7 +48,10 @@ def _sqlite(source: Source) -> Document:
     loadable: list[str] = []
     with closing(sqlite3.connect(f"{source.path.as_uri()}?immutable=1", uri=True)) as database:
         database.text_factory = lambda data: data.decode("utf-8", "replace")
-        entries = database.execute(_TABLES).fetchall()
+        try:
+            entries = database.execute(_TABLES).fetchall()
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
+            raise sqlite3.DatabaseError("its list of tables is malformed") from error
         for name, kind, definition in entries:
             lines = [f"## {kind.title()} {name!r}", " ".join(str(definition).split())]
             quoted = '"' + name.replace('"', '""') + '"'

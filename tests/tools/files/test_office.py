@@ -122,8 +122,23 @@ def test_signs_boxes_and_equations():
     document.save("a.docx")
     expected = ["Paid: ☒", "Sent: ☐", r"Fee: $\frac{3}{8}$", "Dose: 5-7μg", "Size: 2^10"]
     assert read_file("a.docx").split("\n\n") == expected
-    for extension in ("odt", "rtf"):
+    for extension in ("odt", "doc"):
         assert "Paid: ☒\n\nSent: ☐" in read_file(libreoffice(Path("a.docx").absolute(), extension))
+
+
+@pytest.mark.parametrize(
+    ("form", "sign"),
+    [
+        (r"\ffres1\ffdefres0", "☒"),
+        (r"\ffres0\ffdefres1", "☐"),
+        (r"\ffres25\ffdefres1", "☒"),
+        ("", "(a checkbox whose state is not stored)"),
+    ],
+)
+def test_a_checkbox_in_rtf(form, sign):
+    field = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1FORM}}}{\fldrslt}}"
+    Path("a.rtf").write_text(r"{\rtf1 Paid: " + field.replace("1FORM", "1" + form) + "}", "ascii")
+    assert read_file("a.rtf") == f"Paid: {sign}"
 
 
 def test_smart_art_and_a_chart_that_is_missing():

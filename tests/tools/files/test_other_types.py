@@ -10,7 +10,7 @@ import pytest
 
 from agent import GaiaAgent
 from tests.helpers import Scripted, final
-from tools import read_file
+from tools import InputError, read_file
 
 FRUIT = pd.DataFrame({"Fruit": ["Pears", "Plums"], "Crates": [14, 9]})
 
@@ -61,3 +61,10 @@ def test_mail_is_decoded(name):
 
 def test_heic():
     assert "4471" in read_file(Path(__file__).parents[2] / "data/sign.heic")
+
+
+def test_a_database_whose_list_of_tables_is_damaged():
+    database("a.db")
+    Path("a.db").write_bytes(Path("a.db").read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE"))
+    with pytest.raises(InputError, match="is damaged"):
+        read_file("a.db")

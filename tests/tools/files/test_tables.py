@@ -64,6 +64,7 @@ FRAME = {"Fruit": ["Pears", "Plums", "Figs"], "Crates": [14, 9, 5]}
         (f"{FRUIT}Summe,28\nCounted by hand\n", "the notes under"),
         (f"{FRUIT}Total,28\nAverage,9.33\n", "Without the Total row"),
         (f"{FRUIT},28\nChecked by the auditor\n", "Without the last row"),
+        (f"{FRUIT}Harvest,28\nCounted on Monday\n", "Without the Harvest row"),
         (f"{FRUIT}Harvest,28\nAverage,9.33\n", "Without the Harvest row"),
         (f"{FRUIT}-----,-----\nTotal,28\n", "lines of dashes (row 5)"),
         (f"# Made on 1 May, by the shed\n# Unit: crates\n{FRUIT}", "df is A3:B6"),
@@ -136,6 +137,10 @@ def test_a_second_table_gets_its_own_frame(save, text, second):
         ("n,kg\nA,5\nB,\n", {"n": ["A", "B"], "kg": [5, None]}),
         ("n,kg\nA,5\nB,6\nC,11\n", {"n": list("ABC"), "kg": [5, 6, 11]}),
         ("n,kg\nTotal,5\nB,6\nC,2\n", {"n": ["Total", "B", "C"], "kg": [5, 6, 2]}),
+        (
+            "No,n,kg\n1,A,5\n2,B,6\n3,C,2\n4,Total,13\n",
+            {"No": [1, 2, 3], "n": list("ABC"), "kg": [5, 6, 2]},
+        ),
         ("Year,kg\n2021,5\n2022,6\nTotal,11\n", {"Year": [2021, 2022], "kg": [5, 6]}),
         (
             "n,kg,Price\nA,5,1.5\nB,6,2\nTotal,11,\n",
@@ -210,6 +215,11 @@ def test_money_becomes_numbers_and_codes_stay(save, cells, values):
 )
 def test_the_order_of_day_and_month_is_told(day, said):
     assert said in load(as_csv(f"Day,kg\n01/02/2024,5\n{day}/2024,6\n"))[1]
+
+
+def test_rows_that_are_longer_than_the_header_are_named():
+    assert "split in two, in row 3" in load(as_csv("n,kg\nA,5\nB,1,200\nC,7\n"))[1]
+    assert "names fit their columns" in load(as_csv("n,kg\n1,A,5\n2,B,6\n3,C,9\n"))[1]
 
 
 def test_a_number_that_can_be_read_two_ways_stays_text():

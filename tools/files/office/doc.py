@@ -7,13 +7,14 @@ import io
 import re
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import olefile
 
 from tools.base.failures import reported_in
 from tools.files.document import Document, Source
-from tools.files.office.convert import LOWERED, RAISED, Additions, convert
+from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
 from tools.files.office.shifts import with_shifts
 
 # The parts, in the order in which their text is stored. anydoc reads those with no label.
@@ -25,6 +26,14 @@ _AS_STRUCK = {code + on for code in (b"\x00\x08", b"\x53\x2a") for on in (b"\x01
 _SHIFTS = {RAISED: {b"\x48\x2a\x01"}, LOWERED: {b"\x48\x2a\x02"}}
 _OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]  # By a property's highest bits. 0 is a stated length.
 _PAGE = 512
+_DATA_PLACE = b"\x03\x6a"  # The property that points into the stream of pictures and forms.
+_CHECKBOX_FIELDS = {
+    "latin-1": re.compile(b"\x13 *FORMCHECKBOX *\x01 *\x14?\x15"),
+    "utf-16-le": re.compile(
+        b"\x13\0(?: \0)*%s(?: \0)*\x01\0(?: \0)*(?:\x14\0)?\x15\0"
+        % "FORMCHECKBOX".encode("utf-16-le")
+    ),
+}
 
 
 def read(source: Source) -> Document:
@@ -33,11 +42,14 @@ def read(source: Source) -> Document:
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             main = file.openstream("WordDocument").read()
             table = file.openstream("1Table" if main[11] & 2 else "0Table").read()
+            forms = file.openstream("Data").read() if file.exists("Data") else b""
             if any(path[0] == "ObjectPool" for path in file.listdir()):
                 additions.after.append(
                     "(It has objects, such as equations, which are not read from a doc file.)"
                 )
         additions.after += _other_parts(main, table)
+        with reported_in(additions.after, "Its checkboxes"):
+            main = _with_checkboxes(main, table, forms)
         # anydoc reports struck text, but neither a double strike nor a tracked deletion.
         main = _struck(main, table, _AS_STRUCK)
         data = _with_stream(data, main)
@@ -46,15 +58,16 @@ def read(source: Source) -> Document:
                 copies[mark] = convert(_with_stream(data, edited), "doc", source)
     renderer = with_shifts(convert(data, "doc", source), copies, source, additions)
     if b"FORMCHECKBOX" in data.replace(b"\0", b""):
-        additions.after.append("(It has checkboxes, which are not read from a doc file.)")
-    return renderer.document("Word document")
+        additions.after.append("(It has checkboxes that could not be read.)")
+    document = renderer.document("Word document")
+    text = re.sub("=+CHECKBOX=([01])=+", lambda box: (UNTICKED, TICKED)[int(box[1])], document.text)
+    return replace(document, text=text)
 
 
 def _with_stream(data: bytes, main: bytes) -> bytes:
     copy = io.BytesIO(data)
     with olefile.OleFileIO(copy, write_mode=True) as file:
-        if file.get_size("WordDocument") >= file.minisectorcutoff:
-            file.write_stream("WordDocument", main)
+        file.write_stream("WordDocument", main)
         return copy.getvalue()
 
 
@@ -97,15 +110,46 @@ def _all_text(main: bytes, table: bytes) -> bytes:
 
 def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
     """`main`, with the text that has one of `settings` struck out instead."""
-    edited, pages = bytearray(main), _structure(main, table, _FORMAT_PAGES)
+    edited = bytearray(main)
+    for _, at in _settings(main, table):
+        if main[at : at + 3] in settings:
+            edited[at : at + 3] = _STRUCK
+    return bytes(edited)
+
+
+def _with_checkboxes(main: bytes, table: bytes, forms: bytes) -> bytes:
+    """Each checkbox's field becomes a word of the same length, which `read` turns into a sign."""
+    edited = bytearray(main)
+    for start, at in _settings(main, table):
+        if main[at : at + 2] != _DATA_PLACE:
+            continue
+        for encoding, field in _CHECKBOX_FIELDS.items():
+            for found in field.finditer(main, max(start - 60, 0), start + 20):
+                if found.start() < start < found.end():
+                    is_ticked = _is_ticked(forms, struct.unpack_from("<I", main, at + 2)[0])
+                    word = f"CHECKBOX={is_ticked:d}".center(len(found[0].decode(encoding)), "=")
+                    edited[found.start() : found.end()] = word.encode(encoding)
+    return bytes(edited)
+
+
+def _is_ticked(forms: bytes, place: int) -> bool:
+    """From the structure FFData. A state other than 0 or 1 stands for the default."""
+    bits, name_length = struct.unpack_from("<H4xH", forms, place + 72)
+    (default,) = struct.unpack_from("<H", forms, place + 82 + 2 * name_length)
+    state = bits >> 2 & 31
+    return bool(state if state < 2 else default)
+
+
+def _settings(main: bytes, table: bytes) -> Iterator[tuple[int, int]]:
+    """For each setting of each run of text: where in `main` the run starts, and the setting."""
+    pages = _structure(main, table, _FORMAT_PAGES)
     count = (len(pages) - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", pages, 4 * (count + 1))):
         page = main[number * _PAGE : (number + 1) * _PAGE].ljust(_PAGE, b"\0")
         runs = page[-1]
-        for offset in set(page[4 * (runs + 1) : 5 * runs + 4]) - {0}:
+        offsets = page[4 * (runs + 1) : 5 * runs + 4]
+        for start, offset in zip(struct.unpack_from(f"<{runs}I", page), offsets, strict=False):
             at, end = 2 * offset + 1, min(2 * offset + 1 + page[2 * offset], _PAGE)
-            while at + 3 <= end:
-                if page[at : at + 3] in settings:
-                    edited[number * _PAGE + at : number * _PAGE + at + 3] = _STRUCK
+            while offset and at + 3 <= end:
+                yield start, number * _PAGE + at
                 at += 2 + (_OPERAND_BYTES[page[at + 1] >> 5] or 1 + page[at + 2])
-    return bytes(edited)

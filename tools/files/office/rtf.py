@@ -20,7 +20,7 @@ _SHIFTS = {
 }
 _IN_FIELD = rb"(?:(?!\{\\field|\\fldrslt).)"
 # From a field's start to the end of its form's settings.
-_CHECKBOX = re.compile(rb"(?s)\{\\field%s{0,2000}?\\fftype1%s{0,1000}" % (_IN_FIELD, _IN_FIELD))
+_CHECKBOX = re.compile(rb"(?s)\{\\field%s{0,300}?FORMCHECKBOX%s{0,3000}" % (_IN_FIELD, _IN_FIELD))
 _LEVEL = re.compile(rb"(?<!\\)\\(?:nosupersub|up0)(?![a-z\d])")
 
 
@@ -43,7 +43,9 @@ def read(source: Source) -> Document:
 def _with_sign(field: re.Match[bytes]) -> bytes:
     """A state other than 0 or 1 stands for the default."""
     states = [re.search(rb"\\ff%s([01])(?!\d)" % word, field[0]) for word in (b"res", b"defres")]
-    is_ticked = next((state[1] == b"1" for state in states if state), False)
+    if not any(states):
+        return b"{(a checkbox whose state is not stored)}" + field[0]
+    is_ticked = next(state[1] == b"1" for state in states if state)
     return rb"{\uc0\u%d }" % ord(TICKED if is_ticked else UNTICKED) + field[0]
 
 

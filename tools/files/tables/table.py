@@ -164,6 +164,12 @@ def _about_names(table: Table, header: Sequence[Row]) -> Iterator[str]:
         yield f"The header's {len(header)} rows are joined: {listed(map(repr, table.names), 12)}."
     elif unnamed := [name for i, name in enumerate(table.names) if header[0].at(i) == ""]:
         yield f"Cells with no header are in {listed(unnamed)}."
+        rows = table.body.data
+        longer = [row for row in rows if len(row.cells) > len(header[0].cells)]
+        if len(longer) == len(rows) > 1:  # R writes no name for the column of row names.
+            yield "Each row is longer than the header: check that the names fit their columns."
+        elif longer:
+            yield f"Check that no cell was split in two, in {_rows(longer)}."
 
 
 def _fill_merged_labels(table: Table, merges: Sequence[Merge]) -> None:

@@ -100,9 +100,9 @@ def _unlabelled_total(rows: list[Row], kinds: dict[int, Kind]) -> int:
     """The index of a total that no word marks and only notes follow, or else 0."""
     for index in reversed(range(len(rows))[-MAX_NOTE_ROWS:]):
         if _fits(rows[index], kinds) and not _STATISTIC.fullmatch(label_of(rows[index])):
-            # A name without figures after it may be data, unless the sum itself has no name.
-            after = rows[index + 1 :]
-            is_end = not label_of(rows[index]) or all(_fits(row, kinds) for row in after)
+            # A short name without figures after it may be data, unless the sum itself has no name.
+            after = (_fits(row, kinds) or row.text.count(" ") > 1 for row in rows[index + 1 :])
+            is_end = not label_of(rows[index]) or all(after)
             return index if is_end and _is_unlabelled_total(rows[: index + 1]) else 0
     return 0
 
@@ -149,6 +149,8 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
                 break
             if is_labelled and _is_average(figure, column):
                 break
+            if is_labelled and not index and [*column, figure] == [*range(1, len(column) + 2)]:
+                break  # The rows are numbered.
         else:
             return False
     return sums > 0
