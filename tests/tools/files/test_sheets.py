@@ -149,7 +149,7 @@ def test_a_chart_whose_axis_has_the_date_format():
         sheet.write_row(0, 0, [45717, 14])
         chart = book.add_chart({"type": "line"})
         chart.add_series({"categories": "=S!$A$1:$A$1", "values": "=S!$B$1:$B$1"})
-        chart.set_x_axis({"date_axis": True})
+        chart.set_x_axis({"date_axis": True, "num_format": "d mmm yyyy"})
         sheet.insert_chart("D1", chart)
     assert "| 2025-03-01 | 14 |" in read_file("a.xlsx")
 
