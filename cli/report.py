@@ -27,6 +27,10 @@ def run(args: Namespace) -> int:
         args.run, args.html = Path(args.html), ""
     if not args.run:
         raise InputError("Name a run folder: gaia-agent report RUN")
+    if args.live:
+        from cli import live  # Only this needs a web server.
+
+        return live.run(args)
     stored = read_run(args.run)
     if args.html is not None or args.shareable:
         return _write_page(stored, args)

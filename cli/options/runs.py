@@ -61,7 +61,9 @@ def add_commands(commands: Commands) -> None:
 
     report = add_command(commands, "report", "cli.report", "show a run's score, cost and misses")
     report.add_argument("run", metavar="RUN", type=Path, nargs="?", help="a run folder")
-    report.usage = "%(prog)s RUN [--json] [--by COLUMN] [--html [FILE]] [--shareable]"
+    report.usage = (
+        "%(prog)s RUN [--json] [--by COLUMN] [--html [FILE] | --live [--port N]] [--shareable]"
+    )
     report.add_argument(
         "--by", metavar="COLUMN", action="append", default=[], help="group by a column of the tasks"
     )
@@ -72,6 +74,10 @@ def add_commands(commands: Commands) -> None:
         const="",
         help="write one self-contained page (RUN/report.html)",
     )
+    report.add_argument(
+        "--live", action="store_true", help="serve the page on this computer, and follow the run"
+    )
+    report.add_argument("--port", metavar="N", type=int, default=0, help="for --live (a free one)")
     report.add_argument(
         "--shareable",
         action="store_true",

@@ -1,6 +1,8 @@
 """A run's settings in words, and the part of them that may be shared."""
 
+import ast
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -24,7 +26,7 @@ def settings_in_words(info: Info, *, shareable: bool = False) -> list[tuple[str,
         values |= {name: model_name(values.get(name)) for name in _MODELS}
     names = _titles()["shareable"] | ({} if shareable else _titles()["private"] | values)
     return [
-        (title(name), _WORDINGS.get(name, in_words)(values[name]))
+        (title(name), _value_in_words(name, values[name]))
         for name in names
         if values.get(name) not in (None, "", [], {})
     ]
@@ -33,6 +35,10 @@ def settings_in_words(info: Info, *, shareable: bool = False) -> list[tuple[str,
 def title(name: str) -> str:
     known = _titles()["shareable"] | _titles()["private"]
     return known.get(name) or name.replace("_", " ").capitalize()
+
+
+def _value_in_words(name: str, value: Any) -> str:
+    return "unset" if value in (None, "", [], {}) else _WORDINGS.get(name, in_words)(value)
 
 
 def in_words(value: Any) -> str:
@@ -59,10 +65,16 @@ def model_name(model: str | None) -> str | None:
     return "a private endpoint" if "://" in model else PureWindowsPath(model).name
 
 
-def change_for_sharing(noted: Info) -> Info:
-    """An entry of `changes` in run.json, without the values that it quotes."""
-    name, quotes_values, _ = str(noted["change"]).partition(" was ")
-    return noted | {"change": f"the setting {name}"} if quotes_values else noted
+def change_in_words(change: str, *, shareable: bool = False) -> str:
+    """run.json notes a change as in "votes was 1 and is now 3". The values are not shareable."""
+    if not (found := re.fullmatch(r"(\w+) was (.*?)(?: and is now (.*))?", change, re.DOTALL)):
+        return change
+    name, *values = found.groups()
+    if not shareable:
+        with suppress(ValueError, SyntaxError):
+            before, after = (_value_in_words(name, ast.literal_eval(each)) for each in values)
+            return f"{title(name)} was {before} and is now {after}"
+    return f"the setting {title(name)}"
 
 
 def _tools(entries: list[Any]) -> str:

@@ -51,6 +51,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "selected_by_references": run.is_selected_by_references,
         "agent": run.info.get("agent"),
         "changes": run.info.get("changes", []),
+        "resumed_with": _other_code(run),
         "run": str(run.folder),
         "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,
     }
@@ -75,6 +76,15 @@ def tool_use(run: Run) -> dict[str, Any]:
         "cache_hits": sum(use.cache_hits for use in uses),
         "search_providers": sorted({name for use in uses for name in use.search_providers}),
     }
+
+
+def _other_code(run: Run) -> list[dict[str, Any]]:
+    """Each resume with other code or packages. A changed prompt is among the `changes`."""
+    return [
+        {"finished": noted["finished"], "changed": changed}
+        for noted in run.info.get("resumed_with", [])
+        if (changed := [name for name in ("code", "packages") if name in noted])
+    ]
 
 
 def _scores(run: Run, rows: list[Row], own: dict[Kind, Scores]) -> dict[str, Any]:

@@ -20,6 +20,15 @@ FLAGS = {
     "state_lost": "state not fully restored after a pause",
     "outage": "provider unavailable",
 }
+_PROVENANCE = {"code": "other code", "packages": "other packages"}
+ENDINGS = {
+    "max_steps": "stopped at the step limit",
+    "time_limit": "stopped at the time limit",
+    "token_limit": "stopped at the token limit",
+    "error": "stopped by an error",
+    "paused": "paused",
+    "cancelled": "cancelled",
+}
 
 
 def dollars(amount: float | None) -> str:
@@ -56,13 +65,22 @@ def listed(task_ids: Sequence[str]) -> str:
 
 def flag(name: str) -> str:
     if name.startswith("dropped_"):
-        return f"{name.removeprefix('dropped_')} refused by the server"
-    return FLAGS.get(name, name)
+        return f"{name.removeprefix('dropped_').replace('_', ' ')} refused by the server"
+    return FLAGS.get(name, name.replace("_", " "))
 
 
 def change(noted: dict[str, Any]) -> str:
     """An entry of `changes` in run.json."""
-    return f"Resumed after {counted(noted['finished'], 'task')} with a change: {noted['change']}."
+    return _resumed(noted, f"a change: {noted['change']}")
+
+
+def other_code(noted: dict[str, Any]) -> str:
+    """An entry of `resumed_with` in a summary."""
+    return _resumed(noted, " and ".join(_PROVENANCE[name] for name in noted["changed"]))
+
+
+def _resumed(noted: dict[str, Any], difference: str) -> str:
+    return f"Resumed after {counted(noted['finished'], 'task')} with {difference}."
 
 
 def flags(counts: dict[str, int]) -> str:
@@ -95,6 +113,7 @@ def caveats(summary: dict[str, Any]) -> list[str]:
         if not summary["input_tokens"]:
             notes.append("No model call of it was seen, so its tokens and its cost are not known.")
     notes += map(change, summary["changes"])
+    notes += map(other_code, summary["resumed_with"])
     return [*notes, summary["note"]] if summary["note"] else notes
 
 

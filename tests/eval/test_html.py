@@ -1,12 +1,22 @@
 """The HTML report, in a real browser."""
 
+import re
+from pathlib import Path
+
 import pytest
+from PIL import Image
+from playwright.sync_api import expect
 
 from cli.main import main
 from tests.browser import chromium
 from tests.eval.made_up import case, make_run
+from tests.eval.test_calls import DRAFT
+from tests.eval.test_calls import run as real_run
+from tests.helpers import Http, code, completion, final
 
+expect.set_options(timeout=60_000)
 MARKUP = '</script><img src="x" onerror="document.title=1"><!-- {{ 6 * 7 }}'
+PHONE = {"width": 360, "height": 700}
 STEP = {
     "number": 1,
     "reply": "I private-think.\n```python\nprint('private-code')\n```",
@@ -34,8 +44,8 @@ def visit(browser, tmp_path):
     )
     requests, errors, pages = [], [], []
 
-    def opened(*flags, **options):
-        assert main(["report", "run", "--html", "page.html", *flags]) == 0
+    def opened(*flags, run="run", **options):
+        assert main(["report", run, "--html", "page.html", *flags]) == 0
         page = browser.new_page(**options)
         pages.append(page)
         page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
@@ -57,7 +67,7 @@ def ids(page):
 def test_the_table_filters_and_sorts(visit):
     page = visit()
     assert page.locator(".big").first.inner_text() == "25.0%"
-    assert "partial" in page.inner_text(".notice")
+    assert "partial" in page.inner_text("header")
     page.get_by_role("button", name="Tokens").click()
     assert ids(page) == ["t2", "t1", "t3", "t4"]
     page.get_by_role("button", name="Tokens").click()
@@ -84,6 +94,117 @@ def test_the_address_names_the_open_task(visit):
     assert page.inner_text("#task-title") == "t2"
 
 
+def test_back_closes_a_task_and_closing_it_leaves_no_entry_behind(visit):
+    page = visit(viewport=PHONE)
+    address, panel = page.url, page.locator("dialog")
+    page.get_by_role("button", name="t1").click()
+    page.click("#next")
+    page.go_back()
+    expect(panel).to_be_hidden()
+    page.go_forward()
+    expect(page.locator("#task-title")).to_have_text("t2")
+    page.click("#close")
+    page.wait_for_url(address)
+    page.go_back()
+    assert page.url == "about:blank"
+    page.goto(f"{address}#task=t3")  # As from a colleague's link.
+    expect(panel).to_be_visible()
+    page.go_back()
+    expect(panel).to_be_hidden()
+    assert page.url == address
+
+
+def test_numbers_sort_as_numbers(visit):
+    ordered = ["-12", "-3", "0.25", "0.5", "9", "$10", "1,200", "2e4", "box 9", "box 10"]
+    answers = [None, *ordered[1::2], *ordered[::2]]
+    make_run(Path("numbers"), *(case("x", answer) for answer in answers))
+    page = visit(run="numbers")
+    for expected in (ordered, ordered[::-1]):
+        page.get_by_role("button", name="Answer").click()
+        assert page.locator("td[data-column=answer]").all_inner_texts() == [*expected, ""]
+
+
+def test_the_courses_misses_can_be_listed(visit):
+    cases = case("7", "7"), case("7", "7.0"), case("7", "8"), case("7", None), case(None, "8")
+    make_run(Path("course"), *cases)
+    page = visit(run="course")
+    page.get_by_role("button", name="Missed only by the course's scorer 1").click()
+    assert (ids(page), "wrong for the course" in page.inner_text("#tasks")) == (["t2"], True)
+    page.select_option("#result", label="All misses under the course's scorer")
+    assert ids(page) == ["t2", "t3"]
+
+
+def test_tasks_that_fail_a_check_can_be_listed(visit):
+    page = visit()
+    assert "The answer has no steps behind it (1 task)" in page.inner_text("header")
+    page.get_by_role("button", name="Show these tasks").first.click()
+    assert ids(page) == ["t2"]
+
+
+def test_a_step_shows_its_pictures_its_reasoning_and_what_the_model_saw(visit, provider):
+    Image.new("RGB", (40, 30), "red").save("a.png")
+    first = completion(code("print('seen ' * 2)"))
+    first["choices"][0]["message"]["reasoning_content"] = f"Hm. {MARKUP}"
+    provider.script(Http(body=first | {"model": "test-0301"}), DRAFT, "42")
+    real_run(provider, "real", file=Path("a.png"))
+    page = visit(run="real")
+    page.click("#tasks .id")
+    expect(page.locator("dialog h4")).to_have_text(
+        [re.compile("Step 1 "), re.compile("Step 2 "), "Format pass"]
+    )
+    one, two, _ = page.locator(".step").all()
+    assert one.locator(".reasoning pre").inner_text() == f"Hm. {MARKUP}"
+    expect(one.locator("img")).to_have_js_property("naturalWidth", 40)
+    assert two.locator("img").count() == 0
+    for step in (one, two):
+        step.get_by_text("What the model saw").click()
+    expect(one.locator(".foot")).to_contain_text("test-0301")
+    expect(two.locator(".message")).to_have_count(4)
+    for closed in two.locator(".message > summary").all()[:3]:
+        closed.click()
+    expect(two.locator(".message pre")).to_have_count(4)
+    sent = [each["content"] for each in provider.requests[1]["messages"]]
+    texts = [each if isinstance(each, str) else each[0]["text"] for each in sent]
+    assert two.locator(".message pre").all_text_contents() == texts
+    assert page.locator("#prompt pre").count() > 1
+    visit("--shareable", run="real")
+    source = Path("page.html").read_text(encoding="utf-8")
+    assert ('"packed"' in source, texts[0][:30] in source) == (False, False)
+
+
+def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider):
+    provider.script("A plan.", final("6 * 7"), "Another.", final("6 * 8"), "B")
+    real_run(provider, "real", votes=2, planning_interval=5)
+    page = visit(run="real")
+    page.click("#tasks .id")
+    expect(page.locator(".seen")).to_have_count(5)
+    steps = page.locator(".step")
+    expect(steps).to_contain_text(["Attempt 1: Step 1", "Attempt 2: Step 1", "Choice among"])
+    assert page.locator(".aside pre").all_inner_texts() == ["A plan.", "Another."]
+
+
+def test_flags_and_limits_are_in_words(visit):
+    flags = ["sent_back", "dropped_reasoning_effort"]
+    changes = [{"finished": 1, "change": "answer_checks was True and is now False"}]
+    make_run(Path("words"), case("7", "8", flags=flags, stopped_by="max_steps"), changes=changes)
+    page = visit(run="words")
+    page.click("#tasks .id")
+    assert "stopped at the step limit" in page.inner_text("dialog")
+    assert "Answer checks was on and is now off" in page.inner_text("header")
+    assert "_" not in page.inner_text("body")
+
+
+@pytest.mark.parametrize("width", [320, 390, 768, 1060, 1280])
+def test_the_table_fits(visit, width):
+    long = {"question": "Why? " * 90, "level": "1", "file": "a.xlsx", "flags": ["state_lost"]}
+    make_run(Path("long"), case("r" * 200, "a" * 200, **long), prices={"input": 1, "output": 2})
+    page = visit(run="long", viewport={"width": width, "height": 700})
+    table = page.locator("#tasks").bounding_box()
+    assert table["x"] + table["width"] < width
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert all(cell.is_visible() for cell in page.locator("#tasks td").all())
+
+
 def test_a_task_shows_its_steps_and_stages_as_text(visit):
     page = visit()
     page.get_by_role("button", name="t1").click()
@@ -103,7 +224,7 @@ def test_a_task_shows_its_steps_and_stages_as_text(visit):
 def test_light_dark_and_narrow(visit):
     brightness = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"
     assert visit(color_scheme="light").evaluate(brightness) > 200
-    phone = visit(color_scheme="dark", viewport={"width": 360, "height": 700})
+    phone = visit(color_scheme="dark", viewport=PHONE)
     assert phone.evaluate(brightness) < 50
     assert phone.evaluate("document.documentElement.scrollWidth") == 360
 

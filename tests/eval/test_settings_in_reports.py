@@ -27,7 +27,7 @@ def test_a_shareable_page_holds_only_the_listed_settings(tmp_path):
     info |= {"model": model, "provider": url, "rescored": f"with the format pass by {model}"}
     page = render_page(make_run(tmp_path, case("oak", "oak"), **info), shareable=True).decode()
     assert [text for text in ("KEY-", "HOST-", "USER-", "host-of") if text in page] == []
-    assert all(text in page for text in ("tiny.gguf", "p.yaml (1a2b)", "the setting tools"))
+    assert all(text in page for text in ("tiny.gguf", "p.yaml (1a2b)", "the setting Extra tools"))
 
 
 def test_settings_are_in_words():

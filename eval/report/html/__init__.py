@@ -3,51 +3,76 @@
 import base64
 import hashlib
 import math
-import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from eval.report import wording
-from eval.report.causes import CAUSES, cause_of
-from eval.report.settings import change_for_sharing, model_name, settings_in_words
-from eval.report.stages import STAGES, effects, stage_texts, verdicts
-from eval.report.summary import summarise, usage
-from eval.result import Result
-from eval.rows import Row, rows_of
+from eval.report.causes import CAUSES
+from eval.report.html.calls import packed_calls
+from eval.report.html.tasks import task_data
+from eval.report.settings import change_in_words, model_name, settings_in_words
+from eval.report.stages import STAGES
+from eval.report.summary import summarise
 from eval.run_folder import Run
 from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent
 # What became of a task. Each has a colour in page.css.
-_RESULTS = {"right": "Right", "answered": "Answered", **CAUSES, "pending": "Pending"}
-_STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "seconds")
+_RESULTS = {
+    "right": "Right",
+    "answered": "Answered",
+    **CAUSES,
+    "started": "In progress",
+    "pending": "Pending",
+}
+_SCRIPTS = ("elements.js", "table.js", "calls.js", "task.js")
 
 
 def render_page(run: Run, *, shareable: bool = False) -> bytes:
     """A `shareable` page holds no question, answer, file name, error message or trace."""
+    check_kind(run)
+    tasks = [task_data(part, shareable=shareable) for _, part in run.by_task()]
+    data = {"tasks": tasks} | ({} if shareable else packed_calls(run))
+    return fill_page(run, tasks, data, shareable=shareable)
+
+
+def check_kind(run: Run) -> None:
     if run.kind != "gaia":
         raise InputError(f"A run of kind {run.kind} has no HTML report. Use `report` or `export`.")
-    attempts = run.attempts_by_task
-    tasks = []
-    for row in rows_of(run):
-        tried = attempts.get(row.task.task_id, [])
-        spent = usage(Run(run.folder, run.info, [row.task], tried))
-        tasks.append(_figures(row, spent) | ({} if shareable else _content(row, tried, run)))
+
+
+def fill_page(
+    run: Run,
+    tasks: list[dict[str, Any]],
+    data: dict[str, Any],
+    *,
+    shareable: bool,
+    live: bool = False,
+) -> bytes:
+    """`tasks` are for the charts, and `data` is for the page's script."""
     summary = summarise(run)
     if shareable:
         summary["model"] = model_name(summary["model"])
-        summary["changes"] = list(map(change_for_sharing, summary["changes"]))
-    script = _read("page.js")
-    templates = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    page = templates.from_string(_read("page.html")).render(
+    summary["changes"] = [
+        noted | {"change": change_in_words(noted["change"], shareable=shareable)}
+        for noted in summary["changes"]
+    ]
+    script = "\n".join(map(_read, [*_SCRIPTS, "live.js"] if live else _SCRIPTS))
+    labels = {"results": list(_RESULTS.items()), "stages": list(STAGES.values())}
+    page = _template().render(
         name=run.folder.resolve().name,
         info=run.info,
         summary=summary,
         settings=settings_in_words(run.info, shareable=shareable),
+        prompt={} if shareable else run.info.get("prompt") or {},
         tasks=tasks,
+        data=data | labels | {"shareable": shareable, "live": live},
+        findings=Counter(finding for task in tasks for finding in task["findings"]),
+        live=live,
         results=_RESULTS,
         counts=Counter(task["result"] for task in tasks),
         histogram=_histogram(tasks),
@@ -61,52 +86,15 @@ def render_page(run: Run, *, shareable: bool = False) -> bytes:
     return page.encode("utf-8", "replace")
 
 
+@cache
+def _template() -> jinja2.Template:
+    templates = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return templates.from_string(_read("page.html"))
+
+
+@cache
 def _read(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
-
-
-def _figures(row: Row, spent: dict[str, Any]) -> dict[str, Any]:
-    """What may be shared of a task."""
-    return {
-        "id": row.task.task_id,
-        "level": row.task.level or "none",
-        "attachment": row.attachment,
-        "result": cause_of(row) or row.outcome,
-        "tokens": spent["input_tokens"] + spent["output_tokens"],
-        "cost": spent["cost"],
-        "seconds": spent["seconds"],
-        "flags": [wording.flag(name) for name in row.result.flags] if row.result else [],
-        "effects": sorted(" ".join(effect) for effect in effects(row)),
-        "failures": row.result.tool_use.failures if row.result else 0,
-    }
-
-
-def _content(row: Row, tried: list[Result], run: Run) -> dict[str, Any]:
-    """What GAIA's terms keep private."""
-    result = row.result or (tried[-1] if tried else None)
-    content = {
-        "question": row.task.question,
-        "reference": row.task.reference,
-        "file": row.task.file_name,
-        "tries": len(tried),
-        "steps": [_step(step) for step in run.steps(result)] if result else [],
-    }
-    if result:
-        content |= result.model_dump(include={"answer", "error", "stopped_by", "votes"})
-    if result and result.status != "error":
-        judged = verdicts(row, "gaia"), verdicts(row, "course")
-        content["stages"] = list(zip(stage_texts(result), *judged, strict=True))
-    return content
-
-
-def _step(step: dict[str, Any]) -> dict[str, Any]:
-    """The reply's code is shown by itself, so the thought is what comes before it."""
-    reply, code = str(step.get("reply") or ""), step.get("code")
-    thought = reply.partition(code)[0] if code else reply
-    return {name: step.get(name) for name in _STEP_FIELDS} | {
-        "thought": re.sub(r"(?:```\w*|<code>)\Z", "", thought.strip()).strip(),
-        "tokens": step.get("input_tokens", 0) + step.get("output_tokens", 0),
-    }
 
 
 def _histogram(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:

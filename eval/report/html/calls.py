@@ -1,0 +1,74 @@
+"""A task's model calls, in the form in which the page shows them."""
+
+import base64
+import gzip
+import json
+from typing import Any
+
+from eval.calls import Message, StoredCalls, picture_of
+from eval.report.html.tasks import shown_attempt
+from eval.run_folder import Run
+
+_PURPOSES = {
+    "step": "Step",
+    "plan": "Plan",
+    "format": "Format pass",
+    "vote": "Choice among the attempts",
+    "vision": "Question about a picture",
+    "managed_agent": "Managed agent",
+    "judge": "Judge",
+}
+_CALL_FIELDS = (
+    "number", "purpose", "attempt", "step", "messages", "reasoning", "reply", "tool_calls",
+    "model", "served_model", "finish_reason", "seconds", "input_tokens", "output_tokens",
+)  # fmt: skip
+
+
+def calls_data(part: Run) -> dict[str, Any]:
+    """`part` is a run that is cut down to one task. Calls name their messages by digest."""
+    result = shown_attempt(part)
+    log = part.calls(part.tasks[0].task_id)
+    calls = [
+        {name: call.get(name) for name in _CALL_FIELDS}
+        | {"title": _PURPOSES.get(str(call.get("purpose")), "Model call")}
+        for call in log.calls
+        if result and call["number"] in result.calls
+    ]
+    used = dict.fromkeys(name for call in calls for name in call["messages"])
+    messages = {name: _message(log.messages[name]) for name in used}
+    names = dict.fromkeys(name for each in messages.values() for name in each["pictures"])
+    return {"calls": calls, "messages": messages, "pictures": _pictures(log, list(names))}
+
+
+def packed_calls(run: Run) -> dict[str, Any]:
+    """Every task's calls, for a page in one file.
+
+    They repeat the steps, so they are compressed, and tasks share one copy of a system prompt.
+    """
+    packed, prompts = [], {}
+    for task, part in run.by_task():
+        if not (data := calls_data(part))["calls"]:
+            continue
+        for name, message in list(data["messages"].items()):
+            if message["role"] == "system":
+                prompts[name] = data["messages"].pop(name)
+        content = gzip.compress(json.dumps(data).encode(), compresslevel=6, mtime=0)
+        packed.append((task.task_id, base64.b64encode(content).decode()))
+    return {"packed": packed, "prompts": prompts}
+
+
+def _message(message: Message) -> dict[str, Any]:
+    content = message.get("content")
+    parts = content if isinstance(content, list) else [{"text": content}]
+    texts = [part.get("text") for part in parts if isinstance(part, dict)]
+    return {
+        "role": str(message.get("role")),
+        "text": "\n".join(str(text) for text in texts if text),
+        "pictures": list(filter(None, map(picture_of, parts))),
+    }
+
+
+def _pictures(log: StoredCalls, names: list[str]) -> dict[str, str]:
+    """Only those that the folder holds, since the page loads nothing from elsewhere."""
+    urls = {name: log.data_url(name) for name in names}
+    return {name: url for name, url in urls.items() if url != name}

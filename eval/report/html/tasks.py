@@ -1,0 +1,81 @@
+"""What the page's script is given about each task."""
+
+import re
+from typing import Any
+
+from eval.report import wording
+from eval.report.audit import FINDINGS, findings
+from eval.report.causes import cause_of
+from eval.report.stages import effects, stage_texts, verdicts
+from eval.report.summary import usage
+from eval.result import Result
+from eval.rows import Row, rows_of
+from eval.run_folder import Run
+
+_STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "seconds")
+
+
+def task_data(part: Run, *, shareable: bool) -> dict[str, Any]:
+    """`part` is a run that is cut down to one task."""
+    (row,) = rows_of(part)
+    return _figures(row, part) | ({} if shareable else _content(row, part))
+
+
+def shown_attempt(part: Run) -> Result | None:
+    """The attempt that counts, unless it failed or is missing and a later one has begun."""
+    (row,) = rows_of(part)
+    latest = next((each for each in reversed(part.attempts) if not each.outdated), None)
+    return row.result if row.result and row.result.status != "error" else latest
+
+
+def _figures(row: Row, part: Run) -> dict[str, Any]:
+    """What may be shared of a task."""
+    spent, shown = usage(part), shown_attempt(part)
+    is_unfinished = bool(shown and shown.interrupted)
+    is_scored = row.task.reference is not None and row.outcome != "pending"
+    return {
+        "id": row.task.task_id,
+        "level": row.task.level or "none",
+        "attachment": row.attachment,
+        "result": cause_of(row) or ("started" if is_unfinished else row.outcome),
+        "steps_so_far": len(part.steps(shown)) if shown and is_unfinished else None,
+        "course_miss": is_scored and not row.right_for_course,
+        "tokens": spent["input_tokens"] + spent["output_tokens"],
+        "cost": spent["cost"],
+        "seconds": spent["seconds"],
+        "flags": [wording.flag(name) for name in row.result.flags] if row.result else [],
+        "findings": [FINDINGS[name] for name in findings(part, row.task)],
+        "effects": sorted(" ".join(effect) for effect in effects(row)),
+        "failures": row.result.tool_use.failures if row.result else 0,
+    }
+
+
+def _content(row: Row, part: Run) -> dict[str, Any]:
+    """What GAIA's terms keep private."""
+    result = shown_attempt(part)
+    content = {
+        "question": row.task.question,
+        "reference": row.task.reference,
+        "file": row.task.file_name,
+        "tries": len(part.attempts),
+        "steps": [_step(step) for step in part.steps(result)] if result else [],
+    }
+    if result:
+        content |= result.model_dump(include={"answer", "votes"})
+        content["call_count"] = len(result.calls)
+    if result and result.trace:  # One without a trace is still under way.
+        content |= {"error": result.error, "ending": wording.ENDINGS.get(result.stopped_by or "")}
+    if result and result.status != "error":
+        judged = verdicts(row, "gaia"), verdicts(row, "course")
+        content["stages"] = list(zip(stage_texts(result), *judged, strict=True))
+    return content
+
+
+def _step(step: dict[str, Any]) -> dict[str, Any]:
+    """The reply's code is shown by itself, so the thought is what comes before it."""
+    reply, code = str(step.get("reply") or ""), step.get("code")
+    thought = reply.partition(code)[0] if code else reply
+    return {name: step.get(name) for name in _STEP_FIELDS} | {
+        "thought": re.sub(r"(?:```\w*|<code>)\Z", "", thought.strip()).strip(),
+        "tokens": step.get("input_tokens", 0) + step.get("output_tokens", 0),
+    }
