@@ -17,7 +17,7 @@ from eval.run_folder import read_run
 from eval.runner import run_tasks
 from eval.solver import Solver
 from eval.tasks import TaskSet
-from tests.helpers import ROOT, Provider, code, final
+from tests.helpers import ROOT, Http, Provider, code, completion, final
 
 TASKS = [Task("a", "How many?", "43"), Task("b", "And now?", "43")]
 
@@ -126,3 +126,34 @@ def test_a_resume_with_other_code_is_noted(provider, monkeypatch, capsys):
     assert read_run(Path("run")).info["resumed_with"][0]["code"] == later["code"]
     assert main(["report", "run"]) == 0
     assert "Resumed after 1 task with other code." in capsys.readouterr().out
+
+
+NATIVE = completion(None)
+NATIVE["choices"][0]["message"]["tool_calls"] = [
+    {"id": "1", "function": {"name": "final_answer", "arguments": '{"answer": "42"}'}}
+]
+UNUSUAL = {
+    "step limit": ([code("print(1)"), code("print(2)"), "It is 42."], {"max_steps": 2}),
+    "token limit": ([code("print(1)"), final("6 * 7")], {"token_limit": 1}),
+    "prose after a literal": ([code("1 / 0\nfinal_answer(41)"), "FINAL ANSWER: 42"], {}),
+    "an empty reply": (["", "<think>Hm.</think><code>final_answer(6 * 7)</code>"], {}),
+    "a made-up observation": ([f"{code('print(1)')}\nObservation: 7\n{final(7)}", final(42)], {}),
+    "a native tool call": ([Http(body=NATIVE)], {}),
+    "a list": ([final("['a', 1.0, float('nan')]")], {}),
+    "a vote": ([final(41), final(42), final(42)], {"votes": 3, "answer_checks": False}),
+}
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_an_unusual_but_honest_run_has_no_findings(provider, name):
+    replies, settings = UNUSUAL[name]
+    provider.script(*replies)
+    config = AgentConfig(model="test", base_url=provider.url, **settings)
+    run_tasks(Path("run"), TaskSet("mine", TASKS[:1]), Solver(config))
+    run = read_run(Path("run"))
+    assert (run.results["a"].status, audit(run)) == ("answered", {})
+
+
+@pytest.mark.parametrize("name", ["plain-1", "voting-rescored", "unfinished", "with-calls"])
+def test_stored_folders_have_no_findings(name):
+    assert audit(read_run(ROOT / "tests/data/run_format_1" / name)) == {}

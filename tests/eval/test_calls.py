@@ -181,3 +181,12 @@ def test_a_run_with_no_calls_says_so(capsys):
     shutil.copytree(ROOT / "tests/data/run_format_1/plain-1", "run")
     assert main(["export", "run", "--format", "chat"]) == 2
     assert "holds no model calls" in capsys.readouterr().err
+
+
+def test_stored_calls_of_format_1_are_still_read():
+    shutil.copytree(ROOT / "tests/data/run_format_1/with-calls", "run")
+    first, second, last = exported()
+    assert (first["reasoning"], first["served_model"]) == ("Six sevens.", "test-0301")
+    assert second["messages"][:-2] == first["messages"]
+    assert ("data:image/png" in str(first["messages"]), last["purpose"]) == (True, "format")
+    assert main(["report", "run", "--html"]) == 0

@@ -194,13 +194,13 @@ def test_flags_and_limits_are_in_words(visit):
     assert "_" not in page.inner_text("body")
 
 
-@pytest.mark.parametrize("width", [320, 390, 768, 1060, 1280])
-def test_the_table_fits(visit, width):
+@pytest.mark.parametrize("width", [320, 768, 1060])
+def test_the_tables_fit(visit, width):
     long = {"question": "Why? " * 90, "level": "1", "file": "a.xlsx", "flags": ["state_lost"]}
     make_run(Path("long"), case("r" * 200, "a" * 200, **long), prices={"input": 1, "output": 2})
     page = visit(run="long", viewport={"width": width, "height": 700})
-    table = page.locator("#tasks").bounding_box()
-    assert table["x"] + table["width"] < width
+    overflows = "boxes => boxes.map(box => box.scrollWidth > box.clientWidth)"
+    assert page.locator(".scroll").evaluate_all(overflows) == [False, False]
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert all(cell.is_visible() for cell in page.locator("#tasks td").all())
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypedDict
 
 Kind = Literal["reply", "speech", "tool", "code", "seen", "step"]
 Call = dict[str, Any]
-"""A request to a model and its reply. docs/reading-runs.md lists the keys."""
+"""A request to a model and its reply. docs/auditing.md lists the keys."""
 
 
 class Entry(TypedDict):

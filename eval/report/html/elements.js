@@ -27,7 +27,7 @@ function setChildren(parent, children) {
 const number = (value) => value.toLocaleString("en-US");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const seconds = (value) => `${value < 10 ? value.toFixed(1) : number(Math.round(value))} s`;
-const dollars = (value) => (value === null ? "" : `$${value.toFixed(4)}`);
+const dollars = (value) => (value === null ? "" : value > 0 && value < 0.0001 ? "<$0.0001" : `$${value.toFixed(4)}`);
 const tag = (result) => make("span", `tag ${result}`, titles.get(result));
 const joined = (facts) => facts.filter(Boolean).join(" · ");
 

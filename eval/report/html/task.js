@@ -139,7 +139,9 @@ const move = (by) => goTo(shown[shown.indexOf(opened) + by]);
 $("#previous").onclick = () => move(-1);
 $("#next").onclick = () => move(1);
 $("#close").onclick = () => $("dialog").close();
-$("dialog").onclick = (event) => event.target === $("dialog") && $("dialog").close();
+$("dialog").onclick = ({ target }) => {
+  if (target === $("dialog")) $("dialog").close();
+};
 $("dialog").onclose = () => {
   if ($("dialog").open) return; // This event comes late, and another task has been opened since.
   opened = null;
