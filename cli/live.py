@@ -15,7 +15,7 @@ from tools.base.errors import InputError
 def run(args: Namespace) -> int:
     if args.html is not None:
         raise InputError("--live serves the page, and --html writes it to a file. Choose one.")
-    app = create_app(Follower(args.run, shareable=args.shareable))
+    app = create_app(Follower(args.run, shareable=args.shareable, by=args.by))
     try:
         listener = socket.create_server(("127.0.0.1", args.port))
     except (OSError, OverflowError) as error:

@@ -50,9 +50,9 @@ def run(args: Namespace) -> int:
 def _write_page(stored: Run, args: Namespace) -> int:
     default = "report-shareable.html" if args.shareable else "report.html"
     file = Path(args.html) if args.html else stored.folder / default
-    write_output(file, render_page(stored, shareable=args.shareable))
+    write_output(file, render_page(stored, shareable=args.shareable, by=args.by))
     facts = {"html": str(file)}
-    print(json.dumps(summarise(stored) | facts) if args.json else printable(str(file)))
+    print(json.dumps(summarise(stored, args.by) | facts) if args.json else printable(str(file)))
     if not args.shareable and stored.info.get("task_set") != "sample":
         say(
             "It holds questions and answers. GAIA's may not be reshared: for that, add --shareable."

@@ -21,7 +21,7 @@ MAX_BYTES = 150_000_000
 KEPT_ON_A_SPACE = 20
 # Nothing else is packed or unpacked.
 _PART = re.compile(
-    r"(run|reruns)\.json|(tasks|earlier_tasks|results|submissions)\.jsonl"
+    r"(run|reruns)\.json|(tasks|earlier_tasks|results|verdicts|submissions)\.jsonl"
     r"|traces/[\w-]+\.\d+\.json|records/[\w-][\w.-]*\.jsonl"
     r"|calls/[\w-]+\.jsonl|calls/shared/[0-9a-f]+\.(json|png|jpeg|gif|webp)"
 )

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from eval import records
 from eval.report.html import check_kind, fill_page
 from eval.report.html.calls import calls_data
-from eval.report.html.tasks import task_data
+from eval.report.html.tasks import own_verdicts, task_data
 from eval.run_folder import Run, read_run
 from tools.base.errors import GaiaError
 
@@ -23,6 +24,7 @@ from tools.base.errors import GaiaError
 @dataclass(frozen=True)
 class _Task:
     part: Run
+    verdicts: list[dict[str, Any]]
     data: dict[str, Any]
     version: int
 
@@ -33,13 +35,13 @@ class Follower:
     A version is a time in milliseconds, so an open page also follows a server that was restarted.
     """
 
-    def __init__(self, folder: Path, *, shareable: bool = False) -> None:
-        self._folder, self._shareable = folder, shareable
+    def __init__(self, folder: Path, *, shareable: bool = False, by: Sequence[str] = ()) -> None:
+        self._folder, self._shareable, self._by = folder, shareable, by
         self._tasks: dict[str, _Task] = {}
         self._files: list[tuple[Path, int, int]] | None = None
         self._version = 0
         self._lock = threading.Lock()
-        self._refresh()
+        self.page()  # A run that cannot be shown is refused now.
 
     def page(self, since: int = 0) -> bytes | None:
         """The page, with the tasks that changed after version `since`. None if nothing did."""
@@ -54,7 +56,9 @@ class Follower:
                 "version": self._version,
             }
             every = [task.data for task in tasks]
-            return fill_page(self._run, every, data, shareable=self._shareable, live=True)
+            return fill_page(
+                self._run, every, data, shareable=self._shareable, by=self._by, live=True
+            )
 
     def calls(self, task_id: str) -> dict[str, Any] | None:
         task = None if self._shareable else self._tasks.get(task_id)
@@ -66,10 +70,11 @@ class Follower:
         run = read_run(self._folder)
         check_kind(run)
         version, tasks = max(time.time_ns() // 10**6, self._version + 1), {}
+        verdicts = own_verdicts(run)
         for task, part in run.by_task():
-            known = self._tasks.get(task.task_id)
-            if not known or known.part != part:
-                known = _Task(part, task_data(part, shareable=self._shareable), version)
+            known, own = self._tasks.get(task.task_id), verdicts[task.task_id]
+            if not known or (known.part, known.verdicts) != (part, own):
+                known = _Task(part, own, task_data(part, own, shareable=self._shareable), version)
             tasks[task.task_id] = known
         self._run, self._tasks, self._files, self._version = run, tasks, files, version
 

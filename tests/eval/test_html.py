@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from PIL import Image
@@ -13,6 +14,7 @@ from tests.eval.made_up import case, make_run
 from tests.eval.test_calls import DRAFT
 from tests.eval.test_calls import run as real_run
 from tests.helpers import Http, code, completion, final
+from ui import run_zip
 
 expect.set_options(timeout=60_000)
 MARKUP = '</script><img src="x" onerror="document.title=1"><!-- {{ 6 * 7 }}'
@@ -181,6 +183,21 @@ def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider):
     steps = page.locator(".step")
     expect(steps).to_contain_text(["Attempt 1: Step 1", "Attempt 2: Step 1", "Choice among"])
     assert page.locator(".aside pre").all_inner_texts() == ["A plan.", "Another."]
+
+
+def test_a_judges_verdict_and_a_column_are_shown(visit, provider):
+    Path("t.csv").write_text("id,question,answer,topic\na,How many?,six sevens,sums", "utf-8")
+    provider.script(final("6 * 7"), "They are equal.\nVerdict: correct")
+    Path("judge.yaml").write_text(f"judge_model: test\njudge_base_url: {provider.url}", "utf-8")
+    judge = ["--config", "judge.yaml"]
+    assert main(["eval", "t.csv", "--out", "judged", *provider.flags, *judge]) == 0
+    page = visit("--by", "topic", run="judged")
+    assert "sums" in page.inner_text(".accuracy")
+    assert "Model-judged: right" in page.inner_text("#tasks")
+    page.click("#tasks .id")
+    assert "They are equal." in page.inner_text("dialog")
+    assert main(["report", "judged", "--shareable", "--by", "topic"]) == 2
+    assert "verdicts.jsonl" in ZipFile(run_zip.pack(Path("judged"))).namelist()
 
 
 def test_flags_and_limits_are_in_words(visit):

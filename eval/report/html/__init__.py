@@ -4,6 +4,7 @@ import base64
 import hashlib
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import jinja2
 from eval.report import wording
 from eval.report.causes import CAUSES
 from eval.report.html.calls import packed_calls
-from eval.report.html.tasks import task_data
+from eval.report.html.tasks import own_verdicts, task_data
 from eval.report.settings import change_in_words, model_name, settings_in_words
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
@@ -32,12 +33,15 @@ _RESULTS = {
 _SCRIPTS = ("elements.js", "table.js", "calls.js", "task.js")
 
 
-def render_page(run: Run, *, shareable: bool = False) -> bytes:
+def render_page(run: Run, *, shareable: bool = False, by: Sequence[str] = ()) -> bytes:
     """A `shareable` page holds no question, answer, file name, error message or trace."""
     check_kind(run)
-    tasks = [task_data(part, shareable=shareable) for _, part in run.by_task()]
+    own = own_verdicts(run)
+    tasks = [
+        task_data(part, own[task.task_id], shareable=shareable) for task, part in run.by_task()
+    ]
     data = {"tasks": tasks} | ({} if shareable else packed_calls(run))
-    return fill_page(run, tasks, data, shareable=shareable)
+    return fill_page(run, tasks, data, shareable=shareable, by=by)
 
 
 def check_kind(run: Run) -> None:
@@ -51,10 +55,13 @@ def fill_page(
     data: dict[str, Any],
     *,
     shareable: bool,
+    by: Sequence[str],
     live: bool = False,
 ) -> bytes:
     """`tasks` are for the charts, and `data` is for the page's script."""
-    summary = summarise(run)
+    if by and shareable:
+        raise InputError("--by shows the text of a column, so it cannot go with --shareable.")
+    summary = summarise(run, by)
     if shareable:
         summary["model"] = model_name(summary["model"])
     summary["changes"] = [

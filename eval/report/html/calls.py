@@ -16,7 +16,6 @@ _PURPOSES = {
     "vote": "Choice among the attempts",
     "vision": "Question about a picture",
     "managed_agent": "Managed agent",
-    "judge": "Judge",
 }
 _CALL_FIELDS = (
     "number", "purpose", "attempt", "step", "messages", "reasoning", "reply", "tool_calls",

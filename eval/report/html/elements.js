@@ -35,6 +35,7 @@ const notes = (task) =>
   [
     task.steps_so_far !== null && `${counted(task.steps_so_far, "step")} so far`,
     task.result === "right" && task.course_miss && "wrong for the course",
+    ...task.other_verdicts,
     task.findings.length && "failed a check of its files",
     ...task.flags,
     task.failures && counted(task.failures, "failed tool call"),

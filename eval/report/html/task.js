@@ -54,6 +54,7 @@ function headOf(task) {
     make("p", "question", task.question),
     block("Error", task.error, "failed"),
     answers(task),
+    ...task.verdicts.map(({ text, reason }) => block(text, reason, "reasoning") ?? make("p", "quiet", text)),
     task.steps.length || task.call_count ? make("h3", "", "Steps") : null,
   ];
 }

@@ -1,6 +1,7 @@
 """What the page's script is given about each task."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from eval.report import wording
@@ -11,14 +12,32 @@ from eval.report.summary import usage
 from eval.result import Result
 from eval.rows import Row, rows_of
 from eval.run_folder import Run
+from eval.verdicts import case_of, scores_of, to_score
 
+_SCORES = {None: "no verdict", 0.0: "wrong", 1.0: "right"}
 _STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "seconds")
 
 
-def task_data(part: Run, *, shareable: bool) -> dict[str, Any]:
-    """`part` is a run that is cut down to one task."""
+def task_data(part: Run, own: list[dict[str, Any]], *, shareable: bool) -> dict[str, Any]:
+    """`part` is a run that is cut down to one task, and `own` is its entry of `own_verdicts`."""
     (row,) = rows_of(part)
-    return _figures(row, part) | ({} if shareable else _content(row, part))
+    differing = [each["text"] for each in own if each["score"] != row.score]
+    figures = _figures(row, part) | {"other_verdicts": differing}
+    return figures if shareable else figures | _content(row, part) | {"verdicts": own}
+
+
+def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
+    """For each task, what a judge or the user's function says of its present answer."""
+    found = defaultdict(list)
+    for kind, scores in scores_of(run).items():
+        lines = {(each.task_id, each.case, each.version): each for each in scores.lines}
+        for task, result in to_score(run):
+            if line := lines.get((task.task_id, case_of(task, result), scores.version)):
+                score = _SCORES.get(line.score, line.score)
+                text = f"{wording.SCORER_TITLES[kind]}: {score}"
+                reason = line.reply or line.error
+                found[task.task_id].append({"text": text, "score": line.score, "reason": reason})
+    return found
 
 
 def shown_attempt(part: Run) -> Result | None:
