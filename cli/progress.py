@@ -47,7 +47,10 @@ class ProgressDisplay:
         self._spent.spend(run.attempts, run.info)
         self._started, self._done_before = time.monotonic(), self._outcomes.total()
         total = len(run.tasks)
-        if model := run.info.get("model"):
+        model, agent = run.info.get("model"), (run.info.get("agent") or {}).get("name")
+        if agent:
+            say(f"Agent: {agent}")
+        if model and model != agent:
             provider = run.info.get("provider")
             say(f"Model: {model} ({provider})" if provider else f"Model: {model}")
         say(f"Run:   {run.folder} ({total - self._done_before} of {total} tasks to do)")

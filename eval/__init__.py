@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from eval import shadowing  # noqa: F401
 from eval.scorers.course import course_match
 from eval.scorers.gaia import gaia_match
 from eval.tasks import Task, load_tasks

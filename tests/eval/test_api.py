@@ -1,6 +1,7 @@
 """`evaluate` and `load_run`."""
 
 import asyncio
+import sys
 import threading
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from smolagents import CodeAgent
 
 from agent import AgentConfig, GaiaAgent
 from eval import Task, evaluate, load_run, load_tasks
-from tests.helpers import ROOT, Scripted, adds_up, final, write_tasks
+from tests.helpers import ROOT, Scripted, adds_up, final, start, write_tasks
 from tools import InputError
 
 TASKS = [{"question": "Which city?", "answer": "Oslo", "topic": "Maps", "cost": "low"}]
@@ -90,3 +91,9 @@ def test_a_changed_function_does_not_resume_the_run():
     evaluate(TASKS, agent=lambda question: "Oslo", out="run")
     with pytest.raises(InputError, match="your agent's code has changed"):
         evaluate(TASKS, agent=lambda question: "Bergen", out="run")
+
+
+def test_a_users_module_that_hides_ours_is_named():
+    Path("tools.py").touch()
+    with start("-c", "from eval import evaluate", command=[sys.executable]) as process:
+        assert "tools.py hides gaia-agent's package `tools`" in process.communicate(timeout=60)[1]
