@@ -1,13 +1,14 @@
 """The agent as the runner sees it: a function from a task to a result."""
 
 import copy
+import inspect
 import logging
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -25,6 +26,7 @@ from eval.describe import describe_agent, describe_external
 from eval.external.agent import ExternalAgent
 from eval.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result, Tokens
 from eval.tasks import Task
+from eval.user_code import digest_of_object
 from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
 
@@ -58,6 +60,8 @@ class Solver:
             if isinstance(self.agent, ExternalAgent)
             else describe_agent(self.agent)
         )
+        if agent is not None and isinstance(self.agent, GaiaAgent):
+            self._info["fingerprint"]["agent_files"] = digest_of_object(self.agent)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another computer gets the settled model and the prompt itself, and builds its agent."""
@@ -99,11 +103,14 @@ def make_agent(
     config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
 ) -> GaiaAgent | ExternalAgent:
     """Ours, unless `given` or the setting `agent` is someone else's."""
-    if isinstance(given, GaiaAgent) and type(given).__call__ is GaiaAgent.__call__:
-        own = copy.copy(given)  # It keeps its settings, but a scored run needs the leak guard.
+    if inspect.isclass(given) and issubclass(given, GaiaAgent):
+        given = given(config) if "config" in inspect.signature(given).parameters else given()
+    if isinstance(given, GaiaAgent):
+        given = copy.copy(given)  # It keeps its settings, but a scored run needs the leak guard.
         guard = given.config.leak_guard is not False and config.leak_guard
-        own.config = given.config.model_copy(update={"leak_guard": guard})
-        return own
+        given.config = given.config.model_copy(update={"leak_guard": guard})
+        if type(given).__call__ is GaiaAgent.__call__:
+            return cast(GaiaAgent, given)
     if given is not None or config.agent:
         return ExternalAgent(config, given, cancel)
     return GaiaAgent(config)

@@ -1,6 +1,6 @@
 """The user's own code, named `FILE.py:NAME` or `module:NAME`, and the files that it imports.
 
-The files are parsed here, and never run.
+The files are parsed here, and never run. An object from a notebook has no file, only a digest.
 """
 
 import ast
@@ -20,6 +20,7 @@ from tools.base.record import digest
 PROJECT = Path(__file__).resolve().parent.parent
 OUR_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
 _OF_AN_AGENT = ("prompt_templates", "instructions", "max_steps", "planning_interval")
+_NOT_OWN = ("smolagents.", "agent.")
 _PROMPT_FILE = re.compile(r"(?i)[\w/. -]*prompt[\w/. -]*\.(ya?ml|txt|md|j2|jinja2?)")
 
 
@@ -86,13 +87,15 @@ class UserCode:
 
 
 def digest_of_object(given: Any) -> str:
-    """Of a function's source or a class's methods, or of a smolagents agent's set-up."""
+    """Of a function's source or a class's methods, and of a smolagents agent's set-up and tools."""
     kind = given if inspect.isclass(given) else type(given)
-    functions = [given] if inspect.isroutine(given) else vars(kind).values()
-    parts = [_source(function) for function in functions if inspect.isfunction(function)]
+    functions, parts = [given] if inspect.isroutine(given) else [*vars(kind).values()], []
     if hasattr(given, "prompt_templates") and not inspect.isclass(given):
+        functions += [tool.forward for tool in given.tools.values()]
         parts += [str(getattr(given, name, "")) for name in _OF_AN_AGENT] + sorted(given.tools)
-    return digest(parts)
+    plain = (getattr(function, "__func__", function) for function in functions)
+    own = (f for f in plain if inspect.isfunction(f) and not str(f.__module__).startswith(_NOT_OWN))
+    return digest([*parts, *map(_source, own)])
 
 
 def _source(function: Any) -> str:

@@ -249,6 +249,9 @@ def _differences(baseline: Variant, variant: Variant) -> dict[str, list[Any]]:
         for name in before | after
         if before.get(name) != after.get(name)
     }
+    if "agent" in differs:  # Another agent has none of the settings that are only ours.
+        shared = (before.keys() & after.keys() | {"agent"}) - {"agent_files"}
+        differs = {name: values for name, values in differs.items() if name in shared}
     if "prompt" in differs:  # The fingerprint holds only a digest of its text.
         names = (side.runs[0].info.get("config", {}).get("prompt") for side in (baseline, variant))
         differs["prompt"] = [

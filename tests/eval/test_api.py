@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas
 import pytest
-from smolagents import CodeAgent
+from smolagents import CodeAgent, tool
 
 from agent import AgentConfig, GaiaAgent
 from eval import Task, evaluate, load_run, load_tasks
@@ -97,3 +97,29 @@ def test_a_users_module_that_hides_ours_is_named():
     Path("tools.py").touch()
     with start("-c", "from eval import evaluate", command=[sys.executable]) as process:
         assert "tools.py hides gaia-agent's package `tools`" in process.communicate(timeout=60)[1]
+
+
+def test_a_subclass_of_ours_gets_the_settings_and_its_tools_are_in_the_fingerprint(provider):
+    @tool
+    def city() -> str:
+        """Name the city."""
+        return "Oslo"
+
+    first = city
+
+    @tool
+    def city() -> str:
+        """Name the city."""
+        return "Bergen"
+
+    class Mine(GaiaAgent):
+        def __init__(self, config):
+            super().__init__(config, tools=[tools.pop(0)])
+
+    tools = [first, first, city]
+    provider.script(final("city()"))
+    config = {"model": "test", "base_url": provider.url, "answer_checks": False}
+    for _ in range(2):
+        assert evaluate(TASKS, agent=Mine, config=config, out="run").summary()["correct"] == 1
+    with pytest.raises(InputError, match="your agent's code has changed"):
+        evaluate(TASKS, agent=Mine, config=config, out="run")

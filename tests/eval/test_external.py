@@ -12,6 +12,7 @@ import pytest
 
 from agent import AgentConfig
 from eval.report.audit import audit
+from eval.report.compare import compare, read_runs
 from eval.run_folder import read_run
 from eval.runner import run_tasks
 from eval.solver import Solver
@@ -64,6 +65,9 @@ def test_three_agents_run_in_one_sweep_and_are_compared(provider):
     variants = json.loads(cli("compare", "all", "--json").stdout)["variants"]
     assert [each["name"] for each in variants] == ["stock", "template", "ours"]
     assert [each["input_tokens"] > 0 for each in variants] == [True, False, True]
+    differs = compare(read_runs([Path("all")]))["pairs"][1]["differs"]
+    assert differs["leak_guard"] == [False, True]
+    assert "max_steps" not in differs
     stock = read_run(Path("all/stock-1"))
     assert (stock.info["model"], stock.info["sandbox"]) == ("test", "none")
     assert stock.info["fingerprint"]["leak_guard"] is False
