@@ -39,7 +39,7 @@ def notes_on(run: Run) -> dict[str, str]:
     for task_id, result in results.items():
         if last[task_id] is not result:
             reason = last[task_id].error or "The agent found no answer."
-            notes[task_id] = f"The rerun failed, so the earlier answer stands. {reason}"
+            notes[task_id] = f"The rerun failed, so the earlier answer stands.\n{reason}"
     for task_id in pending_reruns(run):
         notes[task_id] = "The rerun has not finished. Until it does, the earlier answer stands."
     return notes

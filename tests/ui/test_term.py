@@ -273,5 +273,6 @@ def test_a_long_answer_is_plain_text_and_a_phone_needs_no_sideways_scrolling(pag
     model.script(final(repr("Many words follow " * 20)))
     ask(page, "Tell a story.")
     expect(page.locator("#answer")).to_contain_text("Many words")
+    expect(page.locator("#ask-status").get_by_text("unchanged")).to_have_count(3)
     size = page.locator("#answer").evaluate("answer => getComputedStyle(answer).fontSize")
     assert float(size.removesuffix("px")) <= 16

@@ -156,6 +156,16 @@ def test_a_run_goes_on_with_another_model_and_says_which_gave_each_answer(studen
     assert f"last used other at {student.provider.url}" in capsys.readouterr().err
 
 
+def test_a_students_own_agent_answers_and_may_be_edited_between_runs(student):
+    source = "def answer(question):\n    return {}\n"
+    Path("mine.py").write_text(source.format(0), encoding="utf-8")
+    assert student.run("--agent", "mine.py:answer") == (0, 0)
+    Path("mine.py").write_text(source.format("2 * int(question.split()[2])"), encoding="utf-8")
+    assert student.run("--agent", "mine.py:answer", "--rerun", "t2") == (0, 0)
+    assert student.submit() == 0
+    assert sent() == {"t1": "0", "t2": "4", "t3": "0"}
+
+
 def test_a_wait_for_the_model_is_shown_once(student, capsys, monkeypatch):
     monkeypatch.setenv("GAIA_AGENT_RETRY_DEADLINE", "100")
     assert student.run(replies=[refusal(429, "Slow down", Retry_After="1"), adds_up]) == (0, 4)
@@ -189,8 +199,9 @@ def test_a_run_whose_tasks_and_model_changed_is_reported_and_rescored(instructor
     instructor.serve(1, 7)
     student.run("--model", "other")
     capsys.readouterr()
-    assert main(["report", "run", "--html", "report.html"]) == 0
+    assert main(["report", "run"]) == 0
     assert "model was 'test' and is now 'other'" in "".join(capsys.readouterr())
+    assert main(["report", "run", "--html", "report.html"]) == 0
     assert "3 + 3" not in Path("report.html").read_text(encoding="utf-8")
     assert main(["rescore", "run", "--out", "again"]) == 0
     again = read_run(Path("again")).results
