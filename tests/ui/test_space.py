@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import requests
 import yaml
 from playwright.sync_api import expect
 
@@ -107,8 +108,9 @@ def test_two_visitors_are_kept_apart_and_pay_for_themselves(python, provider, tm
             assert bo.request.get(f"{url}/gradio_api/file={results}").status == 403
             assert "hf_owners_secret" not in bo.request.get(f"{url}/config").text()
 
-            big = {"files": {"name": "a.csv", "mimeType": "text/csv", "buffer": bytes(27_000_000)}}
-            assert bo.request.post(f"{url}/gradio_api/upload", multipart=big).status == 413
+            big = {"files": ("a.csv", bytes(27_000_000))}
+            refused = requests.post(f"{url}/gradio_api/upload", files=big, timeout=60)
+            assert refused.status_code == 413
 
             expect(bo.get_by_label("Provider")).to_have_count(0)
             press(bo, "Start over")

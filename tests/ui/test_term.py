@@ -134,8 +134,13 @@ def test_a_failed_rerun_keeps_the_answer_and_a_paused_one_is_remembered(page, mo
 def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     laptop, page, model, provider
 ):
+    model.script(refusal(404, "No such model"))
+    page.get_by_label("Model").fill("tset")
+    finish(page, "Run", "", "", "")
+    expect(page.locator("#course-status .failed")).to_contain_text("No such model")
     model.script(adds_up, refusal(402, "Pay"))
-    finish(page, "Run", "2", "", "")
+    page.get_by_label("Model").fill("test")
+    finish(page, "Resume", "2", "", "")
 
     choose(page, "Provider", "OpenRouter")
     page.get_by_label("API key").fill("openrouter-key")
