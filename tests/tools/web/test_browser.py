@@ -144,7 +144,7 @@ def test_downloads_land_in_the_workspace(internet, tools):
     internet.serve("a.example/", html(page))
     kind = {"Content-Type": "application/pdf"}
     internet.serve("a.example/r.pdf", Http(body=pdf.getvalue(), headers=kind))
-    internet.serve("a.example/t.csv", "kiln,year\nBrill,1850\n")
+    internet.serve("a.example/t.csv", Http(body="kiln,year\nBrill,1850\n", drip=0.2))  # Slow.
     assert "Berth 41" in tools.browser_open("a.example/r.pdf")
     tools.browser_open("a.example")
     assert "Berth 41" in tools.browser_click("PDF")

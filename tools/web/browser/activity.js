@@ -17,6 +17,8 @@
     timers.delete(timer);
     clearTimeout(timer);
   };
+  const expectFile = ({ target }) => target.closest?.("a[download]") && window.setTimeout(() => {}, LONGEST_TIMER);
+  addEventListener("click", expectFile, true);
   new MutationObserver(() => (changed = performance.now())).observe(document, {
     subtree: true,
     childList: true,

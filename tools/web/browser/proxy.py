@@ -49,6 +49,8 @@ class Proxy(ThreadingTCPServer):
         """Why a request of this step failed, by its address."""
         self.json_sizes: dict[str, int] = {}
         """The size of each JSON reply of this step, by an address that `visit_page` can fetch."""
+        self.under_way: list[str] = []
+        """The addresses that are being fetched, other than a page's scripts and pictures."""
         self._web = web
         self._pools = Transport(web.rules)
         self._bytes = 0
@@ -120,14 +122,18 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self) -> None:
         url = self._origin + self.path
         is_page = self.headers.get("Accept", "").startswith("text/html")
+        under_way = [] if (is_page_file := self._is_page_file()) else self.server.under_way
+        under_way.append(url)
         try:
-            response = self.server.forward(self._request(url), is_page_file=self._is_page_file())
+            response = self.server.forward(self._request(url), is_page_file=is_page_file)
         except GaiaError as error:
             self.server.failures[url] = error
             self.close_connection = True
             # With "no content" the browser stays on the page that it has.
             self._reply(204 if is_page else 502, [("Connection", "close")], b"")
             return
+        finally:
+            under_way.remove(url)
         headers = list(response.raw.headers.items())
         if response.status_code == 101:
             self.close_connection = True

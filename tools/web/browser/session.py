@@ -100,7 +100,7 @@ class Session:
 
     async def _new_tabs(self) -> Tabs:
         try:
-            tabs = Tabs(await self.chromium.new_context(self._proxy.url))
+            tabs = Tabs(await self.chromium.new_context(self._proxy.url), self._proxy.under_way)
             await tabs.prepare()
         except Error as error:
             raise WebError(f"The browser did not start: {_first_line(error)}") from error

@@ -46,10 +46,12 @@ class Outcome:
 
 
 class Tabs:
-    """The newest tab is the current one."""
+    """The newest tab is the current one. `under_way` is what the proxy is fetching just now."""
 
-    def __init__(self, context: BrowserContext) -> None:
+    def __init__(self, context: BrowserContext, under_way: list[str]) -> None:
         self.context = context
+        self._under_way = under_way
+        self._reported: set[str] = set()
         self._outcome = Outcome()
         self._requests: set[Request] = set()
         self._downloads: list[Download] = []
@@ -120,6 +122,7 @@ class Tabs:
 
     async def _settle(self, seconds: float) -> None:
         started = self._last_request = time.monotonic()
+        expects_file = False
         while self.context.pages and self.page not in self._crashed:
             await asyncio.sleep(0.1)
             if any(map(_is_for_a_tab, self._requests)):  # The time counts from its arrival.
@@ -130,9 +133,13 @@ class Tabs:
             except Error:
                 is_changing, text = True, ""
             now = time.monotonic()
+            # Playwright does not report the request of a link with the attribute `download`.
+            if is_downloading := not self._reported.issuperset(list(self._under_way)):
+                self._last_request, expects_file = now, True
+            is_changing = (is_changing or expects_file) and not self._downloads
             is_waiting = is_loading(text) and self.page.url != _BLANK and not self._downloads
             if now - started > seconds:
-                if self._requests or (is_waiting and text.strip()):
+                if self._requests or is_downloading or (is_waiting and text.strip()):
                     self._outcome.notes.append(
                         "It may still be loading: browser_read reads it again."
                     )
@@ -147,6 +154,7 @@ class Tabs:
         page.on("crash", lambda page: self._crashed.add(page))
 
     def _started(self, request: Request) -> None:
+        self._reported.add(urldefrag(request.url).url)
         if request.resource_type not in ("eventsource", "media", "ping"):  # These may never end.
             self._requests.add(request)
         if _is_for_a_tab(request):
