@@ -132,7 +132,7 @@ def test_too_many_pdfs_or_too_long_a_question_start_no_job(site):
         boxes = ModelBoxes(page, site)
         ask, extract = (tab(page, site, jobs, boxes) for tab in (AskTab, ExtractTab))
     with pytest.raises(InputError, match="The limit is 10"):
-        extract.extract(guest, ["report.pdf"] * 11)
+        extract.extract(guest, ["report.pdf"] * 11, "ja")
     with pytest.raises(InputError, match="over 20,000 characters"):
         ask.ask(guest, "?" * 20_001, None, ModelChoice())
     assert not (ask.job(guest).subject or extract.job(guest).subject)

@@ -137,7 +137,7 @@ def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     model.script(refusal(404, "No such model"))
     page.get_by_label("Model").fill("tset")
     finish(page, "Run", "", "", "")
-    expect(page.locator("#course-status .failed")).to_contain_text("No such model")
+    expect(alert(page)).to_contain_text("Check the model's name")
     model.script(adds_up, refusal(402, "Pay"))
     page.get_by_label("Model").fill("test")
     finish(page, "Resume", "2", "", "")
