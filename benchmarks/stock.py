@@ -109,6 +109,7 @@ def main() -> None:
     show_stages(ours, solver.agent.model)
 
     half = TaskSet("sample", tasks[::2], "validation")
+    assert isinstance(solver.agent, GaiaAgent)
     run_tasks(FOLDER / "stock", half, StockSolver(solver.agent))
     show_totals("GaiaAgent, on half", ours[::2])
     show_totals("stock CodeAgent, on half", rows_of(read_run(FOLDER / "stock")))

@@ -32,7 +32,7 @@ _COUNTS = {
 
 
 def show_summary(run: Run, as_json: bool, *, in_full: bool = False, by: Sequence[str] = ()) -> None:
-    summary = summarise(run, by) | {"audit": audit(run)}
+    summary: dict[str, Any] = summarise(run, by) | {"audit": audit(run)}
     if as_json:
         print(json.dumps(summary))
         return

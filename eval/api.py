@@ -82,7 +82,7 @@ def evaluate(
     """
     if workers < 1:
         raise InputError("workers must be 1 or more.")
-    given = None if isinstance(agent, str) else agent
+    given: Any = None if isinstance(agent, str) else agent
     is_ours = is_a(type(given), "GaiaAgent")
     if workers > 1 and is_a(type(given), "MultiStepAgent") and not is_ours:
         raise InputError(

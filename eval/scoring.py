@@ -42,7 +42,9 @@ def score_run(
     lines = [line for line in read_verdicts(run) if line.kind == scorer.kind]
     valid = [line for line in lines if line.version == scorer.version and line.score is not None]
     known = {(line.task_id, line.case): line for line in valid}
-    writing, pauses, errors = threading.Lock(), [], []
+    writing = threading.Lock()
+    pauses: list[str] = []
+    errors: list[str] = []
     if valid and lines[-1].version != scorer.version:  # The last line says which scorer counts.
         unpaid = {"input_tokens": 0, "output_tokens": 0, "cost": 0}
         disk.append(file, disk.encode(valid[-1].model_dump() | unpaid))

@@ -107,7 +107,7 @@ class ExternalAgent:
         try:
             # A copy, because the references may lie beside the attachment.
             with TemporaryFolder() as folder:
-                end = conversation.ask(question.file and _copy(question.file, folder))
+                end = conversation.ask(_copy(question.file, folder) if question.file else None)
         except OutOfTimeError as error:
             logger.warning("%s That is the setting time_limit.", error)
             return {"raw": None, "stopped_by": "time_limit"}

@@ -13,8 +13,9 @@ from agent.answer import Step, StoppedBy
 from agent.attempt import Question
 from agent.errors import AttemptError, ModelUnavailableError, check_cancelled
 from agent.models.calls import Position
+from agent.models.completion import token_count
 from agent.models.messages import Details
-from agent.models.metered import MeteredModel, token_count
+from agent.models.metered import MeteredModel
 from eval.external.connection import Connection
 from eval.external.host.parent import Message
 

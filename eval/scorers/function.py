@@ -47,7 +47,8 @@ class FunctionScorer:
             value = self._function(answer, task.reference, **extra)
         except (Exception, SystemExit) as error:  # It is the user's code.
             return {"error": f"{type(error).__name__}: {error}"}
-        if not hasattr(value, "__float__") or getattr(value, "ndim", 0) or not 0 <= value <= 1:
+        dimensions = getattr(value, "ndim", 0)
+        if not hasattr(value, "__float__") or dimensions or not 0 <= value <= 1:
             return {"error": f"It returned {value!r:.80}, and not True, False or 0 to 1."}
         return {"score": float(value)}
 

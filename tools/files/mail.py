@@ -57,9 +57,9 @@ def _internet(data: bytes, failures: list[str]) -> tuple[dict[str, str], str, At
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     message = email.message_from_bytes(data, policy=email.policy.default)
     headers, texts, attachments = {}, [], []
-    for name in _HEADERS:
-        with reported_in(failures, f"The header {name}"):
-            headers[name] = ", ".join(message.get_all(name, []))
+    for header in _HEADERS:
+        with reported_in(failures, f"The header {header}"):
+            headers[header] = ", ".join(message.get_all(header, []))
     for part in _leaves(message):
         with reported_in(failures, "A part of the message"):
             kind, name = part.get_content_type(), part.get_filename()

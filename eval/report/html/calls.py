@@ -27,7 +27,7 @@ def calls_data(part: Run) -> dict[str, Any]:
     """`part` is a run that is cut down to one task. Calls name their messages by digest."""
     result = shown_attempt(part)
     log = part.calls(part.tasks[0].task_id)
-    calls = [
+    calls: list[dict[str, Any]] = [
         {name: call.get(name) for name in _CALL_FIELDS}
         | {"title": _PURPOSES.get(str(call.get("purpose")), "Model call")}
         for call in log.calls
