@@ -96,7 +96,8 @@ def _current(found: Financials, name: str, values: list[Value]) -> Value:
         return values[0]
     line = LINES.get(name) or LINES.get(_TWINS.get(name, ""))
     months = None if line and line.statement == "balance" else found.months
-    period = Period(found.period_end and found.period_end.year, found.period_end, months)
+    end = found.period_end
+    period = Period(end.year if end else None, end, months)
     unit, measure = (1, PER_SHARE) if name in NAMES else (found.unit or 1, MONEY)
     return Value(unit=unit, currency=found.currency, period=period, measure=measure)
 

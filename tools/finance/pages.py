@@ -115,7 +115,14 @@ def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:
 
 def _is_conclusive(chosen: Statements, page: int) -> bool:
     """No later table could beat audited, consolidated statements, but one for a longer period."""
-    sure = [s for s in chosen.values() if s.scope == "consolidated" and s.cites_notes]
+    audited = [each.table.page for each in chosen.values() if each.cites_notes]
+    # One that cites no notes is audited too if it follows two that do.
+    start = max(audited) if len(audited) > 1 else page + 1
+    sure = [
+        each
+        for each in chosen.values()
+        if each.scope == "consolidated" and (each.cites_notes or each.table.page >= start)
+    ]
     if len(sure) < len(OUTLINES) or any(each.off_cover or each.in_a_note for each in sure):
         return False
     is_annual = all(each.column.period.months in (None, 12) for each in sure)

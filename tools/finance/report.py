@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import pypdfium2
+from PIL import ImageOps
 from PIL.Image import Image
 
 from tools.base import limits
@@ -22,6 +23,8 @@ from tools.pdf.words import PageWords, page_words, reveal_missing_glyphs
 
 COVER_PAGES = 3
 OPEN_PAGES = 4
+OCR_SIDE = 736
+"""Pixels. OCR enlarges a lower picture to this height, which takes longer than a blank margin."""
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
 
@@ -129,6 +132,7 @@ class Report:
         """What OCR reads in the top `share` of the page."""
         picture, scale = self.picture(number)
         top = picture.crop((0, 0, picture.width, max(round(picture.height * share), 1)))
+        top = ImageOps.expand(top, (0, 0, 0, max(OCR_SIDE - top.height, 0)), "white")
         return [
             Box(respelled(text), *(edge / scale for edge in edges))
             for text, *edges in read_boxes(top, upright=True)

@@ -77,7 +77,7 @@ def test_ocr_of_a_long_report_starts_beside_the_auditors_report_and_stops_early(
     scans = pypdf.PdfReader(scanned("Our people", EN_INCOME, EN_BALANCE)).pages
     cover, audit = pypdf.PdfReader(pdf(EN_COVER, "We have audited the accounts.")).pages
     writer = pypdf.PdfWriter()
-    for page in (cover, cover, *[scans[0]] * 30, audit, scans[1], scans[2], *[scans[0]] * 5):
+    for page in (cover, cover, *[scans[0]] * 30, cover, cover, cover, audit, scans[1], scans[2]):
         writer.add_page(page)
     writer.write("long.pdf")
     notes = []
@@ -85,4 +85,4 @@ def test_ocr_of_a_long_report_starts_beside_the_auditors_report_and_stops_early(
     assert found.values["売上高"].value == QUARTERLY_RECORD["売上高"]
     assert "read by OCR" in found.warnings[0]
     pages = [int(note.split()[3]) for note in notes if note]
-    assert {34, 35} <= set(pages) <= set(range(30, 39))
+    assert set(pages) == {37, 38}
