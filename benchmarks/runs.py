@@ -93,12 +93,15 @@ def main() -> None:
         print("\nA model that answers at once, and 4 workers: clock, processor and memory")
         print(f"{'tasks':>6}{'eval':>26}{'report':>26}{'report --html':>26}")
         model.delay = 0
+        used = {}
         for tasks in (1, 165, 550, 1650):
             run = Path(temporary, f"t{tasks}")
             evaluated = evaluate(run, model, tasks, 4)
+            used[tasks] = evaluated.processor_seconds
             print(
                 f"{tasks:>6}{evaluated}{measure('report', run)}{measure('report', run, '--html')}"
             )
+        print(f"Processor time per task, without start-up: {(used[1650] - used[1]) / 1.649:.0f} ms")
 
 
 if __name__ == "__main__":
