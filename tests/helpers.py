@@ -16,9 +16,15 @@ import pytest
 from smolagents import ChatMessage, Model, TokenUsage
 
 from agent.models.messages import text_of
+from agent.models.weights import converted_gguf
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "cli"]
+
+
+def needs(repo):
+    if not (os.environ.get("CI") or converted_gguf(repo).exists()):
+        pytest.skip(f"{repo} is not downloaded. Set CI=1 to download it.")
 
 
 def code(source):

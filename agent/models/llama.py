@@ -36,12 +36,17 @@ def complete(settings: Settings, request: Json, cancel: threading.Event) -> Any:
     """The reply's JSON. Cancelling ends the child, and the next request starts another."""
     with holding(_lock, partial(check_cancelled, cancel)):
         try:
-            if settings not in _children or _children[settings].poll() is not None:
+            if not is_running(settings):
                 _start(settings, cancel)
             return _ask(settings, request, cancel)
         except BaseException:
             _stop(settings)
             raise
+
+
+def is_running(settings: Settings) -> bool:
+    child = _children.get(settings)
+    return child is not None and child.poll() is None
 
 
 def _start(settings: Settings, cancel: threading.Event) -> None:

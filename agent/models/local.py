@@ -1,5 +1,6 @@
 """The embedded model: llama.cpp on this computer, with no account and no server to install."""
 
+import logging
 import math
 import os
 import threading
@@ -8,6 +9,7 @@ from typing import Any
 
 import psutil
 from PIL.Image import Image
+from smolagents import ChatMessage
 from smolagents.utils import encode_image_base64, make_image_url
 
 from agent.config import AgentConfig
@@ -23,6 +25,9 @@ from agent.models.weights import default_weights, find_projector, find_weights, 
 from tools.base.errors import InputError
 from tools.base.hub import DownloadError
 
+logger = logging.getLogger(__name__)
+
+STARTING = "The embedded model is reading its prompt. The first time, this can take a few minutes."
 # The most parameters that a model of each tier has.
 TIERS: dict[Tier, float] = {"tiny": 2.5e9, "small": 6.5e9, "full": math.inf}
 
@@ -51,6 +56,8 @@ class LocalModel(ChatModel):
         self._listing = ModelInfo(
             "llama.cpp", config.local_context, 0, 0, tier=tier, takes_grammar=True
         )
+        paths, threads = (str(self.path), str(self.projector or "")), config.local_threads
+        self._settings = llama.Settings(*paths, config.local_context, threads or _cores())
         # A tiny model that writes a long reply does not get back to the task.
         max_tokens = 220 if tier == "tiny" else 1500
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
@@ -58,6 +65,15 @@ class LocalModel(ChatModel):
     @property
     def listing(self) -> ModelInfo:
         return self._listing
+
+    def generate(self, *args: Any, **options: Any) -> ChatMessage:
+        """The first reply is slow. Later ones find the start of their prompt in the cache."""
+        if not llama.is_running(self._settings):
+            if on_wait := options.get("on_wait"):
+                on_wait(STARTING, 0)
+            else:
+                logger.warning(STARTING)
+        return super().generate(*args, **options)
 
     def encode_picture(self, picture: Image, most_bytes: int) -> str:
         """Without loss, since no network lies between."""
@@ -75,11 +91,8 @@ class LocalModel(ChatModel):
                 request["messages"] = request["messages"][:2]
         if self.info.tier == "small":
             request = request | {"stop_at_loop": LOOP.pattern}
-        threads = self.config.local_threads or _cores()
-        paths = str(self.path), str(self.projector or "")
-        settings = llama.Settings(*paths, self.config.local_context, threads)
         try:
-            return Completion.of(llama.complete(settings, request, cancel))
+            return Completion.of(llama.complete(self._settings, request, cancel))
         except RequestError as error:
             if error.meaning == "temporary":  # There is no outage to wait for.
                 error.meaning = "refused_request"

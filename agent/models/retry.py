@@ -16,7 +16,7 @@ from tools.base.waiting import retry_after
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 OnWait = Callable[[str, float], object]
-"""Is told why the model has to be waited for, and for how many seconds."""
+"""Is told why the model has to be waited for, and for how many seconds, or 0 if unknown."""
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 20

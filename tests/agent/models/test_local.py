@@ -17,16 +17,12 @@ import pytest
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
 from agent.models import llama, weights
 from agent.models.choose import choose_model
+from agent.models.local import STARTING
 from agent.models.messages import message
-from tests.helpers import cli, completion, eventually, is_alive, refusal, start
+from tests.helpers import cli, completion, eventually, is_alive, needs, refusal, start
 from tools import InputError
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
-
-def needs(repo):
-    if not (os.environ.get("CI") or weights.converted_gguf(repo).exists()):
-        pytest.skip(f"{repo} is not downloaded. Set CI=1 to download it.")
 
 
 @pytest.fixture
@@ -114,6 +110,15 @@ def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):
         model.generate([message("user", "word " * 9000)])
 
 
+def test_a_waiting_user_is_told_once_that_the_model_is_reading_its_prompt(one_thread):
+    needs(TINY)
+    llama.stop_all()
+    model, told = choose_model(AgentConfig(model=f"local:{TINY}")), []
+    for _ in range(2):
+        model.generate([message("user", "Hi")], max_tokens=1, on_wait=lambda *why: told.append(why))
+    assert told == [(STARTING, 0)]
+
+
 def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF\x03\0\0\0")
     done = cli("ask", "What?", "--model", "local:cut.gguf")
@@ -146,6 +151,7 @@ def test_a_real_model_answers_a_real_question(tmp_path):
         "ask", question, "--file", "hives.csv", "--model", f"local:{weights.FALLBACK}", timeout=900
     )
     assert (done.returncode, done.stdout) == (0, "74\n"), done.stderr
+    assert STARTING in done.stderr
 
 
 LONG_PROMPT = "Count the words. " + "word " * 6000  # Minutes of work for one core.
