@@ -23,7 +23,7 @@ WHOLE_OBSERVATIONS = 5
 KEPT = 2  # The latest steps, which stay whole then.
 STUB_CHARS = 500
 HISTORY_TOKENS = 50_000
-SHARE_AFTER_SHORTENING = 0.7  # Of a full history, so that the next few steps fit with no change.
+SHARE_AFTER_SHORTENING = 0.6  # Of a full history, so that the next few steps fit with no change.
 PROMPT_SHARE = 0.8  # Of the context. The rest is for the reply.
 # Sizes are in bytes of UTF-8, which follow tokens across languages better than characters do.
 BYTES_PER_TOKEN = 3
