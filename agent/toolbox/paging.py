@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any, get_type_hints
 
 from smolagents import Tool
@@ -31,11 +32,19 @@ _LEFT_OUT |= dict.fromkeys(["youtube", "arxiv_paper"], ("links", "tables"))
 _HEADING_CHARS = 1000
 _PAGES_KEPT = 8
 _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
+_schemas: dict[object, dict[str, Any]] = {}
 
 
 def part_size(observation_chars: int) -> int:
     """A part fits in one observation, together with its heading."""
     return max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
+
+
+def _schema_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """Each attempt makes its own tools, and parsing their docstrings every time would be slow."""
+    if (key := function.__code__) not in _schemas:
+        _schemas[key] = get_json_schema(function)["function"]
+    return deepcopy(_schemas[key])
 
 
 class PagedTool(Tool):  # type: ignore[misc]
@@ -47,7 +56,7 @@ class PagedTool(Tool):  # type: ignore[misc]
     def __init__(
         self, function: Callable[..., Any], observation_chars: int, notes: list[str] | None = None
     ) -> None:
-        schema = get_json_schema(function)["function"]
+        schema = _schema_of(function)
         self.name, self.description = schema["name"], " ".join(schema["description"].split())
         self._views: dict[str, Any] = {}
         if get_type_hints(function)["return"] is Page:
