@@ -1,6 +1,7 @@
 """Tasks, and choosing some of them from a source."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -151,7 +152,8 @@ def _entries(origin: Source, columns: Columns) -> Iterator[_Entry]:
     has_ids, seen = any("id" in parts for parts, _ in split), Counter[str]()
     for (place, row), (parts, extra) in zip(rows, split, strict=True):
         if not has_ids:
-            seen[key := digest([parts.get("question", "").split(), parts.get("file")])[:12]] += 1
+            words = unicodedata.normalize("NFC", parts.get("question", "")).split()
+            seen[key := digest([words, parts.get("file")])[:12]] += 1
             parts["id"] = key if seen[key] == 1 else f"{key}-{seen[key]}"
         yield _entry(row, parts, extra, f"{origin.where}, {place}")
 
