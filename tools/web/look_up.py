@@ -65,10 +65,23 @@ def look_up(
     least = max(points, default=0) * _CLOSE_ENOUGH
     ranked = sorted(range(len(found)), key=lambda index: -points[index])
     best = [index for index in ranked if points[index] > least] or (ranked if addresses else [])
+    best = _on_topic(found, best, _ADDRESS.sub("", query)) or best
     if not best:
         listed = "".join(f"\n{hit.title[:80]}: {hit.url}" for hit in hits[:3])
         return f"No page that was found has these words. Try other words.{listed}"[:size]
     return _fitted(found, best, size)
+
+
+def _on_topic(found: list[_Found], best: list[int], query: str) -> list[int]:
+    """Without the paragraphs that match only by their page's title, unless they open the page."""
+    points = scores(query, [(found[index].text, found[index].heading) for index in best])
+    if not any(points):
+        return []
+    return [
+        index
+        for index, score in zip(best, points, strict=True)
+        if score or found[index].table or not index or found[index - 1].hit != found[index].hit
+    ]
 
 
 def _hits(search: Search, query: str) -> list[Hit]:

@@ -99,3 +99,12 @@ def test_wikipedia_is_searched_when_no_engine_answers(found, internet, monkeypat
         assert "Mara Voss" in tools.look_up("Quillon founded")
         with pytest.raises(WebError, match=r"No hits.*other words"):
             tools.look_up("zeppelin")
+
+
+def test_paragraphs_that_match_only_by_their_pages_title_are_left_out(internet, found):
+    body = "<p>An opening line.<p>Traders painted the hall.<p>The tallest is the one at Brill."
+    internet.serve("b.example/", html(body, "<title>Old Varne lighthouses</title>"))
+    with found(("https://b.example/", "")) as tools:
+        shown = tools.look_up("tallest old Varne lighthouses")
+        assert ("Brill" in shown, "opening" in shown, "Traders" in shown) == (True, True, False)
+        assert "Traders" in tools.look_up("old Varne lighthouses")
