@@ -11,9 +11,9 @@ from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
 from eval.rerun import select_tasks
-from eval.run_folder import Run
 from eval.scoring import Scorer, make_scorers
 from eval.solver import Solver
+from eval.stored_run import Run
 from eval.sweep import read_sweep
 
 

@@ -5,8 +5,8 @@ import json
 from rich.cells import set_cell_size
 
 from cli.terminal import printable
-from eval.run_folder import Run
 from eval.scorers.extraction import summarise
+from eval.stored_run import Run
 
 MAX_MISSES = 30
 

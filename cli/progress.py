@@ -15,7 +15,7 @@ from eval.budget import Budget
 from eval.report.wording import counted, dollars, duration
 from eval.result import Result
 from eval.rows import Row, rows_of
-from eval.run_folder import Run
+from eval.stored_run import Run
 
 
 class ProgressDisplay:

@@ -15,7 +15,8 @@ from eval.report.html import render_page
 from eval.report.summary import summarise
 from eval.report.wording import SCORER_TITLES
 from eval.rows import Row, rows_of
-from eval.run_folder import Run, read_run, write_output
+from eval.run_folder import read_run, write_output
+from eval.stored_run import Run
 from eval.verdicts import Kind, Scores, scores_of
 from tools.base.errors import InputError
 

@@ -15,7 +15,7 @@ from eval.experiment import Experiment, MakeScorers, MakeSolver, default_folder
 from eval.pools import Pool, Threads
 from eval.report.compare import compare, totals
 from eval.rows import rows_of
-from eval.run_folder import Run
+from eval.stored_run import Run
 from eval.sweep import Sweep
 from eval.tasks import TaskSet
 from eval.verdicts import scores_of

@@ -21,7 +21,7 @@ from eval.report.wording import (
     percent,
     span,
 )
-from eval.run_folder import Run
+from eval.stored_run import Run
 
 _COUNTS = {
     "no_answer": "gave up",

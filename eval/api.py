@@ -19,9 +19,10 @@ from eval.report.export import table_rows
 from eval.report.summary import summarise
 from eval.rerun import select_tasks
 from eval.result import Result
-from eval.run_folder import Run, read_run
+from eval.run_folder import read_run
 from eval.scoring import make_scorers
 from eval.solver import Solver
+from eval.stored_run import Run
 from eval.sweep import Sweep, read_sweep
 from eval.tasks import TaskSource
 from tools.base.errors import InputError

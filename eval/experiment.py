@@ -11,10 +11,11 @@ from agent import AgentConfig
 from eval.budget import Budget
 from eval.pools import Pool
 from eval.result import Result
-from eval.run_folder import Run, check_resume, is_run, open_run, read_run
+from eval.run_folder import check_resume, is_run, open_run, read_run
 from eval.runner import Solves, describe, run_tasks
 from eval.scoring import Scorer, score_run
 from eval.solver import Solver
+from eval.stored_run import Run
 from eval.sweep import Sweep
 from eval.tasks import TaskSet
 from eval.verdicts import read_verdicts

@@ -19,8 +19,9 @@ from eval import verdicts
 from eval.calls import CallsInMemory
 from eval.provenance import provenance
 from eval.result import Result, Tokens
-from eval.run_folder import Run, is_run, open_run, read_run
+from eval.run_folder import is_run, open_run, read_run
 from eval.runner import stamp
+from eval.stored_run import Run
 from tools.base.errors import InputError
 
 _OF_A_SWEEP = ("variant", "position", "repeat")

@@ -6,9 +6,9 @@ from pathlib import PurePath
 from typing import Literal
 
 from eval.result import Result
-from eval.run_folder import Run, StoredTask
 from eval.scorers.course import course_match
 from eval.scorers.kinds import SCORERS
+from eval.stored_run import Run, StoredTask
 from tools.base.errors import InputError
 
 Outcome = Literal["right", "wrong", "answered", "no answer", "error", "pending"]

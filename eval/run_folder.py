@@ -1,23 +1,22 @@
-"""The run folder, format 1. docs/evaluating.md describes its files."""
+"""Read, write and resume a run folder of format 1. docs/evaluating.md describes its files."""
 
 import hashlib
 import json
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
 
 from eval import calls, disk, records, resume
-from eval.calls import CallLog, StoredCalls
+from eval.calls import CallLog
 from eval.provenance import resumed_with
 from eval.records import Header, TaskRecord
 from eval.result import Result
+from eval.stored_run import EarlierTask, Run, StoredTask, calls_path, file_stem
 from eval.tasks import Task
 from tools.base.errors import InputError
 from tools.base.record import digest
@@ -33,117 +32,6 @@ _FILES = (
 )
 # A trace repeats these fields of its result, so that `report` can tell if one side was changed.
 COPIED = {"status", "raw", "stripped", "formatted", "answer", "input_tokens", "output_tokens"}
-
-
-class StoredTask(BaseModel):
-    """One line of tasks.jsonl. The file is known by its digest, since its folder may move."""
-
-    task_id: str
-    question: str
-    reference: Any = None
-    level: str | None = None
-    file_name: str | None = None
-    file_sha256: str | None = None
-    columns: dict[str, str] = {}
-
-    def asks_the_same(self, other: "StoredTask") -> bool:
-        """Line endings do not count, and nor does the name of a file whose content is known."""
-        if self.question.strip().splitlines() != other.question.strip().splitlines():
-            return False
-        if self.file_sha256 and other.file_sha256:
-            return self.file_sha256 == other.file_sha256
-        return self.file_name == other.file_name
-
-
-class EarlierTask(StoredTask):
-    """One line of earlier_tasks.jsonl: a task as it was until a course changed or removed it."""
-
-    results: int
-    """How many lines the task had in results.jsonl by then."""
-
-
-@dataclass(frozen=True)
-class Run:
-    """A run folder's content."""
-
-    folder: Path
-    info: dict[str, Any]
-    tasks: list[StoredTask]
-    attempts: list[Result]
-
-    @property
-    def results(self) -> dict[str, Result]:
-        """The attempt that counts for each task: the last that ran to its end.
-
-        A rerun that fails or gives up does not replace an answer.
-        """
-        results: dict[str, Result] = {}
-        for result in self.attempts:
-            before = results.get(result.task_id)
-            keeps_answer = before and before.status == "answered" and result.status != "answered"
-            if not (result.interrupted or result.outdated or keeps_answer):
-                results[result.task_id] = result
-        return results
-
-    @property
-    def attempts_by_task(self) -> dict[str, list[Result]]:
-        attempts = defaultdict(list)
-        for result in self.attempts:
-            attempts[result.task_id].append(result)
-        return attempts
-
-    @property
-    def finished(self) -> set[str]:
-        """The tasks that a resume leaves alone."""
-        return {key for key, result in self.results.items() if result.status != "error"}
-
-    @property
-    def kind(self) -> str:
-        return str(self.info.get("kind", "gaia"))
-
-    @property
-    def is_selected_by_references(self) -> bool:
-        """Whether it holds another run's misses. Its score is then not an accuracy."""
-        return bool((self.info.get("rerun") or {}).get("by_references"))
-
-    def only(self, task_ids: Collection[str]) -> "Run":
-        wanted = set(task_ids)
-        return replace(
-            self,
-            tasks=[task for task in self.tasks if task.task_id in wanted],
-            attempts=[result for result in self.attempts if result.task_id in wanted],
-        )
-
-    def by_task(self) -> Iterator[tuple[StoredTask, "Run"]]:
-        """Each task, and the run cut down to it."""
-        attempts = self.attempts_by_task
-        for task in self.tasks:
-            yield task, replace(self, tasks=[task], attempts=attempts.get(task.task_id, []))
-
-    def steps(self, result: Result) -> list[dict[str, Any]]:
-        """The steps of an attempt. A trace that was deleted or damaged has none."""
-        if not result.trace:
-            return result.steps  # It is under way, and they come from its record.
-        return list((self.trace(result) or {}).get("steps", []))
-
-    def trace(self, result: Result) -> dict[str, Any] | None:
-        """The content of an attempt's file in traces/, or None if it was deleted or damaged."""
-        try:
-            # By name alone: a folder from someone else must not lead to this user's own files.
-            trace = json.loads(
-                (self.folder / "traces" / Path(result.trace or "").name).read_bytes()
-            )
-            return {**trace, "steps": [dict(step) for step in trace["steps"]]}
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
-
-    def calls(self, task_id: str) -> StoredCalls:
-        """Every model call that was made for a task."""
-        return StoredCalls.read(calls_path(self.folder, task_id))
-
-
-def calls_path(folder: Path, task_id: str) -> Path:
-    return folder / calls.FOLDER / f"{_file_stem(task_id)}.jsonl"
 
 
 def is_run(folder: Path) -> bool:
@@ -241,14 +129,14 @@ class RunWriter:
             results_before=self._attempts[task_id],
             calls_before=log.count,
         )
-        path = self._folder / records.FOLDER / f"{_file_stem(task_id)}.jsonl"
+        path = self._folder / records.FOLDER / f"{file_stem(task_id)}.jsonl"
         record = self._records[task_id] = TaskRecord(path, header, log)
         return record
 
     def append(self, result: Result) -> None:
         """The result is on the disk when this returns."""
         self._attempts[result.task_id] += 1
-        trace = f"traces/{_file_stem(result.task_id)}.{self._attempts[result.task_id]}.json"
+        trace = f"traces/{file_stem(result.task_id)}.{self._attempts[result.task_id]}.json"
         copied = result.model_dump(include=COPIED)
         content = {"task_id": result.task_id, "result": copied, "steps": result.steps}
         try:
@@ -400,12 +288,6 @@ def store_task(task: Task) -> StoredTask:
         file_name=task.file.name if task.file else None,
         file_sha256=_file_digest(task.file) if task.file and not task.unavailable else None,
     )
-
-
-def _file_stem(task_id: str) -> str:
-    """Safe on every file system, and distinct even for ids that differ only in case."""
-    suffix = hashlib.sha256(disk.encode(task_id)).hexdigest()[:8]
-    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', task_id)[:40]}-{suffix}"
 
 
 def _file_digest(path: Path) -> str:

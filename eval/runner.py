@@ -17,7 +17,8 @@ from eval.pools import Pool, Threads
 from eval.provenance import provenance
 from eval.records import TaskRecord
 from eval.result import OUTAGE_FLAG, PAUSED, Result, Tokens
-from eval.run_folder import Run, RunWriter, open_run
+from eval.run_folder import RunWriter, open_run
+from eval.stored_run import Run
 from eval.tasks import Task, TaskSet
 
 GRACE_SECONDS = 2

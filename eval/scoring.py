@@ -12,9 +12,9 @@ from agent.errors import CancelledError, ModelError, ModelUnavailableError, Outa
 from eval import disk
 from eval.budget import Budget
 from eval.result import Result
-from eval.run_folder import Run, StoredTask
 from eval.scorers.function import FunctionScorer
 from eval.scorers.judge import Judge
+from eval.stored_run import Run, StoredTask
 from eval.verdicts import FILE, Verdict, case_of, read_verdicts, to_score
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from eval import disk
 from eval.result import Result
-from eval.run_folder import Run, StoredTask
+from eval.stored_run import Run, StoredTask
 from tools.base.record import digest
 
 FILE = "verdicts.jsonl"

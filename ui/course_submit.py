@@ -7,7 +7,7 @@ from pathlib import Path
 import gradio as gr
 
 from eval.course.submission import last_scored, verdict
-from eval.run_folder import Run
+from eval.stored_run import Run
 from tools import GaiaError, InputError
 from ui.course_state import CourseState
 from ui.jobs import Job

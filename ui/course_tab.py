@@ -11,7 +11,8 @@ from eval.budget import cost_of
 from eval.course.reruns import notes_on, pending_reruns
 from eval.course.run import CourseRun, last_model
 from eval.rows import Row, rows_of
-from eval.run_folder import Run, is_run, read_run
+from eval.run_folder import is_run, read_run
+from eval.stored_run import Run
 from tools import GaiaError, InputError
 from ui import browser, course_work
 from ui.course_keep import KeepSection

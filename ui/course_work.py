@@ -7,8 +7,9 @@ from agent import Step
 from eval.course.run import CourseRun
 from eval.course.watcher import Watcher
 from eval.result import Result
-from eval.run_folder import Run, read_run
+from eval.run_folder import read_run
 from eval.setup_checks import Finding
+from eval.stored_run import Run
 from tools import GaiaError
 from ui.jobs import Job, Progress
 

@@ -14,8 +14,9 @@ from eval.course.run import CourseRun, default_folder
 from eval.course.watcher import Watcher
 from eval.result import Result
 from eval.rows import rows_of
-from eval.run_folder import Run, read_run
+from eval.run_folder import read_run
 from eval.setup_checks import Finding
+from eval.stored_run import Run
 
 
 def run(args: Namespace) -> int:

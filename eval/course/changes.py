@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from eval.run_folder import Run, StoredTask, replace_tasks, store_task
+from eval.run_folder import replace_tasks, store_task
+from eval.stored_run import Run, StoredTask
 from eval.tasks import Task
 from tools.base.errors import InputError
 

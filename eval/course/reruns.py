@@ -10,7 +10,8 @@ from collections.abc import Collection
 from pydantic import TypeAdapter, ValidationError
 
 from eval import disk
-from eval.run_folder import Run, lock_run
+from eval.run_folder import lock_run
+from eval.stored_run import Run
 
 FILE = "reruns.json"
 _SHAPE = TypeAdapter(dict[str, int])

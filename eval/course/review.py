@@ -10,7 +10,7 @@ from eval.course.roster import student_id
 from eval.course.submission import Sent, prepare, sent_before
 from eval.report.wording import counted
 from eval.rows import rows_of
-from eval.run_folder import Run
+from eval.stored_run import Run
 from eval.tasks import Task
 from tools.base.errors import GaiaError
 

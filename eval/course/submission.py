@@ -13,7 +13,8 @@ from pydantic import BaseModel, ValidationError
 from eval.course.client import CourseClient, NotCountedError, ServiceError
 from eval.course.protocol import Reply, Submission, SubmittedAnswer, timestamp
 from eval.rows import rows_of
-from eval.run_folder import Run, append_submission, read_submissions
+from eval.run_folder import append_submission, read_submissions
+from eval.stored_run import Run
 from tools.base.errors import GaiaError, InputError
 from tools.base.settings import explain
 

@@ -2,8 +2,8 @@
 
 from agent import Step
 from eval.result import Result
-from eval.run_folder import Run
 from eval.setup_checks import Finding
+from eval.stored_run import Run
 
 
 class Watcher:

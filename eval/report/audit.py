@@ -13,7 +13,8 @@ from agent.models.replies import parse_reply
 from eval.calls import StoredCalls
 from eval.report.causes import has_content
 from eval.result import Result
-from eval.run_folder import COPIED, Run, StoredTask
+from eval.run_folder import COPIED
+from eval.stored_run import Run, StoredTask
 from tools.base.record import Call
 
 Step = dict[str, Any]

@@ -13,7 +13,7 @@ from eval.budget import cost_of
 from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
 from eval.rows import Row, rows_of
-from eval.run_folder import Run
+from eval.stored_run import Run
 from eval.verdicts import scores_of
 from tools.base.errors import InputError
 

@@ -17,7 +17,8 @@ from eval import records
 from eval.report.html import check_kind, fill_page
 from eval.report.html.calls import calls_data
 from eval.report.html.tasks import own_verdicts, task_data
-from eval.run_folder import Run, read_run
+from eval.run_folder import read_run
+from eval.stored_run import Run
 from tools.base.errors import GaiaError
 
 

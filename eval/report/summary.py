@@ -9,8 +9,8 @@ from eval.report.causes import CAUSES, cause_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
 from eval.rows import Row, rows_of
-from eval.run_folder import Run
 from eval.sources.columns import simplified
+from eval.stored_run import Run
 from eval.tasks import SAMPLE_NOTE
 from eval.verdicts import Kind, Scores, scores_of
 from tools.base.errors import InputError

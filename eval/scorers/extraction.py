@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
 
-from eval.run_folder import Run
+from eval.stored_run import Run
 
 Record = dict[str, Any]
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from eval.external.host.main import import_file
-from eval.run_folder import StoredTask
+from eval.stored_run import StoredTask
 from eval.user_code import UserCode, digest_of_object
 from eval.verdicts import Kind
 from tools.base.errors import InputError

@@ -12,7 +12,7 @@ from agent.models.metered import MeteredModel
 from eval.budget import cost_of
 from eval.describe import describe_model
 from eval.result import Result, Tokens
-from eval.run_folder import StoredTask
+from eval.stored_run import StoredTask
 from eval.verdicts import Kind
 from tools.base.record import digest
 from tools.base.settings import package_data

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from eval.run_folder import Run
 from eval.scorers.extraction import percentages, values_score
 from eval.scorers.gaia import gaia_match
+from eval.stored_run import Run
 
 # From an answer and its reference to a score from 0 to 1. Only 1 counts as right.
 SCORERS: dict[str, Callable[[Any, Any], float]] = {

@@ -2,7 +2,8 @@
 
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.result import Result
-from eval.run_folder import StoredTask, open_run, read_run
+from eval.run_folder import open_run, read_run
+from eval.stored_run import StoredTask
 
 QUESTION = "What is in the locker?"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from eval.calls import Message, StoredCalls, picture_of
 from eval.report.html.tasks import shown_attempt
-from eval.run_folder import Run
+from eval.stored_run import Run
 
 _PURPOSES = {
     "step": "Step",

@@ -11,7 +11,7 @@ from eval.report.stages import effects, stage_texts, verdicts
 from eval.report.summary import usage
 from eval.result import Result
 from eval.rows import Row, rows_of
-from eval.run_folder import Run
+from eval.stored_run import Run
 from eval.verdicts import case_of, scores_of, to_score
 
 _SCORES = {None: "no verdict", 0.0: "wrong", 1.0: "right"}
