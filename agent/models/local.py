@@ -81,7 +81,7 @@ class LocalModel(ChatModel):
 
     def send(self, request: Json, cancel: threading.Event) -> Completion:
         """There is no timeout: a slow computer is not a fault, and a second try is no faster."""
-        # At temperature 0, a model that has just repeated itself would do so for good.
+        # At temperature 0, a model that has just repeated itself would never stop doing so.
         replies = [
             entry["content"] for entry in request["messages"] if entry["role"] == "assistant"
         ]

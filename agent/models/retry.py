@@ -34,7 +34,7 @@ def with_retries(
     cancel: threading.Event,
     on_wait: OnWait | None = None,
 ) -> T:
-    """Call `request` until it works, fails for good, or has been failing for `deadline` seconds."""
+    """Call `request` until it works, is refused, or has been failing for `deadline` seconds."""
     give_up_at = None
     failures: Counter[str | None] = Counter()
     backoff = FIRST_WAIT

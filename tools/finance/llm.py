@@ -70,7 +70,7 @@ class ModelReader:
         return self._with(unasked | self._answers(self._keys, pages))
 
     def fill_gaps(self, pages: list[int]) -> Financials:
-        """A value of the rules is replaced only if that mends a check."""
+        """A value of the rules is replaced only if a failed check then passes."""
         found = self._reading.financials
         doubtful = suspects(found.checks)
         empty = [key for key in self._keys if self._by_rules[key].value is None]
@@ -79,8 +79,8 @@ class ModelReader:
         answers = {key: each for key, each in answers.items() if each.value is not None}
         filled = self._with(self._by_rules | {k: v for k, v in answers.items() if k in empty})
         others = {k: v for k, v in answers.items() if v.value != self._by_rules[k].value}
-        mended = self._with(self._by_rules | others)
-        return mended if len(mended.failed_checks) < len(filled.failed_checks) else filled
+        repaired = self._with(self._by_rules | others)
+        return repaired if len(repaired.failed_checks) < len(filled.failed_checks) else filled
 
     def _with(self, values: dict[str, Value]) -> Financials:
         checks = run_checks(values, self._reading.statements)

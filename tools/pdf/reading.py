@@ -14,7 +14,7 @@ from tools.pdf.annotations import annotations
 from tools.pdf.digits import Bounds, Digits
 from tools.pdf.layout import Box, lines_of, merged, to_markdown
 from tools.pdf.seams import mark_seams, without_repeats
-from tools.pdf.words import all_text, goes_on, mended, reveal_missing_glyphs, turned, word_spans
+from tools.pdf.words import all_text, goes_on, repaired, reveal_missing_glyphs, turned, word_spans
 
 FIELD_HEIGHT = 11  # Points. A field is often much taller than its text.
 _DIGIT = re.compile(r"\d")
@@ -33,13 +33,13 @@ def page_text(page: Any) -> str:
         for start, end, bounds, turn in spans:
             word = text[start:end]
             if turn != usual:
-                aside.append(mended(word))
+                aside.append(repaired(word))
                 continue
             if _DIGIT.search(word) and len(word) > 1:
                 pieces = digits.pieces(start, end, place(bounds))
-                box, *rest = (Box(mended(piece), *where) for piece, where in pieces)
+                box, *rest = (Box(repaired(piece), *where) for piece, where in pieces)
             else:
-                box, rest = Box(mended(word), *place(bounds)), []
+                box, rest = Box(repaired(word), *place(bounds)), []
             if words and goes_on(words[-1], text[last_end:start], box):
                 box = merged([words.pop(), box], "")
             elif words and _may_be_raised(words[-1], box) and digits.is_raised(last_end - 1, start):

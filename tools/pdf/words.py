@@ -39,7 +39,7 @@ def page_words(page: Any, textpage: Any) -> PageWords:
     words: list[Box] = []
     aside, last_end = [], 0
     for start, end, bounds, turn in spans:
-        word = mended(text[start:end])
+        word = repaired(text[start:end])
         if turn != usual:
             aside.append(word)
             continue
@@ -63,7 +63,7 @@ def all_text(textpage: Any) -> str:
     return "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
 
 
-def mended(word: str) -> str:
+def repaired(word: str) -> str:
     """Characters past the first plane come as two halves."""
     if word.isascii():
         return word

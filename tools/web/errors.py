@@ -27,5 +27,5 @@ def sentence(text: str) -> str:
 
 @cache
 def warn_once(message: str) -> None:
-    """For what only the user can mend."""
+    """For what only the user can fix."""
     logger.warning(message)

@@ -103,6 +103,6 @@ class Search:
         told = str(error).replace(self.services[name], "***")  # Some echo the key.
         if error.status in _FINAL or "credit" in told.lower():
             self._given_up.add(name)
-            mend = "Add json to its search.formats" if name == "searxng" else "Check its key"
-            warn_once(f"Search goes on without {name}: {told} {mend}.")
+            advice = "Add json to its search.formats" if name == "searxng" else "Check its key"
+            warn_once(f"Search goes on without {name}: {told} {advice}.")
         return told

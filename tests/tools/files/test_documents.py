@@ -37,7 +37,7 @@ def report(tmp_path_factory):
     picture("Gate code 4471").save(folder / "sign.png")
     document = docx.Document()
     document.add_heading("Harbour report", 1)
-    document.add_paragraph("The quay_wall was mended.")
+    document.add_paragraph("The quay_wall was repaired.")
     document.add_paragraph("rope", "List Bullet")
     document.add_paragraph("tar", "List Bullet")
     document.add_paragraph("Cast off", "List Number")
@@ -53,7 +53,7 @@ def report(tmp_path_factory):
 @pytest.mark.parametrize("resave", [False, True])
 def test_word(report, resave):
     text = read_file(libreoffice(report, "docx") if resave else report)
-    assert "# Harbour report\n\nThe quay_wall was mended." in text
+    assert "# Harbour report\n\nThe quay_wall was repaired." in text
     assert "- rope\n- tar" in text
     assert "1. Cast off\n2. Steer north" in text
     assert all(row in text for row in ROWS)

@@ -61,8 +61,8 @@ def test_hybrid_asks_nothing_when_the_rules_suffice():
 def test_hybrid_replaces_a_value_only_if_that_mends_a_check():
     path = report("売上原価 |", "売上原価 | 1,000 | 2,000\n原価の総額 |")
     assert extract_financials(path).failed_checks
-    mended = extract_financials(path, method="hybrid", ask=Ask(RIGHT))
-    assert (mended.to_record(), mended.failed_checks) == (TANSHIN_RECORD, [])
+    repaired = extract_financials(path, method="hybrid", ask=Ask(RIGHT))
+    assert (repaired.to_record(), repaired.failed_checks) == (TANSHIN_RECORD, [])
     no_better = Ask(RIGHT | {"売上原価": {"value": 24110, "page": 4}})
     assert extract_financials(path, method="hybrid", ask=no_better).values["売上原価"].value == 2000
 
