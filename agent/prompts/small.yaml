@@ -134,7 +134,7 @@ observation: |
   {% if error %}
   {{ error }}
   {% elif printed %}
-  If this gives what the question asks for, call final_answer with it. If it gives only a step on the way, look up the next fact.
+  If this gives what the question asks for, call final_answer with only that name, number or phrase. If it gives only a step on the way, look up the next fact.
   {% else %}
   The code printed nothing. Use print(...) to see a value.
   {% endif %}

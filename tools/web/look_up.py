@@ -23,6 +23,7 @@ from tools.web.visit import Render
 PAGES_READ = 4
 MAX_CHARACTERS = 3000
 _MAX_PASSAGES = 8
+_PARAGRAPHS_A_PAGE = 2  # More would mostly share the same common words. Rows are not counted.
 _HITS_TRIED = 8
 _SECONDS_A_PAGE = 15
 _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
@@ -69,7 +70,7 @@ def look_up(
     if not best:
         listed = "".join(f"\n{hit.title[:80]}: {hit.url}" for hit in hits[:3])
         return f"No page that was found has these words. Try other words.{listed}"[:size]
-    return _fitted(found, best, size)
+    return _fitted(found, best if addresses else _varied(found, best), size)
 
 
 def _on_topic(found: list[_Found], best: list[int], query: str) -> list[int]:
@@ -82,6 +83,17 @@ def _on_topic(found: list[_Found], best: list[int], query: str) -> list[int]:
         for index, score in zip(best, points, strict=True)
         if score or found[index].table or not index or found[index - 1].hit != found[index].hit
     ]
+
+
+def _varied(found: list[_Found], best: list[int]) -> list[int]:
+    paragraphs: Counter[Hit] = Counter()
+    kept = []
+    for index in best:
+        each = found[index]
+        paragraphs[each.hit] += not each.table
+        if each.table or paragraphs[each.hit] <= _PARAGRAPHS_A_PAGE:
+            kept.append(index)
+    return kept
 
 
 def _hits(search: Search, query: str) -> list[Hit]:

@@ -108,3 +108,10 @@ def test_paragraphs_that_match_only_by_their_pages_title_are_left_out(internet, 
         shown = tools.look_up("tallest old Varne lighthouses")
         assert ("Brill" in shown, "opening" in shown, "Traders" in shown) == (True, True, False)
         assert "Traders" in tools.look_up("old Varne lighthouses")
+
+
+def test_one_page_does_not_fill_the_result_with_paragraphs(internet, found):
+    internet.serve("b.example/", html("".join(f"<p>A ferry sailed in {y}." for y in range(9))))
+    with found(("https://b.example/", "")) as tools:
+        assert tools.look_up("ferry").count("sailed") == 2
+        assert tools.look_up("https://b.example/ ferry").count("sailed") == 8
