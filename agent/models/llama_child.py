@@ -1,6 +1,6 @@
 """The child process that runs the embedded model. It reads and writes one JSON object a line.
 
-The first line holds the arguments of `start`, and each later line is a chat request. It runs as a
+The first line holds the arguments of `parameters`, and each later line is a chat request. It runs as a
 script and imports nothing of the project, so that it starts quickly.
 """
 
@@ -14,7 +14,7 @@ from queue import Queue
 from typing import Any
 
 
-def start(path: str, projector: str, context: int, threads: int) -> Any:
+def parameters(path: str, projector: str, context: int, threads: int) -> Any:
     import xllamacpp as llama
 
     params = llama.CommonParams()
@@ -31,7 +31,13 @@ def start(path: str, projector: str, context: int, threads: int) -> Any:
     if all(device["type"].name.endswith("CPU") for device in llama.get_device_info()):
         # On a CPU, flash attention halves the writing speed.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    return llama.Server(params)
+    return params
+
+
+def start(**settings: Any) -> Any:
+    import xllamacpp as llama
+
+    return llama.Server(parameters(**settings))
 
 
 def complete(server: Any, request: dict[str, Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import logging
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -17,9 +18,12 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 from tools.base.errors import InputError
 from tools.base.hub import RefusedError, convert_once, converted_path, downloading, first_available
 
+logger = logging.getLogger(__name__)
+
 DEFAULT = "unsloth/Qwen3.5-4B-GGUF/Qwen3.5-4B-Q4_K_M.gguf"
 DEFAULT_PROJECTOR = "unsloth/Qwen3.5-4B-GGUF/mmproj-F16.gguf"
 FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+FOR_THE_WEB = "HuggingFaceTB/SmolLM3-3B"  # Not the fallback, since it is twice as large and slow.
 _ON_HUB = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)(?:/.+\.gguf)?")
 # What a checkpoint may have beside its weights, its config.json and its tokenizer.json.
 _OPTIONAL = (
@@ -35,7 +39,12 @@ _PREFERRED = ("q4_k_m", "q4_k_s", "q4_0", "q5_k_m", "q8_0")
 def default_weights(token: str | None) -> tuple[str, Path]:
     """The default model's name and file, or the fallback's where the default cannot be had."""
     have_fallback = converted_gguf(FALLBACK).exists()
-    return first_available(DEFAULT, FALLBACK, lambda name: find_weights(name, token), have_fallback)
+    found = first_available(
+        DEFAULT, FALLBACK, lambda name: find_weights(name, token), have_fallback
+    )
+    if found[0] == FALLBACK:
+        logger.warning("For questions about the web, use --model local:%s (6 GB).", FOR_THE_WEB)
+    return found
 
 
 def find_weights(source: str, token: str | None) -> Path:

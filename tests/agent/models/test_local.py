@@ -47,6 +47,7 @@ def test_a_token_that_cannot_pay_means_local_and_a_refused_default_means_the_fal
     assert agent.model.model_id == f"local:{weights.FALLBACK}"
     assert agent.prompt.code_only
     assert "Using the embedded model" in caplog.text
+    assert f"--model local:{weights.FOR_THE_WEB}" in caplog.text
     assert f"The Hub refused {weights.DEFAULT} (HTTP 403)" in caplog.text
 
 
