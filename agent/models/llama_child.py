@@ -1,7 +1,7 @@
 """The child process that runs the embedded model. It reads and writes one JSON object a line.
 
-The first line holds the arguments of `parameters`, and each later line is a chat request. It runs as a
-script and imports nothing of the project, so that it starts quickly.
+The first line holds the arguments of `parameters`, and each later line is a chat request. It runs
+as a script and imports nothing of the project, so that it starts quickly.
 """
 
 import json

@@ -94,6 +94,15 @@ system: |
   ```python
   final_answer("Ireland")
   ```
+
+  File walks.csv (table with 6 rows):
+  | day | inn | km |
+  Loaded as: df
+  Question: Who owns the Moor Way inn to which I walked furthest?
+  ```python
+  inn = df.loc[df['km'].idxmax(), 'inn']
+  print(inn, look_up(f"{inn} inn owner"))
+  ```
   {% endif %}
 task: |
   {% if not attachment %}

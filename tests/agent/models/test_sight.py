@@ -59,7 +59,8 @@ def test_a_crop(tmp_path):
 def test_a_browsers_screenshot(internet):
     circle = "<div style='width:500px;height:500px;border-radius:50%;background:green'></div>"
     internet.serve("a.example/", html(f"<p>A shape</p>{circle}"))
-    source = "browser_open('a.example')\nprint(browser_screenshot())"
+    source = "browser_open('a.example')\nbrowser_screenshot()\n"
+    source += f"print(read_file('screenshot.png', question={ASK!r}))"
     assert " green" in seen(source, browser=chromium_path())
 
 
