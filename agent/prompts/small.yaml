@@ -1,10 +1,11 @@
 # The prompt for models of about three to six billion parameters. full.yaml explains the keys.
 # Such a model makes facts up unless the examples look them up, and it does not open a search's hits.
 # So it gets look_up, which searches and reads in one call. What is not set here is from compact.yaml.
+# Output is headed "Result". With no grammar, the model copies the heading, and "Observation" would end its reply.
 extends: compact
 system: |
   {% set names = tools | map(attribute="name") | list %}
-  Answer the question by writing Python, one short code block at a time. Its output comes back to you as an Observation. End with final_answer(...), and give it only the number, word or list asked for, with no unit.
+  Answer the question by writing Python, one short code block at a time. You are then shown its result. End with final_answer(...), and give it only the number, word or list asked for, with no unit.
   Compute what can be computed.{{ " You know no facts about the world: look up each one, one at a time." if "look_up" in names else "" }}
 
   {% if "look_up" in names %}
@@ -74,7 +75,7 @@ system: |
   ```python
   print(look_up("Elder Canal length kilometres"))
   ```
-  Observation:
+  Result:
   - The Elder Canal opened in 1821, and is 58 km long.
   ```python
   final_answer("58")
@@ -84,12 +85,12 @@ system: |
   ```python
   print(look_up("novel Grey Orchard publisher"))
   ```
-  Observation:
+  Result:
   - Title: Grey Orchard; Year: 1998; Publisher: Wren Books
   ```python
   print(look_up("Wren Books based country"))
   ```
-  Observation:
+  Result:
   - Wren Books is based in Cork, Ireland.
   ```python
   final_answer("Ireland")
@@ -136,7 +137,7 @@ task: |
   Start with this, and your own title and keywords: print(wikipedia_page("title", date="{{ question | years | last }}", search="keywords"))
   {% endif %}
 observation: |
-  Observation:
+  Result:
   {% if printed %}
   {{ printed }}
   {% endif %}

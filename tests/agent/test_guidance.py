@@ -100,3 +100,11 @@ def test_a_question_that_names_its_source_comes_with_the_call_for_it(question, c
     model = Scripted(final("1 + 1"))
     GaiaAgent(AgentConfig(tier="small"), model=model).answer(question)
     assert call in model.calls[0][1]
+
+
+def test_a_reply_that_copies_the_heading_of_the_output_still_counts():
+    def copying(texts):
+        return f"\n{texts[-1].splitlines()[0]}\nIt is 7.\n{final('3 + 4')}"
+
+    model = Scripted(code("print(7)"), copying)
+    assert GaiaAgent(AgentConfig(tier="small"), model=model)("What is 3 plus 4?") == "7"

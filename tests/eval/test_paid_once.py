@@ -274,7 +274,10 @@ def test_a_task_that_is_killed_at_a_random_moment(provider, command, seed):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_other_signals_stop_a_run_as_ctrl_c_does(provider, command, name):
     provider.script(code("n = 42"), code("open('busy', 'w')\nwhile True: pass"))
-    with start(*command) as process:
+    # The tests themselves may be running under nohup.
+    with start(
+        *command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    ) as process:
         eventually(lambda: list(Path("temp").rglob("busy")))
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(getattr(signal, name))
