@@ -27,6 +27,9 @@ class TemporaryFolder:
     """An empty folder at `path`. Use it as `with TemporaryFolder() as path`, or call `close`."""
 
     def __init__(self) -> None:
+        # Now, because a kill during this slow import would leave a folder with no marker.
+        import filelock  # noqa: F401
+
         self._pid = os.getpid()
         self._outer = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
         outer = Path(self._outer.name).resolve()
