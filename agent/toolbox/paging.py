@@ -3,8 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from copy import deepcopy
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 from smolagents import Tool
 from smolagents._function_type_hints_utils import get_json_schema
@@ -32,7 +31,6 @@ _LEFT_OUT |= dict.fromkeys(["youtube", "arxiv_paper"], ("links", "tables"))
 _HEADING_CHARS = 1000
 _PAGES_KEPT = 8
 _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
-_schemas: dict[object, dict[str, Any]] = {}
 
 
 def part_size(observation_chars: int) -> int:
@@ -40,11 +38,29 @@ def part_size(observation_chars: int) -> int:
     return max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
 
 
-def _schema_of(function: Callable[..., Any]) -> dict[str, Any]:
-    """Each attempt makes its own tools, and parsing their docstrings every time would be slow."""
-    if (key := function.__code__) not in _schemas:
-        _schemas[key] = get_json_schema(function)["function"]
-    return deepcopy(_schemas[key])
+class _Described(NamedTuple):
+    name: str
+    description: str
+    inputs: dict[str, Any]
+    views: dict[str, Any]
+    """The inputs that choose what is shown of a page."""
+
+
+_described: dict[object, _Described] = {}
+
+
+def _describe(function: Callable[..., Any]) -> _Described:
+    schema, views = get_json_schema(function)["function"], {}
+    if get_type_hints(function)["return"] is Page:
+        left_out = _LEFT_OUT.get(schema["name"], ())
+        views = {name: view for name, view in _VIEWS.items() if name not in left_out}
+    own = schema["parameters"]["properties"]
+    for each in own.values():
+        each["description"] = " ".join(each["description"].split())
+    parameters = inspect.signature(function).parameters.values()
+    first = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
+    inputs = {name: own[name] for name in first} | views | own
+    return _Described(schema["name"], " ".join(schema["description"].split()), inputs, views)
 
 
 class PagedTool(Tool):  # type: ignore[misc]
@@ -56,18 +72,11 @@ class PagedTool(Tool):  # type: ignore[misc]
     def __init__(
         self, function: Callable[..., Any], observation_chars: int, notes: list[str] | None = None
     ) -> None:
-        schema = _schema_of(function)
-        self.name, self.description = schema["name"], " ".join(schema["description"].split())
-        self._views: dict[str, Any] = {}
-        if get_type_hints(function)["return"] is Page:
-            left_out = _LEFT_OUT.get(self.name, ())
-            self._views = {name: view for name, view in _VIEWS.items() if name not in left_out}
-        own = schema["parameters"]["properties"]
-        for each in own.values():
-            each["description"] = " ".join(each["description"].split())
-        parameters = inspect.signature(function).parameters.values()
-        first = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
-        self.inputs = {name: own[name] for name in first} | self._views | own
+        # Each attempt makes its own tools, and parsing their docstrings every time would be slow.
+        if (key := function.__code__) not in _described:
+            _described[key] = _describe(function)
+        self.name, self.description, inputs, self._views = _described[key]
+        self.inputs = {name: dict(each) for name, each in inputs.items()}
         self._function = function
         self._notes = [] if notes is None else notes
         self._size = part_size(observation_chars)
