@@ -37,22 +37,25 @@ class GuidedLoop(Loop):
         if self.tier != "small":
             return super()._act(step)
         code, has_steps = step.code_action, self.stopped_by == "final_answer"
-        if has_steps and _normal(code) in self._already_run:
+        normal = _normal(code)
+        if has_steps and normal in self._already_run:
             raise AgentExecutionError(ALREADY_RUN, self.logger)
-        self._already_run.add(_normal(code))
+        self._already_run.add(normal)
         is_final = super()._act(step)
         # Earlier code may be run again once a name that it needs has a new value.
-        self._already_run -= {each for each in self._already_run if _needs(each) & _changes(code)}
-        if is_final:
-            check = self.attempt.check
-            is_guess = check.is_guess(check.better_of(step.action_output), code)
-            self.attempt.is_unsupported = is_guess and not self.attempt.files.saw_picture
-            if has_steps and self.config.answer_checks:
-                self._require_reading(step)
-            self._already_run.discard(_normal(code))  # It may insist on an answer.
-            if has_steps and self.config.answer_checks and self.attempt.is_unsupported:
-                self._require_search(step)
-        return is_final
+        changed = _changes(code)
+        self._already_run -= {each for each in self._already_run if _needs(each) & changed}
+        if not is_final:
+            return False
+        check, may_refuse = self.attempt.check, has_steps and self.config.answer_checks
+        is_guess = check.is_guess(check.better_of(step.action_output), code)
+        self.attempt.is_unsupported = is_guess and not self.attempt.files.saw_picture
+        if may_refuse:
+            self._require_reading(step)
+        self._already_run.discard(normal)  # It may insist on an answer.
+        if may_refuse and self.attempt.is_unsupported:
+            self._require_search(step)
+        return True
 
     def _require_reading(self, step: ActionStep) -> None:
         """Refuse a whole page as the answer, and one that was typed before the page arrived."""
