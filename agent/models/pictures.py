@@ -5,7 +5,8 @@ import io
 
 from PIL import Image, ImageChops
 
-MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
+from tools.base.limits import MAX_SIDE
+
 REQUEST_BYTES = 3_000_000
 """For all the pictures in one request, in base64. Groq takes requests of 4 MB."""
 PICTURE_BYTES = REQUEST_BYTES // 5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from tools.media.image import MAX_SIDE
+from tools.base.limits import MAX_SIDE
 from tools.media.ocr import read_boxes
 
 FRAMES_PER_SHEET = 24

@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 
 from tools.base import limits
 from tools.base.errors import InputError
+from tools.base.limits import MAX_SIDE
 from tools.files.document import Document, Source
 from tools.media.ocr import read_clear_text, read_text
 
-MAX_SIDE = 1568  # Providers scale larger pictures down anyway.
 pi_heif.register_heif_opener()
 
 
