@@ -15,6 +15,7 @@ from tools.web.addresses import as_url
 from tools.web.browser.find import find_browser
 from tools.web.cache import Cache
 from tools.web.client import Web
+from tools.web.errors import WebError
 from tools.web.hits import MAX_HITS
 from tools.web.leaks import LeakGuard
 from tools.web.look_up import MAX_CHARACTERS, look_up
@@ -187,7 +188,10 @@ class WebTools:
         """
         if link:
             page = self.wikipedia_page(title, date, language=language, revision=revision)
-            if not wikipedia.is_article(target := link_on(page, link)):
+            target = link_on(page, link)
+            if wikipedia.is_red_link(target):
+                raise WebError(wikipedia.NO_PAGE)
+            if not wikipedia.is_article(target):
                 return self.visit_page(target)
             title, revision = target, 0
         return wikipedia.read_page(

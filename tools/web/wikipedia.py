@@ -78,6 +78,11 @@ def is_article(url: str) -> bool:
     return bool(re.fullmatch(_ARTICLE, url))
 
 
+def is_red_link(url: str) -> bool:
+    """A link to an article that has not been written leads to the form for writing it."""
+    return bool(_ADDRESS.fullmatch(url)) and ("redlink", "1") in parse_qsl(urlsplit(url).query)
+
+
 def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[str, Any]:
     title, language, _ = _named(title, language)
     options = {"rvlimit": "max", "rvdir": "newer"}

@@ -25,7 +25,7 @@ HOLM = """'''Holm''' is an island of {people} people, north of [[Ness Point|the 
 | Skerry || 1850
 |}}
 == Wildlife ==
-Puffins nest on 10<sup>3</sup> ledges."""
+Puffins nest near [[Far Stack|the stack]], on 10<sup>3</sup> ledges."""
 PAGES = {
     "Holm": {
         "2019-05-01T08:00:00Z": HOLM.format(people=110),
@@ -75,10 +75,11 @@ def api(tmp_path_factory):
     )
     with settings.open("a", encoding="utf-8") as file:
         file.write(f'\n$wgArticlePath = "/wiki/$1";\n$wgCacheDirectory = "{folder}";\n')
+        # A page that was stored during the import may show a later page as missing.
+        file.write("$wgParserCacheType = CACHE_NONE;\n")
     (folder / "dump.xml").write_text(dump(), encoding="utf-8")
     maintain("importDump.php", folder / "dump.xml")
     maintain("rebuildtextindex.php")
-    maintain("runJobs.php")  # Until then, a link to a page that was imported later is red.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
@@ -124,6 +125,11 @@ def test_an_article_and_its_links_as_of_a_date(tools):
     assert "is red" in tools.wikipedia_page("Holm", link="the point")
     with pytest.raises(WebError, match="no revision that old"):
         tools.wikipedia_page("Holm", "2018")
+
+
+def test_a_link_to_an_article_that_does_not_exist_says_so(tools):
+    with pytest.raises(WebError, match="no page of that title"):
+        tools.wikipedia_page("Holm", link="the stack")
 
 
 def test_the_history_names_revisions_that_can_be_read(tools):
