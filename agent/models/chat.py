@@ -196,9 +196,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 )
             case "no_access":
                 problem = f"The account cannot use {self}: {error}"
-                return AccountError(
-                    problem, "Check the account's settings, or choose another model."
-                )
+                advice = "Check the model's name and the account's settings, or choose another."
+                return AccountError(problem, advice)
             case "unreachable":
                 advice = "Check the address, the server and the network."
                 return ModelUnavailableError(f"Cannot reach {self}: {error}", advice)

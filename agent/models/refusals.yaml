@@ -73,7 +73,10 @@
   words:
     - not supported by any provider|decommissioned|location is not supported|terms acceptance
     - organization has been (restricted|disabled)|data policy
+    - not have access to (it|(the |this )?model)
   seen:
+    - [OpenAI, 404, "The model does not exist or you do not have access to it. [model_not_found]"]
+    - [OpenAI, 403, "This project does not have access to model gpt-5."]
     - [Hugging Face, 400, "The model is not supported by any provider you have enabled."]
     - [Groq, 400, "The model has been decommissioned and is no longer supported."]
     - [Gemini, 400, "User location is not supported for the API use."]
