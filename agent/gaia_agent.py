@@ -69,6 +69,7 @@ class GaiaAgent(GuidedLoop):
         limits = Limits(config)  # `run` uses this attempt, and `answer` makes new ones.
         metered = MeteredModel(self.model, limits.cancel, limits.usage)
         self.attempt = Attempt(Question(limits), 1, metered, self._sizes())
+        weakref.finalize(self, self.attempt.executor.cleanup)  # `run` leaves its sandbox open.
         tools = [*map(BuiltinTool, enabled(self.attempt.tools, config.disabled_tools)), *tools]
         templates = self.prompt.as_templates()
         for key, given in (options.pop("prompt_templates", None) or {}).items():

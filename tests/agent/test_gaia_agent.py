@@ -1,3 +1,4 @@
+import gc
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ import pytest
 from smolagents import CodeAgent, tool
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, ModelUnavailableError
-from tests.helpers import Scripted, code, final
+from tests.helpers import Scripted, code, eventually, final, is_alive
 from tools import InputError
 
 
@@ -86,6 +87,14 @@ def test_an_attempt_leaves_no_process_and_no_folder():
     folder = agent(code("import os\nfinal_answer(os.getcwd())")).answer("Where?").raw
     assert not Path(folder).exists()
     assert psutil.Process().children() == before
+
+
+def test_an_agent_that_is_dropped_after_run_leaves_no_process_and_no_folder():
+    solver = agent(code("import os\nfinal_answer([os.getpid(), os.getcwd()])"))
+    pid, folder = solver.run("Where?")
+    assert is_alive(pid)
+    del solver
+    eventually(lambda: gc.collect() >= 0 and not is_alive(pid) and not Path(folder).exists())
 
 
 def test_an_answer_that_was_assigned_to_final_answer():
