@@ -77,7 +77,7 @@ class Attempt:
         self.workspace = Workspace()
         self.files = FileReader(config, self.model, self.workspace, limits.cancel, limits.check)
         self.web_tools = WebTools(config, self.workspace, self.files, limits.check)
-        brief = info_of(model).tier != "full"
+        brief = (config.tier or info_of(model).tier) != "full"
         tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation, brief)
         self.tools = {tool.name: tool for tool in tools}
         self.executor = ReplayingExecutor(

@@ -1,4 +1,4 @@
-from agent import GaiaAgent
+from agent import AgentConfig, GaiaAgent
 from eval import load_tasks
 from tests.helpers import Scripted, code, final
 from tests.tools.finance.reports import ANNUAL, TANSHIN, TANSHIN_RECORD, pdf
@@ -28,6 +28,12 @@ def test_the_agent_gets_the_lines_and_the_statements():
         )
     )
     assert GaiaAgent(model=model)("How much were both?", file=pdf(*ANNUAL)) == "24720"
+
+
+def test_a_model_that_is_set_to_the_small_tier_gets_only_the_keys():
+    model = Scripted(final("'statements' in extract_financials('report.pdf')"))
+    solver = GaiaAgent(AgentConfig(tier="small"), model=model)
+    assert solver("Are the statements there?", file=pdf(*ANNUAL)) == "No"
 
 
 def test_the_tools_stay_inside_the_workspace():
