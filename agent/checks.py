@@ -45,6 +45,14 @@ class AnswerCheck:
         """Add to the evidence, which is all that the model has seen apart from the question."""
         self._evidence.append(shown)
 
+    def observe_error(self, error: str) -> None:
+        """An error can settle a yes-or-no question: "day is out of range" means "no such date".
+
+        It is no evidence for other answers, since it may only repeat what the model typed.
+        """
+        if demands(self.question).yes_no:
+            self._evidence += re.findall(r"(?m)^(?:Value|Assertion)Error\b.*", error)
+
     def doubt(
         self, value: Any, code: str, thought: str, *, saw_picture: bool, strict: bool
     ) -> str | None:

@@ -216,6 +216,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         except (CodeError, InterpreterError) as error:
             self._observe(step, getattr(error, "printed", ""))
             told = shorten(str(error), self.attempt.sizes.observation // 2)
+            self.attempt.check.observe_error(told)
             if self._is_repeated(told):
                 told += f"\n{self.prompt.repeated}"
             raise AgentExecutionError(told, self.logger) from None

@@ -40,6 +40,19 @@ def test_a_guess_at_the_step_limit_is_flagged(answer):
     assert (got.final, got.stopped_by, "unsupported" in got.flags) == ("1900", "max_steps", True)
 
 
+@pytest.mark.parametrize(
+    ("question", "failing", "typed", "is_accepted"),
+    [
+        ("Did the year 1900 have a 29 February?", "datetime.date(1900, 2, 29)", "No", True),
+        ("Did the year 1900 have a 29 February?", "datetime.day(1900, 2, 29)", "No", False),
+        ("In which town is the Quillon kiln?", "int('Orvane')", "Orvane", False),
+    ],
+)
+def test_an_error_is_evidence_only_for_a_verdict(answer, question, failing, typed, is_accepted):
+    got = answer(code(f"import datetime\n{failing}"), final(repr(typed)), question=question)
+    assert (got.final, "sent_back" not in got.flags) == (typed, is_accepted)
+
+
 def test_a_strong_model_may_insist_and_repeat(answer, internet):
     got = answer(final("1900"), tier="full")
     assert (got.final, got.flags, internet.requests) == ("1900", ["sent_back"], [])
