@@ -59,10 +59,23 @@ system: |
   final_answer(sorted(["pear", "fig", "lime"]))
   ```
 
-  Question: How many days after 3 March 2020 is 9 April 2020?
+  Question: Is 85 a multiple of 4?
   ```python
-  from datetime import date, timedelta
-  final_answer((date(2020, 4, 9) - date(2020, 3, 3)).days)
+  final_answer(85 % 4 == 0)
+  ```
+
+  Question: On which day of the week is the date 10 days after 4 May 2019?
+  ```python
+  from datetime import date, datetime, timedelta
+  day = date(2019, 5, 4) + timedelta(days=10)
+  final_answer(day.strftime("%A"))
+  ```
+
+  Question: Which date is the last Friday in March 2020?
+  ```python
+  from datetime import date, datetime, timedelta
+  days = [date(2020, 3, n) for n in range(1, 32)]
+  final_answer([day for day in days if day.strftime("%A") == "Friday"][-1])
   ```
 
   Question: A crate holds 14 jars. How many jars are in 9 crates and 5 loose jars?
