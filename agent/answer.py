@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Step:
-    """One turn of the loop: what the model wrote, and what came of it."""
+    """One turn of the loop: what the model wrote, and the result of running it."""
 
     number: int
     reply: str
@@ -17,7 +17,7 @@ class Step:
     output_tokens: int
     seconds: float
     attempt: int = 1
-    """Which of a vote's attempts it belongs to. 0 is the call that chose among them."""
+    """The number of the attempt that took this step. 0 is the call that chose among attempts."""
     plan: str | None = None
     """The plan that the model wrote just before, if planning is on."""
 
@@ -30,7 +30,7 @@ class ToolUse:
     failures: int = 0
     cache_hits: int = 0
     search_providers: list[str] = field(default_factory=list)
-    """The services whose hits the model saw."""
+    """The search services whose results the model saw."""
 
 
 StoppedBy = Literal["final_answer", "max_steps", "time_limit", "token_limit", "error"]
@@ -38,10 +38,10 @@ StoppedBy = Literal["final_answer", "max_steps", "time_limit", "token_limit", "e
 
 @dataclass(frozen=True)
 class Answer:
-    """An answer, with its text after each stage and what it took to get."""
+    """An answer, with its text after each post-processing stage, its steps and its cost."""
 
     raw: Any
-    """What the model passed to `final_answer`, in JSON's types."""
+    """What the model passed to `final_answer`, as JSON data."""
     stripped: str
     formatted: str
     final: str

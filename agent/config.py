@@ -1,4 +1,4 @@
-"""The settings. Arguments override a YAML file, which overrides variables and `.env`."""
+"""The settings. Arguments override a YAML file, which overrides the environment and `.env`."""
 
 import importlib.util
 import json
@@ -35,12 +35,12 @@ _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_pric
 _INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
 _INCIDENTAL |= {"agent_python", "format_input_price", "format_output_price", "scorer"}
 _INCIDENTAL |= {"judge_model", "judge_base_url", "judge_input_price", "judge_output_price"}
-# These were chosen for `model`, so the format model and the judge get their defaults.
+# These settings apply only to `model`. The format model and the judge use the defaults.
 _OF_ONE_MODEL = {"context_tokens", "temperature", "max_tokens", "reasoning_effort", "cached_price"}
 _OF_ONE_MODEL |= {"extra_body", "vision"}
 _HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
-# Options of smolagents' `CodeAgent` that cannot be honoured: the values that are, and the reason.
+# Unsupported options of smolagents' `CodeAgent`, each with the values still allowed and the reason.
 _SANDBOX = "each attempt runs its code in a confined Python of its own"
 _FENCES = "the prompt and the parser use code between ```python and ```"
 _REFUSED_OPTIONS: dict[str, tuple[tuple[Any, ...], str]] = {
@@ -56,7 +56,7 @@ _REFUSED_OPTIONS: dict[str, tuple[tuple[Any, ...], str]] = {
 
 
 def check_options(options: Mapping[str, Any], tools: Sequence[Any]) -> None:
-    """Refuse, by name, each option of a `CodeAgent` that would otherwise be ignored."""
+    """Raise an error that names any `CodeAgent` option that would otherwise be ignored."""
     for name, (accepted, reason) in _REFUSED_OPTIONS.items():
         if options.get(name) and options[name] not in accepted:
             raise InputError(f"GaiaAgent does not take {name}, because {reason}.")
@@ -69,12 +69,12 @@ def check_options(options: Mapping[str, Any], tools: Sequence[Any]) -> None:
 
 
 def _key(name: str) -> Any:
-    """A key is also read from the variable that its service's own docs name."""
+    """A field for a key that is also read from its usual variable, such as `HF_TOKEN`."""
     return Field(default=None, validation_alias=AliasChoices(name, f"GAIA_AGENT_{name}"))
 
 
 class McpServer(BaseModel):
-    """An MCP server in the setting `tools`: a `command` to start, or a running one's `url`."""
+    """An MCP server in the setting `tools`: a `command` that starts it, or its `url`."""
 
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, coerce_numbers_to_str=True)
 
@@ -119,10 +119,10 @@ class AgentConfig(BaseSettings):
     api_key: SecretStr | None = None
     """The key for the server at `base_url`."""
     hf_token: SecretStr | None = _key("hf_token")
-    """A Hugging Face token, which goes only to Hugging Face. Unset, `hf auth login`'s is used."""
+    """A Hugging Face token, sent only to Hugging Face. Unset, the one from `hf auth login`."""
 
     vision: bool | None = None
-    """Whether `model` sees pictures. Unset, a server is sent them until it refuses."""
+    """Whether `model` takes pictures. Unset, they are sent until the server refuses them."""
     vision_model: str | None = None
     """A separate model that looks at pictures and describes them, named like `model`."""
     speech_model: str = "local"
@@ -140,9 +140,9 @@ class AgentConfig(BaseSettings):
     """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
 
     agent: str | None = None
-    """Another agent for `eval`, `course run` and the page: `FILE.py:NAME` or `module:NAME`."""
+    """Another agent for `eval`, `course run` and the web page: `FILE.py:NAME` or `module:NAME`."""
     agent_python: str | None = None
-    """The Python, or the virtual environment, that runs `agent`. Unset, this one."""
+    """The Python or virtual environment that runs `agent`. Unset, the current Python."""
     scorer: str | None = None
     """Your own function that scores a run of `eval`: `FILE.py:NAME` or `module:NAME`."""
     judge_model: str | None = None
@@ -157,25 +157,25 @@ class AgentConfig(BaseSettings):
     """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
 
     tier: Literal["tiny", "small", "full"] | None = None
-    """How much help the model gets. Unset, `full`, or what an embedded model's size calls for."""
+    """How much help the model gets. Unset, `full`, or chosen by an embedded model's size."""
     prompt: str | None = None
     """`full`, `small`, `compact` or a YAML file. Unset, it follows from `tier`."""
     max_steps: int | None = Field(default=None, ge=1)
-    """Steps before the model is asked for its best answer. Unset, 40, or fewer if it is small."""
+    """Steps before the model is asked for its best answer. Unset, 40, or fewer for small models."""
     step_timeout: float = Field(default=60, gt=0)
     """Seconds that one step's code may run, leaving out start-up and time in tools."""
     time_limit: float = Field(default=3600, gt=0)
     """Seconds for a question, after which the model is asked for its best answer."""
     token_limit: int | None = Field(default=None, ge=1)
-    """Tokens in and out for a question, after which the model is asked for its best answer."""
+    """Input plus output tokens for a question, after which the model must give its best answer."""
     planning_interval: int | None = Field(default=None, ge=1)
-    """The model writes a plan before its first step, and again after this many."""
+    """The number of steps between plans. The model also writes a plan before its first step."""
     votes: int = Field(default=1, ge=1, le=25)
     """Independent attempts, which stop once one answer has a majority."""
     answer_checks: bool = True
-    """Send a doubtful final answer back once."""
+    """Send a doubtful final answer back to the model once."""
     postprocess: bool = True
-    """False returns the raw value as text."""
+    """Whether to clean up the answer. If false, the raw value is returned as text."""
     format_pass: Literal["auto", "always", "never"] = "auto"
     """`auto` skips the formatting call when it could not change anything."""
 
@@ -184,11 +184,11 @@ class AgentConfig(BaseSettings):
     disabled_tools: Annotated[list[str], NoDecode] = []
     """The names of built-in tools to leave out."""
     leak_guard: bool | None = None
-    """Keep pages that hold a benchmark's answers from the model. Unset, on in scored runs."""
+    """Block pages that hold a benchmark's answers. Unset, on in scored runs."""
     allow_private_hosts: bool = False
     """Let the web tools reach loopback, private and link-local addresses."""
     contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
-    """Your email address, which every site is told. Wikipedia and Unpaywall ask for it."""
+    """Your email address, which is sent to every site. Wikipedia and Unpaywall ask for it."""
     serper_api_key: SecretStr | None = _key("serper_api_key")
     """A key for searching with Serper."""
     tavily_api_key: SecretStr | None = _key("tavily_api_key")
@@ -198,13 +198,13 @@ class AgentConfig(BaseSettings):
     searxng_url: str | None = None
     """The address of a SearXNG server to search with, which may be private."""
     browser: str | None = None
-    """The program of Chrome, Edge or Chromium, or `off`. Unset, one is looked for."""
+    """The Chrome, Edge or Chromium executable, or `off`. Unset, one is found automatically."""
     web_timeout: float = Field(default=60, gt=0)
     """Seconds that one request to the web may take, with its redirects."""
     web_cache: Path | None = None
     """The folder for fetched pages. Unset, it is beside the Hub's cache."""
     web_cache_days: float = Field(default=7, ge=0)
-    """How long a fetched page or a search is used again. 0 turns the cache off."""
+    """Days for which a fetched page or a search result is reused. 0 turns the cache off."""
 
     context_tokens: int | None = Field(default=None, ge=256)
     """The model's context, which the prompt is fitted to. Unset, what the provider lists."""
@@ -227,7 +227,7 @@ class AgentConfig(BaseSettings):
     request_timeout: float = Field(default=1800, gt=0)
     """Seconds that one request to a server may take from start to end."""
     silence_timeout: float = Field(default=60, gt=0)
-    """Seconds that a reply may stop arriving once it has begun."""
+    """The longest pause, in seconds, that is allowed once a reply has begun to arrive."""
     retry_deadline: float = Field(default=600, ge=0)
     """Seconds for which a failing model call is tried again, from its first failure."""
     local_context: int = Field(default=8192, ge=256)
@@ -264,7 +264,7 @@ class AgentConfig(BaseSettings):
     @field_validator("tools", mode="before")
     @classmethod
     def _as_list(cls, tools: Any) -> Any:
-        """A variable holds them as JSON, or with commas between. An address is an MCP server's."""
+        """Parse JSON or a comma-separated list from the environment. A URL means an MCP server."""
         tools = json.loads(tools) if isinstance(tools, str) and tools.startswith("[") else tools
         entries = tools.replace(",", " ").split() if isinstance(tools, str) else tools or []
         if not isinstance(entries, list | tuple):
@@ -275,7 +275,7 @@ class AgentConfig(BaseSettings):
     @field_validator("extra_body", mode="before")
     @classmethod
     def _as_mapping(cls, mapping: Any) -> Any:
-        """A variable holds it as JSON."""
+        """Parse the JSON text that an environment variable holds."""
         try:
             return json.loads(mapping) if isinstance(mapping, str) else mapping or {}
         except ValueError:
@@ -294,7 +294,7 @@ class AgentConfig(BaseSettings):
         cls, headers: Any, parse: ValidatorFunctionWrapHandler
     ) -> dict[str, SecretStr]:
         headers = cls._as_mapping(headers)
-        # Before parsing, whose errors would show a name that holds a key by mistake.
+        # Check names first: pydantic's errors would print a key that was put in a name by mistake.
         if isinstance(headers, dict) and not all(map(_HEADER_NAME.fullmatch, map(str, headers))):
             raise ValueError("a header's name holds only letters, digits and hyphens")
         values = {name: cls._fits_a_header(value) for name, value in parse(headers).items()}
@@ -309,7 +309,7 @@ class AgentConfig(BaseSettings):
         return SecretStr(text) if text else None
 
     def public(self) -> dict[str, Any]:
-        """The settings in JSON's types, without anything that is secret or personal."""
+        """The settings as JSON data, without anything that is secret or personal."""
         settings = self.model_dump(mode="json", exclude=_PRIVATE)
         urls = {name: settings[name] for name in _ADDRESSES}
         return settings | {name: url and public_url(url) for name, url in urls.items()}

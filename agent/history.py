@@ -1,8 +1,8 @@
 """What the model is shown of the steps so far, and how that is fitted to its context.
 
-smolagents' own history sends each block of code twice, and grows without end. Here old output is
-shortened, many steps at a time. In between, each prompt starts with the one before it, so that a
-server can use its cache.
+smolagents' own history sends each block of code twice, and grows without limit. Here old output is
+shortened, many steps at a time. At other steps the prompt only grows at its end, so that a
+server can use its prompt cache.
 """
 
 import math
@@ -17,15 +17,15 @@ from smolagents.memory import AgentMemory
 from agent.models.messages import message, pictures_of, text_of
 from agent.prompts import Prompt, render
 
-MAX_PICTURES = 5  # In one request. Some providers take no more.
+MAX_PICTURES = 5  # The most pictures in one request. Some providers accept no more.
 # Shorten old observations once the history holds this many full-size ones.
 WHOLE_OBSERVATIONS = 5
-KEPT = 2  # The latest steps, which stay whole then.
+KEPT = 2  # How many of the latest steps are not shortened when that happens.
 STUB_CHARS = 500
 HISTORY_TOKENS = 50_000
-SHARE_AFTER_SHORTENING = 0.6  # Of a full history, so that the next few steps fit with no change.
-PROMPT_SHARE = 0.8  # Of the context. The rest is for the reply.
-# Sizes are in bytes of UTF-8, which follow tokens across languages better than characters do.
+SHARE_AFTER_SHORTENING = 0.6  # Cut a full history to this share, to leave room for a few steps.
+PROMPT_SHARE = 0.8  # The share of the context that the prompt may fill. The reply gets the rest.
+# Sizes are in UTF-8 bytes, which predict token counts across languages better than characters do.
 BYTES_PER_TOKEN = 3
 PICTURE_BYTES = 1000 * BYTES_PER_TOKEN
 
@@ -44,7 +44,7 @@ class Sizes:
 
     @classmethod
     def of(cls, prompt: Prompt, context: int | None) -> "Sizes":
-        """The prompt's own sizes. Those that it leaves unset grow with the `context` in tokens."""
+        """Use the sizes that `prompt` sets, and derive the others from `context`, in tokens."""
         observation = prompt.observation_chars or _share(context, 0.3, 10_000, 24_000)
         if context:  # One observation may take about a fifth of a short context.
             observation = min(observation, context * 2 // 3)
@@ -57,7 +57,7 @@ class Sizes:
 
 
 class History:
-    """`system(brief)` gives the system prompt, which is shorter when `brief`."""
+    """Builds the model's messages. `system(brief)` returns the full or the brief system prompt."""
 
     def __init__(self, prompt: Prompt, sizes: Sizes, system: Callable[[bool], str]) -> None:
         self.max_steps: int | None = None
@@ -66,11 +66,11 @@ class History:
         self._system = cache(system)
         self._accepted_size = math.inf
         self._brief = False
-        self._shortened = 0  # How many of the oldest steps have their output shortened,
-        self._dropped = 0  # and how many are left out.
+        self._shortened = 0  # How many of the oldest steps have their output shortened.
+        self._dropped = 0  # How many of the oldest steps are left out.
 
     def messages(self, memory: AgentMemory, context: int | None) -> list[ChatMessage]:
-        """The conversation. It fits the `context`, in tokens, if that is possible."""
+        """Return the conversation, shortened to fit `context` tokens if that is possible."""
         steps = [step for step in memory.steps if _is_taken(step)]
         in_view = sum(len(f"{step.observations}{step.error}") for step in steps[self._shortened :])
         if in_view > WHOLE_OBSERVATIONS * self._sizes.observation:
@@ -86,16 +86,16 @@ class History:
         return messages
 
     def shrink(self, refused: list[ChatMessage], refusal: str) -> None:
-        """Stay below the size that a server has refused, by the share that its reply implies."""
+        """Lower the size limit after a server refused a prompt, using the numbers in its error."""
         named = re.findall(r"(?<![\w.-])\d{1,3}(?:,\d{3})+\b|(?<![\w.-])\d{4,8}\b", refusal)
         counts = sorted({int(number.replace(",", "")) for number in named})
-        # The two largest numbers are its limit and what it was sent. A tiny share came from an id.
+        # The two largest should be the limit and the prompt's size. A tiny ratio suggests an id.
         share = counts[-2] / counts[-1] if len(counts) > 1 else 0
         share = share * PROMPT_SHARE if share > 0.1 else 0.5
         self._accepted_size = min(self._accepted_size, size_of(refused) * share)
 
     def _savings(self, steps: int, room: float) -> Iterator[int]:
-        """Leave out more and more, least useful first. Yields the cap on recent output."""
+        """Shorten the history in stages, least useful first. Yield the limit on recent output."""
         cap = self._sizes.observation * 2
         yield cap
         self._shortened = max(self._shortened, steps - 1)
@@ -146,7 +146,7 @@ class History:
 
 
 def add_words(messages: list[ChatMessage], text: str) -> None:
-    """Add to the last message if it is the user's, since some servers refuse two in a row."""
+    """Append `text` as the user, merging messages: some servers refuse two user turns in a row."""
     if text and messages[-1].role == "user":
         last = messages[-1]
         messages[-1] = message("user", f"{text_of(last)}\n\n{text}", pictures_of(last))

@@ -1,4 +1,4 @@
-"""When a question has to stop: its time, its tokens, and cancelling."""
+"""Stop a question when it runs out of time or tokens, or is cancelled."""
 
 import math
 import threading
@@ -17,7 +17,7 @@ LAST_STEP_SECONDS = 30
 
 
 class Cancel(threading.Event):
-    """Stops one question. It follows the caller's event, which other questions may share."""
+    """Cancels one question. It also counts as set when the caller's shared event is set."""
 
     def __init__(self, callers: threading.Event | None = None) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class Cancel(threading.Event):
 
 @dataclass
 class Limits:
-    """The limits of one question, over all of its attempts. The record keeps the time."""
+    """The limits of one question, over all of its attempts. `record` measures the time used."""
 
     config: AgentConfig
     cancel: Cancel = field(default_factory=Cancel)
@@ -55,11 +55,11 @@ class Limits:
         return "token_limit" if limit and tokens >= limit else None
 
     def allow_last_step(self) -> None:
-        """The best answer may need a tool, for example to read a file that a step wrote."""
+        """Allow extra time for the last step, which may need a tool, such as to read a file."""
         self._overtime_until = self.record.seconds + LAST_STEP_SECONDS
 
     def check(self) -> None:
-        """A tool calls this while it waits. When time is up, the code keeps its variables."""
+        """Raise if cancelled or out of time. Waiting tools call this; the code's variables stay."""
         check_cancelled(self.cancel)
         if self.record.seconds > max(self.config.time_limit, self._overtime_until):
             raise TimeUpError("The time for this question is up.")

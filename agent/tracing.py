@@ -1,7 +1,7 @@
 """Give our steps and model calls the spans that OpenInference gives those of smolagents.
 
 Its instrumentor wraps methods of smolagents' classes with wrapt, and a method that overrides one
-of those is not wrapped. So we borrow the wrapper. Nothing is imported for this.
+of those is not wrapped. So we reuse the original method's wrapper, which needs no import.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ def is_traced(method: Any) -> bool:
 
 
 def traced(function: Callable[..., Any], instance: Any, *, like: Any) -> Callable[..., Any]:
-    """`function` inside whatever wraps the method `like`, as if it were a method of `instance`."""
+    """Give `function` the wrappers of the method `like`, as if it were a method of `instance`."""
     if not is_traced(like):
         return function
     inner = traced(function, instance, like=like.__wrapped__)  # Another library may wrap it too.

@@ -23,7 +23,7 @@ from agent.prompts import load_yaml, render
 
 logger = logging.getLogger(__name__)
 
-# The form that was asked for, and then what models write instead.
+# Patterns for the model's choice: first the requested form, then others that models use.
 _CHOICE = (
     r"(?i)choice\W*(?:is\W+)?(?:candidate\W*)?\b([a-z])\b",
     r"\b([A-Z])\W*$",
@@ -45,7 +45,7 @@ Group = list[Candidate]
 
 
 def vote(attempt: Callable[[int], Candidate], question: Question) -> list[Candidate | None]:
-    """Make attempts until one answer has a majority. One that failed is None.
+    """Make attempts until one answer has a majority. A failed attempt is None in the result.
 
     An attempt that fails or gives up abstains. If all of them fail, the last error is raised.
     """
@@ -71,7 +71,7 @@ def vote(attempt: Callable[[int], Candidate], question: Question) -> list[Candid
 
 
 def winner(question: Question, cast: list[Candidate | None], model: Model, room: int) -> Candidate:
-    """The majority's answer. Without one, `model` chooses from `room` characters of evidence."""
+    """The majority's answer. With no majority, `model` picks from `room` characters of evidence."""
     groups = _grouped(cast)
     if not groups:
         return next(filter(None, cast))
@@ -82,13 +82,13 @@ def winner(question: Question, cast: list[Candidate | None], model: Model, room:
         return _chosen(question, groups, model, room)[0]
     except question.pauses:
         raise
-    except ModelError as error:  # The answers are paid for, so the commonest one stands.
+    except ModelError as error:  # Use the most common answer rather than waste the attempts.
         logger.warning("No choice was made among the attempts: %s", error)
         return groups[0][0]
 
 
 def _grouped(cast: list[Candidate | None]) -> list[Group]:
-    """The answers that the scorer would take for the same, with the largest group first."""
+    """Group the answers that the scorer treats as equal, with the largest group first."""
     groups: list[Group] = []
     for candidate in filter(None, cast):
         answer = candidate.stages.final
@@ -134,7 +134,7 @@ def _letter_in(reply: str) -> str:
 
 
 def _evidence(candidate: Candidate, steps: list[Step], room: int) -> str:
-    """The attempt's last steps, where its reasons are."""
+    """The text of the attempt's last three steps, which usually explain its answer."""
     own = [step for step in steps if step.attempt == candidate.attempt][-3:]
     texts = [text for step in own for text in (step.reply, step.observation) if text]
     return "\n".join(shorten(text, max(room // len(texts), 100), "") for text in texts)

@@ -1,4 +1,4 @@
-"""A model as a tool wants it: a function from a prompt to a reply."""
+"""Wrap a model as a plain function from a prompt to a reply, for tools to call."""
 
 import threading
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from tools.base.record import Record
 
 
 class Asker:
-    """Counts its tokens in `usage`, and keeps each call in `calls` for a trace."""
+    """Calls a model. It counts tokens in `usage`, and keeps each call in `calls` for a trace."""
 
     def __init__(self, model: Model, cancel: threading.Event, record: Record | None = None) -> None:
         self._model = MeteredModel(model, cancel, record=record)
@@ -31,7 +31,7 @@ class Asker:
         except ModelError as error:
             if not schema or isinstance(error, ModelUnavailableError | TooLongError):
                 raise
-            return self(prompt, images, None)  # Not every server can hold a model to a schema.
+            return self(prompt, images, None)  # Some servers do not support a JSON schema.
         text = drop_reasoning(text_of(reply))
         self.calls.append({"prompt": prompt, "reply": text})
         return text

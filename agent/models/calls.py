@@ -1,4 +1,4 @@
-"""Describe a model call in JSON's types, for the log that a run keeps."""
+"""Describe a model call as JSON data, for the run's log."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from agent.models.messages import Json, details_of, text_of
 
 Purpose = Literal["step", "plan", "format", "vote", "vision", "managed_agent", "other"]
 
-# Other fields of a request may come from `extra_body`, where some servers take a key.
+# Only these fields are logged. Others may come from `extra_body`, which can hold an API key.
 _KEPT_FIELDS = (
     "temperature", "top_p", "seed", "max_tokens", "max_completion_tokens", "reasoning_effort",
     "stop", "response_format", "tools",
@@ -21,14 +21,14 @@ _SHORTEST_SECRET = 12  # A key such as "ollama" is no secret, and is also an ord
 
 @dataclass
 class Position:
-    """Where in a question its calls are made: the attempt of a vote, and the step in it."""
+    """The attempt and the step in which a model call is made."""
 
     attempt: int | None = None
     step: int | None = None
 
 
 def as_request(messages: list[ChatMessage], options: Json) -> Json:
-    """The request of a model that does not tell us its own, as smolagents' models build it."""
+    """Rebuild the request as smolagents would, for a model that does not report what it sent."""
     in_parts = [_in_parts(each) for each in messages]
     cleaned = get_clean_message_list(in_parts, tool_role_conversions, True)
     tools = options.get("tools_to_call_from")
@@ -63,7 +63,7 @@ def describe_call(request: Json, reply: ChatMessage, secrets: Iterable[str]) -> 
 
 
 def _in_parts(message: ChatMessage | Json) -> ChatMessage:
-    """smolagents joins neighbours with the same role, and can do that only with lists of parts."""
+    """Make the content a list of parts, which smolagents needs to merge messages of one role."""
     fields = message if isinstance(message, dict) else vars(message)
     role, content = fields["role"], fields.get("content")
     parts = content if isinstance(content, list) else [{"type": "text", "text": content or ""}]
@@ -71,7 +71,7 @@ def _in_parts(message: ChatMessage | Json) -> ChatMessage:
 
 
 def _plain(value: Any, secrets: set[str]) -> Any:
-    """A copy in JSON's types, with no secret in it. A server or a tool may repeat a key."""
+    """Copy `value` as JSON data with secrets masked, since a server or a tool may repeat a key."""
     match value:
         case dict():
             return {str(name): _plain(each, secrets) for name, each in value.items()}

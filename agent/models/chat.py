@@ -1,4 +1,4 @@
-"""A smolagents model for anything that speaks OpenAI's chat format."""
+"""The base class of our models, which all use OpenAI's chat format."""
 
 import logging
 import threading
@@ -26,16 +26,16 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _SETTINGS = {"temperature", "reasoning_effort", "max_tokens"}
-_SPENT_SECONDS = 900  # A rate limit that lasts this long is a used-up allowance.
+_SPENT_SECONDS = 900  # A rate limit that lasts this long means that the quota is used up.
 _CHECK_ADDRESS = "Check --model and --base-url."
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
-    """Requests, retries and errors are the same on every route. A subclass only sends."""
+    """Builds requests, retries them and explains errors. A subclass implements `send`."""
 
     model_id: str
     route = ""
-    """Where the model runs, for people to read."""
+    """Where the model runs, as shown to the user."""
     key_advice = "Set GAIA_AGENT_API_KEY to a valid key."
     credit_advice = "Add credit with the provider, or use --model local."
     marks_cache = False
@@ -89,7 +89,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         on_sent: Callable[[Json], object] | None = None,
         **options: Any,
     ) -> ChatMessage:
-        """`on_sent` is given the body of the request that got the reply."""
+        """Return the model's reply. `on_sent` is called with the request body that succeeded."""
         cancel = cancel or threading.Event()
         options |= {"stop": stop_sequences, "response_format": response_format}
         fields = {"model": self.model_id, **self.defaults}
@@ -106,7 +106,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             needs_pictures=bool(self.config.vision),
         )
         completion = self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
-        # Only a change that led to a reply is kept: the refusal may have been about something else.
+        # Keep adjustments only after a reply, because the refusal may have had another cause.
         if request.adjustments != before:
             self.adjustments = request.adjustments
             if request.adjustments.cannot_see and not before.cannot_see:
@@ -146,12 +146,12 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         raise failure
 
     def _complete(self, request: Request, cancel: threading.Event) -> Completion:
-        """One try. A refused request is changed and sent again, if that may help."""
+        """Send the request. If it is refused and a change may help, adjust it and send it again."""
         while True:
             try:
                 return self.send(request.body(), cancel)
             except RequestError as error:
-                if error.meaning == "unwanted_tool_call":  # If it is empty, the caller asks again.
+                if error.meaning == "unwanted_tool_call":  # The caller retries an empty reply.
                     tag = "<tool_call>" if error.written.lstrip().startswith("{") else ""
                     return Completion.of_text(tag + error.written)
                 if not request.adjust(error):
@@ -171,7 +171,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 logger.warning("%s refuses the setting %s, so it is left out.", self, name)
 
     def _printable(self, text: str) -> str:
-        """On one short line, and with no secret in it: a server may repeat what it was sent."""
+        """Shorten `text` to one line and mask secrets: a server may repeat what it was sent."""
         words = {word for secret in self.secrets for word in secret.split() if len(word) >= 8}
         for secret in sorted({*self.secrets, *words}, key=len, reverse=True):
             if len(secret) > 2:  # Hiding a header such as "1" would only garble the text.

@@ -1,4 +1,4 @@
-"""From the settings `model` and `base_url` to a model."""
+"""Create the model that the settings `model` and `base_url` name."""
 
 import logging
 
@@ -44,19 +44,19 @@ def choose_format_model(config: AgentConfig) -> ChatModel | None:
 def embedded_source(config: AgentConfig) -> str | None:
     """What follows `local:`, which is empty for the default. None if the model runs elsewhere."""
     name = config.model or ("" if hub_token(config) else "local")
-    # A server may call its model "local", but hardly "local:something".
+    # A model on a server may be named "local", but is unlikely to be named "local:something".
     is_embedded = name.startswith("local:") or (name == "local" and not config.base_url)
     return name.partition(":")[2] if is_embedded else None
 
 
 def hosted_default(config: AgentConfig) -> HubModel | None:
-    """The hosted default, if the token can pay for it. Only a request can tell."""
+    """The default hosted model, or None if a one-token test request shows it is unavailable."""
     try:
         impatient = config.model_copy(update={"retry_deadline": 3, "request_timeout": 30})
         HubModel(HOSTED_DEFAULT, impatient).generate([message("user", "Hi")], max_tokens=1)
     except ModelUnavailableError as error:
         logger.warning("%s\nUsing the embedded model instead.", error.problem)
         return None
-    except ModelError as error:  # A busy provider says nothing about the account.
+    except ModelError as error:  # The provider may just be busy, so assume the account works.
         logger.info("Could not check for credit: %s", error)
     return HubModel(HOSTED_DEFAULT, config)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import gguf
-import ml_dtypes  # noqa: F401  Importing it teaches NumPy bfloat16.
+import ml_dtypes  # noqa: F401  This import adds the bfloat16 type to NumPy.
 import numpy as np
 from safetensors import safe_open
 from tqdm import tqdm
@@ -25,7 +25,7 @@ _KINDS = {
 
 
 def check_convertible(config: dict[str, Any], name: str) -> None:
-    """Refuse a model that would convert without complaint and then write nonsense."""
+    """Refuse an unsupported model, which would convert without an error but write nonsense."""
     if config.get("model_type") not in _KINDS or _text_part(config).get("rope_scaling"):
         raise InputError(
             f"{name} cannot be converted: only the plain Llama architecture, SmolLM3 and SmolVLM "
@@ -35,7 +35,7 @@ def check_convertible(config: dict[str, Any], name: str) -> None:
 
 
 def convert(folder: Path, target: Path) -> None:
-    """Write the text model."""
+    """Convert the text model in `folder` to the GGUF file `target`."""
     config = read_json(folder / "config.json")
     check_convertible(config, str(folder))
     architecture, pre_tokenizer = _KINDS[config["model_type"]]
@@ -112,7 +112,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int, pre_tokeniz
     added = {token["id"]: token for token in tokenizer["added_tokens"]}
     tokens = {index: text for text, index in tokenizer["model"]["vocab"].items()}
     tokens |= {index: token["content"] for index, token in added.items()}
-    # A control token is left out of a reply, and `<think>` must stay in it.
+    # Control tokens are removed from replies, so `<think>` must not be marked as one.
     kinds = {
         index: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
         for index, token in added.items()
@@ -152,6 +152,6 @@ def _finish(writer: gguf.GGUFWriter) -> None:
 
 
 def _interleave(weights: np.ndarray, heads: int) -> np.ndarray:
-    """Transformers rotates the two halves of each head; llama.cpp rotates neighbouring pairs."""
+    """Reorder rows for RoPE: transformers pairs a head's two halves, llama.cpp adjacent rows."""
     halves = weights.reshape(heads, 2, -1, *weights.shape[1:])
     return halves.swapaxes(1, 2).reshape(weights.shape)

@@ -17,13 +17,13 @@ from agent.models.remote import HubModel, ServerModel, hub_token
 from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import within
 
-CHUNK_SECONDS = 600  # 19 MB as WAV, and servers take 25.
+CHUNK_SECONDS = 600  # This is 19 MB as WAV, and servers accept up to 25 MB.
 
 
 def transcribe_hosted(
     config: AgentConfig, wav: str, cancel: threading.Event
 ) -> list[tuple[float, str]]:
-    """What is said in a WAV file, given in base64, with the second at which each line starts."""
+    """Transcribe a base64 WAV file. Return each line's start time in seconds and its text."""
     sound = base64.b64decode(wav)
     if config.base_url:
         server = ServerModel(config.speech_model, config.base_url, config)
@@ -53,7 +53,7 @@ def _on_server(
 
 
 def _on_hub(hub: HubModel, sound: bytes, cancel: threading.Event) -> dict[str, Any]:
-    """Through huggingface_hub's client, since the router's `/v1` has no route for speech."""
+    """Transcribe with huggingface_hub's client, since the router's `/v1` has no speech endpoint."""
     timeout = hub.config.request_timeout
     headers = {name: value.get_secret_value() for name, value in hub.config.extra_headers.items()}
     client = InferenceClient(token=hub_token(hub.config), timeout=timeout, headers=headers)

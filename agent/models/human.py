@@ -24,7 +24,7 @@ _HOW_TO_END = "Your reply ends with its block of code, or with a line that holds
 
 
 class _Input:
-    """Lines from standard input. A cancelled wait leaves its line for the next reader."""
+    """Reads standard input. If a read is cancelled, the next reader gets its line."""
 
     def __init__(self) -> None:
         self._lines: Queue[str] = Queue()
@@ -53,7 +53,7 @@ class _Input:
 
 
 _input = _Input()
-_terminal = threading.Lock()  # Workers take turns.
+_terminal = threading.Lock()  # Only one worker may use the terminal at a time.
 
 
 class HumanModel(ChatModel):

@@ -1,11 +1,11 @@
-"""What is known about a model: how much it can read, whether it sees, and what it costs."""
+"""What is known about a model: its context length, whether it takes pictures, and its prices."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
 Tier = Literal["tiny", "small", "full"]
 
-# As vLLM, Groq, OpenRouter, Mistral, Anthropic and llama.cpp name it.
+# The names for the context length in vLLM, Groq, OpenRouter, Mistral, Anthropic and llama.cpp.
 _CONTEXT_NAMES = (
     "max_model_len", "context_window", "context_length", "max_context_length",
     "max_input_tokens", "n_ctx",
@@ -26,7 +26,7 @@ class ModelInfo:
     tier: Tier = "full"
     """Small and tiny models get prompts of their own, and fewer steps."""
     takes_grammar: bool = False
-    """Whether its reply can be held to a llama.cpp grammar."""
+    """Whether a llama.cpp grammar can constrain the model's reply."""
 
 
 def info_of(model: object) -> ModelInfo:
@@ -36,10 +36,10 @@ def info_of(model: object) -> ModelInfo:
 
 
 def hub_listing(body: Any, provider: str) -> ModelInfo:
-    """From the router's `/v1/models/ID`, for the provider or the policy after the id's colon.
+    """Parse the router's `/v1/models/ID`. `provider` is the provider or policy after the colon.
 
-    A policy, or no name at all, leaves the choice to the router at each request. So the context
-    is the shortest that it may pick, and the prices are the highest.
+    With a policy such as `fastest`, or no name, the router picks a provider for each request. So
+    assume the shortest context and the highest prices among those that it may pick.
     """
     model = body.get("data", body)
     offers = [offer for offer in model["providers"] if offer.get("status", "live") == "live"]
@@ -58,7 +58,7 @@ def hub_listing(body: Any, provider: str) -> ModelInfo:
 
 
 def server_entry(body: Any, model_id: str) -> dict[str, Any]:
-    """The model's entry in a server's `/models`, which is empty if it has none."""
+    """The model's entry in a server's `/models`, or an empty dict if it is not listed."""
     entries = body if isinstance(body, list) else body["data"]
     return {entry["id"]: entry for entry in entries}.get(model_id) or {}
 
@@ -66,7 +66,7 @@ def server_entry(body: Any, model_id: str) -> dict[str, Any]:
 def server_listing(entry: dict[str, Any]) -> ModelInfo:
     named = entry | (entry.get("meta") or {})
     lengths = (int(named[name]) for name in _CONTEXT_NAMES if named.get(name))
-    pricing = entry.get("pricing") or {}  # For one token. OpenRouter gives -1 for "it depends".
+    pricing = entry.get("pricing") or {}  # Prices per token. OpenRouter gives -1 if they vary.
     listed = (pricing.get(name) for name in ("prompt", "completion", "input_cache_read"))
     prices = [-1 if price is None else float(price) * 1e6 for price in listed]
     input_price, output_price, cached = (round(p, 6) if p >= 0 else None for p in prices)

@@ -27,13 +27,13 @@ class Settings:
     threads: int
 
 
-# Loading takes seconds and gigabytes, so every model object in the process shares one child.
+# Loading takes seconds and gigabytes of memory, so models with the same settings share one child.
 _children: dict[Settings, subprocess.Popen[bytes]] = {}
 _lock = threading.Lock()  # One request at a time, since each uses every core.
 
 
 def complete(settings: Settings, request: Json, cancel: threading.Event) -> Any:
-    """The reply's JSON. Cancelling ends the child, and the next request starts another."""
+    """Return the reply's JSON. Cancelling ends the child, and the next request starts another."""
     with holding(_lock, partial(check_cancelled, cancel)):
         try:
             if not is_running(settings):
@@ -51,7 +51,7 @@ def is_running(settings: Settings) -> bool:
 
 def _start(settings: Settings, cancel: threading.Event) -> None:
     _stop(settings)
-    # In a session of its own, so that Ctrl-C reaches only the parent, which then ends the child.
+    # The child gets its own session, so Ctrl-C reaches only the parent, which then ends the child.
     _children[settings] = subprocess.Popen(
         [sys.executable, "-P", _CHILD],
         stdin=subprocess.PIPE,

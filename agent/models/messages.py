@@ -39,11 +39,11 @@ class Details:
     cached_tokens: int = 0
     """How many of the input tokens came from the provider's cache."""
     dropped: tuple[str, ...] = ()
-    """What the server refused, and was left out: fields that the user set, or "pictures"."""
+    """What was left out because the server refused it: fields that the user set, or "pictures"."""
 
 
 def details_of(reply: ChatMessage) -> Details:
-    """smolagents' own models keep an OpenAI-shaped response in `raw`."""
+    """Read the details from `reply.raw`, where smolagents' models keep an OpenAI-style response."""
     if isinstance(reply.raw, Details):
         return reply.raw
     choices = getattr(reply.raw, "choices", None) or [None]

@@ -1,4 +1,4 @@
-"""One question's view of a model: it counts tokens, records replies and gives failures a type."""
+"""Wrap a model for one question: count tokens, record replies and raise our own error types."""
 
 import copy
 import hashlib
@@ -37,13 +37,13 @@ class Usage:
     format_input_tokens: int = 0
     format_output_tokens: int = 0
     dropped: set[str] = field(default_factory=set)
-    """What a server refused, and was left out of the requests."""
+    """What was left out of the requests because a server refused it."""
 
 
 class MeteredModel(Model):  # type: ignore[misc]
     """Wraps any smolagents model, which many questions may share.
 
-    A reply that is already in `record` comes from there, and the model is not asked.
+    If `record` already holds a reply, that reply is returned and the model is not called.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         return info_of(self.wrapped)
 
     def used_for(self, purpose: Purpose, attempt: int | None = None) -> "MeteredModel":
-        """The same model, whose calls are logged with this purpose, and for this attempt."""
+        """Return a copy whose calls are logged with this purpose and this attempt number."""
         other = copy.copy(self)
         other._purpose, other.position = purpose, Position(attempt) if attempt else self.position
         return other
@@ -89,13 +89,13 @@ class MeteredModel(Model):  # type: ignore[misc]
         return other
 
     def as_format_model(self, model: Model) -> "MeteredModel":
-        """Like `also`, but its tokens are counted apart too, because it has its own prices."""
+        """Like `also`, but keep a separate token count too, because `model` has its own prices."""
         other = self.also(model)
         other._label, other._is_format_model = "format model", True
         return other
 
     def for_attempt(self, number: int) -> "MeteredModel":
-        """At temperature 0 a further attempt would only repeat the first, so it gets more."""
+        """Return a copy for one attempt. Later ones avoid temperature 0, so that they differ."""
         model, own = self.wrapped, copy.copy(self)
         own._label, own.position = f"attempt {number}", Position(number)
         if number > 1 and isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
@@ -105,9 +105,9 @@ class MeteredModel(Model):  # type: ignore[misc]
     def generate(
         self, messages: list[ChatMessage], *, in_order: bool = False, **options: Any
     ) -> ChatMessage:
-        """A recorded reply is found by its request, or by its place if it is `in_order`.
+        """Return a recorded reply, or call the model. Recorded replies are matched by request.
 
-        The steps of an attempt are in order, so that they survive a reworded prompt.
+        With `in_order` they are matched by position, so steps still replay if the prompt changes.
         """
         check_cancelled(self._cancel)
         by_request = self.record.is_kept and not in_order
@@ -137,7 +137,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         sent: dict[str, Any] = {}
 
         def generate(messages: list[ChatMessage], **kwargs: Any) -> ChatMessage:
-            if isinstance(self.wrapped, ChatModel):  # Ours can stop in the middle of a request.
+            if isinstance(self.wrapped, ChatModel):  # Our models can be cancelled mid-request.
                 kwargs |= {"cancel": self._cancel, "on_wait": self._on_wait, "on_sent": sent.update}
             reply = self._generate(messages, kwargs)
             reply.token_usage = TokenUsage(**_counts_of(reply))

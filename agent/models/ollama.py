@@ -1,4 +1,4 @@
-"""Ollama never refuses a long prompt. It drops the oldest messages, the question among them."""
+"""Detect a prompt that is too long. Ollama would silently drop messages, even the question."""
 
 import logging
 import re
@@ -51,7 +51,7 @@ class Ollama:
         return True
 
     def sees(self, cancel: threading.Event) -> bool | None:
-        """Ollama also drops pictures silently, when the model cannot see."""
+        """Whether the model sees (None if unknown). If not, Ollama silently drops pictures."""
         if self._can_refuse:
             with suppress(RequestError, TypeError, KeyError):
                 shown = self._call("show", {"model": self._model_id}, cancel)
@@ -61,12 +61,12 @@ class Ollama:
     def complete(
         self, request: Json, send: Callable[[Json], Completion], cancel: threading.Event
     ) -> Completion:
-        """`send(request)`, unless the prompt does not fit."""
+        """Return `send(request)`, or raise `RequestError` if the prompt does not fit."""
         messages = [_native(entry) for entry in request["messages"]]
         size = sum(map(_size, messages))  # In bytes. No token is shorter than a byte.
         tokens = self._count(messages, cancel) if size > (self.context or 0) else None
         if tokens and self.context:
-            # A reply that outgrows the context also pushes the question out.
+            # Limit the reply too: if it overflows the context, Ollama drops the question.
             room = self.context - tokens
             if room < self.context / 20:
                 raise self._too_long()
@@ -80,7 +80,7 @@ class Ollama:
         return completion
 
     def _count(self, messages: list[Json], cancel: threading.Event) -> int | None:
-        """The prompt's exact tokens. Ollama keeps its work on them for the request that follows."""
+        """Ask Ollama for the prompt's token count. It caches that work for the next request."""
         if not self._can_refuse:
             return None
         options = {"truncate": False, "stream": False, "options": {"num_predict": 1}}
@@ -100,7 +100,7 @@ class Ollama:
         return tokens if isinstance(tokens, int) else None
 
     def _seems_cut(self, messages: list[Json], size: int, tokens: int) -> bool:
-        """For versions that cannot be asked. A wrong yes only shortens the prompt."""
+        """Guess whether an older Ollama cut the prompt. A false alarm only shortens the prompt."""
         before, tokens_before = self._last
         has_grown = len(messages) > len(before) and messages[: len(before)] == before
         fewer_tokens = has_grown and 0 < tokens <= tokens_before
@@ -134,7 +134,7 @@ class Ollama:
 
 
 def _native(entry: Json) -> Json:
-    """A message as Ollama's own API takes it."""
+    """Convert a message to the format of Ollama's own API."""
     content = entry["content"]
     parts: list[Json] = content if isinstance(content, list) else [{"text": content or ""}]
     urls = [part["image_url"]["url"] for part in parts if "image_url" in part]

@@ -1,4 +1,4 @@
-"""Pictures as providers take them: small enough, drawings as PNG, and photographs as JPEG."""
+"""Encode pictures within providers' size limits: drawings as PNG, and photographs as JPEG."""
 
 import base64
 import io
@@ -8,9 +8,9 @@ from PIL import Image, ImageChops
 from tools.base.limits import MAX_SIDE
 
 REQUEST_BYTES = 3_000_000
-"""For all the pictures in one request, in base64. Groq takes requests of 4 MB."""
+"""The limit for all the pictures in one request, in base64. Groq accepts requests up to 4 MB."""
 PICTURE_BYTES = REQUEST_BYTES // 5
-"""For one picture. It is fixed, so that a picture is the same in each request and is cached."""
+"""The limit for one picture. It is fixed, so the picture is the same each time and is cached."""
 
 
 def data_url(picture: Image.Image, most_bytes: int = PICTURE_BYTES) -> str:
@@ -28,7 +28,7 @@ def data_url(picture: Image.Image, most_bytes: int = PICTURE_BYTES) -> str:
 
 
 def _on_white(picture: Image.Image) -> Image.Image:
-    """A copy in RGB. JPEG has no transparency."""
+    """Return an RGB copy on a white background, because JPEG has no transparency."""
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     white = Image.new("RGBA", picture.size, "white")
@@ -36,7 +36,7 @@ def _on_white(picture: Image.Image) -> Image.Image:
 
 
 def _is_drawing(picture: Image.Image) -> bool:
-    """In text, charts and screenshots, most pixels equal their neighbour. JPEG blurs them."""
+    """Whether most pixels equal their neighbour, as in text and charts, which JPEG would blur."""
     grey = picture.convert("L")
     unchanged = ImageChops.difference(grey, ImageChops.offset(grey, 1, 1)).histogram()[0]
     return unchanged > 0.6 * picture.width * picture.height

@@ -1,4 +1,4 @@
-"""A request that failed, and what the failure means. The providers' wordings are in a table."""
+"""Classify a failed request. The providers' error messages are listed in refusals.yaml."""
 
 import json
 import re
@@ -44,7 +44,7 @@ _SEARCHED_CHARS = 2000  # An error can quote the whole prompt.
 
 
 class Row(BaseModel):
-    """One row of refusals.yaml, which describes the fields."""
+    """One row of refusals.yaml. The fields are explained at the top of that file."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -88,7 +88,7 @@ class RequestError(Exception):
 
     @classmethod
     def of(cls, status: int, body: Any, retry_after: str | None = None) -> "RequestError":
-        """From an error's JSON. One that arrives with status 200 may hold its real status."""
+        """Build the error from a reply's JSON. With status 200, the real status may be inside."""
         parts = list(_objects(body))
         if status == 200:
             codes = (str(part.get(key)) for part in parts for key in ("code", "status_code"))
@@ -111,12 +111,12 @@ class RequestError(Exception):
 
 
 def is_too_long(status: int | None, detail: str) -> bool:
-    """Whether a refusal says that a shorter prompt would do."""
+    """Whether an error says that the prompt is too long."""
     return RequestError(status, detail).meaning in ("too_long", "too_many_bytes")
 
 
 def _objects(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
-    """Each object in an error. Gemini sends a list, and OpenRouter nests JSON in a string."""
+    """Each JSON object in an error. Gemini sends a list, and OpenRouter nests JSON in a string."""
     if depth > 12:
         return
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):

@@ -15,7 +15,7 @@ from agent.models.refusals import RequestError
 from tools.files.read import BLIND
 
 Encode = Callable[[Image, int], str]
-"""Turns a picture into a data URL of at most so many bytes."""
+"""Turns a picture into a data URL of at most the given number of bytes."""
 
 OPTIONAL_FIELDS = (
     "stop", "temperature", "reasoning_effort", "max_tokens", "max_completion_tokens",
@@ -65,7 +65,7 @@ class Request:
         self._picture_sizes = []
         messages = [entry | {"content": self._content(entry)} for entry in self._messages]
         if self._marks_cache:
-            for entry in (messages[0], messages[-1]):  # What all tasks share, and this task so far.
+            for entry in (messages[0], messages[-1]):  # Cache the system prompt and the history.
                 entry["content"] = _with_cache_mark(entry["content"])
         self.last_body = self._sent_fields() | {"messages": messages}
         return self.last_body
@@ -93,7 +93,7 @@ class Request:
                 return self._change(picture_bytes=largest // 2)
             case "cannot_see" if pictures and not self._needs_pictures:
                 return self._change(cannot_see=True)
-            case "cannot_see" if self._marks_cache:  # It may take no list of parts at all.
+            case "cannot_see" if self._marks_cache:  # The server may accept only plain text.
                 return self._change(left_out=now.left_out | {CACHE_MARKS})
             case "refused_field" | "renamed_max_tokens" if name := self._refused_field(error):
                 return self._change(left_out=now.left_out | {name})
@@ -107,14 +107,14 @@ class Request:
         return True
 
     def _refused_field(self, error: RequestError) -> str | None:
-        """The first optional field that the error names. Ours are given up before the user's."""
+        """The first optional field that the error names. Standard fields come before `extra`."""
         sent = [*self._sent_fields(), *([CACHE_MARKS] if self._marks_cache else [])]
         if error.field in sent:
             return error.field
         ours = "|".join(name for name in sent if name in (*OPTIONAL_FIELDS, CACHE_MARKS))
         if ours and (found := re.search(rf"\b(?:{ours})\b", error.detail)):
             return found[0]
-        # A name such as `provider` is also an ordinary word, so it must be marked as a name.
+        # A name such as `provider` is also an ordinary word, so match it only in quotes or similar.
         marked = r"(?:['\"`.\[]|(?:argument|parameter|field|property|supplied):? ){0}\b|\b{0}:"
         theirs = (name for name in self._extra if name in sent)
         return next(
@@ -135,13 +135,13 @@ class Request:
 
     @property
     def _sent_pictures(self) -> list[Json]:
-        """The newest, where there is a limit."""
+        """The pictures to send. If the server limits their number, these are the newest."""
         if self._skip_pictures or self.adjustments.cannot_see:
             return []
         return self._pictures[-(self.adjustments.most_pictures or 0) :]
 
     def _content(self, entry: Json) -> Any:
-        """Text goes as a plain string, since some servers take a list of parts only with images."""
+        """The content to send. Text is a string, as some servers take a list only with images."""
         if not isinstance(entry["content"], list):
             return entry["content"]
         if _parts(entry, "picture") and not self._sent_pictures:
@@ -162,7 +162,7 @@ class Request:
 
 
 def _clean(messages: list[ChatMessage]) -> list[Json]:
-    """Join neighbours with the same role. Images get another type, or smolagents encodes them."""
+    """Merge adjacent messages of one role. Retype images, so smolagents does not encode them."""
     renamed = []
     for each in messages:
         each = ChatMessage.from_dict(each) if isinstance(each, dict) else each

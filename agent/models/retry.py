@@ -1,4 +1,4 @@
-"""The one retry policy for models: which failures are waited out, and for how long."""
+"""The retry policy for all models: which failures are retried, and for how long."""
 
 import logging
 import random
@@ -16,14 +16,14 @@ from tools.base.waiting import retry_after
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 OnWait = Callable[[str, float], object]
-"""Is told why the model has to be waited for, and for how many seconds, or 0 if unknown."""
+"""A callback that gets the reason for a wait and its length in seconds, or 0 if that is unknown."""
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 20
 MAX_TRIES = 5
-"""For an address that has never answered like a model, and so is probably wrong."""
+"""The limit for an address that has never answered like a model, and so is probably wrong."""
 MAX_SLOW_TRIES = 2
-"""For a reply that was still arriving at `request_timeout`. Each try is paid for."""
+"""The limit when a reply is still arriving at `request_timeout`. Each such try costs money."""
 
 
 def with_retries(

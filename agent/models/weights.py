@@ -37,7 +37,7 @@ _PREFERRED = ("q4_k_m", "q4_k_s", "q4_0", "q5_k_m", "q8_0")
 
 
 def default_weights(token: str | None) -> tuple[str, Path]:
-    """The default model's name and file, or the fallback's where the default cannot be had."""
+    """The default model's name and file, or the fallback's if the default is unavailable."""
     have_fallback = converted_gguf(FALLBACK).exists()
     found = first_available(
         DEFAULT, FALLBACK, lambda name: find_weights(name, token), have_fallback
@@ -48,7 +48,7 @@ def default_weights(token: str | None) -> tuple[str, Path]:
 
 
 def find_weights(source: str, token: str | None) -> Path:
-    """`source` is a GGUF file, a folder, `org/repo`, or `org/repo/file.gguf`."""
+    """Find the GGUF file for `source`: a file, a folder, `org/repo` or `org/repo/file.gguf`."""
     path = Path(source).expanduser()
     if path.exists():
         return path if path.is_file() else _from_folder(path)
@@ -59,19 +59,19 @@ def find_weights(source: str, token: str | None) -> Path:
 
 
 def find_projector(source: str, weights: Path, token: str | None) -> Path | None:
-    """The file that lets a model see: the default's own, a converted one, or one beside it."""
+    """Find the vision projector: the default model's, a converted one, or one beside `weights`."""
     if source == DEFAULT:
         return find_weights(DEFAULT_PROJECTOR, token)
     if _projector_of(weights).exists():
         return _projector_of(weights)
     beside = sorted(weights.parent.glob("*.gguf"))
     projectors = [path for path in beside if "mmproj" in path.name]
-    # In a folder of many models, there is no telling whose it is.
+    # If the folder holds several models, we cannot tell which one a projector belongs to.
     return projectors[0] if len(beside) == 2 and projectors else None
 
 
 def parameter_count(weights: Path) -> int:
-    """Over all pieces of a split model. Reading a header takes seconds, so the count is kept."""
+    """Count the parameters in all of a model's files. This takes seconds, so it is cached."""
     from gguf import GGUFReader
 
     pattern = re.sub(r"-\d{5}-of-", "-?????-of-", glob.escape(weights.name))
@@ -99,7 +99,7 @@ def needs_download(source: str) -> bool:
 
 
 def _cached(source: str) -> Path | None:
-    """What has been downloaded needs no network."""
+    """Find an already downloaded GGUF file without using the network."""
     repo, file = _repo_and_file(source)
     if file:
         cached = try_to_load_from_cache(repo, file)
@@ -121,7 +121,7 @@ def _repo_and_file(source: str) -> tuple[str, str]:
 def _download(source: str, token: str | None) -> Path:
     repo, file = _repo_and_file(source)
     if not file:
-        with suppress(RefusedError), downloading(repo):  # A mirror may serve files but list none.
+        with suppress(RefusedError), downloading(repo):  # A mirror may refuse to list its files.
             file = _choose_gguf(list_repo_files(repo, token=token)) or ""
     if file:
         return Path(hf_hub_download(repo, file, token=token))
@@ -144,7 +144,7 @@ def _download_checkpoint(repo: str, token: str | None) -> Path:
 
 
 def _convert(folder: Path, target: Path) -> Path:
-    """The text model is written last, because its file marks the conversion as done."""
+    """Convert a checkpoint. The text model comes last, because its file marks the work as done."""
     from agent.models.convert import convert, convert_projector, read_json
 
     if read_json(folder / "config.json").get("model_type") == "smolvlm":
@@ -171,7 +171,7 @@ def _identity(files: list[Path]) -> str:
 
 
 def _choose_gguf(files: list[str]) -> str | None:
-    """Neither a projector nor one piece of a split model, and four bits if there is a choice."""
+    """Pick a GGUF file, preferably four-bit. Skip projectors and pieces of a split model."""
     whole = sorted(name for name in files if re.fullmatch(r"(?!.*(?:mmproj|-of-)).*\.gguf", name))
     preferred = (name for bits in _PREFERRED for name in whole if bits in name.lower())
     return next(preferred, whole[0] if whole else None)

@@ -1,1 +1,1 @@
-"""From the value that the agent returned to the text that is scored."""
+"""Turn the value that the agent returned into the text that is scored."""

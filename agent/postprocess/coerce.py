@@ -1,4 +1,4 @@
-"""The last stage: the few rules about an answer's form that are certain.
+"""The last stage: fix an answer's form with a few rules that need no judgement.
 
 Each rule returns the new text, or None when it does not apply. Digits are handled as text,
 never as floats, so that `007`, `1.50` and a twenty-digit number stay exact.
@@ -64,7 +64,7 @@ def _list(text: str, question: str, asked: Demands) -> str | None:
     if wanted not in ",;" or asked.keeps & {"brackets", "quotes"}:
         return text
     other = ";" if wanted == "," else ","
-    # Under a template such as 'Surname, Initial' the other mark belongs inside an item.
+    # If the question shows a template such as 'Surname, Initial', `other` is part of an item.
     templated = mentions(question, rf"""["'“][\w ]{{1,30}}{other} ?\w""")
     items = split_items(text, wanted if wanted in text or other not in text or templated else other)
     return asked.separator.join(items) if all(items) else text
@@ -101,7 +101,7 @@ def _is_named_unit(word: str, asked: Demands) -> bool:
 
 
 def _commas_are_thousands(question: str, asked: Demands) -> bool:
-    """False where "2,500" may be a decimal or "112,245" two page numbers."""
+    """Whether commas group thousands. "2,500" may be a decimal, and "112,245" two page numbers."""
     english = not question.strip() or _ENGLISH.search(question)
     several = _SEVERAL.match(asked.request) and not re.search(r"total|sum|sales", asked.request)
     return bool(english) and not several
@@ -140,7 +140,7 @@ def _count(text: str, question: str, asked: Demands) -> str | None:
 
 
 def _is_label(before: str, number: str) -> bool:
-    """Whether a number after this word names something: "Apollo 11", "in 1926", "page 4"."""
+    """Whether `number` is a label rather than a count: "Apollo 11", "in 1926", "page 4"."""
     if before.lower() in ("only", "exactly", "just", "all", "total", "count", "the"):
         return False
     is_year = before in ("in", "since", "by", "from") and re.fullmatch(r"[12]\d{3}", number)

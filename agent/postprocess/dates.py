@@ -8,7 +8,7 @@ from agent.postprocess.wording import wording
 
 _LAYOUT = re.compile(r"\b(?:(?:yyyy|yy|mm|dd)[-/. ]?){3}", re.IGNORECASE)
 _CODES = {"yyyy": "%Y", "yy": "%y", "mm": "%m", "dd": "%d"}
-# Only layouts that cannot be misread: 01/02/2024 is one day in London and another in Boston.
+# Only unambiguous layouts: 01/02/2024 is 1 February in Britain, but 2 January in the US.
 _UNAMBIGUOUS = {
     r"\b\d{4}[-/]\d\d[-/]\d\d": ["%Y %m %d"],
     r"\b\d\d?(?:st|nd|rd|th)? (?:of )?[A-Z][a-z]{2,8},? \d{4}\b": ["%d %B %Y", "%d %b %Y"],

@@ -7,7 +7,7 @@ from agent.postprocess.wording import wording
 
 _CANNOT = r"(?:unable|not able|not sure|could ?n[o']t|can ?n?[o']t|do ?n[o']t|did ?n[o']t)(?: to)?"
 _FIND = r"(?:know|find|found|determine|answer|access|open|read|tell|locate|provide|have|identify)"
-# Only the first letter may be a capital, which is how "I don't know" differs from a song's title.
+# The patterns are case-sensitive, so that a title such as "I Don't Know" does not match.
 _OPENINGS = [
     rf"(?:I|[Ww]e)(?: am| was|'m| were| are)? {_CANNOT} {_FIND}\b",
     rf"(?:[Tt]he answer |[Ii]t )?(?i:{_CANNOT}) (?:be )?{_FIND}",
@@ -24,7 +24,7 @@ _ASKS_TO_QUOTE = re.compile(
 
 
 def admits_defeat(question: str, draft: str) -> bool:
-    """False for a phrase that the question offers as an answer, or asks to have quoted."""
+    """Whether `draft` gives up. False if the question contains that phrase or asks for a quote."""
     draft = draft.strip().replace("\u2019", "'")
     if draft == UNKNOWN:
         return True

@@ -1,4 +1,4 @@
-"""Read what form of answer a question asks for. Where that is unclear, nothing is demanded."""
+"""Work out what form of answer a question asks for. If that is unclear, assume no requirement."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from agent.postprocess.vocabulary import NUMBER_WORDS, SEPARATORS, UNITS, any_of
 from agent.postprocess.wording import Wording, affirmed, wording
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
-# A clause that asks for something of its own: "…, and which club?"
+# A clause that asks a second question: "…, and which club?"
 _OTHER_REQUEST = re.compile(
     r"(?:^|[,;:] |\b(?:and|then) )(?:(?:in|on|at|for|to|by) )?"
     rf"(?:who|whose|what|which|why|name|identify|(?:when|where) {_AUXILIARY})\b"
@@ -23,7 +23,7 @@ _SYMBOL = r"\bsymbols?\b(?! (?!in\b|and\b|is\b|are\b|should|must|too|as\b|after|
 
 
 def _included(thing: str) -> str:
-    """As in "include the unit", "don't forget the unit" and "the unit is required"."""
+    """A pattern for a request to keep `thing`: "include the unit", "the unit is required"."""
     verbs = r"includ\w+|with|keep\w*|add|append|use|using|show\w*|followed by"
     verbs += "|omit|drop|remove|forget|leave out"
     required = r"(?:(?:is|are) (?:required|needed)|(?:should|must) (?:be (?:included|kept)|appear))"
@@ -65,18 +65,18 @@ class Demands:
     """What a question says about the form of its answer."""
 
     request: str
-    """The sentence that asks, in lower case."""
+    """The sentence that asks the question, in lower case."""
     count: bool
-    """One whole number, in digits."""
+    """Whether the answer should be one whole number, in digits."""
     yes_no: bool
     separator: str | None
     """What joins the items, if a list is asked for."""
     decimals: int | None
     significant: int | None
     units: frozenset[str]
-    """The units that the question names, so that the answer need not."""
+    """The units that the question names, which the answer can therefore leave out."""
     keeps: frozenset[str]
-    """What the answer is to keep: keys of `_KEEPS`, and "sentence"."""
+    """What must not be removed from the answer: keys of `_KEEPS`, or "sentence"."""
 
 
 @lru_cache(maxsize=256)
@@ -115,14 +115,14 @@ def _is_yes_no(parts: Wording) -> bool:
     if re.search(r"\byes\W{0,2}(?: or |/)\W?no\b", text):
         return True
     if " or " in later or re.search(r"\btrue\W{0,2}(?: or |/)\W?false\b", text):
-        return False  # It names its own two answers.
+        return False  # The question offers two other answers to choose from.
     if not request.endswith("?") or _OTHER_REQUEST.match(request) or "how m" in request:
         return False
     opening = re.search(rf"(?:^|[,:] )({_AUXILIARY})(?:n't)? (?!you\b)(.*)", request)
     if not opening or re.search(r"\b(?:what|which|how|who)\b", request[: opening.start()]):
         return False
     verb, rest = opening.groups()
-    # "Will Smith starred in which film?" only looks like one.
+    # "Will Smith starred in which film?" only looks like a yes/no question.
     asks_more = verb in ("will", "may") and re.search(r"\b(?:what|which|who|whom|where)\b", rest)
     offers_choice = re.search(r" or (?!not|equal|more|less|fewer|after|before|\w+er\b)", rest)
     return not (asks_more or offers_choice or re.search(r"\band (?:what|which|who|when)\b", rest))
@@ -149,14 +149,14 @@ def _separator(text: str) -> str | None:
     if symbol := re.search(r"\b(?:separat|delimit|join)\w* (?:by|with) [\"'](.{1,4}?)[\"']", text):
         return symbol[1]
     if re.search(r"\b(?:separat|delimit)\w* (?:\w+ ){0,3}(?:by|with) ", text):
-        return None  # By something that we do not know.
+        return None  # The question asks for a separator that we do not recognise.
     if re.search(r"(?:^|[.?:] |please )list\b|\b(?:as|give|provide|return)(?: me)? an? list", text):
         return "," if tight else ", "
     return None
 
 
 def _forbids_spaces(text: str) -> bool:
-    """False for other meanings of the word, as in "no deck space" and "no spaces left"."""
+    """Whether `text` forbids spaces in the answer. "No deck space" and "no spaces left" do not."""
     space = r"(?:white[ -]?spaces?|spaces?|spacing|blanks?)\b"
     # "Don't forget the space" forbids nothing.
     text = re.sub(

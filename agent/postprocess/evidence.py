@@ -1,4 +1,4 @@
-"""Where a final answer came from: code, a text that the model saw, reasoning, or a guess."""
+"""Tell whether a final answer came from code, a text that the model saw, reasoning or a guess."""
 
 import ast
 import re
@@ -17,16 +17,16 @@ _WORDING = {
     for name, entries in package_data(__file__, "evidence.yaml").items()
 }
 _EXPLANATION_WORDS = 8  # A shorter thought only announces the answer.
-_PUZZLE_WORDS = 15  # A shorter question has no room for the facts that its answer needs.
+_PUZZLE_WORDS = 15  # A shorter question cannot contain all the facts needed to answer it.
 _MENTAL_DIGITS = 4  # Longer results of mental arithmetic are often wrong.
 _RECENT_NUMBERS = 30
-_ITEM_CHARS = 5  # About the least text that one counted thing takes.
-_LARGEST_COUNT = 50  # Of things that a model counts reliably without code.
+_ITEM_CHARS = 5  # Roughly the fewest characters that one counted item takes in a text.
+_LARGEST_COUNT = 50  # The most items that a model can count reliably without code.
 
 
 def is_seen(question: str, answer: str, evidence: str) -> bool:
     """Whether `answer`, or each of its items, is in the question or in the evidence."""
-    if demands(question).yes_no:  # A verdict is drawn from evidence, and seldom printed in it.
+    if demands(question).yes_no:  # Yes or No is inferred from evidence, rarely quoted from it.
         return bool(evidence.strip())
     seen = f"{question}\n{evidence}"
     return (
@@ -39,10 +39,10 @@ def is_seen(question: str, answer: str, evidence: str) -> bool:
 def is_reasoned(question: str, answer: str, evidence: str, thought: str, code: str) -> bool:
     """Whether the model had something to work from, and does not say that it guessed.
 
-    Code cannot tell whether a translation or a conclusion is right, and does not try.
+    This does not check that a translation or a conclusion is right, because code cannot.
     """
     thought = "\n".join([thought, *re.findall(r"(?m)(?:^|\s)# (.*)", code)])
-    # In a puzzle about a guessing game, the word says nothing about the model.
+    # If the question itself is about guessing, "guess" in the thought is not an admission.
     if _admits_guess(thought) and not _has(question, "admits_guess"):
         return False
     number = as_number(answer)
@@ -58,7 +58,7 @@ def is_reasoned(question: str, answer: str, evidence: str, thought: str, code: s
         return True
     if number is not None and len(number.normalize().as_tuple().digits) > _MENTAL_DIGITS:
         return False
-    if re.search(r"[A-Z][a-z]+ [A-Z][a-z]", answer):  # No puzzle leads to a name that it lacks.
+    if re.search(r"[A-Z][a-z]+ [A-Z][a-z]", answer):  # Reasoning alone cannot give a new name.
         return False
     holds_facts = len(words(question)) >= _PUZZLE_WORDS or len(numbers_in(question)) > 1
     return holds_facts and is_explained and ("=" in thought or _has(thought, "inference"))
@@ -79,7 +79,7 @@ def _admits_guess(thought: str) -> bool:
 
 
 def _findings(evidence: str) -> str:
-    """The evidence without its reports of failure."""
+    """The evidence without the lines that report a failure."""
     lines = [line for line in evidence.splitlines() if re.search(r"\w", line)]
     return "\n".join(
         line for line in lines if not re.match(rf"\W*{_WORDING['failure']}", lower(line))
@@ -87,12 +87,12 @@ def _findings(evidence: str) -> str:
 
 
 def _terms(text: str) -> set[str | Decimal]:
-    """The numbers and the longer words, which show that two texts are about the same thing."""
+    """The numbers and longer words in `text`. Texts that share one are probably related."""
     return {*numbers_in(text), *(word for word in words(text) if len(word) > 4 or word.isdigit())}
 
 
 def _is_one_step_away(number: Decimal, question: str, found: str) -> bool:
-    """Whether it could be a count, a number in another notation, or one operation's result."""
+    """Whether `number` could be a count, a known number rewritten, or one operation's result."""
     decimals = max(-int(number.as_tuple().exponent), 0)
     if not decimals and 0 <= number <= min(len(found) // _ITEM_CHARS, _LARGEST_COUNT):
         return True
@@ -109,9 +109,9 @@ def _is_one_step_away(number: Decimal, question: str, found: str) -> bool:
 
 
 def is_typed_in(code: str) -> bool:
-    """Whether the model typed its answer rather than computed it: `x = 7; final_answer(x)` too."""
+    """Whether the answer is a literal, not computed. `x = 7; final_answer(x)` counts as one."""
     tree = ast.parse(code)
-    # A call inside an `if` or a loop was chosen by the code.
+    # Only top-level calls count: inside an `if` or a loop, the code chose the answer.
     for statement in tree.body:
         match statement:
             case ast.Expr(ast.Call(ast.Name("final_answer"), args, keywords)):
@@ -124,7 +124,7 @@ def is_typed_in(code: str) -> bool:
 
 
 def _assigned(node: ast.expr, tree: ast.Module) -> ast.expr:
-    """What a name stands for, if it is only assigned once and then passed on."""
+    """The value of a variable that is assigned once and used once. Otherwise `node` itself."""
     if isinstance(node, ast.Name):
         uses = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == node.id]
         for statement in tree.body:

@@ -1,7 +1,7 @@
 """Decide whether a reformatted answer still says what its draft said.
 
 The model in `final_format_pass` sees no evidence, so anything that it adds is a guess. Its reply
-counts only when code can derive it from the draft. Drafts and replies arrive here coerced.
+is accepted only if code can derive it from the draft. Both have been through `coerce_answer`.
 """
 
 import re
@@ -17,7 +17,7 @@ from agent.postprocess.wording import mentions, wants
 
 _SCALE = rf"\b(?:in|how many|number of) ({'|'.join(known.SCALES)})s?\b"
 _ASKS_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
-# A number with its unit, or in words. "Pier 39", "12 Monkeys" and "10-14" are not.
+# A number with its unit, or in words. "Pier 39", "12 Monkeys" and "10-14" do not match.
 _MEASURE = re.compile(
     r"(?:(?i:about|approximately|roughly) |[~≈])?-?(?:[A-Z]{3} |[$€£¥])?[\d.,]+(?:e[-+]?\d+)?"
     r"(?: ?(?:[a-z%°][^\s,;]*+|[A-Z]{1,3}\b)){0,3}|[A-Za-z][a-z -]+"
@@ -80,13 +80,13 @@ def _in_asked_case(question: str, text: str) -> str:
 
 
 def _is_quotation(question: str, draft: str) -> bool:
-    """A sentence or a program's output is wanted whole, unless the draft introduces it."""
+    """Whether the question wants exact text, and `draft` is that text with no introduction."""
     whole = demands(question).keeps & {"sentence", "everything"}
     return bool(whole) and not re.search(r'["“`]|\b(?:prints|outputs|output is)\b', draft)
 
 
 def _is_same_yes_or_no(question: str, draft: str, reply: str) -> bool:
-    """A draft that restates the question says Yes, or No if it adds a negation."""
+    """Whether `reply` agrees with `draft`. Restating the question means Yes, or No if negated."""
     said, asked = set(known.words(draft)), set(known.words(question))
     if len(stated := said & {"yes", "no"}) == 1 and not re.search(r"(?i)\bno \w", draft):
         return reply.lower() in stated
@@ -148,7 +148,7 @@ def _is_same_date(question: str, draft: str, reply: str) -> bool:
 
 
 def _is_same_list(question: str, draft: str, reply: str) -> bool:
-    """Each item comes from one of the draft's, none is lost, and a new order was asked for."""
+    """Whether `reply` has all the draft's items and no others, in the same or the asked order."""
     separator = (demands(question).separator or ",")[0]
     new = split_items(reply, separator)
     old = split_items(re.sub(r"\A[^,;]{0,200}(?::| are| were) ", "", draft), separator)

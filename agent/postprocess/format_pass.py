@@ -18,7 +18,7 @@ from agent.prompts import load_yaml, render
 
 logger = logging.getLogger(__name__)
 
-MAX_TOKENS = 4096  # Thinking counts against it.
+MAX_TOKENS = 4096  # A reasoning model's thinking counts towards this limit.
 EMBEDDED_MAX_TOKENS = 200  # The embedded model does not think, and writes slowly.
 MAX_DRAFT = 4_000
 
@@ -59,12 +59,12 @@ def final_format_pass(
 
 def _ask(model: Model, question: str, draft: str) -> str:
     prompt = load_yaml("format")
-    # Long reasoning ends in its conclusion.
+    # Keep the end of a long draft, because the conclusion is there.
     request = render(prompt["request"], question=question, draft=draft[-MAX_DRAFT:])
     messages = [message("system", prompt["system"]), message("user", request)]
     reply = model.generate(messages, max_tokens=_max_tokens(model), temperature=0)
     if details_of(reply).finish_reason == "length":
-        return ""  # Half of a list would pass for a whole one.
+        return ""  # The reply was cut off, and half a list could be mistaken for a whole one.
     return strip_answer(question, drop_reasoning(text_of(reply)))
 
 
@@ -72,5 +72,5 @@ def _max_tokens(model: Model) -> int:
     info = info_of(model)
     if info.takes_grammar:
         return EMBEDDED_MAX_TOKENS
-    # Some servers refuse a cap that does not fit in the context beside the prompt.
+    # Some servers refuse a request if the prompt plus `max_tokens` exceeds the context.
     return min(MAX_TOKENS, info.context // 3) if info.context else MAX_TOKENS

@@ -1,4 +1,4 @@
-"""A list's items and their order."""
+"""Split a list into items, and check their order."""
 
 import re
 
@@ -41,7 +41,7 @@ def split_items(text: str, separator: str = ",") -> list[str]:
 
 
 def asks_sorted(question: str) -> bool:
-    """Only for an order that shows in the items themselves: code cannot check "north to south"."""
+    """Whether the question asks for an order that code can check, unlike "north to south"."""
     by_something_else = mentions(
         question, r"(?:order|sorted|cally|[ds]ing) (?:of|by) (?!comma|semi)"
     )
@@ -60,7 +60,7 @@ def is_sorted_as_asked(question: str, items: list[str]) -> bool:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    # In "1,200, 3,400" the spaces tell the two kinds of comma apart. In "112,245" nothing does.
+    # In "1,200, 3,400" a space marks the comma between items. Without one, "112,245" is two items.
     spaced = ", " in text
     items, start = [], 0
     for piece in _PIECE.finditer(text):

@@ -7,7 +7,7 @@ _PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def gaia_match(answer: str, truth: str) -> bool:
-    """Whether `answer` is right. The reference `truth` picks the rule.
+    """Whether `answer` is right. The rule depends on the form of the reference answer, `truth`.
 
     - A number: the answer must be equal once `$`, `%` and `,` are removed. `7 km` is not `7`.
     - A list, which is anything with `,` or `;`: the same items in the same order. Items ignore
@@ -25,7 +25,7 @@ def gaia_match(answer: str, truth: str) -> bool:
 
 
 def same_answer(one: str, other: str) -> bool:
-    """Whether the scorer would treat them as equal, with the stricter as the reference."""
+    """Whether the scorer treats them as equal. The one with the stricter rule is the reference."""
     truth, answer = sorted(
         (one, other), key=lambda text: (_number(text) is None, not re.search("[,;]", text))
     )

@@ -40,7 +40,7 @@ def as_number(text: str) -> Decimal | None:
 
 
 def roundings(value: Decimal, decimals: int) -> set[Decimal]:
-    """`value` with a half rounded up, and with a half rounded to even, as Python does."""
+    """`value` rounded in both usual ways: half up, and half to even as Python does."""
     if value.adjusted() + decimals >= _EXACT.prec:
         return {value}
     step = Decimal((0, (1,), -decimals))

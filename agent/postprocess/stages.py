@@ -1,4 +1,4 @@
-"""The three stages in their order, from a raw value to the text that is scored."""
+"""Run the three stages in order: strip, format pass and coerce."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +30,7 @@ def postprocess(
     model: Model | None,
     reraise: tuple[type[Exception], ...] = (),
 ) -> Stages:
-    """With no `model`, the format pass makes no call. Of its errors, `reraise` are raised."""
+    """Run all stages. The format pass needs `model`, and raises only the errors in `reraise`."""
     if not config.postprocess:
         text = "" if raw is None else str(raw)
         return Stages(text, text, text or UNKNOWN)

@@ -1,4 +1,4 @@
-"""The first stage: from any Python value to bare text, without labels, boxes or quotes."""
+"""The first stage: turn any Python value into plain text, without labels, boxes or quotes."""
 
 import json
 import re
@@ -36,7 +36,7 @@ def strip_answer(question: str, raw: Any) -> str:
     asked = demands(question)
     try:
         text = _as_text(plain(raw), asked)
-    except Exception:  # A foreign object's __str__ or __iter__ can raise anything.
+    except Exception:  # An unknown object's __str__ or __iter__ can raise anything.
         return ""
     return repeat_until_stable(lambda current: strip_once(current, asked), text)
 
@@ -45,7 +45,7 @@ def repeat_until_stable(rule: Callable[[str], str], text: str) -> str:
     """Apply `rule` until nothing changes, so that a second pass has nothing left to do.
 
     Text that is still changing after a few rounds is not an answer, and is returned unchanged.
-    That bound keeps the time linear.
+    Limiting the rounds keeps the running time linear in the length of the text.
     """
     current = text
     for _ in range(MAX_ROUNDS):
@@ -79,7 +79,7 @@ def unwrap(text: str) -> str:
 
 
 def drop_full_stop(text: str) -> str:
-    """Drop the full stop after up to four words, unless it ends an abbreviation."""
+    """Drop the final full stop from a text of up to four words, unless it ends an abbreviation."""
     if not text.endswith(".") or text.endswith("..") or text == "." or len(text.split()) > 4:
         return text
     last = text.split()[-1][:-1]
@@ -99,7 +99,7 @@ def _as_text(value: Any, asked: Demands) -> str:
         case list() if "brackets" in asked.keeps:
             return str(value)
         case [_, _, *_] if "everything" in asked.keeps and not asked.separator:
-            return str(value)  # As the program in question would print it.
+            return str(value)  # Write the list as the question's program would print it.
         case list():
             return (asked.separator or ", ").join(_as_text(item, asked) for item in value)
         case {"answer": inner} | {"final_answer": inner} if len(value) == 1:
@@ -110,7 +110,7 @@ def _as_text(value: Any, asked: Demands) -> str:
 
 
 def _float_text(value: float, decimals: int | None) -> str:
-    """Plain digits, without the noise of binary arithmetic (0.30000000000000004)."""
+    """Write `value` in plain digits, without floating-point error (0.30000000000000004)."""
     number = Decimal(repr(value + 0.0)).normalize()
     if len(number.as_tuple().digits) >= 15 and not value.is_integer():
         for precision, kept in ((15, 12), (13, 9)):
@@ -118,14 +118,14 @@ def _float_text(value: float, decimals: int | None) -> str:
             if len(rounded.as_tuple().digits) <= kept:
                 number = rounded
     text = f"{number:f}"
-    # A float cannot hold the last zero of 4.50, so it comes back when decimals are asked for.
+    # A float drops the last zero of 4.50, so pad to the number of decimals that was asked for.
     if decimals and len(text.partition(".")[2]) < decimals:
         return f"{number:.{decimals}f}"
     return text
 
 
 def _marked_answer(text: str) -> str:
-    """What the last marker points to, or all of `text` if it has no marker."""
+    """The answer given by the last label, box or tag in `text`, or all of `text` if it has none."""
     marked = [found for find in (_labelled, _boxed, _tagged) if (found := find(text)) and found[1]]
     if marked:
         return max(marked)[1]

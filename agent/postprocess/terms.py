@@ -32,7 +32,7 @@ def is_prose(question: str, draft: str) -> bool:
 
 
 def shorter_forms(question: str, draft: str) -> set[str]:
-    """The parts of `draft` that this question allows, in lower case."""
+    """The shorter forms of `draft` that the question accepts as an answer, in lower case."""
     if len(draft.split()) < 2:
         return set()
     forms = _name_parts(question, draft) | _place_parts(question, draft)
@@ -50,7 +50,7 @@ def shorter_forms(question: str, draft: str) -> set[str]:
 
 
 def is_selected(question: str, draft: str, reply: str) -> bool:
-    """Whether `reply` is a whole phrase of a sentence, and not one that the sentence denies."""
+    """Whether `reply` is a complete phrase from the sentence `draft`, and is not negated there."""
     if not is_prose(question, draft) or known.SENTENCE_WORDS.issuperset(known.words(reply)):
         return False
     phrase = rf"(?<![\w+#-]){re.escape(reply)}(?![\w+#]|[.,:/]\d|-\w)"

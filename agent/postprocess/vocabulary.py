@@ -1,4 +1,4 @@
-"""The word lists in vocabulary.yaml, and how text is cut into words."""
+"""The word lists in vocabulary.yaml, and functions that split text into words."""
 
 import re
 
@@ -32,11 +32,11 @@ def words(text: str) -> list[str]:
 
 
 def singular(word: str) -> str:
-    """A simple stem, enough to see that "inches" is "inch"."""
+    """Remove a simple plural ending, so that "inches" becomes "inch"."""
     word = word.casefold()
     return word if word in UNITS else re.sub(r"(?<=[hsx])es$|(?<=.)s$", "", word)
 
 
 def unit(word: str) -> str:
-    """One name for all the spellings of a unit; any other word comes back as its stem."""
+    """The standard name of a unit, however it is spelt. Any other word is made singular."""
     return UNITS.get(singular(word), singular(word))

@@ -28,7 +28,7 @@ _NOT = r"(?:(?:do not|don't|never) )?"
 _CLAUSE_START = rf"(?:^\W{{0,4}}|[,:;] |\(| and ){_POLITE}"
 _ANSWER_VERB = rf"{_NOT}{any_of('answer_verbs')}"
 
-# Sentences.
+# Patterns that classify a whole sentence.
 _NAMES_THE_ANSWER = re.compile(
     rf"\b(?:answer|response|reply)\b(?! {any_of('source_nouns')})"
     r"|\b(?:your|final) (?:result|output|list)|\bthe (?:grader|scorer)\b"
@@ -46,7 +46,7 @@ _STATEMENT = re.compile(
 )
 _REQUEST = re.compile(rf"{_CLAUSE_START}{any_of('request_verbs')}")
 
-# Clauses. One ends at a punctuation mark, but not at the one in "1,200" or "4.5".
+# Patterns for clauses. A clause ends at a punctuation mark, but not inside "1,200" or "4.5".
 _IN_CLAUSE = r"(?:[^,;:.?!()]|[,.](?=\d))"
 _OTHER_WORDS = rf"(?:(?!{_FORM_NOUN})[\w'-]+ )"
 _NEXT_REQUEST = rf" and {_POLITE}{_ANSWER_VERB}| (?:what|how)\b| (?:list|give|find) the\b"
@@ -59,7 +59,7 @@ _DATA_COMMAND = re.compile(
     rf"|(?:if|since|because|although|given)\b(?={_IN_CLAUSE}{{1,200}},))"
     rf"(?:(?!{_NEXT_REQUEST}){_IN_CLAUSE})*"
 )
-# "are written in words", "have no blanks". It ends where a demand may begin: "…in litres".
+# "are written in words", "have no blanks". The match stops before an instruction: "…in litres".
 _DESCRIPTION = (
     r"(?:(?:is|are|was|were)(?: not|n't)? (?:\w+ly )?"
     rf"(?:{any_of('shown_participles')}(?: out)?(?: (?:in|with|by|to|as))?|in|within)"
@@ -78,9 +78,9 @@ _PREDICATE = re.compile(
 
 class Wording(NamedTuple):
     request: str
-    """The sentence that asks. Empty if there are two questions, since neither is certain."""
+    """The sentence that asks the question. Empty if there are several such sentences."""
     later: str
-    """The instructions that follow it."""
+    """The instructions that follow the request."""
     instructions: str
     """Every sentence that asks or instructs, without its clauses about the data."""
 
@@ -105,12 +105,12 @@ def wording(question: str) -> Wording:
 
 
 def _is_template(quoted: str) -> bool:
-    """Whether it shows the answer's form, as "Surname, Initial" and "First Name" do."""
+    """Whether `quoted` shows the answer's form, as "Surname, Initial" and "First Name" do."""
     return bool(re.fullmatch(r".(?:\w+ )?\w+, \w+(?: \w+)?.", quoted)) or "Name" in quoted
 
 
 def _find_request(sentences: list[str]) -> int:
-    """With no question mark: the last "Find…" or "List…", or else the last plain sentence."""
+    """The index of the last "Find…" or "List…" sentence, or else of the last plain sentence."""
     requests = [i for i, each in enumerate(sentences) if _REQUEST.search(each)]
     plain = [
         i
@@ -147,17 +147,17 @@ def _without_data_clauses(sentence: str) -> str:
 
 
 def wants(question: str, pattern: str) -> re.Match[str] | None:
-    """Where the question's instructions ask for `pattern`."""
+    """The first match of `pattern` in the question's instructions that is not negated."""
     return affirmed(pattern, wording(question).instructions)
 
 
 def mentions(question: str, pattern: str) -> re.Match[str] | None:
-    """Where the question's instructions hold `pattern`, to ask for it or to forbid it."""
+    """The first match of `pattern` in the question's instructions, negated or not."""
     return re.search(pattern, wording(question).instructions)
 
 
 def affirmed(pattern: str, text: str) -> re.Match[str] | None:
-    """The first match that its clause does not negate. "Do not omit" negates twice."""
+    """The first match that is not negated in its clause. "Do not omit" is not a negation."""
     for match in re.finditer(pattern, text):
         before = re.split(r"[.?!;:,(]|\bbut\b", text[max(0, match.start() - 40) : match.start()])
         clause = before[-1] + match[0]

@@ -1,4 +1,4 @@
-"""What the model is shown of an attachment. A table is also loaded, and a program may be run."""
+"""Preview an attachment for the model. A table is also loaded, and a program may be run."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,8 +13,8 @@ from tools.files.text import PROGRAM
 from tools.sandbox.executor import CodeError
 from tools.sandbox.replay import ReplayingExecutor
 
-PREVIEW_SECONDS = 300  # Of a recording. The model can ask for the rest.
-# Models guess what a program prints, so it is run for them, but only if that is asked.
+PREVIEW_SECONDS = 300  # How much of a recording is previewed. The model can ask for the rest.
+# Models tend to guess a program's output, so we run the program if the question asks about it.
 _ASKS_TO_RUN = re.compile(
     r"(?is)(?!.*(?:not|n't|without) (?:run|execut))"
     r".*\b(?:print|output|run|execut|display|screen|result|produce)"
@@ -41,7 +41,7 @@ class Previewer:
         return shown
 
     def _run_snippet(self, question: str) -> Preview | None:
-        """Run a program that is fenced in the question itself."""
+        """Run the program in the question's own code block, if the question asks for its output."""
         fenced = re.findall(r"(?s)```(?:python|py)?\n(.*?\bprint\(.*?)```", question)
         if len(fenced) != 1 or not _ASKS_TO_RUN.match(question.replace(fenced[0], "")):
             return None

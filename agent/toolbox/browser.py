@@ -1,4 +1,4 @@
-"""The browser's tools. Each docstring here is what the model reads.
+"""The browser tools. The model reads the docstring of each `browser_*` method.
 
 Playwright is imported only when a page is first opened, since most questions need no browser.
 """
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from tools.web.browser.chromium import Chromium
     from tools.web.browser.session import Session
 
-# An agent holds tools of its own while it lives, so the browser stays up between its questions.
+# Each agent keeps one BrowserTools for its lifetime, so Chromium keeps running between questions.
 _in_use: "WeakSet[BrowserTools]" = WeakSet()
 _started: "set[Chromium]" = set()
 
 
 class BrowserTools:
-    """One attempt's browser. `path` is Chromium's program."""
+    """The browser tools of one attempt. `path` is the Chromium executable."""
 
     def __init__(self, path: str, reader: PageReader) -> None:
         self._path = path
@@ -43,7 +43,7 @@ class BrowserTools:
         ]
 
     def render(self, url: str) -> Page:
-        """For `visit_page`, which must leave the page that is open as it is."""
+        """Load `url` for `visit_page` in a separate session, so the open page does not change."""
         with closing(self._new_session()) as session:
             return session.render(url)
 

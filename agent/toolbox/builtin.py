@@ -30,7 +30,7 @@ def builtin_tools(
 
 
 def enabled(tools: dict[str, Tool], disabled: list[str]) -> list[Tool]:
-    """A misspelt name is refused, because it would leave the tool in an experiment."""
+    """The tools not in `disabled`. An unknown name is an error: a typo would leave a tool on."""
     # The browser's tools exist only where a browser is installed.
     if unknown := [name for name in disabled if name not in {*tools, *_BROWSER_TOOLS}]:
         raise InputError(

@@ -26,7 +26,7 @@ def using(tools: Mapping[str, Tool]) -> Iterator[None]:
 
 
 class BuiltinTool(Tool):  # type: ignore[misc]
-    """An entry of `agent.tools`. When no attempt is calling it, it calls `default`."""
+    """An entry of `agent.tools`. It calls the current attempt's tool, or else `default`."""
 
     skip_forward_signature_validation = True
 
@@ -41,5 +41,5 @@ class BuiltinTool(Tool):  # type: ignore[misc]
         return _CURRENT.get({}).get(self._default.name, self._default).forward(*args, **named)
 
     def to_dict(self) -> dict[str, Any]:
-        """smolagents would store the tool's source, which cannot run outside this project."""
+        """Leave out the source code that smolagents stores: it cannot run outside this project."""
         return {"name": self.name, "code": "# Built into gaia-agent.", "requirements": []}

@@ -15,7 +15,7 @@ from tools.base.errors import InputError
 
 
 def load_tools(entries: Sequence[str | McpServer], connections: ExitStack) -> list[Tool]:
-    """Closing `connections` ends the servers."""
+    """Load the tools in `entries`. Closing `connections` disconnects from the MCP servers."""
     tools: list[Tool] = []
     for entry in entries:
         try:
@@ -27,8 +27,8 @@ def load_tools(entries: Sequence[str | McpServer], connections: ExitStack) -> li
 
 
 def _imported(path: str) -> Tool:
-    """`module:name` or `file.py:name`, which is a function, a `Tool` or a class of `Tool`."""
-    if str(Path.cwd()) not in sys.path:  # The installed command does not look here by itself.
+    """Import `module:name` or `file.py:name`: a function, a `Tool` or a subclass of `Tool`."""
+    if str(Path.cwd()) not in sys.path:  # An installed command does not import from this folder.
         sys.path.append(str(Path.cwd()))
     file, _, name = path.rpartition(":")
     found = getattr(_module_at(file), name) if file.endswith(".py") else pkgutil.resolve_name(path)
@@ -50,6 +50,6 @@ def _module_at(file: str) -> object:
 
 
 def _served(server: McpServer, connections: ExitStack) -> list[Tool]:
-    from agent.toolbox.mcp_tools import connect  # Most runs never pay for this import.
+    from agent.toolbox.mcp_tools import connect  # Imported late because most runs do not need it.
 
     return connect(server, connections)

@@ -13,7 +13,7 @@ from tools.files.read import page_numbers
 def finance_tools(
     files: FileReader, workspace: Workspace, observation_chars: int, brief: bool = False
 ) -> list[Tool]:
-    """`brief` is for a small model, which gets the 16 keys without the lines and statements."""
+    """Make the two tools. `brief`, for small models, leaves out `lines` and `statements`."""
 
     def extract_financials(path: str) -> dict[str, Any]:
         """Returns a financial report's figures as printed, in a dict with Japanese keys such as

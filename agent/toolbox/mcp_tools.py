@@ -1,4 +1,4 @@
-"""An MCP server's tools, as the Python functions that the prompt says they are."""
+"""Wrap an MCP server's tools so that they act like Python functions, as the prompt says."""
 
 import shutil
 from collections.abc import Callable
@@ -24,7 +24,7 @@ def connect(server: McpServer, connections: ExitStack) -> list[Tool]:
     }
     where: Any = {"url": server.url, "headers": secrets, "transport": server.transport}
     if server.command:
-        if not shutil.which(server.command):  # The client would find out after half a minute.
+        if not shutil.which(server.command):  # The client would take 30 seconds to fail.
             raise FileNotFoundError("there is no such command.")
         where = StdioServerParameters(command=server.command, args=server.args, env=secrets)
     options = {"client_session_timeout_seconds": CALL_TIMEOUT}
@@ -32,7 +32,7 @@ def connect(server: McpServer, connections: ExitStack) -> list[Tool]:
 
 
 class _Client(MCPClient):  # type: ignore[misc]
-    """The stock tools keep only a result's first item, and return an error as if it were one."""
+    """Uses `_McpTool`. The default tools return only a result's first item, and raise no errors."""
 
     def connect(self) -> None:
         self._adapter.adapter = _Adapter()
@@ -65,4 +65,4 @@ class _McpTool(Tool):  # type: ignore[misc]
             raise GaiaError(text)
         if (data := result.structuredContent) is None:
             return text
-        return data["result"] if [*data] == ["result"] else data  # A bare value comes wrapped.
+        return data["result"] if [*data] == ["result"] else data  # MCP wraps a plain value.

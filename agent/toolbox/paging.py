@@ -1,4 +1,4 @@
-"""A tool made from a function. If that returns a long text, the model gets it in pieces."""
+"""Make a tool from a function. The model gets a long result in parts."""
 
 import inspect
 import re
@@ -25,7 +25,7 @@ _VIEWS = {
     ),
 }
 _ACTIONS = ("click", "type", "select", "press", "scroll", "back")
-# A model that asked an action for its second part would repeat the action.
+# Actions take no `part` or `section`, because asking for a second part would repeat the action.
 _LEFT_OUT = {f"browser_{action}": ("part", "section") for action in _ACTIONS}
 _LEFT_OUT |= dict.fromkeys(["youtube", "arxiv_paper"], ("links", "tables"))
 _HEADING_CHARS = 1000
@@ -34,7 +34,7 @@ _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
 
 def part_size(observation_chars: int) -> int:
-    """A part fits in one observation, together with its heading."""
+    """The size of one part of a page, chosen so that it fits in an observation with its heading."""
     return max(observation_chars - _HEADING_CHARS, observation_chars * 2 // 3)
 
 
@@ -64,7 +64,7 @@ def _describe(function: Callable[..., Any]) -> _Described:
 
 
 class PagedTool(Tool):  # type: ignore[misc]
-    """The function's docstring describes it, as with smolagents' `@tool`."""
+    """A tool whose description is the function's docstring, as with smolagents' `@tool`."""
 
     output_type = "any"
     skip_forward_signature_validation = True
@@ -101,11 +101,11 @@ class PagedTool(Tool):  # type: ignore[misc]
         return view.of(page, self._size)
 
     def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
-        """A closer look is at the page that the model has seen, so no form is sent twice for it."""
+        """Fetch the page. With `may_reuse`, prefer a recent copy, so no form is sent twice."""
         key = repr(sorted(arguments.items()))
         if may_reuse and key in self._recent:
             return self._recent[key]
-        if {"data", "form"} & arguments.keys():  # It may change what the site's pages show.
+        if {"data", "form"} & arguments.keys():  # Sending data may change the site's pages.
             self._recent.clear()
         page: Page = self._function(**arguments)
         if not page.in_browser:
@@ -113,7 +113,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         return page
 
     def _as_declared(self, name: str, value: Any) -> Any:
-        """To Python, "False" is true, and so is a search phrase given in the place of `raw`."""
+        """Convert `value` to its declared type. Otherwise "False" or any text would be true."""
         kind, text = self.inputs[name]["type"], str(value).strip().lower()
         if kind == "string" and name != "search" and isinstance(value, list | tuple):
             wanted = "one text, not a list"

@@ -1,4 +1,4 @@
-"""How one attempt reads, hears and sees files. The parsing happens in confined children."""
+"""Read documents, audio and pictures for one attempt. Parsing runs in sandboxed processes."""
 
 import math
 import threading
@@ -31,7 +31,7 @@ from tools.sandbox.worker import TIMEOUT, Worker
 
 
 class FileReader:
-    """Reads the workspace's files. Pictures wait here until the model's next turn."""
+    """Reads the workspace's files, and keeps their pictures for the model's next turn."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class FileReader:
 
     @property
     def _sees(self) -> bool:
-        """A server is assumed to until it refuses. Anyone else's model is assumed not to."""
+        """Whether to send pictures. Assume a server takes them, and a user's `Model` does not."""
         if self._config.vision is not None:
             return self._config.vision
         return info_of(self._model).sees
@@ -106,7 +106,7 @@ class FileReader:
         model: Path | None = None,
         timeout: float = TIMEOUT,
     ) -> Any:
-        """Run `function` in a child, unless it has been run on this very file before."""
+        """Like `run`, but reuse the result of the same call as long as `file` is unchanged."""
         status = file.stat()
         key = (function, args, status.st_mtime_ns, status.st_size)
         if key not in self._results:
@@ -120,7 +120,7 @@ class FileReader:
         model: Path | None = None,
         timeout: float = TIMEOUT,
     ) -> Any:
-        """Run `function` in a child, which may also read the folder `model`."""
+        """Run `function` in a sandboxed process, which may also read the folder `model`."""
         if model not in self._workers:
             # The Hub's cache holds a model as links to files elsewhere.
             readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
@@ -164,7 +164,7 @@ class FileReader:
 
 @contextmanager
 def _optional_model() -> Iterator[None]:
-    """The task goes on without it, unless the account is at fault: then a guess would be final."""
+    """Let the task go on if a media model fails. Account errors stop it, so no guess is saved."""
     try:
         yield
     except AccountError:

@@ -1,4 +1,4 @@
-"""The web tools. Each docstring here is what the model reads."""
+"""The web tools. The model reads the docstring of each method listed in `functions`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -41,7 +41,7 @@ def open_web(config: AgentConfig, check: Callable[[], None] = lambda: None) -> W
 
 
 class WebTools:
-    """One attempt's web. `check` is called during each wait, and may raise to end it."""
+    """The web tools of one attempt. `check` is called during each wait, and may raise to end it."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class WebTools:
         self.look_up_chars = MAX_CHARACTERS
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []
-        """Headings that were left off a text, such as a capture's date above its JSON."""
+        """Headings left out of results for code, such as the date of an archived JSON file."""
 
     def close(self) -> None:
         """Close this attempt's pages in the browser."""
@@ -69,7 +69,7 @@ class WebTools:
             self._browser.close()
 
     def take_notes(self) -> str:
-        """The last few, for the model's next observation."""
+        """Return the latest notes for the model's next observation, and clear the list."""
         notes = list(dict.fromkeys(self.notes))[-MAX_NOTES:]
         self.notes.clear()
         return "".join(f"[{note}]\n" for note in notes)
