@@ -15,7 +15,7 @@ __all__ = ["Task", "course_match", "evaluate", "gaia_match", "load_run", "load_t
 
 
 def __getattr__(name: str) -> Any:
-    """These load smolagents, which takes a second, and which most commands do without."""
+    """Import `evaluate` and `load_run` on first use, since they load smolagents, which is slow."""
     if name in ("evaluate", "load_run"):
         return getattr(importlib.import_module("eval.api"), name)
     raise AttributeError(f"module 'eval' has no attribute {name!r}")

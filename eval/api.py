@@ -47,7 +47,7 @@ class LoadedRun(Run):
         return pandas.DataFrame(table_rows(self))
 
     def __repr__(self) -> str:
-        """Short, because a notebook shows it, and GAIA's questions may not be reshared."""
+        """Show only counts: a notebook prints this, and GAIA's questions may not be reshared."""
         summary = self.summary()
         names = ("total", "correct", "errors", "pending")
         counts = ", ".join(f"{name}={summary[name]}" for name in names)
@@ -75,7 +75,7 @@ def evaluate(
     progress: bool = True,
     **selection: Any,
 ) -> LoadedRun:
-    """Run and score tasks as `gaia-agent eval` does. The same call resumes.
+    """Run and score tasks as `gaia-agent eval` does. Repeat the call to resume the run.
 
     `agent` is `FILE.py:NAME`, which runs in a child process, or a function, a class or an agent,
     which runs in this one. `selection` takes `split`, `levels`, `ids`, `course`, `limit`,
@@ -142,7 +142,7 @@ def _settings(config: AgentConfig | Mapping[str, Any] | str | Path | None) -> di
 
 
 def _selection(given: dict[str, Any]) -> dict[str, Any]:
-    """The flags `--level` and `--id` work as keywords too, and each may be one value."""
+    """Accept `level` and `id` for `levels` and `ids`, and a single value in place of a list."""
     plural = {"level": "levels", "id": "ids"}
     named = {plural.get(name, name): value for name, value in given.items()}
     return named | {name: _several(named[name]) for name in plural.values() if name in named}

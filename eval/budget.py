@@ -10,8 +10,8 @@ from eval.verdicts import Verdict
 
 
 def cost_of(attempts: Iterable[Result], info: dict[str, Any]) -> float | None:
-    """Dollars at the prices in a run's `info`, or None if a price is not known."""
-    earlier = info.get("earlier_prices", {})  # Of the models that the run used before this one.
+    """Return the cost in dollars at the prices in a run's `info`, or None if one is unknown."""
+    earlier = info.get("earlier_prices", {})  # The prices of the models that the run used earlier.
     first = next(iter(earlier), None)
     costs = [
         _millionths(attempt.tokens, earlier.get(attempt.model or first, info.get("prices")))
@@ -23,7 +23,7 @@ def cost_of(attempts: Iterable[Result], info: dict[str, Any]) -> float | None:
 def _millionths(tokens: Tokens, prices: dict[str, float] | None) -> float | None:
     """The cost in millionths of a dollar. Cached input may have a price of its own.
 
-    So has a separate format model, whose tokens are left out if its prices are not known.
+    A separate format model has its own prices too. If they are unknown, its tokens are left out.
     """
     if not prices:
         return None if tokens.input or tokens.output else 0
@@ -39,7 +39,7 @@ def _millionths(tokens: Tokens, prices: dict[str, float] | None) -> float | None
 
 @dataclass
 class Budget:
-    """Limits on all that has been spent. Every run of a sweep counts, also before a resume."""
+    """Limits on total spending, over every run of a sweep. Spending before a resume counts."""
 
     max_cost: float | None = None
     max_tokens: int | None = None
@@ -64,7 +64,7 @@ class Budget:
 
     @property
     def exhausted(self) -> str | None:
-        """Why no more may be spent, if that is so."""
+        """A message that says which limit has been reached, or None if none has."""
         if self.max_cost is not None and round(self.cost, 9) >= self.max_cost:
             return f"It has cost ${self.cost:.4g}, and --max-cost is {self.max_cost:g}."
         if self.max_tokens is not None and self.tokens >= self.max_tokens:

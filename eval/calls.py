@@ -86,7 +86,7 @@ class CallLog:
 
 
 class CallsInMemory(Record):
-    """For work that has no run folder at hand, such as a task on another computer."""
+    """Collects model calls where there is no run folder, as for a task on another computer."""
 
     keeps_calls = True
 
@@ -103,7 +103,7 @@ class CallsInMemory(Record):
 
 @dataclass(frozen=True)
 class StoredCalls:
-    """A task's log as it is read. A call's `messages` are digests, and its pictures file names."""
+    """A task's log, read from disk. Calls refer to messages by digest and to pictures by name."""
 
     calls: list[Call]
     messages: dict[str, Message]
@@ -133,20 +133,21 @@ class StoredCalls:
             yield call | {"messages": [whole[name] for name in call["messages"]]}
 
     def data_url(self, name: str) -> str:
-        """The picture with this file name. If there is none, the name comes back."""
+        """Return the picture with this file name as a data URL, or the name if there is none."""
         if not (found := _PICTURE_FILE.fullmatch(name)):
             return name
         try:
             content = (self.shared / name).read_bytes()
         except OSError:
             return name
-        if _picture_name(content, found[1]) != name:  # It may be a link to a file of this user's.
+        # The file may be a link to one of the user's private files.
+        if _picture_name(content, found[1]) != name:
             return name
         return f"data:image/{found[1]};base64,{base64.b64encode(content).decode()}"
 
 
 def read_lines(path: Path) -> list[Call]:
-    """The lines as they are stored. A damaged one is left out, and `report` then says so."""
+    """Return the log's lines as stored. Damaged lines are skipped, and `report` warns of them."""
     try:
         texts = path.read_bytes().split(b"\n")
     except OSError:
@@ -164,7 +165,7 @@ def read_lines(path: Path) -> list[Call]:
 
 
 def picture_of(part: Any) -> str | None:
-    """The address of the picture, if this part of a message is one."""
+    """Return the URL if this part of a message is a picture, or else None."""
     match part:
         case {"image_url": {"url": str(url)}}:
             return url

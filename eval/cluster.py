@@ -27,12 +27,13 @@ _NEEDS = "Each worker needs the same release of gaia-agent as this computer."
 
 @contextmanager
 def connect(address: str, size: int | None) -> Iterator["Cluster"]:
-    """With no `size`, it takes as many tasks at a time as the cluster has threads."""
+    """Connect to Dask. `size` is how many tasks run at a time (default: one for each thread)."""
     try:
         import distributed
     except ImportError as error:
         raise InputError(f"--scheduler needs Dask. {install_extra('dask')}") from error
-    for name in ("distributed", "distributed.client"):  # They log what is also raised here.
+    # These loggers would repeat the errors raised below.
+    for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(  # type: ignore[no-untyped-call]
@@ -47,7 +48,7 @@ def connect(address: str, size: int | None) -> Iterator["Cluster"]:
 
 
 class Cluster:
-    """A thread waits for each task. When a worker dies, Dask gives its tasks to another."""
+    """A pool that sends tasks to Dask. If a worker dies, Dask gives its tasks to another."""
 
     def __init__(self, client: Any, size: int | None) -> None:
         self._client = client
@@ -68,7 +69,7 @@ class Cluster:
         except OSError as error:
             return Result.failure(task.task_id, f"Cannot read {task.file}: {error.strerror}.")
         try:
-            # As plain bytes, so that only a worker builds the solver, and never the scheduler.
+            # Send the solver as bytes, so that only a worker builds it, and never the scheduler.
             return self._call(
                 pickle.dumps(solve), replace(task, file=None, record=None), attachment
             )
@@ -83,12 +84,13 @@ class Cluster:
         return Result.failure(task.task_id, reason, PAUSED)
 
     def _call(self, *parcel: object) -> Result:
-        self._count_threads()  # Nodes come and go.
+        self._count_threads()  # Workers may have joined or left the cluster.
         remote = self._client.submit(_on_worker, *parcel, pure=False)
         try:
             result: Result = remote.result()
         finally:
-            remote.release()  # Or Dask would pay for it again when the worker that holds it dies.
+            # Otherwise Dask would solve the task again if the worker that holds the result died.
+            remote.release()
         return result
 
     def _count_threads(self) -> int:
@@ -102,7 +104,7 @@ _building = threading.Lock()
 
 
 def _on_worker(solver: bytes, task: Task, attachment: tuple[str, bytes] | None) -> Result:
-    with _building:  # Once for each variant, since building one may download a model.
+    with _building:  # Build each solver only once, since that may download a model.
         if solver not in _solvers:
             _solvers[solver] = pickle.loads(solver)
     with TemporaryFolder() as folder:

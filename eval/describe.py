@@ -1,4 +1,4 @@
-"""An agent's part of run.json. No secret is in it."""
+"""Describe an agent for run.json, without any secrets."""
 
 import hashlib
 from contextlib import suppress
@@ -39,7 +39,10 @@ def describe_agent(agent: GaiaAgent) -> Info:
 
 
 def describe_external(agent: ExternalAgent) -> Info:
-    """`agent.guarded` says whether generated code ran in our sandbox, with our web tools."""
+    """Describe someone else's agent for run.json.
+
+    Its `agent.guarded` says whether generated code ran in our sandbox, with our web tools.
+    """
     config, own = agent.config, {"agent": agent.name, "agent_files": agent.digest}
     if not (info := agent.ours):
         info = _settings(config) | describe_model(agent.model, config, agent.format_model)
@@ -56,7 +59,7 @@ def describe_external(agent: ExternalAgent) -> Info:
 
 
 def describe_model(model: Any, config: AgentConfig, format_model: Any = None) -> Info:
-    """The `model`, `provider` and `prices` of run.json. The user's prices override the listed."""
+    """Return run.json's `model`, `provider` and `prices`. User-set prices override listed ones."""
     listing = info_of(model)
     prices = {
         "input": listing.input_price if config.input_price is None else config.input_price,
@@ -81,7 +84,7 @@ def _settings(config: AgentConfig) -> Info:
 
 
 def _digest_of_tools(config: AgentConfig) -> str | None:
-    """Of the user's files that hold tools, and of the script that starts an MCP server."""
+    """Return a digest of the user's tool files and of the scripts that start MCP servers."""
     names = []
     for entry in config.tools:
         if isinstance(entry, str):
@@ -90,7 +93,8 @@ def _digest_of_tools(config: AgentConfig) -> str | None:
             names += [f"{arg}:main" for arg in entry.args if Path(arg).suffix == ".py"]
     digests = []
     for name in names:
-        with suppress(InputError):  # The server finds its script somewhere else.
+        # An MCP server's script may be in a folder that only the server knows.
+        with suppress(InputError):
             if (code := UserCode.find(name)).file:
                 digests.append(code.digest())
     return digest(digests) if digests else None

@@ -15,13 +15,13 @@ T = TypeVar("T")
 
 def encode(value: Any, indent: int | None = None) -> bytes:
     text = json.dumps(value, ensure_ascii=False, indent=indent)
-    # Some readers end a line at these. A lone surrogate likewise becomes its JSON escape.
+    # Escape the characters that some readers treat as line ends. Lone surrogates are escaped below.
     text = re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
     return f"{text}\n".encode("utf-8", "backslashreplace")
 
 
 def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
-    """The records of a JSON Lines file, leaving out a last line that a crash tore."""
+    """Read a JSON Lines file. Skip the last line if a crash left it incomplete."""
     lines = path.read_bytes().split(b"\n") if path.exists() else []
     records = []
     for number, line in enumerate(lines, 1):
@@ -29,7 +29,8 @@ def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
             if line.strip():
                 records.append(parse(json.loads(line)))
         except (ValueError, TypeError) as error:
-            if number < len(lines):  # Only a line with no newline can be a torn write.
+            # Only the last line, which has no newline, can be an interrupted write.
+            if number < len(lines):
                 raise InputError(
                     f"{path}, line {number}, is damaged. Correct or delete it."
                 ) from error
@@ -37,7 +38,7 @@ def read_lines(path: Path, parse: Callable[[Any], T]) -> list[T]:
 
 
 def repair(path: Path) -> None:
-    """Finish or remove a last line that has no newline."""
+    """If the last line has no newline, add one if it is valid JSON, or else remove the line."""
     with _writing(path), path.open("a+b") as file:
         file.seek(0)
         tail = file.read().rpartition(b"\n")[2]
@@ -50,7 +51,7 @@ def repair(path: Path) -> None:
 
 
 def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """The file holds its old content or all of the new."""
+    """Write a file atomically: after a crash it holds either the old content or all of the new."""
     partial = path.with_name(f"{path.name}.partial")
     with _writing(path):
         try:

@@ -33,7 +33,7 @@ class Progress(Protocol):
 
 
 class Experiment:
-    """Making one checks every run, so that no mistake is found after another run was paid for."""
+    """The runs of a sweep. All are checked first, so mistakes are found before any spending."""
 
     def __init__(
         self,
@@ -63,8 +63,12 @@ class Experiment:
     def run(
         self, pool: Pool, show: Callable[[int], AbstractContextManager[Progress]]
     ) -> str | None:
-        """Return why it paused, if it did. `show` is given the number of each run as it starts."""
-        for name, repeat, folder in self.plan:  # So that a paused sweep shows all that is pending.
+        """Carry out the runs, and return why they paused, if they did.
+
+        `show` is called with the number of each run as it starts.
+        """
+        # Create every run folder first, so that a paused sweep shows all of its pending runs.
+        for name, repeat, folder in self.plan:
             info = self._info(name) | self._sweep.labels(name, repeat)
             with open_run(folder, info, self.task_set.tasks):
                 pass
@@ -86,7 +90,7 @@ class Experiment:
         return None
 
     def runs(self) -> list[Run]:
-        """As they are on the disk now, with only the selected tasks."""
+        """Read the runs from the disk, with only the selected tasks."""
         return [self._selected(read_run(folder)) for _, _, folder in self.plan]
 
     def close(self) -> None:
@@ -146,7 +150,7 @@ def default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None = None) 
 
 
 def _with_model(settings: Settings, stored: Run | None) -> Settings:
-    """A run of our agent keeps its model, whatever the default is now."""
+    """If no model is named, a resumed run of our agent keeps its model, whatever the default is."""
     if not stored or stored.info.get("agent") or settings.get("model") or AgentConfig.load().model:
         return settings
     return settings | {"model": stored.info.get("model")}

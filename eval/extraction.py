@@ -1,4 +1,4 @@
-"""Financial reports as the runner sees them: tasks, and a solver."""
+"""The tasks and the solver for a run that extracts figures from financial reports."""
 
 import hashlib
 import json
@@ -47,7 +47,7 @@ def load_reports(truth: Path, pdfs: File, scratch: Path) -> list[Task]:
         raise InputError(f"{truth} lists no reports.")
     if all(task.unavailable for task in tasks.values()):
         first = next(iter(tasks.values())).unavailable
-        raise InputError(f"None of the reports can be had. {first} Name their folder with --pdfs.")
+        raise InputError(f"No report is available. {first} Name their folder with --pdfs.")
     return list(tasks.values())
 
 
@@ -67,7 +67,7 @@ def _references(truth: Path) -> Iterator[tuple[str, str, dict[str, Any]]]:
 
 
 def _typed(key: str, value: Any) -> Any:
-    """A task file's numbers are read as text, and pandas writes NaN for null."""
+    """Turn numbers stored as text into numbers, and pandas' NaN into None."""
     if isinstance(value, float) and math.isnan(value):
         return None
     value = " ".join(value.split()) if isinstance(value, str) else value
@@ -79,7 +79,7 @@ def _typed(key: str, value: Any) -> Any:
 
 
 def read_variants(file: Path | None, **flags: Any) -> Sweep:
-    """As for GAIA runs. A file of settings names its fields and prompts from its own folder."""
+    """Read a sweep. Its `fields` and `prompts` paths are relative to the settings file."""
     sweep = read_sweep(file, **flags)
     for settings in sweep.variants.values():
         for name in ("fields", "prompts"):
@@ -89,7 +89,7 @@ def read_variants(file: Path | None, **flags: Any) -> Sweep:
 
 
 class ExtractionSolver:
-    """`settings` are `OWN_SETTINGS`, and for a method with a model those of `AgentConfig`."""
+    """Solves extraction tasks. `settings` has `OWN_SETTINGS`, and `AgentConfig`'s for a model."""
 
     def __init__(self, settings: dict[str, Any], cancel: threading.Event | None = None) -> None:
         self._own = {name: settings[name] for name in OWN_SETTINGS if settings.get(name)}
@@ -101,7 +101,7 @@ class ExtractionSolver:
         self.model = choose_model(self._config) if self.extractor.needs_model else None
 
     def __getstate__(self) -> dict[str, Any]:
-        """Another computer gets the fields and prompts themselves, and the settled model's name."""
+        """Pickle the loaded fields and prompts and the model's name, for another computer."""
         config = self._config.model_copy(update={"model": self.model and self.model.model_id})
         return {"_own": self._own, "_config": config, "extractor": self.extractor}
 
@@ -129,7 +129,7 @@ class ExtractionSolver:
         return result
 
     def describe(self) -> dict[str, Any]:
-        """Its part of run.json. No secret is in it."""
+        """Return the solver's part of run.json, without any secrets."""
         extractor = self.extractor
         config = {name: str(value) for name, value in self._own.items()}
         config["method"] = extractor.method

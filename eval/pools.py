@@ -14,7 +14,7 @@ Solve = Callable[[Task], Result]
 class Pool(Protocol):
     @property
     def size(self) -> int:
-        """How many tasks it takes at a time."""
+        """How many tasks the pool runs at a time."""
 
     def submit(self, solve: Solve, task: Task) -> Future[Result]: ...
 
@@ -33,5 +33,5 @@ class Threads:
         return future
 
     def close(self) -> None:
-        """It does not wait for a task that the runner gave up on."""
+        """Shut the pool down, without waiting for a task that the runner gave up on."""
         self._executor.shutdown(wait=all(future.done() for future in self._futures))

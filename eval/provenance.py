@@ -31,7 +31,10 @@ def provenance() -> Info:
 
 
 def commit_of(root: Path) -> Info | None:
-    """None unless `root` is itself a clone: an installed copy may lie inside another project's."""
+    """Return the commit of `root`, and whether its code was modified.
+
+    None unless `root` is itself a clone, since an installed copy may be inside another project's.
+    """
     if not (root / ".git").exists():
         return None
     command = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--", *_SOURCE]
@@ -46,7 +49,7 @@ def commit_of(root: Path) -> Info | None:
 
 
 def _installed_commit() -> Info | None:
-    """pip notes the commit of a package that it installs from Git, but not later edits."""
+    """Return the commit that pip recorded for an install from Git. Later edits are not known."""
     try:
         origin = json.loads(distribution("gaia-agent").read_text("direct_url.json") or "{}")
         return {"commit": origin["vcs_info"]["commit_id"], "modified": None}
@@ -55,7 +58,7 @@ def _installed_commit() -> Info | None:
 
 
 def resumed_with(stored: Info, now: Info, finished: int) -> Info:
-    """What to add to run.json if a run goes on with other code, packages or prompt than before."""
+    """Return what to add to run.json if a run resumes with other code, packages or prompt."""
     earlier, latest = stored.get("resumed_with", []), dict(stored)
     for note in earlier:
         latest |= note

@@ -24,7 +24,7 @@ FOLDER = "records"
 class Header(BaseModel):
     task_id: str
     task_digest: str
-    """Of the question and its file. A record of another version of the task is not used."""
+    """A digest of the question and its file. A record with another digest is not used."""
     results_before: int
     """How many lines the task had in results.jsonl when this record began."""
     calls_before: int = 0
@@ -32,14 +32,14 @@ class Header(BaseModel):
 
 
 class TaskRecord(Record):
-    """One task's record, on the disk. `on_paid` is told the tokens of each new reply."""
+    """One task's record, on the disk. `on_paid` is called with the tokens of each new reply."""
 
     is_kept = keeps_calls = True
 
     def __init__(self, path: Path, header: Header, log: calls.CallLog) -> None:
         self.on_paid: Callable[[Tokens], object] = lambda tokens: None
         self.may_pay: Callable[[], object] = lambda: None
-        """Raises to prevent a request to the model."""
+        """Called before each request to the model, and raises to prevent it."""
         self.paid, self.replayed = Tokens(), Tokens()
         self._path, self._header, self.log = path, header, log
         self._has_new_reply = self._awaits_reply = self._is_broken = False
@@ -52,19 +52,20 @@ class TaskRecord(Record):
 
     @property
     def is_worth_keeping(self) -> bool:
-        """Whether a task that failed should go on from here, and not start again.
+        """Whether a failed task should resume from this record, rather than start again.
 
-        A request that fails twice in a row, with no reply in between, would fail every time.
+        It should if this try got a new reply and then failed at a request. A request that fails
+        twice in a row, with no reply in between, would fail every time.
         """
         return self._has_new_reply and self._awaits_reply
 
     @property
     def call_numbers(self) -> list[int]:
-        """Of the calls since this record began."""
+        """The numbers of the model calls made since this record began."""
         return list(range(self._calls_before + 1, self.log.count + 1))
 
     def add_call(self, call: Call) -> None:
-        """It comes before the reply's entry, so that a kill in between cannot hide a paid call."""
+        """Log a call. This runs before the reply is saved, so a crash cannot hide a paid call."""
         try:
             if not self._is_begun:
                 self._write(b"")
@@ -85,7 +86,8 @@ class TaskRecord(Record):
     def save(self, entry: Entry) -> None:
         try:
             self._write(disk.encode(entry))
-        except GaiaError as error:  # The task goes on, since there may be room for its answer.
+        # The task goes on, since the disk may still have room for its answer.
+        except GaiaError as error:
             logger.warning("The steps of task %s are not saved. %s", self._header.task_id, error)
             self._is_broken = True
         if entry["kind"] == "reply":
@@ -105,9 +107,9 @@ class TaskRecord(Record):
 
 
 def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
-    """For each record, what it has cost beyond the lines in results.jsonl, with its steps.
+    """Return a result for each record with work not yet in results.jsonl: its cost and steps.
 
-    That is the work of a task that is under way, or of one whose process was killed.
+    Such work belongs to a task that is still running, or whose process was killed.
     """
     results = []
     for path, header, lines in _read_all(folder):
@@ -137,7 +139,7 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
 
 
 def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
-    """A process can be killed after it has written an answer, and before it deletes the record."""
+    """Delete the records of finished tasks, which a killed process may have left behind."""
     for path, header, _ in _read_all(folder):
         own = [each for each in attempts if each.task_id == header.task_id]
         if any(each.status != "error" for each in own[header.results_before :]):
@@ -145,7 +147,7 @@ def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
 
 
 def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:
-    """Each record's header and its whole lines. The run may be writing or deleting them."""
+    """Yield each record's path, header and complete lines. A run may be writing or deleting it."""
     for path in sorted((folder / FOLDER).glob("*.jsonl")):
         try:
             first, *lines, _torn = path.read_bytes().split(b"\n")

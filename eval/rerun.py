@@ -18,7 +18,10 @@ _LIMITS = ("max_steps", "time_limit", "token_limit")
 def select_tasks(
     source: TaskSource, rerun: Collection[str], earlier: Path | None, **selection: Any
 ) -> TaskSet:
-    """With `rerun`, only those groups of the `earlier` run. `selection` is `load_task_set`'s."""
+    """Load tasks, passing `selection` to `load_task_set`.
+
+    With `rerun`, load only the tasks in those groups of the `earlier` run.
+    """
     if bool(rerun) != bool(earlier):
         raise InputError("A rerun needs both which tasks and which run: --rerun misses --from RUN.")
     if not earlier:
@@ -34,7 +37,7 @@ def select_tasks(
 
 
 def _task_ids(folder: Path, groups: Collection[str]) -> list[str]:
-    """A miss is by the user's scorer if the run had one, else by its judge, else by GAIA's."""
+    """List the tasks in `groups`. Misses go by the user's scorer, else the judge, else GAIA's."""
     if not groups or set(groups) - set(GROUPS):
         raise InputError(f"--rerun takes one or more of {', '.join(GROUPS)}.")
     run = read_run(folder)

@@ -1,4 +1,4 @@
-"""Apply today's post-processing to a run's raw answers, in a new folder."""
+"""Apply the current post-processing to a run's raw answers, and save them in a new folder."""
 
 import shutil
 import threading
@@ -28,7 +28,7 @@ _OF_A_SWEEP = ("variant", "position", "repeat")
 
 
 def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None = None) -> Run:
-    """With no `model`, the format pass gets its stored reply again, and nothing is paid."""
+    """Post-process a run again. With no `model`, the format pass reuses its stored reply."""
     if run.kind != "gaia":
         raise InputError(f"A run of kind {run.kind} has no post-processing to apply again.")
     out = out or _free_folder(run.folder if run.folder.name.strip(".") else run.folder.resolve())
@@ -51,17 +51,18 @@ def rescore(run: Run, out: Path | None, config: AgentConfig, model: Model | None
     ):
         for result in results:
             writer.append_from(run, result)
-        if (run.folder / verdicts.FILE).exists():  # Those of unchanged answers still count.
+        # The verdicts on unchanged answers are still valid.
+        if (run.folder / verdicts.FILE).exists():
             shutil.copyfile(run.folder / verdicts.FILE, folder / verdicts.FILE)
     return read_run(out)
 
 
 @contextmanager
 def _whole_or_none(out: Path) -> Iterator[Path]:
-    """A folder to write, which becomes `out` once it is complete."""
+    """Yield a temporary folder, whose content moves to `out` only once it is complete."""
     out = out.resolve()
     staging = out.with_name(f".{out.name}.partial")
-    shutil.rmtree(staging, ignore_errors=True)  # A killed process left it.
+    shutil.rmtree(staging, ignore_errors=True)  # A killed process may have left this folder.
     try:
         yield (folder := staging / "run")
         if not out.exists():
@@ -89,7 +90,8 @@ class _StoredReply(Model):  # type: ignore[misc]
 def _again(result: Result, question: str, config: AgentConfig, model: Model | None) -> Result:
     logged, is_paid = CallsInMemory(), model is not None
     if not model and result.formatted and strip_answer(question, result.raw) == result.stripped:
-        model = _StoredReply(result.formatted)  # It was a reply to this very draft.
+        # The stored reply is valid, since the input of the format pass is the same.
+        model = _StoredReply(result.formatted)
     metered = model and MeteredModel(model, threading.Event(), record=logged).used_for("format")
     stages = postprocess(question, result.raw, config, metered)
     result = result.model_copy(update={"new_calls": logged.calls if is_paid else []})

@@ -25,7 +25,7 @@ class Tokens:
 
     @classmethod
     def of(cls, counts: Any) -> "Tokens":
-        """From a result, an answer or an error, whose fields are named like `input_tokens`."""
+        """Read the counts from a result, an answer or an error, with fields like `input_tokens`."""
         return cls(*(getattr(counts, f"{each.name}_tokens") for each in fields(cls)))
 
     def __add__(self, other: "Tokens") -> "Tokens":
@@ -57,13 +57,13 @@ class Result(BaseModel):
     model: str | None = None
     """The model that made this attempt. A course run may change its model."""
     outdated: bool = False
-    """The task has been changed or removed since, so this attempt counts only in the usage."""
+    """True if the task has since been changed or removed. The attempt then counts only in usage."""
     error: str | None = None
     trace: str | None = None
     """Where the steps are stored, relative to the run folder."""
     steps: list[dict[str, Any]] = Field(default=[], exclude=True)
     calls: list[int] = []
-    """The numbers, in the task's log, of the model calls behind it, also those before a pause."""
+    """The log numbers of this attempt's model calls, including those before a pause."""
     new_calls: list[dict[str, Any]] = Field(default=[], exclude=True)
     """Calls that did not go through the task's record. Writing the result adds them to the log."""
 
@@ -82,5 +82,5 @@ class Result(BaseModel):
 
     @property
     def interrupted(self) -> bool:
-        """The run stopped, through no fault of this task, which is still pending."""
+        """Whether a pause or a cancel stopped this attempt. The task is then still pending."""
         return self.stopped_by in (PAUSED, CANCELLED)

@@ -11,7 +11,7 @@ from agent.config import AgentConfig
 
 Info = dict[str, Any]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
-# The parts of run.json that describe what the run goes on with.
+# The parts of run.json that are updated when a run resumes with a change.
 _FOLLOWS = ("model", "provider", "config", "fingerprint", "task_set", "own_prompt", "chosen")
 _DIGESTS = {
     "prompt": "the prompt's text has changed",
@@ -26,7 +26,7 @@ def chosen(config: dict[str, Any]) -> list[str]:
 
 
 def changes(stored: Info, now: Info) -> dict[str, str]:
-    """Each difference in what shapes the answers, in words. A new setting counts if it is set."""
+    """Describe each changed setting that affects answers. A new one counts only if it is set."""
     old, new = stored.get("fingerprint", {}), now["fingerprint"]
     return {
         key: _DIGESTS.get(key, f"{key} was {old.get(key)!r} and is now {value!r}")
@@ -43,17 +43,17 @@ def is_harmless(key: str, stored: Info, now: Info, *, same_tasks: bool) -> bool:
     if key == "task_set":
         both_files = all(str(name).startswith("local:") for name in (before, after))
         return both_files and same_tasks and stored.get("task_set_size") == now["task_set_size"]
-    if key == "prompt":  # Only the built-in text has changed.
+    if key == "prompt":  # Harmless if only the built-in text has changed.
         if "own_prompt" in stored:
             return bool(stored["own_prompt"] == now.get("own_prompt"))
         return _prompt_name(stored) == _prompt_name(now)
-    # A default has changed. A run of the first release does not list its chosen settings.
+    # A changed default is harmless. A run of the first release does not list its chosen settings.
     set_by_user = {*stored.get("chosen", chosen(stored.get("config", {}))), *now.get("chosen", ())}
     return "chosen" in now and key in _defaults() and key not in {*set_by_user, "model"}
 
 
 def resumed(stored: Info, now: Info, changed: Collection[str], finished: int) -> Info:
-    """The content of run.json from now on. `finished` is how many tasks have their result."""
+    """Return the new content of run.json. `finished` is how many tasks have their result."""
     info = dict(stored)
     if now.get("model") != stored.get("model") and changed:
         earlier = stored.get("earlier_prices", {})

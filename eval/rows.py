@@ -24,7 +24,7 @@ class Row:
 
     @cached_property
     def score(self) -> float:
-        """From 0 to 1. A task with no answer or no reference has 0."""
+        """The score from 0 to 1. A task with no answer or no reference scores 0."""
         if not self.result or self.result.status != "answered" or self.task.reference is None:
             return 0.0
         if self.kind not in SCORERS:
@@ -50,7 +50,7 @@ class Row:
 
     @property
     def attachment(self) -> str:
-        """Its file's type, such as `xlsx`."""
+        """The type of the task's file, such as `xlsx`."""
         if not self.task.file_name:
             return "none"
         return PurePath(self.task.file_name).suffix.lower().lstrip(".") or "other"

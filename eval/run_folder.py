@@ -67,7 +67,7 @@ def _read_written(folder: Path) -> Run:
 
 
 def _mark_outdated(run: Run) -> None:
-    """If a task is changed back, the answers to its first wording count again."""
+    """Mark the results for earlier versions of a task, unless the task has been changed back."""
     earlier = disk.read_lines(run.folder / "earlier_tasks.jsonl", EarlierTask.model_validate)
     tasks, attempts = {task.task_id: task for task in run.tasks}, run.attempts_by_task
     for old in reversed(earlier):
@@ -77,7 +77,7 @@ def _mark_outdated(run: Run) -> None:
 
 
 def replace_tasks(folder: Path, tasks: Sequence[StoredTask]) -> None:
-    """Make `tasks` the run's tasks. Results for one that has changed or gone no longer count."""
+    """Replace the run's tasks. Results for a changed or removed task no longer count."""
     with lock_run(folder):
         run, new = _read_written(folder), {task.task_id: task for task in tasks}
         counts = Counter(result.task_id for result in run.attempts)
@@ -121,7 +121,7 @@ class RunWriter:
         self._copied: set[str] = set()
 
     def record(self, task_id: str) -> TaskRecord:
-        """Where the task's steps go as they happen. It holds those of a try that was cut off."""
+        """Open the record for a task's steps. It already holds those of an interrupted try."""
         task, log = self._tasks[task_id], CallLog(calls_path(self._folder, task_id))
         header = Header(
             task_id=task_id,
@@ -134,7 +134,7 @@ class RunWriter:
         return record
 
     def append(self, result: Result) -> None:
-        """The result is on the disk when this returns."""
+        """Write a result and its trace. Both are on the disk when this returns."""
         self._attempts[result.task_id] += 1
         trace = f"traces/{file_stem(result.task_id)}.{self._attempts[result.task_id]}.json"
         copied = result.model_dump(include=COPIED)
@@ -152,7 +152,8 @@ class RunWriter:
             self._copied.add(result.task_id)
             log = CallLog(calls_path(self._folder, result.task_id))
             for call in source.calls(result.task_id).as_sent():
-                log.count = call["number"] - 1  # The result knows its calls by these numbers.
+                # Keep the numbers, since the result refers to its calls by them.
+                log.count = call["number"] - 1
                 log.add(call)
         self.append(result.model_copy(update={"steps": source.steps(result)}))
 
@@ -169,7 +170,7 @@ class RunWriter:
 
 
 def write_output(file: Path, content: bytes | Iterable[bytes]) -> None:
-    """Write something made from a run, but never over a file of any run."""
+    """Write a report or an export, but refuse to overwrite a file that belongs to a run."""
     is_inside = file.parent.name in ("traces", calls.FOLDER) and is_run(file.parent.parent)
     if is_inside or (file.name.lower() in _FILES and is_run(file.parent)):
         raise InputError(f"{file} is part of a run. Choose another name.")
@@ -204,7 +205,7 @@ def open_run(
             raise InputError(f"{folder} holds results but no run.json. Choose another --out.")
         if not folder.exists():
             folder.mkdir(parents=True)
-            # GAIA's terms forbid resharing, wherever the user puts the folder.
+            # GAIA's terms forbid resharing, so Git must ignore the folder wherever it is.
             (folder / ".gitignore").write_text("*\n", encoding="utf-8")
         for name in ("traces", records.FOLDER, f"{calls.FOLDER}/{calls.SHARED}"):
             (folder / name).mkdir(parents=True, exist_ok=True)
@@ -217,7 +218,8 @@ def open_run(
         merged = check_resume(run, info, tasks, may_change)
         changed = resume.changes(run.info, info).values()
         updated = resume.resumed(run.info, info, changed, len(run.finished))
-        if len(run.finished) < len(merged):  # Opening a finished run again does no work.
+        # A finished run does no more work, so the current code is not recorded.
+        if len(run.finished) < len(merged):
             updated |= resumed_with(run.info, info, len(run.finished))
         if updated != run.info:
             disk.replace(folder / "run.json", disk.encode(updated, indent=2))
@@ -238,7 +240,7 @@ def check_resume(
     tasks: Sequence[Task | StoredTask],
     may_change: Collection[str] = (),
 ) -> list[StoredTask]:
-    """The tasks that `run` would then hold. Raises `InputError` if it cannot take them."""
+    """Return the tasks that `run` would hold after a resume, or raise `InputError` to refuse it."""
     if run.kind != info.get("kind", "gaia"):
         raise InputError(f"{run.folder} holds a run of kind {run.kind}. Choose another --out.")
     new = [task if isinstance(task, StoredTask) else store_task(task) for task in tasks]
@@ -254,18 +256,19 @@ def check_resume(
     if refused:
         raise InputError(
             f"Cannot resume {run.folder}: {'; '.join(refused)}.",
-            "Restore that, or start a new run with --out.",
+            "Undo the change, or start a new run with --out.",
         )
     return _merge(run, new)
 
 
 def _merge(run: Run, tasks: Sequence[StoredTask]) -> list[StoredTask]:
-    """The stored tasks and the selected ones. A reference may be corrected; a question may not."""
+    """Merge `tasks` into the run's. A reference may change, but an answered question may not."""
     merged = {task.task_id: task for task in run.tasks}
     finished = run.finished
     for new in tasks:
         old = merged.get(new.task_id, new)
-        if new.file_name and not new.file_sha256:  # Out of reach today, which is not a change.
+        # The file is unavailable now, which does not mean that it has changed.
+        if new.file_name and not new.file_sha256:
             new = new.model_copy(update={"file_sha256": old.file_sha256})
         changed = (old.question, old.file_sha256) != (new.question, new.file_sha256)
         if changed and new.task_id in finished:

@@ -31,7 +31,7 @@ class Solves(Protocol):
     def __call__(self, task: Task) -> Result: ...
 
     def describe(self) -> dict[str, Any]:
-        """Its part of run.json: `kind`, `model`, `prices`, `config` and `fingerprint`."""
+        """Return `kind`, `model`, `prices`, `config` and `fingerprint` for run.json."""
 
 
 def run_tasks(
@@ -58,7 +58,7 @@ def run_tasks(
         on_start(writer.run.only({task.task_id for task in task_set.tasks}))
         done, tried = writer.run.finished - set(rerun), writer.run.results
         waiting = [task for task in reversed(task_set.tasks) if task.task_id not in done]
-        # A task that makes the provider fail each time must not hold up the others.
+        # Tasks that met an outage go last, so that one that always fails cannot block the others.
         met_outage = {key for key, result in tried.items() if OUTAGE_FLAG in result.flags}
         waiting.sort(key=lambda task: task.task_id not in met_outage)
         recorder = _Recorder(writer, budget)
@@ -75,7 +75,7 @@ def run_tasks(
                 if recorder.finish(result):
                     on_result(result)
         except BaseException:
-            cancel.set()  # Nobody would record the answers that are under way.
+            cancel.set()  # Stop the running tasks, since their answers would not be recorded.
             raise
     return (budget.exhausted or recorder.paused) if waiting or recorder.paused else None
 
@@ -96,15 +96,15 @@ class _Recorder:
         return record
 
     def finish(self, result: Result) -> bool:
-        """Write the result, unless it was interrupted before it did anything. Say which."""
+        """Write the result and return True, unless it was interrupted before doing any work."""
         record = self._records.pop(result.task_id, None)
         result.model = result.model or self._info.get("model")
         self._count_outage(result)
         if result.stopped_by == PAUSED:
             self.paused = self.paused or result.error
         if record:
-            # Replayed tokens are in an earlier line of results.jsonl. A solver that does not use
-            # its record has all of its tokens outside it.
+            # Replayed tokens are already counted in an earlier line of results.jsonl. `outside`
+            # holds the tokens that the record did not see: all, if the solver does not use it.
             outside = result.tokens - record.replayed - record.paid
             outside = Tokens(*(max(count, 0) for count in astuple(outside)))
             self._budget.add(outside, self._info)
@@ -156,7 +156,7 @@ def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
 
 
 def stamp() -> dict[str, str]:
-    """Which release makes a run, and when."""
+    """Return the current release and time, for run.json."""
     try:
         release = version("gaia-agent")
     except PackageNotFoundError:  # A Space runs the files without installing them.
@@ -171,7 +171,7 @@ def _solve(
     may_start: Callable[[], bool],
     cancel: threading.Event,
 ) -> Iterator[Result]:
-    """Results as they come. A task starts only once the results before it have been taken."""
+    """Yield results as they finish. A new task starts only after the caller has handled them."""
     running: set[Future[Result]] = set()
     give_up_at = math.inf
     while time.monotonic() < give_up_at:
@@ -183,7 +183,8 @@ def _solve(
                 running.add(start(task))
         if not running:
             return
-        if cancel.is_set():  # A download or someone's own tool does not look at it.
+        # Wait only briefly, since a download or a user's own tool does not check `cancel`.
+        if cancel.is_set():
             give_up_at = min(give_up_at, time.monotonic() + GRACE_SECONDS)
         # With a timeout, because on Windows Ctrl-C cannot interrupt an endless wait.
         done, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)

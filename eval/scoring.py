@@ -26,7 +26,7 @@ MAX_JUDGE_CALLS = 8  # At a time.
 def make_scorers(
     config: AgentConfig, cancel: threading.Event, function: Callable[..., Any] | None = None
 ) -> list[Scorer]:
-    """Those that the settings name. `function` replaces the setting `scorer`."""
+    """Make the scorers that the settings name. `function` overrides the setting `scorer`."""
     own, judge = function or config.scorer, config.for_role("judge")
     return [*([FunctionScorer(own)] if own else []), *([Judge(judge, cancel)] if judge else [])]
 

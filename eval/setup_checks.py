@@ -1,4 +1,4 @@
-"""The set-up checks, for `doctor` and the page. Each tries the real thing.
+"""The set-up checks, for `doctor` and the page. Each uses the real service or library.
 
 None of them downloads a model.
 """
@@ -55,7 +55,7 @@ Check = Callable[[AgentConfig], Finding]
 
 
 def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
-    """Every check, by its name."""
+    """Run every check, and yield its name and its finding."""
     checks: dict[str, Check] = {
         "Model": check_model,
         "Token": _token,
@@ -151,7 +151,7 @@ def _keyless_search(config: AgentConfig) -> Finding:
     except WebError:
         fix = "Check the network and HTTPS_PROXY, or set SERPER_API_KEY (see docs/tools.md)."
         status: Literal["note", "problem"] = "note" if config.search_services() else "problem"
-        return Finding(status, "No engine that needs no key gave any hits.", fix)
+        return Finding(status, "The keyless search engines gave no hits.", fix)
     return Finding("ok", f"{' and '.join(sorted(search.providers))} gave hits with no key.")
 
 

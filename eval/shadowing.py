@@ -1,4 +1,4 @@
-"""Importing this explains the error that a user's own agent.py or tools.py would cause."""
+"""On import, raise a clear error if the user's agent.py or tools.py hides one of our packages."""
 
 from importlib.util import find_spec
 from pathlib import Path

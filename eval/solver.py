@@ -34,10 +34,10 @@ logger = logging.getLogger(__name__)
 
 
 class Solver:
-    """Never raises: whatever goes wrong is that task's result.
+    """Solves one task a call. An error becomes that task's result, and is never raised.
 
-    `on_step` gets a task's id and each of its steps. `on_wait` gets its id, and why and for how
-    many seconds its model has to be waited for. Both are called in the thread that solves it.
+    `on_step` gets a task's id and each of its steps. `on_wait` gets the id, why the task must wait
+    for its model, and for how many seconds. Both are called in the thread that solves the task.
     `agent` is an object of this process to use in place of the one that `config` names.
     """
 
@@ -64,7 +64,7 @@ class Solver:
             self._info["fingerprint"]["agent_files"] = digest_of_object(self.agent)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another computer gets the settled model and the prompt itself, and builds its agent."""
+        """Pickle the model's name and the prompt, so another computer builds the same agent."""
         if isinstance(self.agent, ExternalAgent):
             return _rebuild, (self.agent.config, None, _own_files(self))
         config = self.agent.config.model_copy(update={"model": self.agent.model.model_id})
@@ -85,7 +85,8 @@ class Solver:
         except Exception as error:
             return failure(task, error, round(time.monotonic() - started, 3))
         status = "no_answer" if answer.final == UNKNOWN else "answered"
-        seconds = round(time.monotonic() - started, 3)  # The answer's include those before a pause.
+        # `answer.seconds` would include the time before a pause.
+        seconds = round(time.monotonic() - started, 3)
         own = {"status": status, "answer": answer.final, "seconds": seconds}
         return Result.model_validate(asdict(answer) | own)
 
@@ -95,18 +96,18 @@ class Solver:
             self.agent.close()
 
     def describe(self) -> dict[str, Any]:
-        """Its part of run.json. The user's files count as they were when it was made."""
+        """Return the solver's part of run.json, as it was when the solver was made."""
         return self._info
 
 
 def make_agent(
     config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
 ) -> GaiaAgent | ExternalAgent:
-    """Ours, unless `given` or the setting `agent` is someone else's."""
+    """Return our agent, unless `given` or the setting `agent` names someone else's."""
     if inspect.isclass(given) and issubclass(given, GaiaAgent):
         given = given(config) if "config" in inspect.signature(given).parameters else given()
     if isinstance(given, GaiaAgent):
-        given = copy.copy(given)  # It keeps its settings, but a scored run needs the leak guard.
+        given = copy.copy(given)  # Change a copy, since a scored run turns on the leak guard.
         guard = given.config.leak_guard is not False and config.leak_guard
         given.config = given.config.model_copy(update={"leak_guard": guard})
         if type(given).__call__ is GaiaAgent.__call__:

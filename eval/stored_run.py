@@ -17,7 +17,7 @@ from eval.result import Result
 
 
 class StoredTask(BaseModel):
-    """One line of tasks.jsonl. The file is known by its digest, since its folder may move."""
+    """One line of tasks.jsonl. The file is identified by its digest, since its folder may move."""
 
     task_id: str
     question: str
@@ -28,7 +28,7 @@ class StoredTask(BaseModel):
     columns: dict[str, str] = {}
 
     def asks_the_same(self, other: "StoredTask") -> bool:
-        """Line endings do not count, and nor does the name of a file whose content is known."""
+        """Compare the questions (ignoring line endings) and the files (by digest, else name)."""
         if self.question.strip().splitlines() != other.question.strip().splitlines():
             return False
         if self.file_sha256 and other.file_sha256:
@@ -75,7 +75,7 @@ class Run:
 
     @property
     def finished(self) -> set[str]:
-        """The tasks that a resume leaves alone."""
+        """The ids of the tasks that a resume does not run again."""
         return {key for key, result in self.results.items() if result.status != "error"}
 
     @property
@@ -84,7 +84,7 @@ class Run:
 
     @property
     def is_selected_by_references(self) -> bool:
-        """Whether it holds another run's misses. Its score is then not an accuracy."""
+        """Whether the tasks are another run's misses. The score is then not an accuracy."""
         return bool((self.info.get("rerun") or {}).get("by_references"))
 
     def only(self, task_ids: Collection[str]) -> "Run":
@@ -96,7 +96,7 @@ class Run:
         )
 
     def by_task(self) -> Iterator[tuple[StoredTask, "Run"]]:
-        """Each task, and the run cut down to it."""
+        """Yield each task, with a copy of the run that holds only that task."""
         attempts = self.attempts_by_task
         for task in self.tasks:
             yield task, replace(self, tasks=[task], attempts=attempts.get(task.task_id, []))
@@ -104,13 +104,13 @@ class Run:
     def steps(self, result: Result) -> list[dict[str, Any]]:
         """The steps of an attempt. A trace that was deleted or damaged has none."""
         if not result.trace:
-            return result.steps  # It is under way, and they come from its record.
+            return result.steps  # The attempt is still running, so its steps come from its record.
         return list((self.trace(result) or {}).get("steps", []))
 
     def trace(self, result: Result) -> dict[str, Any] | None:
         """The content of an attempt's file in traces/, or None if it was deleted or damaged."""
         try:
-            # By name alone: a folder from someone else must not lead to this user's own files.
+            # Use only the file name, so that someone else's run cannot point to the user's files.
             trace = json.loads(
                 (self.folder / "traces" / Path(result.trace or "").name).read_bytes()
             )

@@ -29,7 +29,10 @@ class Sweep:
         return "" in self.variants
 
     def runs(self, out: Path) -> list[tuple[str, int, Path]]:
-        """Variant, repeat and folder. Repeats come last, so a paused sweep can be compared."""
+        """List each run's variant, repeat and folder.
+
+        Every variant runs once before any is repeated, so that a paused sweep can be compared.
+        """
         if self.is_plain:
             return [("", 1, out)]
         repeats = range(1, self.repeats + 1)
@@ -61,7 +64,7 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
         if not isinstance(own, dict):
             raise InputError(f"{file}: variant {name} must hold lines of the form `name: value`.")
         for flag in own.keys() & flags.keys():
-            logger.warning("--%s replaces that of variant %s.", flag.replace("_", "-"), name)
+            logger.warning("--%s overrides the value in variant %s.", flag.replace("_", "-"), name)
         settings = shared | {str(setting): value for setting, value in own.items()} | flags
         if (beside := file.parent / str(settings.get("prompt"))).is_file():
             settings["prompt"] = str(beside)
@@ -80,7 +83,7 @@ def _code_beside(file: Path, settings: dict[str, Any], flags: dict[str, Any]) ->
 
 
 def _names(file: Path) -> list[str]:
-    """The variants' names as written. Loaded, `off` would be False, and a repeated one lost."""
+    """Return the variants' names as written. Loading turns `off` into False and drops repeats."""
     document: Any = yaml.compose(read_text(file), yaml.SafeLoader)
     sections = {key.value: node for key, node in document.value}
     names = [key.value for key, _ in sections["variants"].value] if "variants" in sections else []

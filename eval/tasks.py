@@ -33,11 +33,11 @@ class Task:
     level: str | None = None
     file: Path | None = None
     unavailable: str | None = None
-    """Why its file cannot be had. A run records that as an error, and does not guess."""
+    """Why the task's file is unavailable. A run records this as an error, and does not guess."""
     record: Record | None = field(default=None, compare=False, repr=False)
-    """Set by the runner: where the solver keeps each step, and finds those before a pause."""
+    """Set by the runner. The solver saves its steps here, and finds those from before a pause."""
     columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
-    """Its other columns. They may give the answer away, so they never reach the agent."""
+    """The task's other columns. They may reveal the answer, so they never reach the agent."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class TaskSet:
     size: int | None = None
     """How many tasks there were to select from."""
     rerun: dict[str, Any] | None = None
-    """For a rerun: the run that it is `of`, its `groups`, and whether they go `by_references`."""
+    """For a rerun: the earlier run (`of`), the `groups`, and whether references chose the tasks."""
 
 
 def load_tasks(source: TaskSource = "sample", **selection: Any) -> list[Task]:
@@ -73,10 +73,10 @@ def load_task_set(
     token: str | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> TaskSet:
-    """The first `limit` tasks that have one of `levels` and of `ids`, and are the `course`'s.
+    """Load the first `limit` tasks that pass the filters `levels`, `ids` and `course`.
 
     Only their attachments are fetched. `revision` and `token` are for the Hub. `columns` names
-    those with unusual names, as in `{"question": "query"}`. Raises `InputError`, naming the row,
+    columns with unusual names, as in `{"question": "query"}`. Raises `InputError`, naming the row,
     for a task that could not be run.
     """
     named = Columns(columns)
@@ -125,7 +125,10 @@ class _Entry:
 
 
 def _in_memory(source: Any) -> Source:
-    """A mapping's file is counted from the working folder. A `Task` may have any file."""
+    """Make a source of Python objects. A `Task` may have any file.
+
+    A mapping's file is relative to the working folder.
+    """
     items = source.to_dict("records") if hasattr(source, "columns") else source
     rows, files = [], {}
     for number, item in enumerate(items, 1):
@@ -145,7 +148,10 @@ def _in_memory(source: Any) -> Source:
 
 
 def _entries(origin: Source, columns: Columns) -> Iterator[_Entry]:
-    """In a set with no ids, each is a digest of the question, so it survives sorting and edits."""
+    """Yield each row's entry. If no row has an id, use a digest of the question and file name.
+
+    Such an id stays the same when rows are sorted or other cells are edited.
+    """
     rows = list(origin.rows)
     columns.check([row for _, row in rows], origin.where)
     split = [columns.split(row) for _, row in rows]
@@ -177,7 +183,8 @@ def _entry(row: dict[str, Any], parts: dict[str, str], extra: dict[str, str], pl
         raise InputError(
             f"{place}: the file {file_name} must be in or below the task file's folder."
         )
-    file_path = None if file_path and _leads_out(file_path) else file_path  # Someone's old cache.
+    # Ignore a path outside the folder, such as one into the cache of the file's author.
+    file_path = None if file_path and _leads_out(file_path) else file_path
     in_course = level == "1" and any(_is_short(row[n]) for n in row if simplified(n) == NOTES)
     return _Entry(task, place, file_name and file_name.replace("\\", "/"), file_path, in_course)
 
@@ -189,12 +196,12 @@ def _level(text: str) -> str:
 
 
 def _leads_out(name: str) -> bool:
-    path = PureWindowsPath(name)  # It knows both kinds of slash, and drives.
+    path = PureWindowsPath(name)  # This class understands both kinds of slash, and drive letters.
     return bool(path.anchor) or ".." in path.parts
 
 
 def _is_short(notes: Any) -> bool:
-    """The counts are free text, and a task with one that is no number is left out."""
+    """Whether the annotator's counts are below `_COURSE_LIMITS`. False if one is not a number."""
     return isinstance(notes, dict) and all(
         (count := as_text(notes.get(name))).isdecimal() and int(count) < limit
         for name, limit in _COURSE_LIMITS.items()

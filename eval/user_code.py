@@ -55,16 +55,16 @@ class UserCode:
         return cls(module, name, file, list(dict.fromkeys([root, file.parent, Path.cwd()])))
 
     def __str__(self) -> str:
-        """Without its folder, so that a run can resume after the folder has moved."""
+        """Name the code without its folder, so that a run can resume after the folder has moved."""
         return f"{self.module.replace('.', '/') + '.py' if self.file else self.module}:{self.name}"
 
     def digest(self) -> str:
-        """Of its file, the user's files that it imports, and the prompt files that they name."""
+        """Return a digest of the file, the user's files it imports, and their prompt files."""
         contents = (b"\n".join(file.read_bytes().splitlines()) for file in self._scan.files)
         return digest(sorted(hashlib.sha256(content).hexdigest() for content in contents))
 
     def packages(self) -> dict[str, str]:
-        """For each name that our packages have, the folder that it is to be imported from."""
+        """Map each of our package names to the folder to import it from: the user's or ours."""
         theirs, ours = self._scan.theirs, self._scan.ours
         if theirs and ours:
             raise InputError(
@@ -87,7 +87,10 @@ class UserCode:
 
 
 def digest_of_object(given: Any) -> str:
-    """Of a function's source or a class's methods, and of a smolagents agent's set-up and tools."""
+    """Return a digest of a function's source or a class's methods.
+
+    For a smolagents agent, its set-up and tools are included too.
+    """
     kind = given if inspect.isclass(given) else type(given)
     functions, parts = [given] if inspect.isroutine(given) else [*vars(kind).values()], []
     if hasattr(given, "prompt_templates") and not inspect.isclass(given):
@@ -101,14 +104,14 @@ def digest_of_object(given: Any) -> str:
 def _source(function: Any) -> str:
     try:
         return inspect.getsource(function)
-    except OSError:  # It was typed at Python's prompt.
+    except OSError:  # A function typed at Python's prompt has no source file.
         code = function.__code__
         constants = [each for each in code.co_consts if isinstance(each, str | int | float)]
         return repr([code.co_code, code.co_names, constants])
 
 
 class _Scan:
-    """Follows imports, and notes which of them mean our packages, and which the user's."""
+    """Follows imports, and notes which refer to our packages and which to the user's."""
 
     def __init__(self, folders: list[Path]) -> None:
         self.folders = folders
@@ -134,7 +137,10 @@ class _Scan:
                         self.read(found, folders)
 
     def _is_ours(self, file: Path, module: str, name: str) -> bool:
-        """It means the user's module if there is one, unless only ours has what is imported."""
+        """Whether an import refers to our package.
+
+        The user's module of that name wins, unless only ours has what is imported.
+        """
         folder = _folder_with(self.folders, _top(module))
         own = _module_file([folder], module) if folder else None
         is_itself = own == file and bool(name) and not _binds(file, name, imports=False)
@@ -177,7 +183,8 @@ def _binds(file: Path, name: str, *, imports: bool = True) -> bool:
 
 
 def _nodes(file: Path) -> list[ast.AST]:
-    with suppress(SyntaxError, ValueError):  # Importing the file reports that, with its line.
+    # The error is reported, with its line, when the file is imported.
+    with suppress(SyntaxError, ValueError):
         return list(ast.walk(ast.parse(file.read_bytes())))
     return []
 
@@ -189,7 +196,10 @@ def _module_file(folders: Sequence[Path], module: str) -> Path | None:
 
 
 def _folder_with(folders: Sequence[Path], name: str) -> Path | None:
-    """A package may lack `__init__.py`, as `tools/` does in the course's first template."""
+    """Find the folder that holds the module or package `name`.
+
+    A package may lack `__init__.py`, as `tools/` does in the course's first template.
+    """
     for folder in folders:
         if (folder / f"{name}.py").is_file() or any((folder / name).glob("*.py")):
             return folder

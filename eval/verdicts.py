@@ -37,7 +37,7 @@ class Verdict(BaseModel):
 
 @dataclass(frozen=True)
 class Scores:
-    """What the latest scorer of one kind says of a run's present answers."""
+    """The scores that the latest scorer of one kind gave to a run's current answers."""
 
     scorer: str
     version: str
@@ -74,7 +74,7 @@ def read_verdicts(run: Run) -> list[Verdict]:
 
 
 def scores_of(run: Run) -> dict[Kind, Scores]:
-    """For each kind of scorer that the run has used."""
+    """Return the scores for each kind of scorer that the run has used."""
     verdicts, found = read_verdicts(run), {}
     task_ids = {task.task_id for task in run.tasks}
     for kind, last in {line.kind: line for line in verdicts}.items():

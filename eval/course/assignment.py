@@ -17,7 +17,7 @@ SCORERS: dict[str, Callable[[str, str], bool]] = {"course": course_match, "gaia"
 
 @dataclass(frozen=True)
 class Assignment:
-    """`tasks` are by id. `keys` are by user name, and without any, everyone may submit."""
+    """`tasks` maps ids to tasks, and `keys` user names to keys. With no keys, anyone may submit."""
 
     tasks: Mapping[str, Task]
     scorer: str = "course"
@@ -33,7 +33,7 @@ class Assignment:
             )
 
     def known(self, answers: Iterable[SubmittedAnswer]) -> dict[str, str]:
-        """As in the course, unknown ids are skipped, and so are further answers to one task."""
+        """Map task ids to answers. As in the course, skip unknown ids and repeated answers."""
         kept: dict[str, str] = {}
         for answer in answers:
             if answer.task_id in self.tasks:

@@ -10,7 +10,7 @@ from tools.base.errors import InputError
 
 @dataclass(frozen=True)
 class Changes:
-    """Task ids."""
+    """The ids of the tasks, grouped by how they have changed."""
 
     same: list[str]
     changed: list[str]
@@ -18,7 +18,7 @@ class Changes:
     removed: list[str]
 
     def describe(self) -> str:
-        """Empty if nothing has changed."""
+        """Return the changes as a sentence, or an empty string if there are none."""
         kinds = {"changed": self.changed, "added": self.added, "removed": self.removed}
         parts = [f"{kind} {', '.join(ids)}" for kind, ids in kinds.items() if ids]
         return f"The service has {'; '.join(parts)}." if parts else ""
@@ -36,12 +36,12 @@ def find_changes(stored: list[StoredTask], tasks: list[Task]) -> Changes:
 
 
 def follow_changes(run: Run, tasks: list[Task]) -> Changes:
-    """Make the service's `tasks` the run's, so that only new and changed ones are pending."""
+    """Replace the run's tasks with the service's, so that new and changed ones become pending."""
     changes = find_changes(run.tasks, tasks)
     if run.tasks and not (changes.same or changes.changed):
         raise InputError(f"{run.folder} holds other questions.", "Start a new run with --out.")
     old = {task.task_id: task for task in run.tasks}
-    # A file that cannot be downloaded today keeps the digest that it had.
+    # If a task's file cannot be downloaded now, keep the digest that is stored for it.
     stored = [
         old[task.task_id] if task.unavailable and task.task_id in changes.same else store_task(task)
         for task in tasks

@@ -77,7 +77,7 @@ class CourseClient:
 
     @classmethod
     def from_settings(cls, url: str | None = None, key: str | None = None) -> Self:
-        """What is not given comes from `CourseSettings`."""
+        """Make a client. A missing `url` or `key` comes from `CourseSettings`."""
         settings = CourseSettings()
         return cls(url or settings.url, key or settings.key.get_secret_value())
 
@@ -89,7 +89,7 @@ class CourseClient:
         return list({question.task_id: question for question in questions}.values())
 
     def download(self, task_id: str, target: Path) -> None:
-        """`target` appears only once it is whole, and never holds an error page."""
+        """Download a task's file. `target` is never left incomplete or holding an error page."""
         partial = target.with_name(f"{target.name}.partial")
         with self._request("GET", f"files/{quote(task_id, safe='')}") as response:
             if _is_page_in_place_of(target, response):
@@ -102,7 +102,7 @@ class CourseClient:
         partial.replace(target)
 
     def attempts(self, username: str) -> Attempts | None:
-        """None if the service does not tell them."""
+        """Return how many attempts the user has left, or None if the service does not say."""
         if not self.official:
             query = {"username": username}
             with suppress(ServiceError), self._request("GET", "attempts", params=query) as response:
@@ -111,7 +111,7 @@ class CourseClient:
         return None
 
     def submit(self, submission: Submission) -> Reply:
-        """Sends once, since a second try could spend a second attempt."""
+        """Send the submission without retries, since a retry could use up a second attempt."""
         options = {
             "json": submission.model_dump(),
             "headers": {"Authorization": f"Bearer {self.key}"} if self.key else {},
@@ -133,7 +133,7 @@ class CourseClient:
                     raise self._refusal(route, response)
                 yield response
             except requests.RequestException as error:
-                # urllib3 also files a refused connection and an unknown host under this class.
+                # urllib3 also uses this class for a refused connection and an unknown host.
                 cause = getattr(error.__context__, "reason", None)
                 if isinstance(cause, ConnectTimeoutError):
                     advice = "Check the address and the network."
@@ -143,7 +143,7 @@ class CourseClient:
     def _refusal(self, route: str, response: requests.Response) -> ServiceError:
         status = response.status_code
         advice = _NEXT_STEP.get((route, status), "")
-        # After any other 5xx, a proxy may have lost a reply that the service did give.
+        # After any other 5xx, the service may have accepted the request although we got no reply.
         certain = status < 500 or status == HTTPStatus.INSUFFICIENT_STORAGE
         kind = NotCountedError if certain else ServiceError
         return kind(f"{self.url} answered {status}: {_detail(response)} {advice}".strip())
@@ -158,7 +158,7 @@ class CourseClient:
 
 
 def _is_page_in_place_of(target: Path, response: requests.Response) -> bool:
-    """A proxy or a waking Space can answer 200 with a page of its own."""
+    """Whether the response is not the file but a page, as a proxy or a waking Space may send."""
     sent = response.headers.get("Content-Type", "").partition(";")[0]
     if sent not in ("text/html", "application/json") or "Content-Disposition" in response.headers:
         return False
@@ -166,7 +166,7 @@ def _is_page_in_place_of(target: Path, response: requests.Response) -> bool:
 
 
 def _detail(response: requests.Response) -> str:
-    """FastAPI's `detail` is a sentence, or a list of what is wrong with each field."""
+    """Return the reason for a refusal. FastAPI's `detail` is a sentence or a list of errors."""
     try:
         detail = response.json()["detail"]
         if isinstance(detail, list):

@@ -34,7 +34,7 @@ UPDATE submissions SET correct = :correct, total = :total
 WHERE id = :id AND (correct, total) != (:correct, :total)
 """
 _COUNT = "SELECT count(*) FROM submissions WHERE student = ?"
-# Of equal scores the earlier one counts, for a student and in the ranking.
+# If scores are equal, the earlier submission wins, both for one student and in the ranking.
 _BEST = """
 SELECT username, correct, total, attempts, submitted, agent_code FROM (
     SELECT id, username, correct, total, submitted, agent_code,
@@ -66,7 +66,10 @@ class Grade:
 
 
 def default_path(tasks: str) -> Path:
-    """Beside the tasks, so that two assignments never share one. For a Hub id, in this folder."""
+    """Name a database beside the tasks, so that each assignment has its own.
+
+    For a Hub id, the database is in the working folder.
+    """
     source = Path(tasks).resolve() if Path(tasks).exists() else Path(Path(tasks).name)
     return source.with_name(f"{source.name}.submissions.sqlite")
 
@@ -74,12 +77,13 @@ def default_path(tasks: str) -> Path:
 class Gradebook:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._turn = threading.Lock()  # SQLite's lock polls, so one request could wait long.
+        # SQLite's own lock works by polling, so a request could wait for a long time.
+        self._turn = threading.Lock()
 
     def open_for(self, assignment: Assignment) -> int:
-        """Make the table, or mark what it holds again. Returns how many marks changed.
+        """Create the table, or mark the stored submissions again. Return how many marks changed.
 
-        So a corrected reference, or another scorer, counts for earlier submissions too.
+        Marking again applies a corrected reference, or another scorer, to earlier submissions too.
         """
         with self._transaction(write=True) as db:
             if not db.execute("SELECT name FROM sqlite_master").fetchall():
@@ -105,7 +109,7 @@ class Gradebook:
     def record(
         self, assignment: Assignment, username: str, agent_code: str, answers: Mapping[str, str]
     ) -> Grade:
-        """The submission is on the disk when this returns."""
+        """Mark and save a submission. It is on the disk when this returns."""
         student, total = student_id(username), len(assignment.tasks)
         correct = assignment.count_correct(answers)
         with self._transaction(write=True) as db:

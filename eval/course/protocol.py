@@ -1,4 +1,4 @@
-"""What the scoring service and its clients say to each other."""
+"""The requests and replies of the scoring service."""
 
 from datetime import UTC, datetime
 from typing import Annotated
@@ -22,7 +22,7 @@ Line = Annotated[
 
 
 class Message(BaseModel):
-    # Students' agents send 42 as often as "42".
+    # Students' agents often send the number 42 in place of the text "42".
     model_config = ConfigDict(coerce_numbers_to_str=True, serialize_by_alias=True)
 
 

@@ -11,12 +11,13 @@ from eval.tasks import Task
 from tools.base.errors import GaiaError
 
 _ASK = "Ask your instructor to put it on the server."
-# What shows that another service is a copy of the course's: its own 404, or GAIA's file names.
+# Another service is probably a copy of the course's if an error has the course's 404 text, or a
+# file name like GAIA's.
 _LIKE_THE_COURSE = re.compile(r"No file path associated|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: HubDataset) -> Task:
-    """The question as a task, with its file in the new `folder`."""
+    """Turn the question into a task, and download its file into `folder`, which is created."""
     task = Task(question.task_id, question.question, level=question.level)
     if not question.file_name:
         return task
@@ -31,7 +32,7 @@ def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: 
         missing = f"The file {name} is missing. {error}"
     if not client.official and (NO_FILE in missing or not _LIKE_THE_COURSE.search(missing)):
         return replace(task, unavailable=f"{missing}\n{_ASK}")
-    try:  # The course's service has lost its files, and GAIA has them.
+    try:  # The course's service no longer has its files, so try the GAIA dataset.
         return replace(task, file=dataset.fetch(f"2023/validation/{name}"))
     except GaiaError as error:
         whose = "" if client.official else f"{_ASK} If the questions are GAIA's: "

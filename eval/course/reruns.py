@@ -1,7 +1,7 @@
 """Tasks that the student has asked to have answered again.
 
-reruns.json gives, for each such task, how many attempts at it had ended when it was asked for. The
-rerun is pending until one more has ended, so no crash or pause can lose it or repeat it.
+For each such task, reruns.json stores how many attempts had ended at the time of the request. The
+rerun is pending until one more has ended, so a crash or a pause cannot lose it or repeat it.
 """
 
 from collections import Counter
@@ -34,7 +34,7 @@ def pending_reruns(run: Run) -> set[str]:
 
 
 def notes_on(run: Run) -> dict[str, str]:
-    """For each task whose earlier result still counts although a rerun was asked for, why."""
+    """For each task whose rerun failed or has not finished, say why the earlier answer counts."""
     results, notes = run.results, {}
     last = {each.task_id: each for each in run.attempts if not (each.interrupted or each.outdated)}
     for task_id, result in results.items():

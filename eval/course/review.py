@@ -33,13 +33,13 @@ class Review:
     lines: list[Line]
     warnings: list[str]
     attempts_left: int | None
-    """Before this submission. None if the service has no limit, or does not tell it."""
+    """Counted before this submission. None if the service has no limit, or does not report it."""
 
 
 def review_run(
     run: Run, tasks: list[Task], client: CourseClient, username: str, agent_code: str
 ) -> Review:
-    """`tasks` are what the service asks now. An answer to anything else is left out."""
+    """Prepare a submission and its warnings, with answers only to the service's current `tasks`."""
     changes = find_changes(run.tasks, tasks)
     if not (changes.same or changes.changed):
         raise GaiaError(
@@ -111,7 +111,7 @@ def _about_earlier(answers: dict[str, str], earlier: list[Sent]) -> list[str]:
 def _attempts_left(client: CourseClient, username: str, earlier: list[Sent]) -> int | None:
     if attempts := client.attempts(username):
         return attempts.attempts_left
-    # An older `course serve` tells the limit only in its reply to a submission.
+    # An older `course serve` reports the limit only in its reply to a submission.
     messages = [
         sent.reply.message
         for sent in earlier

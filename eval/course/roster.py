@@ -17,7 +17,7 @@ _REMARK = re.compile(r"[#(].* .*|.*: .*|.*[:!?]|.* .* .* .*\.")
 
 
 def student_id(username: str) -> str:
-    """Ada and ada are one student, with one count of attempts."""
+    """Normalise a user name, so that Ada and ada are one student with one count of attempts."""
     return unicodedata.normalize("NFKC", username).strip().casefold()
 
 
@@ -58,7 +58,7 @@ def read_roster(path: Path) -> dict[str, str]:
 
 
 def _only_the_list(text: str) -> str:
-    """Empty the lines around a fenced list or a Markdown table, so that row numbers stay."""
+    """Blank the lines outside a fenced list or a Markdown table. Row numbers do not change."""
     lines = _QUOTE_MARKS.sub("", text).split("\n")
     kept, is_fenced = [], False
     for line in lines:
@@ -75,7 +75,7 @@ def _names_the_column(lines: list[str]) -> bool:
 
 
 def _column_names(row: list[str]) -> list[str]:
-    """`User name`, `**username**` and `Usernames:` are one name."""
+    """Normalise header cells, so that `User name`, `**username**` and `Usernames:` all match."""
     return [re.sub(r"[\s_*`#:-]", "", cell).lower().replace("names", "name") for cell in row]
 
 
@@ -93,5 +93,5 @@ def read_keys(path: Path) -> dict[str, str]:
 
 
 def new_key() -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """Return a random key. It starts with a letter, so that no spreadsheet reads it as a number."""
     return f"k{secrets.token_hex(12)}"

@@ -1,4 +1,4 @@
-"""The one course flow, for the command line and the page: check, answer, review, submit."""
+"""The course flow that the command line and the page share: check, answer, review, submit."""
 
 import re
 import threading
@@ -68,7 +68,7 @@ class CourseRun:
     def answer(
         self, watcher: Watcher, *, rerun: Collection[str] = (), workers: int = 1
     ) -> str | None:
-        """Answer what is left, or only the tasks in `rerun`. Returns why it paused, if it did.
+        """Answer the unfinished tasks, or only those in `rerun`. Return why it paused, if it did.
 
         The model and the settings may differ from the last time. The run records the change.
         """
@@ -97,12 +97,12 @@ class CourseRun:
             )
 
     def review(self, username: str | None, agent_code: str) -> Review:
-        """What `submit` would send. With no `username`, the token's account gives the name."""
+        """Return what `submit` would send. `username` defaults to the token's account name."""
         run = read_run(self.folder)
         name = (username or "").strip() or account_name(hub_token(self.config))
         if not name:
             raise InputError(
-                "Your user name is needed, and there is no Hugging Face token that tells it.",
+                "Your user name is needed, and there is no Hugging Face token to look it up with.",
                 "Give --username.",
             )
         check_submittable(run, agent_code)
@@ -151,7 +151,7 @@ class CourseRun:
     def _bring_up_to_date(
         self, tasks: list[Task], rerun: Collection[str], watcher: Watcher
     ) -> Collection[str]:
-        """Follow the service's changes. Returns the finished tasks to answer again."""
+        """Apply the service's changes to the run. Return the finished tasks to answer again."""
         run = read_run(self.folder)
         if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
             raise InputError(f"{self.folder} is not a course run.", "Start a new run with --out.")
@@ -162,11 +162,11 @@ class CourseRun:
         return rerun or pending_reruns(read_run(self.folder))
 
     def _config_with_model(self) -> AgentConfig:
-        """With no model named, a run goes on with its own, whatever the default is now."""
+        """If no model is named, use the run's last model, even if the default has changed."""
         if self.config.model or self.config.agent:
             return self.config
         model, base_url = last_model(self.folder)
-        # The address is not taken from the run: the user's key would go wherever a zip says.
+        # Never take the address from the run: an uploaded run could send the user's key anywhere.
         if base_url and not self.config.base_url and not str(model).startswith("local:"):
             raise InputError(
                 f"This run last used {model} at {base_url}.",
@@ -186,7 +186,7 @@ def _select(tasks: list[Task], rerun: Collection[str]) -> list[Task]:
 
 
 def default_folder(client: CourseClient) -> Path:
-    """One for each service, which the page and the command line share."""
+    """Return the service's own run folder, which the page and the command line share."""
     address = urlsplit(client.url)
     suffix = "" if client.official else f"-{address.netloc}{address.path}"
     return Path("runs", re.sub(r"[^\w.-]+", "-", f"course{suffix}"))
@@ -203,7 +203,7 @@ def last_model(folder: Path) -> tuple[str | None, str | None]:
 
 
 class _CourseSolver(Solver):
-    """Its run names the service, so that `course submit` knows where the answers belong."""
+    """A solver that saves the service's URL in run.json, for `course submit` to use."""
 
     def __init__(
         self, service: str, config: AgentConfig, cancel: threading.Event, watcher: Watcher

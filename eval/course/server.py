@@ -92,7 +92,7 @@ def _question(task: Task) -> Question:
 
 def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) -> Reply:
     name, answers = submission.username, assignment.known(submission.answers)
-    if not answers:  # The course answers 200 to this too.
+    if not answers:  # The course's service also replies with status 200 in this case.
         grade = Grade(name, submitted=timestamp())
         message = "No task id belongs to this assignment. Nothing was recorded."
     else:
@@ -121,7 +121,10 @@ def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) 
 
 
 def _key_in(authorization: str) -> str:
-    """Basic serves the official template, which can put a key only in the address."""
+    """Return the key in an Authorization header.
+
+    Basic is accepted because the official template can send a key only as part of the URL.
+    """
     scheme, _, value = authorization.partition(" ")
     if scheme.lower() != "basic":
         return value
@@ -132,6 +135,6 @@ def _key_in(authorization: str) -> str:
 
 
 def _malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-    """FastAPI's own reply repeats the input, and fails on any that JSON cannot hold."""
+    """Reply with 422. FastAPI's own handler repeats the input, and fails if JSON cannot hold it."""
     detail = [{name: found[name] for name in ("loc", "msg", "type")} for found in error.errors()]
     return JSONResponse({"detail": detail}, 422)

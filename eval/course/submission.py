@@ -1,4 +1,4 @@
-"""From a run to a submission, and the record of it."""
+"""Build a submission from a run, send it, and keep a record of it."""
 
 import logging
 import re
@@ -47,7 +47,7 @@ def check_submittable(run: Run, agent_code: str) -> None:
 
 
 def prepare(run: Run, username: str, agent_code: str) -> Submission:
-    """The run's answers. A task that failed, gave up or is pending sends nothing."""
+    """Build a submission from the run, without tasks that failed, gave up or are pending."""
     answers = []
     for row in rows_of(run):
         if row.result and row.result.status == "answered":
@@ -63,7 +63,7 @@ def prepare(run: Run, username: str, agent_code: str) -> Submission:
 
 
 def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
-    """Submit once, and keep what was sent and what came of it in the run."""
+    """Submit once, and save the request and its reply or error in the run folder."""
     request = submission.model_dump()
     record: dict[str, Any] = {"time": timestamp(), "url": client.url, "request": request}
     try:
@@ -82,7 +82,7 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
     finally:
         try:
             append_submission(folder, record)
-        except GaiaError as error:  # The score matters more than the record of it.
+        except GaiaError as error:  # Only warn, so that the user still sees the score.
             logger.warning("%s", error.problem)
 
 
@@ -115,7 +115,7 @@ def verdict(reply: Reply, client: CourseClient) -> str | None:
 
 
 def account_name(token: str | None) -> str | None:
-    """Whose token this is, or None if there is none or the Hub does not say."""
+    """Return the name of the token's account, or None if there is no token or the lookup fails."""
     with suppress(OSError, httpx2.HTTPError, ValueError, LookupError):
         return str(whoami(token)["name"]) if token else None
     return None

@@ -7,7 +7,7 @@ from eval.stored_run import Run
 
 
 class Watcher:
-    """Is told how a run is going. The terminal and the page override what they show."""
+    """Receives the events of a course run. The terminal and the page override those they show."""
 
     def on_status(self, text: str) -> None:
         """What the run is doing before its first task."""

@@ -10,18 +10,18 @@ from pathlib import Path, PurePosixPath
 from tools.base.errors import InputError
 
 Selection = Callable[[list[PurePosixPath]], dict[PurePosixPath, PurePosixPath]]
-"""Gets the paths of all the files, and gives each wanted one the path that it is to have."""
+"""A function that takes the paths of all the files, and maps each wanted one to its new path."""
 
 # RuntimeError is for a zip with a password, or with a compression that Python lacks.
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 class BadZipError(InputError):
-    """The file is no zip, or cannot be unpacked."""
+    """The file is not a zip, or cannot be unpacked."""
 
 
 def unzip(file: Path, target: Path, select: Selection, *, max_files: int, max_bytes: int) -> None:
-    """Unpack the files that `select` wants. None becomes a link, or lands outside `target`."""
+    """Unpack the files that `select` chooses, never as links and never outside `target`."""
     try:
         with zipfile.ZipFile(file) as archive:
             members = _members(archive)
@@ -49,7 +49,7 @@ def check_size(source: Path, sizes: list[int], *, max_files: int, max_bytes: int
 def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     members = {}
     for member in archive.infolist():
-        name = member.filename.replace("\\", "/")  # As some Windows programs write it.
+        name = member.filename.replace("\\", "/")  # Some Windows programs write backslashes.
         path = PurePosixPath(name)
         leads_out = path.is_absolute() or ".." in path.parts or ":" in name
         if path.name and not (name.endswith("/") or leads_out or "__MACOSX" in path.parts):

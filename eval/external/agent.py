@@ -1,4 +1,4 @@
-"""Someone else's agent, behind the `answer` method that ours has."""
+"""Wrap someone else's agent, so that it has the same `answer` method as ours."""
 
 import json
 import logging
@@ -36,15 +36,16 @@ from tools.base.temporary import TemporaryFolder
 logger = logging.getLogger(__name__)
 
 MIN_LOAD_SECONDS = 120
-OUR_OVERTIME_SECONDS = 600  # A GaiaAgent keeps the time limit itself, and then takes a last step.
+# A GaiaAgent enforces the time limit itself, and then needs extra time for a last step.
+OUR_OVERTIME_SECONDS = 600
 _NOT_PASSED_ON = ("agent", "scorer", "judge_")
 
 
 class ExternalAgent:
     """Runs `config.agent` in child processes, or `given` in threads of this process.
 
-    Each is loaded once and then takes one question after another. Raises `InputError` if the
-    agent cannot be loaded.
+    Each process or thread loads the agent once, then answers one question after another. Raises
+    `InputError` if the agent cannot be loaded.
     """
 
     def __init__(
@@ -65,9 +66,9 @@ class ExternalAgent:
         connection, ready = self._load(cancel or threading.Event())
         self._idle.append(connection)
         self.model = Model(model_id=ready["model"] or self.name)
-        """It only holds the name."""
+        """A placeholder that only holds the model's name."""
         self.ours: dict[str, Any] | None = ready["ours"]
-        """If it is a `GaiaAgent`, its description for run.json."""
+        """The agent's description for run.json if it is a `GaiaAgent`, or else None."""
         self.format_model = None if self.ours else choose_format_model(config)
 
     def answer(
@@ -87,7 +88,7 @@ class ExternalAgent:
         model = MeteredModel(self.model, limits.cancel, limits.usage, limits.record, on_wait)
         try:
             outcome = self._ask(asked, model)
-            if "final" not in outcome:  # A `GaiaAgent` has done that itself.
+            if "final" not in outcome:  # A `GaiaAgent` has already post-processed its answer.
                 outcome |= asdict(self._postprocess(asked, outcome["raw"], model))
         except AttemptError as error:
             vars(error).update(asked.totals())
@@ -96,7 +97,7 @@ class ExternalAgent:
         return Answer(**asked.totals() | outcome, seconds=seconds, model=name, task_id=task_id)
 
     def _ask(self, question: Question, model: MeteredModel) -> dict[str, Any]:
-        """The fields of the answer that come from the agent."""
+        """Ask the agent, and return the fields of `Answer` that come from it."""
         try:
             connection = self._idle.pop()
         except IndexError:
@@ -105,7 +106,7 @@ class ExternalAgent:
         seconds = self.config.time_limit + (OUR_OVERTIME_SECONDS if self.ours else 0)
         conversation, end = Conversation(connection, question, model, seconds), None
         try:
-            # A copy, because the references may lie beside the attachment.
+            # Give the agent a copy, because the attachment's folder may hold the reference answers.
             with TemporaryFolder() as folder:
                 end = conversation.ask(_copy(question.file, folder) if question.file else None)
         except OutOfTimeError as error:
@@ -126,7 +127,8 @@ class ExternalAgent:
     def _postprocess(self, question: Question, raw: Any, model: MeteredModel) -> Stages:
         named = self.format_model
         formatter = model.as_format_model(named).used_for("format", 1) if named else None
-        with watch.recording(None):  # This call is not one of an agent in another thread.
+        # Do not record this call as a call of an agent in another thread.
+        with watch.recording(None):
             return postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)
 
     def _load(self, cancel: threading.Event) -> tuple[Connection, Message]:
@@ -167,7 +169,7 @@ def _copy(file: Path, folder: Path) -> str:
 
 
 def _own_fields(answer: Message | None) -> dict[str, Any]:
-    """Those of the `Answer` that a `GaiaAgent` returned. Its tokens were counted call by call."""
+    """Return the fields of a `GaiaAgent`'s answer, except tokens, which are counted per call."""
     if not answer:
         return {}
     kept = ("raw", "stripped", "formatted", "final", "stopped_by", "flags", "votes")
@@ -176,7 +178,7 @@ def _own_fields(answer: Message | None) -> dict[str, Any]:
 
 
 def _variables(config: AgentConfig) -> dict[str, str]:
-    """The run's settings as variables, so that `AgentConfig()` in the agent's file has them."""
+    """Turn the run's settings into environment variables for the agent's `AgentConfig()`."""
 
     def unwrapped(value: Any) -> Any:
         if isinstance(value, SecretStr):

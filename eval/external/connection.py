@@ -30,10 +30,10 @@ class Connection:
     def __init__(self) -> None:
         self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self.secrets: list[str] = []
-        """The keys in the agent's environment, which are removed from all that it says."""
+        """The keys in the agent's environment. They are masked in its messages and its output."""
 
     def receive(self, check: Callable[[], object]) -> Message:
-        """The next message. `check` may raise to end the wait."""
+        """Wait for the next message. `check` may raise to end the wait."""
         while True:
             check()
             self._limit_output()
@@ -64,7 +64,7 @@ class Connection:
 
 
 class AgentProcess(Connection):
-    """It ends with all that it started when it is closed, or when this process ends."""
+    """An agent in a child process, which ends with its children on `close` or when we exit."""
 
     def __init__(self, code: UserCode, python: str | None, settings: dict[str, str]) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class AgentProcess(Connection):
     def receive(self, check: Callable[[], object]) -> Message:
         def check_both() -> None:
             check()
-            # A process that the agent forked may hold the pipe open, so its end proves nothing.
+            # Poll the process, since a child that it forked may keep the pipe open after it ends.
             if (status := self._process.poll()) is not None and self._inbox.empty():
                 self._reader_is_done.wait(1)
                 how = f"signal {-status}" if status < 0 else f"exit status {status}"
@@ -144,7 +144,7 @@ class AgentProcess(Connection):
 
 
 class AgentThread(Connection):
-    """For an object that exists only in this process. After `close`, its next model call fails."""
+    """An agent object in a thread of this process. After `close`, its next model call fails."""
 
     def __init__(self, agent: Any) -> None:
         super().__init__()
@@ -162,12 +162,13 @@ class AgentThread(Connection):
 
     def _take(self) -> Message | None:
         if (message := self._outbox.get()) is None:
-            self._outbox.put(None)  # It stays closed.
+            # Put None back, so that later reads also find the connection closed.
+            self._outbox.put(None)
         return message
 
 
 def _interpreter(python: str | None) -> str:
-    """Links are not followed, because a virtual environment's Python is a link out of it."""
+    """Find the Python to run. Do not resolve links, which lead out of a virtual environment."""
     if not python:
         return sys.executable
     path = Path(python).expanduser()

@@ -1,4 +1,4 @@
-"""One question to someone else's agent: its steps, tool calls and model calls as they come."""
+"""Ask someone else's agent one question, and record its steps, tool calls and model calls."""
 
 import base64
 import io
@@ -25,7 +25,7 @@ class OutOfTimeError(AttemptError):
 
 
 class _CallFailedError(AttemptError):
-    """A model call failed. The agent's own code decides what follows."""
+    """A model call failed. The agent's own code decides what to do next."""
 
 
 class Conversation:
@@ -42,15 +42,16 @@ class Conversation:
         self._end: Message | None = None
 
     def ask(self, file: str | None) -> Message:
-        """The agent's last message, whose kind is `returned`, `failed` or `ended`."""
-        self._connection.printed()  # That was not for this question.
+        """Ask, and return the agent's last message, of kind `returned`, `failed` or `ended`."""
+        self._connection.printed()  # Discard what was printed before this question.
         self._connection.send({"question": self._question.text, "file": file})
         try:
             while not self._end:
                 self._handle(self._connection.receive(self._check))
         finally:
             self._complete_steps()
-        if self._refusal:  # Many agents catch that error, and return its text as their answer.
+        # Raise even if the agent answered: many catch the error and return its text as the answer.
+        if self._refusal:
             raise ModelUnavailableError(f"The agent's model is unavailable. {self._refusal}")
         return self._end
 
@@ -73,7 +74,7 @@ class Conversation:
                 self._end = message
 
     def _call(self, call: Message) -> None:
-        """The agent waits for permission to make the call, unless it comes with its `reply`."""
+        """Record a model call. The agent waits for permission, unless `call` has its `reply`."""
         was_made = False
 
         def let_it_call() -> Message:
@@ -123,7 +124,10 @@ class Conversation:
         )
 
     def _complete_steps(self) -> None:
-        """Keep what an agent without steps printed, and count the tokens that only steps know."""
+        """Add a step for a traceback, or for what an agent without steps printed.
+
+        Also count the tokens that only the steps report.
+        """
         question, usage = self._question, self._question.limits.usage
         printed, trouble = self._connection.printed(), (self._end or {}).get("traceback")
         if trouble or (printed and not question.steps):
@@ -132,13 +136,14 @@ class Conversation:
             question.add_step(
                 Step(len(question.steps) + 1, "", None, shown, trouble, 0, 0, seconds)
             )
-        for name in ("input_tokens", "output_tokens"):  # A streamed call is seen only in its step.
+        # The tokens of a streamed call are reported only in its step.
+        for name in ("input_tokens", "output_tokens"):
             in_steps = sum(getattr(step, name) for step in question.steps)
             setattr(usage, name, max(getattr(usage, name), in_steps))
 
 
 class _Relay(Model):  # type: ignore[misc]
-    """Stands for the agent's own model, whose reply comes from `call`."""
+    """A stand-in for the agent's own model. It gets each reply from `call`."""
 
     def __init__(self, name: str, call: Callable[[], Message]) -> None:
         super().__init__(model_id=name)

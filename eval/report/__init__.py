@@ -1,1 +1,1 @@
-"""What a run comes to: its figures, its misses, comparisons, and files to hand on."""
+"""Reports on a run: its figures, the causes of its misses, comparisons and exports."""

@@ -64,19 +64,19 @@ def _agrees(task: StoredTask, result: Result, trace: dict[str, Any]) -> bool:
         stored = result.model_dump(include=COPIED)
         # As JSON, in which NaN equals itself and True is not 1.
         return all(json.dumps(copy.get(name, v)) == json.dumps(v) for name, v in stored.items())
-    # The first release's traces hold no copy. There, the last stage only changed the form.
+    # The first release's traces hold no copy, so check that the last stage changed only the form.
     if result.status != "answered" or result.formatted in (None, result.answer):
         return True
     return has_content(task.question, str(result.formatted), str(result.answer))
 
 
 def _is_watched(run: Run) -> bool:
-    """Someone else's agent may be a plain function, which has no steps."""
+    """Whether the agent always has steps. Someone else's may be a plain function, with none."""
     return bool((run.info.get("agent") or {}).get("guarded", True))
 
 
 def _is_ours(run: Run) -> bool:
-    """Another agent, or a user's own `final_answer` tool, may change the value on its way out."""
+    """Whether our own agent and `final_answer` were used. Others may change the answer's value."""
     config = run.info.get("config") or {}
     return not (config.get("agent") or "final_answer" in str(config.get("tools")))
 
@@ -99,7 +99,7 @@ def _literal_answers(code: str) -> Iterator[Any]:
     for node in nodes:
         match node:
             case ast.Call(ast.Name("final_answer"), [ast.Constant(str() | int() as value)], []):
-                if len(code) < 2000:  # A very long value is shortened on its way out.
+                if len(code) < 2000:  # A very long value is shortened when it is returned.
                     yield value
 
 
@@ -114,15 +114,17 @@ def _follows(step: Step, calls: list[Call]) -> bool:
         if (call.get("purpose"), call.get("attempt"), call.get("step")) != place:
             continue
         reply = str(call.get("reply"))
-        if all(line in reply for line in lines) or "***" in reply:  # That hides a key.
+        # `***` replaces a key in the log, so the texts may differ.
+        if all(line in reply for line in lines) or "***" in reply:
             return True
-        if str(parse_reply(reply, call.get("finish_reason"))) == text:  # It was a native tool call.
+        # The reply was a native tool call.
+        if str(parse_reply(reply, call.get("finish_reason"))) == text:
             return True
     return False
 
 
 def _has_unused_calls(run: Run, result: Result, log: StoredCalls) -> bool:
-    """That is what remains when a line is deleted from results.jsonl, to get another try."""
+    """Whether earlier calls belong to no result, as when a line of results.jsonl was deleted."""
     own = (each.calls for each in run.attempts if each.task_id == result.task_id)
     unused = {call["number"] for call in log.calls}.difference(*own)
     return any(number < max(result.calls, default=0) for number in unused)

@@ -27,7 +27,7 @@ CAUSES = {
 _LIMITS = ("max_steps", "time_limit", "token_limit")
 _HEDGE = re.compile(r"(?i)\b(?:not|or|than|at least|at most)\b|n't\b")
 _FILLERS = {"a", "an", "the", "and", "dr", "prof"}
-_LONGEST = 2000  # Characters. A whole page may hold the reference, and still is no answer.
+_LONGEST = 2000  # In characters. A whole page may contain the reference, but is not an answer.
 
 
 def cause_of(row: Row) -> str | None:
@@ -64,7 +64,8 @@ def has_content(question: str, text: str, reference: str) -> bool:
         return _is_number(question, stripped, number)
     if re.search("[,;]", reference):
         return _is_same_list(question, answer, reference)
-    if reference.islower() and singular(answer) == singular(reference):  # A name has no plural.
+    # Ignore plurals only in a lower-case reference, which is not a name.
+    if reference.islower() and singular(answer) == singular(reference):
         return True
     surname, _, given_names = answer.partition(",")
     return any(
@@ -103,7 +104,7 @@ def _items(text: str) -> list[Decimal | str]:
 
 
 def _is_number(question: str, text: str, wanted: Decimal) -> bool:
-    """Its one number is the wanted one, or has more decimals that round to it."""
+    """Whether the only number in `text` is `wanted`, or has more decimals and rounds to it."""
     found = set(numbers_in(text))
     if len(found) > 1:  # A sentence may repeat the question's numbers.
         found -= set(numbers_in(question))
@@ -114,7 +115,10 @@ def _is_number(question: str, text: str, wanted: Decimal) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    """Without case, Latin accents, punctuation, articles and titles. Numbers stay whole."""
+    """Split into words without case, Latin accents, punctuation, articles or titles.
+
+    Numbers stay whole.
+    """
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     words = re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?|\w+", plain.casefold())
     return [word for word in words if word not in _FILLERS] or words

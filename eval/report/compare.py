@@ -51,7 +51,7 @@ class Variant:
 
     @property
     def conditions(self) -> dict[str, Any]:
-        """Its settings, and what else may have shaped its answers."""
+        """The variant's settings, and anything else that may have affected its answers."""
         info = self.runs[0].info
         searched = {name for run in self.runs for name in tool_use(run)["search_providers"]}
         return {
@@ -76,7 +76,7 @@ def read_runs(folders: Sequence[Path]) -> list[Run]:
 def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
     """Each variant's figures, and each later variant's difference from the first.
 
-    With no `scorer`, it is the function or the judge that all the runs used, or else GAIA's.
+    The default `scorer` is the function or the judge that all the runs used, or else GAIA's.
     """
     if len(runs) < 2:
         raise InputError("A comparison needs two different runs, or a sweep's folder.")
@@ -125,7 +125,7 @@ def totals(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def _task_scores(run: Run, scorer: str) -> dict[str, float]:
-    """Of each task that has a reference."""
+    """Return the score of each task that has a reference."""
     for kind, own in scores_of(run).items():
         if kind == scorer:
             return own.by_task
@@ -137,7 +137,10 @@ def _task_scores(run: Run, scorer: str) -> dict[str, float]:
 
 
 def _shared_scorer(runs: Sequence[Run]) -> str:
-    """A run with no answer needs no verdict, and scores 0 under any scorer."""
+    """Return the kind of scorer that all the runs used, in the same version, or else `gaia`.
+
+    Runs with no answers are ignored, since they score 0 under any scorer.
+    """
     used = [scores_of(run) for run in runs if to_score(run)]
     for kind in get_args(Kind):
         versions = {own[kind].version if kind in own else None for own in used}
@@ -155,7 +158,7 @@ def _unscored(run: Run, scorer: str) -> list[str]:
 
 
 def _repeats(runs: Sequence[Run]) -> dict[str, list[Run]]:
-    """Runs by their variant's name. One that no sweep made is a variant of its own."""
+    """Group runs by variant name. A run that is not part of a sweep is a variant of its own."""
     groups = defaultdict(list)
     for run in runs:
         folder, variant = run.folder.resolve(), run.info.get("variant")
@@ -168,7 +171,7 @@ def _repeats(runs: Sequence[Run]) -> dict[str, list[Run]]:
 
 
 def _shared_tasks(groups: dict[str, list[Run]]) -> set[str]:
-    """Those that each variant's fullest run has a result for, and that are the same in all."""
+    """Return the tasks that are the same in all runs, and done in each variant's fullest run."""
     fullest = [max((set(run.results) for run in group), key=len) for group in groups.values()]
     first, *others = (
         {task.task_id: (task.question, task.reference) for task in run.tasks}
@@ -187,7 +190,7 @@ def _covers(run: Run, task_ids: set[str]) -> bool:
 
 
 def _figures(variant: Variant) -> dict[str, Any]:
-    """Usage is the mean for one run."""
+    """Return a variant's accuracy and usage. Usage is the mean over its runs."""
     runs, scores = variant.runs, list(variant.scores.values())
     each = [fmean(run) for run in zip(*scores, strict=True)]
     right = [task.count(1) for task in scores]
@@ -250,7 +253,8 @@ def _differences(baseline: Variant, variant: Variant) -> dict[str, list[Any]]:
         for name in before | after
         if before.get(name) != after.get(name)
     }
-    if "agent" in differs:  # Another agent has none of the settings that are only ours.
+    # Between two different agents, compare only the settings that both have.
+    if "agent" in differs:
         shared = (before.keys() & after.keys() | {"agent"}) - {"agent_files"}
         differs = {name: values for name, values in differs.items() if name in shared}
     if "prompt" in differs:  # The fingerprint holds only a digest of its text.

@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@\uff1d\uff0b\uff0d\uff20
 
 
 def leaderboard_file(run: Run, *, traces: bool = False) -> bytes:
-    """JSON Lines with a row for every task. One with no answer has an empty one."""
+    """Return JSON Lines with a row for every task. An unanswered task gets an empty answer."""
     if run.kind != "gaia":
         raise InputError(f"GAIA's leaderboard takes no run of kind {run.kind}. Use --format csv.")
     lines = []
@@ -57,7 +57,7 @@ def leaderboard_problems(run: Run) -> list[str]:
 
 
 def chat_lines(run: Run) -> Iterator[bytes]:
-    """JSON Lines with an object for each model call. They can be large, so they come one by one."""
+    """Yield a JSON line for each model call, one at a time because they can be large."""
     results = run.results
     for task in run.tasks:
         counted = results[task.task_id].calls if task.task_id in results else []
@@ -72,7 +72,10 @@ def table_file(run: Run) -> bytes:
 
 
 def table_rows(run: Run) -> list[dict[str, Any]]:
-    """The task set's other columns come last. One with a name like ours gets `task_` before it."""
+    """Return a row for each task. The task set's other columns come last.
+
+    A column with the same name as one of ours gets the prefix `task_`.
+    """
     attempts, own = run.attempts_by_task, scores_of(run)
     extra = dict.fromkeys(name for task in run.tasks for name in task.columns)
     marked = {"selected_by_references": True} if run.is_selected_by_references else {}
@@ -113,7 +116,8 @@ def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
     """Text is quoted, and gets a leading `'` where a spreadsheet would run it as a formula."""
     file = io.StringIO()
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
-    return file.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8.
+    # Excel needs the byte order mark to read UTF-8.
+    return file.getvalue().encode("utf-8-sig", "replace")
 
 
 def _gaia_columns(row: Row) -> dict[str, Any]:

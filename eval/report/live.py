@@ -42,7 +42,7 @@ class Follower:
         self._files: list[tuple[Path, int, int]] | None = None
         self._version = 0
         self._lock = threading.Lock()
-        self.page()  # A run that cannot be shown is refused now.
+        self.page()  # Fail now if the run cannot be shown.
 
     def page(self, since: int = 0) -> bytes | None:
         """The page, with the tasks that changed after version `since`. None if nothing did."""

@@ -59,14 +59,14 @@ def in_words(value: Any) -> str:
 
 
 def model_name(model: str | None) -> str | None:
-    """Without the folders of a model on the user's disk, or the address of one on a server."""
+    """Return a model's name without the folders of a local path, or the address of a server."""
     if not model or re.fullmatch(r"(local:)?[\w@][\w.@-]*(/[\w.:@-]+){0,3}(:[\w.-]+)?", model):
         return model
     return "a private endpoint" if "://" in model else PureWindowsPath(model).name
 
 
 def change_in_words(change: str, *, shareable: bool = False) -> str:
-    """run.json notes a change as in "votes was 1 and is now 3". The values are not shareable."""
+    """Reword a change in run.json, such as "votes was 1 and is now 3". `shareable` hides values."""
     if not (found := re.fullmatch(r"(\w+) was (.*?)(?: and is now (.*))?", change, re.DOTALL)):
         return change
     name, *values = found.groups()
@@ -78,7 +78,7 @@ def change_in_words(change: str, *, shareable: bool = False) -> str:
 
 
 def _tools(entries: list[Any]) -> str:
-    """A server's arguments and the path of its address can hold keys, so no page shows them."""
+    """List the tools, without an MCP server's arguments or URL path, which may hold keys."""
     return ", ".join(
         f"MCP server {each.get('command') or urlsplit(each.get('url') or '').hostname}"
         if isinstance(each, dict)

@@ -1,4 +1,4 @@
-"""What each post-processing stage rescued and broke."""
+"""How many answers each post-processing stage made right ("rescued") or wrong ("broke")."""
 
 from collections import defaultdict
 from itertools import pairwise
@@ -35,7 +35,7 @@ def verdicts(row: Row, scorer: str) -> list[bool]:
 
 
 def effects(row: Row) -> set[tuple[str, str, str]]:
-    """Such as ("strip", "gaia", "rescued"), for each stage that turned a scorer's verdict."""
+    """Return a tuple such as ("strip", "gaia", "rescued") for each stage that changed a verdict."""
     found = set()
     for scorer in SCORERS:
         steps = pairwise(verdicts(row, scorer))

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 Z = 1.959964
-_STEPS = 240  # Scores are counted in these parts, so that equal sums are exactly equal.
+_STEPS = 240  # Scores are rounded to whole 240ths, so that sums can be compared exactly.
 
 
 def wilson(right: float, total: int) -> tuple[float, float]:
-    """The interval of a proportion. Unlike the textbook one, it holds near 0% and 100%."""
+    """Return the Wilson interval of a proportion, which stays reliable near 0% and 100%."""
     share, pull = right / total, Z**2 / total
     centre = (share + pull / 2) / (1 + pull)
     half = Z * math.sqrt((share * (1 - share) + pull / 4) / total) / (1 + pull)
@@ -19,8 +19,8 @@ def wilson(right: float, total: int) -> tuple[float, float]:
 def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
     """The interval of the mean of per-task differences, each from -1 to 1.
 
-    This is Agresti and Min's: half a win, half a loss and one tie are added, so that two runs
-    which agree on a few tasks do not get an interval of no width.
+    This is Agresti and Min's method: half a win, half a loss and one tie are added, so that two
+    runs which agree on a few tasks do not get an interval of zero width.
     """
     total = len(differences) + 2
     mean = sum(differences) / total
@@ -32,11 +32,12 @@ def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
 def paired_test(differences: Sequence[float]) -> float:
     """The exact two-sided p-value of the per-task differences, each from -1 to 1.
 
-    If two variants were alike, each difference could as well have had the other sign. This is
-    the share of all such flips whose sum is as far from 0. With one run each, it is McNemar's.
+    If two variants were equally good, each difference would be as likely to have the other sign.
+    The p-value is the share of all choices of signs whose sum is at least as far from 0 as the
+    observed sum. With one run of each variant, this is McNemar's test.
     """
     wholes = [round(difference * _STEPS) for difference in differences]
-    ways = Counter({0: 1})  # How many flips give each sum.
+    ways = Counter({0: 1})  # How many choices of signs give each sum.
     for size, count in Counter(abs(whole) for whole in wholes if whole).items():
         before, ways = ways, Counter()
         for plus in range(count + 1):
@@ -48,5 +49,5 @@ def paired_test(differences: Sequence[float]) -> float:
 
 
 def pass_at_k(right: int, tries: int, k: int) -> float:
-    """The chance that `k` of a task's `tries`, drawn at random, hold a right one."""
+    """The chance that `k` of a task's `tries`, drawn at random, include a right one."""
     return 1 - math.comb(tries - right, k) / math.comb(tries, k)

@@ -19,9 +19,9 @@ LEAK_FLAG = "leak_blocked"
 
 
 def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
-    """Failed and pending tasks stay in the total, and failed attempts in the usage.
+    """Return a run's figures. Failed and pending tasks count in the total.
 
-    `by` names columns of the tasks to group by.
+    Failed attempts count in the usage. `by` names columns of the tasks to group by.
     """
     rows = rows_of(run)
     outcomes = Counter(row.outcome for row in rows)
@@ -58,7 +58,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
 
 
 def usage(run: Run) -> dict[str, Any]:
-    """What all its attempts took. The cost is in dollars, or None if no prices are known."""
+    """Total the tokens, time and cost of all attempts. Cost is in dollars, or None if unknown."""
     return {
         "input_tokens": sum(attempt.input_tokens for attempt in run.attempts),
         "output_tokens": sum(attempt.output_tokens for attempt in run.attempts),
@@ -79,7 +79,7 @@ def tool_use(run: Run) -> dict[str, Any]:
 
 
 def _other_code(run: Run) -> list[dict[str, Any]]:
-    """Each resume with other code or packages. A changed prompt is among the `changes`."""
+    """List each resume with other code or packages. A changed prompt is listed in `changes`."""
     return [
         {"finished": noted["finished"], "changed": changed}
         for noted in run.info.get("resumed_with", [])

@@ -1,4 +1,4 @@
-"""Figures as people read them, the same in a terminal and on a page."""
+"""Format figures for people to read, in the same way for the terminal and the page."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -50,7 +50,7 @@ def percent(share: float) -> str:
 
 
 def span(interval: Sequence[float]) -> str:
-    """An interval of shares, in whole percent."""
+    """Format an interval of proportions in whole percent."""
     return f"{interval[0] * 100:.0f}\u2013{interval[1] * 100:.0f}%"
 
 
@@ -70,12 +70,12 @@ def flag(name: str) -> str:
 
 
 def change(noted: dict[str, Any]) -> str:
-    """An entry of `changes` in run.json."""
+    """Describe an entry of `changes` in run.json."""
     return _resumed(noted, f"a change: {noted['change']}")
 
 
 def other_code(noted: dict[str, Any]) -> str:
-    """An entry of `resumed_with` in a summary."""
+    """Describe an entry of `resumed_with` in a summary."""
     return _resumed(noted, " and ".join(_PROVENANCE[name] for name in noted["changed"]))
 
 
@@ -84,7 +84,7 @@ def _resumed(noted: dict[str, Any], difference: str) -> str:
 
 
 def flags(counts: dict[str, int]) -> str:
-    """Such as "leak blocked (2 tasks)"."""
+    """Format counts of flags, as in "leak blocked (2 tasks)"."""
     return ", ".join(f"{flag(name)} ({counted(tasks, 'task')})" for name, tasks in counts.items())
 
 
@@ -111,14 +111,14 @@ def caveats(summary: dict[str, Any]) -> list[str]:
     if agent := summary.get("agent"):
         notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
         if not summary["input_tokens"]:
-            notes.append("No model call of it was seen, so its tokens and its cost are not known.")
+            notes.append("No model call was seen, so the agent's tokens and cost are not known.")
     notes += map(change, summary["changes"])
     notes += map(other_code, summary["resumed_with"])
     return [*notes, summary["note"]] if summary["note"] else notes
 
 
 def rounded(count: float) -> str:
-    """Such as 950, 12.3k and 4.56M."""
+    """Format a count briefly, as in 950, 12.3k or 4.56M."""
     size = float(f"{count:.3g}")
     if size < 1000:
         return f"{count:.0f}"

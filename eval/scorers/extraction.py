@@ -1,4 +1,4 @@
-"""An extracted record against its reference. Values are right only if they are equal."""
+"""Score an extracted record against its reference. Values are right only if they are equal."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def values_score(answer: Record, reference: Record) -> float:
 
 
 def verdict(value: Any, expected: Any) -> str:
-    """A wrong number does more harm than a missing one, so they are counted apart."""
+    """Classify a value. A wrong number is worse than a missing one, so they are counted apart."""
     if value == expected:
         return "right"
     if value is None:
@@ -31,7 +31,7 @@ def verdict(value: Any, expected: Any) -> str:
 
 
 def percentages(run: Run) -> dict[str, float]:
-    """Means over the documents. One that failed, or is pending, counts as 0."""
+    """Return the mean scores over the documents. A failed or pending document counts as 0."""
     pairs = [(answer or {}, reference) for _, answer, reference in _documents(run)]
     return {
         "correct_keys_percentage": _percent([keys_score(*pair) for pair in pairs]),

@@ -17,7 +17,7 @@ _OPTIONAL = ("question", "columns")
 
 
 class FunctionScorer:
-    """It runs in this process. If it has a parameter `question` or `columns`, it gets that too."""
+    """Runs the user's function in this process, with `question` and `columns` if it takes them."""
 
     kind: Kind = "function"
 
@@ -45,7 +45,7 @@ class FunctionScorer:
         extra = {name: getattr(task, name) for name in self._wanted}
         try:
             value = self._function(answer, task.reference, **extra)
-        except (Exception, SystemExit) as error:  # It is the user's code.
+        except (Exception, SystemExit) as error:  # The user's code may raise anything.
             return {"error": f"{type(error).__name__}: {error}"}
         dimensions = getattr(value, "ndim", 0)
         if not hasattr(value, "__float__") or dimensions or not 0 <= value <= 1:
@@ -61,7 +61,7 @@ def _load(code: UserCode) -> Callable[..., Any]:
             found = attrgetter(code.name)(import_file(f"_scorer_in_{code.module}", code.file))
         else:
             found = pkgutil.resolve_name(f"{code.module}:{code.name}")
-    except Exception as error:  # It is the user's code.
+    except Exception as error:  # The user's code may raise anything.
         raise InputError(
             f"Cannot load the scorer {code}: {type(error).__name__}: {error}"
         ) from error

@@ -1,4 +1,4 @@
-"""GAIA's official scorer. The rule lives in `agent`, whose votes are counted by it too."""
+"""GAIA's official scorer. It is defined in `agent`, which also uses it to count votes."""
 
 from agent.postprocess.match import gaia_match
 

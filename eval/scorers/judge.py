@@ -26,7 +26,7 @@ _VERDICT = re.compile(
 
 
 class Judge:
-    """`config` has the judge as its `model`."""
+    """Scores answers with the model that `config.model` names."""
 
     kind: Kind = "judge"
 
@@ -55,6 +55,6 @@ class Judge:
 
 
 def read_verdict(reply: str) -> float | None:
-    """The last one counts, because the reason before it may quote the answer."""
+    """Return the last verdict as 1 or 0, or None. Earlier ones may be quotes of the answer."""
     verdicts = _VERDICT.findall(reply)
     return float(verdicts[-1].lower() == "correct") if verdicts else None

@@ -1,4 +1,4 @@
-"""A run's kind picks its scorer."""
+"""The scorer and the figures for each kind of run."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ from eval.scorers.extraction import percentages, values_score
 from eval.scorers.gaia import gaia_match
 from eval.stored_run import Run
 
-# From an answer and its reference to a score from 0 to 1. Only 1 counts as right.
+# Each scores an answer against its reference, from 0 to 1. Only 1 counts as right.
 SCORERS: dict[str, Callable[[Any, Any], float]] = {
     "gaia": gaia_match,
     "extraction": values_score,

@@ -16,12 +16,12 @@ _METADATA = ("metadata.parquet", "metadata.jsonl")
 @dataclass(frozen=True)
 class Source:
     name: str
-    """What a run calls it."""
+    """The name that is stored in run.json."""
     where: str
-    """What an error calls it."""
+    """The name that error messages use."""
     rows: Iterable[tuple[str, dict[str, Any]]]
     find: Callable[[str, str | None], Path]
-    """From a row's `file_name` and `file_path` to the attachment, on this computer."""
+    """Takes a row's `file_name` and `file_path`, and returns the attachment's local path."""
     split: str
     revision: str | None = None
 
@@ -33,7 +33,7 @@ def open_source(
     token: str | None,
     questions: Collection[str],
 ) -> Source:
-    """The names `gaia` and `sample` override a folder that is called so, which `./gaia` names.
+    """Open a source of tasks. `gaia` and `sample` are reserved, so write `./gaia` for a folder.
 
     `questions` are the names that the column of questions may have.
     """
@@ -54,7 +54,7 @@ def open_source(
 
 
 def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Source:
-    # Here, because the Hub's client takes a second to load, and reading a run needs none of it.
+    # Import here, since the Hub's client takes a second to load and reading a run does not need it.
     from agent.config import AgentConfig
     from agent.models.remote import hub_token
     from eval.sources.hub import GAIA, GAIA_REVISION, HubDataset

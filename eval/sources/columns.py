@@ -34,7 +34,7 @@ _ALSO_CALLED = {"task_id": "id", "reference": "answer", "file_name": "file"}
 
 
 class Columns:
-    """`named` has the user's own name for any of the keys of `USUAL`."""
+    """Finds a task's parts in a row. `named` maps keys of `USUAL` to the user's column names."""
 
     def __init__(self, named: Mapping[str, str] | None = None) -> None:
         self.named = {_ALSO_CALLED.get(role, role): name for role, name in (named or {}).items()}
@@ -56,7 +56,7 @@ class Columns:
                 raise InputError(f"{where} has no column {name}. It has: {', '.join(present)}.")
 
     def split(self, row: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
-        """The text for each key of `USUAL` that has some, and the other columns that have some."""
+        """Return the row's text for each key of `USUAL`, and its other columns, if not empty."""
         spelt = {simplified(name): name for name in row}
         parts, used = {}, {spelt.get(NOTES)}
         for role, names in self.names.items():
@@ -81,20 +81,21 @@ def simplified(name: str) -> str:
 def as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(as_text, value))
-    if value is None or (isinstance(value, float) and math.isnan(value)):  # As pandas saves a gap.
+    # pandas uses NaN for a missing value.
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     return json.dumps(value, default=str) if isinstance(value, bool | dict) else str(value).strip()
 
 
 def _question(value: Any) -> str:
-    """Some sets hold a question as a list of chat messages."""
+    """Return a question's text. Some task sets store it as a list of chat messages."""
     if isinstance(value, list) and all(isinstance(m, dict) and "content" in m for m in value):
         return "\n\n".join(as_text(message["content"]) for message in value)
     return as_text(value)
 
 
 def _as_mapping(value: Any) -> dict[Any, Any]:
-    """A cell that holds a mapping. In a CSV file that is text, as JSON or as Python prints it."""
+    """Return the mapping in a cell, or {}. A CSV file holds one as JSON or as a Python literal."""
     if isinstance(value, str) and value.startswith("{") and len(value) < 100 * MAX_EXTRA_CHARS:
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

@@ -23,7 +23,7 @@ Rows = Iterator[tuple[str, dict[str, Any]]]
 def read_rows(path: Path, questions: Names = USUAL["question"]) -> Rows:
     """Each row of a task file, with its place for error messages.
 
-    `questions` are the names that the column of questions may have, which shows the header.
+    `questions` are the possible names of the question column. They are used to find the header.
     """
     if read := _READERS.get(path.suffix.lower()):
         return read(path, questions)
@@ -31,7 +31,7 @@ def read_rows(path: Path, questions: Names = USUAL["question"]) -> Rows:
 
 
 def _json_rows(path: Path, questions: Names) -> Rows:
-    """Objects one after another, as in JSONL, or in one array, which may have a name."""
+    """Read objects one after another, as in JSONL, or from an array, which may be in an object."""
     text = read_text(path)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str)
     position, line = 0, 1
@@ -53,7 +53,7 @@ def _json_rows(path: Path, questions: Names) -> Rows:
 
 
 def _unwrapped(value: Any, questions: Names) -> Any:
-    """The list in `{"version": 2, "tasks": [{...}]}`. A task may hold such a list too."""
+    """Return the list in `{"version": 2, "tasks": [{...}]}`, unless `value` is itself a task."""
     if not isinstance(value, dict) or {"question", "file_name"} & set(map(str.lower, value)):
         return value
     lists = [item for item in value.values() if isinstance(item, list) and item]
@@ -81,7 +81,7 @@ def _delimited_rows(path: Path, questions: Names) -> Rows:
 
 
 def _workbook_rows(path: Path, questions: Names) -> Rows:
-    """Those of the first sheet that has a column of questions."""
+    """Read the rows of the first sheet that has a column of questions."""
     import openpyxl
 
     sheets = []
@@ -93,7 +93,7 @@ def _workbook_rows(path: Path, questions: Names) -> Rows:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs record the wrong size.
                 sheets.append([[_as_shown(cell) for cell in row] for row in sheet.rows])
-    except Exception as error:  # The parser raises whatever its insides happen to.
+    except Exception as error:  # openpyxl raises many types of error for a bad file.
         raise InputError(
             f"{path} cannot be read as xlsx ({error}). Is it damaged, or locked by a password?"
         ) from error
@@ -102,7 +102,7 @@ def _workbook_rows(path: Path, questions: Names) -> Rows:
 
 
 def _as_shown(cell: Any) -> str:
-    """A spreadsheet stores `007` as 7 and `1.50` as 1.5, and keeps the zeros in a format."""
+    """Return a cell's text. A spreadsheet stores `007` as 7, and keeps the zeros in a format."""
     value = cell.value
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
@@ -119,7 +119,7 @@ def _as_shown(cell: Any) -> str:
 
 
 def _header(rows: list[list[str]], questions: Names) -> int | None:
-    """The first row with a column of questions. A title may be that word too, but stands alone."""
+    """Find the first row that names a question column. Skip a title, which is alone in its row."""
     headers = [n for n, row in enumerate(rows) if set(questions) & set(map(simplified, row))]
     if all(sum(map(bool, row)) <= 1 for row in rows):  # A list of questions, with no other column.
         return next(iter(headers), None)

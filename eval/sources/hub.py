@@ -28,13 +28,13 @@ _TOKENS = "https://huggingface.co/settings/tokens"
 
 @dataclass(frozen=True)
 class HubDataset:
-    """Only `token` is sent, and never this computer's own unless it is passed."""
+    """A dataset on the Hub. Only `token` is sent, and never the token saved on this computer."""
 
     token: str | None = field(repr=False)
     name: str = GAIA
     revision: str | None = GAIA_REVISION
     cache: Path | None = None
-    """The Hub's own unless it is set. What is in a cache is served without asking for access."""
+    """None means the Hub's default cache. A cached file is returned without an access check."""
     config: str | None = GAIA_CONFIG
 
     def pinned(self) -> "HubDataset":
@@ -44,7 +44,8 @@ class HubDataset:
         with self._explained(f"revision {self.revision}" if self.revision else "the task list"):
             api = HfApi(token=self.token or False)
             info = api.dataset_info(self.name, revision=self.revision, timeout=30)
-            if info.gated:  # `datasets` would hide why it was refused.
+            # Check access here, because `datasets` would hide the reason for a refusal.
+            if info.gated:
                 api.auth_check(self.name, repo_type="dataset")
         declared = (info.card_data and info.card_data.get("configs")) or []
         like_gaia = any(config.get("config_name") == GAIA_CONFIG for config in declared)
@@ -56,7 +57,8 @@ class HubDataset:
         if split not in GAIA_SPLITS:
             raise InputError(f"GAIA has no split {split}. Use {' or '.join(GAIA_SPLITS)}.")
         path = f"2023/{split}/metadata.parquet"
-        copy = self.fetch(path)  # First, since `datasets` would hide why it was refused.
+        # Fetch first, because `datasets` would hide the reason for a refusal.
+        copy = self.fetch(path)
         try:
             self._reach(path)
         except GaiaError:
@@ -76,15 +78,17 @@ class HubDataset:
             return Path(hf_hub_download(self.name, path, token=self.token or False, **place))
 
     def _reach(self, path: str) -> None:
-        """Fail at once with no network, where the libraries would try for half a minute."""
+        """Fail at once if there is no network. The libraries would retry for half a minute."""
         url = hf_hub_url(self.name, path, repo_type="dataset", revision=self.revision)
-        with self._explained(path), suppress(HfHubHTTPError):  # A refusal is a reply.
+        # An HTTP error still shows that the Hub can be reached.
+        with self._explained(path), suppress(HfHubHTTPError):
             get_hf_file_metadata(url, token=self.token or False)
 
     def _load(self, split: str) -> list[dict[str, Any]]:
         import datasets
 
-        datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # It would report to a third host.
+        # Counting would send a request to a host other than the Hub.
+        datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
         datasets.disable_progress_bars()
         with self._explained(f"the {split} split"):
             table = datasets.load_dataset(
@@ -93,7 +97,7 @@ class HubDataset:
                 split=split,
                 revision=self.revision,
                 token=self.token or False,
-                # Offline, it takes the newest copy in this folder, whatever its revision.
+                # One folder a revision: offline, `datasets` takes the newest copy of any revision.
                 cache_dir=str(
                     Path(self.cache or datasets.config.HF_DATASETS_CACHE, str(self.revision))
                 ),
@@ -112,7 +116,7 @@ class HubDataset:
         replies = (cause for cause in causes if isinstance(cause, HfHubHTTPError))
         status = next((reply.response.status_code for reply in replies), None)
         page = f"https://huggingface.co/datasets/{self.name}"
-        # The Hub does not tell a stranger whether a dataset exists.
+        # Without a token, the Hub does not reveal whether a dataset exists.
         unless = "" if self.name == GAIA else ", if it exists (no local file has that name)"
         if status == 401 and not self.token:
             return GaiaError(

@@ -1,1 +1,1 @@
-"""The exercises in docs/teaching.md: handing them out, and marking what comes back."""
+"""The exercises in docs/teaching.md: handing them out, and marking students' submissions."""

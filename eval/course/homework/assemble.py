@@ -17,10 +17,10 @@ _NOT_WORK = ("__pycache__", "node_modules", "site-packages", "venv")
 
 
 def assemble(submission: Path, project: Path, checks: Path, target: Path) -> None:
-    """Copy `project` to `target`, lay `submission` over it, and add `checks` as exercises/."""
+    """Copy `project` to `target`, copy `submission` over it, and add `checks` as exercises/."""
     for package in _PACKAGES:
         shutil.copytree(project / package, target / package, ignore=NOT_COPIED)
-    # The checks import the tests' helpers. The solutions are in a folder below, and stay out.
+    # The checks import the tests' helpers. Subfolders are left out, since one holds the solutions.
     (target / "tests").mkdir()
     for helper in (project / "tests").glob("*.py"):
         shutil.copy(helper, target / "tests")
@@ -60,7 +60,7 @@ def _copy(folder: Path, paths: list[PurePosixPath], target: Path) -> None:
 
 
 def _files_in(folder: Path) -> list[PurePosixPath]:
-    """Links are left out, since one could lead to the solutions or to another student's work."""
+    """List the files, but no links: one could lead to the solutions or another student's work."""
     paths = []
     for parent, folders, files in os.walk(folder):
         folders[:] = filter(_may_be_work, folders)
@@ -71,7 +71,10 @@ def _files_in(folder: Path) -> list[PurePosixPath]:
 
 
 def _select(paths: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
-    """Where each file goes. They may be a whole fork, homework/, or only what is in homework/."""
+    """Map each wanted file to its path in the project.
+
+    A submission may be a whole fork, the folder homework/, or only that folder's content.
+    """
     paths = [path for path in paths if all(map(_may_be_work, path.parts))]
     if not paths:
         raise InputError("The submission holds no files.")
@@ -92,12 +95,12 @@ def _select(paths: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
 
 
 def _homework_root(path: PurePosixPath) -> PurePosixPath | None:
-    """The folder that holds homework/, if `path` is in there."""
+    """Return the parent of homework/ if `path` is inside homework/, or else None."""
     return next((each.parent for each in path.parents if each.name.lower() == "homework"), None)
 
 
 def _project_root(path: PurePosixPath) -> PurePosixPath | None:
-    """The folder that holds our package `agent`, if `path` is a file of its post-processing."""
+    """Return the project's root folder if `path` is a file in agent/postprocess/, or else None."""
     return path.parents[2] if path.match("agent/postprocess/*") else None
 
 

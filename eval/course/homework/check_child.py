@@ -1,4 +1,4 @@
-"""The confined child that runs one check on one submission. It is started by its path."""
+"""The sandboxed child process that runs one check on one submission. It is run as a script."""
 
 import json
 import os
@@ -13,7 +13,7 @@ import pytest
 
 
 class Reasons:
-    """A pytest plugin that keeps why each test did not pass. A skipped test did not."""
+    """A pytest plugin that collects why tests did not pass. A skipped test counts as not passed."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
@@ -66,6 +66,6 @@ def run_check(project: Path, check: str) -> dict[str, Any]:
 
 if __name__ == "__main__":
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    os.dup2(2, 1)  # What a test prints must not be taken for the reply.
+    os.dup2(2, 1)  # Keep what the tests print out of the reply.
     folder, name = pickle.load(sys.stdin.buffer)
     print(json.dumps(run_check(Path(folder), name)), file=replies, flush=True)

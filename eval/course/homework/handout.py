@@ -8,7 +8,7 @@ from tools.base.temporary import TemporaryFolder
 
 PROJECT = Path(__file__).parents[3]
 SOLUTIONS = Path("tests", "exercises")
-# Only these are copied, so an instructor's tasks, keys, runs and git history stay behind.
+# Only these are copied, which leaves out an instructor's tasks, keys, runs and git history.
 HANDED_OUT = """
     agent benchmarks cli docs eval examples exercises tests tools ui .ci .github
     app.py Dockerfile LICENSE README.md packages.txt pyproject.toml requirements.txt

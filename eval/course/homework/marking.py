@@ -21,7 +21,7 @@ MAX_NOTE_CHARS = 300
 
 @dataclass
 class Marks:
-    """What became of one submission."""
+    """The outcome of each check for one submission."""
 
     submission: str
     outcomes: dict[str, str]
@@ -50,7 +50,7 @@ class Marker:
         self.cancel = threading.Event()
 
     def mark(self, submission: Path) -> Marks:
-        """Whatever is wrong with a submission ends up in its marks, and is not raised."""
+        """Run every check on a submission. Its problems are noted in the marks, and not raised."""
         check_cancelled(self.cancel)
         marks = Marks(submission.name, dict.fromkeys(self.checks, "not run"))
         with TemporaryFolder() as copy:
@@ -74,9 +74,10 @@ class Marker:
         return csv_bytes([["submission", "passed", *self.checks, "notes"], *rows])
 
     def _run(self, check: str, copy: Path) -> tuple[str, str]:
-        """The child may only read `copy`, so code that one check runs cannot change the next."""
+        """Return a check's outcome and a note. `copy` is read-only, so no check affects another."""
         script = Path(__file__).with_name("check_child.py")
-        readable = [copy, Path("/proc/loadavg")]  # An agent reads that to start its own sandbox.
+        # An agent reads /proc/loadavg when it starts its own sandbox.
+        readable = [copy, Path("/proc/loadavg")]
         stop = partial(check_cancelled, self.cancel)
         with (
             TemporaryFolder() as scratch,
@@ -95,7 +96,7 @@ class Marker:
 
 
 def find_submissions(folder: Path) -> list[Path]:
-    """Everything in `folder` that is not hidden, so that no student is left out unnoticed."""
+    """List everything in `folder` that is not hidden, so that no student is silently left out."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     if (folder / "homework").is_dir() or (folder / "exercises").is_dir():

@@ -11,7 +11,7 @@ FILE_ARGUMENTS = ("file", "file_path", "file_name")
 
 
 def is_a(kind: type, name: str) -> bool:
-    """By name, because the class may be of a package that is not installed here."""
+    """Like `issubclass`, but by name, because the class's package may not be installed here."""
     packages = ("smolagents.", "agent.gaia_agent")
     return any(
         base.__name__ == name and base.__module__.startswith(packages) for base in kind.__mro__
@@ -27,12 +27,13 @@ class Caller:
             if type(agent).__call__.__module__ == "agent.gaia_agent":
                 self._function = agent.answer
         elif is_a(type(agent), "MultiStepAgent"):
-            # `run` forgets the last question's steps, but not the variables of its code.
+            # `run` resets the steps between questions, but not the code's variables, so save them.
             owners = (agent, getattr(agent, "python_executor", None))
             states = (getattr(owner, "state", None) for owner in owners)
             self._variables = [(state, dict(state)) for state in states if isinstance(state, dict)]
             if type(agent).__call__.__module__.startswith("smolagents."):
-                self._function = agent.run  # Their `__call__` words it as a task from a manager.
+                # smolagents' `__call__` would reword the question as a task from a manager agent.
+                self._function = agent.run
         if not callable(self._function):
             raise TypeError(
                 f"it is a {type(agent).__name__}, which cannot be called with a question. "
@@ -69,6 +70,6 @@ class Caller:
         return {self._file_argument: file} if self._file_argument else {}
 
     def _wait_for(self, result: Awaitable[Any]) -> Any:
-        """One loop serves all questions, because an async client is bound to its first loop."""
+        """Await `result` in one shared loop, since an async client is tied to its first loop."""
         self._loop = self._loop or asyncio.new_event_loop()
         return self._loop.run_until_complete(result)

@@ -15,7 +15,7 @@ from typing import Any
 
 
 class PackageFinder:
-    """Imports the names that the user's modules and our packages share from the right folder."""
+    """An import hook that picks the folder for names that the user and we may both use."""
 
     def __init__(self, folders: dict[str, str]) -> None:
         self._folders = folders
@@ -37,7 +37,7 @@ def import_file(name: str, file: str | Path) -> Any:
 
 
 def main() -> None:
-    # The agent may print, and call `input()`, so the messages move to descriptors of their own.
+    # The agent may print or call `input()`, so messages use copies of stdin and stdout.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -1,4 +1,4 @@
-"""smolagents' steps, requests and replies in JSON's types. Its versions differ in some names."""
+"""Convert smolagents' steps, requests and replies to JSON types. Names differ between versions."""
 
 from __future__ import annotations
 

@@ -18,11 +18,15 @@ from .calling import Caller, is_a
 from .parent import Message, Parent
 
 _SECRET_NAME = re.compile(r"(?i)(KEY|TOKEN|SECRET|PASSWORD)$")
-_SHORTEST_SECRET = 12  # A key such as "ollama" is no secret, and is also an ordinary word.
+# Shorter values, such as the key "ollama", may be ordinary words and are not masked.
+_SHORTEST_SECRET = 12
 
 
 def serve(load: Callable[[], Any], parent: Parent) -> None:
-    """`load` returns what the user named."""
+    """Load the agent, then answer questions until the connection closes.
+
+    `load` returns the function, class or object that the user named.
+    """
     try:
         agent = _instance(load())
         caller = Caller(agent)
@@ -41,14 +45,14 @@ def serve(load: Callable[[], Any], parent: Parent) -> None:
                 is_ours = type(result).__module__ == "agent.answer"
                 answer = dataclasses.asdict(result) if is_ours else None
                 raw = None if is_ours else parent.plain(result)
-        except BaseException as error:  # Also `sys.exit()`, which should cost only this task.
+        except BaseException as error:  # Catch `sys.exit()` too, so that it fails only this task.
             parent.tell("failed", **_report(error))
         else:
             parent.tell("returned", raw=raw, answer=answer)
 
 
 def _instance(found: Any) -> Any:
-    """A class is made once, as the course's template does."""
+    """Return `found`, or one instance of it if it is a class, as the course's template does."""
     if not issubclass(type(found), type):
         return found
     config = inspect.signature(found).parameters.get("config")
@@ -58,7 +62,7 @@ def _instance(found: Any) -> Any:
 
 
 def _model_name(agent: Any) -> str | None:
-    """That of a smolagents agent or model, also if it is an attribute of the user's class."""
+    """Return the model id of a smolagents agent or model, which may be an attribute of `agent`."""
     for owner in (agent, *getattr(agent, "__dict__", {}).values()):
         model = owner.model if is_a(type(owner), "MultiStepAgent") else owner
         if is_a(type(model), "Model") and getattr(model, "model_id", None):
@@ -67,7 +71,7 @@ def _model_name(agent: Any) -> str | None:
 
 
 def _secrets() -> list[str]:
-    """After loading, because the agent may have read a .env of its own."""
+    """List the environment's secrets. Call this after loading, as the agent may read a .env."""
     values = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
     return [value for value in values if len(value) >= _SHORTEST_SECRET]
 

@@ -26,7 +26,7 @@ _wrapping = threading.Lock()
 
 @contextmanager
 def recording(parent: Parent | None) -> Iterator[None]:
-    """With None, what this thread does is not recorded."""
+    """Report this thread's steps and calls to `parent`. With None, record nothing."""
     if parent and "smolagents" in sys.modules:
         _wrap_classes(sys.modules["smolagents"])
     token = _parent.set(parent)
@@ -40,7 +40,7 @@ def recording(parent: Parent | None) -> Iterator[None]:
 
 
 def forget(parent: Parent) -> None:
-    """Stop taking other threads' work for that of `parent`, whose task has ended."""
+    """Stop reporting other threads' calls to `parent`, whose task has ended."""
     with _wrapping:
         if parent in _recording:
             _recording.remove(parent)
@@ -69,7 +69,10 @@ class _ImportHook:
 
 
 def _current() -> Parent | None:
-    """smolagents runs tools and managed agents in threads, which do not inherit the variable."""
+    """Return this thread's parent, or else the only parent that is recording.
+
+    smolagents runs tools and managed agents in threads, which do not inherit `_parent`.
+    """
     only = _recording[:]
     return _parent.get(only[0] if len(only) == 1 else None)
 
@@ -105,7 +108,7 @@ def _run(
     parent: Parent, original: Callable[..., Any], agent: Any, *args: Any, **options: Any
 ) -> Any:
     smolagents, callbacks = sys.modules["smolagents"], agent.step_callbacks
-    _wrap_classes(smolagents)  # The class of its model may be newer than the question.
+    _wrap_classes(smolagents)  # The model's class may have been defined after the question started.
     if not hasattr(callbacks, "register"):  # Before smolagents 1.21 they are a list.
         agent.step_callbacks = [*(each for each in callbacks if each is not _on_step), _on_step]
     elif not vars(callbacks).get("is_watched"):
@@ -136,16 +139,17 @@ def _use_tool(
 def _generate(
     parent: Parent, original: Callable[..., Any], model: Any, *args: Any, **options: Any
 ) -> Any:
-    """The harness may have the reply from before a pause. If not, it is told the new one."""
+    """Use the reply that the harness saved before a pause, or else call the model and report it."""
     call = messages.of_call(model, args[0] if args else options.get("messages", []), options)
-    # Waiting for another thread's call could never end, if that call is waiting for this one.
+    # Do not wait for another thread's call: it may be waiting for this one, which is a deadlock.
     if not parent.turn.acquire(blocking=False):
         with recording(None):
             reply = original(model, *args, **options)
         parent.tell("call", **call, reply=messages.of_reply(reply))
         return reply
     try:
-        with recording(None):  # A model that calls its base class makes one call, not two.
+        # Pause recording, so that a call to the base class's `generate` is not counted again.
+        with recording(None):
             stored = parent.ask("call", **call)
             if "text" in stored:
                 return messages.as_reply(sys.modules["smolagents"], stored)

@@ -22,7 +22,7 @@ from eval.stored_run import Run
 from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent
-# What became of a task. Each has a colour in page.css.
+# The possible outcomes of a task. Each has a colour in page.css.
 _RESULTS = {
     "right": "Right",
     "answered": "Answered",
@@ -34,7 +34,7 @@ _SCRIPTS = ("elements.js", "table.js", "calls.js", "task.js")
 
 
 def render_page(run: Run, *, shareable: bool = False, by: Sequence[str] = ()) -> bytes:
-    """A `shareable` page holds no question, answer, file name, error message or trace."""
+    """Render the report. If `shareable`, omit questions, answers, file names, errors and traces."""
     check_kind(run)
     own = own_verdicts(run)
     tasks = [
@@ -58,7 +58,7 @@ def fill_page(
     by: Sequence[str],
     live: bool = False,
 ) -> bytes:
-    """`tasks` are for the charts, and `data` is for the page's script."""
+    """Fill in the page's template. `tasks` are for the charts, and `data` is for the script."""
     if by and shareable:
         raise InputError("--by shows the text of a column, so it cannot go with --shareable.")
     summary = summarise(run, by)
@@ -105,7 +105,7 @@ def _read(name: str) -> str:
 
 
 def _histogram(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Tasks by their tokens, in bins that double, since a few tasks take most of them."""
+    """Count tasks by token use. Bins double in width, since a few tasks use most of the tokens."""
     bins = Counter(
         (max(0, math.floor(math.log2(task["tokens"] / 250)) + 1), task["result"])
         for task in tasks

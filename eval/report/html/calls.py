@@ -24,7 +24,7 @@ _CALL_FIELDS = (
 
 
 def calls_data(part: Run) -> dict[str, Any]:
-    """`part` is a run that is cut down to one task. Calls name their messages by digest."""
+    """Return the calls of `part`, a run with one task. Calls refer to their messages by digest."""
     result = shown_attempt(part)
     log = part.calls(part.tasks[0].task_id)
     calls: list[dict[str, Any]] = [
@@ -68,6 +68,6 @@ def _message(message: Message) -> dict[str, Any]:
 
 
 def _pictures(log: StoredCalls, names: list[str]) -> dict[str, str]:
-    """Only those that the folder holds, since the page loads nothing from elsewhere."""
+    """Return data URLs for the pictures in the run folder. The page loads none from elsewhere."""
     urls = {name: log.data_url(name) for name in names}
     return {name: url for name, url in urls.items() if url != name}

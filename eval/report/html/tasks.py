@@ -1,4 +1,4 @@
-"""What the page's script is given about each task."""
+"""The data about each task that the page's script uses."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "se
 
 
 def task_data(part: Run, own: list[dict[str, Any]], *, shareable: bool) -> dict[str, Any]:
-    """`part` is a run that is cut down to one task, and `own` is its entry of `own_verdicts`."""
+    """Return the data for `part`, a run with one task. `own` is its entry in `own_verdicts`."""
     (row,) = rows_of(part)
     differing = [each["text"] for each in own if each["score"] != row.score]
     figures = _figures(row, part) | {"other_verdicts": differing}
@@ -27,7 +27,7 @@ def task_data(part: Run, own: list[dict[str, Any]], *, shareable: bool) -> dict[
 
 
 def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
-    """For each task, what a judge or the user's function says of its present answer."""
+    """For each task, return the verdicts of the judge and the user's function on its answer."""
     found = defaultdict(list)
     for kind, scores in scores_of(run).items():
         lines = {(each.task_id, each.case, each.version): each for each in scores.lines}
@@ -41,14 +41,14 @@ def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
 
 
 def shown_attempt(part: Run) -> Result | None:
-    """The attempt that counts, unless it failed or is missing and a later one has begun."""
+    """Return the attempt that counts or, if it failed or there is none, the latest attempt."""
     (row,) = rows_of(part)
     latest = next((each for each in reversed(part.attempts) if not each.outdated), None)
     return row.result if row.result and row.result.status != "error" else latest
 
 
 def _figures(row: Row, part: Run) -> dict[str, Any]:
-    """What may be shared of a task."""
+    """Return the data about a task that may be shared."""
     spent, shown = usage(part), shown_attempt(part)
     is_unfinished = bool(shown and shown.interrupted)
     is_scored = row.task.reference is not None and row.outcome != "pending"
@@ -70,7 +70,7 @@ def _figures(row: Row, part: Run) -> dict[str, Any]:
 
 
 def _content(row: Row, part: Run) -> dict[str, Any]:
-    """What GAIA's terms keep private."""
+    """Return the data about a task that may not be shared under GAIA's terms."""
     result = shown_attempt(part)
     content = {
         "question": row.task.question,
@@ -82,7 +82,7 @@ def _content(row: Row, part: Run) -> dict[str, Any]:
     if result:
         content |= result.model_dump(include={"answer", "votes"})
         content["call_count"] = len(result.calls)
-    if result and result.trace:  # One without a trace is still under way.
+    if result and result.trace:  # A result without a trace is still running.
         content |= {"error": result.error, "ending": wording.ENDINGS.get(result.stopped_by or "")}
     if result and result.status != "error":
         judged = verdicts(row, "gaia"), verdicts(row, "course")
@@ -91,7 +91,7 @@ def _content(row: Row, part: Run) -> dict[str, Any]:
 
 
 def _step(step: dict[str, Any]) -> dict[str, Any]:
-    """The reply's code is shown by itself, so the thought is what comes before it."""
+    """Return a step for the page. Its `thought` is the part of the reply before the code."""
     reply, code = str(step.get("reply") or ""), step.get("code")
     thought = reply.partition(code)[0] if code else reply
     return {name: step.get(name) for name in _STEP_FIELDS} | {
