@@ -13,7 +13,7 @@ __all__ = ["GaiaError", "InputError", "extract_financials", "extract_tables", "r
 
 
 def __getattr__(name: str) -> Any:
-    """The PDF machinery loads when it is first wanted."""
+    """Import the finance tools, and their PDF libraries, only on first use."""
     if name in ("extract_financials", "extract_tables"):
         return getattr(importlib.import_module("tools.finance.extract"), name)
     raise AttributeError(f"module 'tools' has no attribute {name!r}")

@@ -22,7 +22,7 @@ class ReaderError(InputError):
 
 
 class TimeUpError(GaiaError):
-    """The time for a question has run out, so no tool starts or goes on."""
+    """The time for a question has run out, so no tool may start or continue."""
 
 
 class MediaModelError(GaiaError):

@@ -43,9 +43,9 @@ def explain(error: Exception, name: str) -> InputError:
 
 @contextmanager
 def reported_in(failures: list[str], part: str) -> Iterator[None]:
-    """A failure inside costs only this `part` of a file, and a sentence in `failures` says so.
+    """Catch an error in one `part` of a file, and add a sentence about it to `failures`.
 
-    A limit that is passed still stops the whole file.
+    Errors such as an exceeded limit are not caught, so they stop the whole file.
     """
     try:
         yield

@@ -25,7 +25,7 @@ class RefusedError(DownloadError):
 
 @contextmanager
 def downloading(source: str) -> Iterator[None]:
-    """Turn the Hub client's many errors into these two."""
+    """Turn the Hub client's many errors into `RefusedError` or `DownloadError`."""
     try:
         yield
     except (OSError, httpx2.HTTPError) as error:
@@ -46,7 +46,11 @@ def downloading(source: str) -> Iterator[None]:
 def first_available(
     default: str, fallback: str, find: Callable[[str], Path], have_fallback: bool
 ) -> tuple[str, Path]:
-    """The default model, unless the Hub refuses it, or is offline and the fallback is cached."""
+    """Return the name and path of the default model, or else of the fallback.
+
+    The fallback is used if the Hub refuses the default, or if the download fails and the fallback
+    is already cached.
+    """
     try:
         return default, find(default)
     except DownloadError as error:
@@ -62,7 +66,7 @@ def converted_path(name: str) -> Path:
 
 
 def convert_once(convert: Callable[[Path, Path], None], source: Path, target: Path) -> Path:
-    """Convert `source` unless that is done. `target` appears only when it is complete."""
+    """Convert `source` unless `target` exists. `target` appears only when it is complete."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{target}.lock"):
         if not target.exists():

@@ -2,7 +2,7 @@
 
 from tools.base.errors import InputError
 
-MAX_SIDE = 1568  # Of a picture, in pixels. Providers scale larger ones down anyway.
+MAX_SIDE = 1568  # A picture's longest side in pixels. Providers scale larger ones down anyway.
 MAX_BYTES = 2**30
 MAX_TEXT_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 2**30

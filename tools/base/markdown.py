@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-_MAX_PADDING = 10_000  # Empty cells, beyond ten for each real one.
+_MAX_PADDING = 10_000  # How many empty cells may be added, beyond ten for each real cell.
 _BAR = "\\|"
 
 
 def markdown_table(rows: Iterable[Sequence[str]]) -> str:
     """A table whose first row is its header.
 
-    Short rows are padded, unless one very long row would multiply the table's size that way.
+    Short rows are padded, unless one very long row would make the padded table far too large.
     """
     lines, lengths = [], []
     for row in rows:

@@ -1,4 +1,4 @@
-"""What has been done for one question, so that work that was cut off is not paid for again."""
+"""Record the work done for one question, so that a resumed run does not pay for it again."""
 
 import hashlib
 import json
@@ -18,14 +18,14 @@ class Entry(TypedDict):
     seconds: float
     """The time that the question had taken when this was added."""
     value: Any
-    """Anything in JSON's types but None."""
+    """Any JSON value except None."""
 
 
 class Record:
-    """Hands out the `entries` of an earlier try. Those of one kind and name come in their order.
+    """Replays the `entries` of an earlier try, in their original order for each kind and name.
 
-    This class keeps nothing new. A subclass sets `is_kept`, and stores what `save` is given.
-    One that sets `keeps_calls` stores what `add_call` is given.
+    This base class stores no new entries. To store them, a subclass sets `is_kept` and overrides
+    `save`. To store model calls, it sets `keeps_calls` and overrides `add_call`.
     """
 
     is_kept = False
@@ -50,7 +50,7 @@ class Record:
         return bool(self._entries.get((kind, name)))
 
     def take(self, kind: Kind, name: str) -> Any:
-        """The next recorded value, or None. The clock moves to where it stood then."""
+        """Return the next recorded value, or None. Set `seconds` to the time of that entry."""
         if not self.has(kind, name):
             return None
         entry = self._entries[kind, name].popleft()
@@ -61,7 +61,7 @@ class Record:
         self.save(Entry(kind=kind, name=name, seconds=round(self.seconds, 3), value=value))
 
     def once(self, kind: Kind, name: str, produce: Callable[[], Any]) -> Any:
-        """The next recorded value. If there is none, the value of `produce`, which is added."""
+        """Return the next recorded value. If there is none, call `produce` and record that."""
         if (value := self.take(kind, name)) is None:
             self.add(kind, name, value := produce())
         return value
@@ -70,12 +70,12 @@ class Record:
         """Store a new entry."""
 
     def add_call(self, call: Call) -> None:
-        """Store a model call that was really made. One that is replayed does not come here."""
+        """Store a model call that was really made. Replayed calls are not passed here."""
 
     def check_budget(self) -> None:
-        """Is called before each new request to a model, and may raise to prevent it."""
+        """Runs before each new request to a model. A subclass may raise to prevent it."""
 
 
 def digest(value: Any) -> str:
-    """A short name for a value in JSON's types."""
+    """A short hash of a JSON value."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

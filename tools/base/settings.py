@@ -21,7 +21,7 @@ def package_data(module_file: str, name: str) -> Any:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """A user's file of `name: value` lines."""
+    """Read a user's YAML file of `name: value` lines."""
     data = _parse(path) or {}
     if not isinstance(data, dict):
         raise InputError(f"{path} must hold lines of the form `name: value`.")
@@ -29,7 +29,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def read_yaml(path: Path, shape: TypeAdapter[T]) -> T:
-    """A user's file, checked against `shape`."""
+    """Read a user's YAML file, and validate it against `shape`."""
     try:
         return shape.validate_python(_parse(path))
     except ValidationError as error:
@@ -49,7 +49,7 @@ def _parse(path: Path) -> Any:
     try:
         return yaml.safe_load(read_text(path))
     except yaml.MarkedYAMLError as error:
-        # The parser's own message quotes the line, which may hold a key.
+        # The parser's own message quotes the line, which may hold an API key.
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise InputError(f"{path}, line {line}, is not valid YAML: {error.problem}") from None
     except yaml.YAMLError as error:

@@ -27,7 +27,7 @@ class TemporaryFolder:
     """An empty folder at `path`. Use it as `with TemporaryFolder() as path`, or call `close`."""
 
     def __init__(self) -> None:
-        # Now, because a kill during this slow import would leave a folder with no marker.
+        # Import first: a kill during this slow import could leave a folder with no marker.
         import filelock  # noqa: F401
 
         self._pid = os.getpid()

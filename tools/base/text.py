@@ -9,7 +9,10 @@ from tools.base.errors import InputError
 
 
 def identify(data: bytes) -> chardet.DetectionDict:
-    """The encoding, or the binary type. Old code pages are left out: short files resemble them."""
+    """Detect the encoding, or the type of a binary file.
+
+    Old code pages are not considered, because short files often match one by chance.
+    """
     return chardet.detect(
         data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
     )
@@ -24,7 +27,8 @@ def decode(path: Path) -> tuple[str, str]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     encoding = (identify(data)["encoding"] or "utf-8").lower()
     text = data.decode(encoding, "replace")
-    if text.count("\0") > len(text) / 20:  # A few are only a fixed-width export's padding.
+    # A few NUL characters may be padding in a fixed-width export.
+    if text.count("\0") > len(text) / 20:
         raise InputError(f"{path.name} is not text, nor of another type that can be read.")
     return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
 

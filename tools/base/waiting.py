@@ -16,8 +16,8 @@ _POLL_SECONDS = 0.1
 def within(seconds: float | None, request: Callable[[], T], check: Callable[[], None]) -> T:
     """The result of `request`, or `TimeoutError`. `check` may raise to end the wait.
 
-    It runs in another thread, because an HTTP client's timeout is for each read, so a very slow
-    reply never reaches it.
+    `request` runs in another thread. An HTTP client's timeout applies to each read, so it never
+    stops a reply that keeps arriving very slowly.
     """
     outcome: Future[T] = Future()
 
@@ -57,7 +57,7 @@ def holding(lock: "threading.Lock", check: Callable[[], None]) -> Iterator[None]
 
 
 def retry_after(header: str | None) -> float:
-    """`Retry-After` is a number of seconds or an HTTP date."""
+    """The seconds to wait, from a `Retry-After` header that holds seconds or an HTTP date."""
     if not header:
         return 0
     if header.replace(".", "", 1).isdecimal():

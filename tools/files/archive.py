@@ -37,14 +37,14 @@ def _check_depth(source: Source) -> None:
 
 
 def read_members(source: Source, paths: list[Path]) -> Document:
-    """A member that cannot be read is reported, and the others still are."""
+    """List the members and read the first ones. An unreadable member does not stop the rest."""
     _check_depth(source)
     members = [replace(source, path=path, depth=source.depth + 1) for path in paths]
     listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
     sections, parts = [listing], [listing]
     loads: dict[str, Document] = {}
     scanned = 0
-    # Fewer at each level, or a small bomb of archives in archives would multiply.
+    # Read only two members of a nested archive, or a zip bomb would multiply the work.
     for member in members[: MEMBERS_READ if source.depth == 0 else 2]:
         ocr = source.ocr and scanned < limits.PICTURES_PER_CALL
         try:
@@ -55,7 +55,7 @@ def read_members(source: Source, paths: list[Path]) -> Document:
         heading = f"## {member.name} ({document.kind})"
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
-        if document.load:  # The first table becomes df, and the first JSON file data.
+        if document.load:  # Only the first table is loaded as `df`, and the first JSON as `data`.
             names = re.findall(r"(?m)^(\w+) = ", document.load)
             if loads.keys().isdisjoint(names):
                 loads |= dict.fromkeys(names, document)
@@ -69,7 +69,7 @@ def read_members(source: Source, paths: list[Path]) -> Document:
 
 
 def _unpack(source: Source) -> list[Path]:
-    """Beside the archive, or in a folder of its own if that would overwrite another file."""
+    """Unpack beside the archive, or into a separate folder if that would overwrite a file."""
     with tempfile.TemporaryDirectory(dir=source.folder) as staging:
         names = _extract(source.path, Path(staging))
         home = (source.folder / source.name).parent
@@ -129,6 +129,6 @@ def _members(path: Path) -> Iterator[tuple[str, int, Any]]:
 
 
 def _has_members(path: Path) -> bool:
-    """A compressed file that starts with zeros passes for an empty tar."""
+    """Whether the tar has members. Compressed data that starts with zeros opens as an empty tar."""
     with tarfile.open(path) as tar:
         return tar.next() is not None

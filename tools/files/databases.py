@@ -13,7 +13,7 @@ from tools.files.document import PART_CHARS, Document, Source
 from tools.files.tables.load import frame_names
 
 SQLITE = b"SQLite format 3\0"
-# Such files are for code to query, and a few bytes of Parquet can stand for billions of cells.
+# These files are meant to be queried, and a few bytes of Parquet can encode billions of cells.
 MAX_CELLS_SHOWN = 1_000_000
 _TABLES = """
 SELECT name, type, sql FROM sqlite_master
@@ -43,7 +43,7 @@ def _parquet(source: Source) -> Document:
 
 
 def _sqlite(source: Source) -> Document:
-    """The file is opened as unchangeable, so reading it leaves no journal beside it."""
+    """Read a SQLite database. It is opened as immutable, so no journal file is left beside it."""
     sections: list[str] = []
     loadable: list[str] = []
     with closing(sqlite3.connect(f"{source.path.as_uri()}?immutable=1", uri=True)) as database:

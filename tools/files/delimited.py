@@ -1,4 +1,4 @@
-"""CSV and its relatives. In the text every cell stays as it is, so `007` keeps its zeros."""
+"""CSV, TSV and similar files. The text shows each cell unchanged, so `007` keeps its zeros."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ from tools.files.tables.table import find_tables
 
 FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*[\w-]*[ \t]*$")
 _MARKDOWN_RULE = re.compile(r"(?m)^ *\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *$")
-# Where cells are parted by semicolons, 1.500 is as often 1500 as 1.5.
+# Files separated by semicolons often use decimal commas, so 1.500 may mean 1500 or 1.5.
 _DECIMAL_MARKS = {";": ","}
 
 
@@ -29,7 +29,7 @@ def read(source: Source) -> Document:
 
 
 def table_document(source: Source, cells: list[list[str]], options: dict[str, Any]) -> Document:
-    """From what `read_rows` gives."""
+    """Build a `Document` from the cells and options that `read_rows` returns."""
     for row in cells:
         row[:] = map(str.strip, row)
     rows = filled_rows(enumerate(cells, 1))  # type: ignore[arg-type]
@@ -56,12 +56,12 @@ def _blocks(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def read_rows(text: str, name: str = "The table") -> tuple[list[list[str]], dict[str, Any]]:
-    """The cells, and the separator as `sep` unless it is a comma.
+    """Return the rows of cells, and `{"sep": separator}`, or `{}` if the separator is a comma.
 
-    A Markdown table is read too. Lines that hold no cells, such as a fence, become empty rows.
+    A Markdown table is read too. Lines without cells, such as a code fence, become empty rows.
     """
     text = _without_markdown(text)
-    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's hint.
+    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's way to state the separator.
     separator = stated[1] if stated else _find_separator(text)
     text = text[stated.end() :] if stated else text
     limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
@@ -72,7 +72,7 @@ def read_rows(text: str, name: str = "The table") -> tuple[list[list[str]], dict
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         return list(reader), options
     except csv.Error as error:
-        # In many a TSV a quote is only a character. One that is never closed would take the rest.
+        # Many TSV files use quotes as plain characters. An unclosed quote would take later rows.
         is_literal = separator == "\t" or "end of data" in str(error)
     if is_literal:
         return [_split_line(line, separator) for line in lines], options
@@ -88,7 +88,8 @@ def _split_line(line: str, separator: str) -> list[str]:
 
 def _without_markdown(text: str) -> str:
     fence = FENCE.search(text, 0, 2000)
-    if fence and text.count('"', 0, fence.start()) % 2 == 0:  # Otherwise it is in a quoted cell.
+    # After an odd number of quotes, the fence is inside a quoted cell.
+    if fence and text.count('"', 0, fence.start()) % 2 == 0:
         pieces = text.split('"')
         pieces[::2] = [FENCE.sub("", piece) for piece in pieces[::2]]
         text = '"'.join(pieces)
@@ -102,7 +103,7 @@ def _without_markdown(text: str) -> str:
 
 
 def looks_like_table(text: str) -> bool:
-    """For a file whose name does not say: nearly every line has the same number of short cells."""
+    """Guess whether `text` is a table: nearly every line has the same number of short cells."""
     if _MARKDOWN_RULE.search(text, 0, 2000):
         return False
     separator = _find_separator(text)
@@ -124,7 +125,7 @@ def looks_like_table(text: str) -> bool:
 
 
 def _find_separator(text: str) -> str:
-    """The one that gives the most rows the same width. `csv.Sniffer` trips over a title."""
+    """The separator that gives the most rows of equal width. Titles mislead `csv.Sniffer`."""
     start = text[:50_000].strip()
     if re.fullmatch(r"[^,;\t\n]+(?:\n+[-$€£]?[\d.]+(?:,[\d.]+)?(?: ?[€%])?)+,?", start):
         return ";" if "," in start else ","  # One column, with decimal commas.

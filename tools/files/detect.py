@@ -1,4 +1,4 @@
-"""Tell a file's type by its content. The extension only settles what kind of text it is."""
+"""Detect a file's type from its content. The extension mainly decides between kinds of text."""
 
 import re
 import tarfile
@@ -59,20 +59,20 @@ def _reader(source: Source) -> str:
         return reader
     if head[257:262] == b"ustar" and tarfile.is_tarfile(path):
         return "files.archive"
-    # Some programs write a few lines before a PDF's first.
+    # Some programs write a few lines before the PDF header.
     if re.search(rb"%PDF-\d\.\d\s", head[:1024]) and re.search(rb"\d 0 obj", head):
         return "files.pdf"
 
     found = identify(head)
     mime = found["mime_type"] or ""
-    # "BMI,age" starts like a bitmap, and "ID3," like an MP3.
+    # Check for text first, since "BMI,age" starts like a bitmap and "ID3," like an MP3.
     if found["encoding"] or not any(0 < byte < 8 for byte in head[:4096]):
         return _text_reader(
             head.decode(found["encoding"] or "utf-8", "replace"), path.suffix.lower()
         )
     if reader := _BY_MIME.get(mime.partition("/")[0]):
         return reader
-    # An MP3 without tags, and a few older formats, have no signature to speak of.
+    # An MP3 without tags, and a few older formats, have no reliable signature.
     if head[0] == 0xFF or head[4:8] == b"ftyp" or path.suffix.lower() in _RECORDING_SUFFIXES:
         return _BY_MIME["audio"]
     raise InputError(f"{path.name} is damaged, or of a type that cannot be read ({mime}).")
@@ -92,7 +92,7 @@ def _text_reader(text: str, suffix: str) -> str:
 
 
 def _zip_reader(source: Source) -> str:
-    """Office files, OpenDocument files and e-books are zip archives too."""
+    """Choose the reader for a zip. Office files, OpenDocument files and e-books are zips too."""
     from tools.files.office.package import Package
 
     name = source.path.name
@@ -114,7 +114,7 @@ def _zip_reader(source: Source) -> str:
 
 
 def _ole_reader(source: Source) -> str:
-    """The container of old Office files, of Outlook's mail, and of new files that are encrypted."""
+    """Choose the reader for an OLE file: an old or encrypted Office file, or Outlook mail."""
     import olefile
 
     with source.path.open("rb") as raw, olefile.OleFileIO(raw) as file:

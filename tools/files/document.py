@@ -7,7 +7,7 @@ from pathlib import Path
 from tools.base.errors import InputError
 from tools.files.times import Span
 
-PART_CHARS = 40_000  # Of a part, which is more than any preview shows.
+PART_CHARS = 40_000  # The most characters kept of one of `Document.parts`. Previews show fewer.
 
 
 @dataclass(frozen=True)
@@ -22,23 +22,23 @@ class Source:
     times: tuple[float | Span, ...] = ()
     """Seconds into a video at which to take a frame, or spans of it."""
     look: bool = False
-    """Whether anyone will look at pictures."""
+    """Whether a vision model will look at the pictures."""
     depth: int = 0
-    """How many archives it lies in."""
+    """How many archives the file is nested in."""
     ocr: bool = True
-    """False for an archive's later members, which could take hours."""
+    """Whether to run OCR. False for an archive's later members, where it could take hours."""
     load: bool = True
     """Whether code will load its tables. If not, only the text is made."""
 
     @property
     def name(self) -> str:
-        """What generated code calls it."""
+        """The file's name in generated code: its path relative to `folder`."""
         inside = self.path.is_relative_to(self.folder)
         return self.path.relative_to(self.folder).as_posix() if inside else self.path.name
 
     @property
     def extras(self) -> Path:
-        """A folder for what comes out of this file."""
+        """The folder for pictures, tables and other files extracted from this one."""
         return self.folder / f"{self.name.replace('.', '_')}_files"
 
     def chosen_pages(self, count: int) -> list[int]:
@@ -50,22 +50,22 @@ class Source:
 
 @dataclass(frozen=True)
 class Document:
-    """A file, read. It crosses a pipe as JSON."""
+    """The result of reading a file. The worker process sends it to its parent as JSON."""
 
     text: str
-    """All of it, as Markdown."""
+    """The whole content, as Markdown."""
     kind: str
-    """What it is, in a few words: "table with 12 rows"."""
+    """A short description, such as "table with 12 rows"."""
     load: str = ""
-    """Python that loads it into variables."""
+    """Python code that loads the file into variables."""
     parts: Sequence[str] = ()
-    """Its sheets or members, if a preview should show the start of each."""
+    """The text of each sheet or member, if a preview should show the start of each."""
     pictures: Sequence[str] = ()
     """PNG files in base64, if `Source.look` was set."""
     visual: bool = False
-    """Whether the text leaves out something that only eyes could tell."""
+    """Whether the file has pictures or video frames, which `text` cannot fully describe."""
     scanned: bool = False
-    """Whether it has pages that need OCR."""
+    """Whether the file has pages that need OCR."""
     sound: float = 0
     """Seconds of sound, which is transcribed separately."""
     note: str = ""

@@ -1,4 +1,4 @@
-"""A long text in pieces that a model can take in: one part, or the passages that match."""
+"""Show a long text in pieces that fit a model's context: one part, or the matching passages."""
 
 import re
 from bisect import bisect_right
@@ -16,13 +16,14 @@ _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one ne
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
 _LAST_LINE = 150
-_ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")  # As an infobox's first row often is.
+# Matches a table row that holds only a picture, as the first row of an infobox often does.
+_ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")
 
 
 def split_parts(text: str, size: int) -> list[str]:
     """Pieces of up to `size` characters that end at a line's end where they can.
 
-    One that starts within a table repeats the table's header.
+    A piece that starts inside a table repeats the table's header.
     """
     return [header + piece for header, piece in _pieces(text, size)]
 
@@ -36,7 +37,7 @@ def search_in(text: str, phrase: str | Sequence[str], size: int) -> str:
 
 
 class LongText:
-    """A text in parts of `size` characters. With `outline`, the first part opens with one."""
+    """A text in parts of `size` characters. With `outline`, part 1 starts with the headings."""
 
     def __init__(self, text: str, size: int, *, outline: bool = False) -> None:
         self._text, self._size = text, size
@@ -54,7 +55,7 @@ class LongText:
         return "\n".join(filter(None, [outline, first_line, "".join(self._pieces[number - 1])]))
 
     def search(self, phrase: str | Sequence[str]) -> str:
-        """The passages that hold `phrase`, or one of several. Failing that, the closest ones.
+        """List the passages that contain `phrase` (or any of several), or else the closest ones.
 
         Case, accents and the shape of quotation marks do not matter.
         """
@@ -75,7 +76,7 @@ class LongText:
             if end <= shown_to:
                 continue
             first, last = (max(bisect_right(starts, at) - 1, 0) for at in (start, end - 1))
-            if passages[last].kind == "heading":  # What is wanted stands below it.
+            if passages[last].kind == "heading":  # The useful text is below the heading.
                 last = min(last + 1, len(passages) - 1)
             if passages[first].kind == "piece":
                 start, end = self._around(start, end)
@@ -130,7 +131,7 @@ class LongText:
 
 
 def matches(text: str, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
-    """Models also write several phrases as "a|b" or "a OR b"."""
+    """The start and end of each match. Models may write several phrases as "a|b" or "a OR b"."""
     phrases = _phrases(phrase)
     either = [choice for each in phrases for choice in re.split(r"\|| OR ", each)]
     return places_of(phrases, text) or (places_of(either, text) if either != phrases else [])
@@ -145,7 +146,7 @@ def _phrases(phrase: str | Sequence[str]) -> list[str]:
 
 
 def _pieces(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]:
-    """Each with the header to repeat above it. The first is shorter by `reserved`."""
+    """Split `text` into (table header to repeat, piece). The first is shorter by `reserved`."""
     parts, start, header = [], 0, ""
     while len(text) - start > (room := size - len(header) - reserved):
         end = text.rfind("\n", start + room // 2, start + room) + 1 or start + room
@@ -157,7 +158,7 @@ def _pieces(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]:
 
 
 def _last_header(text: str) -> str:
-    """The first lines of the table that `text` ends in."""
+    """The header lines of the table at the end of `text`, or "" if there is none."""
     rule = text.rfind("\n|---|")
     if rule < 0 or "\n\n" in text[rule:]:
         return ""

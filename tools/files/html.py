@@ -1,4 +1,4 @@
-"""HTML that stands for a document: a mail's text, or a web export named .xls or .doc."""
+"""HTML used as a document: an e-mail's body, or a web export named .xls or .doc."""
 
 from tools.base.text import read_text
 from tools.files.delimited import read_rows, table_document

@@ -75,7 +75,7 @@ def _internet(data: bytes, failures: list[str]) -> tuple[dict[str, str], str, At
 
 
 def _leaves(part: Any) -> Iterator[EmailMessage]:
-    """Of two forms of one text, the HTML is read: the plain one flattens tables, or is a stub."""
+    """Yield the message's parts. Prefer HTML to its plain form, which may lack tables or text."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
@@ -105,7 +105,7 @@ def _outlook(data: bytes, failures: list[str]) -> tuple[dict[str, str], str, Att
         headers |= {"Date": str(message.sent_date or ""), "Subject": message.subject}
         stated = {name.title(): value for name, value in message.message_headers.items()}
         headers |= {name: stated[name] for name in ("To", "Cc") if stated.get(name)}
-        decode = email.policy.default.header_fetch_parse  # Of words such as =?UTF-8?B?...?=
+        decode = email.policy.default.header_fetch_parse  # Decodes =?UTF-8?B?...?= words.
         headers = {name: str(decode("Subject", value)) for name, value in headers.items()}
     with reported_in(failures, "The text"):
         body = html_text(message.html_body) if message.html_body else message.body or ""

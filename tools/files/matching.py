@@ -1,9 +1,9 @@
-"""Find a phrase in Markdown, however a model types it."""
+"""Find a phrase in Markdown, ignoring case, accents and formatting."""
 
 import re
 import unicodedata
 
-# Signs that a model types more plainly, and letters whose stroke Unicode does not split off.
+# Map curly quotes, dashes and letters such as ø, which Unicode does not decompose, to ASCII.
 _PLAIN = str.maketrans(
     "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011\u2013\u2014\u2212\u0142\xf8\u0111\u0131",
     "'''\"\"-----lodi",
@@ -16,7 +16,7 @@ _GAP = rf"{_MARKS}(?:\s|<br>)+{_MARKS}"
 
 
 def fold(text: str) -> str:
-    """Lower case without accents. A place in the result is the same place in `text`."""
+    """Return `text` in lower case without accents. Every character keeps its index."""
 
     def plain(letter: str) -> str:
         bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", letter).lower())
@@ -26,7 +26,7 @@ def fold(text: str) -> str:
 
 
 def plain_text(markdown: str) -> str:
-    """Without links' brackets and addresses, and without bold."""
+    """Remove bold marks, and the brackets and addresses of links."""
     return _LINK_OR_BOLD.sub("", markdown).strip()
 
 
@@ -37,7 +37,7 @@ def places_of(phrases: list[str], text: str) -> list[tuple[int, int]]:
 
 
 def _places(phrase: str, folded: str) -> list[tuple[int, int]]:
-    """A few letters, such as "NV", are found inside words only if no word starts with them."""
+    """Find one phrase. A short one, like "NV", matches mid-word only if no word starts with it."""
     words = re.sub(_ACCENTS, "", fold(phrase)).split()
     pattern = _GAP.join(_MARKS.join(map(re.escape, word)) for word in words)
     places = [match.span() for match in re.finditer(pattern, folded)] if words else []

@@ -24,7 +24,7 @@ class Heading(NamedTuple):
 
 
 def headings_in(text: str) -> list[Heading]:
-    """Filings and old pages have no real headings, so there a bold line counts as one."""
+    """Find the headings. If there are few, as in filings and old pages, bold lines count too."""
     found, in_code = [], False
     for line in _HEADING.finditer(text):
         in_code ^= bool(line["fence"])
@@ -85,7 +85,7 @@ def section_of(text: str, name: str) -> str:
         if start >= end:
             later = (headings[i] for i in range(index + 1, len(headings)))
             ends = (each.start for each in later if each.level <= level)
-            # A title that is followed at once by another, as in a filing, owns that one's text.
+            # If another title follows at once, as in a filing, include the text under that title.
             end = next((end for end in ends if "\n" in text[start:end].strip()), len(text))
             sections.append(text[start:end].strip())
     return "\n\n".join(sections)

@@ -1,4 +1,4 @@
-"""From a file to a `Document`, by way of the one module that knows its type."""
+"""Parse a file into a `Document`, using the reader module for its type."""
 
 import importlib
 import warnings

@@ -1,4 +1,4 @@
-"""Split Markdown into paragraphs, list items and table rows, each with what stands above it."""
+"""Split Markdown into paragraphs, list items and table rows, each with its headings and context."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _RULE = re.compile(r"\|(?: ?:?-{3,}:? ?\|)+")
 _BAR = re.compile(r"(?<!\\)\|")
 _SENTENCE_END = re.compile(r"[.!?](?:\[\w{1,4}\]|[\"')\u201d])*\s(?![a-z])|\u3002")
 _LONGEST_CAPTION = 150
-_LONGEST_BLOCK = 1500  # Beyond this, many lines in a row are a log or a PDF's page.
+_LONGEST_BLOCK = 1500  # A longer block of several lines is probably a log or a PDF page.
 _MAX_HEADER_ROWS = 3
 
 
@@ -20,17 +20,17 @@ class Passage(NamedTuple):
     start: int
     end: int
     headings: tuple[str, ...]
-    """Those that it stands under, from the outermost."""
+    """The headings above the passage, outermost first."""
     lead: str = ""
     """A table's caption, the line that introduces a list, or the item above a nested one."""
     header: str = ""
     """The rows that name a table's columns."""
     kind: str = "text"
-    """Or heading, row, or piece for a part of a paragraph that was too long."""
+    """One of "text", "heading", "row", or "piece" (a part of a paragraph that was too long)."""
 
 
 def passages_in(text: str, longest: int) -> list[Passage]:
-    """In the order of the text. A paragraph of over `longest` characters comes in pieces."""
+    """Split `text` into passages. A paragraph of over `longest` characters is cut into pieces."""
     headings = {heading.start: heading for heading in headings_in(text)}
     above: list[Heading] = []
     passages: list[Passage] = []
@@ -57,7 +57,7 @@ def cells_of(row: str) -> list[str]:
 def header_rows(rows: list[str]) -> int:
     """How many of a table's first rows name its columns.
 
-    A title that spans columns stands in each of them, and the row below tells those apart.
+    A title that spans columns is repeated in each of them, so the row below is a header row too.
     """
     for count, row in enumerate(rows[: min(_MAX_HEADER_ROWS, len(rows) - 1)], 1):
         cells = cells_of(row)
@@ -67,7 +67,7 @@ def header_rows(rows: list[str]) -> int:
 
 
 def _units(text: str, headings: dict[int, Heading]) -> Iterator[tuple[int, int, str, str, str]]:
-    """The start, end, kind, lead and header of each."""
+    """Yield the start, end, kind, lead and header of each paragraph, item, row and heading."""
     before = ""
     for kind, lines in _runs(text, headings):
         start, end = lines[0][0], lines[-1][0] + len(lines[-1][1])
@@ -85,7 +85,7 @@ def _units(text: str, headings: dict[int, Heading]) -> Iterator[tuple[int, int, 
 
 
 def _runs(text: str, headings: dict[int, Heading]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
-    """Lines that follow each other and are of one kind, each with its place."""
+    """Group consecutive lines of the same kind. Each line comes with its offset in `text`."""
     kind, at = "", 0
     run: list[tuple[int, str]] = []
     for line in [*text.split("\n"), ""]:
@@ -104,7 +104,7 @@ def _runs(text: str, headings: dict[int, Heading]) -> Iterator[tuple[str, list[t
 
 
 def _items(lines: list[tuple[int, str]], lead: str) -> Iterator[tuple[int, int, str, str, str]]:
-    """An item has the lines that continue it. A nested item is led by the one that holds it."""
+    """Yield each list item with its continuation lines. A nested item's lead is its parent."""
     firsts = [(at, line) for at, line in lines if _ITEM.match(line)]
     ends = [at - 1 for at, _ in firsts[1:]] + [lines[-1][0] + len(lines[-1][1])]
     parents = [(-1, lead)]
@@ -116,7 +116,7 @@ def _items(lines: list[tuple[int, str]], lead: str) -> Iterator[tuple[int, int, 
 
 
 def _cuts(text: str, start: int, end: int, size: int) -> Iterator[int]:
-    """Each is at the end of a sentence, or else of a line or a word."""
+    """Yield the offsets at which to cut: at the end of a sentence, or else of a line or word."""
     while end - start > size:
         yield start
         least, most = start + size // 3, start + size

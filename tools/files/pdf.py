@@ -48,7 +48,7 @@ def _text_of(page: Any) -> tuple[str, bool, bool]:
     """The page's text, whether it needs OCR instead, and whether it has pictures."""
     text = page_text(page)
     covered = picture_share(page)
-    # A scanner may stamp a line of real text on its picture, and some fonts map to nonsense.
+    # A scan may carry one line of real text, and some fonts give unprintable characters.
     letters = "".join(text.split())
     nonsense = 0 if letters.isprintable() else sum(not each.isprintable() for each in letters)
     drawn = not text and next(page.get_objects(), None) is not None

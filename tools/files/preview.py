@@ -12,13 +12,13 @@ from tools.files.text import PROGRAM
 MAX_PARTS = 5
 MAX_TABLE_LINES = 12
 MIN_NOTE_CHARS = 1_000
-# With less room than this the model is a small one, which does best with a plain table.
+# A smaller limit means a small model, which does best with a plain table.
 ROOM_FOR_FULL_TEXT = 4_000
 
 
 @dataclass(frozen=True)
 class Preview:
-    """A prompt's `attachment`."""
+    """What a prompt template receives as `attachment`."""
 
     name: str
     kind: str
@@ -26,9 +26,9 @@ class Preview:
     whole: bool = False
     """Whether `text` is all of the file."""
     load: str = ""
-    """The Python that has loaded it."""
+    """The Python code that loaded the file."""
     output: str = ""
-    """What it printed, if it is a program and was run."""
+    """What the file printed, if it is a program and was run."""
     failed: bool = False
 
     @property
@@ -38,13 +38,13 @@ class Preview:
 
     @property
     def is_prose(self) -> bool:
-        """Whether it is for reading, rather than for computing with."""
+        """Whether the file is text to read, rather than data or code."""
         is_data = self.variables not in ([], ["text"]) or self.kind.startswith(PROGRAM)
         return not is_data and sum(map(str.isalpha, self.text)) > len(self.text) / 3
 
 
 def preview(name: str, read: Callable[[], Document], question: str, limit: int) -> Preview:
-    """About `limit` characters of what `read` gives. A failure is shown as that."""
+    """About `limit` characters of the document that `read` returns, or of its error message."""
     try:
         document = read()
     except (InputError, TimeUpError) as error:

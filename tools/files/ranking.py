@@ -19,13 +19,13 @@ _MINOR_WORDS = (
 )
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese have no spaces.
 _MAX_WORDS = 40
-_IN_CONTEXT = 0.8  # What a word counts for if it is only in a heading or a table's header.
-_AS_A_PAIR = 0.3  # What two words add if they stand together, as they do in the query.
+_IN_CONTEXT = 0.8  # The weight of a word that is only in a heading or a table's header.
+_AS_A_PAIR = 0.3  # The extra weight for two words that are adjacent, as they are in the query.
 _USUAL_LENGTH = 1000
 
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
-    """One for each passage, which is a text and its context. Zero means that no word is shared."""
+    """Score each passage, given as (text, context). Zero means no word is shared with `query`."""
     every, words = _words(query), keywords(query)
     totals = [0.0] * len(passages)
     with closing(sqlite3.connect(":memory:")) as index:
@@ -41,7 +41,7 @@ def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
         pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
         for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
             in_text, in_context = holding("text", phrase), holding("context", phrase)
-            # A word that a long table has in its header is not common for that reason.
+            # Count each context once, or a word in a long table's header would seem common.
             count = len(in_text) + len({passages[number][1] for number in in_context})
             weight = share * math.log(1 + len(passages) / max(count, 1))
             for number in in_text | in_context:
@@ -51,7 +51,7 @@ def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
 
 
 def keywords(query: str) -> list[str]:
-    """Its words without the minor ones, unless it has no others."""
+    """The query's words without stop words such as "the", unless it has no others."""
     every = _words(query)
     return [word for word in every if word not in _MINOR_WORDS.split()] or every
 

@@ -48,17 +48,17 @@ def read_file(
 
 @dataclass
 class Reader:
-    """Puts a parser's text together with what the models that hear and see make of the file."""
+    """Combines a parser's text with the output of the speech and vision models."""
 
     parse: Callable[[Source], Document]
     transcribe: Callable[[Path, float], str]
-    """From a recording, and how many of its seconds are wanted, to a transcript."""
+    """Takes a recording's path and the number of seconds wanted, and returns a transcript."""
     ask: Callable[[str, Sequence[str]], str] | None = None
     """Asks a separate vision model about pictures. Without it, they are left in the result."""
     flags: set[str] = field(default_factory=set)
 
     def read(self, source: Source, question: str = "", listen: float | None = None) -> Document:
-        """`listen` keeps the transcript to the first so many seconds."""
+        """Read `source`. If `listen` is given, transcribe only that many seconds."""
         document = self.parse(source)
         sections = [document.text]
         if document.sound and not source.times:
@@ -87,7 +87,7 @@ class Reader:
 
 
 def page_numbers(pages: Any) -> tuple[int, ...]:
-    """From `3`, `[1, 2]` or `"1,4-6"`."""
+    """Parse page numbers such as `3`, `[1, 2]` or `"1,4-6"`."""
     numbers: list[int] = []
     for item in _items(pages):
         span = re.fullmatch(r"([1-9]\d{0,8})(?: ?- ?([1-9]\d{0,8}))?", item)
@@ -98,7 +98,7 @@ def page_numbers(pages: Any) -> tuple[int, ...]:
 
 
 def seconds_in(times: Any) -> tuple[float | Span, ...]:
-    """From `90`, `[5, 12.5]`, `"0:05, 1:30"` or a span such as `"0:10-0:40"`."""
+    """Parse times such as `90`, `[5, 12.5]`, `"0:05, 1:30"` or the span `"0:10-0:40"`."""
     return tuple(map(parse_time, _items(times)))
 
 

@@ -1,4 +1,4 @@
-"""JSON. It is read as it is, but a list of like records is previewed and loaded as a table."""
+"""JSON files. A list of records with the same keys is also previewed and loaded as a table."""
 
 import json
 from typing import Any
@@ -8,7 +8,7 @@ from tools.files.document import PART_CHARS, Document
 
 
 def json_document(text: str, call: str) -> Document:
-    """`call` is the Python that gives `text`."""
+    """Build the `Document` for JSON `text`. `call` is the Python expression that returns `text`."""
     try:
         data = json.loads(text)
     except ValueError:

@@ -20,13 +20,13 @@ class Span:
     start: float = 0
     end: float = float("inf")
     every: float | None = None
-    """The seconds between frames. Without it, one sheet is spread over the span."""
+    """The seconds between frames. If None, one sheet's frames are spread evenly over the span."""
     scenes: bool = False
     """Whether to take a frame at each scene change instead."""
 
 
 def parse_time(item: str) -> float | Span:
-    """From `90`, `1:30`, `all`, `0:10-0:40`, `0:10-0:40 every 2`, `scenes` or `scenes 5:00-`."""
+    """Parse `90`, `1:30`, `all`, `0:10-0:40`, `0:10-0:40 every 2`, `scenes` or `scenes 5:00-`."""
     text = " ".join(item.lower().split())
     if re.fullmatch(_TIME, text):
         return _seconds(text)

@@ -14,7 +14,7 @@ _GAP = 4
 
 
 class ContactSheet:
-    """`picture` is no larger than what a model is sent, so its labels stay sharp."""
+    """A grid of frames. `picture` fits in `MAX_SIDE`, so it is not scaled and labels stay sharp."""
 
     def __init__(self, labels: Sequence[str], frames: Iterable[Image.Image]) -> None:
         self._labels = labels

@@ -15,11 +15,11 @@ _SEEK_SECONDS = 5
 
 _SAMPLE_SECONDS = 0.2
 _THUMBNAIL = {"width": 128, "height": 72, "format": "rgb24", "interpolation": "AREA"}
-_CHANGED_LEVEL = 24  # Of 255. Compression changes a pixel by less.
+_CHANGED_LEVEL = 24  # Out of 255. Compression noise changes a pixel by less than this.
 _SMALLEST_CUT = 0.003  # The share of pixels that a new line on a slide changes.
 _SMALLEST_COLOUR_CUT = 0.2
 _MOST_PIXELS = 0.6
-# One search ends at whichever comes first. The pixels are 12 minutes at 720p and 30 frames.
+# A scene search stops at either limit. The pixel limit is 12 minutes of 720p video at 30 fps.
 MAX_SEARCH_PIXELS = 2 * 10**10
 MAX_SEARCH_SAMPLES = 9000
 
@@ -47,7 +47,7 @@ class Frames:
             yield shown.to_image().rotate(shown.rotation, expand=True)
 
     def scene_starts(self, start: float, end: float) -> tuple[list[float], float]:
-        """The time at which each scene starts, and the time up to which the search got."""
+        """Return the time at which each scene starts, and the time at which the search stopped."""
         times: list[float] = []
         thumbnails, pixels = [], 0
         for time, frame in self._from(start):
@@ -67,7 +67,7 @@ class Frames:
     def _from(self, time: float) -> Iterator[tuple[float, Any]]:
         """Each frame and its time, from the key frame before `time`."""
         first, unit = self._stream.start_time or 0, self._stream.time_base
-        # A file with no index, such as MPEG-TS, can land too late. Then start earlier.
+        # In a file with no index, such as MPEG-TS, a seek can land too late. Then seek earlier.
         for earlier in (0, 2, 30):
             self._container.seek(max(int(first + (time - earlier) / unit), 0), stream=self._stream)
             frames = self._container.decode(self._stream)
@@ -79,11 +79,11 @@ class Frames:
 
 
 def _scene_starts(times: list[float], thumbnails: list[np.ndarray]) -> list[float]:
-    """A cut changes far more than the movement around it does.
+    """The times at which scenes start. A cut changes far more pixels than nearby movement does.
 
     In fast movement nearly every pixel changes, so the mix of colours is compared too.
-    A fade has no sudden step, so a picture that comes to rest also counts if it has little in
-    common with the last scene's.
+    A fade has no sudden change, so a picture that stops moving also starts a scene if it differs
+    greatly from the start of the previous scene.
     """
     steps = [0.0, *map(_changed_share, thumbnails, thumbnails[1:])]
     colours = list(map(_colour_shares, thumbnails))

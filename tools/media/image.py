@@ -1,4 +1,4 @@
-"""Images, also those inside documents and videos: their text, and a copy for a model that sees."""
+"""Images, including those in documents and videos: their text, and a copy for a vision model."""
 
 import base64
 import io
@@ -37,7 +37,7 @@ def read(source: Source) -> Document:
 
 
 def text_in(image: Image.Image, *, seen: bool = False) -> str:
-    """The OCR text. A picture that is `seen` by a model needs no doubtful text beside it."""
+    """The OCR text. If a vision model also gets the picture (`seen`), doubtful text is omitted."""
     if text := read_clear_text(image) if seen else read_text(image):
         return f"Text in the picture, read by OCR:\n{text}"
     return "(A picture.)" if seen else "OCR found no text in the picture."
@@ -75,7 +75,7 @@ class Embedded:
             return f"{link}\n(Call read_file on this picture to read it.)"
         try:
             picture = read(saved)
-        except (InputError, OSError):  # Such as a Windows drawing.
+        except (InputError, OSError):  # For example, a Windows metafile (WMF or EMF).
             return f"{link}\n(This picture cannot be read.)"
         self.pictures += picture.pictures
         self.visual = True

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tools.pdf.layout import Box, to_markdown
 
-# OCR finds "text" in fur, wheels and coins. It scores those up to about 0.9, and print near 1.
+# OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
 _SURE = 0.95
 _SURE_IF_SHORT = 0.99
 
@@ -21,7 +21,7 @@ def read_text(image: Image.Image) -> str:
 
 
 def read_clear_text(image: Image.Image) -> str:
-    """All the text of a screenshot or a scan, but of a photograph only what OCR is sure of."""
+    """Read all the text of a screenshot or scan, but only high-confidence text of a photograph."""
     phrases = _read(image, upright=False)
     sure = [box for box, score in phrases if _is_sure(box.text, score)]
     everything = [box for box, _ in phrases]
@@ -30,7 +30,7 @@ def read_clear_text(image: Image.Image) -> str:
 
 
 def read_boxes(image: Image.Image, *, upright: bool = False) -> list[Box]:
-    """Phrases and their places. With `upright`, none is read upside down, such as a 6 as a 9."""
+    """Find phrases and their boxes. `upright` stops OCR turning text over and reading 6 as 9."""
     return [box for box, _ in _read(image, upright=upright)]
 
 

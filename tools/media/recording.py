@@ -31,7 +31,7 @@ def read(source: Source) -> Document:
             if not v.disposition & av.stream.Disposition.attached_pic
         ]
         kind = f"{'video' if videos else 'recording'} of {clock(length)}"
-        if source.depth:  # An archive may hold hours.
+        if source.depth:  # Do not transcribe inside an archive, which may hold hours of sound.
             return Document(f"Read it with read_file({source.name!r}).", kind)
         if not videos:
             return Document("", kind, sound=sound)
@@ -56,7 +56,8 @@ def samples(path: Path, start: float, seconds: float) -> np.ndarray:
                     if position >= last:
                         return np.concatenate(pieces)
         except av.FFmpegError as error:
-            if not position:  # Otherwise it was cut off, and what came before is still good.
+            # If some sound was decoded, the file is only cut short, so keep that sound.
+            if not position:
                 raise InputError(f"{path.name} is damaged: {error.strerror}") from error
     return np.concatenate(pieces)
 

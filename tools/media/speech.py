@@ -34,7 +34,7 @@ def transcribe(path: Path, seconds: float, model: Path) -> str:
     lines = []
     for start in range(0, int(seconds) + 1, WINDOW):
         sound = samples(path, start, min(WINDOW, seconds - start)).astype("float32") / 2**15
-        # Whisper invents words in silence, so the filter gives it only speech.
+        # Whisper invents words during silence, so `vad_filter` passes it only speech.
         segments, _ = _load(model).transcribe(sound, vad_filter=True) if len(sound) else ((), None)
         lines += [(start + segment.start, segment.text) for segment in segments]
     return timed(lines)

@@ -37,7 +37,7 @@ class Video:
         wanted = self.source.times
         times = list(dict.fromkeys(time for each in wanted for time in self._times_of(each)))
         has_span = any(isinstance(each, Span) for each in wanted)
-        # OCR needs the full size, so with no model that sees, the first few frames keep it.
+        # OCR needs full-size frames, so without a vision model the first few are not shrunk.
         only_sheets = has_span or (self.source.look and len(times) > PICTURES_PER_CALL)
         full_size = 0 if only_sheets else PICTURES_PER_CALL
         for time, frame in zip(times, self.frames.at(times[:full_size]), strict=False):
@@ -80,7 +80,7 @@ class Video:
         )
         if reached < end:
             self._notes.append(f"The video goes on. Ask for times='scenes {clock(reached)}-end'.")
-        # Rounded up, because a moment earlier the last scene is still on the screen.
+        # Round up, because a moment earlier the previous scene is still on the screen.
         return [math.ceil(time * 100 - 1e-4) / 100 for time in times]
 
     def _add_frame(self, time: float, frame: Image.Image) -> None:
@@ -104,7 +104,7 @@ class Video:
         self._sections.append("\n".join(lines))
 
     def _keep(self, picture: Image.Image, description: str, name: str) -> str:
-        """Save the picture, pass it to a model that sees, and return a link to it."""
+        """Save the picture, keep it for the vision model if there is one, and return a link."""
         path = self.source.extras / name
         path.parent.mkdir(parents=True, exist_ok=True)
         picture.save(path, quality=90)

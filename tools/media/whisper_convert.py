@@ -58,7 +58,7 @@ def _fill_stack(stack: Any, weights: Weights, side: str) -> None:
 
 
 def _fill_attention(attention: Any, weights: Weights, name: str, fused: list[str]) -> None:
-    """CTranslate2 stacks the projections that read the same input."""
+    """Fill an attention layer. CTranslate2 stacks the projections that read the same input."""
     for linear, group in zip(attention.linear, fused, strict=False):
         _fill(linear, weights, *(f"{name}.{letter}_proj" for letter in group))
     _fill(attention.linear[-1], weights, f"{name}.out_proj")
@@ -67,7 +67,8 @@ def _fill_attention(attention: Any, weights: Weights, name: str, fused: list[str
 
 def _fill(layer: Any, weights: Weights, *names: str) -> None:
     layer.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-    no_bias = np.zeros(len(layer.weight) // len(names), np.float32)  # The keys have none.
+    # Whisper's key projections have no bias, so zeros are used.
+    no_bias = np.zeros(len(layer.weight) // len(names), np.float32)
     layer.bias = np.concatenate([weights.get(f"{name}.bias", no_bias) for name in names])
 
 

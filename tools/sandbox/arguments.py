@@ -66,7 +66,7 @@ def _take_apart(value: Any) -> tuple[str, Any]:
             return "decimal", [str(value)]
         case numbers.Rational():
             return "fraction", [value.numerator, value.denominator]
-        case numbers.Number() if getattr(value, "is_Float", False):  # SymPy's.
+        case numbers.Number() if getattr(value, "is_Float", False):  # A SymPy float.
             return "same", float(str(value))
         case complex():
             return "complex", [value.real, value.imag]
@@ -121,7 +121,8 @@ def _numpy_parts(value: Any) -> tuple[str, Any] | None:
     if isinstance(value, np.generic) and value.dtype.kind in "biufc":
         # float32(0.1).item() is 0.10000000149011612.
         return "same", float(str(value)) if value.dtype.kind == "f" else value.item()
-    if value.dtype.kind in "OVT" or hasattr(value, "mask"):  # Their bytes are not their values.
+    # The raw bytes of object, structured, string and masked arrays do not hold all their values.
+    if value.dtype.kind in "OVT" or hasattr(value, "mask"):
         return "same", value.tolist()
     return "array", [value.tobytes(), value.dtype.str, value.shape]
 

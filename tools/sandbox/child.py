@@ -59,7 +59,7 @@ class Session:
         streams.reset_streams(self._output)
         # A real __main__, so that pickle and dataclasses can find what the code defines.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
-        warnings.simplefilter("ignore", DeprecationWarning)  # They only cost tokens.
+        warnings.simplefilter("ignore", DeprecationWarning)  # These warnings only waste tokens.
         warnings.simplefilter("ignore", PendingDeprecationWarning)
         sys.path.append(str(Path.cwd()))
 

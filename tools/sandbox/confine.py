@@ -1,4 +1,4 @@
-"""What a child process may reach, and how much of that this computer can enforce."""
+"""What a child process may access, and how much of that this computer can enforce."""
 
 import json
 import logging
@@ -68,7 +68,7 @@ def bare_environment(folder: Path) -> dict[str, str]:
         "PYTHONDONTWRITEBYTECODE": "1",
         "MPLCONFIGDIR": str(folder / ".matplotlib"),
         "MPLBACKEND": "Agg",
-        "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each one reserves memory.
+        "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each thread reserves memory.
     }
     if sys.platform == "linux":
         environment["PYTHONPATH"] = str(_STARTUP)
@@ -126,7 +126,7 @@ def _command(script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: 
 
 
 def seatbelt_profile(read: Sequence[str], write: Sequence[str]) -> str:
-    """The same boundary for macOS's `sandbox-exec`, which denies whatever is not listed."""
+    """The sandbox rules as a profile for macOS's `sandbox-exec`. Anything not listed is denied."""
 
     def below(paths: Sequence[str]) -> str:
         quoted = (json.dumps(os.path.realpath(path), ensure_ascii=False) for path in paths)
@@ -150,5 +150,5 @@ def _python_paths() -> list[Path]:
 
 
 def _running_threads() -> int:
-    """RLIMIT_NPROC counts all of a user's threads, so the limit has to start above these."""
+    """Count the system's threads. RLIMIT_NPROC counts all of a user's, so it is set above this."""
     return int(Path("/proc/loadavg").read_text(encoding="utf-8").split()[3].partition("/")[2])

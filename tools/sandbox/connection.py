@@ -22,7 +22,7 @@ Message = dict[str, Any]
 
 
 class ChildError(GaiaError):
-    """The child died or passed a limit. It has been killed."""
+    """The child died or exceeded a limit. It has been killed."""
 
 
 class Connection:
@@ -58,7 +58,7 @@ class Connection:
         raise TimeoutError
 
     def enforce_limits(self) -> None:
-        """Limit all processes together. The kernel limits each alone, and only on Linux."""
+        """Limit the child's processes in total. The kernel limits each alone, and only on Linux."""
         with contextlib.suppress(psutil.Error):
             child = psutil.Process(self._process.pid)
             processes = [child, *child.children(recursive=True)]

@@ -1,4 +1,4 @@
-"""The parent's side of the sandbox: send code, serve its tool calls, and keep the time limit.
+"""The parent's side of the sandbox: send code, serve its tool calls, and enforce the time limit.
 
 smolagents' own interpreter differs silently from Python and cannot stop a long step, so code
 runs as real CPython in a confined child process.
@@ -24,7 +24,7 @@ VARIABLES_LOST = "Python was restarted: your variables and imports are gone, but
 
 
 class CodeError(GaiaError):
-    """A step failed. The message is for the model, and `printed` is what came before it."""
+    """A step failed. The message is for the model, and `printed` is the output before the error."""
 
     def __init__(self, message: str, printed: str = "") -> None:
         super().__init__(message)

@@ -30,7 +30,7 @@ _NO_INSTALL = "Packages cannot be installed here. Use another one, or write the 
 
 
 def describe(error: BaseException, variables: dict[str, Any]) -> str:
-    """The error, below the lines of the step that caused it, and then any hints.
+    """Return the step's lines that caused the error, then the error, then any hints.
 
     Frames inside libraries are left out, and their source files are never read.
     """
@@ -76,7 +76,7 @@ def _message(error: BaseException) -> str:
 
 
 def _shape(name: str, value: Any, error: BaseException) -> str | None:
-    """What a table or a container holds, since a wrong key is the most common mistake."""
+    """Describe a DataFrame's columns or a dict's keys, as a wrong key is the commonest mistake."""
     if type(value).__name__ == "DataFrame":
         keys, what = list(value.columns), "a DataFrame with the columns"
     elif isinstance(value, dict):

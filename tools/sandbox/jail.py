@@ -30,12 +30,12 @@ _REFUSED = """
     keyctl add_key request_key mq_open mq_unlink
     shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl
 """
-# These would work on any of the user's files. They report success, or `shutil.copy` would fail.
+# Landlock would allow these on any file. They are skipped but report success, for `shutil.copy`.
 _IGNORED = """
     chmod fchmod fchmodat 452 chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr 463 removexattr lremovexattr fremovexattr 466 469
 """
-# Allowed only on the caller itself, which these name as process 0.
+# These calls are allowed only with process id 0, which means the caller itself.
 _SELF_ONLY = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
 _SIGNALS = "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 _NOT_EQUAL, _MASKED_EQUAL = 1, 7

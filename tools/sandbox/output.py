@@ -5,7 +5,7 @@ import threading
 from io import BufferedReader
 from typing import IO, cast
 
-KEPT_BYTES = 200_000  # From each end. Far more than a model is shown.
+KEPT_BYTES = 200_000  # Kept from each end of the output. Far more than a model is shown.
 
 
 class Output:

@@ -9,7 +9,7 @@ from tools.base.settings import package_data
 
 @cache
 def installed_packages() -> tuple[str, ...]:
-    """The entries of packages.yaml that are installed, as a prompt names them. None is imported.
+    """The installed packages from packages.yaml, as a prompt names them. Nothing is imported.
 
     Only site-packages is searched, since the sandbox cannot read the rest of `sys.path`.
     """

@@ -45,8 +45,8 @@ class Parent:
     def ask(self, line: str) -> Any:
         """Send a tool call, and return its reply.
 
-        Another thread does it. An exception from a signal handler, such as a timeout set with
-        `signal.alarm`, would otherwise leave this reply in the pipe for the next caller.
+        A separate thread does the exchange. Otherwise an exception from a signal handler, such as
+        a `signal.alarm` timeout, would leave this reply in the pipe for the next caller.
         """
         reply: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
@@ -56,11 +56,12 @@ class Parent:
                 self.send(line)
                 reply.put(pickle.load(self.requests))
 
-        _thread.start_new_thread(exchange, ())  # Code that joins all threads does not see it.
+        # `_thread` hides this thread from generated code that joins all threads.
+        _thread.start_new_thread(exchange, ())
         return reply.get()
 
     def _disconnect(self) -> None:
-        """A fork that kept the pipes open would hide this process's death from the parent."""
+        """Close a fork's copy of the pipes, which would hide the child's death from the parent."""
         null = os.open(os.devnull, os.O_RDWR)
         for pipe in (self.requests, self._replies):
             os.dup2(null, pipe.fileno(), inheritable=False)

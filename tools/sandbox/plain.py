@@ -61,12 +61,12 @@ def _without_library_types(value: Any) -> Any:
     if library == "Bio" and type(value).__name__ in ("Seq", "MutableSeq"):
         return str(value)  # One sequence, and not a list of letters.
     if library == "networkx" and type(value).__name__ in ("NodeView", "EdgeView", "OutEdgeView"):
-        return list(value)  # They are mappings, but to attributes.
+        return list(value)  # These views map to attributes, but only the keys are wanted.
     return value
 
 
 def _without_sympy(value: Any) -> Any:
-    """An exact value such as 1/3 or sqrt(2) is left to become text."""
+    """Convert SymPy values to Python types. Exact ones such as 1/3 or sqrt(2) become text later."""
     if getattr(value, "is_Integer", False):
         return int(value)
     if getattr(value, "is_Float", False):

@@ -1,4 +1,4 @@
-"""Runs inside the sandbox, and prints which of the things that it should stop still work."""
+"""Runs inside the sandbox, tries actions that should be blocked, and prints those that work."""
 
 import os
 import socket

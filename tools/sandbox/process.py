@@ -1,4 +1,4 @@
-"""A Python child that can be killed with all that it started, and never outlives its parent."""
+"""A Python child process that can be killed with its descendants, and never outlives its parent."""
 
 import contextlib
 import os
@@ -46,7 +46,7 @@ if sys.platform == "win32":
     import win32job
 
     def end_with_this_process(pid: int) -> Callable[[], None]:
-        """Windows kills a job's processes when its last handle closes, as it does when we end."""
+        """Put `pid` in a job that Windows kills when we exit. Return a function to kill it now."""
         job = win32job.CreateJobObject(None, "")
         kind = win32job.JobObjectExtendedLimitInformation
         limits = win32job.QueryInformationJobObject(job, kind)
@@ -59,8 +59,9 @@ if sys.platform == "win32":
 else:
 
     def end_with_this_process(pid: int) -> Callable[[], None]:
-        """A watchdog reads a pipe that closes when this process ends, even by `kill -9`.
+        """Kill `pid`'s process group when we exit. Return a function to kill it now.
 
+        A watchdog process reads a pipe that closes when this process ends, even by `kill -9`.
         A thread in the child could not do this: `9**9**9` never lets another thread run.
         """
         watchdog = subprocess.Popen(

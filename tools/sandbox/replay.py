@@ -1,4 +1,4 @@
-"""A sandbox that records its steps, and takes them up again after a pause.
+"""A sandbox that records its steps, and replays them to resume after a pause.
 
 A recorded step returns its recorded output at once. Its code is run again only when new steps
 are about to follow, to rebuild the variables and files. Tool calls are then answered from the
@@ -18,7 +18,8 @@ from tools.base.workspace import Workspace
 from tools.sandbox.arguments import ArgumentError, Encoder, decode
 from tools.sandbox.executor import CodeError, CodeOutput, SandboxExecutor, describe_error
 
-MAX_FILE_BYTES = 10_000_000  # Of the files that one tool call saves. The rest are not recorded.
+# The most bytes of files recorded for one tool call. Files beyond this are not recorded.
+MAX_FILE_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Outcome:
 
 
 class ReplayingExecutor(SandboxExecutor):
-    """`name` tells its entries from those of other attempts in the same `record`."""
+    """Records and replays steps. `name` separates its entries from other attempts' in `record`."""
 
     def __init__(self, record: Record, name: str, workspace: Workspace, **options: Any) -> None:
         super().__init__(workspace, **options)
@@ -45,7 +46,7 @@ class ReplayingExecutor(SandboxExecutor):
         self._losses: list[str] = []
 
     def run_unrecorded(self, code: str) -> CodeOutput:
-        """For code that is not a step, and that each try runs again."""
+        """Run code that is not a step. It is not recorded, so each try runs it again."""
         return super().__call__(code)
 
     def __call__(self, code_action: str) -> CodeOutput:
@@ -96,7 +97,8 @@ class ReplayingExecutor(SandboxExecutor):
         invoke = super()._invoke
         if getattr(self._tools[name], "repeatable", False) and self._is_replaying:
             args, kwargs = decode(arguments)
-            return self._tools[name](*args, **kwargs)  # Its first call has been counted.
+            # Skip `meter`: the original call was counted.
+            return self._tools[name](*args, **kwargs)
         if getattr(self._tools[name], "repeatable", False) or not self._record.is_kept:
             return invoke(name, arguments)
         # The workspace's path differs from one try to the next.
@@ -145,7 +147,7 @@ class ReplayingExecutor(SandboxExecutor):
         return decode(stored["value"])
 
     def _restore_file(self, name: str, content: bytes) -> None:
-        """The record may come from someone else, so its names are checked."""
+        """Write a recorded file. Its name is checked, as the record may come from someone else."""
         path = (self._workspace.root / name).resolve()
         if not path.is_relative_to(self._workspace.root):
             raise InputError(f"{name} is outside the working folder.")

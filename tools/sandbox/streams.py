@@ -11,7 +11,7 @@ from typing import Any
 
 
 class _Bytes(io.FileIO):
-    """Stays open. A wrapper such as `io.TextIOWrapper` closes its stream when it is collected."""
+    """A stream that ignores `close`, which wrappers call when they are garbage-collected."""
 
     def __init__(self, pipe: int, number: int) -> None:
         super().__init__(pipe, "w", closefd=False)
@@ -38,7 +38,7 @@ def reset_streams(pipe: int) -> None:
         stream = _Text(_Bytes(pipe, number), "utf-8", "backslashreplace", "\n", line_buffering=True)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
-        os.dup2(pipe, number)  # Last, because dropping the old stream may have closed it.
+        os.dup2(pipe, number)  # Do this last: dropping the old stream may close the descriptor.
 
 
 def flush_streams() -> None:

@@ -1,4 +1,4 @@
-"""Call a function in a confined child, so that a parser that hangs or crashes costs one call."""
+"""Call a function in a confined child, so that a parser's hang or crash fails only that call."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -17,8 +17,8 @@ _ERRORS = {error.__name__: error for error in (MediaModelError, ReaderError)}
 class Worker:
     """The child starts at the first call, and again after one that had to be killed.
 
-    It is held to the same boundary as generated code, so a link that is swapped after
-    `Workspace.resolve` has looked at it still leads nowhere.
+    The child is confined like generated code. So even a symbolic link that is swapped after
+    `Workspace.resolve` has checked it cannot lead outside the sandbox.
     """
 
     def __init__(
@@ -29,7 +29,7 @@ class Worker:
         self._child: Connection | None = None
 
     def call(self, function: Callable[..., Any], *args: Any, timeout: float = TIMEOUT) -> Any:
-        """`function` lives in `tools`, and returns JSON's types. A bug in it is a `ReaderError`."""
+        """Run `function`, which must be in `tools` and return JSON. A bug raises `ReaderError`."""
         self._child = self._child or self._connect()
         try:
             self._child.send((function, args))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def import_tools() -> None:
-    """By its path, since the sandbox cannot list the checkout in which the package lies."""
+    """Import `tools` by its path, since the sandbox cannot list the folder that contains it."""
     spec = importlib.util.spec_from_file_location(
         "tools", Path(__file__).parents[1] / "__init__.py"
     )

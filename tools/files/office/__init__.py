@@ -1,1 +1,1 @@
-"""Word processors' and presentation programs' files, and the parts that they share with sheets."""
+"""Text documents and presentations, and the code that their readers share with spreadsheets."""

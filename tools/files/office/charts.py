@@ -26,7 +26,7 @@ def office_chart(package: Package, part: str) -> str:
         categories, *figures = _data(root, series)
         labels = _points(categories, from_1904, _axis_format(root))
         values, sizes = (_points(each, from_1904) for each in figures)
-        if not values:  # Some programs store only where the data are.
+        if not values:  # Some programs store only cell references, without the values.
             cells = [each.text for each in series.iter("{*}f") if each.text]
             blocks.append(f"{name} is drawn from {', '.join(cells) or 'data that are not stored'}.")
             continue
@@ -51,7 +51,7 @@ def _title(owner: Element | None) -> str:
 
 
 def _name(element: Element | None) -> str:
-    """It is typed in, or taken from a cell."""
+    """The text of a title or series name, which is either typed in or taken from a cell."""
     if element is None:
         return ""
     return text_in(element) or " ".join(each.text or "" for each in element.iter("{*}v"))
@@ -67,13 +67,13 @@ def _data(root: Element, series: Element) -> Iterator[Element | None]:
 
 
 def _axis_format(root: Element) -> str:
-    """Some programs state only on the axis that the categories are dates."""
+    """The category axis's number format. In some files, only this shows that labels are dates."""
     formats = (root.find(f".//{{*}}{axis}/{{*}}numFmt") for axis in ("dateAx", "catAx"))
     return next(filter(None, (attribute(each, "formatCode") for each in formats)), "")
 
 
 def _points(data: Element | None, from_1904: bool, axis_format: str = "") -> Points:
-    """Labels on several levels are joined, with the outermost first."""
+    """The text of each data point, by index. Multi-level labels are joined, outermost first."""
     if data is None:
         return {}
     layout = data.findtext(".//{*}formatCode") or attribute(data.find("{*}lvl"), "formatCode")
@@ -106,7 +106,7 @@ def _formatted(text: str, layout: str, from_1904: bool = False) -> str:
 
 
 def open_document_chart(package: Package, folder: str) -> str:
-    """Nothing if the embedded object in `folder` is not a chart."""
+    """The chart in `folder` as text, or "" if the embedded object there is not a chart."""
     part = f"{folder.removeprefix('./').rstrip('/')}/content.xml"
     chart = package.xml(part).find("{*}body/{*}chart/{*}chart") if part in package else None
     if chart is None:

@@ -1,4 +1,4 @@
-"""The call to anydoc, which parses all of these formats, and the marks that add what it misses.
+"""Call anydoc, the library that parses these formats, and use marks to add what it misses.
 
 Before the call, a reader edits a copy of the file. It puts marks around raised text, and a
 numbered mark where a chart stands. `Renderer` turns the marks into their final text.
@@ -12,7 +12,7 @@ import anydoc
 from tools.base.errors import InputError
 from tools.files.document import Source
 
-# Unicode keeps these code points for a program's own use, so no document holds them.
+# Unicode reserves these code points for a program's internal use, so no document holds them.
 RAISED, LOWERED, END, INSERT, SLIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
 TICKED, UNTICKED = "☒", "☐"
 _SHIFTED = re.compile(rf"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
@@ -21,20 +21,20 @@ _READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|e|er|re|ème|[oa®™©*†‡°
 
 @dataclass
 class Additions:
-    """What a reader found in the file itself."""
+    """Text that anydoc would miss, which a reader took directly from the file."""
 
     inserts: list[str] = field(default_factory=list)
     after: list[str] = field(default_factory=list)
     """Blocks for the end: page headers, and the parts that could not be read."""
 
     def mark(self, text: str) -> str:
-        """The text to put in the file, where `text` belongs."""
+        """Store `text`, and return a numbered mark to put in the file where `text` belongs."""
         self.inserts.append(text)
         return f"{INSERT}{len(self.inserts) - 1}{INSERT}"
 
 
 def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document:
-    """Only `to_document` is used: anydoc's other functions can upload the file for OCR."""
+    """Parse `data` with `to_document`. anydoc's other functions can upload the file for OCR."""
     try:
         return anydoc.to_document(data, kind)
     except anydoc.EncryptedError as error:
@@ -45,7 +45,7 @@ def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document
 
 def without_marks(text: str) -> str:
     """Raised text becomes `10^3`. Lowered text is marked only after a digit, so H2O stays whole."""
-    for mark in (RAISED, LOWERED):  # Neighbouring runs are one piece.
+    for mark in (RAISED, LOWERED):  # Join neighbouring runs that have the same mark.
         text = re.sub(rf"{mark}[^{END}]*(?:{END}{mark}[^{END}]*)+{END}", _joined, text)
     return re.sub(f"[{RAISED}{LOWERED}{END}]", "", _SHIFTED.sub(_shifted, text))
 

@@ -1,4 +1,4 @@
-"""A presentation's text, slide by slide. anydoc gives only one run of blocks."""
+"""A presentation's text, slide by slide. anydoc returns one flat list of blocks for all slides."""
 
 import re
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ class Slide:
     title: str = ""
     hidden: bool = False
     after: list[str] = field(default_factory=list)
-    """Its footer, its comments, and what could not be read."""
+    """The slide's footer, its comments, and notes on what could not be read."""
 
     def text(self, number: int, body: str) -> str:
         heading = f"## Slide {number}{' (hidden)' * self.hidden}"
@@ -30,7 +30,7 @@ def deck(
     slides: dict[int, Slide],
     count: int,
 ) -> Document:
-    """Each slide in `parsed` starts with a paragraph that holds `SLIDE` and its number."""
+    """Split `parsed` into slides. Each starts with a paragraph of `SLIDE` and its number."""
     kind = f"presentation of {count} slides"
     if parsed is None:
         return Document("\n\n".join(slide.text(n, "") for n, slide in slides.items()), kind)

@@ -20,11 +20,12 @@ from tools.files.office.shifts import with_shifts
 # The parts, in the order in which their text is stored. anydoc reads those with no label.
 _PARTS = ["", "", "Page headers and footers", "", "Comments", "", "Text boxes", "Text boxes"]
 _PART_LENGTHS, _FORMAT_PAGES, _PIECES = 0x4C, 0xFA, 0x1A2
-# Settings of text: a property's code, and its value. Both 1 and 0x81 turn one on.
+# Each text setting is a property's code followed by its value. Both 1 and 0x81 mean "on".
 _STRUCK = b"\x37\x08\x01"
 _AS_STRUCK = {code + on for code in (b"\x00\x08", b"\x53\x2a") for on in (b"\x01", b"\x81")}
 _SHIFTS = {RAISED: {b"\x48\x2a\x01"}, LOWERED: {b"\x48\x2a\x02"}}
-_OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]  # By a property's highest bits. 0 is a stated length.
+# The size of a property's value, indexed by its code's top 3 bits. 0 means a length byte follows.
+_OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]
 _PAGE = 512
 _DATA_PLACE = b"\x03\x6a"  # The property that points into the stream of pictures and forms.
 _CHECKBOX_FIELDS = {
@@ -88,7 +89,7 @@ def _other_parts(main: bytes, table: bytes) -> Iterator[str]:
 
 
 def _all_text(main: bytes, table: bytes) -> bytes:
-    """In UTF-16, whose units the parts' lengths count."""
+    """The text of all parts in UTF-16, because the parts' lengths are counted in UTF-16 units."""
     pieces = _structure(main, table, _PIECES)
     while pieces[:1] == b"\x01":  # Formatting comes before the list of pieces.
         pieces = pieces[3 + int.from_bytes(pieces[1:3], "little") :]
@@ -109,7 +110,7 @@ def _all_text(main: bytes, table: bytes) -> bytes:
 
 
 def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
-    """`main`, with the text that has one of `settings` struck out instead."""
+    """A copy of `main` in which each of `settings` is replaced by strikethrough."""
     edited = bytearray(main)
     for _, at in _settings(main, table):
         if main[at : at + 3] in settings:
@@ -118,7 +119,7 @@ def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
 
 
 def _with_checkboxes(main: bytes, table: bytes, forms: bytes) -> bytes:
-    """Each checkbox's field becomes a word of the same length, which `read` turns into a sign."""
+    """Replace each checkbox field with a word of equal length, which `read` turns into ☒ or ☐."""
     edited = bytearray(main)
     for start, at in _settings(main, table):
         if main[at : at + 2] != _DATA_PLACE:
@@ -133,7 +134,7 @@ def _with_checkboxes(main: bytes, table: bytes, forms: bytes) -> bytes:
 
 
 def _is_ticked(forms: bytes, place: int) -> bool:
-    """From the structure FFData. A state other than 0 or 1 stands for the default."""
+    """Read a checkbox's state from its FFData structure. If not 0 or 1, the default applies."""
     bits, name_length = struct.unpack_from("<H4xH", forms, place + 72)
     (default,) = struct.unpack_from("<H", forms, place + 82 + 2 * name_length)
     state = bits >> 2 & 31
@@ -141,7 +142,7 @@ def _is_ticked(forms: bytes, place: int) -> bool:
 
 
 def _settings(main: bytes, table: bytes) -> Iterator[tuple[int, int]]:
-    """For each setting of each run of text: where in `main` the run starts, and the setting."""
+    """Yield two offsets into `main` for each text setting: its run's start, and its own."""
     pages = _structure(main, table, _FORMAT_PAGES)
     count = (len(pages) - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", pages, 4 * (count + 1))):

@@ -37,7 +37,7 @@ def read(source: Source) -> Document:
 
 
 def _missing(package: Package) -> Iterator[str]:
-    """The chapters that the book lists but lacks, which anydoc passes over."""
+    """The chapters that the book lists but lacks. anydoc skips them silently."""
     for listing in (part for part in package if part.endswith(".opf")):
         for item in package.xml(listing).iter("{*}item"):
             part = posixpath.normpath(f"{posixpath.dirname(listing)}/{item.get('href')}")

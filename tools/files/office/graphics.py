@@ -7,7 +7,7 @@ from tools.files.office.charts import office_chart
 from tools.files.office.convert import TICKED, UNTICKED
 from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
 
-# These fonts draw other signs than their codes name. In Symbol, "m" is the Greek letter for micro.
+# These fonts show symbols in place of letters. In Symbol, "m" is the Greek letter for micro.
 _SYMBOL = dict(zip("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ", strict=True))
 _SYMBOL |= {latin.upper(): greek.upper() for latin, greek in _SYMBOL.items()}
 _SYMBOL |= dict(zip("-£¥¬®°±³\xb4·\xb8¹»Ö", "\u2212≤∞←→°±≥\u00d7•÷≠≈√", strict=True))
@@ -30,7 +30,7 @@ def in_font(text: str, font: str) -> str:
 
 
 def graphic_text(package: Package, links: dict[str, Link], graphic: Element) -> str:
-    """The text of a chart or of SmartArt. Nothing for any other `a:graphicData`."""
+    """The text of a chart or of SmartArt, or "" for any other `a:graphicData`."""
     chart, diagram = graphic.find("{*}chart"), graphic.find("{*}relIds")
     missing = Link("", "for it")
     failures: list[str] = []
@@ -44,7 +44,7 @@ def graphic_text(package: Package, links: dict[str, Link], graphic: Element) -> 
 
 
 def _outline(data: Element) -> Iterator[str]:
-    """The boxes as a nested list, since an organisation chart's levels are its meaning."""
+    """SmartArt's boxes as a nested list, because the levels matter in an organisation chart."""
     texts = {point.get("modelId"): text_in(point) for point in data.iterfind("{*}ptLst/{*}pt")}
     children: dict[str, list[str]] = {}
     links = [each for each in data.iter("{*}cxn") if each.get("type", "parOf") == "parOf"]
@@ -60,7 +60,7 @@ def _outline(data: Element) -> Iterator[str]:
 
 
 def choose_alternatives(root: Element) -> None:
-    """Keep one form of content that is stored in two: the newer, unless only the older has text."""
+    """Where content is stored in two forms, keep the newer, unless only the older has text."""
     for holder in reversed(list(root.iter("{*}AlternateContent"))):
         telling = ("{*}t", "{*}chart", "{*}blip", "{*}imagedata")
         forms = [form for form in holder if next(form.iter(*telling), None) is not None]

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from tools.files.tables.cells import Cell
 
-# Formats that a file names only by number. Those for money and dates follow the reader's
-# country, so no currency is claimed, and all dates are alike.
+# Built-in formats, which a file names only by number. Money and date formats depend on the
+# user's country, so no currency is assumed and all dates get the same format.
 BUILT_IN = {9: "0%", 10: "0.00%", 46: "[h]:mm:ss"}
 BUILT_IN |= dict.fromkeys([*range(14, 18), 22, *range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd")
 BUILT_IN |= dict.fromkeys([*range(18, 22), *range(32, 36), 45, 47], "h:mm:ss")
@@ -35,7 +35,7 @@ def interpret(number: float, layout: str, from_1904: bool = False) -> tuple[Cell
         return length, ""
     if number < 0:
         return number, ""
-    # Excel counts a 29 February 1900, which never was.
+    # Excel counts 29 February 1900, a day that did not exist.
     start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (number < 60))
     moment = start + length
     return (moment.time() if number < 1 else moment), ""

@@ -100,12 +100,13 @@ def _edit_frames(root: Element, package: Package, additions: Additions) -> None:
                 chart = open_document_chart(package, folder)
         if chart or failures:
             frame[:] = [_text_box(additions.mark(chart or failures[0]))]
-        elif frame.find("{*}table") is not None:  # Its picture only shows the same table.
+        elif frame.find("{*}table") is not None:  # The frame's picture only repeats the table.
             frame[:] = frame.findall("{*}table")
     for number in list(root.iterfind(f".//{{*}}notes//{_TEXT}page-number")):
         _replace(number, "")
     for shape in root.iter(f"{_DRAW}text-box", f"{_DRAW}custom-shape"):
-        for line in shape.findall(f"{_TEXT}p"):  # Or it would run into the text around the box.
+        # A space keeps the box's text apart from the text around it.
+        for line in shape.findall(f"{_TEXT}p"):
             line.text = f" {line.text or ''}"
 
 
@@ -129,7 +130,7 @@ def _number_slides(pages: list[Element], styles: list[Element], source: Source) 
 
 
 def _length(shape: Element, axis: str) -> float:
-    """What has no position, such as the notes, comes last."""
+    """The shape's position on `axis`, in cm. Infinite if it has none, so that notes sort last."""
     found = re.fullmatch(r"(-?\d+(?:\.\d+)?)(cm|mm|in|pt)", attribute(shape, axis))
     return float(found[1]) * _CENTIMETRES[found[2]] if found else float("inf")
 

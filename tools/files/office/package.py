@@ -17,12 +17,12 @@ Element = Any  # lxml has no types.
 
 class Link(NamedTuple):
     kind: str
-    """The last word of the relationship's type, which Strict files share with the others."""
+    """The last word of the relationship's type, which is the same in Strict and ordinary files."""
     part: str
 
 
 class Package:
-    """Parts are found whatever their case and slashes, as Office finds them."""
+    """Gives access to the parts. Like Office, it ignores case and slash direction in names."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
@@ -69,13 +69,13 @@ class Package:
         return [link.part for link in self.links(part).values() if link.kind in kinds]
 
     def main_part(self) -> str:
-        """The workbook, document or presentation. Nothing if this is no Office file."""
+        """The name of the workbook, document or presentation part, or "" if there is none."""
         usual = ["xl/workbook.xml", "xl/workbook.bin", "word/document.xml", "ppt/presentation.xml"]
         found = [part for part in usual if part in self] or self.linked("", "officeDocument")
         return next((part for part in found if part in self), "")
 
     def check_links(self, part: str) -> None:
-        """If the list of `part`'s links is damaged, raise that once and go on without the list."""
+        """If `part`'s list of links is damaged, raise once. Later calls then see no links."""
         try:
             self.links(part)
         except etree.XMLSyntaxError:
@@ -87,7 +87,7 @@ class Package:
         self._edited[_key(part)] = root
 
     def edited(self) -> bytes:
-        """A copy with the replaced parts, and without recordings, which are only large."""
+        """A copy of the zip with the replaced parts. Audio and video are left out for size."""
         copy = io.BytesIO()
         with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
             for key, member in self._members.items():
@@ -112,7 +112,7 @@ def _key(part: str) -> str:
 
 
 def tag_of(element: Element) -> str:
-    """Without its namespace, which differs between Strict files and the others."""
+    """The element's tag without its namespace, which differs in Strict Office files."""
     return str(element.tag).rpartition("}")[2]
 
 
@@ -123,12 +123,12 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
 
 
 def link_id(element: Element) -> str:
-    """Its `r:id`. A slide has a plain `id` too."""
+    """The element's `r:id`. The namespace matters, because a slide also has a plain `id`."""
     return next((value for key, value in element.items() if key.endswith("}id")), "")
 
 
 def integer(value: str | None, default: int = 0) -> int:
-    """An attribute's whole number. Like Office, this passes over one that is empty or wrong."""
+    """Parse an attribute as an integer. Like Office, use `default` if it is empty or invalid."""
     try:
         return int(value or "")
     except ValueError:
@@ -140,6 +140,6 @@ def is_on(value: str | None) -> bool:
 
 
 def text_in(element: Element | None) -> str:
-    """The text of its paragraphs or runs, on one line."""
+    """The text of the element's paragraphs or runs, on one line."""
     pieces = () if element is None else element.iter("{*}t", "{*}p", "{*}br", "{*}tab")
     return " ".join("".join((p.text or "") if tag_of(p) == "t" else " " for p in pieces).split())

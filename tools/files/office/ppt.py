@@ -1,6 +1,6 @@
 """PowerPoint's old ppt: each slide's text, tables and notes.
 
-anydoc gives neither slides nor rows of tables for it, so only the pictures come from there.
+anydoc does not separate slides or table rows in this format, so it is used only for pictures.
 The record types are those of Microsoft's specification, [MS-PPT].
 """
 
@@ -30,7 +30,7 @@ _GROUP, _SHAPE, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _OPTIONS = (
     0xF122,
 )
 _TITLES, _IS_TABLE = (0, 6), 0x39F
-# The bytes that a paragraph's and a run's properties take, by the bits that announce them.
+# The size in bytes of each paragraph or run property, by the mask bits that show it is present.
 _PARAGRAPH_BYTES = dict.fromkeys([0xF, 0x80, 0x10, 0x40, 0x800, 0x1000, 0x2000, 0x4000], 2)
 _PARAGRAPH_BYTES |= dict.fromkeys([0x100, 0x400, 0x8000, 0x10000, 0xE0000, 0x200000], 2) | {0x20: 4}
 _RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2) | {
@@ -140,7 +140,7 @@ def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
         limits.check("A table", len(tops) * len(lefts), limits.MAX_CELLS, "cells")
         for box in boxes:
             (top, left), bottom = _position(box), _bottom(box)
-            # Rows are rounded apart, so only those that start well inside the cell are merged.
+            # Positions are rounded, so a row is merged only if it starts well inside the cell.
             for below in (t for t in tops if top < t < bottom - (bottom - top) / 20):
                 cells.setdefault((below, left), merged_copy(cells[top, left], lefts.index(left)))
         yield Text(-1, markdown_table([cells.get((t, x), "") for x in lefts] for t in tops))
@@ -159,7 +159,7 @@ def _own(shape: Record, outline: list[Text]) -> Iterator[Text]:
 
 
 def _position(shape: Record) -> tuple[int, int]:
-    """Top and left."""
+    """The shape's top and left coordinates."""
     for anchor in shape.find(_ANCHOR):
         return struct.unpack_from("<hh" if len(anchor.data) == 8 else "<ii", anchor.data)
     return next(((each.number(1), each.number(0)) for each in shape.find(_CHILD_ANCHOR)), (0, 0))
@@ -179,13 +179,13 @@ def _texts(records: Iterator[Record]) -> list[Text]:
             text = bytes(record.data).decode(encoding, "replace")
             texts[-1] = texts[-1]._replace(text=text.replace("\r", "\n").replace("\v", "\n"))
         elif texts and record.kind == _STYLES:
-            with suppress(struct.error):  # The text is still there without its marks.
+            with suppress(struct.error):  # On failure, keep the text without marks.
                 texts[-1] = texts[-1]._replace(text=_marked(texts[-1].text, record.data))
     return texts
 
 
 def _marked(text: str, styles: memoryview) -> str:
-    """`text` with marks around its raised and lowered runs, whose styles follow the paragraphs'."""
+    """Mark the raised and lowered runs of `text`. In `styles`, runs come after paragraphs."""
     at = done = 0
     while done <= len(text):
         length, _, mask = struct.unpack_from("<IHI", styles, at)

@@ -1,4 +1,4 @@
-"""From anydoc's blocks to Markdown. Its own Markdown escapes text, and leaves out pictures."""
+"""Render anydoc's blocks as Markdown. anydoc's own Markdown escapes text and omits pictures."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,7 +39,7 @@ class Renderer:
         self._notes = {note.id: number for number, note in enumerate(self.parsed.notes, 1)}
 
     def document(self, kind: str, body: str | None = None) -> Document:
-        """`body` stands for the text of the blocks, if the caller has put that together."""
+        """Build the `Document`. If `body` is given, it is used instead of the rendered blocks."""
         blocks = [self.text(self.parsed.blocks) if body is None else body]
         blocks += [f"[^{self._notes[n.id]}]: {self.text(n.blocks)}" for n in self.parsed.notes]
         text = without_marks("\n\n".join(filter(None, [*blocks, *self.additions.after])))
@@ -49,7 +49,7 @@ class Renderer:
         return gap.join(filter(None, map(self._block, blocks)))
 
     def picture(self, index: int, description: str = "") -> str:
-        """A picture that comes again, such as a logo, is read once."""
+        """The Markdown for a picture. A repeated picture, such as a logo, is read only once."""
         if index in self._pictures:
             return self._pictures[index].partition("\n")[0]
         asset = self.assets[index]
@@ -59,7 +59,7 @@ class Renderer:
         return self._pictures[index]
 
     def run(self, inline: anydoc.Inline) -> str:
-        """A piece of text in one style. This is called once for each, in reading order."""
+        """Return the text of a run (text in one style). Called once per run, in reading order."""
         return inline.text or ""
 
     def _block(self, block: anydoc.Block) -> str:
@@ -99,7 +99,7 @@ class Renderer:
         return markdown_table(rows)
 
     def _cell(self, blocks: Sequence[anydoc.Block]) -> str:
-        """On one line, on which two paragraphs must not read as one number."""
+        """A cell's text on one line. `<br>` keeps two paragraphs from reading as one number."""
         lines, has_list = [], any(block.kind == "list" for block in blocks)
         for block in blocks:
             if table := block.table:
@@ -108,7 +108,8 @@ class Renderer:
             else:
                 lines += self._block(block).splitlines()
         text = "<br>".join(filter(str.strip, lines))
-        return re.sub(r"(^|<br>) *- (?=\S)", r"\1• ", text) if has_list else text  # Not a minus.
+        # Use "•" for list items, because "-" could be read as a minus sign.
+        return re.sub(r"(^|<br>) *- (?=\S)", r"\1• ", text) if has_list else text
 
     def _inlines(self, inlines: Sequence[anydoc.Inline], emphasis: bool = True) -> str:
         pieces = []
@@ -158,7 +159,7 @@ class Renderer:
 
 
 def merged_copy(text: str, column: int) -> str:
-    """A label that is merged downwards fills its rows. An amount would be counted twice."""
+    """The text for a cell merged with the one above. Labels repeat; amounts would count twice."""
     is_amount = column and kind_of(text.strip("*")) == "number"
     return "(merged with the cell above)" if is_amount else text
 

@@ -41,7 +41,7 @@ def read(source: Source) -> Document:
 
 
 def _with_sign(field: re.Match[bytes]) -> bytes:
-    """A state other than 0 or 1 stands for the default."""
+    """Put ☒ or ☐ before a checkbox field. If its state is not 0 or 1, the default applies."""
     states = [re.search(rb"\\ff%s([01])(?!\d)" % word, field[0]) for word in (b"res", b"defres")]
     if not any(states):
         return b"{(a checkbox whose state is not stored)}" + field[0]

@@ -1,7 +1,7 @@
 """Raised and lowered text in doc and rtf files, which anydoc does not report.
 
-It does report struck text. So a reader strikes out the raised text in one copy of the file and
-the lowered text in another, and the copies tell which characters those are.
+anydoc does report strikethrough. So a reader strikes out the raised text in one copy of the file,
+and the lowered text in another. Comparing each copy with the original finds those characters.
 """
 
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ def with_shifts(
     source: Source,
     additions: Additions,
 ) -> Renderer:
-    """`copies` has the copy for each mark, `RAISED` or `LOWERED`, that the file needs."""
+    """A renderer that marks raised and lowered text. `copies` maps each mark to its copy."""
     marks: dict[int, str] = {}
     plain = _struck(parsed, source) if copies else []
     for mark, copy in copies.items():
@@ -40,7 +40,7 @@ def _struck(parsed: anydoc.Document, source: Source) -> list[bool]:
 @dataclass
 class _Recording(Renderer):
     struck: list[bool] = field(default_factory=list)
-    """For each character but spaces, since their number can differ between the copies."""
+    """Whether each character is struck out. Spaces are skipped, as the copies can differ there."""
 
     def run(self, inline: anydoc.Inline) -> str:
         length = len("".join((inline.text or "").split()))
@@ -54,7 +54,7 @@ class _Recording(Renderer):
 @dataclass
 class _Marking(Renderer):
     marks: dict[int, str] = field(default_factory=dict)
-    """By the index into `_Recording.struck`."""
+    """The mark for each raised or lowered character, by its index in `_Recording.struck`."""
     done: int = 0
 
     def run(self, inline: anydoc.Inline) -> str:

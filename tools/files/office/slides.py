@@ -71,7 +71,8 @@ def _edit(package: Package, part: str, number: int, slide: Slide, additions: Add
     inherited: dict[str, tuple[int, int]] = {}
     with reported_in(slide.after, "The slide's layout"):
         inherited = dict(_placeholder_positions(package, part))
-    for group in [tree, *tree.iter("{*}grpSp")]:  # The file has them in the order of drawing.
+    # Sort the shapes into reading order. The file stores them in drawing order.
+    for group in [tree, *tree.iter("{*}grpSp")]:
         group.extend(sorted(group.iterchildren(*_SHAPES), key=lambda s: _position(s, inherited)))
     for frame in list(tree.iter("{*}graphicFrame")):
         graphic = frame.find(".//{*}graphicData")
@@ -109,7 +110,7 @@ def _text_box(slide: Element, text: str) -> Element:
 
 
 def _placeholder_positions(package: Package, part: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """A placeholder stands where its layout has it, or else where the layout's master does."""
+    """Yield placeholder positions from the master (by type) and the slide's layout (by index)."""
     for layout in package.linked(part, "slideLayout"):
         masters = package.linked(layout, "slideMaster")
         for each, key in [*((master, "type") for master in masters), (layout, "idx")]:
@@ -120,7 +121,7 @@ def _placeholder_positions(package: Package, part: str) -> Iterator[tuple[str, t
 
 
 def _position(shape: Element, inherited: dict[str, tuple[int, int]]) -> tuple[int, int]:
-    """Top and left."""
+    """The shape's top and left coordinates."""
     path = "{*}xfrm/{*}off" if tag_of(shape) == "graphicFrame" else "*/{*}xfrm/{*}off"
     if (offset := shape.find(path)) is not None:
         return integer(offset.get("y")), integer(offset.get("x"))

@@ -117,7 +117,7 @@ class _Editor:
 
 
 def _write_after(element: Element, text: str) -> None:
-    """Put `text` in the run that holds `element`. A form field's goes before that run."""
+    """Insert `text` at the run that holds `element`: before the run for a form field."""
     run = next(element.iterancestors("{*}r"), None)
     if run is None:
         return

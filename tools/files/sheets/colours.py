@@ -3,14 +3,14 @@
 import colorsys
 from functools import lru_cache
 
-# Each name runs up to its hue, in degrees.
+# Each key is the hue, in degrees, at which that colour's range ends.
 _HUES = {15: "red", 46: "orange", 70: "yellow", 165: "green", 188: "cyan", 255: "blue"}
 _HUES |= {290: "purple", 330: "magenta", 345: "pink", 361: "red"}
 
 
 @lru_cache(maxsize=1024)
 def describe(rgb: str) -> str:
-    """From `00B050` to `#00B050 green`."""
+    """Add the colour's name: `00B050` becomes `#00B050 green`."""
     hue, lightness, saturation = _to_hls(rgb)
     if lightness < 0.08 or lightness > 0.97:
         name = "black" if lightness < 0.5 else "white"

@@ -15,7 +15,7 @@ from tools.files.tables.grid import address_of
 
 def add_drawings(sheet: Sheet, package: Package, part: str, source: Source) -> None:
     with reported_in(sheet.failures, "The comments and drawings"):
-        # A thread has a stand-in among the plain comments, so it is read last to replace that.
+        # A thread also has a placeholder among the plain comments. Read threads last to replace it.
         for kind in ("comments", "threadedComment"):
             for each in package.linked(part, kind):
                 _add_comments(sheet, package, each)
@@ -51,7 +51,7 @@ def _add_shapes(sheet: Sheet, package: Package, part: str, source: Source) -> No
 
 
 def saved_picture(package: Package, part: str, source: Source) -> str:
-    """Most pictures in sheets are logos, so OCR waits until it is asked for."""
+    """Save a picture and return a note about it. OCR is not run, because most are logos."""
     name = re.sub(r"[^\w.]", "_", posixpath.basename(part))
     saved = replace(source, path=source.extras / f"picture-{name}")
     source.extras.mkdir(parents=True, exist_ok=True)
@@ -60,7 +60,7 @@ def saved_picture(package: Package, part: str, source: Source) -> str:
 
 
 def rich_text(element: Element) -> str:
-    """A cell's text, without the reading aids of Japanese. Raised digits are kept apart."""
+    """A cell's text, without Japanese phonetic guides. Raised digits get a `^` before them."""
     pieces = []
     for child in element:
         tag = tag_of(child)
@@ -74,12 +74,12 @@ def rich_text(element: Element) -> str:
 
 
 def raised(text: str) -> str:
-    """Only digits are marked, since "2nd" reads well as it is."""
+    """Put `^` before raised text if it starts with a number. The "nd" of "2nd" needs no mark."""
     return f"^{text}" if re.match(r"[-\u2212]?\d", text) else text
 
 
 def unescaped(text: str) -> str:
-    """Excel writes a carriage return as `_x000D_`."""
+    """Decode Excel's escapes, such as `_x000D_` for a carriage return."""
     if "_x" not in text:
         return text
     return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text)

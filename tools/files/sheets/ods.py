@@ -110,7 +110,7 @@ class _Reader:
                     fill = self._fills.get(cell.get(f"{_TABLE}style-name", inherited))
                     for top in range(row, row + height) if fill or value != "" else ():
                         sheet.put((top, left), value, shown, fill)
-            if formula := cell.get(f"{_TABLE}formula"):  # of:=SUM([.A1:.A2])
+            if formula := cell.get(f"{_TABLE}formula"):  # Such as of:=SUM([.A1:.A2])
                 plain = re.sub(r"\[\.?([^\[\]]*)\]", r"\1", formula.partition(":")[2] or formula)
                 sheet.formulas[row, column] = plain.replace(":.", ":")
             if (comment := cell.find(f"{_OFFICE}annotation")) is not None:

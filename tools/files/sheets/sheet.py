@@ -16,7 +16,7 @@ Address = tuple[int, int]  # Row and column, from 1.
 
 @dataclass
 class Sheet:
-    """Only the cells that hold something, so that a stray one far away costs nothing."""
+    """One sheet. Empty cells are not stored, so a stray cell far away takes no extra memory."""
 
     name: str
     hidden: bool = False
@@ -74,7 +74,7 @@ class Sheet:
 
 
 def with_addresses(sheet: Sheet) -> str:
-    """Columns are headed by their letters, and rows by their numbers. Empty ones are left out."""
+    """The sheet as Markdown with column letters and row numbers, without empty rows or columns."""
     heading = f"## Sheet {sheet.name!r}{' (hidden)' * sheet.hidden}"
     after = [*sheet.failures, *_comments(sheet), *sheet.drawings]
     grid = sheet.grid(_annotated(sheet))
@@ -90,7 +90,7 @@ def with_addresses(sheet: Sheet) -> str:
 
 
 def _annotated(sheet: Sheet) -> dict[int, dict[int, Cell]]:
-    """The cells with what is displayed, the formula and the fill. Other rows are not copied."""
+    """Add the displayed value, formula and fill to each cell. Only changed rows are copied."""
     rows = dict(sheet.rows)
     additions: list[Iterable[tuple[Address, str]]] = [
         ((address, f"({shown})") for address, shown in sheet.shown.items()),

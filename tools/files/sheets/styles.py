@@ -8,7 +8,7 @@ from tools.files.office.number_formats import BUILT_IN
 from tools.files.office.package import Element, Package, attribute, tag_of
 from tools.files.sheets.colours import tinted
 
-# Cells number a theme's colours in this order, which is not the order in the file.
+# Cells refer to theme colours by index in this order, which differs from the order in the file.
 _THEME_SLOTS = ["lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7))]
 _THEME_SLOTS += ["hlink", "folHlink"]
 
@@ -56,5 +56,5 @@ def _fill(fill: Element, palettes: dict[str, list[str]]) -> str | None:
             rgb = palette[int(index)] if int(index) < len(palette) else ""
     try:
         return tinted(rgb[-6:], float(colour.get("tint", 0)))
-    except (ValueError, OverflowError):  # The system's own colour, or a mistake.
+    except (ValueError, OverflowError):  # A system colour, or an invalid value.
         return None

@@ -1,4 +1,4 @@
-"""From a workbook's sheets to its text, its preview, and the tables that are loaded."""
+"""Turn a workbook's sheets into its text, its preview, and the tables to load."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def workbook(source: Source, sheets: list[Sheet]) -> Document:
         parts += [_start(sheet, table, table is tables[0], others) for table in tables]
         if not tables and not section.endswith(": empty"):
             parts.append(section[:PART_CHARS])
-    # A cover sheet's few labels must not take the name df from the data behind it.
+    # Sort cover sheets and hidden sheets last, so that the main data gets the name `df`.
     most = max((table.size for table in loaded), default=0)
     hidden = {sheet.name for sheet in sheets if sheet.hidden}
     loaded.sort(key=lambda table: (table.sheet in hidden, table.is_cover and table.size < most))
@@ -36,7 +36,7 @@ def workbook(source: Source, sheets: list[Sheet]) -> Document:
 
 
 def _tables(sheet: Sheet) -> tuple[list[Table], list[Grid]]:
-    """A sheet that is mostly colour is a map, and has none."""
+    """Find a sheet's tables and other pieces. A mostly coloured sheet is usually a map instead."""
     empty_fills = sum(not sheet.has(address) for address in sheet.fills)
     values = sum(map(len, sheet.rows.values()))
     if len(sheet.rows) < 2:
@@ -65,7 +65,7 @@ def _start(sheet: Sheet, table: Table, is_first: bool, others: list[Grid]) -> st
 
 
 def _remarks(sheet: Sheet, table: Table) -> Iterator[str]:
-    """What a person sees in the sheet, and the frame does not show."""
+    """Yield remarks on what a person sees in the sheet but the DataFrame does not show."""
     rows = {row.number for row in table.body.data}
     names = dict(zip(table.grid.columns, table.names, strict=False))
     if sheet.hidden:

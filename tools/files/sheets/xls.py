@@ -82,7 +82,7 @@ def _value(book: Any, cell: Any) -> tuple[Cell, str]:
 
 
 def _with_raised(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
-    """Each run is where it starts in `text`, and its font's number."""
+    """Mark the raised digits in `text`. Each run is a start index and a font number."""
     for start, font in reversed(runs):
         if book.font_list[font].escapement == 1:
             text = text[:start] + raised(text[start:])
@@ -90,7 +90,7 @@ def _with_raised(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
 
 
 def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
-    """The sheet's own. Each chart has records between a start and an end inside them."""
+    """Yield the sheet's records, but not those of its charts, which are nested inside."""
     position, depth = book._sh_abs_posn[index], 0
     while True:
         kind, length = struct.unpack_from("<HH", book.mem, position)
@@ -103,7 +103,10 @@ def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
 
 
 def _drawings(book: Any, index: int) -> Iterator[str]:
-    """A shape's text is two records after the shape. Its first byte tells the encoding."""
+    """Describe each chart, picture and text box.
+
+    A shape's text is two records after the shape, and the text's first byte gives its encoding.
+    """
     shape = previous = 0
     for kind, record in _records(book, index):
         if kind == _OBJECT and (shape := record[4]) in _NOT_READ:
@@ -115,13 +118,14 @@ def _drawings(book: Any, index: int) -> Iterator[str]:
 
 
 def _formulas(book: Any, index: int) -> Iterator[tuple[Address, str]]:
-    """xlrd can turn a formula's tokens into text, but does not keep a cell's tokens."""
+    """Yield each formula. xlrd can decode formula tokens but drops them, so they are read here."""
     cells: dict[Address, bytes] = {}
     shared: dict[bytes, bytes] = {}
     for kind, record in _records(book, index):
         if kind == _FORMULA:
             cells[struct.unpack_from("<HH", record)] = record[20:]
-        elif kind == _SHARED_FORMULA and cells:  # It follows the first cell that points to it.
+        # A shared formula follows the first cell that uses it.
+        elif kind == _SHARED_FORMULA and cells:
             shared[next(reversed(cells.values()))] = record[8:]
     for (row, column), tokens in cells.items():
         scope = FMLA_TYPE_SHARED if tokens in shared else FMLA_TYPE_CELL
@@ -129,6 +133,6 @@ def _formulas(book: Any, index: int) -> Iterator[tuple[Address, str]]:
         try:
             size = struct.unpack_from("<H", tokens)[0]
             text = decompile_formula(book, tokens[2:], size, scope, row, column)
-        except Exception:  # The value is still there when xlrd does not know a token.
+        except Exception:  # xlrd does not know every token. The cell still has its value.
             text = None
         yield (row + 1, column + 1), f"={text}" if text else "a formula"

@@ -50,7 +50,7 @@ def read(source: Source) -> Document:
 
 
 def _stream(package: Package, part: str, *tags: str) -> Iterator[Element]:
-    """Each element is freed once the next is asked for."""
+    """Yield the elements with these tags. Each is freed when the next is requested."""
     with package.open(part) as xml:
         wanted = [f"{{*}}{tag}" for tag in tags]
         for _, element in etree.iterparse(xml, tag=wanted, resolve_entities=False):
@@ -135,7 +135,7 @@ class _CellReader:
         return unescaped(text) if kind == "str" else text
 
     def _formula(self, element: Element, address: Address) -> str:
-        """A formula that was filled down is stored once, with its first cell."""
+        """The cell's formula. A filled-down formula is stored only once, in its first cell."""
         if element.get("t") == "shared":
             name = f"{column_letters(address[1])}{address[0]}"
             with suppress(KeyError, IndexError, TokenizerError, TranslatorError):

@@ -1,1 +1,1 @@
-"""From the cells of a sheet or a CSV file to tables that are safe to compute with."""
+"""Turn the cells of a sheet or a CSV file into tables that are safe to compute with."""

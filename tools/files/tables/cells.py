@@ -32,7 +32,7 @@ _ZERO_MONEY = re.compile(rf"({_CURRENCY})\s*-\s*|-\s*({_CURRENCY})")  # Excel's 
 _POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _SCALED = re.compile(rf"(-?(?:{_CURRENCY})\s?[\d.,]+)\s?((?i:{'|'.join(_POWERS)}))")
 _FROM_FULL_WIDTH = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-$%()"}
-# By decimal mark. The second way to group digits is India's.
+# A digit pattern for each decimal mark. It also accepts Indian grouping, as in 12,34,567.
 _DIGITS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group}'\u2019\s]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
@@ -45,13 +45,13 @@ _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T].{4,20})?|\d{4}-\d\d|\d+
 
 class Number(NamedTuple):
     plain: str
-    """As Python writes it: `-1200.50`."""
+    """The number as Python writes it, such as `-1200.50`."""
     unit: str
     """A currency, `%`, or nothing."""
 
 
 def parse_number(text: str, decimal_mark: str) -> Number | None:
-    """From `($1,200.50)` or `1.200,50 €`. None if it is no number with this decimal mark."""
+    """Parse text such as `($1,200.50)` or `1.200,50 €`. None if invalid with this decimal mark."""
     found = _NUMBER.fullmatch(text if text.isascii() else text.translate(_FROM_FULL_WIDTH))
     if not found:
         return _short_money(text, decimal_mark)
@@ -68,7 +68,7 @@ def parse_number(text: str, decimal_mark: str) -> Number | None:
 
 
 def _short_money(text: str, decimal_mark: str) -> Number | None:
-    """From `$ -` or `$1.2M`. Without a currency, 5m could be metres."""
+    """Parse `$ -` (zero) or `$1.2M`. A currency is required, because 5m alone could be metres."""
     if zero := _ZERO_MONEY.fullmatch(text):
         return Number("0", zero[1] or zero[2])
     scaled = _SCALED.fullmatch(text)
@@ -90,7 +90,7 @@ def value_of(cell: Cell, decimal_mark: str = ".") -> float | None:
 
 
 def kind_of(cell: Cell) -> Kind:
-    """A placeholder such as `n/a` is of no kind, like an empty cell."""
+    """Classify a cell. An empty cell or a placeholder such as `n/a` has the kind ""."""
     if isinstance(cell, datetime | time | timedelta):
         return "date"
     if isinstance(cell, str) and cell.lower() in PLACEHOLDERS:

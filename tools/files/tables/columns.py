@@ -1,4 +1,4 @@
-"""Decide what a column holds, and write its numbers so that pandas reads them rightly."""
+"""Decide what a column holds, and rewrite its numbers so that pandas reads them correctly."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from tools.files.tables.cells import PLACEHOLDERS, Cell, Number, kind_of, parse_
 from tools.files.tables.grid import listed
 
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
-# Leading zeros, more digits than a float holds, 12E3, and a telephone number.
+# Codes that look like numbers: leading zeros, more digits than a float holds, 12E3, a phone number.
 _CODE = re.compile(r"0[0-9]+(?:\.[0-9]+)?|[0-9]{16,}|[0-9]+[eE][0-9]+|\+[0-9 ]{8,}")
 _NAMES_CODES = re.compile(
     r"(?i)(?:^|[\W_])(?:version|ver|release|firmware|build|section|clause|chapter|code|sku|id"
@@ -34,7 +34,7 @@ class Column:
 
 
 def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
-    """The marks for which the table has proof: 7,75 and 0.375 can be read in only one way."""
+    """The decimal marks that the data prove: 7,75 and 0.375 can each be read in only one way."""
     marks = set()
     for column in columns:
         texts = [cell for cell in column[:500] if isinstance(cell, str) and kind_of(cell)]
@@ -44,7 +44,10 @@ def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
 
 
 def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) -> Column:
-    """`proven` is from `decimal_marks`. `usual` is the mark to expect in this type of file."""
+    """Decide a column's type, and how to rewrite its cells.
+
+    `proven` is from `decimal_marks`. `usual` is the decimal mark to expect in this type of file.
+    """
     distinct = dict.fromkeys(cells)
     texts = [cell for cell in distinct if isinstance(cell, str) and cell]
     gaps: dict[Cell, str] = {text: "" for text in texts if text.lower() in PLACEHOLDERS}
@@ -64,7 +67,7 @@ def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) 
     if column.type == "text" and not column.remarks:
         column.remarks = _mixture(name, cells, texts, has_dates=datetime in types)
         column.remarks += _date_order(name, texts)
-    if column.type == "text":  # macOS stores ö as two characters, which a typed ö does not equal.
+    if column.type == "text":  # macOS stores ö as two characters, which do not equal a typed ö.
         accented = (text for text in texts if not text.isascii() and _ACCENT.search(text))
         column.rewritten |= {text: unicodedata.normalize("NFC", text) for text in accented}
     return column
@@ -84,7 +87,7 @@ def _numbers(
         either = " or ".join(readings[each][example].plain for each in ".,")
         is_scaled = example[-1].isalpha() and not example.endswith(readings["."][example].unit)
         if readings["."][example].unit not in ("", "%") and not is_scaled:
-            # Money has no three decimals, unless it is in thousands or millions.
+            # Money has no third decimal unless scaled ($1.250M), so this is a thousands separator.
             mark = "." if "," in example else ","
         elif len(proven) == 1:
             (mark,) = proven
@@ -118,7 +121,7 @@ def _read_all(texts: list[str], mark: str) -> dict[str, Number] | None:
 
 
 def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Column | None:
-    """In a sheet, 3.9 may be a number and only 3.10 text."""
+    """A text column if the cells are versions, else None. A sheet may mix 3.9 with "3.10"."""
     if not texts or _NAMES_AMOUNTS.search(name):
         return None
     pair = _versions([text for text in map(text_of, cells) if text.lower() not in PLACEHOLDERS])
@@ -127,9 +130,9 @@ def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Colu
 
 
 def _versions(texts: list[str]) -> str:
-    """Two cells that show 3.10 to be a version.
+    """Name two cells which show that a value such as 3.10 is a version, or return "".
 
-    It stands with 3.1, or after 3.9, or with 3.8 in a column that never goes past .19.
+    The column must also have 3.1, or 3.9 next to 3.10, or a value like 3.8 and nothing past .19.
     """
     if not all(re.fullmatch(r"\d{1,4}(?:\.\d\d?)?", text) for text in texts):
         return ""
@@ -149,7 +152,7 @@ def _versions(texts: list[str]) -> str:
 
 
 def _date_order(name: str, texts: list[str]) -> list[str]:
-    """`pd.to_datetime` takes 01/02/2024 for 2 January, unless it is told otherwise."""
+    """A remark on the order of day and month. By default, pandas reads 01/02/2024 as 2 January."""
     dates = [date for date in takewhile(bool, map(_YEAR_LAST.fullmatch, texts)) if date]
     if not dates or len(dates) < len(texts):
         return []
@@ -160,7 +163,7 @@ def _date_order(name: str, texts: list[str]) -> list[str]:
 
 
 def _mixture(name: str, cells: Sequence[Cell], texts: list[str], has_dates: bool) -> list[str]:
-    """A warning for a column of figures that a few words have made text."""
+    """Warn if a column of numbers or dates is loaded as text because of a few other cells."""
     kinds = Counter(map(kind_of, cells[:200]))
     figures = kinds["date" if has_dates else "number"]
     if not figures or figures < kinds["text"]:

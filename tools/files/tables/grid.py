@@ -1,4 +1,4 @@
-"""Rows of cells that remember where they stood in the file."""
+"""Rows of cells, with their row and column numbers in the file."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ MAX_COLUMNS = 16_384  # As in Excel.
 
 class Row(NamedTuple):
     number: int
-    """From 1, as a spreadsheet shows it."""
+    """The row number, from 1, as a spreadsheet shows it."""
     cells: list[Cell]
-    """Up to the last one that is filled, so that one long row does not widen the others."""
+    """The cells up to the last filled one, so that one long row does not widen the others."""
 
     @property
     def filled(self) -> int:
@@ -34,7 +34,7 @@ class Grid:
 
     rows: list[Row]
     columns: Sequence[int]
-    """The sheet's number, from 1, for each index into a row's cells."""
+    """The sheet's column number, from 1, for each index into a row's cells."""
 
     @property
     def range(self) -> str:
@@ -52,7 +52,7 @@ class Grid:
         return sorted(used)
 
     def select(self, indexes: list[int]) -> "Grid":
-        """Only these columns, which are in ascending order."""
+        """A grid with only the columns at `indexes`, which must be in ascending order."""
         if len(indexes) == len(self.columns):
             return self
         wanted = set(indexes)
@@ -79,7 +79,7 @@ def column_letters(column: int) -> str:
 
 
 def address_of(name: str) -> tuple[int, int]:
-    """From `C5` to its row and column."""
+    """Convert a cell name such as `C5` to its row and column numbers."""
     letters = name.rstrip("0123456789")
     return int(name[len(letters) :] or 1), _column_number(letters)
 
@@ -95,7 +95,7 @@ def cell_range(top: int, left: int, bottom: int, right: int) -> str:
 
 
 def listed(items: Iterable[object], most: int = 5) -> str:
-    """The first few, and how many more there are."""
+    """Join the first `most` items with commas, and say how many more there are."""
     names = list(map(str, items))
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
 

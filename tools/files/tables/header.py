@@ -17,7 +17,7 @@ def find_header(rows: Sequence[Row]) -> range:
     """The indexes of the header's rows. Without a header, the empty range where the data start."""
     rows = rows[:SAMPLE_ROWS]
     first = _after_comments(rows) or _first_full_row(rows)
-    # "Exported: | 1 May" is as wide as a table of two columns.
+    # Skip lines such as "Exported: | 1 May", which are as wide as a table of two columns.
     while first + 2 < len(rows) and _is_preamble(rows, first):
         first += 1
     if not is_header(rows[first], rows[first + 1 :]):
@@ -40,13 +40,13 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
 
 
 def column_names(header: Sequence[Row], width: int) -> list[str]:
-    """Distinct names. A label in an upper row also heads the columns up to the next label."""
+    """Build unique column names. A label in an upper row covers columns up to the next label."""
     parts: list[list[str]] = [[] for _ in range(width)]
     for level, row in enumerate(header):
         label, below = "", header[level + 1 :]
         for index in range(width):
             own = " ".join(text_of(row.at(index)).split())
-            own = "" if level and own == "-" else own  # It stands for no unit.
+            own = "" if level and own == "-" else own  # In a row of units, "-" means none.
             has_lower_label = any(lower.at(index) != "" for lower in below)
             label = own or (label if has_lower_label else "")
             parts[index].append(label)
@@ -63,12 +63,12 @@ def column_names(header: Sequence[Row], width: int) -> list[str]:
 
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:
-    """Whether `row` differs from the rows under it as names differ from data."""
+    """Whether `row` looks like column names, compared with the rows below it."""
     kinds = column_kinds(each.cells for each in below)
     names, data = _names_and_data(row, below, kinds)
     if names or data:
         return names >= data
-    # Among text alone, the only sign of data is that a cell comes again in its column.
+    # If all cells are text, the only sign of a data row is a value that repeats in its column.
     others = [other for other in below if other.cells != row.cells]
     return len(row.cells) == 1 or not any(
         cell != "" and sum(other.at(index) == cell for other in others) > 1
@@ -83,7 +83,10 @@ def names_figures(row: Row, below: Sequence[Row]) -> int:
 
 
 def _names_and_data(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> tuple[int, int]:
-    """How many cells are of another kind than their column, and how many figures are not."""
+    """Count the cells of `row` that look like column names, and those that look like data.
+
+    A name usually differs in kind from its column. Text above text counts as neither.
+    """
     is_series = _is_series(row.cells) and not (below and _is_series(below[0].cells))
     names = data = 0
     for index, cell in enumerate(row.cells):
@@ -103,7 +106,7 @@ def _is_year(cell: Cell) -> bool:
 
 
 def _is_series(cells: Sequence[Cell]) -> bool:
-    """Columns may be headed 2023, 2024 or 1, 2, 3."""
+    """Whether the numbers form a series that could name columns: 2023, 2024 or 1, 2, 3."""
     values = [value for value in map(value_of, cells) if value is not None]
     steps = {after - before for before, after in pairwise(values)}
     if all(map(_is_year, values)):
@@ -112,13 +115,13 @@ def _is_series(cells: Sequence[Cell]) -> bool:
 
 
 def _after_comments(rows: Sequence[Row]) -> int:
-    """The index of a header under lines that start with #, whose commas part no cells. Else 0."""
+    """The index of a header below `#` comment lines (which may contain commas), or else 0."""
     first = next((i for i, row in enumerate(rows) if not row.text.startswith("#")), 0)
     return first if first and names_figures(rows[first], rows[first + 1 :]) else 0
 
 
 def _first_full_row(rows: Sequence[Row]) -> int:
-    """Titles and notes above a table do not reach as far right as its rows, or fill as little."""
+    """The index of the first table row. Titles and notes above it are shorter or emptier."""
     wide = [row for row in rows if row.filled > 1]
     if not wide or _is_one_column(rows):
         kinds = [kind_of(row.cells[0]) for row in rows]
@@ -135,7 +138,7 @@ def _first_full_row(rows: Sequence[Row]) -> int:
 
 
 def _is_one_column(rows: Sequence[Row]) -> bool:
-    """A single column, with a remark beside a few of its cells."""
+    """Whether the rows are one column of numbers, perhaps with remarks beside a few cells."""
     alone = sum(len(row.cells) == 1 and kind_of(row.cells[0]) == "number" for row in rows)
     return alone > len(rows) / 2 and len(rows[0].cells) == 1
 
@@ -161,7 +164,7 @@ def _is_preamble(rows: Sequence[Row], index: int) -> bool:
 
 
 def _is_short_header(row: Row, below: Sequence[Row]) -> bool:
-    if row.filled == 1:  # Alone in the first column it is a title, unless figures stand under it.
+    if row.filled == 1:  # A single cell is a title, unless numbers or dates are directly below it.
         return bool(names_figures(row, below)) and row.number + 1 == below[0].number
     return is_header(row, below)
 
@@ -181,12 +184,12 @@ def _continues_header(rows: Sequence[Row], index: int) -> bool:
         return False
     has_units = any(_UNIT.fullmatch(text_of(cell)) for cell in row.cells[1:])
     has_gaps = row.cells[0] == ""
-    # "Pears, sold out, sold out" is data: it has a label of its own, and says one thing twice.
+    # "Pears, sold out, sold out" is data: it has its own label, and it repeats a value.
     return has_units or has_gaps or is_grouped or (names > 1 and len(set(row.cells)) == row.filled)
 
 
 def _repeats_labels(row: Row) -> bool:
-    """Whether a label stands twice side by side, as one for a group of columns does."""
+    """Whether two adjacent cells hold the same label, as above a group of columns."""
     return any(left == right != "" for left, right in pairwise(row.cells))
 
 

@@ -1,6 +1,6 @@
 """The Python that loads tables as `df`, `df2` and so on, and the note that says what they hold.
 
-pandas is given a cleaned copy of each table, so a frame is exactly what its preview shows.
+pandas is given a cleaned copy of each table, so a DataFrame is exactly what its preview shows.
 """
 
 import csv
@@ -33,7 +33,7 @@ def with_frames(document: Document, source: Source, tables: Sequence[Table]) -> 
         arguments = [repr(_save(source, name, table)), *_options(table)]
         lines.append(f"{name} = pd.read_csv({', '.join(arguments)})")
         notes.append(f"{name} is {_place(table)} of {source.name}.")
-        if table.titles:  # It is not notable, since a preview shows the title above the table.
+        if table.titles:  # This does not set `notable`, since a preview already shows the title.
             notes.append(f"Without the title ({rows_named([row.number for row in table.titles])}).")
         notes += table.remarks
     if rest := tables[MAX_FRAMES:]:
@@ -45,7 +45,7 @@ def with_frames(document: Document, source: Source, tables: Sequence[Table]) -> 
 
 
 def first_rows(table: Table) -> str:
-    """The start of the frame, between the table's titles and its notes."""
+    """The table's first rows as Markdown, between its titles and its notes."""
     shown = markdown_table([table.names, *islice(table.records(), PREVIEW_ROWS)])
     is_cut = len(table.body.data) > PREVIEW_ROWS
     after = ["..."] if is_cut else [row.text for row in table.body.notes]
@@ -57,7 +57,7 @@ def _place(table: Table) -> str:
 
 
 def _save(source: Source, name: str, table: Table) -> str:
-    """The name of the cleaned copy, or of the file itself if that needs no cleaning."""
+    """Save a cleaned CSV copy and return its name, or the file's own name if they are equal."""
     copy = replace(source, path=source.extras / f"{name}.csv")
     source.extras.mkdir(parents=True, exist_ok=True)
     with copy.path.open("w", encoding="utf-8", errors="replace", newline="") as file:
@@ -73,13 +73,13 @@ def _save(source: Source, name: str, table: Table) -> str:
 
 
 def _options(table: Table) -> list[str]:
-    """Keep `007` and "None" as text, and read a sheet's dates and durations as such."""
+    """The `read_csv` options that keep `007` and "None" as text, and parse dates and durations."""
     as_text, has_words = {}, False
     for index, column in enumerate(table.columns):
         if column.type == "text":
             texts = {text_of(row.at(index)) for row in table.body.data}
             has_words |= any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
-            # pandas guesses a long column's type in pieces, so one number in it is enough.
+            # pandas infers types chunk by chunk, so a single number-like cell needs `dtype`.
             if any(map(_TAKEN_FOR_NUMBER.fullmatch, texts)):
                 as_text[column.name] = "str"
     options = [f"dtype={as_text!r}"] if as_text else []

@@ -13,7 +13,7 @@ MAX_TITLE_ROWS = 3
 
 
 def split(grid: Grid, depth: int = 0) -> list[Grid]:
-    """From left to right, and then downwards. No piece has an empty column."""
+    """Split `grid` into pieces, left to right and then downwards. No piece has an empty column."""
     pieces = []
     for band in _bands(grid):
         parts = sections(band) if depth < MAX_DEPTH else [band]
@@ -25,7 +25,7 @@ def split(grid: Grid, depth: int = 0) -> list[Grid]:
 
 
 def _bands(grid: Grid) -> list[Grid]:
-    """The parts that stand side by side. An empty column within one table does not cut it."""
+    """Split `grid` into side-by-side parts. An empty column inside a table does not split it."""
     used = grid.used()
     runs: list[list[int]] = []
     for index in used:
@@ -64,7 +64,7 @@ def _is_same_table(left: Grid, right: Grid) -> bool:
 
 
 def sections(grid: Grid) -> list[Grid]:
-    """The parts that stand one above the other. Each new one starts with a title or a header."""
+    """Split `grid` into parts from top to bottom. Each new one starts with a title or header."""
     rows, starts = grid.rows, [0]
     kinds: dict[int, Kind] = {}
     for index in range(2, len(rows) - 1):
@@ -89,7 +89,10 @@ def sections(grid: Grid) -> list[Grid]:
 
 
 def _title_start(rows: Sequence[Row], header: int) -> int:
-    """Lone cells above a header are its title, unless they follow the table before directly."""
+    """The index at which the title above `header` starts.
+
+    Rows with a single cell count as the title, unless they directly follow the previous table.
+    """
     start = header
     while start and header - start < MAX_TITLE_ROWS and rows[start - 1].filled == 1:
         start -= 1
@@ -98,7 +101,7 @@ def _title_start(rows: Sequence[Row], header: int) -> int:
 
 
 def _starts_table(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> bool:
-    """`kinds` are those of the columns in the table above."""
+    """Whether `row` is a new table's header. `kinds` are the column kinds of the table above."""
     own = {index: kind for index, cell in enumerate(row.cells) if (kind := kind_of(cell))}
     if set(own.values()) == {"text"}:
         over_figures = any(kinds.get(index, "text") != "text" for index in own)

@@ -22,7 +22,7 @@ _RULE = re.compile(r"(?:[-=_]{3,})?")
 @dataclass
 class Table:
     grid: Grid
-    """The piece of the sheet that it came from, with its titles and notes."""
+    """The piece of the sheet that the table came from, with its titles and notes."""
     header: range
     """Indexes into the grid's rows."""
     body: Body
@@ -51,13 +51,13 @@ class Table:
 
     @property
     def has_amounts(self) -> bool:
-        """Whether it has a named column of several numbers."""
+        """Whether the table has a header, a column of numbers, and more than one row."""
         has_numbers = any(column.type == "number" for column in self.columns)
         return bool(self.header) and has_numbers and len(self.body.data) > 1
 
     @property
     def is_cover(self) -> bool:
-        """A few lines, or labels with their values, such as a report's author and date."""
+        """Whether this is only a few lines or labelled values, like a report's author and date."""
         is_small = len(self.columns) <= 2 and len(self.grid.rows) <= MAX_COVER_ROWS
         return is_small and not self.has_amounts
 
@@ -74,9 +74,9 @@ class Table:
 def find_tables(
     grid: Grid, decimal_mark: str, merges: Sequence[Merge] = ()
 ) -> tuple[list[Table], list[Grid]]:
-    """The tables, with the main one first, and the pieces that are no tables.
+    """Return the tables, with the main one first, and the pieces that are not tables.
 
-    `decimal_mark` is the one to expect in text, or nothing if there is no telling.
+    `decimal_mark` is the one to expect in text, or "" if it is unknown.
     """
     pieces = split(grid) if grid.rows else []
     widest = max((len(piece.columns) for piece in pieces if len(piece.rows) > 1), default=0)
@@ -173,7 +173,7 @@ def _about_names(table: Table, header: Sequence[Row]) -> Iterator[str]:
 
 
 def _fill_merged_labels(table: Table, merges: Sequence[Merge]) -> None:
-    """A label goes for each row that it spans. An amount would be counted several times."""
+    """Copy a merged label into each row it spans. Amounts are not copied, or sums would grow."""
     rows, columns = table.body.data, table.grid.columns
     numbers = [row.number for row in rows] if merges else []
     filled, amounts = [], []
@@ -198,7 +198,10 @@ def _fill_merged_labels(table: Table, merges: Sequence[Merge]) -> None:
 
 
 def _width(table: Table, header_width: int) -> int:
-    """The longest row's, unless the frame would be almost all gaps: then long rows are folded."""
+    """The number of columns, which is normally the length of the longest row.
+
+    If that would leave the table almost empty, the extra cells of long rows are joined into one.
+    """
     rows = table.body.data
     lengths = Counter(len(row.cells) for row in rows)
     width = max(header_width, *lengths, 1)

@@ -1,4 +1,4 @@
-"""Tell a table's data from the totals and notes among and under them."""
+"""Separate a table's data rows from its totals and notes."""
 
 import math
 import re
@@ -31,7 +31,7 @@ class Body:
 
 
 def sort_rows(rows: list[Row], width: int) -> Body:
-    """A total is left out only if its figures are the sums of those above."""
+    """Sort rows into data, totals and notes. A total must equal the sum of the rows above it."""
     kinds = column_kinds(row.cells for row in rows[:SAMPLE_ROWS])
     end = _end_of_table(rows, kinds, width)
     data, notes = rows[:end], rows[end:]
@@ -42,7 +42,8 @@ def sort_rows(rows: list[Row], width: int) -> Body:
     totals = _proven_totals(data, labelled) if len(labelled) <= MAX_SUBTOTALS else []
     if totals and _are_notes(data[totals[-1] :], kinds):
         data, notes = data[: totals[-1] + 1], data[totals[-1] + 1 :] + notes
-    elif len(totals) == 1:  # One amid the data may be a brand, whose figure is a coincidence.
+    # A single "Total" amid the data may be a brand name whose figure matches by chance.
+    elif len(totals) == 1:
         totals = []
     if not totals and (index := _unlabelled_total(data, kinds)):
         totals, data, notes = [index], data[: index + 1], data[index + 1 :] + notes
@@ -54,7 +55,8 @@ def sort_rows(rows: list[Row], width: int) -> Body:
     last = kept[-1].number if kept else 0
     suspects = {index for index in labelled if index < len(data)}
     suspects |= {i for i in range(len(data))[-5:] if _STATISTIC.fullmatch(label_of(data[i]))}
-    if len(totals) > 1:  # As the tax on an invoice, between its subtotal and its total.
+    # Rows between the last two totals may not be data, like the tax on an invoice.
+    if len(totals) > 1:
         between = range(totals[-2] + 1, totals[-1])
         suspects.update(
             () if _is_sum(data[totals[-1]], data[between.start : between.stop]) else between
@@ -79,7 +81,7 @@ def _labelled(rows: Sequence[Row], columns: set[int]) -> list[int]:
 
 
 def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
-    """Those that add up the rows since the total before. The last may add up all of them."""
+    """The `labelled` rows that sum the rows since the previous total, or at the end all rows."""
     totals: list[int] = []
     data: list[Row] = []
     start = 0
@@ -97,10 +99,10 @@ def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
 
 
 def _unlabelled_total(rows: list[Row], kinds: dict[int, Kind]) -> int:
-    """The index of a total that no word marks and only notes follow, or else 0."""
+    """The index of a total that has no label such as "Total" and only notes after it, or 0."""
     for index in reversed(range(len(rows))[-MAX_NOTE_ROWS:]):
         if _fits(rows[index], kinds) and not _STATISTIC.fullmatch(label_of(rows[index])):
-            # A short name without figures after it may be data, unless the sum itself has no name.
+            # A later row with a short name and no figures may be data, unless the sum has no name.
             after = (_fits(row, kinds) or row.text.count(" ") > 1 for row in rows[index + 1 :])
             is_end = not label_of(rows[index]) or all(after)
             return index if is_end and _is_unlabelled_total(rows[: index + 1]) else 0
@@ -115,7 +117,7 @@ def _set_apart(rows: list[Row]) -> range:
 
 
 def _unlabelled_subtotals(rows: list[Row], kinds: dict[int, Kind]) -> list[int]:
-    """Rows such as Q1 and Q2 among months: the whole table is groups that end in their sum."""
+    """Find subtotals such as Q1 and Q2 among months. Every group must end in its sum."""
     if len(rows) > MAX_SUBTOTALS:
         return []
     column = max(index for index, kind in kinds.items() if kind == "number")
@@ -136,7 +138,10 @@ def _is_unlabelled_total(rows: list[Row]) -> bool:
 
 
 def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
-    """A labelled total may be rounded, and may have an average in a column of prices or rates."""
+    """Whether `row` is the sum of the rows `above`.
+
+    A labelled total may be rounded, and may have an average in a column of prices or rates.
+    """
     sums = 0
     for index, cell in enumerate(row.cells):
         if value_of(cell) is None:
@@ -190,7 +195,7 @@ def _end_of_table(rows: list[Row], kinds: dict[int, Kind], width: int) -> int:
 
 
 def _fits(row: Row, kinds: dict[int, Kind]) -> bool:
-    """Whether it has a figure in a column of such figures."""
+    """Whether the row has a number in a column of numbers, or a date in a column of dates."""
     return any(kinds.get(index) == kind_of(cell) != "text" for index, cell in enumerate(row.cells))
 
 

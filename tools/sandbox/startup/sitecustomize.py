@@ -9,7 +9,7 @@ import mmap
 import os
 from typing import Any
 
-MAX_CPUS = 8  # A pool starts one process for each, and the sandbox limits processes and memory.
+MAX_CPUS = 8  # A pool starts one process per CPU, and the sandbox limits processes and memory.
 
 
 class SemLock(_multiprocessing.SemLock):  # type: ignore[misc, name-defined, unused-ignore]
