@@ -1,1 +1,1 @@
-"""Financial reports: their tables, the figures in their statements, and a workbook of those."""
+"""Read the tables and figures of financial reports, and save them to an Excel workbook."""

@@ -22,7 +22,7 @@ def check_agreement(statements: Statements) -> Iterator[Check]:
 
 
 def _profit(income: Statement, flows: Statement) -> Check | None:
-    """The cash flows start from a profit, which must be one of the income statement's."""
+    """Check that the cash-flow statement's opening profit is also in the income statement."""
     first = next(row for row in flows.table.rows if not row.is_heading)
     start = _amount(flows, first)
     if start is None or first not in find_all(flows, SUPPORTING["opening profit"].labels):
@@ -45,7 +45,7 @@ def _is_pretax(row: Row) -> bool:
 
 
 def _cash(balance: Statement, flows: Statement) -> Check | None:
-    """A difference counts only if both statements mean the same by cash."""
+    """Compare the two cash figures. A mismatch is ignored if they may define cash differently."""
     closing, cash = find_line(flows, SUPPORTING["closing cash"]), find_line(balance, LINES["cash"])
     if not closing or not cash:
         return None
@@ -69,7 +69,7 @@ def _cash(balance: Statement, flows: Statement) -> Check | None:
 
 
 def _amount(statement: Statement, row: Row) -> Number | None:
-    """In the currency itself, since two statements may have different units."""
+    """The row's current value times its unit, since two statements may use different units."""
     cell = row.cells[statement.index or 0]
     return cell.value * (statement.column.unit or 1) if cell else None
 

@@ -1,4 +1,4 @@
-"""Reading many reports in confined child processes, for the command line and for the page.
+"""Reading many reports in sandboxed child processes, for the command line and the web page.
 
 A report that cannot be read gets an outcome with an error, and does not stop the others.
 """
@@ -55,11 +55,11 @@ class Batch:
     time_limit: float = confined.TIMEOUT
     """Seconds for one file."""
     progress: Callable[[File, str], None] | None = None
-    """Told how far a slow file is, from another thread."""
+    """Called from another thread with a progress message about a slow file."""
     corrections: Callable[[File], Corrections] = corrections_for
 
     def run(self, files: Sequence[File], workers: int) -> Generator[Outcome, None, None]:
-        """Yields the outcomes as they finish, on Ctrl-C too. A cancelled file has none."""
+        """Yield outcomes as they finish, even after Ctrl-C. A cancelled file has no outcome."""
         idle: SimpleQueue[_Reader] = SimpleQueue()
 
         def read(file: File, stem: str) -> Outcome:
@@ -91,7 +91,7 @@ class Batch:
 
 
 def _ready(jobs: list[Future[Outcome]]) -> list[Future[Outcome]]:
-    # In short waits, since on Windows a long one cannot be interrupted.
+    # Use short waits, because Ctrl-C cannot interrupt a long wait on Windows.
     while not jobs[0].done() and not wait(jobs, 0.5, FIRST_COMPLETED).done:
         pass
     if wait(jobs[:1], ORDER_SECONDS).done:
@@ -134,11 +134,11 @@ class _Reader:
             return financials, draw_pages(path, financials, drawn) if drawn else []
         arguments = path, drawn, batch.extractor, corrections
         data = self._worker.call(confined.financials, *arguments, timeout=batch.time_limit)
-        # The child has parsed a stranger's file, so the paths that it names are checked.
+        # The child process parsed an untrusted file, so check the paths that it returns.
         return Financials.from_dict(data), list(map(self._workspace.resolve, data["pictures"]))
 
     def _with_a_model(self, path: Path, ask: Ask, corrections: Corrections) -> Financials:
-        """In this process, the time limit is looked at between pages and between calls."""
+        """Read in this process, checking the time limit between pages and model calls."""
         limit = self._batch.time_limit
         deadline = time.monotonic() + limit
 
@@ -192,7 +192,7 @@ def _copy(file: File, folder: Path) -> Path:
 
 
 def _distinct_stems(files: Sequence[File]) -> Iterator[str]:
-    """Two folders may each have a report.pdf."""
+    """Yield a unique stem for each file, since two folders may each have a report.pdf."""
     seen: Counter[str] = Counter()
     for stem in (Path(readable_name(file.name)).stem for file in files):
         seen[stem.casefold()] += 1

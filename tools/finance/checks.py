@@ -20,7 +20,7 @@ _TERMS = {**FIELDS, **SUPPORTING} | {
 
 
 def run_checks(values: Mapping[str, Value], statements: Statements) -> list[Check]:
-    """The identities on `values`, then the statements against each other and against themselves."""
+    """Check the identities on `values`, the agreement between statements, and the subtotals."""
     dated = {kind: each for kind, each in statements.items() if each.index is not None}
     numbers = {k: v.value for k, v in values.items() if isinstance(v.value, int | float)}
     checks = [_check(identity, numbers, dated) for identity in IDENTITIES]
@@ -29,13 +29,13 @@ def run_checks(values: Mapping[str, Value], statements: Statements) -> list[Chec
 
 
 def suspects(checks: list[Check]) -> set[str]:
-    """The keys of failed checks that no other check vouches for."""
+    """The keys that appear in a failed check and in no passed check."""
     failed = {key for check in checks if not check.passed for key in check.keys}
     return failed - {key for check in checks if check.passed for key in check.keys}
 
 
 def without_misreadings(values: dict[str, Value], checks: list[Check]) -> dict[str, Value]:
-    """A figure from OCR that does not add up is likelier misread than misprinted."""
+    """Remove suspect figures that came from OCR: a misreading is more likely than a misprint."""
     doubtful = {key for key in suspects(checks) if key in values and values[key].source == "ocr"}
     return values | {
         key: replace(
@@ -86,7 +86,7 @@ def _check(
 
 
 def _extras(named: list[Number], between: list[Number]) -> Iterator[tuple[Number, int]]:
-    """What other lines could add to an identity, and how many lines that is."""
+    """Yield each sum that optional lines could add to an identity, with its number of lines."""
     runs = [(total, count) for count, total in enumerate(accumulate(between), 1)]
     for size in range(min(len(named), MAX_EXTRAS) + 1):
         for chosen in combinations(named[:MAX_EXTRAS], size):

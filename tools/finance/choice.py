@@ -1,4 +1,4 @@
-"""Of all the tables that look like statements, the primary ones."""
+"""Choosing the primary statements from all the tables that look like statements."""
 
 from dataclasses import replace
 
@@ -9,17 +9,17 @@ from tools.finance.wording import fold, is_japanese
 
 NEARBY_PAGES = 8
 STALE_DAYS = 60
-# In merit.
+# Thresholds for `Statement.merit`: a primary statement's score, then a small and a large gap.
 PRIMARY = 22
 CLOSE, FAR = 2, 6
 
 
 def best_set(candidates: list[Statement]) -> Statements:
-    """Primary statements stand together, and summaries of them do not."""
+    """Choose the best group of nearby statements, since primary ones are printed together."""
     consolidated = {
         each.kind for each in candidates if each.scope == "consolidated" and each.merit > PRIMARY
     }
-    if len(consolidated) > 1:  # Even if the parent's set is the fuller one.
+    if len(consolidated) > 1:  # Prefer these even if the parent company's set is more complete.
         candidates = [each for each in candidates if not each.is_parents]
     best: Statements = {}
     for anchor in candidates:
@@ -39,7 +39,7 @@ def best_set(candidates: list[Statement]) -> Statements:
 
 
 def _with_rival(chosen: Statement, candidates: list[Statement]) -> Statement:
-    """A filing for two companies has two sets of statements, and either may be the wanted one."""
+    """Set `rival_page` if a similar statement has other figures, as in a two-company filing."""
     for other in candidates:
         is_alike = (other.kind, other.scope) == (chosen.kind, chosen.scope) and other is not chosen
         is_dated = None not in (other.index, chosen.index)
@@ -64,7 +64,10 @@ def _figures(statement: Statement) -> dict[str, object]:
 
 
 def _without_stale(group: Statements) -> Statements:
-    """Where each period has a table of its own and the current one was missed, none is better."""
+    """Clear the current column of outdated statements, so that no figure is taken from them.
+
+    This happens when each period has its own table and the current period's table was missed.
+    """
     ends = {
         kind: end
         for kind, each in group.items()
@@ -91,7 +94,7 @@ def _rank(group: Statements) -> float:
 
 
 def _supersedes(group: Statements, best: Statements) -> bool:
-    """Whether it is as good, and for a later or longer period."""
+    """Whether `group` scores about as well as `best` and covers a later or longer period."""
     shared = [
         (recency(group[kind].column), recency(best[kind].column)) for kind in group & best.keys()
     ]

@@ -24,7 +24,7 @@ def printed_at(report: Report, page: int, line: Line, value: str) -> Value:
 
 
 def cover_lines(report: Report, holding: str = "") -> Iterator[tuple[int, Line]]:
-    """Of the first pages, or only those whose text has the character `holding`."""
+    """Yield (page, line) for the cover pages, skipping pages whose text lacks `holding`."""
     for page in report.pages[:COVER_PAGES]:
         for line in report.lines(page) if holding in report.text(page) else ():
             yield page, line
@@ -46,12 +46,12 @@ def japanese_name(report: Report) -> Value:
 
 
 def english_name(report: Report, statements: Statements) -> Value:
-    """From an SEC cover or the head of a statement, or else the name that is used most."""
+    """The name on an SEC cover or above a statement, or else the most frequent company name."""
     for page in report.pages[:FRONT_PAGES]:
         is_cover = pattern("cover", "registrant").search(" ".join(report.text(page).split()))
         if is_cover and (line := _registrant(report.lines(page))):
             name = text_of(line).strip("_ ")
-            # A full stop that is set apart was dropped, as the dots that lead to a figure are.
+            # Restore a final full stop that follows a space: the layout step drops lone dots.
             name += "." * bool(re.search(rf"{re.escape(name)} \.(?! ?\.)", report.text(page)))
             return printed_at(report, page, line, _usual_case(name, report))
     for statement in statements.values():
@@ -76,7 +76,10 @@ def english_name(report: Report, statements: Statements) -> Value:
 
 
 def _fullest(tail: str, votes: Counter[str]) -> str:
-    """ "Group plc" has each vote of "Example Group plc", and "Dear Example Group plc" has few."""
+    """Extend `tail` to a longer name for as long as that name has most of its votes.
+
+    "Group plc" grows to "Example Group plc", but not to the rare "Dear Example Group plc".
+    """
     longer = max(
         (key for key in votes if key.endswith(f" {tail}")), key=votes.__getitem__, default=""
     )
@@ -84,7 +87,7 @@ def _fullest(tail: str, votes: Counter[str]) -> str:
 
 
 def _usual_case(name: str, report: Report) -> str:
-    """A cover prints capitals, and the text has the name as it is written."""
+    """Replace a name in capitals with its mixed-case spelling, if the report has one."""
     spellings = (
         re.findall(re.escape(name), report.text_so_far(), re.IGNORECASE) if name.isupper() else []
     )
@@ -92,7 +95,7 @@ def _usual_case(name: str, report: Report) -> str:
 
 
 def _registrant(lines: list[Line]) -> Line | None:
-    """The name stands above the words that explain it, or below them in a table of registrants."""
+    """Find the name above the "exact name of registrant" caption, or below it in a table."""
     for index, line in enumerate(lines):
         if not index or not pattern("cover", "registrant").search(text_of(line)):
             continue
@@ -122,7 +125,7 @@ def _legal_form() -> re.Pattern[str]:
 
 
 def _names_in(text: str) -> Iterator[tuple[str, int]]:
-    """Each run of capitalised words that ends in a legal form, and each shorter tail of it."""
+    """Yield (name, weight) for capitalised words before a legal form, and each shorter ending."""
     for form in _legal_form().finditer(text):
         before = text[max(form.start() - 80, 0) : form.start()].rpartition("\n")[2].split()
         after = " ".join(text[form.end() : form.end() + 50].split())

@@ -1,4 +1,4 @@
-"""The readers as `Worker` calls them: with results in JSON's types."""
+"""The functions that `Worker` runs in a child process. They return JSON-compatible data."""
 
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,13 @@ from tools.finance.storage import LocalFile
 TIMEOUT = 600
 """Seconds for one report, which leaves room for OCR."""
 PROGRESS = "progress.txt"
-"""The file beside the report in which the child says how far it is."""
+"""The file, next to the report, in which the child process writes its progress."""
 
 
 def financials(
     path: Path, show: Path | None, extractor: Extractor, corrections: Corrections
 ) -> dict[str, Any]:
-    """For `Financials.from_dict`. With a folder to `show` them in, also `pictures`, its pages."""
+    """Data for `Financials.from_dict`, plus `pictures`: any page images written to `show`."""
 
     def watch(note: str) -> None:
         if note:
@@ -30,7 +30,7 @@ def financials(
 
 
 def figures(path: Path, whole: bool = False) -> dict[str, Any]:
-    """The record with what it takes to read it. `whole` adds the lines and the statements."""
+    """The record with its unit, currency and pages. `whole` adds the lines and statements."""
     found = Extractor.load()(path, None, corrections_for(LocalFile(path)))
     result = found.to_record() | {
         "unit": found.unit,

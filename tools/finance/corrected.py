@@ -30,7 +30,7 @@ _TWINS = {line.like: name for name, line in LINES.items() if line.like}
 def corrected(
     found: Financials, statements: Statements, corrections: Corrections, fields: Fields
 ) -> Financials:
-    """A figure changes wherever it shows: as a key, as a line and in its statement."""
+    """Apply the corrections. A figure is changed in `values`, `lines` and `statements` alike."""
     if corrections == Corrections():
         return found
     for key, said in ((COMPANY, corrections.company), (PERIOD, corrections.period)):
@@ -80,7 +80,7 @@ def _correct(found: Financials, name: str, when: str, figure: Number | None) -> 
         found.lines[line] = [old]
     for each, held in list(found.lines.items()):
         changed = [new if is_same(value) else value for value in held]
-        # Without its current period, a line would seem to start with an earlier one.
+        # Drop a line whose current value was removed, or an earlier period would look current.
         found.lines[each] = [v for v in changed if v.value is not None]
         if changed[0].value is None:
             del found.lines[each]
@@ -89,7 +89,7 @@ def _correct(found: Financials, name: str, when: str, figure: Number | None) -> 
 
 
 def _current(found: Financials, name: str, values: list[Value]) -> Value:
-    """What was read, or an empty value of the right unit and period."""
+    """The current value as it was read, or an empty value with the right unit and period."""
     if name in found.values and found.values[name].value is not None:
         return found.values[name]
     if name not in found.values and values:
@@ -114,7 +114,7 @@ def _in_period(found: Financials, name: str, values: list[Value], when: str) -> 
 
 
 def _correct_cell(found: Financials, old: Value, figure: Number) -> None:
-    """The cell keeps its own sign, since a statement may print a cost in brackets."""
+    """Correct the cell but keep its sign convention, since costs may be printed in brackets."""
     for table in found.statements.values():
         for at, row in enumerate(table.rows):
             for index, cell in enumerate(row.cells):

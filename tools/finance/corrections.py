@@ -41,7 +41,7 @@ def _as_period(period: Any) -> Any:
 
 
 def _as_figure(figure: Any) -> Any:
-    """As it is copied from a report: 1,234 or (56) or △78."""
+    """Parse a figure written as a report prints it: 1,234 or (56) or △78."""
     if figure is None or figure in (YES, NO):
         return figure
     text = plain(str(figure)).replace(" ", "")
@@ -70,7 +70,7 @@ class Corrections(BaseModel):
 
     @property
     def settled(self) -> set[str]:
-        """What there is no more reason to warn about."""
+        """The statement kinds, `period` or `unit` that the user set, which need no warning."""
         return {*self.pages, *(name for name in ("period", "unit") if getattr(self, name))}
 
     @property
@@ -90,7 +90,7 @@ def corrections_name(report_name: str) -> str:
 
 
 def corrections_for(report: File) -> Corrections:
-    """Those in NAME.corrections.yaml beside NAME.pdf, if there is such a file."""
+    """Read NAME.corrections.yaml beside NAME.pdf, if there is such a file."""
     beside = report.beside(corrections_name(report.name))
     if report.address.lower().startswith(("http:", "https:")) or beside.read() is None:
         return Corrections()

@@ -17,7 +17,7 @@ YES, NO = "有", "無"
 
 
 def reporting_period(report: Report, statements: Statements) -> Period:
-    """The balance sheet's date, and the months that the flows cover."""
+    """The balance sheet's date, and the months that the income or cash-flow statement covers."""
     periods = [each.column.period for each in _by_authority(statements)]
     year = next((period.year for period in periods if period.year), None)
     end = next((period.end for period in periods if period.end), None) or _day_in(report, year)
@@ -31,18 +31,21 @@ def reporting_period(report: Report, statements: Statements) -> Period:
 
 
 def _by_authority(statements: Statements) -> list[Statement]:
-    """The balance sheet first, unless it has no column for the current period."""
+    """Sort the balance sheet first, unless it has no column for the current period."""
     return sorted(statements.values(), key=lambda each: (each.index is None, each.kind))
 
 
 def _day_in(report: Report, year: int | None) -> date | None:
-    """For columns that are headed by a year alone. A year of 52 weeks may end in January."""
+    """Find the period's last day in the text, for columns whose header gives only a year.
+
+    A 52-week year may end in January of the next year.
+    """
 
     def is_in_year(day: date) -> bool:
         return year in (day.year, day.year - (day.month == 1))
 
     def is_likely(day: date) -> bool:
-        """The first days of January end the year before, and reports are published mid-month."""
+        """Reject 1-7 January of `year` (the prior year's end) and likely publication dates."""
         is_last_years = day < date(year or 1, 1, 8)
         return is_in_year(day) and not is_last_years and (not 7 < day.day < 24 or "至" in text)
 
@@ -116,7 +119,7 @@ def accounting_standard(report: Report, statements: Statements, japanese: bool) 
         if any(pattern("cover", "only_in_jgaap").fullmatch(label) for label in labels):
             return "J-GAAP"
     text = plain(report.text_so_far()) if japanese else report.text_so_far()
-    text = text.lower()  # Over a whole report, this is far quicker than a search in either case.
+    text = text.lower()  # On a whole report, this is much faster than a case-insensitive search.
     counts = {name: len(re.findall(words, text)) for name, words in WORDING["standards"].items()}
     likeliest: str = max(counts, key=counts.__getitem__)
     return likeliest if counts[likeliest] else None

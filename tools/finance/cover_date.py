@@ -14,7 +14,7 @@ SAME_DAYS = 20  # A year of 52 weeks ends near the end of a month, and 2月期 m
 class CoverDate:
     end: date | None = None
     year: int | None = None
-    """Of a cover that says only "Annual Report 2025"."""
+    """Set when the cover gives only a year, as in "Annual Report 2025"."""
 
     def rules_out(self, period: Period) -> bool:
         if self.end and period.end:

@@ -1,4 +1,4 @@
-"""The reasons to doubt that the chosen statements are the right ones, or were read rightly."""
+"""Warnings that the wrong statements may have been chosen, or that they may have been misread."""
 
 from collections.abc import Iterator
 
@@ -72,7 +72,7 @@ def _of_the_reading(report: Report, statement: Statement, settled: set[str]) -> 
 
 
 def _is_parents(report: Report, statement: Statement) -> bool:
-    """A company that has no group prints only its own statements, and that is no doubt."""
+    """Whether these are a parent company's own figures, although it has a group."""
     if is_japanese(statement.table.title):
         return statement.is_parents and bool(pattern("has_a_group").search(plain(report.text(1))))
     labels = (fold(row.label) for row in statement.table.rows)
@@ -89,6 +89,6 @@ def _is_beside_a_titled(statement: Statement, statements: Statements) -> bool:
 
 
 def _shares_its_end(statement: Statement, statements: Statements) -> bool:
-    """Fiscal 2025 and 31 January 2026 may be one period."""
+    """Whether all statements end on the same day, as fiscal 2025 and 31 January 2026 may."""
     ends = {each.column.period.end for each in statements.values() if each.index is not None}
     return len(ends) == 1 and None not in ends

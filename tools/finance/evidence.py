@@ -23,7 +23,10 @@ _PERIOD = re.compile(r"\d{4}年\d\d?月期(?:第[1-3]四半期)?|\d{4}-\d\d-\d\d
 def verified(
     report: Report, pages: list[int], key: str, field: Field | None, answer: object
 ) -> Value:
-    """`pages` are those that the model was shown. A key with no `field` is not a figure."""
+    """Return the model's answer if the report supports it, or else an empty value with a reason.
+
+    `pages` are the pages that the model was shown. A key with no `field` is not a figure.
+    """
     answer = answer if isinstance(answer, dict) else {"value": answer}
     said = plain(str(answer.get("value")))
     page = next((page for page in pages if str(page) == str(answer.get("page"))), None)
@@ -40,7 +43,7 @@ def verified(
 
 
 def _words(report: Report, page: int | None, key: str, said: str) -> Value | None:
-    """A period and a flag are worked out rather than copied, so only their form is checked."""
+    """Verify a text answer. Periods and flags are inferred, so only their format is checked."""
     if key == PERIOD:
         return Value(said.replace("期第", "期 第"), page) if _PERIOD.fullmatch(said) else None
     if key != COMPANY:
@@ -64,7 +67,7 @@ def _figure(report: Report, page: int, said: str, field: Field) -> Value | None:
 
 
 def _printed_figures(report: Report, page: int) -> Iterator[Value]:
-    """The current period's first, since the same number may stand in several places."""
+    """Yield the page's figures, current period first, since a number may appear twice."""
     lines = report.lines(page)
     texts = [text_of(line) for line in lines]
     unit, currency = unit_in(texts), currency_in(texts)
@@ -76,7 +79,7 @@ def _printed_figures(report: Report, page: int) -> Iterator[Value]:
             for row in table.rows:
                 if cell := row.cells[index]:
                     yield Value(cell.value, page, row.label, cell.box, *counted_in)
-    for line in lines:  # What the rules could not make a table of is why a model is asked.
+    for line in lines:  # Also look outside tables, since the rules may have missed the table.
         for figure in figures_in(line):
             yield Value(
                 value_of(figure.text), page, line[0].text, bounds_of(figure), unit, currency

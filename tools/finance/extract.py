@@ -1,4 +1,4 @@
-"""The two public functions, and the three methods behind the second."""
+"""`extract_tables`, and `extract_financials` with its three methods: rules, model and hybrid."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -73,7 +73,7 @@ def extract_financials(
 
 @dataclass(frozen=True)
 class Extractor:
-    """A method with its files read and checked, for any number of reports."""
+    """An extraction method with its fields and prompts loaded, reusable for many reports."""
 
     method: str
     fields: Fields
@@ -101,7 +101,7 @@ class Extractor:
         corrections: Corrections | None = None,
         watch: Watch | None = None,
     ) -> Financials:
-        """`watch` is told how the reading goes, and may raise to stop it."""
+        """Read one report. `watch` receives progress messages, and may raise to stop the work."""
         corrections = corrections or Corrections()
         if self.needs_model and not ask:
             raise InputError(f"The method {self.method} needs a model: pass ask=.")

@@ -2,7 +2,7 @@
 #
 # Labels are compared as wording.fold leaves them: in lower case, and without spaces, digits,
 # punctuation, long-vowel marks or anything in brackets. /…/ is a regular expression over that form.
-# The first label that a statement has is the one that counts.
+# Labels are tried in order, and the first one that the statement has is used.
 
 fields:
   売上高:
@@ -80,7 +80,7 @@ fields:
     statement: income
     labels:
       - /(当期|四半期|中間)?経常(利益|損失|損益)(金額)?/
-      # IFRS and US GAAP have no such line, and profit before tax stands in.
+      # IFRS and US GAAP have no such line, so profit before tax is used instead.
       - label: /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?|期中)?純?(利益|損失|損益)/
         unless: /特別(利益|損失)(合計)?|.*経常.*|法人税住民税及び事業税/
 
@@ -141,7 +141,7 @@ fields:
     labels:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
-      # The owners' share is the whole only if no minority follows it.
+      # The owners' equity is total equity only if no minority interest is listed below it.
       - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
       - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
@@ -255,8 +255,8 @@ supporting:
     statement: income
     labels: [/.*(利益|損失|損益).*|.*(income|loss|earnings|profit).*|/]
 
-# The parts add up to the total, and "-" subtracts. Lines that match `perhaps` may be needed too,
-# and so may the first lines that stand `between` two others.
+# `parts` must add up to `total`, and a leading "-" subtracts. The sum may also include lines that
+# match `perhaps`, and lines printed between the two that `between` names.
 identities:
   - total: gross profit
     parts: [売上高, -売上原価]
@@ -296,7 +296,7 @@ english:
   株式分割の有無: Stock split
   予想修正の有無: Forecast revised
 
-# A statement is known by the lines of its `signs`, and is whole once it has all of `ends`.
+# `signs` are the lines that identify a statement. It is complete once it has all of its `ends`.
 statements:
   income:
     signs:

@@ -35,7 +35,7 @@ def period_name(value: Value, index: int) -> str:
 
 
 def figure_text(value: object, measure: str) -> str:
-    """With groups of digits, and an amount per share with its cents."""
+    """Format a number with thousands separators, and a per-share amount with two decimals."""
     if not isinstance(value, int | float):
         return ""
     return f"{value:,.2f}" if measure == "per_share" and round(value, 2) == value else f"{value:,}"

@@ -18,7 +18,8 @@ def find_line(statement: Statement, field: Field) -> Row | None:
         for index in _matches(rows, label):
             subtotals = list(_subtotals(rows[index:], column)) if rows[index].is_heading else []
             if subtotals:
-                # Gross profit continues the sum of sales, but cash flows have interim subtotals.
+                # Income statement: take the first subtotal, since the next one is gross profit.
+                # Otherwise take the last, since cash flows have intermediate subtotals.
                 return subtotals[0 if field.statement == "income" else -1]
             if field.statement == "income" and _has_one_line(rows[index : index + 3], column):
                 return rows[index + 1]
@@ -41,7 +42,7 @@ def find_all(statement: Statement, labels: list[Label], in_any_period: bool = Fa
 
 
 def signed(value: Number, label: str, field: Field) -> Number:
-    """Statutory accounts print a loss without a sign, and say so in the label."""
+    """Return `value` with the right sign. Statutory accounts may show a loss only by its label."""
     if field.positive:
         return abs(value)
     return -abs(value) if pattern("unsigned_loss").fullmatch(plain(label)) else value
@@ -77,7 +78,7 @@ def _is_term(name: str) -> bool:
 
 
 def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
-    """Rows under the heading `section[0]` that have no name and equal the sum so far."""
+    """Yield unlabelled or plain "Total" rows under the heading `section[0]` that equal the sum."""
     heading, total, count = section[0], 0.0, 0
     for row, below in zip(section[1:], [*section[2:], heading], strict=False):
         if row.is_heading and _opens_a_section(row):
@@ -86,19 +87,19 @@ def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
             continue
         name = fold(row.label)
         adds_up = abs(cell.value - total) <= count * last_digit(cell.value)
-        # A 合計 with more lines of the section after it is only part of the way.
+        # A 合計 (total) that is followed by more lines of the section is only a partial sum.
         leaves_section = below.indent <= heading.indent + 1
         is_last = name == "total" or (pattern("bare_total").fullmatch(name) and leaves_section)
         if count and adds_up and (not name or is_last):
             yield row
             if leaves_section and below.label and section[1].indent > heading.indent + 1:
-                return  # The next sum with no name, such as total assets, takes in other lines.
+                return  # The next unlabelled sum, such as total assets, includes other lines.
         elif name and not (adds_up and count > 1):
             total, count = total + cell.value, count + 1
 
 
 def _has_one_line(rows: Sequence[Row], column: int) -> bool:
-    """A heading over a single line gets no total."""
+    """Whether `rows` start with a heading over a single line, which has no total row."""
     if len(rows) < 3 or not rows[0].is_heading or not rows[1].cells[column]:
         return False
     heading, line, after = rows
@@ -112,5 +113,5 @@ def _opens_a_section(row: Row) -> bool:
 
 
 def last_digit(value: Number) -> float:
-    """What truncating a figure can lose: 1, or 0.1 for one printed to a decimal."""
+    """The place value of the last digit, and so the truncation error: 1 for 25, 0.1 for 2.5."""
     return 10.0 ** -len(str(value).partition(".")[2])

@@ -11,7 +11,7 @@ revenue:
     - /(total)?(net)?(salesand(other)?(operating)?revenues?|revenues?andsales)|(total)?netrevenues?/
     - {label: /revenues?/, unless: /total\w*sales|(other|\w+s)revenues?/}
   like: 売上高
-  # Oil companies print no total without their other income.
+  # Oil companies print only a total that includes their other income.
   parts: [/total(net)?revenues?and(other|nonoperating)income/]
 
 cost_of_sales: {statement: income, positive: true, like: 売上原価}
@@ -44,7 +44,7 @@ interest_expense:
       unless: /interestexpense\w*/
     - /(total|net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?|金融費用/
     - {label: /interest/, under: /(operating)?(costsand)?expenses/}
-    - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # (expense)
+    - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # With "(expense)" after it.
   headings: [interest expense]
   parts: [/interestexpense(?!.*income)\w*/]
 

@@ -1,4 +1,4 @@
-"""The methods that use a model: chosen pages, a table, then a call that fills a schema."""
+"""The methods that use a model: one call turns pages into a table, and a second into JSON."""
 
 import json
 import re
@@ -25,7 +25,7 @@ MAX_PAGES = 10
 JAPANESE_ONLY = (ORDINARY_PROFIT, SPLIT, REVISION)
 
 Ask = Callable[[str, Sequence[Any], dict[str, Any] | None], str]
-"""From a prompt, pictures and a JSON schema for the reply, to the reply."""
+"""Calls a model with a prompt, images and an optional JSON schema, and returns its reply."""
 
 
 class Prompts(BaseModel):
@@ -37,7 +37,7 @@ class Prompts(BaseModel):
 
 
 def load_prompts(path: str | Path | None) -> Prompts:
-    """The built-in prompts, with those of a user's file in their place."""
+    """Load the built-in prompts, overridden by any in the user's file."""
     usual = Prompts(**package_data(__file__, "prompts.yaml"))
     own = read_yaml(Path(path), TypeAdapter(Prompts)) if path else usual
     prompts = Prompts(
@@ -55,7 +55,7 @@ def load_prompts(path: str | Path | None) -> Prompts:
 
 
 class ModelReader:
-    """Asks about one report, of which the rules have made `reading`."""
+    """Asks a model about one report. `reading` is what the rules found in that report."""
 
     def __init__(
         self, report: Report, reading: Reading, fields: Fields, ask: Ask, prompts: Prompts
@@ -70,7 +70,7 @@ class ModelReader:
         return self._with(unasked | self._answers(self._keys, pages))
 
     def fill_gaps(self, pages: list[int]) -> Financials:
-        """A value of the rules is replaced only if a failed check then passes."""
+        """Ask for missing and suspect values. Replace a value only if fewer checks then fail."""
         found = self._reading.financials
         doubtful = suspects(found.checks)
         empty = [key for key in self._keys if self._by_rules[key].value is None]
@@ -116,7 +116,10 @@ class ModelReader:
 
 
 def chosen_pages(report: Report, statements: Statements, reading: Reading) -> list[int]:
-    """The statements, or else pages that name one, with the cover. Empty if there is neither."""
+    """The pages to show the model, or an empty list if no page has or names a statement.
+
+    These are the statements' pages (or else pages that name one), the cover and any cited pages.
+    """
     pages = sorted({page for each in statements.values() for page in each.table.pages})
     pages = pages or [
         page
@@ -128,12 +131,12 @@ def chosen_pages(report: Report, statements: Statements, reading: Reading) -> li
 
 
 def _object_in(reply: str) -> dict[str, Any]:
-    """Models that cannot be held to a schema put fences and remarks around it."""
+    """Find the JSON object in a reply, which may have code fences or remarks around it."""
     for brace in re.finditer(r"\{", reply):
         try:
             record: dict[str, Any] = json.JSONDecoder().raw_decode(reply, brace.start())[0]
         except json.JSONDecodeError:
             continue
-        if "value" not in record:  # Which would be one entry of an object that was cut off.
+        if "value" not in record:  # An object with "value" is only one entry of a truncated reply.
             return record
     raise GaiaError(f"The model's reply is not the JSON that was asked for: {reply[:80]!r}")

@@ -34,7 +34,7 @@ def measured_rows(table: Table, is_income: bool) -> list[Row]:
 
 
 def _named_in(label: str) -> str | None:
-    """The first mention counts: "Shares used for earnings per share" is a count of shares."""
+    """The measure that `label` names first: "Shares used for earnings per share" is `shares`."""
     found = {name: pattern("measures", name).search(label) for name in (PER_SHARE, SHARES, RATIO)}
     starts = {name: match.start() for name, match in found.items() if match}
     return min(starts, key=starts.__getitem__, default=None)

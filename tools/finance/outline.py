@@ -15,7 +15,7 @@ PADDING = 1.5  # Points.
 
 
 def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[Path]:
-    """Writes NAME-p7.png for each page with a figure on it. One that failed a check is red."""
+    """Write NAME-p7.png for each page with a figure. Figures that failed a check are red."""
     newest = {name: values[0] for name, values in financials.lines.items()}
     figures = {key: each for key, each in (financials.values | newest).items() if each.unit}
     cells = {(each.page, each.box) for each in figures.values()}
@@ -40,7 +40,7 @@ def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[P
 
 
 def caption(picture: Path, financials: Financials) -> str:
-    """Such as "Balance sheet, page 7", for one of the pictures that `draw_pages` wrote."""
+    """A caption such as "Balance sheet, page 7" for a picture that `draw_pages` wrote."""
     page = int(picture.stem.rpartition("-p")[2])
     tables = financials.statements
     names = [

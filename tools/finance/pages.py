@@ -1,4 +1,4 @@
-"""Finding the statements while laying out as few pages as possible."""
+"""Finding the statements while analysing the layout of as few pages as possible."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ _AMOUNT = re.compile(r"\d[,.' \u2019]\d{3}\b|(?<!\S)[△(-]?\d{1,3}(?:\.\d)?\)?(
 
 
 def find_statements(report: Report, pages: Iterable[int]) -> Statements:
-    """Only pages with a statement's title are laid out, unless those turn out not to be enough."""
+    """Find the statements on pages with a statement's title, or else on all pages with figures."""
     reader, choose = TableReader(report), _Chooser(report)
     chosen: Statements = {}
     seen, expected, unfinished = [], False, False
@@ -73,7 +73,7 @@ def statement_on(report: Report, kind: Kind, pages: Sequence[int]) -> Statement:
 
 
 class _Chooser:
-    """The best set among the tables so far. A table is judged again only when it has grown."""
+    """Picks the best statements among the tables so far. A table is rescored only if it grew."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
@@ -91,8 +91,8 @@ class _Chooser:
 
 
 def names_a_statement(text: str) -> bool:
-    """A quick look, which may say yes too often."""
-    if is_japanese(text):  # Its characters may come one to a line.
+    """Whether the text seems to have a statement's title. Fast, but gives false positives."""
+    if is_japanese(text):  # Japanese text may be extracted with one character per line.
         return bool(pattern("title_words", "japanese").search("".join(text.split())))
     lines = text.lower().splitlines()
     return any(
@@ -108,15 +108,18 @@ def has_figures(text: str) -> bool:
 
 
 def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:
-    """Their title may be a picture, or worded in a way that we do not know."""
+    """Whether the page may hold the missing cash flows, under an unknown or image-only title."""
     is_near = any(page - each.table.page <= NEARBY_PAGES for each in chosen.values())
     return is_near and "cash_flow" not in chosen and bool(pattern("cash_flow_words").search(text))
 
 
 def _is_conclusive(chosen: Statements, page: int) -> bool:
-    """No later table could beat audited, consolidated statements, but one for a longer period."""
+    """Whether the search can stop, because audited, consolidated statements have been found.
+
+    Only a table for a longer period could be better, so interim reports are searched further.
+    """
     audited = [each.table.page for each in chosen.values() if each.cites_notes]
-    # One that cites no notes is audited too if it follows two that do.
+    # A statement that cites no notes also counts as audited if it follows two that do.
     start = max(audited) if len(audited) > 1 else page + 1
     sure = [
         each

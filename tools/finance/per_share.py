@@ -20,7 +20,7 @@ _LABELS = {"eps_basic": "1株当たり純利益", "eps_diluted": "潜在株式�
 def earnings_row(table: Table, column: int, which: str) -> Row | None:
     """The row of `basic` or `diluted` earnings, with its headings put before its label.
 
-    The figure for all operations comes before the one for continuing operations.
+    The figure for all operations is preferred to the one for continuing operations.
     """
     rows = [
         row
@@ -90,7 +90,7 @@ def _is_a_note(table: Table) -> bool:
 
 
 def from_summary(report: Report, period: Period) -> dict[str, list[Value]]:
-    """Under J-GAAP, only the summary at the front of the report has them."""
+    """Read earnings per share from the opening summary, where J-GAAP reports print them."""
     for page in report.pages[:COVER_PAGES]:
         if "当たり" not in "".join(report.text(page).split()):
             continue
@@ -111,7 +111,7 @@ def from_summary(report: Report, period: Period) -> dict[str, list[Value]]:
 
 
 def _in_tanshin(lines: list[Line]) -> Iterator[tuple[str, str, str, Cell]]:
-    """The exchange's form has a row for each period: first the basic, then the diluted."""
+    """Read a tanshin (earnings release): one row per period, with basic and then diluted EPS."""
     texts = [text_of(line) for line in lines]
     for index, text in enumerate(texts):
         header = "".join(texts[max(index - 5, 0) : index])
@@ -124,7 +124,7 @@ def _in_tanshin(lines: list[Line]) -> Iterator[tuple[str, str, str, Cell]]:
 
 
 def _in_filing(lines: list[Line], page: int) -> Iterator[tuple[str, str, str, Cell]]:
-    """An EDINET report's table of key figures has a column for each period."""
+    """Read the key figures of an EDINET filing, which have a column for each period."""
     for table in page_tables(lines, page)[0]:
         for row in (row for row in table.rows if _says("in_summary", row.label)):
             name = "eps_diluted" if _says("diluted_in_summary", row.label) else "eps_basic"

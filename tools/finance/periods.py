@@ -43,12 +43,12 @@ _MONTH_FIRST = re.compile(rf"\b(?:0?\d|1[0-2])/(?:1[3-9]|[23]\d)/{_YEAR}")
 _DAYS_A_MONTH = 30.44
 
 Day = tuple[int | None, int, int | None]
-"""A year, a month and a day, as far as they are printed."""
+"""Year, month and day. The year or the day is None if it is not printed."""
 
 
 @dataclass(frozen=True)
 class Period:
-    """As much as is printed. A balance has an end and no months."""
+    """A reporting period, with None for what is not printed. A balance sheet has no `months`."""
 
     year: int | None = None
     end: date | None = None
@@ -56,7 +56,7 @@ class Period:
 
 
 def period_of(header: str, heading: str = "", page: str = "") -> Period:
-    """What `header` leaves out is taken from the table's `heading`."""
+    """Parse a column's period from its `header`, filling any gaps from the table's `heading`."""
     header, heading = western(plain(header), page), western(plain(heading), page)
     heading = _SHORT_SPAN.sub("", heading)  # Outside a header, 3M is more likely a name.
     if _MONTH_FIRST.search(page):
@@ -79,7 +79,7 @@ def period_of(header: str, heading: str = "", page: str = "") -> Period:
 
 
 def western(text: str, page: str = "") -> str:
-    """令和元年 becomes 2019年. So does 19年, unless the page counts in 平成."""
+    """Convert to Western years: 令和元年 is 2019年, as is 19年 unless the page uses 平成."""
     if text.isascii():
         return text
     start = WORDING["eras"]["平成"] if "平成" in text or "平成" in page else 2000
@@ -124,7 +124,7 @@ def as_date(year: int, month: int, day: int | None) -> date:
 
 
 def months_in(text: str) -> int | None:
-    """0 stands for a year to date of unknown length."""
+    """The number of months that `text` names, or 0 for a year to date of unknown length."""
     text = re.sub(r"(?<=ty) (?=two|three|six|seven|nine)", "-", text.lower())
     if not (found := _COUNT.findall(text)):
         named: int | None = first_named("spans", text)

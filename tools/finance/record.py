@@ -52,21 +52,21 @@ class Financials:
     file: str
     values: dict[str, Value]
     checks: list[Check] = field(default_factory=list)
-    """Each one whose lines are all printed."""
+    """The checks that could be run, because all their lines are printed."""
     standard: str | None = None
     """`J-GAAP`, `IFRS` or `US GAAP`."""
     consolidated: bool | None = None
     period_end: date | None = None
     months: int | None = None
-    """How many the flows cover: 9 in a third-quarter report."""
+    """The months that the income and cash flows cover: 9 in a third-quarter report."""
     statements: dict[str, Table] = field(default_factory=dict)
-    """`income`, `balance` and `cash_flow`, as far as they were found, with every period."""
+    """The statements found, with all their periods, by kind: `income`, `balance`, `cash_flow`."""
     lines: dict[str, list[Value]] = field(default_factory=dict)
     """The standard lines that are printed, each with its newest period first."""
     doubts: list[str] = field(default_factory=list)
     """The warnings other than failed checks."""
     corrections: dict[str, Number | str | None] = field(default_factory=dict)
-    """What the user has corrected, each with what was read before."""
+    """The name of each item that the user corrected, with the value that was read before."""
 
     def to_record(self) -> dict[str, Any]:
         """Each key's value as it is printed, or None."""
@@ -74,7 +74,7 @@ class Financials:
 
     @property
     def unit(self) -> int | None:
-        """The smallest among the values, which nearly always share one."""
+        """The smallest unit among the money values, which nearly always share one unit."""
         units = (int(each.unit or 1) for each in self._figures() if each.is_money)
         return min(units, default=None)
 
@@ -92,7 +92,7 @@ class Financials:
         return [check for check in self.checks if not check.passed]
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, in JSON's types."""
+        """The whole result as JSON-compatible data."""
         summary = {"record": self.to_record(), "unit": self.unit, "currency": self.currency}
         data = _adapter().dump_python(self, mode="json")
         for kind, table in self.statements.items():

@@ -1,4 +1,4 @@
-"""An open PDF. Each page is read when it is first wanted, and only as closely as is needed."""
+"""An open PDF. A page's text, layout and OCR are each computed only when first needed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -24,16 +24,16 @@ from tools.pdf.words import PageWords, page_words, reveal_missing_glyphs
 COVER_PAGES = 3
 OPEN_PAGES = 4
 OCR_SIDE = 736
-"""Pixels. OCR enlarges a lower picture to this height, which takes longer than a blank margin."""
+"""Pixels. OCR enlarges a shorter image to this height, so it is faster to pad the image."""
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
 
 Watch = Callable[[str], None]
-"""Called before each page is read, with a note on progress or with an empty text."""
+"""Called before each page is read, with a progress message or an empty string."""
 
 
 class _OpenPage:
-    """A page with its characters, which are slow to load, and are wanted for text and for words."""
+    """A page that caches its characters, which are slow to load and used for text and words."""
 
     def __init__(self, page: Any) -> None:
         self.page = page
@@ -79,14 +79,14 @@ class Report:
             self._pdf.close()
 
     def text(self, number: int) -> str:
-        """In the file's order, which need not be the reader's. Far quicker than `lines`."""
+        """The page's text in file order, not always reading order. Much faster than `lines`."""
         if number not in self._texts:
             with self._page(number) as page:
-                # PDFium has Latin fonts of its own, so English reports are spared the repair.
+                # PDFium has built-in Latin fonts, so English reports can skip the glyph repair.
                 characters = page.characters(repaired=number <= COVER_PAGES or self._may_lack_fonts)
                 self._texts[number] = characters.get_text_range()
             if self._texts[number].count("\n") > max(len(self._texts[number]) / 6, SHORT_TEXT / 4):
-                self._texts[number] = _as_text(self.lines(number))  # It came a character a line.
+                self._texts[number] = _as_text(self.lines(number))  # It had one character per line.
             self._may_lack_fonts = self._may_lack_fonts or is_japanese(self._texts[number])
         return self._texts[number]
 
@@ -101,7 +101,7 @@ class Report:
         return self._lines[number]
 
     def picture(self, number: int) -> tuple[Image, float]:
-        """The page held upright, and its pixels to a point."""
+        """An upright image of the page, and its scale in pixels per point."""
         with self._page(number) as page:
             rotation = 0 if number in self.scanned else page.words().rotation
         with self._pdfium(), closing(open_pdf(self._path)) as with_fonts:
@@ -109,7 +109,7 @@ class Report:
             return render(drawn, rotation), RENDER_PIXELS / max(drawn.get_size())
 
     def is_unreadable(self, number: int) -> bool:
-        """Whether the page shows more than its text layer holds."""
+        """Whether the page may need OCR, because it shows more than its text layer holds."""
         text = self.text(number)
         common = len(pattern("common_words").findall(text))
         letters = sum(not (character.isdigit() or character in " ,.") for character in text)
@@ -122,14 +122,14 @@ class Report:
         return has_picture or is_drawn or common < letters // LETTERS_PER_COMMON_WORD
 
     def ocr(self, number: int) -> None:
-        """From now on, the page is what OCR makes of it."""
+        """Read the page by OCR. `text` and `lines` return the OCR result from then on."""
         if number not in self.scanned:
             self.scanned.add(number)
             self._lines[number] = cell_lines(figures_mended(self.glance(number, 1)))
             self._texts[number] = _as_text(self._lines[number])
 
     def glance(self, number: int, share: float) -> list[Box]:
-        """What OCR reads in the top `share` of the page."""
+        """Run OCR on the top of the page. `share` is the fraction of its height to read."""
         picture, scale = self.picture(number)
         top = picture.crop((0, 0, picture.width, max(round(picture.height * share), 1)))
         top = ImageOps.expand(top, (0, 0, 0, max(OCR_SIDE - top.height, 0)), "white")
@@ -140,7 +140,7 @@ class Report:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[_OpenPage]:
-        """The last few stay open, since a page's lines are often wanted after its text."""
+        """Open a page. Recent pages stay open, since `lines` is often called after `text`."""
         self.watch("")
         with self._pdfium(), without_installed_fonts():
             page = self._open.pop(number, None) or _OpenPage(self._pdf[number - 1])

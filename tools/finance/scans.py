@@ -1,4 +1,4 @@
-"""The slips that OCR makes in figures."""
+"""Correcting common OCR errors in figures."""
 
 import re
 
@@ -8,7 +8,7 @@ _AMOUNT = re.compile(r"[△▲A(-]? ?\d{1,3}(?: ?[,.\uff0c] ?\d{3})+\)?|[△▲A
 
 
 def figures_mended(phrases: list[Box]) -> list[Box]:
-    """It reads △ as A and a comma as a point, and puts spaces after commas."""
+    """Fix amounts in which OCR read △ as A, read a comma as a point, or added spaces."""
     amounts = [box.text for box in phrases if _AMOUNT.fullmatch(box.text)]
     uses_commas = sum("," in text for text in amounts) > len(amounts) / 3
     mending = str.maketrans({"A": "△", " ": None, **({".": ","} if uses_commas else {})})

@@ -11,16 +11,16 @@ from tools.finance.wording import pattern
 
 MAX_OCR_PAGES = 200
 READ_IN_FULL = 6
-"""A longer scan is skimmed for titles first, since a whole page takes seconds."""
+"""With more scanned pages than this, look for titles first: OCR of a full page takes seconds."""
 COVER_SCANS = 2
 NEARBY_SCANS = 3
 SHORT_REPORT = 30
-"""Pages. Its statements stand about a third of the way in, and a long one's past the middle."""
+"""Pages. Statements are about 30% of the way into a short report, and 60% into a longer one."""
 TITLE_SHARE = 0.22
 
 
 def locate_statements(report: Report, pages: Mapping[Kind, Sequence[int]]) -> Statements:
-    """`pages` are those that the user has named for some of the statements."""
+    """Find the statements. `pages` holds any page numbers that the user gave for them."""
     named = {kind: statement_on(report, kind, numbers) for kind, numbers in pages.items()}
     if len(named) == len(OUTLINES):
         return named
@@ -34,7 +34,7 @@ def _by_ocr(report: Report) -> Statements:
         statements = _Skimmer(report, scans).statements()
         if statements or len(scans) > 5 * READ_IN_FULL:
             return statements
-    for count, page in enumerate(scans, 1):  # The titles may stand further down.
+    for count, page in enumerate(scans, 1):  # Titles may be lower down than the skim looked.
         report.watch(f"OCR of page {page} ({count} of {len(scans)})")
         report.ocr(page)
     return find_statements(report, scans)
@@ -66,7 +66,7 @@ class _Skimmer:
         return find_statements(self._report, sorted(self._report.scanned))
 
     def _look_around(self, page: int) -> None:
-        """Statements stand together, and each may run on to the next page."""
+        """Read the pages near `page`, since statements are adjacent and may span two pages."""
         self._look_at(page + 1, in_full=True)
         near = [each for each in self._scans if abs(each - page) <= NEARBY_SCANS]
         for other in near:
@@ -75,7 +75,7 @@ class _Skimmer:
                 self._look_around(other)
 
     def _look_at(self, page: int, in_full: bool = False) -> bool:
-        """Whether the page was read in full, as it is if it has a statement's title."""
+        """OCR the whole page if `in_full` or it has a statement's title. Return whether it did."""
         if page not in self._scans or page in self._report.scanned:
             return False
         self._seen.add(page)
@@ -87,7 +87,7 @@ class _Skimmer:
 
 
 def likeliest_first(report: Report, scans: list[int]) -> list[int]:
-    """Pages beside the auditor's report or the notes, then those with figures, then by place."""
+    """Sort scans: near the auditor's report or notes first, then with figures, then by position."""
     readable = [page for page in report.pages if page not in scans]
     marks = [page for page in readable if pattern("beside_statements").search(report.text(page))]
     usual = len(report.pages) * (0.3 if len(report.pages) <= SHORT_REPORT else 0.6)

@@ -1,4 +1,4 @@
-"""Whether a Japanese report tells of a recent split of the issuer's own shares."""
+"""Whether a Japanese report mentions a recent split of the issuer's own shares."""
 
 import re
 from datetime import date
@@ -11,13 +11,13 @@ from tools.finance.report import Report
 from tools.finance.tables.page import text_of
 from tools.finance.wording import pattern, plain
 
-REACH = 120  # Characters between a split's date and the word itself.
-_GLOSS = re.compile(r"\([^()]*(?:含む|同じ|いう|いいます)。?\)")  # Its 。 ends no sentence.
+REACH = 120  # The most characters between a split's date and the mention of the split.
+_GLOSS = re.compile(r"\([^()]*(?:含む|同じ|いう|いいます)。?\)")  # Its 。 is not a sentence end.
 _DATE = re.compile(r"(\d{4})年(\d\d?)月(?:(\d\d?)日)?")
 
 
 def share_split(report: Report, company: str, period: Period) -> Value:
-    """有 if one takes effect on or after the first day of the prior fiscal year."""
+    """有 (yes) if a split takes effect on or after the first day of the prior fiscal year."""
     if period.end is None:
         return Value(reason="the report's date was not found")
     since = shifted(period.end, -12 - (period.months or 12))

@@ -16,7 +16,7 @@ _PROFITS = ("operating_income", "pretax_income", "net_income", "eps_basic", "eps
 
 
 def read_lines(statements: Statements) -> dict[str, list[Value]]:
-    """Newest first. A line that the current period lacks is left out."""
+    """Each standard line's values, newest first. Lines with no current value are left out."""
     lines: dict[str, list[Value]] = {}
     for kind, statement in statements.items():
         if statement.index is None:
@@ -56,7 +56,7 @@ def _row(statement: Statement, line: Line) -> Row | None:
 
 
 def _section(rows: list[Row], wanted: str | None) -> list[Row]:
-    """Leaves out the rows that stand in another section, such as non-current receivables."""
+    """Keep the rows of the `wanted` section, to exclude lines such as non-current receivables."""
     if not wanted:
         return rows
     kept, is_inside = [], wanted != "investing" or not any(_is("opens", wanted, r) for r in rows)
@@ -75,7 +75,7 @@ def _is(edge: str, section: str, row: Row) -> bool:
 
 
 def _sum_of(parts: Sequence[Row]) -> Row:
-    """Its label names each part, and its boxes take in those on the first part's page."""
+    """Add rows into one. Its label names each part, and its boxes cover the first page's parts."""
     if len(parts) == 1:
         return parts[0]
     cells: list[Cell | None] = []
@@ -126,7 +126,7 @@ def _is_unsigned_loss(row: Row) -> bool:
 
 
 def _sign_of_tax(tax: Row, statement: Statement, pretax: Row | None, costs: Row | None) -> int:
-    """1 if an expense is printed as a positive figure. The profit after tax shows which it is."""
+    """1 if a tax expense is printed as positive, else -1. Profit after tax is the main clue."""
     rows, columns = statement.table.rows, period_columns(statement)
     start = max((rows.index(row) + 1 for row in (pretax, tax) if row in rows), default=0)
     misses: dict[int, list[float]] = {1: [], -1: []}

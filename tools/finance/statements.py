@@ -27,7 +27,7 @@ MERITS = {
     "note": -8,
     "off_cover": -10,
 }
-"""What each trait adds to a table's claim to be the primary statement."""
+"""The points that each trait adds to a table's score, `Statement.merit`."""
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,17 @@ class Statement:
     kind: Kind
     table: Table
     index: int | None
-    """Of the current period's column, if the headers tell which it is."""
+    """The index of the current period's column, or None if the headers do not identify it."""
     scope: str | None
     """`consolidated`, `parent`, or None if the title does not say."""
     merit: float
-    """How much it looks like the real thing, and not a summary of it."""
+    """A score for how likely the table is to be the primary statement and not a summary."""
     cites_notes: bool
     in_a_note: bool = False
     off_cover: bool = False
     """Whether its period is not the one that the cover names."""
     rival_page: int | None = None
-    """Where an equally good table for the same period has other figures."""
+    """The page of an equally good table that has different figures for the same period."""
     has_unit: bool = True
 
     @property
@@ -58,7 +58,7 @@ class Statement:
 
     @property
     def is_parents(self) -> bool:
-        """In Japanese, a title without 連結 is the parent's own."""
+        """Whether it covers only the parent company, as a Japanese title without 連結 implies."""
         title = self.table.title
         unsaid = self.scope is None and is_japanese(title) and bool(title_kind(title))
         return self.scope == "parent" or unsaid
@@ -122,7 +122,7 @@ def _scope(title: str, header: str) -> str | None:
 
 
 def current_column(table: Table) -> int | None:
-    """The latest period, and of those that end on that day the longest."""
+    """The index of the column for the latest period. Of those ending that day, the longest."""
     amounts = [(i, column) for i, column in enumerate(table.columns) if column.role == "amount"]
     group = [pair for pair in amounts if _scope("", pair[1].header) != "parent"] or amounts
     filled = [(i, column) for i, column in group if any(row.cells[i] for row in table.rows)]

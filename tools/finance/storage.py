@@ -37,14 +37,14 @@ class LocalFile:
         return LocalFile(self._path / name)
 
     def pdfs(self) -> list["LocalFile"]:
-        """Itself, or the PDFs under it if it is a folder."""
+        """This file, or the PDFs under it if it is a folder."""
         if not self._path.is_dir():
             return [self]
         files = (path for path in sorted(self._path.rglob("*")) if path.is_file())
         return [LocalFile(path) for path in files if _is_pdf(path.name)]
 
     def fetch(self, folder: Path) -> Path:
-        """A path at which it can be read."""
+        """A local path from which the file can be read."""
         return self._path
 
     def read(self) -> bytes | None:
@@ -52,7 +52,7 @@ class LocalFile:
             return self._path.read_bytes() if self._path.exists() else None
 
     def write(self, data: bytes, expected: bytes | None) -> None:
-        """All of it or nothing, and only if the file still holds `expected`."""
+        """Write atomically, and only if the file still holds `expected`."""
         with _explained(f"Cannot save {self.address}"):
             path = self._path.resolve()
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -112,7 +112,7 @@ class RemoteFile:
                 return None
 
     def write(self, data: bytes, expected: bytes | None) -> None:
-        """Azure itself refuses if the blob has changed. Elsewhere we look just before writing."""
+        """Write if the file still holds `expected`. Azure enforces this; elsewhere we check."""
         with self._store("save") as (store, path):
             condition: dict[str, Any] = {"mode": "create"} if expected is None else {}
             if expected is not None and self._scheme in AZURE_SCHEMES and store.exists(path):
@@ -139,7 +139,7 @@ class RemoteFile:
 
         options: dict[str, Any] = {}
         if self._scheme in AZURE_SCHEMES:
-            # Without it, adlfs would go looking for whatever identity the machine has.
+            # Without a connection string, adlfs would try any credentials that the machine has.
             if not os.environ.get(AZURE_SECRET):
                 raise InputError(f"Set {AZURE_SECRET} to reach {self.address}.")
             options["connection_string"] = os.environ[AZURE_SECRET]
@@ -172,7 +172,7 @@ def readable_name(name: str) -> str:
 
 
 def without_secrets(text: str) -> str:
-    """A URL can carry a password before its host, and a signature in its query."""
+    """Remove the secrets that a URL can hold: a password before its host, and its query."""
     return re.sub(r"(?<=://)[^/\s]*:[^/\s]*@|\?\S*=\S*", "", text)
 
 

@@ -15,8 +15,8 @@ from tools.finance.wording import fold, pattern
 
 MAX_TERMS = 60
 CONVINCING = 20
-"""A sum shows which rows belong to it only if it is this many times its rounding error, and
-not a round number. Otherwise it may add up by chance."""
+"""A subtotal's rows are trusted only if it is more than this many times its rounding error and
+is not a round number. Otherwise the rows may add up by chance."""
 
 
 def check_subtotals(statement: Statement) -> Iterator[Check]:
@@ -55,7 +55,7 @@ def _may_be_total(row: Row) -> bool:
 
 
 def _sums(column: list[Number], may_be_total: list[bool], step: float) -> dict[int, list[int]]:
-    """Each row that is the sum of those just above it, where a subtotal replaces its rows."""
+    """Map each subtotal to the rows above that add up to it. It replaces them in later sums."""
     found = {}
     open_rows: list[int] = []
     for at, value in enumerate(column):
@@ -80,7 +80,10 @@ def _is_convincing(column: list[Number], at: int, terms: list[int], step: float)
 
 
 def _gap(column: list[Number], at: int, terms: list[int], step: float) -> Number:
-    """0 if the subtotal is right. Rows above its terms may have been empty in the other column."""
+    """The subtotal minus its terms, or 0 if it adds up.
+
+    A few rows above the terms are tried too: they may be empty in the column that gave the terms.
+    """
     gap = round(column[at] - sum(column[term] for term in terms), 6)
     gaps = [gap]
     for above in reversed(range(max(terms[0] - 4, 0), terms[0])):

@@ -1,4 +1,4 @@
-"""What a table's figures are counted in."""
+"""The unit and the currency of a table's figures."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ def unit_in(texts: Iterable[str]) -> int | None:
 
 
 def unit_name(unit: float | None, currency: str | None, measure: str = "money") -> str:
-    """Such as "thousands of JPY", "USD a share" or "millions of shares"."""
+    """A name such as "thousands of JPY", "USD a share" or "millions of shares"."""
     currency = currency or "an unnamed currency"
     if measure == "per_share":
         return f"{'hundredths of ' * (unit != 1)}{currency} a share"
@@ -30,13 +30,13 @@ def unit_name(unit: float | None, currency: str | None, measure: str = "money") 
 
 
 def currency_in(texts: Iterable[str]) -> str | None:
-    """An ISO code, or a bare $ or ¥ if nothing says whose it is."""
+    """The currency's ISO code, or a bare $ or ¥ if the texts do not name the country."""
     found = [code for text in texts if (code := first_named("currencies", plain(text)))]
     return next((code for code in found if code.isalpha()), found[0] if found else None)
 
 
 def whose_currency(sign: str | None, report_text: str) -> str | None:
-    """A bare $ is the dollar that the report says it is presented in, or its home's."""
+    """Turn a bare ¥ or $ into an ISO code. For $, use the stated currency or the home country."""
     if sign != "$":
         return "JPY" if sign == "¥" else sign
     text = " ".join(report_text.lower().split())

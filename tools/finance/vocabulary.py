@@ -27,7 +27,7 @@ _DATA = package_data(__file__, "labels.yaml")
 
 
 def _compiled(label: object) -> re.Pattern[str]:
-    """A plain label also finds its 合計 or Total line, and 利益 also finds 損失."""
+    """Compile a label to a regex. A plain label also matches its total, and 利益 also 損失."""
     if isinstance(label, str) and re.fullmatch("/.+/", label):
         source = re.sub(r"(?<!\?P)<(\w+)>", lambda name: _phrase(name[1]), label[1:-1])
     elif isinstance(label, str) and fold(label):
@@ -61,15 +61,15 @@ class _Strict(BaseModel):
 class Label(_Strict):
     label: Pattern
     unless: Pattern | None = None
-    """It does not count if another line of the statement matches this."""
+    """The label is ignored if another line of the statement matches this."""
     unless_above: Pattern | None = None
     unless_below: Pattern | None = None
     under: Pattern | None = None
-    """It counts only below this heading, as "Current" does below "Assets"."""
+    """The label matches only below this heading, as "Current" does below "Assets"."""
     above: Pattern | None = None
-    """It counts only if the next row is this."""
+    """The label matches only if the next row matches this."""
     between: tuple[Pattern, Pattern] | None = None
-    """It counts only as the one line between these two."""
+    """The label matches only if it is the one line between these two."""
 
 
 Labels = Annotated[list[Label], BeforeValidator(_as_labels)]
@@ -83,9 +83,9 @@ class Field(_Strict):
     otherwise: Labels = []
     """Labels to try last."""
     positive: bool = False
-    """For costs and liabilities, which some statements print in brackets."""
+    """Always return a positive value. Some statements print costs and liabilities in brackets."""
     last: bool = False
-    """Of several lines that match, the last counts and not the first."""
+    """If several lines match, use the last one and not the first."""
 
 
 class Line(Field):
@@ -93,7 +93,7 @@ class Line(Field):
     like: str | None = None
     """A key whose labels are tried after these."""
     parts: Labels = []
-    """Lines to add up, if no line is printed for the whole."""
+    """Lines to add up if the statement prints no total."""
     least_parts: int = 1
     section: Literal["current", "operating", "investing", "paid"] | None = None
 

@@ -20,7 +20,7 @@ FIXED_DAY = 20
 def completed(
     report: Report, statements: Statements, period: Period, japanese: bool, corrections: Corrections
 ) -> Statements:
-    """Each column gets a unit, a currency and a period, and each row its measure."""
+    """Give each column a unit, a currency and a period, and each row its measure."""
     tables = [each.table for each in statements.values()]
     usual_unit = next((table.unit for table in tables if table.unit), None)
     usual_sign = next(
@@ -52,7 +52,7 @@ def completed(
 
 
 def _without_footer(rows: list[Row]) -> list[Row]:
-    """Below the last figures stand a reference to the notes, and perhaps a name and page number."""
+    """Drop the footer rows: a reference to the notes, and perhaps a name and page number."""
     last = max(index for index, row in enumerate(rows) if not row.is_heading)
     is_below_notes = last > 1 and pattern("refers_to_notes").search(rows[last - 1].label)
     if is_below_notes and rows[last - 1].is_heading and sum(map(bool, rows[last].cells)) == 1:
@@ -61,7 +61,7 @@ def _without_footer(rows: list[Row]) -> list[Row]:
 
 
 def _period(column: Column, statement: Statement, report: Period, is_corrected: bool) -> Period:
-    """A header may give only the year, or only say 当期 and 前期."""
+    """Complete the column's period, since a header may give only a year, or 当期 or 前期."""
     own, current = column.period, statement.column.period
     is_current = statement.index is not None and column is statement.column
     months = None if statement.kind == "balance" else own.months or current.months or report.months
@@ -83,7 +83,7 @@ def _period(column: Column, statement: Statement, report: Period, is_corrected: 
 
 
 def _years_before(end: date, years: int) -> date | None:
-    """None for a year of 52 weeks, whose last day moves."""
+    """The period's end `years` earlier, or None for a 52-week year, whose last day varies."""
     if end == as_date(end.year, end.month, None):
         return as_date(end.year - years, end.month, None)
     return end.replace(year=end.year - years) if end.day == FIXED_DAY else None

@@ -45,7 +45,7 @@ def title_kind(text: str) -> str | None:
 
 
 def repaired(text: str) -> str:
-    """Puts back the ligatures that some fonts lose, and joins a word's last letter to it."""
+    """Restore ligatures that some fonts lose, and rejoin a last letter split from its word."""
     for broken, whole in WORDING["broken_words"].items() if _BROKEN.search(text) else ():
         text = re.sub(broken, whole, text)
     return text
@@ -56,25 +56,25 @@ def is_japanese(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Half-width digits, single spaces, and none beside Japanese, which is often letter-spaced."""
+    """Normalise to half-width digits and single spaces, with no spaces next to Japanese text."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     return text if text.isascii() else _BESIDE_JAPANESE.sub("", text)
 
 
 def same_name(text: object) -> str:
-    """A form in which Example, Inc. and EXAMPLE INC are equal."""
+    """Normalise a name so that "Example, Inc." and "EXAMPLE INC" are equal."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text or "")).casefold())
 
 
 def respelled(text: str) -> str:
-    """With the Japanese forms of the Chinese characters that OCR gives."""
+    """Replace the Chinese character forms that OCR returns with their Japanese forms."""
     return text.translate(_LOOKALIKES)
 
 
 @lru_cache(maxsize=4096)
 def fold(label: str) -> str:
-    """Only the letters that name a line: `Ⅱ 営業利益又は営業損失(△) ※1` gives `営業利益`."""
+    """Reduce a label to its key letters: `Ⅱ 営業利益又は営業損失(△) ※1` gives `営業利益`."""
     text = _NUMBERING.sub("", plain(label).lower().replace("&", "and"))
     text = _TAIL.sub("", _ASIDE.sub("", text).strip() or text)
-    # The long vowel is also typed as a dash, and read as the numeral one.
+    # The long-vowel mark ー is dropped, as it may be typed as a dash or misread as 一 (one).
     return _OR_LOSS.sub("", re.sub(r"[\W\d_ー]|(?<=[ァ-ヶ])一", "", text))

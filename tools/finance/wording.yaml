@@ -21,14 +21,14 @@ titles:
   other:
     - 変動計算書|原価明細書|セグメント情報
     - statements? of (?:\S+ ){0,4}equity
-# What the quick look for statement pages goes by.
+# The words that the quick search for statement pages looks for.
 title_words:
   japanese: (?:貸借対照表|計算書)(?!関係|関連|に|の|上|計上|等|[をはが、と])
   english: statement|balance|account|consolidated|group
 # Words of the pages that stand just before the statements, or just after them.
 beside_statements: we have audited|basis of (?:preparation|presentation)|served as the \S+ auditor|経理の状況|継続企業の前提
 cash_flow_words: financing\s+activities
-# A line that speaks of a statement without being its title.
+# A line that mentions a statement but is not its title.
 not_a_title:
   - 。|、.*、|関係\)|に関する|注記(?!番号)|計上額|については?|における|[はをがに]$
   - \b(?:notes? to|see|accompanying|in the|on the|to the|of the consolidated|in our|on our|our|is|are|was|were|off|per|within|data|information|items?(?! \d)|location|classification|impact|effects?|details?|components|reconciliation|analysis|review)\b
@@ -49,7 +49,7 @@ scope:
   parent_only: non-?consolidated|unconsolidated|parent(?:\scompany)? only|非連結|個別|単体
   consolidated: consolidated|\bgroup\b|連結
   parent: \b(?:parent|company|bank|stand-?alone|separate)\b
-# A page on which statements whose titles do not say so are the parent's own.
+# Words that mark a page's statements as the parent company's own, even if their titles do not.
 parent_page: \(parent(?:\s+company)?\)|parent(?:\s+company)?[\s-]+only|financial\s+information\s+of\s+(?:the\s+)?(?:registrant|parent)|parent\s+(?:entity|company)\s+(?:financial\s+)?(?:information|disclosures)
 # A line that only a parent company's own statements have.
 parents_line: (?:investments?in|equityin(?:undistributed|net|earnings|income|loss|of)+)(?:bank|consolidated|whollyowned)?subsidiar
@@ -59,7 +59,7 @@ not_as_reported: pro ?forma|consolidating|adjusted|non-gaap|underlying|segment|�
 restatement: previously (?:reported|stated|issued)|originally (?:reported|filed)|restatement (?:adjustment|impact)|訂正前
 notes_page: ^\W*notes? to (?:the )?(?:\w+ ){0,4}(?:statements|accounts)\W*(?:cont\w*\W*)?$
 scaled: \bin (?:\S+ )?(?:thousands|millions)|[$€£] ?['’]000|百万円|千円
-# Above a table with no title, these show that it is no primary statement.
+# Above a table with no title, these show that it is not a primary statement.
 in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
 grand_total: (?:資産|負債\W?(?:及び)?(?:純資産|資本))(?:の部)?合計
@@ -69,19 +69,19 @@ bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
 loss: \bloss\b|損失
 gain: income(?! tax)|profit|earnings|gain|利益
-# Interest that is netted against income, by which of the two is printed without brackets.
+# Interest expense netted against income. The word in brackets is the one printed as negative.
 net_interest:
   as_expense: \(income\)
   as_income: \((?:expense|cost)s?\)
 tax_benefit: (?:income)?tax(?:es|ation)?(?:benefit|credit|recovery)|benefit\w+
 before_tax: before\w*tax|税\w*前
 subtotal: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
-# Cash as both statements mean it, and lines which show that they may mean different things.
+# Labels for plain cash, then lines which show that two statements may define cash differently.
 plain_cash: cash(?:andcashequivalents)?(?:(?:at|asof)?(?:the)?endof\w+)?|現金及び現金同等物(?:の?\w*末残高)?
 other_cash: overdraft|heldfor(?:sale|distribution)|discontinued|restricted(?:cash|funds|deposits)|borrowings$|duefrombanks|売却目的|非継続|借越
 other_profit: discontinued|非継続
 
-# Where a line may stand, by the labels that open and close its section. Compared as in labels.yaml.
+# The labels that open and close each section of a statement. Compared as in labels.yaml.
 sections:
   current:
     opens: (?:流動(?:資産|負債)|負債)(?:の部)?|資産(?:の部)?合計|(?:固定|非流動)(?:資産|負債)合計|current(?:assets?|liabilit\w+)?|total(?:noncurrent\w+|assets)|liabilities\w*|creditors\w*withinoneyear
@@ -153,7 +153,7 @@ units:
 amount_in_prose: \d ?(?:million|billion|thousand|百万円|千円|億円)
 # A line elsewhere on the page that gives the unit of all its tables.
 unit_note: 単位|円未満|^\W*(?:all )?(?:\w+ ){0,4}in (?:\S+ )?(?:thousands|millions)
-# What a unit line says of shares, which are counted apart from the money.
+# The part of a unit line that is about shares, whose unit can differ from the money's.
 about_shares:
   - except.*|excluding.*
   - (?<!and )(?<![a-z])(?:number of )?shares?(?:\s\w+){0,3} in (?:thousands|millions)
@@ -181,9 +181,9 @@ currencies:
   PLN: \bPLN
   $: \$|dollar
   ¥: ¥
-# Which dollar a bare $ is. Looked for in lower case.
+# Phrases that say which dollar a bare $ means. They are matched against lower-case text.
 reporting_currency: (?:presented|expressed|stated|reported|presentation currency\w*(?:\s\w+){0,3} is|amounts are) (?:in |the )?(?:\w+ of )?((?:[\w.]+ ){1,2}dollar)
-# Signs of where a company is, for a report that does not say. The first that is found counts.
+# Clues to the company's country, for a report that names no currency. The first match is used.
 home_dollar:
   USD: form 10-[kq]|form 20-f
   AUD: \ba[bc]n\W+\d\d
@@ -228,7 +228,7 @@ splits:
 # Words that any readable page has. A page without them is a scan, or its fonts map to nonsense.
 common_words: \b(?:the|and|of|to|in|for|total|net)\b|[のにをはがる計円年]
 
-# Words that a text layer breaks, and what they were. Case counts here.
+# Words that come out of the text layer broken, and their repairs. These are case-sensitive.
 broken_words:
   \b([Pp]ro|[Bb]ene|[Dd]e) (?=ts?\b|cit\b|ciency): \1fi
   \b(?=nanc(?:e|ing|ial)\b): fi
@@ -237,7 +237,7 @@ broken_words:
   \b([Ee]|[Dd]i) (?=ects?\b|erences?\b): \1ff
   (?<=[A-Za-z]{4}) (?=[est](?:$| \()): ""
 
-# A character as OCR gives it, and as Japanese has it.
+# Pairs of characters: the form that OCR returns, then the correct Japanese form.
 lookalikes: >-
   產産 产産 壳売 卖売 单単 负負 债債 资資 计計 动動 业業 营営 贩販 费費 纯純 经経 损損 额額 务務 财財
   贷貸 对対 连連 结結 书書 价価 總総 总総 现現 间間 态態 狀状 稅税 收収 场場 會会 无無 圆円 營営 经経

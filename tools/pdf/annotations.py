@@ -18,7 +18,7 @@ class Annotation(NamedTuple):
 
 
 def annotations(page: Any) -> Iterator[Annotation]:
-    """Call the document's `init_forms` before any of its pages is loaded."""
+    """Yield the page's annotations. Call the document's `init_forms` before loading any page."""
     for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         item, box = pdfium.FPDFPage_GetAnnot(page.raw, index), pdfium.FS_RECTF()
         try:
@@ -44,7 +44,7 @@ def _field_value(form: Any, item: Any) -> str:
         state = _entry(item, b"AS") or _entry(item, b"V")
         is_ticked = state != "Off" if state else pdfium.FPDFAnnot_IsChecked(form.raw, item)
         return "☒" if is_ticked else "☐"
-    if kind < 0:  # The file does not list it among its fields.
+    if kind < 0:  # The widget is missing from the file's list of form fields.
         return _entry(item, b"V")
     # A list stores a code for its choice, and shows a label.
     options = range(pdfium.FPDFAnnot_GetOptionCount(form.raw, item))
@@ -58,7 +58,7 @@ def _entry(item: Any, key: bytes) -> str:
 
 
 def _string(function: Callable[..., int], *arguments: Any) -> str:
-    """PDFium's functions are called twice: for the length, and then for the text."""
+    """Get a string from a PDFium function: one call for the length, then one for the text."""
     size = function(*arguments, None, 0)
     buffer = ctypes.create_string_buffer(size)
     function(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), size)

@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 
 Bounds = tuple[float, float, float, float]  # Left, top, right and bottom, as the text is read.
 
-# In heights of the text.
+# In multiples of the text height.
 _STEP = 0.18
 _TOUCHING = 0.2
 _CELL_GAP = 0.3
@@ -19,10 +19,10 @@ _READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|[^\w(\[+\u2212\u2013-]")
 
 
 class Digits:
-    """Looks at each character of a word, which is slow, so it is for words with digits."""
+    """Separates digits by checking each character. This is slow, so use it only near digits."""
 
     def __init__(self, text: str, chars: Any, turned: Callable[[Bounds], Bounds]) -> None:
-        """`turned` takes PDFium's left, bottom, right and top to `Bounds`."""
+        """`turned` converts PDFium's left, bottom, right and top to `Bounds`."""
         self._text = text
         self._chars = chars
         self._turned = turned

@@ -1,8 +1,8 @@
 """Keeping the machine's fonts out of PDFium while it reads text.
 
-For a font that a PDF does not embed, PDFium measures each glyph of an installed stand-in.
+For a font that a PDF does not embed, PDFium measures each glyph of an installed substitute.
 That moves the characters' boxes, and makes a Japanese filing several times slower to read.
-A machine with no font for the script still gets PDFium's own stand-in, whose glyphs stick out.
+With no font for the script, PDFium still uses its own substitute, whose glyphs stick out.
 """
 
 from collections.abc import Iterator
@@ -32,7 +32,10 @@ def _installed_fonts() -> _InstalledFonts:
 
 @contextmanager
 def without_installed_fonts() -> Iterator[None]:
-    """Hold `PDFIUM` for this. A document keeps the fonts that it got, so draw from another."""
+    """Hide the installed fonts from PDFium. The caller must hold the `PDFIUM` lock.
+
+    A document keeps the fonts that it has loaded, so open the file again to render a page.
+    """
     fonts = _installed_fonts()
     fonts.hidden = True
     try:

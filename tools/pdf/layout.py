@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tools.base.markdown import markdown_table
 
-# In heights of the text.
+# In multiples of the text height.
 GUTTER = 0.5
 CELL_GAP = 0.7
 PARAGRAPH_GAP = 0.7
@@ -17,7 +17,7 @@ CELL_END = "\t"  # At the end of a box's text, it keeps the next box from being 
 
 
 class Box(NamedTuple):
-    """Text and where it stands, with y running down the page."""
+    """Text and its position, with y increasing down the page."""
 
     text: str
     left: float
@@ -43,7 +43,7 @@ def to_markdown(words: Iterable[Box]) -> str:
 
 
 def lines_of(boxes: Iterable[Box]) -> list[Line]:
-    """Boxes at one height, from left to right."""
+    """Group boxes into lines by vertical position, each sorted from left to right."""
     rows: list[Line] = []
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
         first = rows[-1][0] if rows else None
@@ -69,7 +69,7 @@ def _join(row: Line, gap: float) -> Line:
         leads = last.text in ("$", "€", "£", "¥", "•", "△") and last.right <= box.left
         is_close = box.left - last.right < gap * max(last.height, box.height)
         if leads or (is_close and not last.text.endswith(CELL_END)):
-            # As `merged` would, which is too slow for every word of a long file.
+            # The same as `merged`, which is too slow to call for every word of a long file.
             top, bottom = min(last.top, box.top), max(last.bottom, box.bottom)
             left, right = min(last.left, box.left), max(last.right, box.right)
             cells[-1] = Box(f"{last.text} {box.text}", left, top, right, bottom)
@@ -101,7 +101,7 @@ def _blocks(boxes: Iterable[Box]) -> Iterator[str]:
 
 
 def _gutter(lines: list[Line]) -> float | None:
-    """The gap at whose right the most lines of prose start, with more prose at its left."""
+    """The x position of the gap between two columns of prose, or None if there is no such gap."""
     prose = [box for line in lines for box in line if _is_wordy(box)]
     best, most = None, PROSE_LINES - 1
     for start in sorted({round(box.left) for box in prose}):
@@ -118,14 +118,14 @@ def _is_wordy(box: Box) -> bool:
 
 
 def _is_prose(boxes: list[Box]) -> bool:
-    """Prose runs on from line to line and fills its column, which a table's cells do not."""
+    """Whether the boxes are prose: unlike table cells, many are long and start mid-sentence."""
     wordy = [box for box in boxes if _is_wordy(box)]
     runs_on = sum(not (box.text[0].isupper() or box.text[0].isdigit()) for box in wordy)
     return len(wordy) >= max(PROSE_LINES, len(boxes) / 4) and runs_on >= len(wordy) / 4
 
 
 def _has_rows(lines: list[Line], gutter: float) -> bool:
-    """In a table of wrapped text both sides start afresh on one line, as two columns seldom do."""
+    """Whether this is a table of wrapped text: both sides often start with a capital together."""
     fresh = [[box for box in line if box.text[0].isupper()] for line in lines]
     rows = sum(bool(boxes) and boxes[0].right <= gutter < boxes[-1].right for boxes in fresh)
     return rows >= max(3, len(lines) / 6)
@@ -166,7 +166,7 @@ def _table_at(lines: list[Line], start: int) -> tuple[int, list[Span]]:
         if _share_a_column(columns, widened) or _share_a_column(spans, widened):
             break
         columns = widened
-        if len(line) > 1:  # Lines of one box count only between two rows.
+        if len(line) > 1:  # A line with one box is part of the table only between two rows.
             end, kept = index + 1, columns
     return end, kept
 
@@ -195,7 +195,7 @@ def _cells(line: Line, columns: list[Span]) -> list[str]:
 
 
 def _under_headers(rows: list[list[str]]) -> list[list[str]]:
-    """A header at the left of its column and figures at the right do not overlap, but are one."""
+    """Merge a left-aligned header with its right-aligned figures, which look like two columns."""
     header, *body = rows
     for index in reversed(range(len(header) - 1)):
         if not header[index + 1] and not any(row[index] for row in body):

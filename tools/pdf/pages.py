@@ -11,11 +11,11 @@ from tools.base import limits
 from tools.base.errors import InputError
 
 RENDER_PIXELS = 2000
-PDFIUM = threading.Lock()  # It crashes when two threads use it, even on different files.
+PDFIUM = threading.Lock()  # PDFium crashes if two threads use it, even on different files.
 
 
 def open_pdf(path: Path) -> Any:
-    """Hold `PDFIUM` for this, and for each use of the document."""
+    """Open a PDF. Hold the `PDFIUM` lock for this call and for each use of the document."""
     try:
         pdf = pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:

@@ -74,13 +74,13 @@ def _placed(turn: int, is_mirrored: bool, bounds: Bounds) -> Bounds:
 
 
 def _may_be_raised(before: Box, box: Box) -> bool:
-    """A quick test, before the slow one."""
+    """Whether `box` may be a superscript. A quick test before the slow `Digits.is_raised`."""
     is_higher = before.top - before.height < box.bottom < before.bottom - 0.1 * before.height
     return is_higher and bool(_DIGIT.search(before.text[-1] + box.text))
 
 
 def _field(text: str, bounds: Bounds) -> Box:
-    """It stands on the field's first line, and is about as wide as its text."""
+    """A box for a form field's text, on the field's first line and about as wide as the text."""
     left, top, right, bottom = bounds
     middle = min((top + bottom) / 2, top + FIELD_HEIGHT)
     right = min(right, left + len(text) * FIELD_HEIGHT / 2)

@@ -14,7 +14,7 @@ _NEARBY_LINES = 3
 
 
 def without_repeats(line: Line) -> Line:
-    """Some programs make text bold, or give it a shadow, by printing it again almost in place."""
+    """Drop duplicate words: some programs print text twice to make it bold or add a shadow."""
     kept = line[:1]
     for box in line[1:]:
         last = kept[-1]
@@ -30,14 +30,14 @@ def without_repeats(line: Line) -> Line:
 
 
 def mark_seams(lines: list[Line]) -> list[Line]:
-    """Mark the end of each right-aligned cell that is no further from the next than a word is."""
+    """Add `CELL_END` to right-aligned cells that are only a word space from the next cell."""
     seams: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for row, line in enumerate(lines):
         for index, (box, after) in enumerate(pairwise(line)):
             is_close = 0 < after.left - box.right < CELL_GAP * after.height
             if is_close and _FIGURE.fullmatch(box.text):
                 seams[round(box.right)].append((row, index))
-    for edge in sorted(seams):  # Rounding may have parted figures that end at the same place.
+    for edge in sorted(seams):  # Rounding may have separated figures that end at the same place.
         if edge - 1 in seams:
             seams[edge] = sorted(seams[edge] + seams.pop(edge - 1))
     space = 0.0
@@ -49,7 +49,7 @@ def mark_seams(lines: list[Line]) -> list[Line]:
 
 
 def _mark(lines: list[Line], run: list[tuple[int, int]]) -> None:
-    """Also in the header, and in rows that have a word in place of a figure."""
+    """Mark the cell ends in `run`, and aligned ones in the header and in rows with no figure."""
     first, place = run[0]
     pair = lines[first][place], lines[first][place + 1]
     places = set(run)
@@ -80,7 +80,10 @@ def _runs(places: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
 
 
 def _is_seam(lines: list[Line], run: list[tuple[int, int]], space: float) -> bool:
-    """A header starts or ends there, or the gap is wider than in "12 May" and "7 kg"."""
+    """Whether the gaps in `run` separate two columns.
+
+    They do if a header starts there, or if they are wider than the space in "12 May" or "7 kg".
+    """
     pairs = [(lines[row][index], lines[row][index + 1]) for row, index in run]
     box, after = pairs[0]
     if any(abs(each.right - box.right) > 2 * _ALIGNED for each, _ in pairs):
@@ -107,7 +110,7 @@ def _has_cells(line: Line) -> bool:
 
 
 def _usual_space(lines: list[Line]) -> float:
-    """In heights of the text. Where few words show it, that of the common fonts."""
+    """The median word space, in text heights. With few words, a value typical of common fonts."""
     pairs = [pair for line in lines for pair in pairwise(line) if pair[0].text[-1].isalpha()]
     gaps = [(b.left - a.right) / b.height for a, b in pairs if b.height > 0]
     spaces = [gap for gap in gaps if 0 < gap < CELL_GAP]

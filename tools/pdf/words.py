@@ -1,4 +1,4 @@
-"""A PDF page's words and where they stand."""
+"""A PDF page's words and their positions."""
 
 import ctypes
 import math
@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 from tools.pdf.layout import Box, merged
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
-# In heights of the text. A character's box grows where its glyph sticks out.
+# In multiples of the text height. A character's box grows where its glyph sticks out.
 _TOUCHING = 0.05
 _OVERHANG = 0.5
 _WORD = re.compile(r"[^\s-]*-+(?=[^\W\d])|\S+")
@@ -25,9 +25,9 @@ _Bounds = tuple[float, float, float, float]  # Left, bottom, right and top, with
 
 class PageWords(NamedTuple):
     words: list[Box]
-    """Those that run the page's main way, in points from the top left as they are read."""
+    """The words in the page's main direction, in points from the top left of the upright page."""
     aside: str
-    """The text that runs another way, as in a margin."""
+    """The text in any other direction, such as in a margin."""
     rotation: int
     """The degrees by which to turn the page clockwise to read it."""
 
@@ -53,7 +53,7 @@ def page_words(page: Any, textpage: Any) -> PageWords:
 
 
 def all_text(textpage: Any) -> str:
-    """One character for each of PDFium's indexes."""
+    """The page's text, with exactly one character for each of PDFium's character indexes."""
     # One call gives all of it, but may leave out some characters, which shifts the indexes.
     text: str = textpage.get_text_range(errors="replace")
     if len(text) == textpage.count_chars() and not re.search("[\0\2\ufffd\ufffe]", text):
@@ -64,14 +64,14 @@ def all_text(textpage: Any) -> str:
 
 
 def repaired(word: str) -> str:
-    """Characters past the first plane come as two halves."""
+    """Join UTF-16 surrogate pairs, which is how PDFium returns characters above U+FFFF."""
     if word.isascii():
         return word
     return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def word_spans(text: str, chars: Any) -> tuple[list[tuple[int, int, _Bounds, int]], int]:
-    """Each word's start, end, place and quarter turns, and the turns that most words have."""
+    """Each word's start, end, bounds and rotation in quarter turns, and the commonest rotation."""
     spans = [
         (start, end, bounds, round(pdfium.FPDFText_GetCharAngle(chars, start) / math.pi * 2) % 4)
         for start, end, bounds in _spans(text, chars)
@@ -80,9 +80,9 @@ def word_spans(text: str, chars: Any) -> tuple[list[tuple[int, int, _Bounds, int
 
 
 def goes_on(first: Box, between: str, second: Box) -> bool:
-    """Whether two pieces are one word, cut at a hyphen or by a line break that is not there.
+    """Whether two pieces are one word, split at a hyphen or by a false line break.
 
-    PDFium can take a page whose characters are set one by one for vertical writing.
+    PDFium adds false line breaks when it mistakes separately placed characters for vertical text.
     """
     if between == "\r\n":
         gap = second.left - first.right
@@ -93,7 +93,7 @@ def goes_on(first: Box, between: str, second: Box) -> bool:
 
 
 def _spans(text: str, chars: Any) -> Iterator[tuple[int, int, _Bounds]]:
-    """Where each word starts and ends in `text`, and where it stands."""
+    """Yield each word's start and end in `text`, and its bounds on the page."""
     for word in _WORD.finditer(text):
         start, end = word.span()
         first, last = _char_bounds(chars, start), _char_bounds(chars, end - 1)
@@ -110,7 +110,7 @@ def _spans(text: str, chars: Any) -> Iterator[tuple[int, int, _Bounds]]:
 
 
 def _end_of_mark(word: str, pairs: list[tuple[_Bounds, _Bounds]]) -> int | None:
-    """Only size and position tell ※1 and 2,936 from ※12,936."""
+    """Where a note mark ends, if anywhere. Only size and position tell ※1 2,936 from ※12,936."""
     shifts = [max(b[0] - a[2], abs(b[1] - a[1]), abs(b[3] - a[3])) for a, b in pairs]
     after_digits = [offset for offset in range(1, len(word)) if word[offset - 1].isdigit()]
     seam = max(after_digits, key=lambda offset: shifts[offset - 1], default=None)
@@ -133,7 +133,7 @@ def _around(a: _Bounds, b: _Bounds) -> _Bounds:
 
 
 def turned(bounds: _Bounds, turn: int) -> _Bounds:
-    """In coordinates in which the text runs from left to right, and y runs down."""
+    """Convert `bounds` to coordinates in which the text runs left to right and y runs down."""
     left, bottom, right, top = bounds
     x0, y0, x1, y1 = left, -top, right, -bottom
     for _ in range(turn):
@@ -142,13 +142,13 @@ def turned(bounds: _Bounds, turn: int) -> _Bounds:
 
 
 def reveal_missing_glyphs(page: Any) -> bool:
-    """PDFium skips text of no width, which is what a font that is not installed gives.
+    """Make PDFium extract zero-width text, and return whether the page had any.
 
-    That would silently drop the △ that makes a Japanese figure negative. An outline has width.
-    Returns whether the page had such text.
+    Text in a font that is not installed has no width, and PDFium skips it. That would silently
+    drop the △ that makes a Japanese figure negative. Drawing it as an outline gives it width.
     """
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    # The raw calls, since a page may have an object for each character.
+    # Use the raw API for speed, since a page may have an object for each character.
     count = pdfium.FPDFPage_CountObjects(page.raw)
     items = [pdfium.FPDFPage_GetObject(page.raw, i) for i in range(count)]
     found = False

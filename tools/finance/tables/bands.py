@@ -1,4 +1,4 @@
-"""Where a table's columns are, going by its figures."""
+"""Finding a table's columns from the positions of its figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from tools.finance.tables.cells import figures_in
 from tools.finance.wording import plain
 from tools.pdf.layout import Box, Line, union
 
-LONE_COLUMN_WIDTH = 9  # In heights of the text.
+LONE_COLUMN_WIDTH = 9  # In multiples of the text height.
 LONG_TABLE = 8  # Rows.
 
 
@@ -19,7 +19,7 @@ class Band:
     right: float
     figures: list[Box]
     headers: dict[int, str] = field(default_factory=dict)
-    """By their line in the table's header."""
+    """The column's header texts, by line number within the table's header."""
 
     @property
     def header(self) -> str:
@@ -27,11 +27,11 @@ class Band:
 
 
 def find_bands(body: Sequence[Line]) -> list[Band]:
-    """Figures that stand under one another. A number among the labels makes no column."""
+    """Group vertically aligned figures into columns, ignoring numbers among the labels."""
     figures = [figure for line in body for figure in figures_in(line)]
     labels = [cell for line in body for cell in line if type(cell) is Box and len(cell.text) > 3]
     bands = []
-    # Only the right part of each counts, since a wide figure can reach under the next column.
+    # Use only the right part of each figure, since a wide one can reach into the next column.
     for left, right in union([(min(f.centre, f.right - f.height), f.right) for f in figures]):
         members = [figure for figure in figures if left <= figure.right <= right]
         crossing = sum(cell.left < left and right < cell.right for cell in labels)
@@ -41,7 +41,7 @@ def find_bands(body: Sequence[Line]) -> list[Band]:
 
 
 def is_stray(band: Band, bands: Sequence[Band]) -> bool:
-    """Whether it is only a dash or two beside the columns of a long table."""
+    """Whether `band` is only a dash or two beside the columns of a long table."""
     is_long = max(len(each.figures) for each in bands) >= LONG_TABLE
     has_digits = any(character.isdigit() for each in band.figures for character in each.text)
     return is_long and len(band.figures) <= 2 and not has_digits

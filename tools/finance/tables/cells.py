@@ -10,7 +10,7 @@ from tools.finance.tables.table import Number
 from tools.finance.wording import is_japanese
 from tools.pdf.layout import Box, Line, lines_of, merged
 
-# In heights of the text.
+# In multiples of the text height.
 WORD_GAP = 0.62
 DIGIT_GAP = 0.42
 
@@ -31,7 +31,7 @@ _YEAR = re.compile(r"(?:19[89]|20[0-6])\d\*?")
 _BESIDE_YEARS = re.compile(rf"{_SIGN}1[,.' \u2019]000|\(\d\)")  # A unit, or a footnote's mark.
 # A subtotal in square brackets, or yen per share.
 _WRAPPED = re.compile(r"[【\u3014\[]([△▲]?[\d,]{3,})[】\u3015\]]|(△?[\d,]+\.\d\d)円")
-# Where a word is really two: dot leaders, a full-width note mark, or a figure that touches.
+# Where to split a word: at dot leaders, a full-width note mark, or a figure touching other text.
 _SEAM = re.compile(
     r"\s+|[.…·_]{3,}|…+|(?<=[\d)])(?=[△▲$※])"
     r"|(?<=[\uff10-\uff19])(?=[△▲]?[0-9][0-9,]*$)"
@@ -41,7 +41,7 @@ _SEAM = re.compile(
 
 
 class Figure(Box):
-    """A cell that is a number, or a dash for nothing."""
+    """A cell that is a number, or a dash that means zero."""
 
 
 def cell_lines(words: Iterable[Box]) -> list[Line]:
@@ -54,7 +54,7 @@ def figures_in(line: Line) -> list[Box]:
 
 
 def value_of(text: str, decimal_comma: bool = False) -> Number:
-    """Of a `Figure`'s text."""
+    """Parse the text of a `Figure` as a number. A dash is 0."""
     if not (match := _FIGURE.fullmatch(text)):
         return 0
     digits = re.sub(r"[' \u2019]", "", match["digits"])
@@ -73,7 +73,7 @@ def has_decimal_commas(figures: Iterable[Box]) -> bool:
 
 
 def _pieces(word: Box) -> Iterator[Box]:
-    """Also splits OCR's phrases, sharing out the width by that of the characters."""
+    """Split a word or an OCR phrase at `_SEAM`, estimating positions from character widths."""
     text = word.text
     if text.isascii() and text.isalnum():
         yield word
@@ -91,7 +91,7 @@ def _pieces(word: Box) -> Iterator[Box]:
 
 
 def _whole_figures(line: Line) -> Line:
-    """Puts signs, brackets and groups of digits together, and drops the marks of notes."""
+    """Join signs, brackets and digit groups into whole figures, and drop footnote marks."""
     words: Line = []
     after_mark = False
     for word in line:
@@ -116,7 +116,7 @@ def _joined(first: Box, second: Box) -> Box | None:
     gap = (second.left - first.right) / max(second.height, 1)
     if _OPENS.fullmatch(a):
         if is_figure(a + b) and (gap < 1 or a != "(") and not _YEAR.fullmatch(b):
-            return second._replace(text=a + b)  # A sign can stand far off, near the last column.
+            return second._replace(text=a + b)  # A sign can be far left of its figure.
         return second._replace(text=a + b) if b in "(△▲" and a != "(" else None
     if b in (")", "%", ")%", "%)"):
         return first._replace(text=a + b) if gap < 2 and is_figure(a + b) else None
@@ -140,7 +140,7 @@ def _is_footnote(word: Box, before: Box) -> bool:
 
 
 def _cells(words: Line) -> Line:
-    """A number is a figure unless it stands in a phrase, or heads a column as a year."""
+    """Group words into cells. A number is a figure unless it is in a phrase or a year header."""
     numeric = [is_figure(_narrow(word.text)) for word in words]
     near = [b.left - a.right < WORD_GAP * max(a.height, b.height) for a, b in pairwise(words)]
     for i in reversed(range(len(words) - 1)):
@@ -169,7 +169,11 @@ def _are_headers(numbers: list[str], line: Line) -> bool:
 
 
 def _leads_into(number: Box, word: str, near: bool, first: bool) -> bool:
-    """In a Japanese balance sheet, the right half's label can touch the left half's figure."""
+    """Whether `number` is part of a phrase with the next word, and so is not a figure.
+
+    Being near is not enough: in a Japanese balance sheet with two sides, a label on the right
+    can touch a figure on the left.
+    """
     if word[0] in "年月日期四ヶヵ":
         return len(number.text) <= 4 and (near or len(word) == 1 or word[0] in "年四")
     is_numbering = first and len(number.text) <= 2 and number.text.isdigit()
@@ -177,7 +181,7 @@ def _leads_into(number: Box, word: str, near: bool, first: bool) -> bool:
 
 
 def _ends_a_row(words: Line, numeric: list[bool], near: list[bool], i: int) -> bool:
-    """An amount that a long label runs up against."""
+    """Whether word `i` is an amount in a column, although a long label nearly touches it."""
     apart = i + 1 < len(words) and numeric[i + 1] and not near[i]
     last = i + 1 == len(words) and is_japanese(words[i - 1].text)
     return (apart or last) and bool(_AMOUNT.fullmatch(words[i].text))

@@ -14,7 +14,7 @@ from tools.finance.wording import first_named, pattern, plain
 from tools.pdf.layout import Box, Line
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
-# What a header can say once for several columns.
+# Details that one header can give for several columns: year, date, length, scope, current/prior.
 _FACETS: list[Callable[[str], object]] = [
     year_in,
     days_in,
@@ -47,7 +47,7 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
 
 
 def _assign(bands: list[Band], header: list[Line]) -> list[Line]:
-    """From the bottom line up. Returns the lines whose cells may belong to more columns."""
+    """Assign headers to columns, bottom line first. Return lines that more columns may share."""
     slots = [Slot(band.left, band.right, "") for band in bands]
     unshared = list(header)
     for index, line in reversed(list(enumerate(header))):
@@ -76,7 +76,7 @@ def _nearest(cell: Box, bands: list[Band]) -> list[int]:
 
 
 def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Column:
-    """`heading` is the lines above the header, from the top."""
+    """Build the `Column` for a band. `heading` is the lines above the header, from the top."""
     role = _role(band)
     near = [*band.headers.values(), *reversed(heading)]
     signs = [figure.text for figure in band.figures if not figure.text[0].isdigit()][:3]
@@ -90,7 +90,7 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
 
 
 def _parts(cell: Box) -> list[Box]:
-    """Two headers so close that they were taken for one are cut in half."""
+    """Split a cell that is really two to four headers printed close together."""
     words = re.sub(r"(?<=[)\uff09])(?=[(\uff08])", " ", cell.text).split()
     for count in (4, 3, 2):
         size = len(words) // count
@@ -134,7 +134,7 @@ def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band
 
 
 def _share_change(bands: list[Band], header: list[Line]) -> None:
-    """増減 can stand over an amount and a rate, as each period beside it does."""
+    """Share a 増減 (change) header between its amount column and its percentage column."""
     for index, line in enumerate(header):
         for band in bands if 2 < len(line) < len(bands) and len(bands) % len(line) == 0 else ():
             text = plain(_spanning(line, bands, band).text)
@@ -146,7 +146,7 @@ def _share_change(bands: list[Band], header: list[Line]) -> None:
 
 
 def _share_headers(columns: list[Band], header: list[Line]) -> None:
-    """ "Year ended December 31," stands over one column, and belongs to all three."""
+    """Copy a header such as "Year ended December 31," to all the columns that it applies to."""
     bands = [band for band in columns if _role(band) != "change"]
     telling = [[c for c in line if any(_has(c.text, f) for f in _FACETS)] for line in header]
     for facet in _FACETS:
@@ -162,7 +162,7 @@ def _share_headers(columns: list[Band], header: list[Line]) -> None:
 
 
 def _is_centred_on_all(cell: Box, columns: list[Band], amounts: list[Band]) -> bool:
-    """Whether a heading over the amounts takes in the columns of changes too."""
+    """Whether a heading is centred over all the columns, and not only over the amounts."""
     on_all, on_amounts = (
         abs(cell.centre - (bands[0].left + bands[-1].right) / 2) for bands in (columns, amounts)
     )

@@ -18,7 +18,7 @@ TAIL_LINES = 8
 
 
 class TableReader:
-    """Give it pages in rising order."""
+    """Reads tables page by page, and joins those that continue. Pass pages in ascending order."""
 
     def __init__(self, report: Report) -> None:
         self.tables: list[Table] = []
@@ -49,7 +49,7 @@ class TableReader:
         return any(map(title_kind, self._carried))
 
     def _with_header(self, page: int) -> list[Line]:
-        """The page's lines, below the columns' headers if those were left on the page before."""
+        """The page's lines, preceded by any column headers left at the end of the page before."""
         lines, tail = self._report.lines(page), self._report.lines(page - 1)[-TAIL_LINES:]
         titles = [index for index, line in enumerate(tail) if title_kind(text_of(line))]
         dated = [index for index, line in enumerate(tail) if year_in(western(text_of(line)))]
@@ -92,7 +92,7 @@ class TableReader:
 
 
 def _repeats(first: Table, second: Table) -> bool:
-    """One title can stand over two tables with the same lines: the quarter's, and the year's."""
+    """Whether `second` repeats the lines of `first` under one title, as for a quarter and year."""
     if second.page - first.pages[-1] > 1 or title_kind(second.title):
         return False
     a, b = ({fold(row.label) for row in table.rows} for table in (first, second))

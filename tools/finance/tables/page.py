@@ -21,7 +21,7 @@ from tools.finance.units import unit_in
 from tools.finance.wording import pattern, plain, title_kind
 from tools.pdf.layout import Box, Line, merged
 
-# In heights of the text.
+# In multiples of the text height.
 TABLE_GAP = 4.5
 HEADER_GAP = 3
 # In lines.
@@ -33,7 +33,7 @@ _ENDS_IN_A_DATE = re.compile(r"^\w+ (?:\w+ )?ended \w+ \d\d?, \d{4}$")
 def page_tables(
     lines: list[Line], page: int, carried: Sequence[str] = ()
 ) -> tuple[list[Table], list[str]]:
-    """The tables, and the text below the last. `carried` is that of the page before."""
+    """The tables and the text below the last one. `carried` is that text from the page before."""
     tables = []
     texts = [text_of(line) for line in lines]
     above = list(carried)
@@ -52,7 +52,7 @@ def text_of(line: Line) -> str:
 
 
 def _unspaced(line: Line) -> Line:
-    """A title or a section's heading that is set letter by letter is one cell."""
+    """Merge a letter-spaced title or section heading into one cell."""
     if len(line) < 3 or any(len(cell.text) > 1 for cell in line):
         return line
     whole = merged(line, "")
@@ -60,7 +60,7 @@ def _unspaced(line: Line) -> Line:
 
 
 def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
-    """Runs of lines from one with figures to another, with nothing but labels in between."""
+    """Yield the start and end of each table body: lines of figures with only labels between."""
     start = last = None
     edge = 0.0  # Where the last column begins.
     for index, line in enumerate(lines):
@@ -89,7 +89,7 @@ def _interrupts(line: Line, margin: float, edge: float) -> bool:
 
 
 def _with_tail(lines: list[Line], last: int, limit: int) -> int:
-    """The end of a body whose last label may wrap below its figures."""
+    """The end index of a body, including a last label that wraps below its figures."""
     if last + 1 == limit:
         return limit
     row, below = lines[last][0], lines[last + 1][0]
@@ -133,7 +133,7 @@ def _is_over_columns(cell: Box, zone: float) -> bool:
 
 
 def _header_lines(lead: list[Line], first_row: Line, zone: float) -> tuple[int, int]:
-    """The lines of `lead` that head the columns. Those after them are the first labels."""
+    """The start and end of the column headers in `lead`. Later lines are the first row labels."""
 
     def is_over_columns(line: Line) -> bool:
         return any(_is_over_columns(cell, zone) for cell in line)

@@ -12,7 +12,7 @@ PROSE_WORDS = 5
 
 
 def panels(lines: list[Line]) -> list[list[Line]]:
-    """The page's lines in reading order, in runs that no table crosses."""
+    """Split the page's lines into panels, in reading order, to separate side-by-side tables."""
     gaps = [(index, *gap) for index, line in enumerate(lines) for gap in _gaps(line)]
     if len(gaps) < MIN_LINES:
         return [lines]
@@ -32,7 +32,7 @@ def panels(lines: list[Line]) -> list[list[Line]]:
         # The title of a statutory balance sheet belongs to both halves, wherever it is set.
         shared = next(i for i in range(start, end) if _is_on_both_sides(lines[i], gutter))
         start = shared if sum(map(_is_title, lines[start:shared])) == 1 else start
-        # A statement below the two may take the whole width again.
+        # A statement below the two halves may use the whole width again.
         end = next((index for index in range(inside[-1] + 1, end) if _is_title(lines[index])), end)
         cells = [cell for line in lines[start:end] for cell in line]
         if any(isinstance(cell, Figure) for cell in cells):
@@ -43,7 +43,7 @@ def panels(lines: list[Line]) -> list[list[Line]]:
 
 
 def _gaps(line: Line) -> Iterator[tuple[float, float]]:
-    """Where a label starts although the line already has a row of figures, or prose."""
+    """Yield gaps that may divide two panels: where a label follows figures or prose on a line."""
     for index, (before, cell) in enumerate(pairwise(line)):
         after_row = isinstance(before, Figure) and any(map(_is_label, line[:index]))
         after_prose = len(before.text.split()) >= PROSE_WORDS and isinstance(line[-1], Figure)
@@ -78,6 +78,6 @@ def _runs(lines: list[Line], gutter: float) -> Iterator[tuple[int, int]]:
 def _crosses(line: Line, gutter: float) -> bool:
     if any(cell.left < gutter - 1 and gutter + 1 < cell.right for cell in line):
         return True
-    # A letter-spaced title lets the gutter through.
+    # A letter-spaced title also crosses the gutter, even if the gutter falls between its letters.
     spaced = len(line) <= 7 and all(len(cell.text) == 1 for cell in line)
     return spaced and line[0].left < gutter < line[-1].right and line[-1].text in "表書"

@@ -1,4 +1,4 @@
-"""What a table's figures tell about its columns, where the headers do not."""
+"""Fixing a table's columns and rows where the headers alone are not enough."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ MIN_DIFFERENCES = 3
 
 
 def with_changes_marked(table: Table) -> Table:
-    """A column that is the difference of two to its left is no period, whatever stands over it."""
+    """Mark a column as `change` if it is the difference of two to its left, whatever its header."""
     amounts = [index for index, column in enumerate(table.columns) if column.role == "amount"]
     rows = [row.values for row in table.rows]
     for first, second, third in combinations(amounts, 3):
@@ -32,7 +32,7 @@ def with_changes_marked(table: Table) -> Table:
 
 
 def with_fiscal_year_ends(table: Table) -> Table:
-    """A column headed 2015 may end on 3 January 2016, as the lines above the table then say."""
+    """Take end dates from the lines above the table: a column headed 2015 may end in 2016."""
     years = sorted({each.period.year for each in table.columns if each.period.year})
     if not years or any(days_in(western(each.header)) for each in table.columns):
         return table
@@ -50,7 +50,7 @@ def with_fiscal_year_ends(table: Table) -> Table:
 
 
 def without_page_number(table: Table) -> Table:
-    """A page number can stand right under a column, alone or after the page's footer."""
+    """Drop a last row that is really a page number, alone or after the page's footer."""
     *above, last = table.rows
     cells = [cell for cell in last.cells if cell]
     is_number = len(cells) == 1 and re.fullmatch(r"\d{1,3}", cells[0].text)
@@ -62,7 +62,7 @@ def without_page_number(table: Table) -> Table:
 
 
 def unstaggered(table: Table) -> Table:
-    """Older accounts print items in an inner column, and their sum in an outer one."""
+    """Merge the two columns of older accounts: an inner one for items, an outer one for sums."""
     for index in reversed(range(len(table.columns) - 1)):
         inner, outer = table.columns[index : index + 2]
         pairs = [row.cells[index : index + 2] for row in table.rows if not row.is_heading]

@@ -12,7 +12,7 @@ from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.wording import is_japanese, pattern, plain, repaired
 from tools.pdf.layout import Box, Line, merged
 
-TIGHT = 0.82  # Of the usual distance between rows.
+TIGHT = 0.82  # As a fraction of the usual distance between rows.
 FULL_LABEL = 13  # Characters.
 _NOTE = re.compile(
     r"(?:(?:notes?|注記?)? ?\(?(?:[A-Z]{0,2}[\d.]+[a-z]?|[a-z]|[ivx]+)?"
@@ -59,7 +59,7 @@ def _split(line: Line, bands: Sequence[Band]) -> _Line:
 
 
 def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
-    """A reference such as `7, 8` or `14(a)`, or a lone currency sign."""
+    """Whether the cell is a note reference such as `7, 8` or `14(a)`, or a lone currency sign."""
     text = plain(cell.text)
     apart = bool(label) or cell.left > zone_start(bands) - 8 * cell.height
     reference = len(text) < 16 and re.search(r"\d", text) and _NOTE.fullmatch(text)
@@ -67,7 +67,7 @@ def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
 
 
 def _leans_down(lines: list[_Line], index: int) -> bool:
-    """A label between two lines of figures, and much nearer to the lower one."""
+    """Whether this is a label between two lines of figures, and much nearer to the lower one."""
     if not 0 < index < len(lines) - 1:
         return False
     above, line, below = lines[index - 1 : index + 2]
@@ -95,7 +95,7 @@ def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> 
     if not is_japanese(above):
         return below[0].islower() or (is_tight and not below[0].isupper())
     is_full = upper.right > margin - 2.5 * upper.height and line.label.left > upper.left - 1
-    is_full = is_full and len(above) >= FULL_LABEL  # A short one gets there by letter-spacing.
+    is_full = is_full and len(above) >= FULL_LABEL  # Short labels may just be letter-spaced.
     return is_tight or (is_full and (not has_figures or len(below) < len(above) / 2))
 
 

@@ -1,4 +1,4 @@
-"""Which columns a heading stands over, when it is above their own headers."""
+"""Finding which columns a heading spans, when it is printed above their own headers."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tools.finance.wording import pattern
 from tools.pdf.layout import Box, Line
 
-OFF_CENTRE = 0.3  # Of the distance between two columns.
+OFF_CENTRE = 0.3  # As a fraction of the distance between two columns.
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def _over_repeats(line: Line, slots: Sequence[Slot]) -> list[range] | None:
 
 
 def _side_by_side(line: Line, slots: Sequence[Slot]) -> list[range] | None:
-    """Headings that share out all the columns, each centred over two or more."""
+    """The columns under each heading, if all are covered and each heading spans two or more."""
     runs: list[range] = []
     for cell in line:
         start = runs[-1].stop if runs else 0

@@ -31,7 +31,7 @@ class Column:
     header: str
     period: Period
     role: str = "amount"
-    """Or `change`, `percent` or `forecast`."""
+    """`amount`, `change`, `percent` or `forecast`."""
     unit: int | None = None
     currency: str | None = None
 
@@ -45,9 +45,9 @@ class Row:
     page: int
     indent: float = 0
     measure: str = "money"
-    """In `Financials.statements`, also `per_share`, `shares` or `ratio`."""
+    """`money`. In `Financials.statements` it can also be `per_share`, `shares` or `ratio`."""
     unit: Number | None = None
-    """For a row that is not money. The columns' unit does not apply to it."""
+    """The unit of a row that is not money. The columns' unit does not apply to such a row."""
 
     @property
     def values(self) -> list[Number | None]:
@@ -75,7 +75,7 @@ class Table:
 
     @property
     def page(self) -> int:
-        """Where it starts, from 1."""
+        """The page on which the table starts, counting from 1."""
         return self.rows[0].page
 
     @property
@@ -92,7 +92,7 @@ class Table:
         return next((column.currency for column in self.columns if column.currency), None)
 
     def to_dict(self) -> dict[str, Any]:
-        """In JSON's types, without positions."""
+        """The table as JSON-compatible data, without positions."""
         return {
             "title": self.title,
             "pages": self.pages,

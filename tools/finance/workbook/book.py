@@ -46,7 +46,7 @@ def save_workbook(
 
 
 class Workbook:
-    """A workbook as it was when it was opened. It is not saved over a later change."""
+    """A workbook as it was when opened. Saving fails if the file has changed since then."""
 
     def __init__(self, location: str | Path) -> None:
         self._location = location
@@ -57,7 +57,7 @@ class Workbook:
         self._book = _load(self._file, self._before)
 
     def refreshed(self) -> "Workbook":
-        """Opened anew, if someone has changed the file."""
+        """This workbook, or a newly opened one if someone has changed the file."""
         return self if self._file.read() == self._before else Workbook(self._location)
 
     def save(self, reports: Iterable[Financials], headers: str | None = None) -> Saved:
@@ -71,16 +71,16 @@ class Workbook:
         return Saved(readable_name(self._file.address), changes, backup and readable_name(backup))
 
     def _write(self) -> str | None:
-        """Returns the backup's address."""
+        """Save the workbook, and return the backup's address if a backup was made."""
         stream = io.BytesIO()
         try:
             self._book.save(stream)
-        except Exception as error:  # What openpyxl can read, it cannot always write.
+        except Exception as error:  # openpyxl cannot write everything that it can read.
             raise GaiaError(f"Cannot save {self._file.address}: {error}") from error
         if not self._before:
             self._file.write(stream.getvalue(), self._before)
             return None
-        # A new name each time: the shapes are only in the file from before the first save.
+        # Never overwrite a backup: only the first one still has the shapes that saving drops.
         stem, _, suffix = self._file.name.rpartition(".")
         stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")[:-3]
         backup = self._file.beside(f"{stem}.backup-{stamp}.{suffix}")
@@ -104,7 +104,7 @@ def _load(file: File, data: bytes | None) -> openpyxl.Workbook:
     try:
         with warnings.catch_warnings(action="ignore"):
             return openpyxl.load_workbook(io.BytesIO(data), keep_vba=has_macros, rich_text=True)
-    except Exception as error:  # Parsers raise whatever their insides happen to.
+    except Exception as error:  # A damaged file can make the parser raise any kind of exception.
         raise InputError(
             f"{file.address} is damaged, protected by a password or not a workbook, "
             "and is left as it is."

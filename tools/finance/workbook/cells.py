@@ -13,7 +13,7 @@ from tools.finance.storage import readable_name
 
 MAX_WIDTH = 44
 _OURS = ("General", "#,##0", "#,##0.0", "#,##0.00#")
-"""The number formats that may be replaced, by their decimals. Any other is the user's."""
+"""The number formats that we may replace, in order of decimals. Any other was set by the user."""
 BOLD = Font(name="Calibri", size=11, bold=True)
 
 
@@ -28,7 +28,7 @@ class Grid:
         return any(self.read(*place) != value for place, value in self._before.items())
 
     def read(self, row: int, column: int) -> Any:
-        """A formula is read as nothing."""
+        """The cell's value, or None if it holds a formula."""
         cell = self.cells.cell(row, column)
         if cell.data_type == "f":
             return None
@@ -49,7 +49,7 @@ class Grid:
             if value.startswith(("=", "+", "-", "@")):
                 cell.quotePrefix = True
         elif isinstance(value, int | float) and cell.number_format in _OURS:
-            # One decimal, so that 31.652 is not taken for 31,652. The cell holds them all.
+            # Show one decimal, so that 31.652 is not misread as 31,652. The value is not rounded.
             cell.number_format = _OURS[
                 1 if isinstance(value, int) and decimals < 2 else 1 + decimals
             ]

@@ -1,4 +1,4 @@
-"""A report's row on its company's sheet, which another report on the period may share."""
+"""Writing a report's row on its company's sheet. Reports on the same period share one row."""
 
 from tools.finance.vocabulary import COMPANY, CURRENCY, FIELDS, MONTHS, NOTES, PERIOD, SOURCE, UNIT
 from tools.finance.workbook.entry import SEPARATOR, Entry, file_of, in_unit, remarks, shown
@@ -35,7 +35,11 @@ def put_row(sheet: Sheet, entry: Entry) -> tuple[str, bool]:
 
 
 def _holds_less(entry: Entry, old: Record) -> bool:
-    """Of two equally full reports the later counts, unless it is the more doubtful."""
+    """Whether `entry` should lose the row to the report that is already there.
+
+    The report with more figures wins. In a tie the new one wins, unless it lost before or only
+    it has warnings. A corrected report always wins.
+    """
     if entry.report.corrections:
         return False
     held = sum(isinstance(old.get(key), int | float) for key in {*FIELDS, *entry.money})
@@ -65,7 +69,7 @@ def _is_comparable(first: Record, second: Record) -> bool:
 
 
 def _differences(lesser: Record, main: Record, keys: list[str]) -> list[str]:
-    """In the main report's unit. Rounding to a larger unit is no difference."""
+    """Describe the figures that differ, in the main report's unit. Rounding is ignored."""
     units = [each[UNIT] for each in (lesser, main) if isinstance(each[UNIT], int | float)]
     rounding = max(units) / main[UNIT] if len(set(units)) > 1 else 1e-6
     figures = {key: in_unit(lesser.get(key), lesser[UNIT], main[UNIT]) for key in keys}
@@ -88,9 +92,9 @@ def _with_remark(cell: object, remark: str, without: str) -> str:
 
 
 def _kept(old: Record, entry: Entry) -> Record:
-    """A figure that was typed in, or came from another report, is not wiped by a null.
+    """The old values to keep where the new report has none, such as figures that were typed in.
 
-    It is wiped if the user has removed it, or has named other pages to read.
+    A value is not kept if the user has removed it, or has named other pages to read.
     """
     new, values = entry.record, entry.report.values
     if any(name.startswith("pages") for name in entry.report.corrections):

@@ -28,7 +28,7 @@ from tools.finance.workbook.sheet import Record
 MILLIONS = 1_000_000
 WARNINGS = "Warnings"
 SEPARATOR = " | "
-"""Between the remarks in one cell."""
+"""Separates the remarks within one cell."""
 _SOURCES = {"ocr": "Read by OCR", "model": "From a model"}
 
 
@@ -39,7 +39,7 @@ class Entry:
 
     @cached_property
     def record(self) -> Record:
-        """Its row on the company's sheet."""
+        """The report's row on the company's sheet."""
         report, unit = self.report, self.report.unit
         values = {
             key: in_unit(each.value, each.unit, unit if each.is_money else 1)
@@ -87,7 +87,7 @@ class Entry:
 
 
 def entries(reports: Iterable[Financials]) -> Iterator[Entry]:
-    """Two folders may each have a report.pdf on the same company and period."""
+    """Yield an entry per report, numbering those with the same file name, company and period."""
     seen: Counter[tuple[str, ...]] = Counter()
     for report in reports:
         file = readable_name(report.file)
@@ -97,7 +97,7 @@ def entries(reports: Iterable[Financials]) -> Iterator[Entry]:
 
 
 def in_order(unordered: Iterable[Entry]) -> list[Entry]:
-    """Each company's reports together, from the oldest, and the fullest of a period first."""
+    """Group by company, oldest first. Within a period, the report with most figures is first."""
     companies: defaultdict[str, list[Entry]] = defaultdict(list)
     for each in sorted(unordered, key=lambda e: (e.report.period_end or date.min, -len(e.money))):
         companies[same_name(each.record[COMPANY])].append(each)
@@ -105,7 +105,7 @@ def in_order(unordered: Iterable[Entry]) -> list[Entry]:
 
 
 def file_of(source: object) -> str:
-    """From `report.pdf, p. 3, 4`, with or without a remark after it."""
+    """The file name in a source such as `report.pdf, p. 3, 4`, which may end with a remark."""
     return re.split(r", p\. \d| \(\d{4}-\d\d-\d\d\)|: ", str(source or ""))[0]
 
 

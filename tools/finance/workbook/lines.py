@@ -40,7 +40,7 @@ When = tuple[int, date | None]
 
 
 def put_lines(sheet: Sheet, entry: Entry, is_main: bool) -> list[str]:
-    """The newest report's figure counts, in whatever order the reports come.
+    """Write the report's lines. The newest report's figure wins, whatever the order of saving.
 
     Returns a remark for each restated figure that is new to the sheet.
     """
@@ -70,7 +70,7 @@ def put_lines(sheet: Sheet, entry: Entry, is_main: bool) -> list[str]:
 
 
 def remove_lines(sheet: Sheet, company: object, file: str) -> None:
-    """Takes out what came from a report whose name or period was wrong."""
+    """Remove the figures that came from a report whose company name or period was wrong."""
     for number, row in list(sheet.records(company)):
         kinds = {kind for kind, column in SOURCES.items() if file_of(row.get(column)) == file}
         left = [kind for kind, column in SOURCES.items() if row.get(column) and kind not in kinds]
@@ -83,7 +83,7 @@ def remove_lines(sheet: Sheet, company: object, file: str) -> None:
 
 
 def _by_period(entry: Entry) -> dict[When, dict[str, Value]]:
-    """One statement may give a period's last day where another gives only its year."""
+    """Group values by period, even if one statement gives the last day and another the year."""
     dated = [
         (name, v, v.period) for name, each in entry.report.lines.items() for v in each if v.period
     ]
@@ -152,7 +152,7 @@ def _merged(
 
 
 def _differ(figure: float, held: object, value: Value, unit: int) -> bool:
-    """A figure that is only printed in a larger unit than before has not been restated."""
+    """Whether the figure was restated. Rounding to a larger unit does not count."""
     if not isinstance(held, int | float) or not isinstance(value.value, int | float):
         return False
     step = last_digit(value.value) * (value.unit or 1) / unit

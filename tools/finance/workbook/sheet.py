@@ -14,7 +14,7 @@ from tools.finance.wording import same_name
 from tools.finance.workbook.cells import BOLD, Grid
 
 HEADER_ROWS = 20
-"""How far down the header may have been pushed."""
+"""How many rows to search for the header, since the user may have inserted rows above it."""
 _LEFT, _RIGHT = Alignment(horizontal="left", indent=1), Alignment(horizontal="right")
 
 Record = dict[str, Any]
@@ -30,7 +30,7 @@ class Sheet(Grid):
 
     @classmethod
     def recognised(cls, cells: Worksheet) -> Self | None:
-        """If it has a header with a column for the company, in either language."""
+        """Wrap `cells` if its header has a company column in either language, else return None."""
         rows = cells.iter_rows(max_row=min(HEADER_ROWS, cells.max_row), values_only=True)
         for number, row in enumerate(rows, 1):
             if (COMPANY in row or ENGLISH[COMPANY] in row) and sum(map(bool, row)) > 3:
@@ -53,7 +53,7 @@ class Sheet(Grid):
                 self._name(key, self.columns[key])
 
     def companies(self) -> Iterable[str]:
-        """In the form of `same_name`."""
+        """The companies on this sheet, normalised by `same_name`."""
         return [company for company, numbers in self._numbers.items() if numbers]
 
     def records(self, company: object = None) -> Iterator[tuple[int, Record]]:
@@ -70,7 +70,7 @@ class Sheet(Grid):
         return None
 
     def add(self, record: Record) -> int:
-        """At the end, since inserting a row would break the formulas that name cells below it."""
+        """Add a row at the end and return its number. Inserting one would break formulas."""
         self.add_columns(record)
         number = self._last + 1
         while any(self.is_taken(number, self.columns[name]) for name in record):
@@ -80,7 +80,7 @@ class Sheet(Grid):
         return number
 
     def update(self, number: int, record: Record) -> dict[str, tuple[Any, Any]]:
-        """Returns what each changed cell was and is."""
+        """Write `record` to the row, and return the old and new value of each changed cell."""
         self.add_columns(record)
         numbers, changes = self._numbers, {}
         for name, value in record.items():
@@ -93,7 +93,7 @@ class Sheet(Grid):
             changes[name] = old, value
             if (
                 isinstance(value, str) and old is None
-            ):  # Set off from a figure in the column before.
+            ):  # Indent text, to separate it from a figure in the column before.
                 cell.alignment = _LEFT
             self.fit(index, f"{value:,.0f}" if isinstance(value, int | float) else value)
         if COMPANY in changes:
@@ -124,7 +124,7 @@ class Sheet(Grid):
 
     @cached_property
     def _numbers(self) -> defaultdict[str, list[int]]:
-        """The rows of each company. Looking for them anew each time would take quadratic time."""
+        """The row numbers of each company, cached to avoid quadratic time."""
         numbers = defaultdict(list)
         rows = range(self.header_row + 1, self.cells.max_row + 1) if self.columns else ()
         for number in rows:

@@ -24,13 +24,13 @@ from tools.finance.workbook.entry import MILLIONS, WARNINGS, Entry, file_of, in_
 from tools.finance.workbook.sheet import Sheet
 
 SUMMARY, LINES, STATEMENTS = "Summary", "Lines", "Statements"
-MAX_RESTATED = 3  # That are told in the message. The sheet has all of them.
+MAX_RESTATED = 3  # Restated figures listed in the message. The sheet has all of them.
 _SHARED = (COMPANY, PERIOD, END, MONTHS, STANDARD, CURRENCY, UNIT)
 _NAME_LENGTH = 31
 
 
 class Sheets:
-    """A sheet is known by its headers and a company's by its rows, so that any may be renamed."""
+    """Our sheets, recognised by their headers and rows so that the user may rename them."""
 
     def __init__(self, book: openpyxl.Workbook, english: bool | None) -> None:
         self._book = book
@@ -53,7 +53,7 @@ class Sheets:
         return any(sheet.changed for sheet in self._all)
 
     def put(self, entry: Entry) -> str:
-        """Returns a sentence on what was done."""
+        """Write one report to the sheets, and return a sentence that says what was done."""
         self._follow_correction(entry)
         company = entry.record[COMPANY]
         if same_name(company) not in self._by_name:
@@ -70,7 +70,7 @@ class Sheets:
         return f"{company} {entry.record[PERIOD]}: {said}"
 
     def summarise(self, entries: list[Entry]) -> None:
-        """Every company's rows, with what the user has changed in them."""
+        """Copy every company's rows to the summary sheet, including the user's edits."""
         values = [item for entry in entries for item in entry.report.values.items()]
         money = {*FIELDS, *(key for key, each in values if each.is_money)}
         unscaled = {key for key, each in values if each.unit and not each.is_money}
@@ -116,7 +116,7 @@ class Sheets:
             self._statement_sheet().remove(wrong[COMPANY], wrong[PERIOD])
 
     def _retitle(self, sheet: Sheet, company: str) -> None:
-        """Not if the workbook has a formula, which may name the sheet."""
+        """Rename the sheet, unless the workbook has formulas or names that may refer to it."""
         cells = (cell for each in self._book.worksheets for row in each.rows for cell in row)
         if not self._book.defined_names and all(cell.data_type != "f" for cell in cells):
             sheet.cells.title = self._free_name(company)
@@ -126,7 +126,7 @@ class Sheets:
         return self._statements
 
     def _sheet(self, role: str) -> Sheet:
-        """The sheets that all companies share stand first."""
+        """Get or create a sheet that all companies share. These sheets come first."""
         if role not in self._shared:
             order = (SUMMARY, LINES, STATEMENTS)
             before = [
@@ -152,7 +152,10 @@ class Sheets:
 
 
 def _role(sheet: Sheet) -> str | None:
-    """A user's own sheet is likelier to share a few headers with ours if they are in English."""
+    """Which of our sheets this is, judged by its headers, or None for a user's own sheet.
+
+    More headers must match in English, where a user's sheet is more likely to share a few.
+    """
     names = sheet.columns.keys()
     if names >= {*statements.HEADER, statements.FIGURES}:
         return STATEMENTS
@@ -164,9 +167,9 @@ def _role(sheet: Sheet) -> str | None:
 
 
 def sheet_name(name: str, taken: Iterable[str]) -> str:
-    """One that Excel accepts, and that differs from the others in more than case."""
+    """A sheet name that Excel accepts and that is not in `taken`, ignoring case."""
     clean = " ".join(re.sub(r"[\\/?*\[\]:\x00-\x1f\U00010000-\U0010ffff]", " ", name).split())
-    used = {each.casefold() for each in taken} | {"history"}  # Excel keeps that one for itself.
+    used = {each.casefold() for each in taken} | {"history"}  # Excel reserves this name.
     suffixes = ("", *(f" ({number})" for number in range(2, len(used) + 2)))
     names = ((clean[: _NAME_LENGTH - len(end)].strip("' ") or "Company") + end for end in suffixes)
     return next(each for each in names if each.casefold() not in used)

@@ -17,7 +17,7 @@ from tools.finance.workbook.sheet import Record, Sheet
 STATEMENT, LINE, FIGURES = "Statement", "Line", "Figures"
 HEADER: Record = {COMPANY: "", PERIOD: "", STATEMENT: "", "Page": None, "Counted in": "", LINE: ""}
 MAX_FIGURES = 12
-"""The columns from `FIGURES` on. A user's own belong to the right of them, or to the left."""
+"""The number of figure columns, starting at `FIGURES`. A user's columns must be outside them."""
 _GREY, _RIGHT = PatternFill("solid", start_color="E7E6E6"), Alignment(horizontal="right")
 _WIDTHS = {COMPANY: 24, PERIOD: 20, STATEMENT: 16, "Counted in": 16, LINE: 64}
 
@@ -34,7 +34,7 @@ class StatementSheet:
         self._named = [sheet.columns[name] for name in HEADER]
 
     def put(self, entry: Entry, is_main: bool) -> None:
-        """A block is rewritten where it stands, or moves to the end if it has grown."""
+        """Write each statement over its old block of rows, or at the end if it is new or longer."""
         for kind, name in STATEMENT_NAMES.items():
             about = entry.record[COMPANY], entry.record[PERIOD], name.capitalize()
             numbers = self._blocks.get(_key(*about), [])
