@@ -12,7 +12,7 @@ from ui.site import Site
 
 def run(args: Namespace) -> int:
     config = AgentConfig.load(args.config, **agent_settings(args))
-    if config.agent:  # A mistake in it is best seen before the page opens.
+    if config.agent:  # Load the user's agent now, so that a mistake shows before the page opens.
         ExternalAgent(config).close()
     launch(Site(config, CourseClient.from_settings(args.url)), args.port)
     return 0

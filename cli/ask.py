@@ -12,7 +12,7 @@ from tools import InputError
 
 
 def run(args: Namespace) -> int:
-    # Before the model is chosen, which may mean a download.
+    # Check the input first, because choosing the model may start a download.
     if not args.question.strip():
         raise InputError("The question is empty.")
     if args.file and not args.file.is_file():

@@ -19,7 +19,7 @@ _INDENT = " " * 23
 
 def run(args: Namespace) -> int:
     config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
-    logging.disable(logging.WARNING)  # Each warning comes back below, as a finding.
+    logging.disable(logging.WARNING)  # The findings below repeat each warning.
     console, findings = Console(highlight=False, soft_wrap=True), []
     for name, finding in examine(config):
         findings.append({"check": name, **asdict(finding)})

@@ -18,11 +18,12 @@ from tools.finance.extract import Extractor
 from tools.finance.storage import File, file_at, readable_name
 from tools.finance.workbook import Workbook
 
-MAX_WORKERS = 4  # Each may load OCR, which takes about 1 GB.
+MAX_WORKERS = 4  # Each worker may load OCR, which takes about 1 GB.
 
 
 def run(args: Namespace) -> int:
-    workbook = Workbook(args.xlsx) if args.xlsx else None  # A bad one is refused before the work.
+    # Open the workbook first, so that a bad one is refused before any PDF is read.
+    workbook = Workbook(args.xlsx) if args.xlsx else None
     files, unlisted = _files(args.pdfs)
     batch = _batch(args)
     batch.time_limit = args.time_limit or batch.time_limit
@@ -59,14 +60,14 @@ def _print(outcome: Outcome, args: Namespace) -> None:
     if args.json:
         found = outcome.financials.to_dict() if outcome.financials else _failure(outcome)
         line = json.dumps(found | {"path": outcome.file.address}, ensure_ascii=False)
-        # As JSON's own escapes, the bytes of a name that is not UTF-8 still lead to the file.
+        # Write the bytes of a non-UTF-8 name as JSON escapes, so that the path stays usable.
         print(line.encode("utf-8", "backslashreplace").decode(), flush=True)
     elif outcome.financials:
         show_figures(outcome.financials, args.headers == "en", args.statements)
 
 
 def _files(locations: list[str]) -> tuple[list[File], list[Outcome]]:
-    """Each PDF once, and the locations that gave none."""
+    """Return the PDFs without duplicates, and a failed outcome for each location with no PDF."""
     files: dict[str, File] = {}
     unlisted = []
     for location in map(file_at, locations):
@@ -106,7 +107,7 @@ def _batch(args: Namespace) -> Batch:
 def _with_progress(batch: Batch, files: list[File], workers: int) -> Generator[Outcome, None, None]:
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    # Results that go to a file or a pipe must not be drawn above the bar instead.
+    # The bar captures stdout only on a terminal, so redirected results reach their file or pipe.
     bar = Progress(
         *columns,
         console=console,

@@ -97,5 +97,5 @@ def _origin(each: Value) -> str:
 
 
 def _text(text: str) -> Text:
-    """`Text` keeps a report's brackets from being read as markup."""
+    """Wrap `text` so that Rich does not read a report's brackets as markup."""
     return Text(printable(text))

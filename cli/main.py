@@ -17,14 +17,16 @@ from tools.base.temporary import remove_all
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 the work failed or paused, 2 bad usage or bad input."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by itself.
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by default.
             stream.reconfigure(encoding="utf-8", errors="replace")
     args = build_parser().parse_args(argv)
     show_logs()
     try:
         status: int = importlib.import_module(args.module).run(args)
         sys.stdout.flush()
-    except BrokenPipeError:  # As after `| head`. Python would flush, and fail, again at its exit.
+    except BrokenPipeError:
+        # The reader closed the pipe, as `| head` does. Send stdout to the null device, or Python's
+        # flush at exit would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except GaiaError as error:
@@ -37,11 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
-    """What the installed command calls."""
+    """Run `main` and exit with its status. The installed `gaia-agent` command calls this."""
     with on_stop_signals(_interrupt):
         status = main()
     if threading.active_count() > 1:
-        # Ctrl-C left a request behind, and a normal exit would wait for llama.cpp to finish it.
+        # After Ctrl-C a model call may still be running. A normal exit would wait for llama.cpp.
         sys.stdout.flush()
         remove_all()
         os._exit(status)

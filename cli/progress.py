@@ -19,11 +19,11 @@ from eval.stored_run import Run
 
 
 class ProgressDisplay:
-    """Its `start` and `advance` are the runner's `on_start` and `on_result`."""
+    """Shows a run's progress. The runner calls `start` as `on_start`, `advance` as `on_result`."""
 
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False)
-        # Few refreshes: on two cores, each one stalls the embedded model.
+        # Refresh rarely, because on two cores each refresh stalls the embedded model.
         self._bar = Progress(
             BarColumn(bar_width=12),
             MofNCompleteColumn(),
@@ -66,7 +66,7 @@ class ProgressDisplay:
         self._outcomes[row.outcome] += 1
         done, total = self._outcomes.total(), len(self._tasks)
         line = Text.assemble(f"[{done:>{len(str(total))}}/{total}] ", describe(row))
-        if self._bar.disable:  # A log has no bar to hold the totals.
+        if self._bar.disable:  # There is no bar, as in a log, so the line shows the totals.
             line.append(f"  [{self._totals()}]")
         self._console.print(line, soft_wrap=True)
         self._bar.update(self._line, completed=done, description=self._totals())

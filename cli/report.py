@@ -24,12 +24,12 @@ _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yello
 
 
 def run(args: Namespace) -> int:
-    if not args.run and args.html:  # In `report --html RUN`, the flag took the folder.
+    if not args.run and args.html:  # In `report --html RUN`, argparse gives RUN to --html.
         args.run, args.html = Path(args.html), ""
     if not args.run:
         raise InputError("Name a run folder: gaia-agent report RUN")
     if args.live:
-        from cli import live  # Only this needs a web server.
+        from cli import live  # Imported here, because only --live needs a web server.
 
         return live.run(args)
     stored = read_run(args.run)
@@ -56,13 +56,14 @@ def _write_page(stored: Run, args: Namespace) -> int:
     print(json.dumps(summarise(stored, args.by) | facts) if args.json else printable(str(file)))
     if not args.shareable and stored.info.get("task_set") != "sample":
         say(
-            "It holds questions and answers. GAIA's may not be reshared: for that, add --shareable."
+            "The page holds questions and answers. Those from GAIA may not be reshared. To leave "
+            "them out, add --shareable."
         )
     return 0
 
 
 def describe(row: Row) -> Text:
-    """One line for a task. `Text` keeps a model's brackets from being read as markup."""
+    """Return a task's line, as `Text` so that Rich does not read brackets in it as markup."""
     detail = ""
     if row.result and row.outcome == "error":
         detail = row.result.error or ""
@@ -79,7 +80,7 @@ def describe(row: Row) -> Text:
 
 
 def _verdicts(row: Row, own: dict[Kind, Scores]) -> str:
-    """Those of a judge or the user's function that differ from GAIA's scorer."""
+    """Return the verdicts of a judge or the user's scorer where they differ from GAIA's."""
     scores = {kind: each.by_task.get(row.task.task_id, row.score) for kind, each in own.items()}
     return "".join(
         f"  ({SCORER_TITLES[kind].lower()}: { {0.0: 'wrong', 1.0: 'right'}.get(score, score) })"

@@ -18,7 +18,7 @@ from tools.base.settings import read_settings
 def run(args: Namespace) -> int:
     source = read_run(args.run)
     config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
-    # Only a model that this command names is paid, and not one that the environment has.
+    # Model calls can cost money, so a model that is set only in the environment is not used.
     named = args.model or args.base_url or (args.config and read_settings(args.config).get("model"))
     rescored = rescore(source, args.out, config, choose_model(config) if named else None)
     before, after = source.results, rescored.results

@@ -32,7 +32,7 @@ def run_sweep(
 ) -> int:
     """Run each variant, and return the exit status. `args` holds the flags of `add_run_flags`.
 
-    A single run ends in `show(run, as_json)`, and several end in a comparison.
+    At the end, a single run is printed by `show(run, as_json)`, and several as a comparison.
     """
     out = args.out or default_folder(task_set, sweep, args.config)
     budget = Budget(args.max_cost, args.token_budget)
@@ -71,7 +71,7 @@ def run_sweep(
 
 @contextmanager
 def on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
-    """Set `cancel` rather than raise, since an exception could land between answer and disk."""
+    """Make Ctrl-C set `cancel`. An exception could lose an answer that is not yet saved."""
     with on_stop_signals(cancel.set):
         yield
 

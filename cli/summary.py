@@ -1,4 +1,4 @@
-"""A run's figures in a terminal."""
+"""Print a run's scores, tokens, cost and time."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -54,7 +54,7 @@ def show_summary(run: Run, as_json: bool, *, in_full: bool = False, by: Sequence
 
 def _headline(summary: dict[str, Any]) -> None:
     lines = {"Run": summary["run"], "Model": summary["model"]}
-    if agent := summary["agent"]:  # An agent whose model is not known has its own name as that.
+    if agent := summary["agent"]:  # If an agent's model is unknown, "model" holds the agent's name.
         lines["Agent"] = lines.pop("Model") if summary["model"] == agent["name"] else agent["name"]
     titles = {"": "GAIA's scorer", "course_": "Course's scorer"}
     titles |= {f"{kind}_": SCORER_TITLES[kind] for kind in summary["scorers"]}
@@ -95,7 +95,7 @@ def _spent(share: dict[str, Any] | None) -> list[str]:
 
 
 def _groups(title: str, groups: dict[str, Any], summary: dict[str, Any]) -> None:
-    """A judge or the user's function takes the place of the course's scorer."""
+    """Print a row per group. A judge or the user's scorer replaces the course scorer's columns."""
     second = {f"{kind}_": SCORER_TITLES[kind] for kind in summary["scorers"]}
     scorers = {"": "GAIA"} | (second or {"course_": "Course"})
     if groups.keys() - {"none"}:

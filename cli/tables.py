@@ -8,7 +8,7 @@ from cli.terminal import printable
 
 
 def show_table(*rows: Sequence[object], left: int = 1) -> None:
-    """Print it after an empty line. The first `left` columns align left, and the rest right."""
+    """Print an empty line and a table. The first `left` columns align left, and the rest right."""
     cells = [[" ".join(printable(str(cell)).split()) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     print()

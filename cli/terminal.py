@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 
 def printable(text: str) -> str:
-    """Models and files can hold escape sequences, which a terminal would obey."""
+    """Replace control characters, so that a model or a file cannot send the terminal commands."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
@@ -19,7 +19,8 @@ def say(text: str) -> None:
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(self.format(record))  # Through the current stderr, which a progress bar replaces.
+        # `say` uses the current sys.stderr, which a progress bar replaces.
+        say(self.format(record))
 
 
 def show_logs() -> None:
@@ -29,7 +30,7 @@ def show_logs() -> None:
 
 @contextmanager
 def on_stop_signals(stop: Callable[[], object]) -> Iterator[None]:
-    """Call `stop` on Ctrl-C, `kill` or a closed terminal. What `nohup` ignores stays ignored."""
+    """Call `stop` on Ctrl-C, `kill` or, except under `nohup`, a closed terminal."""
     wanted = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         wanted.append(signal.SIGHUP)

@@ -1,4 +1,4 @@
-"""Ask: one question, with its steps as they happen."""
+"""The Ask tab: answer one question, and show the steps as they happen."""
 
 from functools import partial
 from pathlib import Path
@@ -76,5 +76,5 @@ def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> 
             on_wait=progress.begin_wait,
         )
 
-    # A download or someone's own tool does not look at `cancel`, and Stop must not wait for it.
+    # Use another thread, so that Stop need not wait for a download or a tool that ignores `cancel`.
     job.result = within(None, work, partial(check_cancelled, job.cancel))

@@ -1,4 +1,4 @@
-"""The little that the browser does by itself: JavaScript for Gradio's listeners."""
+"""JavaScript snippets that Gradio's event listeners run in the browser."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def ticked_rows(table: str) -> str:
 
 
 def remember(name: str) -> str:
-    """A function that keeps its argument until the browser's tab is closed.
+    """Return a JavaScript function that stores its argument until the browser tab is closed.
 
     A browser may refuse storage to a page in a frame, as a Space is. Then nothing is kept.
     """
@@ -51,7 +51,7 @@ def remember(name: str) -> str:
 
 
 def recall(name: str) -> str:
-    """A function that gives what `remember` kept, or null, as a listener's one input."""
+    """Return a JavaScript function that gives a listener what `remember` stored, or null."""
     kept = f"JSON.parse(sessionStorage.{name})"
     return f"() => {{ try {{ return [{kept}]; }} catch {{ return [null]; }} }}"
 

@@ -33,7 +33,7 @@ class KeepSection:
                 visible=False,
                 elem_id="run-zip",
             )
-        # The zip is made at each press. Once it is here, the browser saves it and forgets it.
+        # Each click makes a new zip. JavaScript then downloads it and clears this hidden box.
         self._zip = gr.File(visible=False)
         save = {"inputs": self._zip, "outputs": self._zip, "js": browser.DOWNLOAD}
         tab.on(download.click, self.download, notice=notice, then=save)
@@ -47,7 +47,7 @@ class KeepSection:
             return {self._zip: str(run_zip.pack(visitor.folder))}
 
     def replace_run(self, visitor: Visitor, file: str | None = None) -> Updates:
-        """With the uploaded one, or with none. The run that was here is offered for download."""
+        """Replace the run with an uploaded one, or clear it. Offer the old run for download."""
         with (state := self._states[visitor.folder]).lock:
             if self._tab.job(visitor).running:
                 raise InputError("Stop the job first.")
@@ -61,6 +61,6 @@ class KeepSection:
             return self._offer_earlier(visitor)
 
     def _offer_earlier(self, visitor: Visitor) -> Updates:
-        """Also after a reload, since on a Space these zips are all that is left of the runs."""
+        """List the earlier runs' zips, also after a reload. A Space keeps no other copy."""
         files = [str(file) for file in run_zip.earlier(visitor.folder)]
         return {self._earlier: gr.File(files or None, visible=bool(files))}

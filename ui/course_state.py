@@ -8,12 +8,12 @@ from eval.course.review import Review
 
 @dataclass
 class CourseState:
-    """What a visitor has open, which a reload finds again."""
+    """The task and the review that a visitor has open. They survive a page reload."""
 
     opened: str | None = None
     review: Review | None = None
     round: int = 0
-    """Counts the starts and the replaced runs. Each one clears the ticks in the table."""
+    """Goes up when a run is started or replaced, which clears the ticks in the table."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def reset(self) -> None:

@@ -64,16 +64,16 @@ class SubmitSection:
         }
 
     def review(self, visitor: Visitor, username: str | None, agent_code: str | None) -> None:
-        """On a Space the name is the signed-in one, whatever the browser sends."""
+        """Prepare the submission. On a Space, use the signed-in name and ignore `username`."""
         state, course = self._states[visitor.folder], self._site.course_for(visitor, visitor.config)
         state.review = None
         state.review = course.review(visitor.name or username, agent_code or "")
-        self._tab.jobs.forget(visitor, self._tab.title)  # The student has moved on from its error.
+        self._tab.jobs.forget(visitor, self._tab.title)  # Clear the last job's error.
 
     def submit(
         self, visitor: Visitor, username: str | None, agent_code: str | None, key: str | None
     ) -> None:
-        """Sends only what was reviewed, and a second click finds nothing to send."""
+        """Send the reviewed submission. The review is used up, so a second click sends nothing."""
         with (state := self._states[visitor.folder]).lock:
             review, state.review = state.review, None
             if review is None:

@@ -1,4 +1,4 @@
-"""Course: run, and look at the answers. course_submit.py and course_keep.py hold the rest."""
+"""The Course tab: run the tasks and show the answers. See also course_submit and course_keep."""
 
 from collections import defaultdict
 from functools import partial
@@ -67,7 +67,7 @@ class CourseTab(Tab):
     def _view_run(self, visitor: Visitor, job: Job, run: Run | None) -> Updates:
         state, idle = self._states[visitor.folder], not job.running
         if idle and run and job.subject not in (None, len(run.attempts)):
-            job = Job()  # The command line has gone on with the run, so the job's news is old.
+            job = Job()  # The command line has continued the run, so the job's status is stale.
         rows, notes = (rows_of(run), notes_on(run)) if run else ([], {})
         live = {} if idle else dict(job.live)
         latest = run.attempts[-1].task_id if run and run.attempts else None
@@ -117,14 +117,14 @@ class CourseTab(Tab):
         self._states[visitor.folder].opened = str(task_id)
 
     def _course(self, visitor: Visitor, choice: ModelChoice) -> CourseRun:
-        """The typed model overrides the owner's setting. With neither, a run keeps its own."""
+        """Return the visitor's run. The model is the typed one, the owner's, or the last used."""
         if not (visitor.is_owner or choice.model):
             choice = ModelChoice(model=last_model(visitor.folder)[0] or "")
         return self.site.course_for(visitor, visitor.config_to_run(choice))
 
 
 def _steps(run: Run, row: Row) -> list[dict[str, Any]]:
-    """Those of the attempt that counts or, if there is none, of one that was cut off."""
+    """Return the steps of the task's result or, if it has none, of its last interrupted attempt."""
     own = [each for each in run.attempts if each.task_id == row.task.task_id and not each.outdated]
     result = row.result or (own[-1] if own else None)
     return run.steps(result) if result else []

@@ -19,7 +19,7 @@ def check(course: CourseRun, job: Job) -> None:
 
 
 def answer(course: CourseRun, rerun: Collection[str], workers: int, job: Job) -> None:
-    """After a pause, the job's subject is the number of results that the run then held."""
+    """Answer the questions. On a pause, set `job.subject` to the number of attempts so far."""
     course = replace(course, cancel=job.cancel)
     if paused := course.answer(_JobWatcher(job), rerun=rerun, workers=workers):
         job.subject = len(read_run(course.folder).attempts)
@@ -27,7 +27,7 @@ def answer(course: CourseRun, rerun: Collection[str], workers: int, job: Job) ->
 
 
 class _JobWatcher(Watcher):
-    """The job's result is the list of findings."""
+    """Copies a run's progress into the job, and collects the set-up findings in `job.result`."""
 
     def __init__(self, job: Job) -> None:
         self._job = job

@@ -1,4 +1,4 @@
-"""Extract: earnings reports in; their figures, statements, outlined pages and a workbook out."""
+"""The Extract tab: show earnings reports' figures, statements and pages, and make a workbook."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -29,11 +29,11 @@ MAX_PDFS_ON_A_SPACE = 10
 
 @dataclass
 class Upload:
-    """The job's subject. Its pictures and workbook are deleted when the next upload replaces it."""
+    """One upload, kept as `job.subject`. The next upload deletes its pictures and workbook."""
 
     reports: list[Outcome]
     corrections: dict[str, Corrections]
-    """By the name of their file."""
+    """Keyed by the name of the corrections file."""
     headers: str
     opened: int | None = None
     """The index of the report that the visitor chose."""
@@ -97,7 +97,7 @@ class ExtractTab(Tab):
     def view(self, visitor: Visitor, job: Job) -> Updates:
         upload: Upload | None = job.subject
         reports, shown = (upload.reports, upload.shown) if upload else ([], None)
-        # Not while it runs, since each tick would turn back to the first page.
+        # Show no pages while the job runs, because each refresh would jump back to the first page.
         found = shown.financials if shown and not job.running else None
         pictures = (
             [(each, caption(each, found)) for each in shown.pictures] if shown and found else []
@@ -135,7 +135,7 @@ class ExtractTab(Tab):
 
 
 def _extract(upload: Upload, job: Job) -> None:
-    """The job's result is the workbook, which holds what was read even if the job is stopped."""
+    """Read the reports, and put the workbook's path in `job.result`, even if the job is stopped."""
     output = upload.output.path
     files = [report.file for report in upload.reports]
     batch = Batch(Extractor.load(), show=output, cancel=job.cancel)

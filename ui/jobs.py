@@ -20,7 +20,7 @@ PREPARING = "Preparing the model. An embedded one is downloaded on first use."
 
 @dataclass(frozen=True)
 class Wait:
-    """Why the model is being waited for. `seconds` is 0 if it is not known for how long."""
+    """A wait for the model, and its reason. `seconds` is 0 if the length is unknown."""
 
     reason: str
     seconds: float
@@ -32,7 +32,7 @@ class Wait:
 
     @property
     def is_over(self) -> bool:
-        """A second later than it is, so that the notice does not blink between short waits."""
+        """Whether the wait ended over a second ago, so the notice does not blink between waits."""
         return 0 < self.seconds < self.waited - 1
 
 
@@ -42,7 +42,7 @@ class Progress:
 
     steps: list[Step] = field(default_factory=list)
     wait: Wait | None = None
-    """The last one in this step."""
+    """The latest wait in the current step."""
 
     def add_step(self, step: Step) -> None:
         self.steps.append(step)
@@ -54,13 +54,13 @@ class Progress:
 
 @dataclass
 class Job:
-    """The work writes here, and the page reads. A new one stands for no work yet."""
+    """Status that a worker thread writes and the page reads. `Job()` means that nothing has run."""
 
     running: bool = False
     note: str = ""
-    """What it is doing now."""
+    """What the job is doing now."""
     subject: Any = None
-    """What it is working on."""
+    """What the job is working on."""
     live: dict[str, Progress] = field(default_factory=dict)
     """The questions under way, by task id."""
     result: Any = None
@@ -76,7 +76,7 @@ class Job:
 
     @property
     def waits(self) -> list[Wait]:
-        """One for each reason, since tasks that run side by side meet the same limit."""
+        """The current waits, one per reason, since parallel tasks hit the same rate limit."""
         waits = [progress.wait for progress in list(self.live.values())]
         return list({wait.reason: wait for wait in waits if wait and not wait.is_over}.values())
 
@@ -120,7 +120,7 @@ def _run(work: Callable[[Job], object], job: Job) -> None:
         pass
     except GaiaError as error:
         job.error = str(error)
-    except Exception:  # Its text could hold anything, so only the owner's log gets it.
+    except Exception:  # The message could hold a secret, so it goes only to the owner's log.
         logger.exception("A job met an unexpected error.")
         job.error = "Something unexpected went wrong. The log has the details."
     finally:

@@ -1,4 +1,4 @@
-"""The page's HTML. It all comes from templates that escape, so text stays text.
+"""The page's HTML. The templates escape all text, so that none of it is read as HTML.
 
 Markdown and Gradio's toasts are not used for anything a model, a file or a visitor wrote: both
 would load an image that the text links to.
@@ -20,7 +20,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# An error ends with the next step, which may name a flag that the page does not have.
+# An error's advice may name a command-line flag. On the page, name the matching control instead.
 _IN_THE_PAGES_TERMS = {
     "with --out": "with Start over, under Keep your run",
     ", or choose another --out": "",
@@ -32,7 +32,7 @@ _IN_THE_PAGES_TERMS = {
     "Give --username": "Type your user name",
     "with --key": "in the Key box",
 }
-# There the token comes from the sign-in, which expires.
+# On a Space, the token comes from the sign-in, which expires.
 _ON_A_SPACE = {
     HubModel.key_advice: "Sign out, and sign in again.",
     "Make a new one at https://huggingface.co/settings/tokens.": "Sign out, and sign in again.",
@@ -47,7 +47,7 @@ def _reworded(error: object) -> str:
 
 
 def _around_code(reply: object, code: object) -> tuple[str, str, str]:
-    """A reply as the words before its code, the code and the words after, without the fences."""
+    """Split a reply into the text before its code, the code and the text after. Drop the fences."""
     if not code or str(code) not in str(reply):
         return "", str(reply), ""
     before, code, after = str(reply).rpartition(str(code))

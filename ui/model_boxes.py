@@ -13,8 +13,8 @@ from ui.browser import QUIET, recall, remember
 from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of
 from ui.site import Site
 
-# One provider's model and key are of no use to the next. The event also comes when the list is
-# only opened and closed.
+# Clear the other boxes when the provider changes. The event also fires when the list is only
+# opened and closed, so compare with the previous provider.
 _ON_PROVIDER = f"""(provider) => {{
     const [before] = ({recall("model")})();
     if (provider === (before?.[0] ?? "{DEFAULT}")) return Array(3).fill({{__type__: "update"}});
@@ -24,12 +24,12 @@ _ON_PROVIDER = f"""(provider) => {{
 
 
 class ModelBoxes:
-    """A Space shows only the model's name, since a visitor may not choose an address."""
+    """The model boxes. A Space shows only the Model box, since visitors may not pick a server."""
 
     def __init__(self, page: gr.Blocks, site: Site) -> None:
         self._site = site
         self._keys: dict[str | None, str] = {}
-        """By the server's address. They are only here, and are never sent back to the browser."""
+        """API keys by server address. They stay in memory, and are never sent to the browser."""
         with gr.Row(elem_id="model-boxes"):
             self._provider = gr.Dropdown(
                 [DEFAULT, *PROVIDERS],
@@ -47,7 +47,7 @@ class ModelBoxes:
         self._listen(page)
 
     def read(self, *values: str | None) -> ModelChoice:
-        """The choice that the values of `inputs` make, with the key last typed for its server."""
+        """Turn the values of `inputs` into a choice, with the key last typed for that server."""
         choice = ModelChoice(*(str(value or "").strip() for value in values))
         if self._site.space:
             return ModelChoice(model=choice.model)
@@ -73,7 +73,7 @@ class ModelBoxes:
         return [gr.update(**options) for options in self._options(self.read(*values[:3]))]
 
     def _restore(self, stored: Any) -> Any:
-        """After a reload, what was in the boxes. In a new tab, the server that the run is on."""
+        """Refill the boxes after a reload. In a new browser tab, use the run's model and server."""
         if isinstance(stored, list):
             choice = self.read(*stored[:3])
         elif not (choice := self._of_the_run()).model:
@@ -96,7 +96,7 @@ class ModelBoxes:
         return ModelChoice()
 
     def _options(self, choice: ModelChoice) -> list[dict[str, Any]]:
-        """How the boxes for the model, the address and the key look."""
+        """Return the placeholder and visibility of the Model, Address and API key boxes."""
         provider = PROVIDERS.get(choice.provider, Provider(hint=self._default()))
         known = choice.base_url in self._keys
         key = "As typed before" if known else "Never saved to disk"

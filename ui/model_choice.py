@@ -1,4 +1,4 @@
-"""From what a student chose at the top of the page to the agent's settings."""
+"""Turn the model choice at the top of the page into the agent's settings."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -58,7 +58,7 @@ class ModelChoice:
         return typed.rstrip("/") or provider.address or None
 
     def apply(self, config: AgentConfig) -> AgentConfig:
-        """`config`, with this model on this server. Raises if a box still needs filling in."""
+        """Return `config` with this model and server. Raise if a box is missing or invalid."""
         if not (provider := PROVIDERS.get(self.provider)):
             return config.model_copy(update={"model": self.model or config.model})
         if provider.ask_address and not self.base_url:
@@ -93,14 +93,14 @@ class ModelChoice:
 
 
 def _without(config: AgentConfig, names: set[str]) -> AgentConfig:
-    """`config`, with the defaults for `names`."""
+    """Return `config` with the settings in `names` reset to their defaults."""
     defaults = AgentConfig.model_construct()
     changed = names & config.model_fields_set
     return config.model_copy(update={name: getattr(defaults, name) for name in changed})
 
 
 def choice_of(model: str, base_url: str) -> ModelChoice:
-    """The choice that stands for a model on a server."""
+    """Return the values of the boxes that select `model` at `base_url`."""
     base_url = base_url.rstrip("/")
     name = next((name for name, each in PROVIDERS.items() if each.address == base_url), None)
     return ModelChoice(name or "Another server", model, base_url)

@@ -23,7 +23,7 @@ _HOUR = 3600
 
 
 def launch(site: Site, port: int | None = None) -> None:
-    """Serve the page until Ctrl-C: on loopback, unless a Space's variables say otherwise."""
+    """Serve the page until Ctrl-C, on localhost unless a Space's variables set another address."""
     page = build_page(site)
     try:
         page.launch(
@@ -50,7 +50,7 @@ def build_page(site: Site) -> gr.Blocks:
                 panel(html=render("parts", "title"))
             with gr.Column(scale=2 if site.space else 3):
                 model = ModelBoxes(page, site)
-            if site.space:  # Anywhere else, Gradio's button asks the Hub as soon as it is made.
+            if site.space:  # Outside a Space, creating this button would contact the Hub.
                 gr.LoginButton(logout_value="Sign out ({})", size="md", scale=0, min_width=280)
         jobs = Jobs()
         with gr.Tabs() as tabs:
@@ -62,12 +62,12 @@ def build_page(site: Site) -> gr.Blocks:
 
 
 def _reopen(title: Any) -> Any:
-    """The tab that was open before a reload."""
+    """Select the tab that was open before a reload."""
     return gr.Tabs(selected=title) if title in [kind.title for kind in TABS] else gr.skip()
 
 
 def _theme() -> gr.themes.Base:
-    """The system's fonts, since Gradio's own come from Google."""
+    """Return a theme with the system's fonts, since Gradio's default fonts load from Google."""
     return gr.themes.Default(
         primary_hue="indigo",
         neutral_hue="slate",

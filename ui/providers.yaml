@@ -1,7 +1,7 @@
-# Where the page's model can run, on the student's own computer.
-#   address: the server's. With ask_address, it is only the first value of a box.
-#   key:     where to get one, if the server needs one.
-#   model:   what an empty Model box means. Without it, `hint` says what to type.
+# The model providers that the page offers when it runs on the student's own computer.
+#   address: the server's URL. With ask_address, it is the default for the Address box.
+#   key:     where to get an API key, if the server needs one.
+#   model:   the default for the Model box. If there is none, `hint` says what to type.
 #   settings: used with that model, unless the user has set them.
 Hugging Face:
   hint: org/name, paid with your token's credit
@@ -11,7 +11,7 @@ Groq:
   address: https://api.groq.com/openai/v1
   key: https://console.groq.com/keys
   model: qwen/qwen3.8-27b
-  settings: { context_tokens: 8000, max_tokens: 1000, reasoning_effort: none } # The free tier's.
+  settings: { context_tokens: 8000, max_tokens: 1000, reasoning_effort: none } # Free-tier limits.
 OpenRouter:
   address: https://openrouter.ai/api/v1
   key: https://openrouter.ai/settings/keys

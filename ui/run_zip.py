@@ -1,4 +1,4 @@
-"""A run folder as one file, to take away and to bring back."""
+"""Pack a run folder into a zip for download, and unpack an uploaded one."""
 
 import glob
 import re
@@ -19,7 +19,7 @@ from tools.base.temporary import TemporaryFolder
 MAX_FILES = 5_000
 MAX_BYTES = 150_000_000
 KEPT_ON_A_SPACE = 20
-# Nothing else is packed or unpacked.
+# Only the files that match this pattern are packed or unpacked.
 _PART = re.compile(
     r"(run|reruns)\.json|(tasks|earlier_tasks|results|verdicts|submissions)\.jsonl"
     r"|traces/[\w-]+\.\d+\.json|records/[\w-][\w.-]*\.jsonl"
@@ -28,7 +28,7 @@ _PART = re.compile(
 
 
 def pack(folder: Path, target: Path | None = None) -> Path:
-    """Without a `target`, the zip is put beside the folder."""
+    """Zip the run, and return the zip's path. By default the zip is put beside the folder."""
     if not is_run(folder):
         raise InputError("There is no run yet.")
     target = target or folder.with_name(f"{folder.name}.zip")
@@ -36,7 +36,7 @@ def pack(folder: Path, target: Path | None = None) -> Path:
         with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
             for path in sorted(folder.rglob("*")):
                 if _PART.fullmatch(name := path.relative_to(folder).as_posix()):
-                    with suppress(FileNotFoundError):  # A record goes when its task ends.
+                    with suppress(FileNotFoundError):  # A task's record is deleted when it ends.
                         archive.write(path, name)
     except OSError as error:
         target.unlink(missing_ok=True)
@@ -45,7 +45,7 @@ def pack(folder: Path, target: Path | None = None) -> Path:
 
 
 def unpack(file: Path, folder: Path, *, keep: bool) -> None:
-    """Put the run in `file` in place of `folder`, once it is known to be sound. See `clear`."""
+    """Check the zipped run in `file`, then replace `folder` with it. For `keep`, see `clear`."""
     with TemporaryFolder() as scratch:
         try:
             unzip(file, scratch, _parts, max_files=MAX_FILES, max_bytes=MAX_BYTES)
@@ -73,9 +73,9 @@ def earlier(folder: Path) -> list[Path]:
 
 
 def clear(folder: Path, *, keep: bool) -> None:
-    """Make room for another run, and add the one that was there to `earlier`.
+    """Zip the current run, so that `earlier` lists it, and free `folder` for another run.
 
-    With `keep`, its folder is renamed. Without, it is removed, and so are the oldest zips.
+    With `keep`, the folder is renamed. Otherwise it is deleted, and so are the oldest zips.
     """
     if not is_run(folder):
         return
@@ -99,7 +99,10 @@ def _number(file: Path) -> int:
 
 
 def _parts(paths: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
-    """Safari unpacks a download, and zipping it again puts a folder around it."""
+    """Map the run's files in a zip to their paths in the run folder.
+
+    The zip may have an extra top folder, because Safari unpacks a download and users zip it again.
+    """
     tops = [path.parent for path in paths if path.name == "run.json"]
     top = min(tops, key=lambda top: len(top.parts), default=PurePosixPath())
     inside = {path: path.relative_to(top) for path in paths if path.is_relative_to(top)}

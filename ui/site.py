@@ -18,8 +18,8 @@ from tools import InputError
 from tools.sandbox.confine import sandbox_level
 from ui.model_choice import ModelChoice
 
-# The owner's settings that also shape a visitor's runs. Any other, such as a key, an address or a
-# tool, has its default, so a setting that is added later is private until it is listed here.
+# The owner's settings that also apply to a visitor's runs. All others, such as keys, addresses and
+# tools, keep their defaults, so a new setting is private until it is listed here.
 SHARED_SETTINGS = {
     "answer_checks", "format_pass", "max_steps", "max_tokens", "planning_interval", "postprocess",
     "prompt", "reasoning_effort", "step_timeout", "temperature", "time_limit", "token_limit",
@@ -31,10 +31,10 @@ _HUB_MODEL = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w-]+)?", re.ASCII)
 
 @dataclass(frozen=True)
 class Visitor:
-    """On a laptop there is only one, the owner. `name` is from a Space's sign-in."""
+    """A user of the page. On a laptop the only one is the owner. `name` is from a Space's login."""
 
     folder: Path
-    """Their course run. Nobody else has this folder, so it also stands for them."""
+    """The folder of the visitor's course run. It is unique, so it also identifies the visitor."""
     config: AgentConfig = field(repr=False)
     is_owner: bool
     name: str | None = None
@@ -44,7 +44,7 @@ class Visitor:
         return self.is_owner or self.name is not None
 
     def config_to_run(self, choice: ModelChoice) -> AgentConfig:
-        """Their settings, with the model that they chose. Raises if they may not run it here."""
+        """Return the visitor's settings with the chosen model. Raise if that is not allowed."""
         self.require_sandbox()
         if self.is_owner:
             return choice.apply(self.config)
@@ -72,7 +72,7 @@ class Site:
 
     @property
     def guest_model(self) -> str:
-        """Always a hosted one, since the embedded model would use the owner's computer."""
+        """The guests' default model. It is hosted, so that it does not use the owner's CPU."""
         model = self.config.model or ""
         return model if _HUB_MODEL.fullmatch(model) and not self.config.base_url else HOSTED_DEFAULT
 
@@ -81,7 +81,7 @@ class Site:
             return Visitor(default_folder(self.client), self.config, is_owner=True)
         if not (profile and token and token.token):
             return Visitor(VISITORS / "nobody", self._guest_config(VISITORS), is_owner=False)
-        # By the account's id, since a name can pass to someone else.
+        # Name the folder after the account's id, since a user name can pass to someone else.
         home = VISITORS / hashlib.sha256(profile["sub"].encode()).hexdigest()[:24]
         is_owner = self._owns(profile)
         config = self.config if is_owner else self._guest_config(home)
@@ -96,12 +96,12 @@ class Site:
         return CourseRun(visitor.folder, client, config, private_cache=not visitor.is_owner)
 
     def _owns(self, profile: gr.OAuthProfile) -> bool:
-        """An organisation's Space belongs to the member who made it."""
+        """Whether this user owns the Space. An organisation's Space belongs to its creator."""
         account = str(self.space).partition("/")[0]
         creator = os.environ.get("SPACE_CREATOR_USER_ID")
         return profile.username.lower() == account.lower() or profile["sub"] == creator
 
     def _guest_config(self, home: Path) -> AgentConfig:
         shared = self.config.model_dump(include=SHARED_SETTINGS)
-        # Not the constructor, which would read the Space's secrets from the environment.
+        # Avoid the constructor, which would read the Space's secrets from the environment.
         return AgentConfig.model_construct(**shared, model=self.guest_model, web_cache=home / "web")

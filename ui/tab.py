@@ -1,4 +1,4 @@
-"""What the tabs share. The server holds all state, and every event ends by drawing it again."""
+"""The base class of the tabs. The server holds all state, and redraws a tab after each event."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ class Tab:
                 event.then(fn=None, **then)
 
     def build(self) -> list[Any]:
-        """Returns the components that `view` and the actions update."""
+        """Create the components, and return those that `view` and the actions update."""
         raise NotImplementedError
 
     def view(self, visitor: Visitor, job: Job) -> Updates:
@@ -59,7 +59,7 @@ class Tab:
         first: str | None = None,
         then: dict[str, Any] | None = None,
     ) -> None:
-        """Call `action(visitor, *inputs)`. `notice` says `busy` meanwhile, and then any error.
+        """On `trigger`, call `action(visitor, *inputs)`. `notice` shows `busy`, then any error.
 
         `with_model` adds the `ModelChoice` as the last argument. `first` is JavaScript that gives
         the first input's value, and `then` holds the options of a listener to run afterwards.
@@ -68,7 +68,7 @@ class Tab:
         if busy:
             html = render("parts", "notice", "busy", busy)
             trigger(fn=None, js=f"() => {json.dumps(html)}", outputs=place)
-        # An error is about what was in the boxes, so it goes when one of them is changed.
+        # An error refers to what was in the boxes, so clear it when one of them changes.
         if edits := [getattr(box, on) for box in boxes if (on := _EDITED.get(type(box)))]:
             gr.on(edits, None, outputs=place, js='() => ""')
 
@@ -99,7 +99,7 @@ class Tab:
         return table
 
     def on_load(self, fill: Callable[[Visitor], Updates]) -> None:
-        """Fill in boxes once, where `view` would overwrite what is being typed."""
+        """Call `fill` on page load only. Use it for text boxes, where `view` would erase typing."""
         self._listen(self.page.load, fill)
 
     def job(self, visitor: Visitor) -> Job:
@@ -108,14 +108,16 @@ class Tab:
     def stop(self, visitor: Visitor) -> None:
         if (job := self.job(visitor)).running:
             job.cancel.set()
-            job.ended.wait(POLL_SECONDS / 2)  # Most end at once, and this reply can show that.
+            # Most jobs stop at once. Wait briefly, so that this reply can show the job as stopped.
+            job.ended.wait(POLL_SECONDS / 2)
 
     def _draw(self, visitor: Visitor) -> Updates:
-        job = copy(self.job(visitor))  # If it ends while this draws, one more tick follows.
+        # Draw from a copy. If the job ends meanwhile, the timer still fires once more.
+        job = copy(self.job(visitor))
         return {self._timer: gr.Timer(active=job.running)} | self.view(visitor, job)
 
     def _tick(self, visitor: Visitor) -> Updates:
-        """An error such as "This is already running" is no longer true once the job has ended."""
+        """Redraw. When the job has ended, clear stale errors such as "This is already running"."""
         drawn = self._draw(visitor)
         return drawn if drawn[self._timer].active else drawn | dict.fromkeys(self._notices, "")
 

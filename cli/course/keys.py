@@ -9,9 +9,9 @@ from tools import InputError
 
 
 def run(args: Namespace) -> int:
-    """Keys that the table already has stay, so a late student does not change the others'."""
+    """Print each student's key. Existing keys are kept, so that a student can be added later."""
     roster = read_roster(args.roster)
-    for name in roster:  # Escaping it would change the name, so it is refused.
+    for name in roster:  # Escaping a formula would change the name, so such a name is refused.
         if name.startswith(("=", "+", "-", "@")):
             raise InputError(
                 f"{args.roster}: a spreadsheet would take the name {name} for a formula. "

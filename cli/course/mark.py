@@ -15,7 +15,7 @@ from tools.sandbox.confine import sandbox_level
 def run(args: Namespace) -> int:
     marker = Marker(args.checks, args.time_limit)
     out = args.out and args.out.resolve()
-    if out and out.suffix.lower() != ".csv":  # It could be a student's zip.
+    if out and out.suffix.lower() != ".csv":  # A mistyped --out could overwrite a student's zip.
         raise InputError(f"{args.out} is not the name of a .csv file. Choose another --out.")
     submissions = [path for path in find_submissions(args.folder) if path.resolve() != out]
     if sandbox_level() not in ("full", "macos") and not args.unconfined:
@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
         try:
             for marks in pool.map(marker.mark, submissions):
                 marked.append(marks)
-                if out:  # After each one, so that Ctrl-C loses nothing.
+                if out:  # Save after each submission, so that Ctrl-C loses nothing.
                     write_output(args.out, marker.table(marked))
                 passed = f"{marks.passed} of {len(marker.checks)} checks pass"
                 say(f"[{len(marked)}/{len(submissions)}] {marks.submission}: {passed}")

@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     else:
         counts = f"{reply.correct_count} correct of the {reply.total_attempted} that were marked"
         print(printable(f"Score: {reply.score:g}% ({counts})\n{reply.message}"))
-    if not reply.total_attempted:  # The service answers 200 to this.
+    if not reply.total_attempted:  # The service returns status 200 even if it knows no task.
         say(f"{client.url} knows none of these tasks. Is this the service that the run came from?")
         return 1
     if text := verdict(reply, client):

@@ -8,7 +8,7 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def add_command(commands: Commands, name: str, module: str, job: str) -> argparse.ArgumentParser:
-    """`module` has a `run(args) -> int`, and is imported only when the command runs."""
+    """Add a command. `module` has a `run(args) -> int`, and is imported only when it runs."""
     added = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
     added.add_argument("--json", action="store_true", help="print only JSON on stdout")
     added.set_defaults(module=module)
@@ -21,7 +21,7 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
         "--model",
         help="org/name on Hugging Face, a name on the server at --base-url, `local`, "
         "`local:REPO_OR_PATH`, or `human` to write the replies yourself "
-        "(the hosted default if your token has credit, else local)",
+        "(default: the hosted model if your token has credit, else local)",
     )
     group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
     group.add_argument("--config", metavar="FILE.yaml", type=Path, help="a file of settings")
@@ -33,10 +33,12 @@ def add_agent_flags(parser: argparse.ArgumentParser) -> None:
         "--agent",
         metavar="FILE.py:NAME",
         help="a function, a class or a smolagents agent, also as module:NAME; it runs with your "
-        "rights, outside the sandbox and the leak guard",
+        "permissions, outside the sandbox and the leak guard",
     )
     group.add_argument(
-        "--agent-python", metavar="PATH", help="the Python or virtual environment that runs it"
+        "--agent-python",
+        metavar="PATH",
+        help="the Python or virtual environment that runs your agent",
     )
 
 

@@ -1,4 +1,4 @@
-"""The course commands, and the page."""
+"""The `course` commands, and `app`, which serves the web page."""
 
 import argparse
 from datetime import date, datetime, time
@@ -14,8 +14,10 @@ def add_commands(commands: Commands) -> None:
     _add_instructor_commands(group)
     _add_homework_commands(group)
 
-    app = _add_plain_command(commands, "app", "cli.app", "open the page")
-    app.add_argument("--port", metavar="P", type=_port, help="the port (7860, or the next free)")
+    app = _add_plain_command(commands, "app", "cli.app", "serve the web page")
+    app.add_argument(
+        "--port", metavar="P", type=_port, help="the port (default: 7860, or the next free one)"
+    )
     _add_url_flag(app)
     add_model_flags(app)
     add_agent_flags(app)
@@ -23,49 +25,78 @@ def add_commands(commands: Commands) -> None:
 
 def _add_student_commands(group: Commands) -> None:
     run = add_command(
-        group, "run", "cli.course.run", "answer the course's questions; the same command resumes"
+        group, "run", "cli.course.run", "answer the course's questions; run it again to resume"
     )
     _add_url_flag(run)
-    run.add_argument("--out", metavar="RUN", type=Path, help="the run folder (under runs/)")
     run.add_argument(
-        "--rerun", metavar="ID", nargs="+", default=[], help="answer only these tasks, afresh"
+        "--out", metavar="RUN", type=Path, help="the run folder (default: under runs/)"
     )
-    run.add_argument("--workers", metavar="N", type=positive, default=1, help="tasks at a time (1)")
+    run.add_argument(
+        "--rerun", metavar="ID", nargs="+", default=[], help="answer only these tasks again"
+    )
+    run.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        default=1,
+        help="tasks to run at a time (default: 1)",
+    )
     add_model_flags(run)
     add_agent_flags(run)
 
     submit = add_command(group, "submit", "cli.course.submit", "send a run's answers to be scored")
     submit.add_argument("run", metavar="RUN", type=Path, help="a run folder")
     submit.add_argument(
-        "--url", metavar="U", help="the scoring service (the one that the run used)"
+        "--url", metavar="U", help="the scoring service (default: the one that the run used)"
     )
-    submit.add_argument("--username", metavar="N", help="your user name (your token's)")
+    submit.add_argument(
+        "--username",
+        metavar="N",
+        help="your user name (default: the owner of your Hugging Face token)",
+    )
     submit.add_argument(
         "--agent-code",
         metavar="URL",
-        help="needed: a public link to your agent's code, which the leaderboard shows beside "
+        help="required: a public link to your agent's code, which the leaderboard shows beside "
         "your score, such as https://huggingface.co/spaces/YOU/NAME/tree/main or a GitHub address",
     )
     submit.add_argument(
-        "--key", help="your key, if your instructor gave one (GAIA_AGENT_COURSE_KEY)"
+        "--key", help="your key, if your instructor gave one (default: $GAIA_AGENT_COURSE_KEY)"
     )
     submit.add_argument("--yes", action="store_true", help="send without asking")
 
 
 def _add_instructor_commands(group: Commands) -> None:
     serve = _add_plain_command(group, "serve", "cli.course.serve", "host an assignment")
-    grades = _add_plain_command(group, "grades", "cli.course.grades", "print its grades as CSV")
+    grades = _add_plain_command(
+        group, "grades", "cli.course.grades", "print an assignment's grades as CSV"
+    )
     for parser in (serve, grades):
         parser.add_argument("tasks", metavar="TASKS", help="the task file, with its answers")
         parser.add_argument(
-            "--db", metavar="FILE", type=Path, help="the submissions (TASKS.submissions.sqlite)"
+            "--db",
+            metavar="FILE",
+            type=Path,
+            help="the database of submissions (default: TASKS.submissions.sqlite)",
         )
         parser.add_argument(
-            "--keys", metavar="FILE.csv", type=Path, help="the class: a username and a key a row"
+            "--keys",
+            metavar="FILE.csv",
+            type=Path,
+            help="the class list, with a username and a key in each row",
         )
-    grades.add_argument("--out", metavar="FILE.csv", type=Path, help="write them here instead")
-    serve.add_argument("--host", metavar="H", default="127.0.0.1", help="the address (127.0.0.1)")
-    serve.add_argument("--port", metavar="P", type=_port, default=8000, help="the port (8000)")
+    grades.add_argument(
+        "--out", metavar="FILE.csv", type=Path, help="write the CSV to this file, not to stdout"
+    )
+    serve.add_argument(
+        "--host",
+        metavar="H",
+        default="127.0.0.1",
+        help="the address to listen on (default: 127.0.0.1)",
+    )
+    serve.add_argument(
+        "--port", metavar="P", type=_port, default=8000, help="the port (default: 8000)"
+    )
     serve.add_argument(
         "--scorer",
         choices=["course", "gaia"],
@@ -76,9 +107,15 @@ def _add_instructor_commands(group: Commands) -> None:
         "--deadline",
         metavar="TIME",
         type=_deadline,
-        help="such as 2027-03-01T17:00+01:00; with no zone, local time; a day alone means its end",
+        help="when submissions close, such as 2027-03-01T17:00+01:00; a time with no zone is "
+        "local, and a date alone means the end of that day",
     )
-    serve.add_argument("--max-attempts", metavar="N", type=positive, help="for each student")
+    serve.add_argument(
+        "--max-attempts",
+        metavar="N",
+        type=positive,
+        help="the most submissions that each student may send",
+    )
 
     keys = _add_plain_command(group, "keys", "cli.course.keys", "print a key for each student")
     keys.add_argument(
@@ -94,27 +131,45 @@ def _add_homework_commands(group: Commands) -> None:
     job = "run the exercises' checks on students' forks or zips, and print a CSV"
     mark = _add_plain_command(group, "mark", "cli.course.mark", job)
     mark.add_argument(
-        "folder", metavar="FOLDER", type=Path, help="it holds a folder or a zip for each student"
-    )
-    mark.add_argument("--out", metavar="FILE.csv", type=Path, help="write the CSV here instead")
-    mark.add_argument(
-        "--checks", metavar="FOLDER", type=Path, help="your check_*.py files (exercises/)"
-    )
-    mark.add_argument(
-        "--time-limit", metavar="SECONDS", type=positive, default=120, help="for each check (120)"
+        "folder",
+        metavar="FOLDER",
+        type=Path,
+        help="a folder with one subfolder or zip for each student",
     )
     mark.add_argument(
-        "--workers", metavar="N", type=positive, default=1, help="submissions at a time (1)"
+        "--out", metavar="FILE.csv", type=Path, help="write the CSV to this file, not to stdout"
     )
     mark.add_argument(
-        "--unconfined", action="store_true", help="go on even where the sandbox is weak"
+        "--checks",
+        metavar="FOLDER",
+        type=Path,
+        help="the folder of your check_*.py files (default: exercises/)",
+    )
+    mark.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=positive,
+        default=120,
+        help="the time limit for each check (default: 120)",
+    )
+    mark.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        default=1,
+        help="submissions to mark at a time (default: 1)",
+    )
+    mark.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="run students' code even if the sandbox cannot protect your files",
     )
 
 
 def _add_plain_command(
     commands: Commands, name: str, module: str, job: str
 ) -> argparse.ArgumentParser:
-    """A command that has no use for --json."""
+    """Add a command, as `add_command` does, but without --json."""
     added = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
     added.set_defaults(module=module)
     return added
@@ -122,7 +177,9 @@ def _add_plain_command(
 
 def _add_url_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--url", metavar="U", help="the scoring service (GAIA_AGENT_COURSE_URL, else the course's)"
+        "--url",
+        metavar="U",
+        help="the scoring service (default: $GAIA_AGENT_COURSE_URL, else the Agents Course's)",
     )
 
 

@@ -13,7 +13,7 @@ _NAT64 = ip_network("64:ff9b::/96")
 
 
 def as_url(text: str, *, keep_fragment: bool = False) -> str:
-    """A URL as a model writes it, which may be quoted, be a Markdown link or lack its scheme."""
+    """Turn a model's text into a URL. It may be quoted, be a Markdown link or lack its scheme."""
     text = str(text).strip()
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[1] or wrapped[2]
@@ -57,7 +57,7 @@ def is_public(address: str) -> bool:
 
 
 def looks_public(url: str) -> bool:
-    """Judged by the name alone: an intranet's addresses are not for an archive to be told of."""
+    """Whether the host's name looks public. An intranet's URLs must not be sent to an archive."""
     host = host_of(url)
     try:
         return is_public(host)
@@ -78,6 +78,6 @@ def check_host(host: str) -> None:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        return  # A proxy may know the name. Without one, the request fails by itself.
+        return  # A proxy may resolve the name. With no proxy, the request fails anyway.
     for *_, (address, *_) in found:
         check_address(host, str(address))

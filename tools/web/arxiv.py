@@ -41,7 +41,7 @@ def read_paper(reader: PageReader, paper: str) -> Page:
         raise InputError(f"{paper!r} is not an arXiv id, such as 2301.01234 or 2301.01234v2.")
     try:
         hit = _ask(reader.web, id_list=named[0])[1][0]
-    except WebError as error:  # The API is often busy when the papers are not.
+    except WebError as error:  # The API is often busy while the PDFs are still available.
         try:
             return visit(reader, f"https://arxiv.org/pdf/{named[0]}")
         except WebError as second:
@@ -52,7 +52,7 @@ def read_paper(reader: PageReader, paper: str) -> Page:
 
 
 def _in_syntax(query: str) -> str:
-    """Terms are joined by AND unless the query says otherwise, where arXiv would use OR."""
+    """Rewrite a query in arXiv's syntax. Terms are joined by AND by default, not arXiv's OR."""
     parts, operator = [], "AND"
     for term in _TERM.finditer(query.replace("\u2019", "'")):
         text = term[0].removesuffix("'s")

@@ -1,4 +1,4 @@
-"""Pages and hits on disk, so that a second variant sees the same web and pays for no search."""
+"""A disk cache of pages and search hits, so that variants see the same web and search only once."""
 
 import hashlib
 import json
@@ -26,7 +26,7 @@ class Cache:
 
     def load(self, key: object) -> tuple[Any, bytes] | None:
         path = self._path(key)
-        with suppress(OSError, ValueError):  # Missing or damaged, it is fetched again.
+        with suppress(OSError, ValueError):  # A missing or damaged entry is a cache miss.
             if self.days and time.time() - path.stat().st_mtime < self.days * _DAY:
                 head, _, body = path.read_bytes().partition(b"\n")
                 size, facts = json.loads(head)
@@ -53,7 +53,7 @@ class Cache:
 
 @cache
 def _sweep(folder: Path, days: float) -> None:
-    """Once in a process. A month's grace keeps what a run with a longer memory still wants."""
+    """Delete old entries, once per process. Allow 30 more days, for runs with a larger `days`."""
     for path in folder.glob(f"*{_SUFFIX}"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > (days + 30) * _DAY:

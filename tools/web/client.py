@@ -1,4 +1,4 @@
-"""The one way to the web: an honest name, the guards, the cache, and errors in plain words."""
+"""The HTTP client for all web tools. It adds our user agent, guards, cache and clear errors."""
 
 import json
 import re
@@ -41,9 +41,9 @@ class Reply:
     fetched: str
     body: bytes
     failed: bool = False
-    """Set by a reader that has found a failure in it, but shows it all the same."""
+    """Set by a reader that finds a failure in the body. The reply is shown, but not cached."""
     cache_as: str = ""
-    """The address to store it under, if it is new and may be shared."""
+    """The address to cache the reply under. Empty if it came from the cache or is personal."""
 
     @property
     def url(self) -> str:
@@ -58,7 +58,7 @@ class Reply:
         return html_to_unicode(self.content_type, self.body, url=self.url)[0]
 
     def decode(self, data: bytes) -> str:
-        """As a browser would."""
+        """Decode `data`, choosing the encoding as a browser would."""
         return html_to_unicode(self.content_type, data, url=self.url)[1]
 
     def json(self) -> Any:
@@ -70,7 +70,7 @@ class Reply:
 
 @dataclass
 class Web:
-    """One attempt's access. `check` is called while it waits, and may raise to stop it."""
+    """One attempt's web access. `check` is called while waiting, and may raise to cancel."""
 
     cache: Cache
     guard: LeakGuard
@@ -97,15 +97,15 @@ class Web:
     def get(self, url: str, /, **params: Any) -> Iterator[Reply]:
         """A page, from the cache or the web. It is cached once the `with` block has accepted it.
 
-        Many a failure comes with status 200, and only the caller can tell: it raises, or sets
-        the reply's `failed`.
+        Many failures come with status 200, and only the caller can detect them. To prevent caching,
+        the caller raises or sets `reply.failed`.
         """
         reply = self.fetch(as_url(f"{url}?{urlencode(params)}" if params else url))
         yield reply
         self.keep(reply)
 
     def fetch(self, url: str) -> Reply:
-        """The first half of `get`. What a site sends in return for its cookies is not shared."""
+        """Fetch `url` from the cache or the web. A reply that depends on cookies is not cached."""
         is_personal = self._is_personal(url)
         if not is_personal and (found := self.cache.load([url, self.allow_private_hosts])):
             reply = Reply(**found[0], body=found[1])
@@ -118,13 +118,13 @@ class Web:
         return reply if is_personal or has_token else replace(reply, cache_as=url)
 
     def keep(self, reply: Reply) -> None:
-        """The second half of `get`."""
+        """Cache a reply from `fetch`, unless it failed or must not be shared."""
         if reply.cache_as and not reply.failed:
             facts = {name: getattr(reply, name) for name in _STORED}
             self.cache.store([reply.cache_as, self.allow_private_hosts], facts, reply.body)
 
     def post(self, url: str, **options: Any) -> Reply:
-        """It is sent only once, since it may change something."""
+        """Send a POST request. It is never retried, since it may change something."""
         self.posted_to.add(host_of(url))
         return replace(self, tries=1).request("POST", url, **options)
 
@@ -135,12 +135,12 @@ class Web:
         return (has_cookies or host in self.posted_to) and not is_a_known_service(host)
 
     def jar(self) -> list[Cookie]:
-        """The cookies as they are now. Another thread may be adding one."""
+        """Return a copy of the cookies, taken under a lock since another thread may add one."""
         with self.cookies._cookies_lock:  # type: ignore[attr-defined]
             return list(CookieJar.__iter__(self.cookies))
 
     def request(self, method: str, url: str, *, trusted: bool = False, **options: Any) -> Reply:
-        """Past the cache. `trusted` is for an address that the user gave, which may be private."""
+        """Send a request without the cache. `trusted` allows a private address set by the user."""
         rules = replace(self.rules, allow_private_hosts=True) if trusted else self.rules
         with self.session(rules, host_of(url)) as session:
             response = session.request(method, url, **options)
@@ -157,9 +157,10 @@ class Web:
 
     @contextmanager
     def session(self, rules: Rules, host: str) -> Iterator[requests.Session]:
-        """For a library that brings its own requests. It has one deadline for all of them."""
+        """Yield a session that applies `rules`. All its requests share one time limit."""
         with requests.Session() as session:
-            session.trust_env = False  # Or ~/.netrc's passwords would go where the model says.
+            # Otherwise passwords from ~/.netrc would be sent to hosts that the model chooses.
+            session.trust_env = False
             session.cookies, session.max_redirects = self.cookies, MAX_REDIRECTS
             session.headers["User-Agent"] = self.user_agent
             session.adapters.update(dict.fromkeys(["http://", "https://"], Transport(rules)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from tools.base.errors import InputError
 
-# Each layout, and a step that is sure to land in the next such period.
+# By number of digits: the format, and a step that always reaches the next period of that size.
 _LAYOUTS = {
     4: ("%Y", timedelta(days=366)),
     6: ("%Y%m", timedelta(days=31)),
@@ -16,7 +16,7 @@ _LAYOUTS = {
     12: ("%Y%m%d%H%M", timedelta(minutes=1)),
     14: ("%Y%m%d%H%M%S", timedelta(seconds=1)),
 }
-# With a month's name no order is in doubt, as it is in 04/07/2019. The number is of its digits.
+# Formats with a month's name, which unlike 04/07/2019 are unambiguous, and the digits each gives.
 _IN_WORDS = {"%b %Y": 6, "%b %d %Y": 8, "%d %b %Y": 8, "%Y %b %d": 8}
 
 
@@ -33,7 +33,7 @@ def period(value: Any) -> tuple[datetime, datetime]:
 
 
 def _digits(text: str) -> str:
-    """Such as 201907 for July 2019, and nothing for what is no date."""
+    """Return a date as digits, such as 201907 for July 2019, or "" if `text` is not a date."""
     if text.lower() in ("today", "now", "latest"):
         return f"{datetime.now(UTC):%Y%m%d}"
     if re.search(r":\d\d(?:\.\d+)?[-+]\d\d:?\d\d$", text):

@@ -15,7 +15,7 @@ from tools.web.transport import ca_bundle
 
 HITS = 10
 KEYLESS_RATE = Rate(1, 1)
-# A key travels in a header, which `requests` would hand to wherever a redirect points.
+# Follow no redirects, because `requests` would send the API key's header to the new address.
 _KEYED: dict[str, Any] = {"allow_redirects": False}
 
 
@@ -58,13 +58,13 @@ def searxng(web: Web, address: str, query: str, kind: str) -> list[Hit]:
 
 
 def keyless(web: Web, backend: str, query: str, kind: str) -> list[Hit]:
-    """ddgs reads the engines' own pages with a client of its own, so only the pacing is shared."""
+    """Search with ddgs. It scrapes with its own HTTP client, so only our rate limit applies."""
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException
 
     PACER.wait_turn(backend, {backend: KEYLESS_RATE}, web.check)
     proxies = get_environ_proxies("https://duckduckgo.com")
-    # A new one for each query, since its engines keep state.
+    # Create a new DDGS for each query, since its engines keep state.
     engine = DDGS(proxies.get("https") or proxies.get("all"), timeout=10, verify=ca_bundle())
     ask = partial(getattr(engine, kind), query, backend=backend, max_results=HITS)
     try:
@@ -78,7 +78,7 @@ def keyless(web: Web, backend: str, query: str, kind: str) -> list[Hit]:
 
 
 def _hits(rows: Iterable[Any] | None, url: str, snippet: str, image: str = "") -> list[Hit]:
-    """The other arguments name a row's fields, any of which may be missing."""
+    """Turn rows into hits. The other arguments name a row's fields, which may be missing."""
     hits = []
     for row in rows or ():
         title, page = str(row.get("title") or ""), str(row.get(url) or "")

@@ -1,4 +1,4 @@
-"""How the web fails. The messages are for the model: what happened, and what else to try."""
+"""Web errors. The messages are for the model: what happened, and what else to try."""
 
 import logging
 from functools import cache
@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 
 class WebError(GaiaError):
-    """A request failed. `status` is the reply's, if one came."""
+    """A request failed. `status` is the HTTP status, if there was a reply."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
@@ -17,15 +17,15 @@ class WebError(GaiaError):
 
 
 class RefusedError(WebError):
-    """One of our own guards said no, so no other way to the same page is offered."""
+    """One of our own guards refused the request, so no other way to the same page is offered."""
 
 
 def sentence(text: str) -> str:
-    """Someone else's words, ended so that advice can follow them."""
+    """Add a full stop if `text` needs one, so that another sentence can follow."""
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 @cache
 def warn_once(message: str) -> None:
-    """For what only the user can fix."""
+    """Log a warning once per process, about a problem that only the user can fix."""
     logger.warning(message)

@@ -1,4 +1,4 @@
-"""A form as the model reads it, and as it is sent."""
+"""Describe an HTML form to the model, and fill it in."""
 
 from collections.abc import Mapping
 from typing import Any, TypedDict
@@ -22,7 +22,7 @@ class Field(TypedDict):
 
 class Form(TypedDict):
     number: int
-    """Its place among the page's forms, from 1."""
+    """The form's position on the page, counted from 1."""
     action: str
     method: str
     is_multipart: bool
@@ -54,7 +54,7 @@ def _shown(value: str) -> str:
 
 
 def pairs_of(data: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """A list is sent as several values of one name, and None is not sent."""
+    """Return (name, value) pairs. A list gives one pair per item, and None gives no pair."""
     return [
         (str(name), str(value))
         for name, given in data.items()
@@ -64,7 +64,7 @@ def pairs_of(data: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 
 def filled_in(form: Form, data: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """What a browser would send once `data` is entered. A label may stand for a name or value."""
+    """Return the pairs a browser would send for `data`. A label may replace a name or a value."""
     names = {field["name"] for field in form["fields"]}
     by_label = {field["label"].casefold().strip(": "): field["name"] for field in form["fields"]}
     data = {
@@ -75,7 +75,8 @@ def filled_in(form: Form, data: Mapping[str, Any]) -> list[tuple[str, str]]:
         raise InputError(f"The form has no field {unknown[0]!r}.\n{describe(form)}")
     buttons = [field for field in form["fields"] if field["kind"] in _BUTTONS]
     if buttons and not any(button["name"] in data for button in buttons):
-        data = {**data, buttons[0]["name"]: next(iter(buttons[0]["choices"]))}  # As Enter does.
+        # Use the first button, as pressing Enter does.
+        data = {**data, buttons[0]["name"]: next(iter(buttons[0]["choices"]))}
     # A checkbox may share its name with a hidden field, which is sent whether it is ticked or not.
     entered = {field["name"]: field for field in form["fields"] if field["name"] in data}
     entered |= {field["name"]: field for field in form["fields"] if field["choices"]}

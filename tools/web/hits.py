@@ -19,7 +19,7 @@ class Hit(NamedTuple):
 
 
 def merge(rankings: Iterable[list[Hit]]) -> list[Hit]:
-    """Every ranking's first hit, then every second one, and each page only once."""
+    """Interleave the rankings (all first hits, then all second hits), without duplicates."""
     merged: dict[str, Hit] = {}
     for rank in zip_longest(*rankings):
         for hit in filter(None, rank):
@@ -28,7 +28,7 @@ def merge(rankings: Iterable[list[Hit]]) -> list[Hit]:
 
 
 def without_leaks(hits: list[Hit], guard: LeakGuard) -> list[Hit]:
-    # A title and a snippet are often two ends of one sentence.
+    # Check the title and snippet together, since a sentence often runs from one into the other.
     return [hit for hit in hits if not guard.catches(hit.url, f"{hit.title}\n{hit.snippet}")]
 
 

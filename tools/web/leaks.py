@@ -1,7 +1,8 @@
-"""Keep published answers from the model, by their address and by their content.
+"""Hide published answers from the model, recognising them by address and by content.
 
-A question may quote its source, with or without quotation marks. So a run of its words on a page
-proves nothing by itself: the run must do the asking, or stand beside an answer, or be the asker's.
+A question may quote its source, with or without quotation marks. So a run of its words on a page is
+a leak only if the run is the "asking" (the clause that asks, such as "How many ...?"), is next to
+an answer, or was written by the question's author.
 """
 
 import html
@@ -19,7 +20,7 @@ RUN = 8
 SHORTEST_ASKING = 10
 ASKING_RUN = 12
 LONG_RUN = 20
-OWN_WORDS = 4  # A run needs so many outside quotations and titles.
+OWN_WORDS = 4  # A run needs this many words outside quotations and titles.
 NEAR = 300  # In characters.
 
 _KNOWN = package_data(__file__, "leaks.yaml")
@@ -76,7 +77,7 @@ class LeakGuard:
 
 
 class _Question:
-    """The phrases that give a question away, each as `_words` would give it."""
+    """The phrases that show that a text repeats the question, normalised as by `_words`."""
 
     def __init__(self, question: str) -> None:
         text = unicodedata.normalize("NFKC", question)
@@ -92,13 +93,16 @@ class _Question:
         sentences = list(_SENTENCE.finditer(unquoted))
         opening, ask, end = map(index, _find_asking(sentences))
         self._asking = self._runs(end - ask, [ask]) if end - ask >= SHORTEST_ASKING else set()
-        length = max(end - opening, SHORTEST_ASKING)  # Its sentence, with more if that is short.
+        # Use the whole sentence that asks, and earlier words too if that sentence is short.
+        length = max(end - opening, SHORTEST_ASKING)
         self._sure = self._asking | self._runs(length, [end - length])
         if len(found) >= SHORTEST_QUESTION:
             self._sure.add(_words(_unescaped(text)))
-        if ask == opening and end - ask >= ASKING_RUN:  # Later in a sentence, "which" may not ask.
+        # Only at the start of a sentence, since a later "which" may not begin a question.
+        if ask == opening and end - ask >= ASKING_RUN:
             self._sure |= self._runs(ASKING_RUN, [ask])
-        if not re.search(rf"(?i):|\b(?:{_CITING})\b", unquoted):  # So these words are the asker's.
+        # A question that cites nothing is in its author's own words, so long runs count too.
+        if not re.search(rf"(?i):|\b(?:{_CITING})\b", unquoted):
             breaks = [index(sentence.start()) for sentence in sentences[1:]]
             starts = [each - before for each in breaks for before in range(3, LONG_RUN - 2)]
             self._sure |= self._runs(LONG_RUN, starts)
@@ -122,7 +126,7 @@ class _Question:
         return any(asking.endswith(ending) for asking in self._asking for ending in long_enough)
 
     def _breaks_off(self, text: str) -> bool:
-        """Whether it has the start of the question or its asking, and ends within the question."""
+        """Whether `text` has the start of the question or its asking, and ends in its words."""
         last = " ".join(_WORD.findall(text[-60:])[-3:])
         return f" {last} " in self._whole and _has_any(text, self._openings)
 
@@ -136,7 +140,7 @@ class _Question:
 
 
 def _find_asking(sentences: list[re.Match[str]]) -> tuple[int, int, int]:
-    """Where the last sentence that asks starts, where its asking does, and where it ends."""
+    """Return the offsets of the last sentence that asks: its start, its asking, and its end."""
     questions = [sentence for sentence in sentences if sentence[0].endswith("?")]
     for sentence in reversed(questions or sentences):
         start, end = sentence.span()
@@ -161,7 +165,10 @@ def _has_any(text: str, phrases: set[str]) -> bool:
 
 
 def _readings(text: str) -> set[str]:
-    """With its tags, whose attributes may hold anything, and without them and any line numbers."""
+    """Return the versions of `text` to check: whole, without tags, and without line numbers too.
+
+    The whole text is needed because a tag's attributes can hold a leak.
+    """
     text = _unescaped(text)
     bare = _MARKUP.sub(" ", text)
     return {text, bare, _LINE_NUMBER.sub(" ", bare)}
@@ -188,11 +195,12 @@ def _plain_address(url: str) -> str:
 
 
 def _id_pattern(task_id: str) -> re.Pattern[str] | None:
-    """An id such as "12" or "sample-3" is on a great many pages, and gets none."""
+    """Return a pattern for the task id, or None for a common id such as "12" or "sample-3"."""
     if len(task_id) < 16 or len(re.findall(r"\d+", task_id)) < 3:
         return None
     parts = re.split("[-_]", task_id.lower())
     pattern = r"[\W_]?".join(map(re.escape, parts))
-    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{8}", parts[0]):  # As people shorten a UUID.
+    # People often shorten a UUID to its first group.
+    if re.fullmatch(r"(?=.*\d)(?=.*[a-f])[\da-f]{8}", parts[0]):
         pattern += rf"|{parts[0]}\b(?!-[\da-f]{{4}})"
     return re.compile(pattern)

@@ -1,4 +1,4 @@
-# What the leak guard knows. docs/tools.md has its rules.
+# The leak guard's patterns and word lists. docs/tools.md explains its rules.
 
 # Where answers are published. Each is a regular expression that starts at a host's name. It is
 # also looked for inside an address, as in an archive's. The address is in lower case, with no port.
@@ -20,7 +20,8 @@ code_hosts:
   - (githack|gitlab|gitee)\.com/
   - nbviewer\.org/github/
 
-# What on those hosts holds answers, from the owner's name on. Gaia is also a space mission.
+# Paths on those hosts that hold answers, starting at the owner's name. "gaia" alone is not enough,
+# because Gaia is also a space mission.
 repositories:
   - huggingface/agents-course\b
   - .*(gaia|2023/(validation|test)).*(metadata|answers?|submissions?|ground.?truth)[^/]*\.(jsonl?|parquet|csv)\b
@@ -29,8 +30,9 @@ repositories:
 # Parameters that only tell where a visitor came from.
 referrers: ref referer referrer source src via from utm_\w+
 
-# What opens the asking, in a sentence that ends with a question mark. A source has no reason to
-# repeat that. "When the tide came in" opens no question, and "List of ships" no order.
+# The words that start the clause that asks: `asking` for a question, `ordering` for an instruction.
+# A source has no reason to repeat that clause. "When the tide came in" and "List of ships" must
+# not match.
 asking: >-
   (?:(?:in|on|at|of|to|by|for|from|under|during)\s)?
   (?:what|which|who|whom|whose|how|why|(?:when|where)(?=\s(?:is|are|was|were|do|does|did|has|had)\b))
@@ -41,12 +43,12 @@ ordering: >-
 # Words that a title leaves in lower case.
 minor: a an and as at by for from in into of on or over the through to under versus vs with
 
-# Words by which a question shows that it may cite something, even without quotation marks.
+# Words that suggest that a question quotes something, even without quotation marks.
 citing: >-
   titled entitled called reads says said wrote written writes states stated begins opens ends quote
   quoted quotation passage excerpt text line lines sentence words lyrics poem verse speech author
   rule law clause statement source following above these this
 
-# What stands before a published answer. A source has the weak ones too, as in a list of questions.
+# Text that comes before a published answer. Weak cues also occur in sources, such as FAQs.
 strong_cues: (?:final.answer|ground.truth)(?:\W{0,3}[:=]|\sis\b)|\.\.\.\W{0,3}(?:(?:the\s)?answer\b|[=-]>)
 weak_cues: \banswer(?:\W{0,3}[:=]|\s(?:is|was)\b)|[=-]>|\u2192

@@ -48,17 +48,17 @@ def marked(label: str, url: str) -> str:
 
 
 def with_addresses(text: str) -> str:
-    """Ordinary Markdown."""
+    """Turn the marked links into ordinary Markdown links."""
     return text.translate(_MARKDOWN)
 
 
 def labels_only(text: str) -> str:
-    """No sign of the links is left. A picture becomes its description."""
+    """Replace each link by its label, and each picture by its description."""
     return _MARKER.sub("", text.replace(f"!{START}", START))
 
 
 def shortened(text: str, wiki: str = "") -> str:
-    """Without addresses, unless there are so few that they cost next to nothing.
+    """Write the links without their addresses, unless all the addresses together are short.
 
     A link to an article of the `wiki` is plain text if its label is that article's title.
     """
@@ -113,7 +113,7 @@ def links_in(text: str) -> list[Link]:
 
 
 def name_of(label: str) -> str:
-    """A label without what a model may leave out or add: case, emphasis and brackets."""
+    """Normalise a label for matching, by ignoring case, emphasis and brackets."""
     return " ".join(re.sub(r"</?u>|[*`~!\[\]\\]", "", label).casefold().split())
 
 
@@ -123,7 +123,7 @@ def code_of(text: str, length: int = _CODE_LENGTH) -> str:
 
 
 def codes_of(urls: Iterable[str]) -> dict[str, str]:
-    """Addresses whose short codes would be the same all get longer ones."""
+    """Return each address's code. Addresses whose short codes collide get longer ones."""
     short = {url: code_of(url) for url in urls}
     uses = Counter(short.values())
     return {url: code if uses[code] == 1 else code_of(url, 10) for url, code in short.items()}

@@ -23,11 +23,12 @@ from tools.web.visit import Render
 PAGES_READ = 4
 MAX_CHARACTERS = 3000
 _MAX_PASSAGES = 8
-_PARAGRAPHS_A_PAGE = 2  # More would mostly share the same common words. Rows are not counted.
+# Further paragraphs would mostly match the same common words. Table rows are not counted.
+_PARAGRAPHS_A_PAGE = 2
 _HITS_TRIED = 8
 _SECONDS_A_PAGE = 15
-_CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
-_LATER_HIT = 0.97  # What a passage's score is multiplied by, for each hit above its page.
+_CLOSE_ENOUGH = 0.6  # A passage needs this share of the best passage's score.
+_LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
 _CLUTTER = re.compile(r"\*\*|\[(?:\d{1,3}|[a-z]|note \d+)\]")
@@ -40,13 +41,13 @@ class _Found(NamedTuple):
     weight: float
     heading: str = ""
     table: tuple[str, ...] = ()
-    """What tells its table from others, if it is a row."""
+    """Identifies the passage's table, if the passage is a row."""
 
 
 def look_up(
     search: Search, reader: PageReader, query: str, size: int, render: Render | None = None
 ) -> str:
-    """At most `size` characters. An address in the query is read in place of a search."""
+    """Return the best passages, in at most `size` characters. A URL in the query skips search."""
     if not (query := " ".join(query.split())):
         raise InputError("The query is empty. Give a few keywords.")
     size = min(size, MAX_CHARACTERS)
@@ -74,7 +75,7 @@ def look_up(
 
 
 def _on_topic(found: list[_Found], best: list[int], query: str) -> list[int]:
-    """Without the paragraphs that match only by their page's title, unless they open the page."""
+    """Drop paragraphs that match only through their page's title, except a page's first one."""
     points = scores(query, [(found[index].text, found[index].heading) for index in best])
     if not any(points):
         return []
@@ -115,7 +116,7 @@ def _hits(search: Search, query: str) -> list[Hit]:
 def _read(
     reader: PageReader, hits: list[Hit], render: Render | None, *, must_succeed: bool
 ) -> dict[str, Page]:
-    """The first pages that can be read. They are fetched side by side, and parsed one by one."""
+    """Return the first pages that can be read. They are fetched in parallel and parsed in turn."""
     web = replace(reader.web, timeout=min(reader.web.timeout, _SECONDS_A_PAGE), tries=1)
     pages: dict[str, Page] = {}
     waiting = [hit.url for hit in hits]
@@ -131,7 +132,8 @@ def _read(
                 except WallError as wall:
                     if wall.page.obstacle != "shell" or not render:
                         raise
-                    pages[url], render = render(url), None  # It is slow, so one page gets it.
+                    # The browser is slow, so use it for one page only.
+                    pages[url], render = render(url), None
     return pages
 
 
@@ -158,11 +160,12 @@ def _passages(page: Page, hit: Hit, weight: float, longest: int) -> list[_Found]
 
 
 def _as_sentence(row: str, passage: Passage) -> str:
-    """Each value beside the name of its column, which a small model reads best."""
+    """Write a table row as "column: value" pairs, which a small model reads best."""
     cells = [cell.replace("<br>- ", ", ").removeprefix("- ") for cell in cells_of(row)]
     cells = [cell.replace("<br>", " ") for cell in cells]
     header = [cells_of(line.replace("<br>", " ")) for line in passage.header.splitlines()]
-    if len(cells) == 2:  # Its first row may name the columns, or be one more name and value.
+    # In a two-column table, the first row may be a header or just another name and value.
+    if len(cells) == 2:
         return ": ".join(dict.fromkeys(filter(None, cells)))
     names = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*header, strict=False)]
     pairs = zip([*names, *[""] * len(cells)], cells, strict=False)
@@ -171,7 +174,7 @@ def _as_sentence(row: str, passage: Passage) -> str:
 
 
 def _fitted(found: list[_Found], best: list[int], size: int) -> str:
-    """The best passages that fit. One that repeats another is left out."""
+    """Format the best passages that fit in `size`, leaving out any that repeats another."""
     rows = Counter(each.table for each in found)
     chosen: list[int] = []
     for index in best[: 5 * _MAX_PASSAGES]:
@@ -183,7 +186,7 @@ def _fitted(found: list[_Found], best: list[int], size: int) -> str:
 
 
 def _written(found: list[_Found], chosen: list[int], rows: Counter[tuple[str, ...]]) -> str:
-    """The page with the best passage is first. A page's passages are in its own order."""
+    """Format the passages by page, with the best page first and each page in its own order."""
     shown = Counter(found[index].table for index in chosen)
     pages = []
     for hit in dict.fromkeys(found[index].hit for index in chosen):

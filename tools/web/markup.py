@@ -1,4 +1,4 @@
-"""A web page as Markdown: what its head says, its body, and the menus around that."""
+"""Convert a web page to Markdown: its metadata, its body and its menus."""
 
 import re
 from typing import TypedDict
@@ -36,7 +36,7 @@ _SELF_CLOSED = re.compile(r"<(script|title|textarea|iframe)\b([^<>]*[\"' ])?/>")
 
 
 class Converted(TypedDict):
-    """A page in JSON's types. Its links are still marked as tools.web.links describes."""
+    """A converted page, in JSON types only. Its links are marked as tools.web.links describes."""
 
     title: str
     about: str
@@ -45,11 +45,11 @@ class Converted(TypedDict):
     tables: list[Table]
     forms: list[Form]
     colours: list[str]
-    """Those of text outside tables. A table's colours are listed below it."""
+    """The colours of text outside tables. A table's colours are listed below that table."""
 
 
 def to_markdown(html: str, url: str = "") -> dict[str, str]:
-    """The page's `title`, what its head says `about` it, its `body`, and the `menus` around that.
+    """Return the page's `title`, `about` (the metadata in its head), `body` and `menus`.
 
     All are ordinary Markdown. Relative links need `url`, and are only text without it.
     """
@@ -70,7 +70,7 @@ def convert(html: str, url: str) -> Converted:
     titles = (each for each in tree.css("title") if each.parent and each.parent.tag != "svg")
     title = next((" ".join(clean(each.text()).split()) for each in titles), "")
     forms, fields = forms_in(tree, url, base)
-    # A form's description lists its choices.
+    # Skip a form's <select> elements, since the form's description lists their choices.
     skipped = {node.mem_id for node in tree.css("select") if node.mem_id in fields}
     skipped |= {node.mem_id for node in tree.css(_UNSEEN)}
     descriptions = {key: describe(form) for key, form in forms.items()}
@@ -88,7 +88,7 @@ def convert(html: str, url: str) -> Converted:
 
 
 def _menus(tree: LexborHTMLParser) -> set[int]:
-    """An element that holds the main content is no menu, whatever role it claims."""
+    """Return the `mem_id`s of menus and footers, except those that contain the main content."""
     known: dict[int, bool] = {}
     footers = [each for each in tree.css("footer") if not _is_in_a_part(each, known)]
     holders: set[int] = set()
@@ -101,7 +101,7 @@ def _menus(tree: LexborHTMLParser) -> set[int]:
 
 
 def _is_in_a_part(footer: LexborNode, known: dict[int, bool]) -> bool:
-    """`known` has the answer for each element that was passed before."""
+    """Whether the footer belongs to a part such as a quote. `known` caches results by element."""
     passed, node = [], footer.parent
     while node and node.mem_id not in known and node.tag not in _FOOTER_OF_A_PART:
         passed.append(node.mem_id)

@@ -1,4 +1,4 @@
-"""What the model is told above a page, when its text may not be all there is."""
+"""Notes shown above a page, to tell the model that the text may be incomplete."""
 
 import re
 
@@ -19,7 +19,7 @@ _MAX_COLOURS = 4
 
 
 def note_on_looks(content: Converted, *, can_look: bool) -> str:
-    """A line that says when colour may carry a meaning, and how to see it. Or nothing."""
+    """Return a note on colours that may carry meaning, and how to see them, or "" if none do."""
     body = content["body"]
     signs = []
     if content["colours"]:

@@ -1,4 +1,4 @@
-"""How often a host may be asked. The count is shared by all the workers of a process."""
+"""Rate limits for each host, shared by all the workers of a process."""
 
 import threading
 import time
@@ -26,7 +26,7 @@ _WIKIMEDIA = (
     "wikipedia.org wikidata.org wikimedia.org wiktionary.org wikisource.org wikiquote.org "
     "wikibooks.org wikivoyage.org wikinews.org wikiversity.org mediawiki.org"
 )
-# Each covers a domain and all that is under it, or the paths that start as it says.
+# A key covers a domain and its subdomains. A key with a path covers only paths that start with it.
 # Every entry that fits an address applies.
 RATES = {
     **dict.fromkeys(_WIKIMEDIA.split(), Rate(3, 1, "wikimedia")),
@@ -61,18 +61,18 @@ class Pacer:
     def wait_turn(
         self, site: str, rates: dict[str, Rate], check: Callable[[], None], path: str = ""
     ) -> None:
-        """`site` is a host, with its port if it has one."""
+        """Wait until the rate limits allow a request. `site` is a host, with any port."""
         queues = rates_for(site, path, rates)
         while (wait := self._take_turn(site, queues)) > 0:
             pause(wait, check)
 
     def hold(self, site: str, seconds: float) -> None:
-        """The site asked for a pause, which holds for every worker."""
+        """Make every worker wait `seconds` before its next request to `site`."""
         with self._lock:
             self._held_until[site] = max(self._held_until.get(site, 0), time.monotonic() + seconds)
 
     def _take_turn(self, site: str, queues: dict[str, Rate]) -> float:
-        """Take a turn if one is free, and otherwise say how long until the next."""
+        """Count a request if one is allowed now. Otherwise return the seconds to wait."""
         with self._lock:
             now = time.monotonic()
             wait = self._held_until.get(site, 0) - now

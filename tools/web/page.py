@@ -39,28 +39,28 @@ class Page:
     heading: str
     text: str
     for_code: bool = False
-    """It is given whole and bare unless a part is asked for, so that JSON stays JSON."""
+    """Return the whole text with no heading, unless a part is asked for, so JSON stays valid."""
     notable: bool = False
     """The model must see the heading, even when only its code gets the text."""
     content: Converted | None = None
     """What an HTML page was converted to. The links in `text` are then marked: see links.py."""
     url: str = ""
     encoding: str = "utf-8"
-    """That in which its forms are sent."""
+    """The encoding in which the page's forms are sent."""
     obstacle: Obstacle | None = None
     wiki: str = ""
-    """The address under which a title names an article, if the page is from Wikipedia."""
+    """The URL prefix of article titles, if the page is from Wikipedia."""
     in_browser: bool = False
     added: str = ""
-    """The lines that the last action in the browser brought."""
+    """The lines that the last browser action added to the page."""
 
     def noting(self, note: str) -> "Page":
-        """With another line in its heading."""
+        """Return a copy with `note` added to the heading."""
         return replace(self, heading=f"{self.heading}\n{note}".rstrip())
 
 
 class WallError(WebError):
-    """A page came, but not its content. `page` is what there was."""
+    """A page loaded without its content, as with a login wall. `page` holds what did load."""
 
     def __init__(self, page: Page) -> None:
         super().__init__("The page seems to be a wall, a notice or an empty JavaScript shell.")
@@ -69,7 +69,11 @@ class WallError(WebError):
 
 @dataclass
 class PageReader:
-    """`run(function, *args)` calls a parser in a confined child. `read_file` reads by name."""
+    """Turns replies into pages.
+
+    `run(function, *args)` calls a parser in a sandboxed child process. `read_file(name)` returns
+    the text of a file in the workspace.
+    """
 
     web: Web
     workspace: Workspace
@@ -80,7 +84,7 @@ class PageReader:
     _converted: dict[tuple[str, str], Converted] = field(default_factory=dict)
 
     def read(self, reply: Reply, *, raw: bool = False, base: str = "") -> Page:
-        """`base` is the page's own address, if it came from somewhere else, such as an archive."""
+        """Turn a reply into a page. `base` is the original address of, say, an archived copy."""
         source = f"{base or reply.url} (fetched {reply.fetched})"
         if not reply.body.strip():
             raise WebError(f"{host_of(reply.url)} sent an empty reply.")
@@ -88,7 +92,8 @@ class PageReader:
         if kind == "html" and not raw:
             return self._read_as_page(reply, source, base or reply.url)
         if kind == "html" and len(reply.body) < _LARGEST_WALL:
-            with suppress(InputError):  # raw=True is the way to a page that cannot be converted.
+            # raw=True must work even for a page that cannot be converted.
+            with suppress(InputError):
                 content = self.convert(reply.text, base or reply.url)
                 found = obstacle(content["title"], labels_only(content["body"]), reply.text)
                 reply.failed = found in ("shell", "wall")
@@ -101,14 +106,15 @@ class PageReader:
     def convert(self, html: str, url: str) -> Converted:
         if len(html) > MAX_HTML_BYTES:
             raise WebError(f"The page is over {MAX_HTML_BYTES >> 20} MB of HTML. Use raw=True.")
-        if (html, url) not in self._converted:  # Each part of a page is another call.
+        # Keep the result, since the model reads each part of a page with a separate call.
+        if (html, url) not in self._converted:
             self._converted[html, url] = self.run(convert, html, url)
             if len(self._converted) > _PAGES_KEPT:
                 del self._converted[next(iter(self._converted))]
         return self._converted[html, url]
 
     def read_html(self, html: str, url: str, source: str) -> Page:
-        """`source` is the line that says where and when it was found."""
+        """Turn HTML into a page. `source` is the line that says where and when it was fetched."""
         content = self.convert(html, url)
         menus = content["menus"] and f"## Menus and footer\n\n{content['menus']}"
         text = "\n\n".join(filter(None, [content["about"], content["body"], menus]))
@@ -133,7 +139,8 @@ class PageReader:
 
     def read_as_file(self, reply: Reply, source: str = "") -> Page:
         source, kind = source or f"{reply.url} (fetched {reply.fetched})", kind_of(reply)
-        # Before it is saved, since generated code can read what `read_file` cannot.
+        # Check for leaks before saving, since generated code can read files that `read_file`
+        # cannot.
         start = reply.body[: 2**20 if kind == "binary" else 2**24]
         self.web.guard.admit(reply.url, start.decode("utf-8", "ignore"))
         name = self._saved.get(reply.body)

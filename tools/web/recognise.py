@@ -1,4 +1,4 @@
-"""What a reply really is, whatever its status and its type say."""
+"""Recognise what a reply holds from its body, since its status and content type can be wrong."""
 
 import re
 from typing import Any, Literal
@@ -14,7 +14,7 @@ _NEEDS_SCRIPTS = re.compile(
     r"(?im)^.*(?:(?:enable|requires?|turn on|need) javascript"
     r"|javascript is (?:disabled|required)).*"
 )
-# Said by a page that has little else to say.
+# Phrases of a captcha, login or error page. They count only if the page is short.
 _WALL = re.compile(
     r"(?i)(?:complete|solve|enter) (?:the|this|a) (?:re)?captcha|captcha required|unusual traffic"
     r"|just a moment|checking your browser|(?:you are|you're) (?:a )?human|not a (?:ro)?bot"
@@ -40,7 +40,7 @@ Obstacle = Literal["shell", "wall", "paywall"]
 
 
 def kind_of(reply: Reply) -> str:
-    """Servers call many things HTML, and some call HTML something else."""
+    """Return "html", "json", "text" or "binary". The body decides, as Content-Type can be wrong."""
     start = reply.decode(reply.body[:4096])
     if _HTML.match(start):
         return "html"
@@ -66,7 +66,7 @@ def is_complaint(text: str) -> bool:
 
 
 def is_cut_off(reply: Reply) -> bool:
-    """Half a PDF can often be read, and would pass for all of it."""
+    """Whether the reply is a truncated PDF, which often opens and so would seem complete."""
     return _is_pdf(reply) and b"%%EOF" not in reply.body[-4096:]
 
 
@@ -88,21 +88,23 @@ def _is_json_error(reply: Reply) -> bool:
             status = str(data.get("status")).lower()
             has_error = any(value for key, value in data.items() if _ERROR_KEY.fullmatch(key))
             return said_no or has_error or bool(re.fullmatch(r"error|fail\w*|[45]\d\d", status))
-        case None:  # It is cut off, unless it has a value on each line.
+        case None:  # JSON that does not parse is truncated, unless it is JSON Lines.
             return not re.search(r"[}\]]\s*\n[{\[].*[}\]]\s*$", reply.text[-100_000:])
     return False
 
 
 def obstacle(title: str, words: str, html: str) -> Obstacle | None:
-    """What keeps a page's content from us. `words` is its text, without menus and addresses.
+    """Return what hides the page's content, if anything. `words` is its text without menus or URLs.
 
-    A shell is filled in by scripts. A paywall shows the start, such as an abstract.
+    A shell is an empty page that scripts fill in. A wall is a captcha, login or error page. A
+    paywall shows only the start, such as an abstract.
     """
     if _PAYWALL.search(words):
         return "paywall"
     if len(words) >= _SHORT:
         return None
-    words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)  # Many a full page asks too.
+    # Many complete pages also ask for JavaScript.
+    words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)
     if _WALL.search(f"{title} {words}"):
         return "paywall" if len(words) > _VERY_SHORT and _ABSTRACT.search(words) else "wall"
     has_scripts = "<script" in html.lower()

@@ -36,7 +36,7 @@ class Search:
     web: Web
     services: dict[str, str]
     providers: set[str] = field(default_factory=set)
-    """Those whose hits have been shown."""
+    """The names of the services and engines that have supplied hits."""
     _given_up: set[str] = field(default_factory=set)
 
     def __call__(self, query: str | Sequence[str], kind: str = "text", most: int = MAX_HITS) -> str:
@@ -60,7 +60,7 @@ class Search:
         return "\n\n".join([listed, *failures])
 
     def hits(self, query: str, kind: str = "text") -> list[Hit]:
-        """The leak guard has not seen these yet."""
+        """Return the hits for one query. The caller must still check them for leaks."""
         key = ["search", kind, query, sorted(self.services)]
         cached = self.web.cache.load(key)
         rankings = cached[0] if cached else self._ask(query, kind)
@@ -100,7 +100,8 @@ class Search:
     def _note(self, name: str, error: WebError) -> str:
         if name not in self.services:
             return str(error)
-        told = str(error).replace(self.services[name], "***")  # Some echo the key.
+        # Some services repeat the key in their error message.
+        told = str(error).replace(self.services[name], "***")
         if error.status in _FINAL or "credit" in told.lower():
             self._given_up.add(name)
             advice = "Add json to its search.formats" if name == "searxng" else "Check its key"

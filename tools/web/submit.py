@@ -22,10 +22,11 @@ _USE_THE_FORM = (
 
 
 def post(reader: PageReader, url: str, data: Mapping[str, Any] | str, *, raw: bool) -> Page:
-    """A text is sent as it is: as JSON if it is that, and otherwise as an encoded form."""
+    """POST `data`. A string is sent unchanged, labelled as JSON or else as an encoded form."""
     if isinstance(data, str):
         body, kind = data, "application/json" if _is_json(data) else _FORM_TYPE
-    elif any(isinstance(value, Mapping) for value in data.values()):  # No form can hold that.
+    elif any(isinstance(value, Mapping) for value in data.values()):
+        # A form cannot hold nested data.
         body, kind = json.dumps(data, default=str), "application/json"
     else:
         body, kind = urlencode(pairs_of(data)), _FORM_TYPE
@@ -67,7 +68,7 @@ def submit(
 def _send(reader: PageReader, url: str, raw: bool, advice: str, **options: Any) -> Page:
     try:
         return reader.read(reader.web.post(url, **options), raw=raw)
-    except WallError as wall:  # A reply to a form is often short, and sound all the same.
+    except WallError as wall:  # A valid reply to a form is often short enough to look like a wall.
         return wall.page if wall.page.text else wall.page.noting(str(wall))
     except RefusedError:
         raise
@@ -76,7 +77,7 @@ def _send(reader: PageReader, url: str, raw: bool, advice: str, **options: Any) 
 
 
 def _coming_from(page: str, action: str) -> dict[str, str]:
-    """Sites check these against forged requests. Another site is told only the origin."""
+    """Return the headers that sites check for forged requests. Other sites get only the origin."""
     parts = urlsplit(page)
     host = parts.netloc.rpartition("@")[2]
     origin, is_same = f"{parts.scheme}://{host}", urlsplit(action).netloc == parts.netloc

@@ -37,7 +37,7 @@ class Trail:
         return self.remember(visit(self.reader, url, raw=raw, render=self.render), url)
 
     def send(self, url: str, form: int, data: Mapping[str, Any] | str, *, raw: bool) -> Page:
-        """Fill in a form of the page at `url`. With no `form`, post `data` to `url`."""
+        """Fill in a form of the page at `url`. If `form` is 0, post `data` to `url`."""
         url = as_url(url)
         if not form:
             return self.remember(post(self.reader, url, data, raw=raw), url, is_reply=True)
@@ -67,7 +67,7 @@ class Trail:
         return page
 
     def _with_form(self, url: str, number: int, data: Mapping[str, Any]) -> Page:
-        """A page is read again if it can be, since a form's token may be good only once."""
+        """Return the form's page, fetched again if possible, since a token may be single-use."""
         reply = self._seen.get(url) if url in self._replies else None
         if reply and reply.content:
             with suppress(InputError, IndexError):

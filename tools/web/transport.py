@@ -1,4 +1,4 @@
-"""One hop of a request. `requests` sends each redirect through here again, checks and all."""
+"""Send one HTTP request. `requests` sends each redirect through here too, with the same checks."""
 
 import os
 import socket
@@ -31,9 +31,9 @@ _DROPPED = (ConnectionResetError, ConnectionAbortedError, IncompleteRead, ssl.SS
 @dataclass(frozen=True)
 class Rules:
     admit: Callable[[str], None]
-    """Is shown each address, and raises to refuse it."""
+    """Called with each address. It raises to refuse the address."""
     check: Callable[[], None]
-    """Is called while waiting, and raises to give up."""
+    """Called while waiting. It raises to cancel the request."""
     rates: dict[str, Rate]
     timeout: float
     allow_private_hosts: bool
@@ -41,16 +41,17 @@ class Rules:
 
 
 class Transport(HTTPAdapter):
-    """Serves one request and its redirects, which share one deadline. Pauses do not count."""
+    """Sends a request and its redirects within one time limit, not counting rate-limit pauses."""
 
     def __init__(self, rules: Rules, pools_of: "Transport | None" = None) -> None:
-        """`pools_of` has connections to use again, and the same rule on private hosts."""
+        """Reuse the connections of `pools_of`, which must have the same `allow_private_hosts`."""
         super().__init__()
         self._rules = rules
         self._time_left = rules.timeout
         if pools_of:
             self.poolmanager, self.proxy_manager = pools_of.poolmanager, pools_of.proxy_manager
-        elif not rules.allow_private_hosts:  # A proxy has pools of its own, and may be private.
+        elif not rules.allow_private_hosts:
+            # A proxy uses separate pools, so the proxy itself may have a private address.
             self.poolmanager.pool_classes_by_scheme = {"http": _PublicPool, "https": _PublicTlsPool}
 
     def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
@@ -93,7 +94,8 @@ class Transport(HTTPAdapter):
             return response  # A WebSocket, whose connection stays open.
         with response:
             announced, body = response.raw.length_remaining or 0, bytearray()
-            while max(announced, len(body)) <= MAX_BYTES:  # Unpacked, so a gzip bomb stops here.
+            # The limit applies to the decompressed size, which stops a gzip bomb.
+            while max(announced, len(body)) <= MAX_BYTES:
                 if time.monotonic() > deadline:
                     raise TimeoutError
                 if not (chunk := response.raw.read1(2**16, decode_content=True)):
@@ -109,12 +111,12 @@ def is_busy(url: str, status: int) -> bool:
 
 
 def ca_bundle() -> str | bool:
-    """A company's proxy comes with its own certificate."""
+    """Return the CA bundle set in the environment, as a company proxy needs, or else True."""
     return os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
 
 
 class PublicConnection(urllib3.connection.HTTPConnection):
-    """Checks the address that it really reached: a name can resolve one way, and then another."""
+    """Checks the IP address that it connected to, since DNS can answer differently each time."""
 
     def _new_conn(self) -> socket.socket:
         self.sock = super()._new_conn()

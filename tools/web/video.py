@@ -18,9 +18,9 @@ from tools.web.errors import WebError
 MAX_BYTES = 500 * 2**20
 MAX_REDIRECTS = 3
 
-_QUIET = logging.Logger("yt-dlp", logging.CRITICAL)  # Its errors come back as exceptions too.
+_QUIET = logging.Logger("yt-dlp", logging.CRITICAL)  # Silent, as yt-dlp also raises its errors.
 _OPTIONS = {
-    # One file if there is one. Otherwise two, since joining them would need ffmpeg.
+    # Prefer one file with video and audio. Otherwise keep two, since joining them needs ffmpeg.
     "format": "best/(bestvideo,bestaudio)",
     "format_sort": ["res:720", "proto:https", "vcodec:h264"],
     "outtmpl": "%(id)s-%(resolution)s.%(ext)s",
@@ -61,7 +61,10 @@ class _Downloader(yt_dlp.YoutubeDL):  # type: ignore[misc]
 
 
 def download(web: Web, url: str, workspace: Workspace) -> list[str]:
-    """The files' names. yt-dlp writes to its own folder, where generated code can put no link."""
+    """Download a video into the workspace, and return the files' names.
+
+    yt-dlp writes to a temporary folder first, where generated code cannot plant a symbolic link.
+    """
     with TemporaryFolder() as folder:
         try:
             with _Downloader(web, paths={"home": str(folder)}) as downloader:
@@ -103,6 +106,6 @@ def read_playlist(web: Web, url: str, limit: int) -> dict[str, Any]:
 
 
 def _cause(web: Web, error: Exception) -> str:
-    web.check()  # yt-dlp reports a cancel as a failure of its own.
+    web.check()  # Raise if cancelled, since yt-dlp reports that as its own failure.
     text: str = yt_dlp.utils.remove_terminal_sequences(str(error))
     return text.removeprefix("ERROR: ").partition(" (caused by")[0][:200]

@@ -27,12 +27,12 @@ class View:
         return bool(self.part > 1 or self._is_a_search or self.section)
 
     def is_for_code(self, page: Page) -> bool:
-        """Whether the result is bare, with no heading above it."""
+        """Whether the result is meant for code, and so has no heading."""
         is_whole = self.whole or (page.for_code and not self.part)
         return self.tables or (is_whole and not self._is_a_search)
 
     def of(self, page: Page, size: int) -> str | list[Table]:
-        """A text takes at most `size` characters below its heading, unless it is for code."""
+        """Return this view of `page`. Unless for code, the text is cut to `size` characters."""
         if self.tables:
             return self._tables(page)
         text = self._text(page, links=self.links)
@@ -40,7 +40,8 @@ class View:
             return text
         long_text = LongText(text, size, outline=True)
         if self._is_a_search:
-            if not matches(text, self.search):  # It may be a part of an address, such as ".pdf".
+            # The search text may be part of an address, such as ".pdf".
+            if not matches(text, self.search):
                 addressed = self._text(page, links=True)
                 if addressed != text and matches(addressed, self.search):
                     return f"{page.heading}\n{LongText(addressed, size).search(self.search)}"
@@ -81,7 +82,7 @@ class View:
 
 
 def added_to(before: str, after: str) -> str:
-    """The lines that are new. A new row comes with its table's header."""
+    """Return the lines of `after` that `before` lacks. A new table row comes with its header."""
     known, added, header = set(before.split("\n")), list[str](), list[str]()
     lines = after.split("\n")
     for index, line in enumerate(lines):

@@ -1,4 +1,4 @@
-"""Visit an address. A page that is gone or walled leads somewhere else."""
+"""Visit an address. If the page is missing or blocked, suggest other sources."""
 
 import re
 from collections.abc import Callable
@@ -20,7 +20,7 @@ Render = Callable[[str], Page]
 def visit(
     reader: PageReader, address: str, *, raw: bool = False, render: Render | None = None
 ) -> Page:
-    """`render` opens an address in a browser. It is used for an empty JavaScript shell."""
+    """Fetch and read a page. `render` opens it in a browser if it is an empty JavaScript shell."""
     url, advice = as_url(address), ""
     try:
         with reader.web.get(url) as reply:
@@ -47,7 +47,8 @@ def visit(
 
 
 def _other_ways(web: Web, url: str, doi: str = "") -> str:
-    web = replace(web, timeout=min(web.timeout, _OFFER_SECONDS), tries=1)  # It is only an offer.
+    # These requests only find suggestions, so keep them short.
+    web = replace(web, timeout=min(web.timeout, _OFFER_SECONDS), tries=1)
     ways = []
     in_url = re.search(DOI, unquote(url))
     if doi := doi or (
@@ -71,7 +72,7 @@ def _archived(web: Web, url: str) -> str:
 
 
 def _open_copies(web: Web, doi: str) -> list[str]:
-    """Unpaywall finds free copies, but only for someone who gives an email address."""
+    """Return lines on other copies of a paper. Unpaywall needs an email address in `contact`."""
     ways, no_answer = [], (WebError, LookupError, TypeError, AttributeError)
     if email := re.search(r"[\w.+-]+@[\w.-]+\w", web.contact):
         address = f"https://api.unpaywall.org/v2/{quote(doi)}"
@@ -84,4 +85,5 @@ def _open_copies(web: Web, doi: str) -> list[str]:
         ways += [f"Full text, which may be walled: {link}" for link in list(links)[:2]]
         title = " ".join(work.get("title", []))
         ways.append(f"Crossref has the authors and more of {title!r} at {reply.url}")
-    return [f"{way}\n" for way in ways]  # A full stop would pass for part of the address.
+    # End with a newline, since a full stop would look like part of the address.
+    return [f"{way}\n" for way in ways]

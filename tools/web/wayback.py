@@ -1,4 +1,4 @@
-"""The Wayback Machine: a page as it was. Its index is used, since its simpler API misses pages."""
+"""Read old pages from the Wayback Machine. We use its index, since its simpler API misses pages."""
 
 import re
 from dataclasses import replace
@@ -41,7 +41,7 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
     capture = Capture(date, url) if is_exact else _find(reader.web, url, date)
     try:
         with reader.web.get(f"{ARCHIVE}/web/{capture.timestamp}id_/{capture.original}") as reply:
-            if moved := CAPTURE.fullmatch(reply.url):  # It may lead on to another date.
+            if moved := CAPTURE.fullmatch(reply.url):  # The archive may redirect to another date.
                 capture = Capture(*moved.groups())
             page = reader.read(reply, raw=raw, base=capture.original)
     except WallError as wall:
@@ -60,15 +60,16 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
 
 
 def date_in(address: str) -> str:
-    """The day of a capture's address. Any other address has none."""
+    """Return the day in a capture's address, or "" for any other address."""
     archived = CAPTURE.fullmatch(as_url(address))
     return archived[1][:8] if archived else ""
 
 
 def _find(web: Web, url: str, date: Any) -> Capture:
-    """The index is often down, and it is not asked for captures that redirect, such as a DOI's.
+    """Find a capture in the index, or else return one for the time that we want.
 
-    Without it we name the time that we want, and the archive leads on to its nearest capture.
+    The archive redirects from that time to its nearest capture. This fallback is needed because the
+    index is often down, and our query skips captures that redirect, such as a DOI's.
     """
     try:
         found = nearest(replace(web, timeout=min(web.timeout, _INDEX_SECONDS), tries=1), url, date)

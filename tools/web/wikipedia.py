@@ -74,12 +74,12 @@ def read_page(
 
 
 def is_article(url: str) -> bool:
-    """Pages such as File: and Category: have more on them than the API gives."""
+    """Whether `url` is an article. The API omits parts of pages such as File: and Category:."""
     return bool(re.fullmatch(_ARTICLE, url))
 
 
 def is_red_link(url: str) -> bool:
-    """A link to an article that has not been written leads to the form for writing it."""
+    """Whether `url` is a link to an unwritten article, which opens the form for writing it."""
     return bool(_ADDRESS.fullmatch(url)) and ("redlink", "1") in parse_qsl(urlsplit(url).query)
 
 
@@ -98,7 +98,7 @@ def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[s
 
 
 def _revisions(web: Web, title: str, language: str, **options: Any) -> tuple[list[Any], Any]:
-    """One batch, and the parameters for the next if there is one."""
+    """Return one batch of revisions, and the parameters for the next batch if there is one."""
     options |= {"titles": title, "redirects": 1, "rvprop": "ids|timestamp|user|size|comment|tags"}
     with _ask(web, language, action="query", prop="revisions", **options) as reply:
         page = reply["query"]["pages"][0]

@@ -104,7 +104,7 @@ class YouTube:
 
 
 def _describe(watch_page: str) -> str:
-    """The watch page carries the player's data in a script."""
+    """Return the video's title, facts and description, from the player data in the page."""
     start = re.split(r"ytInitialPlayerResponse\s*=\s*(?=\{)", watch_page, maxsplit=1)[1]
     player: Any = json.JSONDecoder().raw_decode(start)[0]
     video = player["videoDetails"]

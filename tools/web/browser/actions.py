@@ -1,4 +1,4 @@
-"""What can be done to a page, and how it is read. All of this runs on the browser's event loop."""
+"""Click, type, scroll and read a page. All of this runs on the browser's event loop."""
 
 import asyncio
 import json
@@ -22,7 +22,7 @@ _KEY_NAMES = "Enter Escape Tab Space Backspace Delete Home End PageUp PageDown C
 _KEYS = {name.lower(): name for name in _KEY_NAMES.split()}
 _KEYS |= {way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
 _KEYS |= {"esc": "Escape", "ctrl": "Control", "return": "Enter"}
-# A list that loads as it is scrolled is often a box within the page, so each box is moved too.
+# A list that loads on scrolling is often in a box of its own, so scroll each such box too.
 _SCROLL = """(to) => {
   const moves = (box) => box.scrollHeight > box.clientHeight + 50
     && /auto|scroll/.test(getComputedStyle(box).overflowY);
@@ -36,7 +36,7 @@ _SCROLL = """(to) => {
 
 
 async def html_of(frame: Frame, *, as_forms: bool) -> str:
-    """What is visible in it, with the content of each frame in its place."""
+    """Return the frame's visible HTML, with each child frame's content inserted in its place."""
 
     async def inner(child: Frame) -> tuple[ElementHandle, str] | None:
         with suppress(Error, TimeoutError):  # A frame may go away, or never load.
@@ -58,7 +58,7 @@ async def html_of(frame: Frame, *, as_forms: bool) -> str:
 async def go_to(url: str, page: Page) -> None:
     try:
         await page.goto(url, wait_until="commit")
-    except Error as error:  # A download and a refusal both leave the page as it was.
+    except Error as error:  # A download or a refused address raises, but leaves the page unchanged.
         if not any(sign in error.message for sign in ("Download is starting", "net::ERR_ABORTED")):
             raise
 
@@ -67,14 +67,14 @@ async def click(target: str, page: Page) -> None:
     element, _ = await _find(page, target, CLICKED)
     try:
         await element.click(trial=True, timeout=_REACH_MILLISECONDS)
-    except Error:  # Something covers it, such as a notice about cookies.
+    except Error:  # Something covers the element, such as a cookie notice.
         await element.dispatch_event("click")
     else:
         await element.click(force=True, no_wait_after=True)
 
 
 async def type_into(target: str, text: str, enter: bool, page: Page) -> None:
-    """The last letters are real key presses, since suggestions often wait for those."""
+    """Fill in a field. The last letters are real key presses, which autocomplete often needs."""
     element, found = await _find(page, target, ("field", "list"))
     if found.kind == "list":
         await element.select_option(index=choose_option(found, text), force=True)

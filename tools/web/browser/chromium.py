@@ -24,7 +24,7 @@ T = TypeVar("T")
 IDLE_SECONDS = 20
 _CLOSING_SECONDS = 15
 _FLAGS = [
-    # Nothing may go round the proxy: no look-up of a name, and no UDP.
+    # Nothing may bypass the proxy, so turn off DNS look-ups and UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -50,7 +50,7 @@ def shared_chromium(path: str) -> "Chromium":
 
 
 class Chromium:
-    """It ends with the last agent, with this process, or when it has been unused for a while."""
+    """The shared browser. It stops when the last agent or the process ends, or after idling."""
 
     def __init__(self, path: str) -> None:
         self.certificate = Certificate()
@@ -69,7 +69,10 @@ class Chromium:
         atexit.register(self.stop)
 
     def run(self, work: Coroutine[Any, Any, T], check: Callable[[], None] = lambda: None) -> T:
-        """From any thread. `check` is called while waiting, and may raise to cancel the work."""
+        """Run `work` on the event loop. `check` is called while waiting, and may raise to cancel.
+
+        Any thread may call this.
+        """
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             while not wait([future], timeout=0.1).done:
@@ -79,7 +82,7 @@ class Chromium:
             future.cancel()
 
     async def new_context(self, proxy: str) -> BrowserContext:
-        """It has cookies and storage of its own, and `proxy` is its only way out."""
+        """Return a context with its own cookies and storage, whose traffic all uses `proxy`."""
         async with self._changing:
             if not (self._browser and self._browser.is_connected()):
                 await self._shut_down()
@@ -99,7 +102,7 @@ class Chromium:
         self._idle = asyncio.create_task(self._stop_if_idle(IDLE_SECONDS))
 
     def try_starting(self) -> None:
-        """Raise `WebError` if it cannot start."""
+        """Raise `WebError` if the browser cannot start."""
         self.run(self.close_context(self.run(self.new_context(self._nowhere))))
         self.stop_if_idle()
 
@@ -116,7 +119,7 @@ class Chromium:
                 await self._shut_down()
 
     async def _launch(self) -> Browser:
-        """With Chromium's own sandbox, unless that cannot start, as for root or in Docker."""
+        """Start Chromium with its sandbox, or without if that fails, as for root or in Docker."""
         self._playwright = await async_playwright().start()
         trust = f"--ignore-certificate-errors-spki-list={self.certificate.fingerprint}"
         for self.is_sandboxed in (True, False):

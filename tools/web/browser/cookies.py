@@ -8,12 +8,12 @@ from requests.cookies import create_cookie
 
 from tools.web.client import Web
 
-# Python's jar adds this to a host that has no dot, such as localhost.
+# Python's cookie jar adds this suffix to a host that has no dot, such as localhost.
 _LOCAL = ".local"
 
 
 async def to_browser(web: Web, context: BrowserContext) -> None:
-    """Only new values, since the browser knows more about its own cookies than the jar does."""
+    """Copy only new or changed cookies, since the browser keeps attributes that the jar lacks."""
     known = {(each["name"], each["value"], each["domain"]) for each in await context.cookies()}
     for cookie in web.jar():
         domain = (

@@ -24,7 +24,10 @@ _PLAYWRIGHT_PROGRAMS = ("chrome", "chrome.exe", "*.app/Contents/MacOS/*")
 
 
 def find_browser(setting: str | None = None) -> str | None:
-    """The program's path. `setting` is a path, a command or `off`. Unset, the usual places."""
+    """Return the browser's path, or None.
+
+    `setting` is a path, a command or `off`. If it is unset, the usual places are searched.
+    """
     if not setting:
         return next(filter(None, map(shutil.which, _usual_places())), None)
     if setting.lower() == OFF:

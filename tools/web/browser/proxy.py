@@ -1,8 +1,8 @@
 """The browser's only way to the web: a proxy that sends each request through our own transport.
 
 Playwright can intercept requests too, but it misses redirects and WebSockets. A proxy sees them
-all. It also opens HTTPS, with a certificate that only our browser trusts, so that every rule of
-`visit_page` holds for each single request. The transport checks the site's real certificate.
+all. It also decrypts HTTPS, with a certificate that only our browser trusts, so that every rule of
+`visit_page` applies to each request. The transport checks the site's real certificate.
 """
 
 import re
@@ -28,7 +28,7 @@ from tools.web.transport import MAX_BYTES, Transport
 
 MAX_BYTES_A_STEP = 2 * MAX_BYTES
 _TLS_HANDSHAKE = b"\x16"
-# These describe one connection, or would lead the browser past us.
+# These headers describe a single connection, or would let the browser bypass the proxy.
 _NOT_PASSED_ON = {"connection", "proxy-connection", "keep-alive", "transfer-encoding", "host"}
 _NOT_PASSED_ON |= {"content-length", "accept-encoding", "alt-svc"}
 _FILE_KINDS = ("script", "style", "image", "font", "worker", "manifest", "audio", "video", "track")
@@ -36,7 +36,7 @@ _FILE_PATH = re.compile(r"\.(?:m?js|css|woff2?|ttf|map)$")
 
 
 class Proxy(ThreadingTCPServer):
-    """Serves one attempt, on loopback."""
+    """The proxy for one attempt at a question. It listens on localhost."""
 
     daemon_threads = True
     request_queue_size = 128
@@ -48,7 +48,7 @@ class Proxy(ThreadingTCPServer):
         self.failures: dict[str, GaiaError] = {}
         """Why a request of this step failed, by its address."""
         self.json_sizes: dict[str, int] = {}
-        """The size of each JSON reply of this step, by an address that `visit_page` can fetch."""
+        """The size of each JSON reply in this step, keyed by a URL that `visit_page` can fetch."""
         self.under_way: list[str] = []
         """The addresses that are being fetched, other than a page's scripts and pictures."""
         self._web = web
@@ -67,7 +67,7 @@ class Proxy(ThreadingTCPServer):
         self._pools.close()
 
     def forward(self, request: PreparedRequest, *, is_page_file: bool) -> Response:
-        """One hop. The browser follows a redirect itself, and so comes here again."""
+        """Send one request. The browser follows a redirect itself, through this proxy again."""
         rules = replace(self._web.rules, check=self.count)
         if is_page_file or request.method != "GET":
             rules = replace(rules, tries=1)
@@ -85,7 +85,7 @@ class Proxy(ThreadingTCPServer):
         return response
 
     def count(self, size: int = 0) -> None:
-        """Add to what the page has moved in this step, and raise if it may not go on."""
+        """Add to this step's byte count. Raise if it is over the limit, or the proxy is closed."""
         self._bytes += size
         if self._closed.is_set():
             raise WebError("The browser is closed.")
@@ -93,7 +93,7 @@ class Proxy(ThreadingTCPServer):
             raise WebError(f"The page has loaded over {MAX_BYTES_A_STEP >> 20} MB in one step.")
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser drops connections whenever it leaves a page."""
+        """Ignore errors, because a browser drops its connections whenever it leaves a page."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -108,7 +108,7 @@ class _Handler(BaseHTTPRequestHandler):
         raise AttributeError(name)
 
     def do_CONNECT(self) -> None:
-        """Nothing is connected to yet. The requests in the tunnel are read like any others."""
+        """Accept the tunnel without contacting the site. Its requests are handled as usual."""
         self.send_response_only(200)
         self.end_headers()
         if self.connection.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
@@ -129,7 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
         except GaiaError as error:
             self.server.failures[url] = error
             self.close_connection = True
-            # With "no content" the browser stays on the page that it has.
+            # Status 204 (No Content) makes the browser stay on its current page.
             self._reply(204 if is_page else 502, [("Connection", "close")], b"")
             return
         finally:
@@ -145,7 +145,8 @@ class _Handler(BaseHTTPRequestHandler):
         if response.headers.get("Content-Encoding", "").lower() in response.raw.CONTENT_DECODERS:
             dropped.add("content-encoding")
         added = []
-        if is_page and response.content.startswith(b"%PDF-"):  # Chromium's viewer has no text.
+        # Make a PDF a download, because we cannot read text from Chromium's PDF viewer.
+        if is_page and response.content.startswith(b"%PDF-"):
             dropped.add("content-disposition")
             name = response.headers.get("Content-Disposition", "").partition(";")[2]
             added = [("Content-Disposition", f"attachment;{name}")]
@@ -163,7 +164,10 @@ class _Handler(BaseHTTPRequestHandler):
             return Request(self.command, url, headers, data=self.rfile.read(size)).prepare()
 
     def _is_page_file(self) -> bool:
-        """Chromium says what it wants a file for only over HTTPS."""
+        """Whether the request is for a script, style, picture or similar part of a page.
+
+        Chromium sends Sec-Fetch-Dest only over HTTPS, so otherwise guess from the path and Accept.
+        """
         if kind := self.headers.get("Sec-Fetch-Dest"):
             return kind in _FILE_KINDS
         is_named_so = bool(_FILE_PATH.search(urlsplit(self.path).path))

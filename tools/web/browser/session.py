@@ -30,7 +30,7 @@ _RENDERED = "Its scripts were run. To click or type on it, use browser_open."
 
 
 class Session:
-    """It has a browser context of its own, which it gets at the first `open`."""
+    """A browser session. The first `open` creates a browser context that only it uses."""
 
     def __init__(self, path: str, reader: PageReader) -> None:
         self.chromium = shared_chromium(path)
@@ -50,7 +50,7 @@ class Session:
         return self._act(partial(actions.go_to, url), as_forms=as_forms)
 
     def render(self, address: str) -> Page:
-        """The page once its scripts have run, for a session that is used for nothing else."""
+        """Return the page after its scripts have run, and close the session's tabs."""
         try:
             return replace(self.open(address, as_forms=True).noting(_RENDERED), in_browser=False)
         finally:
@@ -95,7 +95,7 @@ class Session:
         try:
             return self._page(outcome)
         except RefusedError:
-            self._close_tabs()  # Or a screenshot would show what is withheld.
+            self._close_tabs()  # Otherwise a screenshot could show the withheld page.
             raise
 
     async def _new_tabs(self) -> Tabs:
@@ -112,7 +112,7 @@ class Session:
         return self._tabs
 
     def _call(self, work: Callable[[Tabs], Awaitable[T]]) -> T:
-        """A page that hangs or crashes costs this one call."""
+        """Run `work` with a time limit. If the page hangs or crashes, close the tabs and raise."""
         tabs, seconds = self._open_tabs(), self._web.timeout
 
         async def in_time() -> T:
@@ -139,7 +139,7 @@ class Session:
             self.chromium.run(self.chromium.close_context(tabs.context))
 
     def _page(self, outcome: Outcome) -> Page:
-        """A download is shown in place of the page, which stays open."""
+        """Turn a step's outcome into a `Page`. A download is shown instead of the open page."""
         if outcome.files:
             pages = [self._saved(outcome.url, *file) for file in outcome.files]
             return replace(pages[0], heading="\n".join(page.heading for page in pages))
@@ -165,7 +165,7 @@ class Session:
         return page.noting("\n".join([*outcome.notes, *self._data_sources(outcome.url)]))
 
     def _data_sources(self, page_url: str) -> list[str]:
-        """The largest JSON replies, which often hold at once what would take many clicks."""
+        """Return a note on the largest JSON replies, whose data can often save many clicks."""
         sizes = dict(self._proxy.json_sizes)
         urls = [url for url in sizes if url != page_url and len(url) <= _LONGEST_ADDRESS]
         largest = sorted(urls, key=lambda url: -sizes[url])[:_MAX_DATA_SOURCES]

@@ -1,4 +1,4 @@
-"""One attempt's tabs: do something, wait until the page is still, and report what there is."""
+"""One attempt's tabs: run an action, wait until the page stops changing, and read the page."""
 
 import asyncio
 import time
@@ -33,7 +33,7 @@ _STATE = "() => [window.__isChanging?.(), document.body?.innerText.slice(0, 3000
 
 @dataclass
 class Outcome:
-    """What one step brought."""
+    """The result of one browser action."""
 
     url: str = _BLANK
     html: str = ""
@@ -85,7 +85,7 @@ class Tabs:
         await self.have_a_page()
 
     async def step(self, action: Action, seconds: float, *, as_forms: bool = False) -> Outcome:
-        """The page is read as it is once `seconds` have passed, even if it is still loading."""
+        """Run `action` and read the page. Wait at most `seconds` for it to finish loading."""
         outcome = self._outcome = Outcome()
         self._requests.clear()
         await action(self.page)
@@ -101,14 +101,14 @@ class Tabs:
                 outcome.html = await html_of(self.page.main_frame, as_forms=as_forms)
                 outcome.url = self.page.url
                 break
-            except Error:  # It may have moved on just now.
+            except Error:  # The page may have just navigated elsewhere.
                 if not tries_left or self.page in self._crashed:
                     raise
                 await self._settle(1)
         return outcome
 
     async def back(self, page: Page) -> None:
-        """From a tab's first page, that is the tab before it."""
+        """Go back one page. On a tab's first page, close it and return to the previous tab."""
         session = await self.context.new_cdp_session(page)
         history = await session.send("Page.getNavigationHistory")
         await session.detach()
@@ -125,7 +125,7 @@ class Tabs:
         expects_file = False
         while self.context.pages and self.page not in self._crashed:
             await asyncio.sleep(0.1)
-            if any(map(_is_for_a_tab, self._requests)):  # The time counts from its arrival.
+            if any(map(_is_for_a_tab, self._requests)):  # Start timing once the page has arrived.
                 started = time.monotonic()
                 continue
             try:
@@ -163,7 +163,7 @@ class Tabs:
     def _answered(self, response: Response) -> None:
         if _is_for_a_tab(response.request):
             self._outcome.status = response.status
-            self._requests = {response.request}  # Those of the page before are of no more use.
+            self._requests = {response.request}  # Stop waiting for the previous page's requests.
 
     def _ended(self, request: Request) -> None:
         if request in self._requests:

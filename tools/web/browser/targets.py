@@ -1,4 +1,4 @@
-"""Which thing on a page the model means by a text or a label."""
+"""Find the element of a page that the model means by a text or a label."""
 
 import difflib
 import re
@@ -9,9 +9,9 @@ from tools.base.errors import InputError
 from tools.web.links import MAX_CANDIDATES, absolute, code_of, name_of
 
 CLICKED = ("button", "link", "tick", "field", "list", "text")
-"""Each kind of target. Of several with one name, the first kinds are preferred."""
+"""The kinds of target. If several targets share a name, the lowest in `_RANKS` is preferred."""
 _RANKS = {"button": 0, "link": 0, "tick": 0, "field": 1, "list": 1, "text": 2}
-# As the page's text shows it, such as "[field: Name = '']".
+# Matches a control as the page's text shows it, such as "[field: Name = '']".
 _AS_SHOWN = re.compile(r"(?s)\[?(?:button|field|list): (.*?)(?: = '.*| \(disabled\))?\]?")
 _DECORATION = " .:<>\xab\xbb\u2039\u203a\u2026\u2190\u2192"  # As in "Next >".
 _NUMBERED = re.compile(r"(?s)(.+) #(\d{1,4})")
@@ -22,7 +22,7 @@ class Target(NamedTuple):
     names: list[str]
     url: str
     near: str
-    """The text around it, which tells it from others of its name."""
+    """The text around the target, which distinguishes it from others with the same name."""
     options: list[list[str]]
     """The label and value of each of a list's choices."""
     disabled: bool

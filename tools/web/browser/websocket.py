@@ -14,7 +14,7 @@ _SECONDS = 30
 
 
 def relay(browser: socket.socket, handshake: Response, count: Callable[[int], None]) -> None:
-    """Until either side closes. `count` is told each size, and raises to end it."""
+    """Relay bytes until either side closes. `count` gets each chunk's size, and may raise."""
     raw: Any = handshake.raw
     site: socket.socket = raw.connection.sock
     site.setblocking(False)

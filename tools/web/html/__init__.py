@@ -1,1 +1,1 @@
-"""HTML to Markdown. A page is untrusted, so the agent runs this in a confined child."""
+"""HTML to Markdown. A page is untrusted, so the agent runs this in a sandboxed child process."""

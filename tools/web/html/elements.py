@@ -1,4 +1,4 @@
-"""Each HTML element as Markdown, with what a question might turn on: numbers, dates, addresses.
+"""Convert HTML elements to Markdown, keeping what a question may need: numbers, dates, addresses.
 
 The tree is walked once, without recursion, and text is appended to one list. An element that
 changes its text (a link, a list item, a cell) takes that text off the list when it ends. Such
@@ -25,7 +25,7 @@ _BLOCKS = (
     "address article aside blockquote center details div dl fieldset figcaption figure footer form "
     "h1 h2 h3 h4 h5 h6 header legend main nav ol p pre section summary table ul"
 )
-# What stands before and after an element's text.
+# The text that goes before and after an element's own text.
 _AROUND = {
     **dict.fromkeys(_BLOCKS.split(), ("\n\n", "\n\n")),
     **dict.fromkeys(["button", "label", "option", "text", "td", "th"], (" ", " ")),
@@ -37,11 +37,12 @@ _AROUND = {
 }
 _EMPHASIS = {"b": marks.BOLD, "strong": marks.BOLD, "i": marks.ITALIC, "em": marks.ITALIC}
 _EMPHASIS |= {"code": marks.CODE}
-# How deeply an effect may stand within itself. For any other, only the outermost counts.
+# How many nested levels of each effect are applied. For other effects, only the outermost is.
 _MAX_NESTING = {"table": 20, "cell": 20, "list": 12, "item": 12, "quote": 12, "link": 3, "shift": 3}
-_LONGEST_SORT_KEY = 100  # What is longer, or hidden outside a table, is more often a closed tab.
+# Hidden text that is longer, or outside a table, is usually a closed tab and not a sort key.
+_LONGEST_SORT_KEY = 100
 
-# An effect's name, and what it does to the element's text. Some are only counted.
+# An effect's name, and the function that changes the element's text. None only tracks the depth.
 _Effect = tuple[str, Callable[[str], str] | None]
 
 
@@ -181,7 +182,7 @@ class Converter:
         url = absolute(self.url, link.attrs.get("href"))
         if not url or urldefrag(url).url == self.url:
             return text
-        if "\n\n" in text.strip():  # A whole card, or a link that was never closed.
+        if "\n\n" in text.strip():  # The link wraps several blocks, or was never closed.
             return f"{text.rstrip()} {marked('link', url)}\n\n"
         names = (marks.clean(link.attrs.sget(name)) for name in ("aria-label", "title", "alt"))
         label = " ".join(text.split()) or next(filter(None, names), "link")
@@ -201,7 +202,8 @@ class Converter:
 
     def _cell(self, node: LexborNode, look: Look, text: str) -> str:
         colour, self._cell_colour = look.colour or self._cell_colour, ""
-        if colour and not text.strip() and not self._depth["menu"]:  # It may be a whole picture.
+        # Empty coloured cells may together form a picture.
+        if colour and not text.strip() and not self._depth["menu"]:
             self.colours.add(colour)
         self._cells[node.mem_id] = Cell(node, marks.tidy(text) if text.strip() else "", colour)
         return ""
@@ -240,7 +242,7 @@ def _started(start: str, text: str) -> str:
 
 
 def _indented(spaces: int, text: str) -> str:
-    """An indent around several paragraphs only places them on the page."""
+    """Indent the text, unless it has several paragraphs, where an indent is only layout."""
     if not (lines := marks.tidy(text)) or "\n\n" in lines or lines.startswith(("|", "#", "```")):
         return text
     indent = marks.SPACE * spaces

@@ -12,7 +12,7 @@ _LONGEST_LABEL = 80
 
 
 def forms_in(tree: LexborHTMLParser, url: str, base: str) -> tuple[dict[int, Form], set[int]]:
-    """Each form that has fields, by its `mem_id`. And the `mem_id` of each of those fields."""
+    """Return the forms that have fields, keyed by `mem_id`, and the `mem_id`s of those fields."""
     labels = {label.attrs.get("for"): label for label in tree.css("label[for]")}
     forms: dict[int, Form] = {}
     described = set()
@@ -27,7 +27,8 @@ def forms_in(tree: LexborHTMLParser, url: str, base: str) -> tuple[dict[int, For
                     same["values"] += field["values"]
                     same["choices"] |= field["choices"]
         is_post = element.attrs.sget("method").strip().lower() == "post"
-        if fields or (is_post and controls and action):  # A lone button may accept the terms.
+        # A form with only a button may be how a site's terms are accepted.
+        if fields or (is_post and controls and action):
             forms[element.mem_id] = Form(
                 number=len(forms) + 1,
                 action=action,
@@ -39,7 +40,11 @@ def forms_in(tree: LexborHTMLParser, url: str, base: str) -> tuple[dict[int, For
 
 
 def _controls_by_form(tree: LexborHTMLParser) -> list[tuple[LexborNode, list[LexborNode]]]:
-    """A form that opens between a table's rows is left empty, and owns the controls after it."""
+    """Pair each form with its controls.
+
+    The parser leaves a form empty if it opens between table rows. It then owns the controls after
+    it.
+    """
     forms = tree.css("form")
     owned: dict[int, list[LexborNode]] = {form.mem_id: [] for form in forms}
     by_id = {form.attrs.get("id"): form.mem_id for form in forms if form.attrs.get("id")}
@@ -84,7 +89,7 @@ def _value_of(option: LexborNode) -> str:
 
 
 def _label(control: LexborNode, label: LexborNode | None) -> str:
-    """What a person would take for its name. Old pages put that in the text or cell next to it."""
+    """Return a control's visible label. Old pages put it in the text or cell beside the control."""
     parent = control.parent
     is_ticked = control.attrs.sget("type").lower() in ("checkbox", "radio")
     beside = control.next if is_ticked else control.prev

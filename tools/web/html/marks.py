@@ -1,7 +1,7 @@
-"""Emphasis, raised text and spaces while a page is being converted.
+"""Temporary markers for emphasis, superscripts and spaces while a page is being converted.
 
-They are control characters until the end. Then they become Markdown, or are left out of a table's
-data, and the page's own asterisks and brackets are never mistaken for them.
+The markers are control characters, so the page's own asterisks and brackets are never mistaken for
+them. At the end they become Markdown, or are removed from a table's data.
 """
 
 import re
@@ -10,7 +10,7 @@ SPACE = "\xa0"
 """A space that must stay, as in an indent."""
 BOLD, ITALIC, CODE, STRUCK = "\x04", "\x05", "\x06", "\x07"
 EMPTY_LINE = "\x12"
-"""A line of a program that must stay, though nothing is on it."""
+"""Marks an empty line in a code block, which must be kept."""
 _GROUP_START, _GROUP_END = "\x0e", "\x0f"
 _NOTE_START, _NOTE_END = "\x10", "\x11"
 
@@ -25,13 +25,13 @@ _ORDINALS = ("st", "nd", "rd", "th")
 
 
 def clean(text: str, *, keep_spaces: bool = False) -> str:
-    """The page's own text, without the characters that have a meaning here."""
+    """Remove the control characters that serve as markers, and by default collapse whitespace."""
     text = _CONTROL.sub("", text)
     return text if keep_spaces else _SPACES.sub(" ", text)
 
 
 def around(text: str, before: str, after: str) -> str:
-    """The space or the break at either end of `text` stays outside."""
+    """Wrap `text` in `before` and `after`, leaving whitespace at its ends outside."""
     core = text.strip()
     return replace_core(text, f"{before}{core}{after}") if core else text
 
@@ -45,7 +45,7 @@ def emphasised(mark: str, text: str) -> str:
 
 
 def shifted(sign: str, text: str, *, is_link: bool = False) -> str:
-    """Raised (^) or lowered (_) text. Ten cubed must not read as 103, nor a footnote as a power."""
+    """Mark a superscript (^) or subscript (_), so 10^3 is not 103 and a footnote is no power."""
     core = text.strip().translate(_NO_EMPHASIS)
     if core.startswith("[") or (is_link and core):
         note = core if core.startswith("[") else f"[{core}]"
@@ -58,7 +58,7 @@ def shifted(sign: str, text: str, *, is_link: bool = False) -> str:
 
 
 def tidy(text: str) -> str:
-    """Single spaces, none at a line's ends, and at most one empty line in a row."""
+    """Collapse spaces, trim each line, and leave at most one empty line in a row."""
     text = re.sub(r"  +", " ", text).replace(" \n", "\n").replace("\n ", "\n")
     return re.sub(r"\n\n\n+", "\n\n", text).strip(" \n")
 

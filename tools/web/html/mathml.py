@@ -16,7 +16,7 @@ _LAYOUTS = {
     "mfrac": "{}/{}",
     "mroot": "{}^(1/{})",
 }
-# What stands before, between and after any number of children.
+# The text that goes before, between and after any number of children.
 _SEQUENCES = {
     "msqrt": ("sqrt(", " ", ")"),
     "mfenced": ("(", ", ", ")"),
@@ -28,7 +28,7 @@ _INVISIBLE_OPERATORS = re.compile("[\u2061-\u2064]")
 
 
 def formula(math: LexborNode) -> str:
-    """The author's own TeX, if the page has it."""
+    """Return the formula as $...$, using the author's own TeX if the page has it."""
     tex = math.css_first('annotation[encoding="application/x-tex"]')
     text = math.attrs.get("alttext") or (tex.text() if tex else _written(math, 0))
     return f"${' '.join(text.split())}$"

@@ -9,13 +9,13 @@ from tools.web.html.marks import clean
 from tools.web.links import absolute, marked
 
 PLAYERS = ("video", "audio", "iframe", "frame", "embed", "object")
-# A picture that loads late has a placeholder as its `src`.
+# A lazy-loaded picture has a placeholder as its `src`, so the data- attributes come first.
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 _SMALLEST_PICTURE = 32
 
 
 def picture(image: LexborNode, base: str) -> str:
-    """An icon is only its description."""
+    """Return a link to the image. For an icon with alt text, return only that text."""
     given = {name: image.attrs.sget(name).strip() for name in _PICTURE_SOURCES}
     for name in ("data-srcset", "srcset"):  # Such as "small.jpg 1x, large.jpg 2x".
         given[name] = re.split(r",\s+|(?<=\d[wx]),", given[name])[-1].partition(" ")[0]

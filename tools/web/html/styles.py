@@ -1,6 +1,6 @@
 """How an element looks, as far as that can carry meaning: emphasis, indent and colour.
 
-It reads `style` attributes and the simplest rules of `<style>` elements. Only a browser knows more.
+Only `style` attributes and the simplest `<style>` rules are read. Other CSS needs a browser.
 """
 
 import colorsys
@@ -15,12 +15,13 @@ MAX_INDENT = 24
 _SPACES_PER_UNIT = {"em": 2, "rem": 2, "ch": 1, "px": 1 / 8, "pt": 1 / 6, "in": 12, "cm": 5}
 _INDENTS = ["padding-left", "margin-left", "text-indent"]
 _INDENTS += ["padding-inline-start", "margin-inline-start"]
-# Each name, and the angle on the colour wheel at which it ends.
+# Colour names, keyed by the hue angle at which each colour ends.
 _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 255: "blue", 295: "purple"}
 _HUES |= {345: "pink", 361: "red"}
 _LEAST_COLOURFUL = 0.1
 _CLASS_SELECTOR = re.compile(r"(?:[a-z]+ )*([a-z]*\.[\w-]+)(?: ?>? ?t[dh])?")
-# Sites use classes for the weight of every title and button, which would fill the text with marks.
+# The properties read from classes. Font weight is left out, or all titles and buttons would be
+# bold.
 _FROM_CLASSES = re.compile(r"line-through|vertical-align|color|background|-left|indent")
 
 
@@ -36,7 +37,7 @@ class Look:
     hidden: bool = False
     indent: int = 0
     colour: str = ""
-    """Such as "green background" or "red text". Black, white and grey are no colours here."""
+    """Such as "green background" or "red text". Black, white and grey are ignored."""
 
 
 class Styles:
@@ -45,7 +46,7 @@ class Styles:
         for sheet in tree.css("style"):
             for rule in _without_comments(sheet.text()).split("}"):
                 selectors, _, declarations = rule.partition("{")
-                if "{" in declarations:  # It depends on the screen, as in `@media print {`.
+                if "{" in declarations:  # Skip a conditional rule, such as `@media print {`.
                     continue
                 kept = ";".join(filter(_FROM_CLASSES.search, declarations.split(";")))[:500]
                 for selector in selectors.split(",") if kept else ():

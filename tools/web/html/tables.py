@@ -1,4 +1,4 @@
-"""An HTML table as a full grid, in which a cell that spans others stands in each of them."""
+"""An HTML table as a full grid. A cell that spans rows or columns is repeated in each of them."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from tools.web.html.styles import Styles
 from tools.web.links import labels_only
 
 MAX_COLUMNS = 200
-MAX_CHARACTERS = 20_000_000  # Spans multiply text.
+MAX_CHARACTERS = 20_000_000  # A spanning cell is repeated, so a small table can grow huge.
 LONG_BANNER = 80
 LONG_CELL = 1000
 _PAGE_PARTS = "table, h1, h2, h3, pre, p + p"
@@ -31,7 +31,7 @@ class Table(TypedDict):
     """A table as data. Every row has one text for each column."""
 
     heading: str
-    """That of the section which it stands in."""
+    """The heading of the section that holds the table."""
     caption: str
     columns: list[str]
     rows: list[list[str]]
@@ -40,7 +40,7 @@ class Table(TypedDict):
 def read_table(
     table: LexborNode, converted: dict[int, Cell], styles: Styles, heading: str
 ) -> tuple[str, Table | None]:
-    """Its Markdown, and its data unless it only lays out the page.
+    """Return the table's Markdown and its data. The data is None for a layout table.
 
     `converted` has each cell and caption by its `mem_id`.
     """
@@ -76,7 +76,7 @@ def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
 
 
 def _is_layout(rows: list[list[Cell]]) -> bool:
-    """Whether it only places things: it is no grid, a form's labels, or much of a page."""
+    """Whether the table is only layout: it has one cell, a form's labels or much of the page."""
     cells = [cell for row in rows for cell in row]
     if len(cells) < 2:
         return True
@@ -96,7 +96,7 @@ def _is_header(row: list[Cell]) -> bool:
 
 
 def _as_paragraphs(row: list[Cell]) -> str:
-    """Short cells stay side by side, in case they are data after all."""
+    """Write a layout row as text. One-line cells stay side by side, in case they are data."""
     texts = [cell.text for cell in row]
     return ("\n\n" if any("\n" in text for text in texts) else " | ").join(texts) * any(texts)
 
@@ -107,7 +107,7 @@ def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
     size = 0
     for rows in sections:
         first = len(grid)
-        grid += [{} for _ in rows]  # No more than these, since a span ends with its section.
+        grid += [{} for _ in rows]  # Add no further rows, since a rowspan ends with its section.
         for top, row in enumerate(rows, first):
             left = 0
             for element, text, _ in row:
@@ -130,7 +130,7 @@ def _check_size(characters: int) -> None:
 
 
 def _one_line(text: str) -> str:
-    """A table within the cell keeps the bars between its cells, and loses its frame."""
+    """Put a cell on one line. A nested table keeps only the bars between its cells."""
     if "\n" not in text:
         return text
     lines = (line.strip() for line in text.split("\n") if not line.startswith("|---|"))
@@ -138,7 +138,10 @@ def _one_line(text: str) -> str:
 
 
 def _squared(grid: list[dict[int, str]]) -> list[list[str]]:
-    """A banner's span is often overstated, and a long one need not be said in every column."""
+    """Turn the rows into lists, and trim banners (rows that are one spanning cell).
+
+    A banner's colspan is often wider than the table. A long banner is kept in one column only.
+    """
     rows = [[row.get(i, "") for i in range(max(row) + 1)] for row in grid]
     width = max((len(row) for row in rows if len(set(row)) > 1), default=MAX_COLUMNS)
     return [row[: 1 if len(set(row)) == 1 and len(row[0]) > LONG_BANNER else width] for row in rows]
@@ -150,8 +153,9 @@ def _span(cell: LexborNode, name: str) -> int:
 
 
 def _as_table(heading: str, caption: str, grid: list[list[str]], header: int) -> Table:
-    """The rows of a header are joined, as in "Tonnes / 2019". A table with none has no names."""
-    width, header = max(map(len, grid)), header % len(grid)  # One that is all header has none.
+    """Join header rows into column names, as in "Tonnes / 2019". With no header they are empty."""
+    # If every row is a header row, treat all rows as data.
+    width, header = max(map(len, grid)), header % len(grid)
     rows = [[*map(_plain, row), *[""] * (width - len(row))] for row in grid]
     names = [dict.fromkeys(filter(None, (row[i] for row in rows[:header]))) for i in range(width)]
     columns = [" ".join(" / ".join(name).split()) for name in names]
@@ -161,7 +165,7 @@ def _as_table(heading: str, caption: str, grid: list[list[str]], header: int) ->
 
 
 def _colours(rows: list[list[Cell]], grid: list[list[str]]) -> str:
-    """A line for each colour, with its rows or cells. The colour of a whole table gets none."""
+    """Return a line per colour, listing its rows or cells. Skip a colour that fills the table."""
     places: dict[str, dict[int, str]] = defaultdict(dict)
     for number, (row, texts) in enumerate(zip(rows, grid, strict=True), 1):
         cells = [cell for cell in row if cell.text or cell.colour]
