@@ -17,7 +17,7 @@ T = TypeVar("T")
 def package_data(module_file: str, name: str) -> Any:
     """The YAML file `name` in the folder of the module whose `__file__` is given."""
     text = Path(module_file).with_name(name).read_text(encoding="utf-8")
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return yaml.load(text, yaml.CSafeLoader)
 
 
 def read_settings(path: Path) -> dict[str, Any]:

@@ -53,7 +53,7 @@ fields:
       - label: /costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?/
         unless: /costs?of(?!debt|financ).*/
       - label: /.*原価|(direct|production)costs?/
-        between: [/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/, &gross /売上総.*|gross(profit|loss|margin)+/]
+        between: ['/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/', &gross /売上総.*|gross(profit|loss|margin)+/]
     headings:
       - 売上原価
       - /costs?of(net)?(sales|revenues?|goodssold)/
@@ -170,7 +170,7 @@ fields:
       - /<cash>operatingactivities(net|total)?/
       - label: /<cash>operations|operatingcashflows?/
         unless_below: *tax
-      - {label: /<net>operations|<cash>operations/, above: /(<cash>)?investing(activities)?/}
+      - {label: /<net>operations|<cash>operations/, above: '/(<cash>)?investing(activities)?/'}
       - label: /(<net>|<cash>)(continuing)?operatingactivities<continuing>/
         unless: /.*(operating.*discontinued|discontinued.*operating).*|operatingactivities/
     headings:
@@ -224,7 +224,7 @@ supporting:
     labels: [/売却目的.*負債|liabilities.*heldfor(sale|distribution)/]
   temporary equity:
     statement: balance
-    labels: [/(total)?(temporary|mezzanine)equity/, /.*(redeemable|convertiblepreferred|subjectto\w*redemption).*|(償還可能|少数株主持分).*/]
+    labels: ['/(total)?(temporary|mezzanine)equity/', /.*(redeemable|convertiblepreferred|subjectto\w*redemption).*|(償還可能|少数株主持分).*/]
   exchange effect:
     statement: cash_flow
     labels:
@@ -232,7 +232,7 @@ supporting:
       - /(?!unreali|proceeds|purchase).*(exchange|currency|translation).*cash.*|(net)?(effects?|impact)of.*(exchange|currency).*/
   discontinued operations:
     statement: cash_flow
-    labels: [/(net|total)?(cash|increase|decrease|change).*(discontinued|heldforsale).*|(非継続|売却目的).*/]
+    labels: ['/(net|total)?(cash|increase|decrease|change).*(discontinued|heldforsale).*|(非継続|売却目的).*/']
   change in cash:
     statement: cash_flow
     labels:

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,8 @@ from tests.tools.finance.reports import (
     pdf,
 )
 from tools import extract_financials
+from tools.base.settings import package_data, read_settings
+from tools.finance import vocabulary
 from tools.finance.record import Financials
 
 LINES = {
@@ -152,3 +155,8 @@ def test_a_running_footer_is_not_a_row():
 def test_a_full_stop_that_is_set_apart_stays_in_the_name():
     found = read("Tern Pumps, Inc.\n(Exact", "Tern Pumps, Inc .\n(Exact")
     assert found.values["会社名"].value == "Tern Pumps, Inc."
+
+
+def test_what_a_user_copies_from_the_built_in_labels_reads_the_same_in_their_file():
+    labels = Path(vocabulary.__file__).with_name("labels.yaml")
+    assert read_settings(labels) == package_data(vocabulary.__file__, labels.name)
