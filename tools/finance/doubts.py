@@ -19,13 +19,11 @@ def doubts_about(report: Report, statements: Statements, settled: set[str]) -> l
     doubted: dict[str, list[Statement]] = {}
     for kind, statement in statements.items():
         if statement.is_set_aside:
-            doubted["this is a note on another period, and the statement itself was not found"] = [
-                statement
-            ]
-            continue
-        found = list(_of_the_reading(report, statement, settled))
-        if kind not in settled:
-            found += _of_the_choice(report, statement, statements, settled)
+            found = ["this is a note on another period, and the statement itself was not found"]
+        else:
+            found = list(_of_the_reading(report, statement, settled))
+            if kind not in settled:
+                found += _of_the_choice(report, statement, statements, settled)
         for doubt in found:
             doubted.setdefault(doubt, []).append(statement)
     return [f"{_named(about)}: {doubt}." for doubt, about in doubted.items()]
