@@ -76,6 +76,8 @@ def test_an_unclear_or_missing_target_gets_the_candidates(internet, tools):
     tools.browser_open("a.example")
     with pytest.raises(InputError, match=r"(?s)'Details #1'.*Ashby.*'Details #2'.*Brill"):
         tools.browser_click("Details")
+    with pytest.raises(InputError, match="Nothing on the page is called 'Details #0'"):
+        tools.browser_click("Details #0")
     assert "1850" in tools.browser_click("Details #2")
     with pytest.raises(InputError, match=r"closest:\n- 'Details' \(button\)"):
         tools.browser_click("Detials")

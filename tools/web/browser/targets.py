@@ -14,7 +14,7 @@ _RANKS = {"button": 0, "link": 0, "tick": 0, "field": 1, "list": 1, "text": 2}
 # Matches a control as the page's text shows it, such as "[field: Name = '']".
 _AS_SHOWN = re.compile(r"(?s)\[?(?:button|field|list): (.*?)(?: = '.*| \(disabled\))?\]?")
 _DECORATION = " .:<>\xab\xbb\u2039\u203a\u2026\u2190\u2192"  # As in "Next >".
-_NUMBERED = re.compile(r"(?s)(.+) #(\d{1,4})")
+_NUMBERED = re.compile(r"(?s)(.+) #([1-9]\d{0,3})")
 
 
 class Target(NamedTuple):
