@@ -204,7 +204,7 @@ def test_nesting_ends():
     data = b"bottom"
     for level in range(9):
         data = zipped({f"level{level}.zip": data})
-    assert "limit of 3 archives around one" in read("deep.zip", data)
+    assert "limit of 3 archives that contain an archive" in read("deep.zip", data)
 
 
 @given(st.text(), st.integers(2, 50))

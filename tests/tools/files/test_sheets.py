@@ -210,3 +210,8 @@ def test_escapes_and_raised_digits_in_a_cell():
 )
 def test_number_formats(number, layout, value, shown):
     assert interpret(number, layout) == (value, shown)
+
+
+def test_a_date_past_the_year_9999_stays_a_number_when_dates_count_from_1904():
+    assert interpret(2_957_003, "yyyy-mm-dd", from_1904=True)[0].year == 9999
+    assert interpret(2_957_004, "yyyy-mm-dd", from_1904=True) == (2_957_004, "")

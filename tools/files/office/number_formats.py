@@ -16,6 +16,7 @@ BUILT_IN |= dict.fromkeys([*range(18, 22), *range(32, 36), 45, 47], "h:mm:ss")
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general)|[#0?][#0?,.]*|.')
 _ELAPSED = re.compile(r"(?i)\[(?:h+|m+|s+)\]")
 _LAST_DAY = 2_958_465  # 31 December 9999.
+_DAYS_TO_1904 = 1462
 
 
 def interpret(number: float, layout: str, from_1904: bool = False) -> tuple[Cell, str]:
@@ -27,7 +28,7 @@ def interpret(number: float, layout: str, from_1904: bool = False) -> tuple[Cell
         return (_code(int(number), layout), "") if number >= 0 and number % 1 == 0 else (number, "")
     if kind == "unit":
         return number, _displayed(number, layout)
-    if abs(number) > _LAST_DAY:
+    if abs(number) > _LAST_DAY - (_DAYS_TO_1904 if from_1904 else 0):
         return number, ""
     length = timedelta(milliseconds=round(number * 86_400_000))
     # A time of more than a day is a duration, unless it is so large that it must hold a date.
