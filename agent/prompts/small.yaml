@@ -54,6 +54,16 @@ system: |
   final_answer("8")
   ```
 
+  The program printed:
+  """
+  working
+  731
+  """
+  Question: What number does the attached program print?
+  ```python
+  final_answer("731")
+  ```
+
   Question: List pear, fig and lime in alphabetical order.
   ```python
   final_answer(sorted(["pear", "fig", "lime"]))

@@ -33,7 +33,8 @@ def read(source: Source) -> Document:
 
 
 def _check_depth(source: Source) -> None:
-    limits.check(source.path.name, source.depth, limits.MAX_NESTING - 1, "archives that contain an archive")
+    unit = "archives that contain an archive"
+    limits.check(source.path.name, source.depth, limits.MAX_NESTING - 1, unit)
 
 
 def read_members(source: Source, paths: list[Path]) -> Document:
