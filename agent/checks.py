@@ -73,6 +73,9 @@ class AnswerCheck:
         is_answer = bool(text) and not admits_defeat(self.question, text)
         return is_answer and is_typed_in(code) and not is_seen(self.question, text, evidence)
 
+    def gives_up(self, value: Any) -> bool:
+        return admits_defeat(self.question, strip_answer(self.question, self.better_of(value)))
+
     def better_of(self, value: Any) -> Any:
         """`value`, unless it is worse than the answer that was sent back."""
         if not self.has_doubted:

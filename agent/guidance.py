@@ -5,6 +5,7 @@ No other tier gets them: a strong model may rightly know a fact, or press Next t
 
 import ast
 import json
+import re
 
 from smolagents import ActionStep
 from smolagents.utils import AgentExecutionError
@@ -20,6 +21,12 @@ ALREADY_RUN = (
 )
 READ_FIRST = "Read this result first. Then call final_answer with just the answer."
 SEARCHED = "Nothing that you have read gives that answer, so this search was made for you."
+TOO_EARLY = "Do not give up yet. This search was made for you."
+NO_NETWORK = 'That code cannot reach the web, so it was not run. Only look_up("keywords") can.'
+SEARCHED_INSTEAD = "That code cannot reach the web, so this search was made for you instead."
+_OWN_REQUEST = re.compile(
+    r"""\b(?:requests|httpx)\.(?:get|post|Session)\(|\burlopen\(|pd\.read_\w+\(f?["']https?:"""
+)
 _WEB_TOOLS = {"look_up", "web_search", "visit_page", "wayback", "youtube"}
 _WEB_TOOLS |= {"wikipedia_page", "wikipedia_search"}
 _QUERY_WORDS = 14
@@ -38,6 +45,9 @@ class GuidedLoop(Loop):
             return super()._act(step)
         code, has_steps = step.code_action, self.stopped_by == "final_answer"
         normal = _normal(code)
+        if has_steps and "look_up" in self.tools and _OWN_REQUEST.search(code):
+            told = SEARCHED_INSTEAD if self._search_once(step) else NO_NETWORK
+            raise AgentExecutionError(told, self.logger)
         if has_steps and normal in self._already_run:
             raise AgentExecutionError(ALREADY_RUN, self.logger)
         self._already_run.add(normal)
@@ -53,7 +63,7 @@ class GuidedLoop(Loop):
         if may_refuse:
             self._require_reading(step)
         self._already_run.discard(normal)  # It may insist on an answer.
-        if may_refuse and self.attempt.is_unsupported:
+        if may_refuse:
             self._require_search(step)
         return True
 
@@ -67,17 +77,27 @@ class GuidedLoop(Loop):
             raise AgentExecutionError(READ_FIRST, self.logger)
 
     def _require_search(self, step: ActionStep) -> None:
-        """A guess has been sent back, and the model guesses again. So search for it, once."""
-        query = " ".join(keywords(self.attempt.check.question)[:_QUERY_WORDS])
-        if self._has_searched or not (self.attempt.check.has_doubted and "look_up" in self.tools):
-            return
+        """Search for the model if it gives up, or if it guesses again after being sent back."""
+        check = self.attempt.check
+        if self.attempt.is_unsupported:
+            if check.has_doubted and self._search_once(step):
+                raise AgentExecutionError(SEARCHED, self.logger)
+        elif check.gives_up(step.action_output) and self._search_once(step):
+            raise AgentExecutionError(TOO_EARLY, self.logger)
+
+    def _search_once(self, step: ActionStep) -> bool:
+        """Look up the question's keywords, and say whether there is a new result to show."""
+        if self._has_searched or "look_up" not in self.tools:
+            return False
         self._has_searched = True
+        query = " ".join(keywords(self.attempt.check.question)[:_QUERY_WORDS])
         search = f"print(look_up({json.dumps(query, ensure_ascii=False)}))"
+        self.python_executor.send_tools(self.tools)  # No code may have run yet.
         try:
             self._observe(step, self.attempt.run_code(self.python_executor, search).logs)
-        except CodeError:  # There is nothing to show, so the answer stands, with its flag.
-            return
-        raise AgentExecutionError(SEARCHED, self.logger)
+        except CodeError:
+            return False
+        return True
 
 
 def _nodes(code: str) -> list[ast.AST]:

@@ -35,6 +35,37 @@ def test_a_guess_stands_with_a_flag_once_the_search_has_been_tried(answer):
     assert (got.final, len(got.steps), "unsupported" in got.flags) == ("1900", 3, True)
 
 
+@pytest.mark.parametrize("words", ["UNKNOWN", "Not available", "I could not find it."])
+def test_a_model_that_gives_up_is_shown_one_search(answer, words):
+    got = answer(final(repr(words)), final("1843"))
+    assert (got.final, got.flags) == ("1843", [])
+    assert "built in 1843" in got.steps[0].observation
+    got = answer(final(repr(words)))
+    assert (got.final, len(got.steps)) == ("UNKNOWN", 2)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "import requests\nprint(requests.get(url).text)",
+        "from urllib.request import urlopen\ntry:\n  urlopen(url)\nexcept OSError:\n  print('No')",
+        "import pandas as pd\nprint(pd.read_html('https://kilns.example/'))",
+    ],
+)
+def test_code_that_makes_its_own_request_is_replaced_by_a_search(answer, own):
+    got = answer(code(own), code(own), final("1843"))
+    assert "built in 1843" in got.steps[0].observation
+    assert "Only look_up" in got.steps[1].error
+    assert (got.final, got.flags, got.tool_use.calls) == ("1843", [], 1)
+
+
+def test_a_variable_named_requests_is_not_a_request(answer):
+    got = answer(
+        code("requests = [4, 4, 5]\nfinal_answer(requests.count(4))"), question="How many?"
+    )
+    assert (got.final, len(got.steps)) == ("2", 1)
+
+
 def test_a_guess_at_the_step_limit_is_flagged(answer):
     got = answer(final("1900"), max_steps=1)
     assert (got.final, got.stopped_by, "unsupported" in got.flags) == ("1900", "max_steps", True)
