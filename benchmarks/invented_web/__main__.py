@@ -1,7 +1,7 @@
 """Run `gaia-agent eval` on these questions, with the invented web in place of the real one.
 
-Run: python -m benchmarks.invented_web development|unseen [eval's options, such as --model]
-Change prompts and tools only with `development` in view.
+Run: python -m benchmarks.invented_web development|unseen|second_web [eval's options]
+The first two share pages.yaml. Change prompts and tools only with `development` in view.
 """
 
 import os
@@ -25,7 +25,7 @@ def main(part: str, *options: str) -> int:
     with tempfile.TemporaryDirectory() as folder, mock.patch("socket.getaddrinfo", no_names):
         authority = Path(folder, "authority.pem")
         with closing(Internet(authority)) as internet:
-            serve(internet)
+            serve(internet, "second_web.yaml" if part == "second_web" else "pages.yaml")
             os.environ |= dict.fromkeys(("http_proxy", "https_proxy"), internet.url) | {
                 "no_proxy": "127.0.0.1,localhost",
                 "REQUESTS_CA_BUNDLE": str(authority),

@@ -1,4 +1,4 @@
-"""Serve pages.yaml as web sites, a search engine, Wikipedia's API and YouTube."""
+"""Serve a file of invented pages as web sites, a search engine, Wikipedia's API and YouTube."""
 
 import json
 import random
@@ -12,31 +12,31 @@ from tools.base.settings import package_data
 from tools.files.ranking import scores
 
 SEARCH = "https://search.example"
-WEB = package_data(__file__, "pages.yaml")
 _SUBJECTS = ("Visitors", "Local people", "The council", "Early settlers", "Volunteers", "Traders")
 _ACTIONS = ("repaired", "described", "counted", "painted", "argued about", "raised money for")
 _THINGS = ("the harbour wall", "the island road", "the old ferry", "the town hall", "the museum")
 
 
-def serve(internet: Internet) -> None:
+def serve(internet: Internet, file: str) -> None:
+    web = package_data(__file__, file)
     texts = {}
-    for url, page in WEB["pages"].items():
+    for url, page in web["pages"].items():
         body = f"<h1>{page['title']}</h1>{_filled(page['body'])}"
         internet.serve(url, html(body, f"<title>{page['title']}</title>"))
         texts[url] = page["title"], _plain(body)
-    for title, revisions in WEB["wikipedia"].items():
+    for title, revisions in web["wikipedia"].items():
         url = f"https://en.wikipedia.org/wiki/{quote(title.replace(' ', '_'))}"
         body = _filled(revisions[max(revisions)])
         internet.serve(url, html(body, f"<title>{title} - Wikipedia</title>"))
         texts[url] = title, _plain(body)
     internet.serve(f"{SEARCH}/search", partial(_search, texts))
-    internet.serve("en.wikipedia.org/w/api.php", _wikipedia)
-    internet.serve("www.youtube.com/watch", _watch_page)
+    internet.serve("en.wikipedia.org/w/api.php", partial(_wikipedia, web["wikipedia"]))
+    internet.serve("www.youtube.com/watch", partial(_watch_page, web["videos"]))
     internet.serve(
         "www.youtube.com/youtubei/v1/player",
-        lambda request: _player(json.loads(request.body)["videoId"]),
+        lambda request: _player(web["videos"], json.loads(request.body)["videoId"]),
     )
-    internet.serve("www.youtube.com/api/timedtext", _transcript)
+    internet.serve("www.youtube.com/api/timedtext", partial(_transcript, web["videos"]))
 
 
 def _filled(body: str) -> str:
@@ -70,11 +70,11 @@ def _search(texts: dict[str, tuple[str, str]], request: Request) -> Any:
     }
 
 
-def _wikipedia(request: Request) -> Any:
+def _wikipedia(articles: dict[str, dict[str, str]], request: Request) -> Any:
     query = request.query
-    saved = [(title, day) for title, days in WEB["wikipedia"].items() for day in days]
+    saved = [(title, day) for title, days in articles.items() for day in days]
     if words := query.get("srsearch"):
-        titles = list(WEB["wikipedia"])
+        titles = list(articles)
         points = scores(words, [(title, "") for title in titles])
         found = [{"title": title} for title, score in zip(titles, points, strict=True) if score]
         return {"query": {"search": found}}
@@ -87,28 +87,28 @@ def _wikipedia(request: Request) -> Any:
     if not (number := int(query.get("oldid") or max(own, default=0))):
         return {"error": {"code": "missingtitle"}}
     title, day = saved[number - 1]
-    text = _filled(WEB["wikipedia"][title][day])
+    text = _filled(articles[title][day])
     return {"parse": {"title": title, "revid": number, "text": text, "wikitext": _plain(text)}}
 
 
-def _player(video: str) -> Any:
+def _player(videos: dict[str, list[str]], video: str) -> Any:
     address = f"https://www.youtube.com/api/timedtext?v={video}"
     track = {"baseUrl": address, "name": {"runs": [{"text": "English"}]}, "languageCode": "en"}
     return {
         "playabilityStatus": {"status": "OK"},
-        "videoDetails": {"videoId": video, "title": WEB["videos"][video][0]},
+        "videoDetails": {"videoId": video, "title": videos[video][0]},
         "captions": {"playerCaptionsTracklistRenderer": {"captionTracks": [track]}},
     }
 
 
-def _watch_page(request: Request) -> Any:
-    player = json.dumps(_player(request.query["v"]))
+def _watch_page(videos: dict[str, list[str]], request: Request) -> Any:
+    player = json.dumps(_player(videos, request.query["v"]))
     return html(
         f'<script>"INNERTUBE_API_KEY": "k"; var ytInitialPlayerResponse = {player};</script>'
     )
 
 
-def _transcript(request: Request) -> str:
-    lines = enumerate(WEB["videos"][request.query["v"]][1:])
+def _transcript(videos: dict[str, list[str]], request: Request) -> str:
+    lines = enumerate(videos[request.query["v"]][1:])
     texts = "".join(f'<text start="{20 * number}" dur="5">{line}</text>' for number, line in lines)
     return f"<transcript>{texts}</transcript>"
