@@ -10,6 +10,7 @@ import re
 from smolagents import ActionStep
 from smolagents.utils import AgentExecutionError
 
+from agent.answer import StoppedBy
 from agent.loop import Loop
 from agent.postprocess.evidence import is_typed_in
 from tools.files.ranking import keywords
@@ -30,6 +31,7 @@ _OWN_REQUEST = re.compile(
 _WEB_TOOLS = {"look_up", "web_search", "visit_page", "wayback", "youtube"}
 _WEB_TOOLS |= {"wikipedia_page", "wikipedia_search"}
 _QUERY_WORDS = 14
+_MOST_REPEATS = 3
 
 
 class GuidedLoop(Loop):
@@ -39,17 +41,19 @@ class GuidedLoop(Loop):
         super()._restart(max_steps)
         self._already_run: set[str] = set()
         self._has_searched = False
+        self._repeats = 0
+
+    def _limit_reached(self) -> StoppedBy | None:
+        """A model that keeps repeating itself loses its other steps, and is asked for an answer."""
+        return "max_steps" if self._repeats >= _MOST_REPEATS else super()._limit_reached()
 
     def _act(self, step: ActionStep) -> bool:
         if self.tier != "small":
             return super()._act(step)
         code, has_steps = step.code_action, self.stopped_by == "final_answer"
         normal = _normal(code)
-        if has_steps and "look_up" in self.tools and _OWN_REQUEST.search(code):
-            told = SEARCHED_INSTEAD if self._search_once(step) else NO_NETWORK
-            raise AgentExecutionError(told, self.logger)
-        if has_steps and normal in self._already_run:
-            raise AgentExecutionError(ALREADY_RUN, self.logger)
+        if has_steps:
+            self._refuse_useless(step, normal)
         self._already_run.add(normal)
         is_final = super()._act(step)
         # Earlier code may be run again once a name that it needs has a new value.
@@ -66,6 +70,18 @@ class GuidedLoop(Loop):
         if may_refuse:
             self._require_search(step)
         return True
+
+    def _refuse_useless(self, step: ActionStep, normal: str) -> None:
+        """Refuse code that has been run already, and code that needs a network."""
+        if "look_up" in self.tools and _OWN_REQUEST.search(normal):
+            told = SEARCHED_INSTEAD if self._search_once(step) else NO_NETWORK
+        elif normal in self._already_run:
+            told = ALREADY_RUN
+        else:
+            self._repeats = 0
+            return
+        self._repeats += told != SEARCHED_INSTEAD
+        raise AgentExecutionError(told, self.logger)
 
     def _require_reading(self, step: ActionStep) -> None:
         """Refuse a whole page as the answer, and one that was typed before the page arrived."""

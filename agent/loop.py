@@ -145,7 +145,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def _take_step(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
         step = memory_step
         step.observations_images = None  # smolagents would repeat the task's pictures.
-        if limit := self.attempt.limits.reached():
+        if limit := self._limit_reached():
             yield ActionOutput(self._best_answer(step, limit), is_final_answer=True)
             return
         reply = self._read(step, self._ask())
@@ -158,6 +158,9 @@ class Loop(CodeAgent):  # type: ignore[misc]
             return
         self._check(step, reply.thought)
         yield ActionOutput(self.attempt.check.better_of(step.action_output), is_final_answer=True)
+
+    def _limit_reached(self) -> StoppedBy | None:
+        return self.attempt.limits.reached()
 
     def _ask(self, last_words: str = "", *, for_code: bool = True) -> ChatMessage:
         """Ask the model. An empty reply is asked for again, and does not cost a step."""

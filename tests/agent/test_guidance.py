@@ -117,6 +117,17 @@ def test_a_repeated_step_is_not_run_again(answer, first, second):
     assert got.tool_use.calls == (first == LOOK)
 
 
+def test_a_model_that_keeps_repeating_is_asked_for_its_answer(answer):
+    got = answer(LOOK, LOOK, LOOK, LOOK, final("1843"))
+    assert (got.final, got.stopped_by, len(got.steps)) == ("1843", "max_steps", 5)
+    assert len(answer(LOOK).steps) == 5
+
+
+def test_repeats_count_only_in_a_row(answer):
+    got = answer(LOOK, LOOK, LOOK, code("print(1)"), LOOK, LOOK, final("1843"))
+    assert (got.final, got.stopped_by) == ("1843", "final_answer")
+
+
 @pytest.mark.parametrize("change", ["items = [1]", "items.append(1)", "items[:] = [1]"])
 def test_code_is_run_again_when_what_it_needs_has_changed(answer, change):
     show = code("print(items)")
