@@ -45,7 +45,9 @@ from agent.prompts import Named, Prompt, render
 from agent.tracing import traced
 from tools.sandbox.executor import CodeError, describe_error
 
-CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'  # In llama.cpp's notation for grammars.
+# Grammars in llama.cpp's notation, for a model that may write nothing but code.
+CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'
+ANSWER_BLOCK = r'root ::= "```python\nfinal_answer(" [^`]+ "```"'
 EMPTY_REPLY_TRIES = 3
 
 
@@ -120,7 +122,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def provide_final_answer(self, task: str) -> ChatMessage:
         """Ask for the best answer so far. smolagents would drop the system prompt here."""
         parts = self.prompt_templates["final_answer"]
-        return self._ask(self._render(f"{parts['pre_messages']}\n\n{parts['post_messages']}"))
+        template = f"{parts['pre_messages']}\n\n{parts['post_messages']}"
+        return self._ask(self._render(template, question=self.attempt.check.question), ANSWER_BLOCK)
 
     def _run_stream(self, task: str, max_steps: int, images: Any = None) -> Iterator[Any]:
         self._restart(max_steps)
@@ -162,14 +165,14 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def _limit_reached(self) -> StoppedBy | None:
         return self.attempt.limits.reached()
 
-    def _ask(self, last_words: str = "", *, for_code: bool = True) -> ChatMessage:
+    def _ask(self, last_words: str = "", grammar: str | None = CODE_BLOCK) -> ChatMessage:
         """Ask the model. An empty reply is asked for again, and does not cost a step."""
-        held = for_code and self.prompt.code_only and info_of(self.model).takes_grammar
-        options: dict[str, Any] = {"grammar": CODE_BLOCK} if held else {}
+        held = grammar and self.prompt.code_only and info_of(self.model).takes_grammar
+        options: dict[str, Any] = {"grammar": grammar} if held else {}
         for tries in range(EMPTY_REPLY_TRIES):
             # The stop sequence may be what cut a reasoning model short.
             options["stop_sequences"] = ["\nObservation:"] if tries == 0 else None
-            response = self._send(last_words, options, "step" if for_code else "plan")
+            response = self._send(last_words, options, "step" if grammar else "plan")
             if str(parse_reply(text_of(response))):
                 return response
         raise ModelError(
@@ -275,7 +278,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         template = parts["initial_plan"] if is_first_step else update
         request = self._render(template, remaining_steps=self.max_steps - step)
         if not self.attempt.limits.reached():
-            plan = parse_reply(text_of(self._ask(request, for_code=False))).thought
+            plan = parse_reply(text_of(self._ask(request, grammar=None))).thought
             self.logger.log(Text(f"Plan:\n{plan}"), level=LogLevel.INFO)
         asked, answered = [message("user", request)], message("assistant", plan)
         yield PlanningStep(asked, answered, plan, Timing(time.time()))

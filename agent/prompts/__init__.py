@@ -22,7 +22,7 @@ _JINJA.globals["installed_packages"] = installed_packages
 _VARIABLES = {
     "system": {"tools", "managed_agents", "instructions", "brief"},
     "steps_left": {"count"},
-    "step_limit": {"task"},
+    "step_limit": {"task", "question"},
     "task": {"question", "attachment"},
     "observation": {"printed", "error"},
     "objection": {"answer", "reason"},

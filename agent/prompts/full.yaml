@@ -107,7 +107,7 @@ steps_left_out: "(Your first {{ count }} steps are left out here. Their variable
 steps_left: >-
   Steps left: {{ count }}. Finish the work that matters most, and call final_answer in time.
 
-# Said at the limit on steps, time or tokens.
+# Can use: question, task. Said at the limit on steps, time or tokens.
 step_limit: >-
   No steps are left. Call final_answer now with your best answer so far, in the form that the
   question asks for.

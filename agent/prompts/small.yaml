@@ -175,4 +175,8 @@ no_code: Reply with one ```python block.
 objection: >-
   final_answer({{ answer }}) looks wrong. {{ reason }} Look the fact up, or compute it with new code.
 cut_off: That was too long. Reply with one short ```python block.
+# After many searches, the model needs to see the question again.
+step_limit: |
+  No steps are left. Call final_answer now with your best answer from the results above.
+  Question: {{ question }}
 observation_chars: 2200

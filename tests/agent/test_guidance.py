@@ -123,6 +123,12 @@ def test_a_model_that_keeps_repeating_is_asked_for_its_answer(answer):
     assert len(answer(LOOK).steps) == 5
 
 
+def test_the_question_is_asked_again_at_the_step_limit():
+    model = Scripted(code("print(1)"), final("1 + 1"))
+    GaiaAgent(AgentConfig(tier="small", max_steps=1), model=model).answer(QUESTION)
+    assert model.calls[1][-1].rstrip().endswith(f"Question: {QUESTION}")
+
+
 def test_repeats_count_only_in_a_row(answer):
     got = answer(LOOK, LOOK, LOOK, code("print(1)"), LOOK, LOOK, final("1843"))
     assert (got.final, got.stopped_by) == ("1843", "final_answer")

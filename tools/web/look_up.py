@@ -152,11 +152,15 @@ def _passages(page: Page, hit: Hit, weight: float, longest: int) -> list[_Found]
         is_row = passage.kind == "row"
         table = (hit.url, *passage.headings, passage.lead, passage.header) if is_row else ()
         above = [*(each for each in passage.headings[-1:] if each not in hit.title), passage.lead]
-        heading = ", ".join(each.strip(": ")[:80] for each in above if each)
+        heading = ", ".join(_short(each.strip(": ")) for each in above if each)
         shown = _as_sentence(words, passage) if is_row else " ".join(words.split())
         context = f"{hit.title}\n{context_of(passage._replace(header=''))}"
         found.append(_Found(hit, shown[: 2 * longest], context, weight, heading, table))
     return found
+
+
+def _short(heading: str) -> str:
+    return heading if len(heading) <= 80 else f"{heading[:80].rsplit(' ', 1)[0]} ..."
 
 
 def _as_sentence(row: str, passage: Passage) -> str:

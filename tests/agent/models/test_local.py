@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
+from agent.loop import ANSWER_BLOCK
 from agent.models import llama, weights
 from agent.models.choose import choose_model
 from agent.models.local import STARTING
@@ -107,6 +108,8 @@ def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):
     assert (looping.raw.finish_reason, len(looping.content) < 250) == ("length", True)
     assert min(looping.token_usage.input_tokens, looping.token_usage.output_tokens) > 20
     assert model.generate([message("user", "Hi")], grammar='root ::= "Yes"').content == "Yes"
+    last = model.generate([message("user", "Hi")], grammar=ANSWER_BLOCK, max_tokens=20)
+    assert last.content.startswith("```python\nfinal_answer(")
     with pytest.raises(ModelError, match="cannot fit"):
         model.generate([message("user", "word " * 9000)])
 
