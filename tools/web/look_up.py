@@ -22,7 +22,7 @@ from tools.web.visit import Render
 
 PAGES_READ = 4
 MAX_CHARACTERS = 3000
-_MAX_PASSAGES = 8
+_MAX_PASSAGES = 8  # The rows of a table count as one, since the largest value may be in any row.
 # Further paragraphs would mostly match the same common words. Table rows are not counted.
 _PARAGRAPHS_A_PAGE = 2
 _HITS_TRIED = 8
@@ -184,7 +184,8 @@ def _fitted(found: list[_Found], best: list[int], size: int) -> str:
     for index in best[: 5 * _MAX_PASSAGES]:
         is_new = all(found[index].text not in found[other].text for other in chosen)
         fits = not chosen or len(_written(found, [*chosen, index], rows)) <= size
-        if is_new and fits and len(chosen) < _MAX_PASSAGES:
+        count = len({found[each].table or each for each in (*chosen, index)})
+        if is_new and fits and count <= _MAX_PASSAGES:
             chosen.append(index)
     return _written(found, chosen, rows)[:size]
 

@@ -45,6 +45,16 @@ def test_a_row_names_its_columns_and_says_that_there_are_others(found):
         assert tools.look_up("most tonnes 1860").count("- Kiln: ") == 3
 
 
+@pytest.mark.parametrize(("rows", "is_whole"), [(20, True), (500, False)])
+def test_a_table_that_matches_as_a_whole_is_cut_only_by_the_size(found, internet, rows, is_whole):
+    body = "".join(f"<tr><td>Kiln {n}<td>{n + 40}<td>lime" for n in range(rows))
+    internet.serve("a.example/t", html(f"<table><tr><th>Name<th>Tonnes<th>Ware{body}</table>"))
+    with found(("https://a.example/t", "")) as tools:
+        text = tools.look_up("most tonnes")
+    assert text.count("- Name: ") >= 20
+    assert (f"of the table's {rows} rows" not in text, len(text) <= 3000) == (is_whole, True)
+
+
 def test_pages_that_fail_give_way_to_later_hits_and_leave_their_snippets(found, internet):
     internet.serve("b.example/wall", html("Checking your browser"))
     gone = [(f"https://b.example/{n}", "") for n in range(3)]
