@@ -13,7 +13,7 @@ from smolagents.utils import AgentExecutionError
 from agent.answer import StoppedBy
 from agent.loop import Loop
 from agent.postprocess.evidence import is_typed_in
-from tools.files.ranking import keywords
+from agent.prompts.search_words import search_words
 from tools.sandbox.executor import CodeError
 
 ALREADY_RUN = (
@@ -30,7 +30,6 @@ _OWN_REQUEST = re.compile(
 )
 _WEB_TOOLS = {"look_up", "web_search", "visit_page", "wayback", "youtube"}
 _WEB_TOOLS |= {"wikipedia_page", "wikipedia_search"}
-_QUERY_WORDS = 14
 _MOST_REPEATS = 3
 
 
@@ -106,7 +105,7 @@ class GuidedLoop(Loop):
         if self._has_searched or "look_up" not in self.tools:
             return False
         self._has_searched = True
-        query = " ".join(keywords(self.attempt.check.question)[:_QUERY_WORDS])
+        query = search_words(self.attempt.check.question)
         search = f"print(look_up({json.dumps(query, ensure_ascii=False)}))"
         self.python_executor.send_tools(self.tools)  # No code may have run yet.
         try:

@@ -128,6 +128,7 @@ system: |
   print(inn, look_up(f"{inn} inn owner"))
   ```
   {% endif %}
+# The calls hold real search words, because the model would copy a placeholder.
 task: |
   {% if not attachment %}
   {% elif attachment.output or attachment.is_prose %}
@@ -136,7 +137,7 @@ task: |
   {{ attachment.output or attachment.text }}
   """
   {% if not attachment.output and not attachment.whole %}
-  The rest is in read_file({{ attachment.name | tojson }}, search="keywords").
+  The rest is in read_file({{ attachment.name | tojson }}, search="{{ question | search_words }}").
   {% endif %}
   {% if attachment.name.lower().endswith(".pdf") %}
   A financial report's figures are in extract_financials({{ attachment.name | tojson }}).
@@ -155,9 +156,9 @@ task: |
   {% if "youtube.com/" in address or "youtu.be/" in address %}
   Start with: print(youtube("{{ address }}"))
   {% elif address %}
-  Start with this, and your own keywords: print(look_up("{{ address }} keywords"))
+  Start with: print(look_up("{{ address }} {{ question | search_words }}"))
   {% elif "wikipedia" in question.lower() and question | years %}
-  Start with this, and your own title and keywords: print(wikipedia_page("title", date="{{ question | years | last }}", search="keywords"))
+  Start with this, and the article's title: print(wikipedia_page("title", date="{{ question | years | last }}", search="{{ question | search_words }}"))
   {% endif %}
 observation: |
   Result:

@@ -152,9 +152,12 @@ def test_the_prompt_offers_only_tools_that_the_agent_has():
 @pytest.mark.parametrize(
     ("question", "call"),
     [
-        ("What did Wikipedia say of Hask in 2018?", 'date="2018"'),
+        (
+            "How big was Hask, according to Wikipedia in 2018?",
+            'date="2018", search="big hask 2018"',
+        ),
         ("Who speaks in https://youtu.be/abcdefghijk?", 'youtube("https://youtu.be/abcdefghijk")'),
-        ("Who wrote https://a.example/b?", 'look_up("https://a.example/b keywords")'),
+        ("Who wrote https://a.example/b?", 'look_up("https://a.example/b wrote")'),
     ],
 )
 def test_a_question_that_names_its_source_comes_with_the_call_for_it(question, call):
