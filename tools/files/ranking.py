@@ -21,33 +21,44 @@ _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese
 _MAX_WORDS = 40
 _IN_CONTEXT = 0.8  # The weight of a word that is only in a heading or a table's header.
 _AS_A_PAIR = 0.3  # The extra weight for two words that are adjacent, as they are in the query.
+_AS_A_PREFIX = 0.5  # The weight of a word that only starts others, as "owned" does "ownership".
+_SHORTEST_PREFIX = 4
 _USUAL_LENGTH = 1000
 
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
     """Score each passage, given as (text, context). Zero means no word is shared with `query`."""
+    return [sum(points.values()) for points in word_scores(query, passages)]
+
+
+def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+    """For each passage, the query's words and word pairs that it has, with their points."""
     every, words = _words(query), keywords(query)
-    totals = [0.0] * len(passages)
+    points: list[dict[str, float]] = [{} for _ in passages]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
         contexts = {context: _prepared(context) for context in {each for _, each in passages}}
         rows = ((_prepared(text), contexts[context]) for text, context in passages)
         index.executemany("INSERT INTO p VALUES (?, ?)", rows)
 
-        def holding(column: str, phrase: str) -> set[int]:
-            found = index.execute("SELECT rowid FROM p WHERE p MATCH ?", [f'{column}:"{phrase}"'])
+        def holding(column: str, pattern: str) -> set[int]:
+            found = index.execute("SELECT rowid FROM p WHERE p MATCH ?", [f"{column}:{pattern}"])
             return {rowid - 1 for (rowid,) in found}
 
         pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
         for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
-            in_text, in_context = holding("text", phrase), holding("context", phrase)
+            pattern = f'"{phrase}"'
+            may_start_others = phrase.isalpha() and len(phrase) >= _SHORTEST_PREFIX
+            if may_start_others and not holding("{text context}", pattern):
+                pattern, share = f"{pattern}*", _AS_A_PREFIX
+            in_text, in_context = holding("text", pattern), holding("context", pattern)
             # Count each context once, or a word in a long table's header would seem common.
             count = len(in_text) + len({passages[number][1] for number in in_context})
             weight = share * math.log(1 + len(passages) / max(count, 1))
             for number in in_text | in_context:
-                totals[number] += weight if number in in_text else weight * _IN_CONTEXT
-    lengths = (len(text) / _USUAL_LENGTH for text, _ in passages)
-    return [total / (1 + 0.1 * length) for total, length in zip(totals, lengths, strict=True)]
+                length = 1 + 0.1 * len(passages[number][0]) / _USUAL_LENGTH
+                points[number][phrase] = weight * (1 if number in in_text else _IN_CONTEXT) / length
+    return points
 
 
 def keywords(query: str) -> list[str]:

@@ -1,0 +1,55 @@
+"""What `search=` shows when no passage has the whole phrase."""
+
+import pytest
+
+from tools.files.excerpts import search_in
+from tools.files.ranking import scores
+
+PAGE = """| Opened | 1903 |
+|---|---|
+| Berths | 212 |
+| Depth | 9 m |
+
+The Port of Ambleside Sound is a harbour on the north coast.
+
+Storms closed it for a winter in the 1950s.
+
+## Ownership
+
+It now belongs to Tern Holdings.
+
+## Traffic
+
+Ferries call twice a day.
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "fact"),
+    [
+        ("port ambleside sound berths", "| Berths | 212 |"),
+        ("How often do ferries visit the Port of Ambleside Sound?", "twice a day"),
+        ("which company owned the Port of Ambleside Sound", "Tern Holdings"),
+    ],
+)
+def test_the_name_of_the_page_in_the_query_does_not_hide_the_fact(query, fact):
+    found = search_in(PAGE, query, 2000)
+    assert fact in found
+    assert "Storms" not in found
+
+
+def test_nothing_is_added_when_the_best_passage_has_every_word():
+    found = search_in(PAGE, "harbour port north", 2000)
+    assert found.count("(part 1") == 1
+
+
+def test_a_word_finds_longer_words_only_if_no_passage_has_the_word_itself():
+    rows = [("Director: Tern Films", ""), ("Budget: 40", "")]
+    assert [score > 0 for score in scores("directed", rows)] == [True, False]
+    rows.append(("It was directed by a collective.", ""))
+    assert [score > 0 for score in scores("directed", rows)] == [False, False, True]
+
+
+@pytest.mark.parametrize("query", ["art", "1903"])
+def test_short_words_and_numbers_do_not_find_longer_ones(query):
+    assert scores(query, [("This article has 19034 words.", "")]) == [0]
