@@ -29,7 +29,7 @@ def parameters(path: str, projector: str, context: int, threads: int) -> Any:
     params.ui = False
     params.api_keys = [secrets.token_urlsafe()]  # It also listens on a loopback port.
     if all(device["type"].name.endswith("CPU") for device in llama.get_device_info()):
-        # On a CPU, flash attention halves the writing speed.
+        # On a CPU, flash attention slows writing, and a 3B model reads hardly faster with it.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params
 
