@@ -1,7 +1,7 @@
 """Run `gaia-agent eval` on these questions, with the invented web in place of the real one.
 
 Run: python -m benchmarks.invented_web development|unseen|second_web [eval's options]
-The first two share pages.yaml. Change prompts and tools only with `development` in view.
+The first two share pages.yaml. Never change prompts or tools with `unseen` in view.
 """
 
 import os
