@@ -60,8 +60,12 @@ def searxng(web: Web, address: str, query: str, kind: str) -> list[Hit]:
 def keyless(web: Web, backend: str, query: str, kind: str) -> list[Hit]:
     """Search with ddgs. It scrapes with its own HTTP client, so only our rate limit applies."""
     from ddgs import DDGS
+    from ddgs.engines import ENGINES
     from ddgs.exceptions import DDGSException
 
+    # Each release of ddgs disables some engines. Given such a name, it would ask all the others.
+    if backend not in ENGINES.get(kind, {}):
+        return []
     PACER.wait_turn(backend, {backend: KEYLESS_RATE}, web.check)
     proxies = get_environ_proxies("https://duckduckgo.com")
     # Create a new DDGS for each query, since its engines keep state.

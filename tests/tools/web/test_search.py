@@ -15,7 +15,7 @@ SERPER = "google.serper.dev/search"
 TAVILY = "api.tavily.com/search"
 BRAVE = "api.search.brave.com/res/v1/web/search"
 DUCK = "html.duckduckgo.com/html/"
-MOJEEK = "www.mojeek.com/search"
+STARTPAGE = "www.startpage.com/sp/search"
 HIT = "1. Tides\nhttps://a.example/tides\nHigh at six."
 
 
@@ -24,9 +24,10 @@ def duck(*urls):
     return html("".join(map(hit.format, urls)))
 
 
-def mojeek(*urls):
-    hit = '<li><h2><a href="{}">Tides</a></h2><p class="s">High at six.</p></li>'
-    return html(f'<ul class="results">{"".join(map(hit.format, urls))}</ul>')
+def serve_startpage(internet, *urls):
+    hit = '<div class="result css-1"><a href="{}"><h2>Tides</h2></a><p>High at six.</p></div>'
+    internet.serve("www.startpage.com/", html("<p>Search</p>"))
+    internet.serve(STARTPAGE, html("".join(map(hit.format, urls))))
 
 
 def urls_in(text):
@@ -110,18 +111,34 @@ def test_a_service_that_fails_gives_way_to_the_next(internet, caplog, fault, is_
     assert not internet.asked("elsewhere")
 
 
-def test_keyless_engines_are_merged_and_throttling_is_passed_over(internet):
+def test_keyless_engines_are_merged_and_cached(internet):
     internet.serve(DUCK, duck("https://a.example/1", "https://a.example/2"))
-    internet.serve("search.brave.com/search", Http(429))
-    internet.serve(MOJEEK, mojeek("http://www.a.example/2/?utm_source=x", "https://a.example/3"))
+    serve_startpage(internet, "http://www.a.example/2/?utm_source=x", "https://a.example/3")
     with toolbox() as tools:
         found = tools.web_search("tides")
-        assert tools.agent.web_tools.search.providers == {"ddgs/duckduckgo", "ddgs/mojeek"}
+        assert tools.agent.web_tools.search.providers == {"ddgs/duckduckgo", "ddgs/startpage"}
     assert [url.partition("example/")[2][0] for url in urls_in(found)] == ["1", "2", "3"]
     asked = len(internet.requests)
     with toolbox() as tools:
         assert tools.web_search("  tides ") == found
     assert len(internet.requests) == asked
+
+
+def test_a_keyless_engine_that_throttles_is_passed_over(internet):
+    internet.serve(DUCK, Http(429))
+    serve_startpage(internet, "https://a.example/tides")
+    with toolbox() as tools:
+        assert tools.web_search("tides") == HIT
+    assert internet.asked(DUCK)
+
+
+def test_an_engine_that_ddgs_has_disabled_is_skipped(internet, monkeypatch):
+    monkeypatch.setattr("tools.web.search.KEYLESS", {"text": ("retired", "duckduckgo")})
+    internet.serve(DUCK, duck("https://a.example/tides"))
+    with toolbox() as tools:
+        assert tools.web_search("tides") == HIT
+        assert tools.agent.web_tools.search.providers == {"ddgs/duckduckgo"}
+    assert internet.requests == internet.asked(DUCK)
 
 
 def test_no_results_is_explained_and_not_cached(internet):
