@@ -9,11 +9,10 @@ from tools.base.errors import InputError
 from tools.files.matching import places_of
 from tools.files.outline import Outline
 from tools.files.passages import Passage, header_rows, passages_in
-from tools.files.ranking import word_scores
+from tools.files.ranking import near_best, word_scores
 
 MAX_RANKED = 8
 _MAX_FOR_OTHER_WORDS = 3
-_CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
 _LAST_LINE = 150
@@ -106,10 +105,10 @@ class LongText:
         passages = [each for each in passages if each.kind != "heading"]
         texts = [(self._text[each.start : each.end], context_of(each)) for each in passages]
         points = word_scores(query, texts)
-        best = _best([sum(each.values()) for each in points], MAX_RANKED)
+        best = near_best([sum(each.values()) for each in points])[:MAX_RANKED]
         shown = {word for index in best for word in points[index]}
         rest = [sum(each[word] for word in each if word not in shown) for each in points]
-        return [passages[index] for index in (*best, *_best(rest, _MAX_FOR_OTHER_WORDS))]
+        return [passages[index] for index in best + near_best(rest)[:_MAX_FOR_OTHER_WORDS]]
 
     def _listed(self, first_line: str, passages: list[Passage]) -> str:
         entries, above, room = [first_line], "", self._size - len(first_line) - _LAST_LINE
@@ -146,13 +145,6 @@ def matches(text: str, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
 
 def context_of(passage: Passage) -> str:
     return "\n".join([*passage.headings, passage.lead, passage.header[:_LONGEST_HEADER]])
-
-
-def _best(scores: list[float], most: int) -> list[int]:
-    """The indexes of the highest scores, if they are close enough to the very highest."""
-    least = max(scores, default=0) * _CLOSE_ENOUGH
-    ranked = sorted(range(len(scores)), key=lambda index: -scores[index])
-    return [index for index in ranked[:most] if scores[index] > least]
 
 
 def _phrases(phrase: str | Sequence[str]) -> list[str]:

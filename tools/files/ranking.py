@@ -24,6 +24,7 @@ _AS_A_PAIR = 0.3  # The extra weight for two words that are adjacent, as they ar
 _AS_A_PREFIX = 0.5  # The weight of a word that only starts others, as "owned" does "ownership".
 _SHORTEST_PREFIX = 4
 _USUAL_LENGTH = 1000
+_CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
 
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
@@ -47,11 +48,10 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
 
         pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
         for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
-            pattern = f'"{phrase}"'
-            may_start_others = phrase.isalpha() and len(phrase) >= _SHORTEST_PREFIX
-            if may_start_others and not holding("{text context}", pattern):
-                pattern, share = f"{pattern}*", _AS_A_PREFIX
-            in_text, in_context = holding("text", pattern), holding("context", pattern)
+            in_text, in_context = holding("text", f'"{phrase}"'), holding("context", f'"{phrase}"')
+            if not (in_text or in_context) and phrase.isalpha() and len(phrase) >= _SHORTEST_PREFIX:
+                prefix, share = f'"{phrase}"*', _AS_A_PREFIX
+                in_text, in_context = holding("text", prefix), holding("context", prefix)
             # Count each context once, or a word in a long table's header would seem common.
             count = len(in_text) + len({passages[number][1] for number in in_context})
             weight = share * math.log(1 + len(passages) / max(count, 1))
@@ -59,6 +59,13 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
                 length = 1 + 0.1 * len(passages[number][0]) / _USUAL_LENGTH
                 points[number][phrase] = weight * (1 if number in in_text else _IN_CONTEXT) / length
     return points
+
+
+def near_best(points: Sequence[float]) -> list[int]:
+    """The indexes of the scores that are close enough to the highest, with the best first."""
+    least = max(points, default=0) * _CLOSE_ENOUGH
+    close = [index for index, score in enumerate(points) if score > least]
+    return sorted(close, key=lambda index: -points[index])
 
 
 def keywords(query: str) -> list[str]:

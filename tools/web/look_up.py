@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tools.base.errors import InputError
 from tools.files.excerpts import context_of
 from tools.files.passages import Passage, cells_of, passages_in
-from tools.files.ranking import scores
+from tools.files.ranking import near_best, scores
 from tools.web import wikipedia
 from tools.web.addresses import as_url
 from tools.web.errors import RefusedError, WebError
@@ -27,7 +27,6 @@ _MAX_PASSAGES = 8  # The rows of a table count as one, since the largest value m
 _PARAGRAPHS_A_PAGE = 2
 _HITS_TRIED = 8
 _SECONDS_A_PAGE = 15
-_CLOSE_ENOUGH = 0.6  # A passage needs this share of the best passage's score.
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
@@ -64,9 +63,7 @@ def look_up(
             found.append(_Found(hit, text, hit.title, weight * _SNIPPET, "Search snippet"))
     points = scores(_ADDRESS.sub("", query), [(each.text, each.context) for each in found])
     points = [score * each.weight for score, each in zip(points, found, strict=True)]
-    least = max(points, default=0) * _CLOSE_ENOUGH
-    ranked = sorted(range(len(found)), key=lambda index: -points[index])
-    best = [index for index in ranked if points[index] > least] or (ranked if addresses else [])
+    best = near_best(points) or (list(range(len(found))) if addresses else [])
     best = _on_topic(found, best, _ADDRESS.sub("", query)) or best
     if not best:
         listed = "".join(f"\n{hit.title[:80]}: {hit.url}" for hit in hits[:3])
