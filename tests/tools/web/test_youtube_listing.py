@@ -1,7 +1,7 @@
 """Channels and playlists, read by the real yt-dlp from made-up pages in YouTube's shapes."""
 
 import json
-from datetime import date
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -57,7 +57,8 @@ def test_a_channel_is_listed_across_its_pages_and_cached(internet, channel):
         assert tools.visit_page(f"{channel}/videos") == shown
     assert len(internet.requests) == asked
     assert "Channel: Harbour Trust\nSea life.\nEntries listed, in YouTube's order: 3." in shown
-    assert f"| 1 | Gulls \\| terns | 1:15 | 1204 | {date.today().year - 3}-" in shown
+    nearest_day = datetime.now(UTC) + timedelta(hours=12)  # yt-dlp rounds "3 years ago" to a day.
+    assert f"| 1 | Gulls \\| terns | 1:15 | 1204 | {nearest_day.year - 3}-" in shown
     assert shown.endswith("| youtu.be/video000003 |")
 
 
