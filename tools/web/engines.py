@@ -63,7 +63,7 @@ def keyless(web: Web, backend: str, query: str, kind: str) -> list[Hit]:
     from ddgs.engines import ENGINES
     from ddgs.exceptions import DDGSException
 
-    # Each release of ddgs disables some engines. Given such a name, it would ask all the others.
+    # A release of ddgs may disable an engine. Given such a name, it would ask all the others.
     if backend not in ENGINES.get(kind, {}):
         return []
     PACER.wait_turn(backend, {backend: KEYLESS_RATE}, web.check)
