@@ -3,9 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from agent.answer import Answer, Step
-from agent.config import AgentConfig
-from agent.errors import AttemptError, CancelledError, ModelError, ModelUnavailableError
+from agent.core.answer import Answer, Step
+from agent.core.config import AgentConfig
+from agent.core.errors import AttemptError, CancelledError, ModelError, ModelUnavailableError
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.strip import strip_answer
 

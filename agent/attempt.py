@@ -10,12 +10,12 @@ from typing import Any
 from PIL.Image import Image
 from smolagents import ActionStep, Model, PlanningStep, TokenUsage
 
-from agent.answer import Step, ToolUse
 from agent.checks import AnswerCheck
-from agent.errors import CancelledError, ModelUnavailableError, OutageError, check_cancelled
+from agent.core.answer import Step, ToolUse
+from agent.core.errors import CancelledError, ModelUnavailableError, OutageError, check_cancelled
+from agent.core.limits import Limits
 from agent.history import MAX_PICTURES, Sizes
-from agent.limits import Limits
-from agent.models.info import info_of
+from agent.models.base.info import info_of
 from agent.models.metered import MeteredModel
 from agent.toolbox.attachment import Previewer
 from agent.toolbox.builtin import builtin_tools
@@ -25,7 +25,7 @@ from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview
 from tools.sandbox.replay import ReplayingExecutor
-from tools.web.leaks import LeakGuard
+from tools.web.http.leaks import LeakGuard
 
 FATAL = (ModelUnavailableError, CancelledError)
 """Errors that end the question, even from inside a tool."""

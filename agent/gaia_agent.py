@@ -11,20 +11,20 @@ from typing import Any, NoReturn
 
 from smolagents import AgentLogger, LogLevel, Model, RunResult, Tool
 
-from agent.answer import Answer, Step
 from agent.attempt import Attempt, Question
-from agent.config import AgentConfig, check_options
-from agent.errors import AttemptError, ModelError, ModelUnavailableError
-from agent.guidance import GuidedLoop
+from agent.core.answer import Answer, Step
+from agent.core.config import AgentConfig, check_options
+from agent.core.errors import AttemptError, ModelError, ModelUnavailableError
+from agent.core.limits import DEFAULT_STEPS, Cancel, Limits
 from agent.history import Sizes
-from agent.limits import DEFAULT_STEPS, Cancel, Limits
 from agent.loop import fresh_copy
+from agent.models.base.retry import OnWait
 from agent.models.choose import choose_format_model, choose_model
 from agent.models.metered import MeteredModel
-from agent.models.retry import OnWait
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import DEFAULT_PROMPTS, load_prompt, render
+from agent.small.guidance import GuidedLoop
 from agent.toolbox.builtin import enabled
 from agent.toolbox.current import BuiltinTool
 from agent.toolbox.extra import load_tools

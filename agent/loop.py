@@ -30,19 +30,19 @@ from smolagents.local_python_executor import InterpreterError, fix_final_answer_
 from smolagents.memory import MemoryStep, ToolCall
 from smolagents.utils import AgentError, AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
-from agent.answer import StoppedBy
 from agent.attempt import FATAL, Attempt
-from agent.config import AgentConfig
-from agent.errors import CancelledError, ModelError, TooLongError, check_cancelled
+from agent.core.answer import StoppedBy
+from agent.core.config import AgentConfig
+from agent.core.errors import CancelledError, ModelError, TooLongError, check_cancelled
+from agent.core.tracing import traced
 from agent.history import History, add_words, shorten, size_of
-from agent.models.calls import Purpose
-from agent.models.info import Tier, info_of
+from agent.models.base.calls import Purpose
+from agent.models.base.info import Tier, info_of
+from agent.models.base.replies import Reply, parse_reply
 from agent.models.messages import details_of, message, text_of
 from agent.models.metered import MeteredModel
-from agent.models.replies import Reply, parse_reply
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Named, Prompt, render
-from agent.tracing import traced
 from tools.sandbox.executor import CodeError, describe_error
 
 # Grammars in llama.cpp's notation, for a model that may write nothing but code.

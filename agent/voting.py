@@ -10,12 +10,12 @@ from typing import Any
 
 from smolagents import Model, TokenUsage
 
-from agent.answer import Step, StoppedBy
 from agent.attempt import Question
-from agent.errors import ModelError, ModelUnavailableError
+from agent.core.answer import Step, StoppedBy
+from agent.core.errors import ModelError, ModelUnavailableError
 from agent.history import shorten
+from agent.models.base.replies import drop_reasoning
 from agent.models.messages import message, text_of
-from agent.models.replies import drop_reasoning
 from agent.postprocess.match import same_answer
 from agent.postprocess.stages import Stages
 from agent.postprocess.vocabulary import UNKNOWN

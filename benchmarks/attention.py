@@ -10,8 +10,8 @@ import xllamacpp as llama
 from PIL import Image
 from smolagents.utils import encode_image_base64, make_image_url
 
-from agent.models.llama_child import parameters
-from agent.models.weights import find_projector, find_weights
+from agent.models.embedded.llama_child import parameters
+from agent.models.embedded.weights import find_projector, find_weights
 
 MODELS = ("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", "HuggingFaceTB/SmolLM3-3B")
 WRITTEN = 64

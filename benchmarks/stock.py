@@ -21,12 +21,12 @@ from agent import AgentConfig, GaiaAgent, coerce_answer, final_format_pass
 from agent.models.metered import MeteredModel
 from agent.postprocess.faithful import could_change
 from eval import Task, course_match, gaia_match, load_tasks
-from eval.result import Result
-from eval.rows import Row, rows_of
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver, failure
-from eval.tasks import TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver, failure
+from eval.scorers.rows import Row, rows_of
+from eval.store.result import Result
+from eval.store.run_folder import read_run
+from eval.tasks.task import TaskSet
 
 MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 FOLDER = Path("runs/stock-benchmark").absolute()

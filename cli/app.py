@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from agent import AgentConfig
 from cli.options.common import agent_settings
-from eval.course.client import CourseClient
+from eval.course.student.client import CourseClient
 from eval.external.agent import ExternalAgent
 from ui.page import launch
 from ui.site import Site

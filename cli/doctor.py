@@ -11,7 +11,7 @@ from rich.text import Text
 
 from agent import AgentConfig
 from cli.terminal import printable
-from eval.setup_checks import examine
+from eval.run.setup_checks import examine
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _INDENT = " " * 23

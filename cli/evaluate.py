@@ -5,16 +5,16 @@ from argparse import Namespace
 from typing import Any
 
 from agent import AgentConfig
-from agent.models.remote import hub_token
+from agent.models.remote.server import hub_token
 from cli.options.common import agent_settings
 from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
-from eval.rerun import select_tasks
-from eval.scoring import Scorer, make_scorers
-from eval.solver import Solver
-from eval.stored_run import Run
-from eval.sweep import read_sweep
+from eval.run.rerun import select_tasks
+from eval.run.solver import Solver
+from eval.run.sweep import read_sweep
+from eval.scorers.scoring import Scorer, make_scorers
+from eval.store.stored_run import Run
 
 
 def run(args: Namespace) -> int:

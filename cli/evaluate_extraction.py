@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cli.extraction_summary import show_summary
 from cli.running import run_sweep
-from eval.extraction import ExtractionSolver, load_reports, read_variants
-from eval.tasks import TaskSet
+from eval.run.extraction import ExtractionSolver, load_reports, read_variants
+from eval.tasks.task import TaskSet
 from tools.finance.storage import file_at
 
 FLAGS = ("model", "base_url", "method", "fields", "prompts")

@@ -6,8 +6,8 @@ from argparse import Namespace
 from cli.terminal import printable, say
 from eval.report.export import chat_lines, leaderboard_file, leaderboard_problems, table_file
 from eval.report.wording import counted
-from eval.run_folder import read_run, write_output
-from eval.stored_run import Run, calls_path
+from eval.store.run_folder import read_run, write_output
+from eval.store.stored_run import Run, calls_path
 from tools.base.errors import InputError
 
 

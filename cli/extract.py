@@ -93,7 +93,7 @@ def _batch(args: Namespace) -> Batch:
         return Batch(Extractor.load(fields=args.fields), show=args.show)
     # Imported only now, since the models' libraries take seconds to load.
     from cli.evaluate_extraction import FLAGS
-    from eval.extraction import ExtractionSolver, read_variants
+    from eval.run.extraction import ExtractionSolver, read_variants
 
     sweep = read_variants(args.config, **{name: getattr(args, name) for name in FLAGS})
     if not sweep.is_plain:

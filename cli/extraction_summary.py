@@ -6,7 +6,7 @@ from rich.cells import set_cell_size
 
 from cli.terminal import printable
 from eval.scorers.extraction import summarise
-from eval.stored_run import Run
+from eval.store.stored_run import Run
 
 MAX_MISSES = 30
 

@@ -11,11 +11,11 @@ from rich.text import Text
 from agent.models.human import HUMAN
 from cli.report import describe
 from cli.terminal import say
-from eval.budget import Budget
 from eval.report.wording import counted, dollars, duration
-from eval.result import Result
-from eval.rows import Row, rows_of
-from eval.stored_run import Run
+from eval.run.budget import Budget
+from eval.scorers.rows import Row, rows_of
+from eval.store.result import Result
+from eval.store.stored_run import Run
 
 
 class ProgressDisplay:

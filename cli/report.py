@@ -14,10 +14,10 @@ from cli.terminal import printable, say
 from eval.report.html import render_page
 from eval.report.summary import summarise
 from eval.report.wording import SCORER_TITLES
-from eval.rows import Row, rows_of
-from eval.run_folder import read_run, write_output
-from eval.stored_run import Run
-from eval.verdicts import Kind, Scores, scores_of
+from eval.scorers.rows import Row, rows_of
+from eval.store.run_folder import read_run, write_output
+from eval.store.stored_run import Run
+from eval.store.verdicts import Kind, Scores, scores_of
 from tools.base.errors import InputError
 
 _STYLES = {"right": "green", "wrong": "red", "error": "red", "no answer": "yellow"}

@@ -10,8 +10,8 @@ from cli.summary import show_summary
 from cli.terminal import say
 from eval.report.compare import compare
 from eval.report.summary import summarise
-from eval.rescore import rescore
-from eval.run_folder import read_run
+from eval.run.rescore import rescore
+from eval.store.run_folder import read_run
 from tools.base.settings import read_settings
 
 

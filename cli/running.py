@@ -9,16 +9,16 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from cli.compare import show_comparison
 from cli.progress import ProgressDisplay
 from cli.terminal import on_stop_signals, say
-from eval.budget import Budget
-from eval.cluster import connect
-from eval.experiment import Experiment, MakeScorers, MakeSolver, default_folder
-from eval.pools import Pool, Threads
 from eval.report.compare import compare, totals
-from eval.rows import rows_of
-from eval.stored_run import Run
-from eval.sweep import Sweep
-from eval.tasks import TaskSet
-from eval.verdicts import scores_of
+from eval.run.budget import Budget
+from eval.run.cluster import connect
+from eval.run.experiment import Experiment, MakeScorers, MakeSolver, default_folder
+from eval.run.pools import Pool, Threads
+from eval.run.sweep import Sweep
+from eval.scorers.rows import rows_of
+from eval.store.stored_run import Run
+from eval.store.verdicts import scores_of
+from eval.tasks.task import TaskSet
 from tools.base.errors import InputError
 
 

@@ -21,7 +21,7 @@ from eval.report.wording import (
     percent,
     span,
 )
-from eval.stored_run import Run
+from eval.store.stored_run import Run
 
 _COUNTS = {
     "no_answer": "gave up",

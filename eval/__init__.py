@@ -3,10 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from eval import shadowing  # noqa: F401
+from eval.base import shadowing  # noqa: F401
 from eval.scorers.course import course_match
 from eval.scorers.gaia import gaia_match
-from eval.tasks import Task, load_tasks
+from eval.tasks.task import Task, load_tasks
 
 if TYPE_CHECKING:
     from eval.api import evaluate, load_run

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Any
 from tqdm import tqdm
 
 from agent import AgentConfig
-from agent.models.remote import hub_token
-from eval.budget import Budget
-from eval.experiment import Experiment, default_folder
+from agent.models.remote.server import hub_token
 from eval.external.host.calling import is_a
-from eval.pools import Threads
 from eval.report.export import table_rows
 from eval.report.summary import summarise
-from eval.rerun import select_tasks
-from eval.result import Result
-from eval.run_folder import read_run
-from eval.scoring import make_scorers
-from eval.solver import Solver
-from eval.stored_run import Run
-from eval.sweep import Sweep, read_sweep
-from eval.tasks import TaskSource
+from eval.run.budget import Budget
+from eval.run.experiment import Experiment, default_folder
+from eval.run.pools import Threads
+from eval.run.rerun import select_tasks
+from eval.run.solver import Solver
+from eval.run.sweep import Sweep, read_sweep
+from eval.scorers.scoring import make_scorers
+from eval.store.result import Result
+from eval.store.run_folder import read_run
+from eval.store.stored_run import Run
+from eval.tasks.task import TaskSource
 from tools.base.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from eval.report.causes import CAUSES, cause_of
-from eval.rows import rows_of
-from eval.run_folder import read_run
+from eval.scorers.rows import rows_of
+from eval.store.run_folder import read_run
 
 MIN_MISSES = 3
 MIN_QUOTE_CHARS = 10

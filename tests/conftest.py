@@ -10,7 +10,7 @@ from hypothesis import settings
 from tests.helpers import Provider
 from tests.internet import Internet
 from tools.media.speech import find_model
-from tools.web.pacing import PACER
+from tools.web.http.pacing import PACER
 
 SECRETS = (
     "HF_TOKEN",
@@ -19,6 +19,7 @@ SECRETS = (
     "TAVILY_API_KEY",
     "BRAVE_API_KEY",
 )
+PROVIDERS = ("ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_API_", "GROQ_", "OPENROUTER_", "DEEPSEEK_")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300
@@ -30,7 +31,7 @@ settings.load_profile("seeded")
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's settings, token or .env, or writes in the checkout."""
     for name in list(os.environ):
-        if name.startswith("GAIA_AGENT_") or name in SECRETS:
+        if name.startswith(("GAIA_AGENT_", *PROVIDERS)) or name in SECRETS:
             monkeypatch.delenv(name)
     monkeypatch.setenv("HF_TOKEN_PATH", str(tmp_path / "no-token"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_TOKEN_PATH", str(tmp_path / "no-token"))

@@ -15,11 +15,18 @@ import psutil
 import pytest
 from smolagents import ChatMessage, Model, TokenUsage
 
+from agent.models.embedded.weights import converted_gguf
 from agent.models.messages import text_of
-from agent.models.weights import converted_gguf
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "cli"]
+TEST_DATA = ROOT / os.environ.get("TEST_DATA", "test-data")
+"""Other people's files, which may not be committed."""
+
+
+def needs_data(name):
+    """A mark that skips a test if `TEST_DATA` has no such folder."""
+    return pytest.mark.skipif(not (TEST_DATA / name).is_dir(), reason=f"TEST_DATA has no {name}/.")
 
 
 def needs(repo):

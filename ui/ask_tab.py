@@ -7,8 +7,8 @@ from typing import Any
 import gradio as gr
 
 from agent import AgentConfig, Answer
-from agent.errors import check_cancelled
-from eval.solver import make_agent
+from agent.core.errors import check_cancelled
+from eval.run.solver import make_agent
 from tools import InputError
 from tools.base.waiting import within
 from ui.jobs import PREPARING, Job, Progress

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import gradio as gr
 
-from eval.course.run import default_folder
+from eval.course.student.run import default_folder
 from tools import InputError
 from ui import browser, run_zip
 from ui.course_state import CourseState

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from eval.course.review import Review
+from eval.course.student.review import Review
 
 
 @dataclass

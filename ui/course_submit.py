@@ -6,8 +6,8 @@ from pathlib import Path
 
 import gradio as gr
 
-from eval.course.submission import last_scored, verdict
-from eval.stored_run import Run
+from eval.course.student.submission import last_scored, verdict
+from eval.store.stored_run import Run
 from tools import GaiaError, InputError
 from ui.course_state import CourseState
 from ui.jobs import Job

@@ -7,12 +7,12 @@ from typing import Any
 
 import gradio as gr
 
-from eval.budget import cost_of
-from eval.course.reruns import notes_on, pending_reruns
-from eval.course.run import CourseRun, last_model
-from eval.rows import Row, rows_of
-from eval.run_folder import is_run, read_run
-from eval.stored_run import Run
+from eval.course.student.reruns import notes_on, pending_reruns
+from eval.course.student.run import CourseRun, last_model
+from eval.run.budget import cost_of
+from eval.scorers.rows import Row, rows_of
+from eval.store.run_folder import is_run, read_run
+from eval.store.stored_run import Run
 from tools import GaiaError, InputError
 from ui import browser, course_work
 from ui.course_keep import KeepSection

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from agent import Step
-from eval.course.run import CourseRun
-from eval.course.watcher import Watcher
-from eval.result import Result
-from eval.run_folder import read_run
-from eval.setup_checks import Finding
-from eval.stored_run import Run
+from eval.course.student.run import CourseRun
+from eval.course.student.watcher import Watcher
+from eval.run.setup_checks import Finding
+from eval.store.result import Result
+from eval.store.run_folder import read_run
+from eval.store.stored_run import Run
 from tools import GaiaError
 from ui.jobs import Job, Progress
 

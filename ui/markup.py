@@ -11,7 +11,7 @@ from typing import Any
 from gradio.utils import get_space
 from jinja2 import Environment, FileSystemLoader
 
-from agent.models.remote import HubModel
+from agent.models.remote.server import HubModel
 from eval.report.wording import dollars, duration, flag
 
 _TEMPLATES = Environment(

@@ -6,8 +6,8 @@ from typing import Any
 
 import gradio as gr
 
-from agent.models.remote import HOSTED_DEFAULT
-from eval.course.run import default_folder, last_model
+from agent.models.remote.server import HOSTED_DEFAULT
+from eval.course.student.run import default_folder, last_model
 from tools import GaiaError
 from ui.browser import QUIET, recall, remember
 from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of

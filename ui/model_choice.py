@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from agent import AgentConfig
-from agent.models.remote import HOSTED_DEFAULT
+from agent.models.remote.server import HOSTED_DEFAULT
 from tools import InputError
 from tools.base.settings import explain, package_data
 

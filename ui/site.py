@@ -11,9 +11,9 @@ from gradio.utils import get_space
 from pydantic import SecretStr
 
 from agent import AgentConfig
-from agent.models.remote import HOSTED_DEFAULT
-from eval.course.client import CourseClient
-from eval.course.run import CourseRun, default_folder
+from agent.models.remote.server import HOSTED_DEFAULT
+from eval.course.student.client import CourseClient
+from eval.course.student.run import CourseRun, default_folder
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
 from ui.model_choice import ModelChoice

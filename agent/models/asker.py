@@ -6,10 +6,10 @@ from typing import Any
 
 from smolagents import Model
 
-from agent.errors import ModelError, ModelUnavailableError, TooLongError
+from agent.core.errors import ModelError, ModelUnavailableError, TooLongError
+from agent.models.base.replies import drop_reasoning
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
-from agent.models.replies import drop_reasoning
 from tools.base.record import Record
 
 

@@ -2,13 +2,13 @@
 
 import logging
 
-from agent.config import AgentConfig
-from agent.errors import ModelError, ModelUnavailableError
-from agent.models.chat import ChatModel
+from agent.core.config import AgentConfig
+from agent.core.errors import ModelError, ModelUnavailableError
+from agent.models.base.chat import ChatModel
+from agent.models.embedded.local import LocalModel
 from agent.models.human import HUMAN, HumanModel
-from agent.models.local import LocalModel
 from agent.models.messages import message
-from agent.models.remote import HOSTED_DEFAULT, HubModel, ServerModel, hub_token
+from agent.models.remote.server import HOSTED_DEFAULT, HubModel, ServerModel, hub_token
 from tools.base.errors import InputError
 
 logger = logging.getLogger(__name__)

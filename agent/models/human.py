@@ -10,11 +10,11 @@ from itertools import count
 from queue import Empty, Queue
 from typing import Any
 
-from agent.config import AgentConfig
-from agent.errors import ModelUnavailableError, check_cancelled
-from agent.models.chat import ChatModel
-from agent.models.completion import Completion
-from agent.models.info import ModelInfo
+from agent.core.config import AgentConfig
+from agent.core.errors import ModelUnavailableError, check_cancelled
+from agent.models.base.chat import ChatModel
+from agent.models.base.completion import Completion
+from agent.models.base.info import ModelInfo
 from agent.models.messages import Json
 from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import holding

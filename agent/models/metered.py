@@ -10,20 +10,20 @@ from typing import Any
 
 from smolagents import ChatMessage, Model, TokenUsage
 
-from agent.errors import (
+from agent.core.errors import (
     AttemptError,
     ModelError,
     ModelUnavailableError,
     TooLongError,
     check_cancelled,
 )
-from agent.models.calls import Position, Purpose, as_request, describe_call
-from agent.models.chat import ChatModel
-from agent.models.completion import token_count
-from agent.models.info import ModelInfo, info_of
+from agent.core.tracing import is_traced, traced
+from agent.models.base.calls import Position, Purpose, as_request, describe_call
+from agent.models.base.chat import ChatModel
+from agent.models.base.completion import token_count
+from agent.models.base.info import ModelInfo, info_of
+from agent.models.base.retry import OnWait, is_too_long
 from agent.models.messages import Details, details_of, pictures_of, text_of
-from agent.models.retry import OnWait, is_too_long
-from agent.tracing import is_traced, traced
 from tools.base.record import Record, digest
 
 VARIED_TEMPERATURE = 0.7

@@ -4,11 +4,11 @@ import logging
 
 from smolagents import Model
 
-from agent.config import AgentConfig
+from agent.core.config import AgentConfig
+from agent.models.base.info import info_of
+from agent.models.base.replies import drop_reasoning
 from agent.models.choose import choose_model
-from agent.models.info import info_of
 from agent.models.messages import details_of, message, text_of
-from agent.models.replies import drop_reasoning
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import is_faithful

@@ -5,7 +5,7 @@ from typing import Any
 
 from smolagents import Model
 
-from agent.config import AgentConfig
+from agent.core.config import AgentConfig
 from agent.postprocess.coerce import coerce_answer
 from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import could_change

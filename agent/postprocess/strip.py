@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from agent.models.replies import drop_reasoning
+from agent.models.base.replies import drop_reasoning
 from agent.postprocess.demands import Demands, demands
 from agent.postprocess.vocabulary import ABBREVIATIONS
 from tools.sandbox.plain import plain

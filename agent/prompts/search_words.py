@@ -2,7 +2,7 @@
 
 import re
 
-from tools.files.ranking import keywords
+from tools.text.ranking import keywords
 
 ADDRESS = re.compile(r'https?://[^\s<>"\\]*[\w/]')
 # These words say where to look or how to answer, so they would match the wrong passages.

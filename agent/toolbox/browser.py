@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from tools.web.page import Page, PageReader
+from tools.web.pages.page import Page, PageReader
 
 if TYPE_CHECKING:
     from tools.web.browser.chromium import Chromium

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from smolagents import Tool, tool
 
-from agent.config import McpServer
+from agent.core.config import McpServer
 from tools.base.errors import InputError
 
 

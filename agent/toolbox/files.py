@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from smolagents import Tool
 
 from agent.toolbox.reader import FileReader
-from tools.files.excerpts import part_of, search_in
+from tools.text.excerpts import part_of, search_in
 
 
 def optional(kind: str, description: str) -> dict[str, Any]:

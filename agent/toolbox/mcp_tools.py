@@ -10,7 +10,7 @@ from mcp.types import CallToolResult, TextContent
 from mcpadapt.smolagents_adapter import SmolAgentsAdapter
 from smolagents import MCPClient, Tool
 
-from agent.config import McpServer
+from agent.core.config import McpServer
 from tools.base.errors import GaiaError
 
 CALL_TIMEOUT = 300.0

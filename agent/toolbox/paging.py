@@ -9,8 +9,8 @@ from smolagents import Tool
 from smolagents._function_type_hints_utils import get_json_schema
 
 from agent.toolbox.files import PART, SEARCH, optional
-from tools.web.page import Page
-from tools.web.views import View
+from tools.web.pages.page import Page
+from tools.web.pages.views import View
 
 _VIEWS = {
     "part": PART,

@@ -11,20 +11,20 @@ from typing import Any
 from PIL.Image import Image
 from smolagents import Model
 
-from agent.config import AgentConfig
-from agent.errors import AccountError, ModelError
+from agent.core.config import AgentConfig
+from agent.core.errors import AccountError, ModelError
 from agent.history import MAX_PICTURES
+from agent.models.base.info import info_of
+from agent.models.base.replies import drop_reasoning
 from agent.models.choose import choose_model
-from agent.models.hosted_speech import CHUNK_SECONDS, transcribe_hosted
-from agent.models.info import info_of
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
-from agent.models.remote import hub_token
-from agent.models.replies import drop_reasoning
+from agent.models.remote.hosted_speech import CHUNK_SECONDS, transcribe_hosted
+from agent.models.remote.server import hub_token
+from tools.base.document import Document, Source
 from tools.base.errors import InputError, MediaModelError
 from tools.base.record import digest
 from tools.base.workspace import Workspace
-from tools.files.document import Document, Source
 from tools.files.parse import parse_to_json
 from tools.files.read import Reader, page_numbers, seconds_in
 from tools.sandbox.worker import TIMEOUT, Worker

@@ -6,24 +6,25 @@ from typing import Any
 
 from huggingface_hub import constants
 
-from agent.config import AgentConfig
+from agent.core.config import AgentConfig
 from agent.toolbox.browser import BrowserTools
 from agent.toolbox.reader import FileReader
 from tools.base.workspace import Workspace
-from tools.web import arxiv, wayback, wikipedia
-from tools.web.addresses import as_url
 from tools.web.browser.find import find_browser
-from tools.web.cache import Cache
-from tools.web.client import Web
-from tools.web.errors import WebError
-from tools.web.hits import MAX_HITS
-from tools.web.leaks import LeakGuard
+from tools.web.http.addresses import as_url
+from tools.web.http.cache import Cache
+from tools.web.http.client import Web
+from tools.web.http.errors import WebError
+from tools.web.http.leaks import LeakGuard
 from tools.web.look_up import MAX_CHARACTERS, look_up
-from tools.web.page import Page, PageReader
-from tools.web.search import Search
-from tools.web.trail import Trail, link_on
-from tools.web.youtube import VIDEO, YouTube
-from tools.web.youtube_listing import listing_address
+from tools.web.pages import wayback
+from tools.web.pages.page import Page, PageReader
+from tools.web.pages.trail import Trail, link_on
+from tools.web.search.hits import MAX_HITS
+from tools.web.search.search import Search
+from tools.web.sites import arxiv, wikipedia
+from tools.web.sites.youtube import VIDEO, YouTube
+from tools.web.sites.youtube_listing import listing_address
 
 MAX_NOTES = 5
 

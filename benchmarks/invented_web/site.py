@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from tests.internet import Internet, Request, html
 from tools.base.settings import package_data
-from tools.files.ranking import scores
+from tools.text.ranking import scores
 
 SEARCH = "https://search.example"
 _SUBJECTS = ("Visitors", "Local people", "The council", "Early settlers", "Volunteers", "Traders")

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from eval.course.gradebook import Grade, Gradebook, default_path
+from eval.course.instructor.gradebook import Grade, Gradebook, default_path
 from eval.course.roster import read_roster, student_id
 from eval.report.export import csv_bytes
-from eval.run_folder import write_output
+from eval.store.run_folder import write_output
 from tools import InputError
 
 COLUMNS = ("username", "score", "correct", "total", "attempts", "submitted", "agent_code")

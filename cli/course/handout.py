@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from cli.terminal import say
-from eval.course.homework.handout import make_handout
+from eval.course.instructor.handout import make_handout
 
 
 def run(args: Namespace) -> int:

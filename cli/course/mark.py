@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from cli.running import on_ctrl_c
 from cli.terminal import say
-from eval.course.homework.marking import Marker, Marks, find_submissions
-from eval.run_folder import write_output
+from eval.course.instructor.marking import Marker, Marks, find_submissions
+from eval.store.run_folder import write_output
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
 

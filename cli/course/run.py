@@ -8,15 +8,15 @@ from cli.progress import ProgressDisplay
 from cli.running import on_ctrl_c
 from cli.summary import show_summary
 from cli.terminal import say
-from eval.course.client import CourseClient
-from eval.course.reruns import notes_on, pending_reruns
-from eval.course.run import CourseRun, default_folder
-from eval.course.watcher import Watcher
-from eval.result import Result
-from eval.rows import rows_of
-from eval.run_folder import read_run
-from eval.setup_checks import Finding
-from eval.stored_run import Run
+from eval.course.student.client import CourseClient
+from eval.course.student.reruns import notes_on, pending_reruns
+from eval.course.student.run import CourseRun, default_folder
+from eval.course.student.watcher import Watcher
+from eval.run.setup_checks import Finding
+from eval.scorers.rows import rows_of
+from eval.store.result import Result
+from eval.store.run_folder import read_run
+from eval.store.stored_run import Run
 
 
 def run(args: Namespace) -> int:

@@ -8,10 +8,10 @@ import uvicorn
 
 from cli.terminal import say
 from eval import load_tasks
-from eval.course.assignment import Assignment
-from eval.course.gradebook import Gradebook, default_path
+from eval.course.instructor.assignment import Assignment
+from eval.course.instructor.gradebook import Gradebook, default_path
+from eval.course.instructor.server import create_app
 from eval.course.roster import read_keys
-from eval.course.server import create_app
 from tools import InputError
 
 

@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from agent import AgentConfig
 from cli.terminal import printable, say
-from eval.course.client import CourseClient
-from eval.course.review import Review
-from eval.course.run import CourseRun
-from eval.course.submission import AGENT_CODE, verdict
-from eval.run_folder import read_run
+from eval.course.student.client import CourseClient
+from eval.course.student.review import Review
+from eval.course.student.run import CourseRun
+from eval.course.student.submission import AGENT_CODE, verdict
+from eval.store.run_folder import read_run
 from tools import InputError
 
 

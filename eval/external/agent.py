@@ -15,20 +15,20 @@ from typing import Any
 from pydantic import BaseModel, SecretStr
 from smolagents import Model
 
-from agent.answer import Answer, Step, ToolUse
 from agent.attempt import Question
-from agent.config import AgentConfig
-from agent.errors import AttemptError, check_cancelled
-from agent.limits import Cancel, Limits
+from agent.core.answer import Answer, Step, ToolUse
+from agent.core.config import AgentConfig
+from agent.core.errors import AttemptError, check_cancelled
+from agent.core.limits import Cancel, Limits
+from agent.models.base.retry import OnWait
 from agent.models.choose import choose_format_model
 from agent.models.metered import MeteredModel
-from agent.models.retry import OnWait
 from agent.postprocess.stages import Stages, postprocess
+from eval.base.user_code import UserCode, digest_of_object
 from eval.external.connection import AgentProcess, AgentThread, Connection
 from eval.external.conversation import Conversation, OutOfTimeError
 from eval.external.host import watch
 from eval.external.host.parent import Message
-from eval.user_code import UserCode, digest_of_object
 from tools.base.errors import InputError
 from tools.base.record import Record
 from tools.base.temporary import TemporaryFolder

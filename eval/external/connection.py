@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
+from eval.base.user_code import UserCode
 from eval.external.host import serve, watch
 from eval.external.host.parent import Message, Parent
-from eval.user_code import UserCode
 from tools.base.errors import InputError
 from tools.sandbox import plain
 from tools.sandbox.process import end_with_this_process

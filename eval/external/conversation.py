@@ -9,11 +9,11 @@ from typing import Any
 from PIL import Image
 from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 
-from agent.answer import Step, StoppedBy
 from agent.attempt import Question
-from agent.errors import AttemptError, ModelUnavailableError, check_cancelled
-from agent.models.calls import Position
-from agent.models.completion import token_count
+from agent.core.answer import Step, StoppedBy
+from agent.core.errors import AttemptError, ModelUnavailableError, check_cancelled
+from agent.models.base.calls import Position
+from agent.models.base.completion import token_count
 from agent.models.messages import Details
 from agent.models.metered import MeteredModel
 from eval.external.connection import Connection

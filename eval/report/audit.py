@@ -9,12 +9,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from agent.models.replies import parse_reply
-from eval.calls import StoredCalls
+from agent.models.base.replies import parse_reply
 from eval.report.causes import has_content
-from eval.result import Result
-from eval.run_folder import COPIED
-from eval.stored_run import Run, StoredTask
+from eval.store.calls import StoredCalls
+from eval.store.result import Result
+from eval.store.run_folder import COPIED
+from eval.store.stored_run import Run, StoredTask
 from tools.base.record import Call
 
 Step = dict[str, Any]

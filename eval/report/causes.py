@@ -14,8 +14,8 @@ from agent.postprocess.numbers import as_number, numbers_in, roundings
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import NUMBER_WORDS, TENS, singular
 from eval.report.stages import stage_texts
-from eval.rows import Row
 from eval.scorers.gaia import gaia_match
+from eval.scorers.rows import Row
 
 CAUSES = {
     "wrong_form": "Right content, wrong form",

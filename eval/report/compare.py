@@ -10,12 +10,12 @@ from typing import Any, cast, get_args
 
 from eval.report.stats import paired_interval, paired_test, pass_at_k, wilson
 from eval.report.summary import summarise, tool_use, usage
-from eval.rows import rows_of
-from eval.run_folder import is_run, read_run
 from eval.scorers.kinds import FIGURES
-from eval.stored_run import Run
-from eval.tasks import SAMPLE_NOTE
-from eval.verdicts import Kind, scores_of, to_score
+from eval.scorers.rows import rows_of
+from eval.store.run_folder import is_run, read_run
+from eval.store.stored_run import Run
+from eval.store.verdicts import Kind, scores_of, to_score
+from eval.tasks.task import SAMPLE_NOTE
 from tools.base.errors import InputError
 
 _SUMMED = (

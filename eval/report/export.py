@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from eval import disk
-from eval.budget import cost_of
+from eval.base import disk
 from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
-from eval.rows import Row, rows_of
-from eval.stored_run import Run
-from eval.verdicts import scores_of
+from eval.run.budget import cost_of
+from eval.scorers.rows import Row, rows_of
+from eval.store.stored_run import Run
+from eval.store.verdicts import scores_of
 from tools.base.errors import InputError
 
 LEADERBOARD_ROWS = {"1": 93, "2": 159, "3": 49}

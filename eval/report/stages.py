@@ -4,10 +4,10 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from eval.result import Result
-from eval.rows import Row
 from eval.scorers.course import course_match
 from eval.scorers.gaia import gaia_match
+from eval.scorers.rows import Row
+from eval.store.result import Result
 
 STAGES = {
     "raw": "Raw answer",

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from eval.budget import cost_of
 from eval.report.causes import CAUSES, cause_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
-from eval.rows import Row, rows_of
-from eval.sources.columns import simplified
-from eval.stored_run import Run
-from eval.tasks import SAMPLE_NOTE
-from eval.verdicts import Kind, Scores, scores_of
+from eval.run.budget import cost_of
+from eval.scorers.rows import Row, rows_of
+from eval.store.stored_run import Run
+from eval.store.verdicts import Kind, Scores, scores_of
+from eval.tasks.columns import simplified
+from eval.tasks.task import SAMPLE_NOTE
 from tools.base.errors import InputError
 
 LEAK_FLAG = "leak_blocked"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
 
-from eval.stored_run import Run
+from eval.store.stored_run import Run
 
 Record = dict[str, Any]
 

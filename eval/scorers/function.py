@@ -7,10 +7,10 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
+from eval.base.user_code import UserCode, digest_of_object
 from eval.external.host.main import import_file
-from eval.stored_run import StoredTask
-from eval.user_code import UserCode, digest_of_object
-from eval.verdicts import Kind
+from eval.store.stored_run import StoredTask
+from eval.store.verdicts import Kind
 from tools.base.errors import InputError
 
 _OPTIONAL = ("question", "columns")

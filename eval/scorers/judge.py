@@ -5,15 +5,15 @@ import re
 import threading
 from typing import Any
 
-from agent.config import AgentConfig
+from agent.core.config import AgentConfig
 from agent.models.choose import choose_model
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
-from eval.budget import cost_of
-from eval.describe import describe_model
-from eval.result import Result, Tokens
-from eval.stored_run import StoredTask
-from eval.verdicts import Kind
+from eval.base.describe import describe_model
+from eval.run.budget import cost_of
+from eval.store.result import Result, Tokens
+from eval.store.stored_run import StoredTask
+from eval.store.verdicts import Kind
 from tools.base.record import digest
 from tools.base.settings import package_data
 

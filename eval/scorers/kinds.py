@@ -5,7 +5,7 @@ from typing import Any
 
 from eval.scorers.extraction import percentages, values_score
 from eval.scorers.gaia import gaia_match
-from eval.stored_run import Run
+from eval.store.stored_run import Run
 
 # Each scores an answer against its reference, from 0 to 1. Only 1 counts as right.
 SCORERS: dict[str, Callable[[Any, Any], float]] = {

@@ -6,7 +6,7 @@ import json
 from reportlab.pdfgen.canvas import Canvas
 
 from agent import AgentConfig, GaiaAgent
-from agent.models.info import ModelInfo
+from agent.models.base.info import ModelInfo
 from tests.helpers import Scripted, cli, code, final
 from tests.internet import html
 

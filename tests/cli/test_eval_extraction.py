@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eval.extraction import load_reports
+from eval.run.extraction import load_reports
 from eval.scorers.extraction import keys_score, values_score
 from tests.helpers import cli
 from tests.tools.finance.reports import QUARTERLY, QUARTERLY_RECORD, TANSHIN, TANSHIN_RECORD, pdf

@@ -12,7 +12,7 @@ import pyarrow
 import pyarrow.parquet
 import yaml
 
-from eval.sources.hub import GAIA_REVISION
+from eval.tasks.hub import GAIA_REVISION
 
 MEMBER, STRANGER = "hf_member", "hf_stranger"
 CONFIGS = [

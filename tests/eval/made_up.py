@@ -1,9 +1,9 @@
 """Run folders written by hand, for the tests of what reads them."""
 
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.result import Result
-from eval.run_folder import open_run, read_run
-from eval.stored_run import StoredTask
+from eval.store.result import Result
+from eval.store.run_folder import open_run, read_run
+from eval.store.stored_run import StoredTask
 
 QUESTION = "What is in the locker?"
 

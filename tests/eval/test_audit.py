@@ -10,13 +10,14 @@ import smolagents
 
 from agent import AgentConfig
 from cli.main import main
-from eval import Task, runner
-from eval.provenance import commit_of
+from eval import Task
+from eval.base.provenance import commit_of
 from eval.report.audit import audit
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run import runner
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.run_folder import read_run
+from eval.tasks.task import TaskSet
 from tests.helpers import ROOT, Http, Provider, code, completion, final
 
 TASKS = [Task("a", "How many?", "43"), Task("b", "And now?", "43")]

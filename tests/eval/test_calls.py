@@ -15,12 +15,12 @@ from agent.models.messages import message
 from agent.models.metered import MeteredModel
 from cli.main import main
 from eval import Task
-from eval.calls import CallsInMemory
 from eval.report.audit import audit
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.calls import CallsInMemory
+from eval.store.run_folder import read_run
+from eval.tasks.task import TaskSet
 from tests.helpers import ROOT, Http, Scripted, code, completion, final, refusal
 from ui import run_zip
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from eval.run_folder import read_run
+from eval.store.run_folder import read_run
 from tests.helpers import ROOT, cli, eventually, final, start
 
 TASKS = 6

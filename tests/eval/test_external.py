@@ -13,10 +13,10 @@ import pytest
 from agent import AgentConfig
 from eval.report.audit import audit
 from eval.report.compare import compare, read_runs
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import Task, TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.run_folder import read_run
+from eval.tasks.task import Task, TaskSet
 from tests.eval.course.hosting import served
 from tests.helpers import (
     ROOT,

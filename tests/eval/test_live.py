@@ -15,11 +15,11 @@ from agent import AgentConfig
 from cli.main import main
 from eval import Task
 from eval.report.live import Follower
-from eval.result import Result
-from eval.run_folder import open_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.result import Result
+from eval.store.run_folder import open_run
+from eval.tasks.task import TaskSet
 from tests.browser import chromium
 from tests.eval.made_up import scored
 from tests.helpers import code, eventually, final, start

@@ -17,13 +17,13 @@ from PIL import Image
 
 from agent import AgentConfig, GaiaAgent
 from eval import Task
-from eval.budget import Budget
 from eval.report.audit import audit
 from eval.report.summary import summarise
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run.budget import Budget
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.run_folder import read_run
+from eval.tasks.task import TaskSet
 from tests.helpers import (
     ROOT,
     Http,

@@ -5,7 +5,7 @@ import pytest
 from cli.main import main
 from eval.report.causes import cause_of, has_content
 from eval.report.summary import summarise
-from eval.rows import rows_of
+from eval.scorers.rows import rows_of
 from tests.eval.made_up import case, make_run
 
 PRICES = {"input": 1.0, "output": 11.0}  # So that a case costs $0.002.

@@ -1,7 +1,7 @@
 import json
 
 from cli.main import main
-from eval.run_folder import read_run
+from eval.store.run_folder import read_run
 from tests.eval.made_up import case, make_run
 
 SURNAME = "What is the surname of the author?"

@@ -9,11 +9,11 @@ import pytest
 from agent import AgentConfig
 from agent.prompts import load_yaml
 from cli.main import main
-from eval.budget import cost_of
-from eval.run_folder import read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import load_task_set
+from eval.run.budget import cost_of
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.run_folder import read_run
+from eval.tasks.task import load_task_set
 from tests.helpers import ROOT, Provider, adds_up, write_tasks
 
 

@@ -7,16 +7,17 @@ import pytest
 
 from agent import AgentConfig
 from cli.main import main
-from eval import Task, disk
-from eval.course.submission import last_scored
+from eval import Task
+from eval.base import disk
+from eval.course.student.submission import last_scored
 from eval.report.export import leaderboard_file
 from eval.report.summary import summarise
-from eval.result import Result
-from eval.rows import rows_of
-from eval.run_folder import open_run, read_run
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.scorers.rows import rows_of
+from eval.store.result import Result
+from eval.store.run_folder import open_run, read_run
+from eval.tasks.task import TaskSet
 from tests.helpers import ROOT, start
 from tools import InputError
 
@@ -77,7 +78,7 @@ def test_every_command_reads_format_1(format_1, command):
 def test_reading_a_run_loads_neither_the_agent_nor_the_hub():
     loaded = "import sys, cli.report, cli.compare, cli.export; print(*sys.modules)"
     modules = start(command=[sys.executable, "-c", loaded]).communicate()[0].split()
-    assert "eval.run_folder" in modules
+    assert "eval.store.run_folder" in modules
     assert not {"smolagents", "huggingface_hub", "datasets"} & set(modules)
 
 

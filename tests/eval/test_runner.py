@@ -3,10 +3,10 @@ from pathlib import Path
 
 from agent import AgentConfig
 from eval import Task
-from eval.run_folder import append_submission, read_run, read_submissions
-from eval.runner import run_tasks
-from eval.solver import Solver
-from eval.tasks import TaskSet
+from eval.run.runner import run_tasks
+from eval.run.solver import Solver
+from eval.store.run_folder import append_submission, read_run, read_submissions
+from eval.tasks.task import TaskSet
 from tests.helpers import code, final, refusal
 
 

@@ -9,8 +9,8 @@ import pytest
 from agent import AgentConfig
 from agent.prompts import load_prompt
 from cli.main import main
-from eval.run_folder import read_run
-from eval.sweep import read_sweep
+from eval.run.sweep import read_sweep
+from eval.store.run_folder import read_run
 from tests.helpers import ROOT, adds_up, final, write_tasks
 
 PRICED = "input_price: 100000\noutput_price: 0\n"  # So that a reply costs $1.

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from cli.main import main
-from eval.course.homework.handout import make_handout
+from eval.course.instructor.handout import make_handout
 from tests.helpers import ROOT, final, write_tasks
 
 SOLUTIONS = Path(__file__).with_name("solutions")

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from cli.main import main
-from eval.course.homework import assemble as assembling
-from eval.course.homework.handout import HANDED_OUT, make_handout
+from eval.course.instructor import assemble as assembling
+from eval.course.instructor.handout import HANDED_OUT, make_handout
 from tests.helpers import ROOT, skip_outside_ci
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
@@ -131,7 +131,12 @@ def test_the_homework_is_found_however_it_was_packed(name, member):
 
 
 def test_a_fork_changes_the_agent_but_not_what_measures_it(tmp_path):
-    changed = ["agent/postprocess/coerce.py", "eval/rows.py", "tests/helpers.py", "../../out.py"]
+    changed = [
+        "agent/postprocess/coerce.py",
+        "eval/scorers/rows.py",
+        "tests/helpers.py",
+        "../../out.py",
+    ]
     copy = assembled(hand_in("ada.zip", {f"fork/{name}": "theirs" for name in changed}))
     theirs = [path for path in Path().rglob("*.py") if path.read_bytes() == b"theirs"]
     assert theirs == [copy / "agent/postprocess/coerce.py"]

@@ -10,9 +10,9 @@ import pytest
 from pydantic import SecretStr
 
 from agent import AgentConfig
-from agent.models.remote import HOSTED_DEFAULT, HubModel, hub_token
-from eval.course.client import CourseClient
-from eval.run_folder import read_run
+from agent.models.remote.server import HOSTED_DEFAULT, HubModel, hub_token
+from eval.course.student.client import CourseClient
+from eval.store.run_folder import read_run
 from tests.helpers import eventually
 from tests.ui.sign_in import account
 from tools import InputError

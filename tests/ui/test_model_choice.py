@@ -3,7 +3,7 @@
 import pytest
 
 from agent import AgentConfig
-from agent.models.remote import HOSTED_DEFAULT
+from agent.models.remote.server import HOSTED_DEFAULT
 from tools import InputError
 from ui.model_choice import PROVIDERS, ModelChoice, choice_of
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from eval.run_folder import read_run
+from eval.store.run_folder import read_run
 from exercises.check_field import write_report
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, served

@@ -12,8 +12,8 @@ import requests
 import yaml
 from playwright.sync_api import expect
 
-from agent.models.remote import HOSTED_DEFAULT
-from eval.course.gradebook import Gradebook
+from agent.models.remote.server import HOSTED_DEFAULT
+from eval.course.instructor.gradebook import Gradebook
 from tests.browser import chromium
 from tests.eval.course.hosting import hosted
 from tests.helpers import ROOT, eventually, final, skip_outside_ci

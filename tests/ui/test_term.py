@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from eval.course.gradebook import Gradebook
+from eval.course.instructor.gradebook import Gradebook
 from tests.browser import chromium
 from tests.eval.course.hosting import CODE, Instructor
 from tests.helpers import Provider, Stream, adds_up, chunk, code, eventually, final, refusal

@@ -14,8 +14,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.errors import InputError
-from tools.files.document import Document, Source
 from tools.files.parse import parse
 
 MEMBERS_READ = 50

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from tools.base import limits
+from tools.base.document import PART_CHARS, Document, Source
 from tools.base.failures import reported_in
 from tools.base.markdown import markdown_table
-from tools.files.document import PART_CHARS, Document, Source
 from tools.files.tables.load import frame_names
 
 SQLITE = b"SQLite format 3\0"

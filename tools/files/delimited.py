@@ -9,9 +9,9 @@ from itertools import islice
 from typing import Any
 
 from tools.base import limits
+from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.base.text import read_text
-from tools.files.document import PART_CHARS, Document, Source
 from tools.files.tables.grid import Grid, Row, filled_rows
 from tools.files.tables.header import column_names, find_header, names_figures
 from tools.files.tables.load import first_rows, with_frames

@@ -5,10 +5,10 @@ import tarfile
 import zipfile
 
 from tools.base import limits
+from tools.base.document import Source
 from tools.base.errors import InputError
 from tools.base.text import identify
 from tools.files.delimited import looks_like_table
-from tools.files.document import Source
 
 OLE = b"\xd0\xcf\x11\xe0"
 # In these tables, each value is a module in `tools` with `read(source) -> Document`.

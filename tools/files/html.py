@@ -1,9 +1,9 @@
 """HTML used as a document: an e-mail's body, or a web export named .xls or .doc."""
 
+from tools.base.document import Document, Source
 from tools.base.text import read_text
 from tools.files.delimited import read_rows, table_document
-from tools.files.document import Document, Source
-from tools.web.markup import to_markdown
+from tools.html.markup import to_markdown
 
 
 def read(source: Source) -> Document:

@@ -6,10 +6,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.errors import InputError, ReaderError
 from tools.base.failures import explain
 from tools.files.detect import reader_for
-from tools.files.document import Document, Source
 
 
 def parse(source: Source) -> Document:

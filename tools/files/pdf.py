@@ -6,8 +6,8 @@ from typing import Any
 from pypdfium2.raw import FORMTYPE_XFA_FULL
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.media.image import encode
 from tools.media.ocr import read_text
 from tools.pdf.pages import PDFIUM, open_pdf, picture_share, render

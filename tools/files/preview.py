@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from tools.base.document import Document
 from tools.base.errors import InputError, TimeUpError
-from tools.files.document import Document
 from tools.files.text import PROGRAM
 
 MAX_PARTS = 5

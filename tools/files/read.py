@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.errors import InputError, MediaModelError
 from tools.base.temporary import TemporaryFolder
-from tools.files.document import Document, Source
+from tools.base.times import Span, parse_time
 from tools.files.parse import parse
-from tools.files.times import Span, parse_time
 
 BLIND = "No model that sees is available, so only the text in the picture was read (by OCR)."
 DESCRIBE = "Describe this in full detail, with all text, numbers, colours and positions."

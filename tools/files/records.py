@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from tools.base.document import PART_CHARS, Document
 from tools.base.markdown import markdown_table
-from tools.files.document import PART_CHARS, Document
 
 
 def json_document(text: str, call: str) -> Document:

@@ -1,7 +1,7 @@
 """Plain text, JSON and source code: read as they are."""
 
+from tools.base.document import Document, Source
 from tools.base.text import read_text
-from tools.files.document import Document, Source
 from tools.files.records import json_document
 
 PROGRAM = "Python program"

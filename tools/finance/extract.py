@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from tools.base import limits
+from tools.base.document import Source
 from tools.base.errors import InputError
-from tools.files.document import Source
 from tools.files.read import page_numbers
 from tools.finance.corrected import corrected
 from tools.finance.corrections import Corrections, corrections_for, read_corrections

@@ -9,9 +9,9 @@ import pi_heif
 from PIL import Image, ImageOps
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.errors import InputError
 from tools.base.limits import MAX_SIDE
-from tools.files.document import Document, Source
 from tools.media.ocr import read_clear_text, read_text
 
 pi_heif.register_heif_opener()

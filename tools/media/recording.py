@@ -10,8 +10,8 @@ import av
 import numpy as np
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.errors import InputError
-from tools.files.document import Document, Source
 from tools.media.clock import clock
 from tools.media.frames import Frames
 from tools.media.video import HOW_TO_ASK, Video

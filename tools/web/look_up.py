@@ -8,17 +8,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tools.base.errors import InputError
-from tools.files.excerpts import context_of
-from tools.files.passages import Passage, cells_of, passages_in
-from tools.files.ranking import near_best, scores
-from tools.web import wikipedia
-from tools.web.addresses import as_url
-from tools.web.errors import RefusedError, WebError
-from tools.web.hits import Hit, without_leaks
-from tools.web.links import labels_only
-from tools.web.page import Page, PageReader, WallError
-from tools.web.search import Search
-from tools.web.visit import Render
+from tools.html.links import labels_only
+from tools.text.excerpts import context_of
+from tools.text.passages import Passage, cells_of, passages_in
+from tools.text.ranking import near_best, scores
+from tools.web.http.addresses import as_url
+from tools.web.http.errors import RefusedError, WebError
+from tools.web.pages.page import Page, PageReader, WallError
+from tools.web.pages.visit import Render
+from tools.web.search.hits import Hit, without_leaks
+from tools.web.search.search import Search
+from tools.web.sites import wikipedia
 
 PAGES_READ = 4
 MAX_CHARACTERS = 3000

@@ -32,7 +32,7 @@ def serve(load: Callable[[], Any], parent: Parent) -> None:
         caller = Caller(agent)
         ours = None
         if is_a(type(agent), "GaiaAgent"):
-            ours = importlib.import_module("eval.describe").describe_agent(agent)
+            ours = importlib.import_module("eval.base.describe").describe_agent(agent)
     except BaseException as error:
         parent.tell("failed", **_report(error))
         return
@@ -42,7 +42,7 @@ def serve(load: Callable[[], Any], parent: Parent) -> None:
         try:
             with watch.recording(parent):
                 result = caller(task["question"], task["file"])
-                is_ours = type(result).__module__ == "agent.answer"
+                is_ours = type(result).__module__ == "agent.core.answer"
                 answer = dataclasses.asdict(result) if is_ours else None
                 raw = None if is_ours else parent.plain(result)
         except BaseException as error:  # Catch `sys.exit()` too, so that it fails only this task.

@@ -18,7 +18,7 @@ from eval.report.html.tasks import own_verdicts, task_data
 from eval.report.settings import change_in_words, model_name, settings_in_words
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
-from eval.stored_run import Run
+from eval.store.stored_run import Run
 from tools.base.errors import InputError
 
 _FOLDER = Path(__file__).parent

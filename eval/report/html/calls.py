@@ -5,9 +5,9 @@ import gzip
 import json
 from typing import Any
 
-from eval.calls import Message, StoredCalls, picture_of
 from eval.report.html.tasks import shown_attempt
-from eval.stored_run import Run
+from eval.store.calls import Message, StoredCalls, picture_of
+from eval.store.stored_run import Run
 
 _PURPOSES = {
     "step": "Step",

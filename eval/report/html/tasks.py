@@ -9,10 +9,10 @@ from eval.report.audit import FINDINGS, findings
 from eval.report.causes import cause_of
 from eval.report.stages import effects, stage_texts, verdicts
 from eval.report.summary import usage
-from eval.result import Result
-from eval.rows import Row, rows_of
-from eval.stored_run import Run
-from eval.verdicts import case_of, scores_of, to_score
+from eval.scorers.rows import Row, rows_of
+from eval.store.result import Result
+from eval.store.stored_run import Run
+from eval.store.verdicts import case_of, scores_of, to_score
 
 _SCORES = {None: "no verdict", 0.0: "wrong", 1.0: "right"}
 _STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "seconds")

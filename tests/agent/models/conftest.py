@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from agent import AgentConfig
-from agent.models import retry
+from agent.models.base import retry
 
 
 @pytest.fixture(autouse=True)

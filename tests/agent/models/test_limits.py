@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from agent import AgentConfig, GaiaAgent
-from agent.errors import TooLongError
+from agent.core.errors import TooLongError
 from agent.models.choose import choose_model
 from agent.models.messages import message
 from tests.helpers import ROOT, Http, code, final, refusal, streamed

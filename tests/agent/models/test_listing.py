@@ -1,8 +1,8 @@
 import pytest
 
 from agent import AgentConfig
+from agent.models.base.info import ModelInfo
 from agent.models.choose import choose_model
-from agent.models.info import ModelInfo
 
 
 def offer(provider, context, price, status="live"):

@@ -16,9 +16,9 @@ import pytest
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
 from agent.loop import ANSWER_BLOCK
-from agent.models import llama, weights
 from agent.models.choose import choose_model
-from agent.models.local import STARTING
+from agent.models.embedded import llama, weights
+from agent.models.embedded.local import STARTING
 from agent.models.messages import message
 from tests.helpers import cli, completion, eventually, is_alive, needs, refusal, start
 from tools import InputError

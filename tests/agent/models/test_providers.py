@@ -9,8 +9,8 @@ from email.utils import formatdate
 import pytest
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, ModelUnavailableError
-from agent.errors import AccountError, OutageError
-from agent.models import retry
+from agent.core.errors import AccountError, OutageError
+from agent.models.base import retry
 from agent.models.choose import choose_model
 from agent.models.messages import message
 from tests.helpers import Http, Provider, completion, final, refusal

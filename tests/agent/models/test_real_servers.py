@@ -14,12 +14,12 @@ import pytest
 from huggingface_hub import snapshot_download
 
 from agent import AgentConfig, GaiaAgent
-from agent.errors import TooLongError
+from agent.core.errors import TooLongError
 from agent.models.choose import choose_model
-from agent.models.convert import convert
+from agent.models.embedded.convert import convert
+from agent.models.embedded.weights import find_weights
 from agent.models.messages import details_of, message
-from agent.models.remote import ServerModel
-from agent.models.weights import find_weights
+from agent.models.remote.server import ServerModel
 from tests.helpers import cli, code, eventually, final, skip_outside_ci, write_tasks
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"

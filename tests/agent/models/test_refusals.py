@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 from agent import AgentConfig, GaiaAgent, ModelError
-from agent.errors import AccountError, ModelUnavailableError, TooLongError
+from agent.core.errors import AccountError, ModelUnavailableError, TooLongError
+from agent.models.base.refusals import RequestError, table
 from agent.models.choose import choose_model
 from agent.models.messages import details_of, message
-from agent.models.refusals import RequestError, table
 from tests.helpers import Http, Stream, cli, final, refusal, write_tasks
 
 HELLO = [message("user", "Hello")]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.models.replies import parse_reply
+from agent.models.base.replies import parse_reply
 from tests.helpers import code, final
 
 

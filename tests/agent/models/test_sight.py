@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from agent import AgentConfig, GaiaAgent
-from agent.models import llama
 from agent.models.choose import choose_model
+from agent.models.embedded import llama
 from agent.models.messages import message
 from tests.browser import chromium_path
 from tests.helpers import Scripted, code, final, needs

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent import CancelledError, ModelError, final_format_pass
-from agent.errors import OutageError
-from agent.models import exchange
+from agent.core.errors import OutageError
+from agent.models.base.completion import Completion
+from agent.models.base.refusals import RequestError
 from agent.models.choose import choose_model
-from agent.models.completion import Completion
 from agent.models.messages import Details, details_of, message
-from agent.models.refusals import RequestError
+from agent.models.remote import exchange
 from tests.helpers import Http, Stream, chunk, completion, refusal, streamed
 
 HELLO = [message("user", "Hello")]

@@ -11,9 +11,9 @@ from pathlib import Path
 import uvicorn
 
 from eval import load_tasks
-from eval.course.assignment import Assignment
-from eval.course.gradebook import Gradebook
-from eval.course.server import create_app
+from eval.course.instructor.assignment import Assignment
+from eval.course.instructor.gradebook import Gradebook
+from eval.course.instructor.server import create_app
 from tests.helpers import Http, _Handler, start
 
 CODE = "https://example.org/agent"

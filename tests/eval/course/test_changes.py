@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from cli.main import main
-from eval.course.gradebook import Gradebook
-from eval.run_folder import read_run, read_submissions
+from eval.course.instructor.gradebook import Gradebook
+from eval.store.run_folder import read_run, read_submissions
 from tests.eval.course.hosting import CODE, Instructor
 from tests.helpers import ROOT, adds_up, final, refusal
 

@@ -12,7 +12,7 @@ import requests
 
 from cli.main import main
 from cli.options import build_parser
-from eval.course.gradebook import Gradebook
+from eval.course.instructor.gradebook import Gradebook
 from eval.course.roster import read_keys
 from tests.eval.course.hosting import CODE, hosted, served
 from tests.helpers import write_tasks

@@ -9,12 +9,12 @@ import huggingface_hub
 import pytest
 
 from cli.main import main
-from eval.course import client as client_module
-from eval.course.client import OFFICIAL_URL, CourseClient, ServiceError
-from eval.course.gradebook import Gradebook
+from eval.course.instructor.gradebook import Gradebook
 from eval.course.protocol import Reply
-from eval.course.submission import verdict
-from eval.run_folder import read_run, read_submissions
+from eval.course.student import client as client_module
+from eval.course.student.client import OFFICIAL_URL, CourseClient, ServiceError
+from eval.course.student.submission import verdict
+from eval.store.run_folder import read_run, read_submissions
 from tests.eval.course.hosting import CODE, hosted, scripted
 from tests.helpers import Http, adds_up, final, refusal, write_tasks
 

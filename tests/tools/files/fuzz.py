@@ -13,7 +13,7 @@ import zipfile
 from pathlib import Path
 
 from tools import InputError
-from tools.files.document import Source
+from tools.base.document import Source
 from tools.files.parse import parse
 
 MEMORY_BYTES = 2 * 2**30

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tools.files.excerpts import search_in
-from tools.files.ranking import scores
+from tools.text.excerpts import search_in
+from tools.text.ranking import scores
 
 PAGE = """| Opened | 1903 |
 |---|---|

@@ -1,20 +1,20 @@
 """Files that were once misread. Some belong to other projects, so they are not kept here.
 
-Set MISREAD_FILES to their folder.
+They are in TEST_DATA/files.
 """
 
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
+from tests.helpers import TEST_DATA, needs_data
 from tests.tools.files.test_tables import load
-from tools.files.document import Source
+from tools.base.document import Source
 from tools.files.parse import parse
 
-FOLDER = Path(os.environ.get("MISREAD_FILES", "missing")).absolute()
-pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="MISREAD_FILES names no folder.")
+FOLDER = TEST_DATA / "files"
+pytestmark = needs_data("files")
 
 TEXTS = {
     "rowspan.docx": "| Hillside | Plums | 9 |",

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from tools import InputError, read_file
+from tools.base.document import Source
 from tools.base.errors import ReaderError
 from tools.base.markdown import markdown_table
 from tools.files import text
-from tools.files.document import Source
 from tools.files.parse import parse_to_json
 from tools.sandbox.worker import Worker
 

@@ -15,9 +15,9 @@ from agent import GaiaAgent
 from tests.helpers import Scripted, final
 from tools import InputError, read_file
 from tools.base import limits
-from tools.files.document import Source
-from tools.files.excerpts import part_of, search_in, split_parts
+from tools.base.document import Source
 from tools.files.parse import parse
+from tools.text.excerpts import part_of, search_in, split_parts
 
 
 def zipped(members):

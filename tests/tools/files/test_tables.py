@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.styles import PatternFill
 
-from tools.files.document import Source
+from tools.base.document import Source
 from tools.files.parse import parse
 from tools.files.preview import preview
 

@@ -1,20 +1,19 @@
 """Excerpts of published reports, which belong to their issuers and are not in the repository.
 
-FINANCIAL_EXCERPTS names their folder. Its metrics.tsv has questions from FinanceBench (Patronus AI)
-as formulas over the standard lines. The other expected values are model-labelled.
+They are in TEST_DATA/financial_excerpts. Its metrics.tsv has questions from FinanceBench
+(Patronus AI) as formulas over the standard lines. The other expected values are model-labelled.
 """
 
 import csv
-import os
 from functools import cache
 from statistics import mean
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import TEST_DATA, needs_data
 from tools import extract_financials, extract_tables
 
-FOLDER = ROOT / os.environ.get("FINANCIAL_EXCERPTS", "excerpts")
+FOLDER = TEST_DATA / "financial_excerpts"
 WARNED = {
     "bostonproperties_2015_10k": "has another for the same period",  # It has two registrants.
     "galileo_resources_2022": "off by -202",  # As printed.
@@ -30,9 +29,7 @@ FUNCTIONS = {
     "mean": lambda a, b: mean(a[year] / b[year] for year in range(3)),
 }
 
-pytestmark = pytest.mark.skipif(
-    not FOLDER.is_dir(), reason=f"There are no excerpts in {FOLDER}. Set FINANCIAL_EXCERPTS."
-)
+pytestmark = needs_data("financial_excerpts")
 
 
 @cache

@@ -1,24 +1,21 @@
 """Published reports, which belong to their issuers and are not in the repository.
 
-FINANCIAL_REPORTS names their folder.
+They are in TEST_DATA/financial.
 """
 
 import csv
 import json
-import os
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import TEST_DATA, needs_data
 from tools import extract_financials
 
-FOLDER = ROOT / os.environ.get("FINANCIAL_REPORTS", "reports")
+FOLDER = TEST_DATA / "financial"
 TARGETS = {"ja": 0.99, "en": 0.95}
 
-pytestmark = pytest.mark.skipif(
-    not FOLDER.is_dir(), reason=f"There are no real reports in {FOLDER}. Set FINANCIAL_REPORTS."
-)
+pytestmark = needs_data("financial")
 
 
 def table(name):

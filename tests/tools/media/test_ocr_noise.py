@@ -7,8 +7,8 @@ from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageFilter
 
 from tests.makers import picture
+from tools.base.document import Source
 from tools.base.errors import MediaModelError
-from tools.files.document import Source
 from tools.files.parse import parse
 from tools.files.read import Reader
 

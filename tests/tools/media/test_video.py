@@ -8,10 +8,10 @@ from PIL import Image
 
 from tests.makers import picture, run
 from tools import InputError, read_file
-from tools.files.document import Source
+from tools.base.document import Source
+from tools.base.times import Span
 from tools.files.parse import parse
 from tools.files.read import seconds_in
-from tools.files.times import Span
 from tools.media import frames
 from tools.media.image import MAX_SIDE, decode
 

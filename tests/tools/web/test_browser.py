@@ -11,7 +11,7 @@ from tests.browser import chromium_path
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.web.errors import WebError
+from tools.web.http.errors import WebError
 
 SHELL = """<div id=root></div><script>
     fetch('/api').then(reply => reply.json()).then(kilns => setTimeout(() => {

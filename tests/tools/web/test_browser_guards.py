@@ -15,16 +15,16 @@ import pytest
 import yaml
 
 from agent import AgentConfig, CancelledError, GaiaAgent
-from eval.setup_checks import check_browser
+from eval.run.setup_checks import check_browser
 from tests.browser import chromium_path
 from tests.helpers import Http, Scripted, code, final
 from tests.internet import html, redirect, toolbox
 from tools import InputError
 from tools.base.record import Record
-from tools.web import transport
 from tools.web.browser import find, proxy
 from tools.web.browser.chromium import shared_chromium
-from tools.web.errors import RefusedError, WebError
+from tools.web.http import transport
+from tools.web.http.errors import RefusedError, WebError
 
 QUESTION = "In which year did Mara Voss first light the Quillon kiln in the valley?"
 PAGE = html("<p>The lighthouse keeper's log for the winter.</p>")

@@ -9,7 +9,7 @@ import pytest
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.web.errors import RefusedError, WebError
+from tools.web.http.errors import RefusedError, WebError
 
 FORM = """<p>Search the register of kilns.</p><form action="/find" method="{method}">
     <label>Kiln name <input name=kiln></label>

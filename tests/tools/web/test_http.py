@@ -13,9 +13,9 @@ import pytest
 from agent import CancelledError
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
-from tools.web import pacing, transport
-from tools.web.addresses import check_host, is_public
-from tools.web.errors import RefusedError, WebError
+from tools.web.http import pacing, transport
+from tools.web.http.addresses import check_host, is_public
+from tools.web.http.errors import RefusedError, WebError
 
 PAGE = html("<p>The lighthouse keeper's log for the winter.</p>")
 

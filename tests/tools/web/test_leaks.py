@@ -9,8 +9,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
-from tools.web.errors import RefusedError, WebError
-from tools.web.leaks import LeakGuard
+from tools.web.http.errors import RefusedError, WebError
+from tools.web.http.leaks import LeakGuard
 
 ID = "0f8fad5b-d9cb-469f-a165-70867728950e"
 SENTENCE = (

@@ -5,8 +5,8 @@ import pytest
 from tests.helpers import Http
 from tests.internet import html, toolbox
 from tools import InputError
-from tools.web import engines
-from tools.web.errors import RefusedError, WebError
+from tools.web.http.errors import RefusedError, WebError
+from tools.web.search import engines
 
 FILLER = "<p>The valley has many old walls, and sheep graze between them all year.</p>" * 200
 KILNS = f"""<h1>Kilns of the valley</h1>{FILLER}<h2>Quillon kiln</h2>
@@ -100,7 +100,7 @@ def test_the_guards_hold_for_hits_and_their_pages(found, internet):
 
 
 def test_wikipedia_is_searched_when_no_engine_answers(found, internet, monkeypatch):
-    monkeypatch.setattr("tools.web.search.KEYLESS", {"text": ()})
+    monkeypatch.setattr("tools.web.search.search.KEYLESS", {"text": ()})
     internet.serve(
         "en.wikipedia.org/w/api.php", {"query": {"search": [{"title": "Kiln"}]}}, Http(403)
     )

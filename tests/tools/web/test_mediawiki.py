@@ -12,7 +12,7 @@ import requests
 
 from tests.helpers import Http, eventually, skip_outside_ci
 from tests.internet import toolbox
-from tools.web.errors import WebError
+from tools.web.http.errors import WebError
 
 MEDIAWIKI = Path("/usr/share/mediawiki")  # Where Debian's package puts it.
 HOLM = """'''Holm''' is an island of {people} people, north of [[Ness Point|the point]].

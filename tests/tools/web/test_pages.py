@@ -10,9 +10,9 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.files.excerpts import search_in
-from tools.web.errors import WebError
-from tools.web.markup import to_markdown
+from tools.html.markup import to_markdown
+from tools.text.excerpts import search_in
+from tools.web.http.errors import WebError
 
 CDX = "web.archive.org/cdx/search/cdx"
 

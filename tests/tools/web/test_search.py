@@ -9,7 +9,7 @@ from agent import AgentConfig
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.web.errors import WebError, warn_once
+from tools.web.http.errors import WebError, warn_once
 
 SERPER = "google.serper.dev/search"
 TAVILY = "api.tavily.com/search"
@@ -133,7 +133,7 @@ def test_a_keyless_engine_that_throttles_is_passed_over(internet):
 
 
 def test_an_engine_that_ddgs_has_disabled_is_skipped(internet, monkeypatch):
-    monkeypatch.setattr("tools.web.search.KEYLESS", {"text": ("retired", "duckduckgo")})
+    monkeypatch.setattr("tools.web.search.search.KEYLESS", {"text": ("retired", "duckduckgo")})
     internet.serve(DUCK, duck("https://a.example/tides"))
     with toolbox() as tools:
         assert tools.web_search("tides") == HIT

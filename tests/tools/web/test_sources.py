@@ -9,8 +9,8 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.web.dates import period
-from tools.web.errors import WebError
+from tools.web.http.errors import WebError
+from tools.web.pages.dates import period
 
 
 @pytest.mark.parametrize(

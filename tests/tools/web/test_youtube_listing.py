@@ -7,9 +7,9 @@ import pytest
 
 from tests.helpers import Http
 from tests.internet import html, toolbox
-from tools.web import youtube_listing
-from tools.web.errors import WebError
-from tools.web.youtube_listing import listing_address
+from tools.web.http.errors import WebError
+from tools.web.sites import youtube_listing
+from tools.web.sites.youtube_listing import listing_address
 
 BROWSE = "www.youtube.com/youtubei/v1/browse"
 PLAYLIST = "PL" + "a" * 32

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 import anydoc
 
+from tools.base.document import Source
 from tools.base.errors import InputError
-from tools.files.document import Source
 
 # Unicode reserves these code points for a program's internal use, so no document holds them.
 RAISED, LOWERED, END, INSERT, SLIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"

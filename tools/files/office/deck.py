@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import anydoc
 
-from tools.files.document import Document, Source
+from tools.base.document import Document, Source
 from tools.files.office.convert import SLIDE, Additions
 from tools.files.office.render import Renderer
 

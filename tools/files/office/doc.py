@@ -12,8 +12,8 @@ from itertools import pairwise
 
 import olefile
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
 from tools.files.office.shifts import with_shifts
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, Additions, convert
 from tools.files.office.package import Element, Package, tag_of
 from tools.files.office.render import Renderer

@@ -5,8 +5,8 @@ import zipfile
 
 from lxml import etree
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.charts import open_document_chart
 from tools.files.office.convert import (
     END,

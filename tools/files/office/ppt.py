@@ -12,9 +12,9 @@ from typing import NamedTuple
 import olefile
 
 from tools.base import limits
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
 from tools.base.markdown import markdown_table
-from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, convert
 from tools.files.office.deck import Slide
 from tools.files.office.render import Renderer, merged_copy

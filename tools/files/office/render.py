@@ -7,8 +7,8 @@ from itertools import groupby
 
 import anydoc
 
+from tools.base.document import Document, Source
 from tools.base.markdown import markdown_table
-from tools.files.document import Document, Source
 from tools.files.office.convert import (
     INSERT,
     TICKED,

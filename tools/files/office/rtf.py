@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tools.files.document import Document, Source
+from tools.base.document import Document, Source
 from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
 from tools.files.office.shifts import with_shifts
 

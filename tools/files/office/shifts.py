@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import anydoc
 
-from tools.files.document import Source
+from tools.base.document import Source
 from tools.files.office.convert import END, Additions
 from tools.files.office.render import Renderer
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
 from tools.files.office.deck import Slide, deck
 from tools.files.office.graphics import choose_alternatives, graphic_text, in_font

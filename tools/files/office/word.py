@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from lxml import etree
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.convert import (
     END,
     LOWERED,

@@ -5,8 +5,8 @@ import re
 import zipfile
 from dataclasses import replace
 
+from tools.base.document import Source
 from tools.base.failures import reported_in
-from tools.files.document import Source
 from tools.files.office.charts import office_chart
 from tools.files.office.package import Element, Package, attribute, link_id, tag_of, text_in
 from tools.files.sheets.sheet import Sheet

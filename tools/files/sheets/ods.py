@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from lxml import etree
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.charts import open_document_chart
 from tools.files.office.package import Element, Package, attribute, integer, tag_of
 from tools.files.sheets.drawings import raised, saved_picture

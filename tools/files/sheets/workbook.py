@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tools.files.document import PART_CHARS, Document, Source
+from tools.base.document import PART_CHARS, Document, Source
 from tools.files.sheets.sheet import Address, Sheet, with_addresses
 from tools.files.tables.cells import text_of
 from tools.files.tables.grid import Grid, listed, rows_named

@@ -8,9 +8,9 @@ from typing import Any
 import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
+from tools.base.document import Document, Source
 from tools.base.errors import InputError
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.number_formats import BUILT_IN, interpret
 from tools.files.sheets.drawings import raised
 from tools.files.sheets.sheet import Address, Sheet

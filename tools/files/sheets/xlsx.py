@@ -13,8 +13,8 @@ from lxml import etree
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
+from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.document import Document, Source
 from tools.files.office.number_formats import interpret
 from tools.files.office.package import Element, Package, attribute, integer, is_on, link_id, tag_of
 from tools.files.sheets.drawings import add_drawings, rich_text, unescaped

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
-from tools.files.document import PART_CHARS, Document, Source
 from tools.files.tables.cells import text_of
 from tools.files.tables.grid import listed, rows_named
 from tools.files.tables.table import Table

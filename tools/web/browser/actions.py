@@ -10,7 +10,7 @@ from playwright.async_api import ElementHandle, Error, Frame, JSHandle, Page
 
 from tools.base.errors import InputError
 from tools.web.browser.targets import CLICKED, Target, choose, choose_option
-from tools.web.page import MAX_HTML_BYTES
+from tools.web.pages.page import MAX_HTML_BYTES
 
 _READER = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 _MAX_FRAMES = 12

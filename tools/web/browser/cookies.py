@@ -6,7 +6,7 @@ from typing import Any
 from playwright.async_api import BrowserContext, Error
 from requests.cookies import create_cookie
 
-from tools.web.client import Web
+from tools.web.http.client import Web
 
 # Python's cookie jar adds this suffix to a host that has no dot, such as localhost.
 _LOCAL = ".local"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.web.errors import warn_once
+from tools.web.http.errors import warn_once
 
 OFF = "off"
 INSTALL = "python -m playwright install " + "--with-deps " * (sys.platform == "linux") + "chromium"

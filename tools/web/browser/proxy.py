@@ -19,12 +19,12 @@ from urllib.parse import urlsplit
 from requests import PreparedRequest, Request, Response
 
 from tools.base.errors import GaiaError
-from tools.web.addresses import host_of
 from tools.web.browser.websocket import relay
-from tools.web.client import Web, explained
-from tools.web.errors import WebError
-from tools.web.pacing import PAGE_FILES
-from tools.web.transport import MAX_BYTES, Transport
+from tools.web.http.addresses import host_of
+from tools.web.http.client import Web, explained
+from tools.web.http.errors import WebError
+from tools.web.http.pacing import PAGE_FILES
+from tools.web.http.transport import MAX_BYTES, Transport
 
 MAX_BYTES_A_STEP = 2 * MAX_BYTES
 _TLS_HANDSHAKE = b"\x16"

@@ -10,15 +10,15 @@ from typing import TypeVar
 from playwright.async_api import Error
 
 from tools.base.errors import InputError
-from tools.web.addresses import as_url, host_of
 from tools.web.browser import actions, cookies
 from tools.web.browser.chromium import shared_chromium
 from tools.web.browser.proxy import Proxy
 from tools.web.browser.tabs import NO_PAGE, Action, Outcome, Tabs
-from tools.web.client import Reply
-from tools.web.errors import RefusedError, WebError, sentence
-from tools.web.page import Page, PageReader
-from tools.web.views import added_to
+from tools.web.http.addresses import as_url, host_of
+from tools.web.http.client import Reply
+from tools.web.http.errors import RefusedError, WebError, sentence
+from tools.web.pages.page import Page, PageReader
+from tools.web.pages.views import added_to
 
 T = TypeVar("T")
 

@@ -12,9 +12,9 @@ from playwright.async_api import BrowserContext, Dialog, Download, Error, Page, 
 
 from tools.base.errors import InputError
 from tools.web.browser.actions import html_of
-from tools.web.errors import WebError
-from tools.web.recognise import is_loading
-from tools.web.transport import MAX_BYTES
+from tools.web.http.errors import WebError
+from tools.web.http.transport import MAX_BYTES
+from tools.web.pages.recognise import is_loading
 
 Action = Callable[[Page], Awaitable[object]]
 

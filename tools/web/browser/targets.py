@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tools.base.errors import InputError
-from tools.web.links import MAX_CANDIDATES, absolute, code_of, name_of
+from tools.html.links import MAX_CANDIDATES, absolute, code_of, name_of
 
 CLICKED = ("button", "link", "tick", "field", "list", "text")
 """The kinds of target. If several targets share a name, the lowest in `_RANKS` is preferred."""

@@ -1,0 +1,121 @@
+"""The embedded model: llama.cpp on this computer, with no account and no server to install."""
+
+import logging
+import math
+import os
+import threading
+from dataclasses import replace
+from typing import Any
+
+import psutil
+from PIL.Image import Image
+from smolagents import ChatMessage
+from smolagents.utils import encode_image_base64, make_image_url
+
+from agent.core.config import AgentConfig
+from agent.core.errors import ModelUnavailableError
+from agent.models.base.chat import ChatModel
+from agent.models.base.completion import LOOP, Completion
+from agent.models.base.info import ModelInfo, Tier
+from agent.models.base.refusals import RequestError
+from agent.models.embedded import llama
+from agent.models.embedded.weights import (
+    default_weights,
+    find_projector,
+    find_weights,
+    parameter_count,
+)
+from agent.models.messages import Json
+from agent.models.remote.server import hub_token
+from tools.base.errors import InputError
+from tools.base.hub import DownloadError
+
+logger = logging.getLogger(__name__)
+
+STARTING = "The embedded model is reading its prompt. The first time, this can take a few minutes."
+# The most parameters that a model of each tier has.
+TIERS: dict[Tier, float] = {"tiny": 2.5e9, "small": 6.5e9, "full": math.inf}
+
+
+class LocalModel(ChatModel):
+    """A GGUF model, which is loaded by the first request."""
+
+    route = "llama.cpp, on this computer"
+
+    def __init__(self, source: str, config: AgentConfig) -> None:
+        runtime()  # Before a download of gigabytes, not after it.
+        token = hub_token(config)
+        try:
+            found = (source, find_weights(source, token)) if source else default_weights(token)
+            source, self.path = found
+            self.projector = None if config.vision is False else find_projector(*found, token)
+        except DownloadError as error:
+            raise ModelUnavailableError(error.problem, error.next_step) from error
+        with self.path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise InputError(f"{source} is not a GGUF file.")
+        super().__init__(f"local:{source}", config)
+        self.adjustments = replace(self.adjustments, cannot_see=self.projector is None)
+        count = parameter_count(self.path)
+        tier = config.tier or next(name for name, most in TIERS.items() if count < most)
+        self._listing = ModelInfo(
+            "llama.cpp", config.local_context, 0, 0, tier=tier, takes_grammar=True
+        )
+        paths, threads = (str(self.path), str(self.projector or "")), config.local_threads
+        self._settings = llama.Settings(*paths, config.local_context, threads or _cores())
+        # A tiny model that writes a long reply does not get back to the task.
+        max_tokens = 220 if tier == "tiny" else 1500
+        self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
+
+    @property
+    def listing(self) -> ModelInfo:
+        return self._listing
+
+    def generate(self, *args: Any, **options: Any) -> ChatMessage:
+        """The first reply is slow. Later ones find the start of their prompt in the cache."""
+        if not llama.is_running(self._settings):
+            if on_wait := options.get("on_wait"):
+                on_wait(STARTING, 0)
+            else:
+                logger.warning(STARTING)
+        return super().generate(*args, **options)
+
+    def encode_picture(self, picture: Image, most_bytes: int) -> str:
+        """Without loss, since no network lies between."""
+        return str(make_image_url(encode_image_base64(picture)))
+
+    def send(self, request: Json, cancel: threading.Event) -> Completion:
+        """There is no timeout: a slow computer is not a fault, and a second try is no faster."""
+        # At temperature 0, a model that has just repeated itself would never stop doing so.
+        replies = [
+            entry["content"] for entry in request["messages"] if entry["role"] == "assistant"
+        ]
+        if replies and replies[-1] in replies[:-1] and not request.get("temperature"):
+            request = request | {"temperature": 0.8, "seed": len(replies)}
+            if self.info.tier == "tiny":  # It copies whatever it is shown, so it starts afresh.
+                request["messages"] = request["messages"][:2]
+        if self.info.tier == "small":
+            request = request | {"stop_at_loop": LOOP.pattern}
+        try:
+            return Completion.of(llama.complete(self._settings, request, cancel))
+        except RequestError as error:
+            if error.meaning == "temporary":  # There is no outage to wait for.
+                error.meaning = "refused_request"
+            raise
+
+
+def runtime() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ModelUnavailableError(
+            f"llama.cpp cannot be loaded: {error}",
+            "On Debian and Ubuntu it needs `apt install libgomp1`. Or use --base-url.",
+        ) from error
+    return xllamacpp
+
+
+def _cores() -> int:
+    """More threads than free cores is many times slower."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(psutil.cpu_count(logical=False) or 1, allowed or 1)

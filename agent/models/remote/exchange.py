@@ -1,0 +1,173 @@
+"""One HTTP request to a model's server, which is closed as soon as nobody waits for it."""
+
+import json
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import httpx2
+
+from agent.core.errors import check_cancelled
+from agent.models.base.completion import Completion
+from agent.models.base.refusals import Meaning, RequestError
+from tools.base.errors import root_cause
+from tools.base.waiting import within
+
+T = TypeVar("T")
+
+MAX_REPLY = 8 * 2**20
+"""In bytes for a plain reply, and in characters of text for a stream."""
+CONNECT_TIMEOUT = 10
+USAGE_TIMEOUT = 10
+"""Seconds to wait for the counts of tokens, once the text is complete."""
+# huggingface_hub raises the last of these in its offline mode.
+_NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, ConnectionError)
+
+
+class Exchange:
+    """`timeout` bounds the whole request, and `silence` each pause once the reply has begun.
+
+    The request runs in a thread. The caller's thread watches the clock and `cancel`, and shuts
+    the socket when it gives up. That ends the thread, and tells the server to stop writing.
+    """
+
+    def __init__(
+        self,
+        client: httpx2.Client,
+        request: httpx2.Request,
+        cancel: threading.Event,
+        timeout: float,
+        silence: float = float("inf"),
+        follow_redirects: bool = True,
+    ) -> None:
+        self._client, self._request, self._cancel = client, request, cancel
+        self._timeout, self._silence, self._follow_redirects = timeout, silence, follow_redirects
+        self._socket: socket.socket | None = None
+        self._response: httpx2.Response | None = None
+        self._streamed = Completion()
+        self._body = bytearray()
+        self._received, self._received_at = 0, time.monotonic()
+        self._abandoned = False
+        request.headers["Connection"] = "close"  # So that the socket is this request's alone.
+        request.extensions["trace"] = self._note_socket
+        request.extensions["timeout"] = httpx2.Timeout(
+            timeout + 1, connect=CONNECT_TIMEOUT
+        ).as_dict()
+
+    def json(self) -> Any:
+        return self._run(self._read_json)
+
+    def completion(self, *, stop_at_loop: bool = False) -> Completion:
+        try:
+            return self._run(partial(self._read_completion, stop_at_loop=stop_at_loop))
+        except RequestError:
+            if self._streamed.finish_reason in ("stop", "length", "tool_calls"):
+                return self._streamed  # Only its usage is lost, which is not worth paying again.
+            raise
+
+    def _run(self, read: Callable[[httpx2.Response], T]) -> T:
+        try:
+            return within(self._timeout, lambda: self._send(read), self._check)
+        except TimeoutError:
+            problem = f"no complete reply within {self._timeout:g} s"
+            meaning: Meaning = "too_slow" if self._streamed.size else "temporary"
+            raise RequestError(None, problem, meaning=meaning) from None
+        finally:
+            self._abandoned = True
+            self._shut_socket()
+
+    def _check(self) -> None:
+        check_cancelled(self._cancel)
+        received = self._response.num_bytes_downloaded if self._response else 0
+        # A model may think for minutes before its first word, so that time is not silence.
+        has_begun = self._streamed.size or self._streamed.finish_reason or b"{" in self._body[:4096]
+        if received != self._received or not has_begun:
+            self._received, self._received_at = received, time.monotonic()
+        limit = min(self._silence, USAGE_TIMEOUT) if self._streamed.finish_reason else self._silence
+        if time.monotonic() - self._received_at > limit:
+            raise RequestError(None, f"the reply stopped arriving for {limit:g} s")
+
+    def _note_socket(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = details["return_value"].get_extra_info("socket")
+            if self._abandoned:
+                self._shut_socket()
+
+    def _shut_socket(self) -> None:
+        if self._socket:
+            with suppress(OSError):  # It is closed already.
+                # Not the method of a TLS socket, which would turn encryption off under the thread.
+                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+
+    def _send(self, read: Callable[[httpx2.Response], T]) -> T:
+        try:
+            response = self._client.send(
+                self._request, stream=True, follow_redirects=self._follow_redirects
+            )
+            with closing(response):
+                self._response = response
+                if response.is_redirect:
+                    problem = "the server redirects, and extra_headers go only to base_url"
+                    raise RequestError(response.status_code, problem, meaning="no_such_model")
+                if not response.is_success:
+                    wait = response.headers.get("Retry-After")
+                    raise RequestError.of(response.status_code, self._read_json(response), wait)
+                return read(response)
+        except httpx2.SSEError:  # One event passed the limit.
+            raise _too_large() from None
+        except (httpx2.HTTPError, OSError) as error:
+            raise connection_failure(error) from None
+
+    def _read_json(self, response: httpx2.Response) -> Any:
+        """The reply's JSON, or else its text."""
+        for piece in response.iter_bytes():
+            self._body += piece
+            if len(self._body) > MAX_REPLY:
+                raise _too_large()
+        text = self._body.decode("utf-8-sig", errors="replace")
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            is_page = text.lstrip().startswith("<")
+            return f"{response.reason_phrase} (not JSON)" if is_page or not text else text
+
+    def _read_completion(self, response: httpx2.Response, *, stop_at_loop: bool) -> Completion:
+        if "text/event-stream" not in response.headers.get("Content-Type", "").lower():
+            return Completion.of(self._read_json(response))
+        reply, is_done = self._streamed, False
+        for event in httpx2.EventSource(response, max_event_size=MAX_REPLY):
+            if is_done := event.data.strip() == "[DONE]":
+                break
+            try:
+                chunk = json.loads(event.data or "{}")
+            except (ValueError, RecursionError):
+                if event.event == "message":  # Skipping it would leave a hole in the text.
+                    raise RequestError(200, "the stream held a part that is not JSON") from None
+                chunk = event.data
+            if event.event == "error":
+                raise RequestError.of(200, chunk)
+            reply.add(chunk)
+            if reply.size > MAX_REPLY:
+                raise _too_large()
+            if stop_at_loop and reply.is_looping:
+                reply.finish_reason = "length"
+                break
+        if not (reply.finish_reason or (is_done and reply.has_choice)):
+            raise RequestError(200, "the stream ended before the reply did")
+        return reply
+
+
+def connection_failure(error: Exception) -> RequestError:
+    cause = root_cause(error)
+    never_connected = isinstance(error, _NEVER_CONNECTED)
+    meaning: Meaning = "unreachable" if never_connected else "temporary"
+    return RequestError(None, str(cause) or type(cause).__name__, meaning=meaning)
+
+
+def _too_large() -> RequestError:
+    problem = f"the reply passed the limit of {MAX_REPLY // 2**20} MB"
+    return RequestError(200, problem, meaning="refused_request")

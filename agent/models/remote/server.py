@@ -1,0 +1,225 @@
+"""The two routes over the network: an OpenAI-compatible server, and Inference Providers."""
+
+import json
+import os
+import re
+import ssl
+import threading
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+from huggingface_hub import get_session, get_token
+
+from agent.core.config import AgentConfig
+from agent.core.errors import ModelUnavailableError
+from agent.models.base.chat import ChatModel
+from agent.models.base.completion import Completion
+from agent.models.base.info import (
+    ModelInfo,
+    hub_listing,
+    listed_sight,
+    server_entry,
+    server_listing,
+)
+from agent.models.base.refusals import RequestError
+from agent.models.messages import Json
+from agent.models.remote.exchange import Exchange
+from agent.models.remote.ollama import Ollama
+from tools.web.http.addresses import public_url
+
+HOSTED_DEFAULT = "Qwen/Qwen3.8-27B"
+ROUTER = "router.huggingface.co"
+LISTING_TIMEOUT = 5
+# Listings are optional, and each server shapes its own in its own way.
+_ODD_LISTING = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
+# Other providers cache the start of a prompt without being asked.
+_CACHES_ON_REQUEST = re.compile(r"(?i)claude|^anthropic/")
+
+
+class RemoteModel(ChatModel):
+    """A model behind `/chat/completions` at `base_url`. Its replies are streamed."""
+
+    def __init__(self, model_id: str, base_url: str, key: str | None, config: AgentConfig) -> None:
+        super().__init__(model_id, config)
+        url = urlsplit(base_url)
+        path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._url = url._replace(path=path)
+        self.headers = httpx2.Headers({"Authorization": f"Bearer {key}"} if key else {})
+        self.headers.update({n: v.get_secret_value() for n, v in config.extra_headers.items()})
+        self.secrets += filter(None, [key, url.password, url.query])
+        self.defaults = {"stream": True, "stream_options": {"include_usage": True}} | self.defaults
+        self.marks_cache = bool(_CACHES_ON_REQUEST.search(model_id))
+        self._listing: ModelInfo | None = None
+        self._is_listing_final = False
+
+    @abstractmethod
+    def _client(self) -> AbstractContextManager[httpx2.Client]: ...
+
+    @abstractmethod
+    def _read_listing(self, cancel: threading.Event) -> ModelInfo: ...
+
+    @property
+    def listing(self) -> ModelInfo:
+        if self._listing is None:
+            self.prepare(threading.Event())
+        return self._listing or ModelInfo()
+
+    def prepare(self, cancel: threading.Event) -> None:
+        if self._is_listing_final:
+            return
+        try:
+            self._listing, self._is_listing_final = self._read_listing(cancel), True
+        except (RequestError, *_ODD_LISTING) as error:
+            self._listing = ModelInfo()
+            # A server that is down or busy is asked again, until it has shown that it works.
+            may_pass = getattr(error, "meaning", None) in ("unreachable", "temporary")
+            self._is_listing_final = self._has_answered or not may_pass
+
+    def send(self, request: Json, cancel: threading.Event) -> Completion:
+        with self._exchange(f"{self._url.path}/chat/completions", cancel, request) as exchange:
+            return exchange.completion(stop_at_loop=self.config.tier == "small")
+
+    def post(self, route: str, cancel: threading.Event, **form: Any) -> Any:
+        with self._exchange(f"{self._url.path}/{route}", cancel, **form) as exchange:
+            return exchange.json()
+
+    def _get(self, path: str, cancel: threading.Event) -> Any:
+        with self._exchange(path, cancel, timeout=LISTING_TIMEOUT) as exchange:
+            return exchange.json()
+
+    @contextmanager
+    def _exchange(
+        self,
+        path: str,
+        cancel: threading.Event,
+        body: Json | None = None,
+        timeout: float | None = None,
+        **content: Any,
+    ) -> Iterator[Exchange]:
+        headers = self.headers.copy()
+        if body is not None:
+            # Not the client's own encoder, which fails on half of a surrogate pair.
+            content["content"] = json.dumps(body)
+            headers["Content-Type"] = "application/json"
+        url = self._url._replace(path=path).geturl()
+        with self._client() as client:
+            request = client.build_request(
+                "POST" if content else "GET", url, headers=headers, **content
+            )
+            yield Exchange(
+                client,
+                request,
+                cancel,
+                timeout or self.config.request_timeout,
+                self.config.silence_timeout,
+                # A redirect to another host loses the key, but would keep the other headers.
+                follow_redirects=not self.config.extra_headers,
+            )
+
+    def _note_sight(self, sees: bool | None) -> None:
+        if sees is False and self.config.vision is None:
+            self.adjustments = replace(self.adjustments, cannot_see=True)
+
+
+class ServerModel(RemoteModel):
+    """Ollama, vLLM, Groq, OpenRouter, Azure, or any other OpenAI-compatible server."""
+
+    def __init__(self, model_id: str, base_url: str, config: AgentConfig) -> None:
+        url = urlsplit(base_url)
+        key = config.api_key.get_secret_value() if config.api_key else None
+        self._is_router = (url.scheme, url.hostname) == ("https", ROUTER)
+        super().__init__(
+            model_id, base_url, key or (hub_token(config) if self._is_router else None), config
+        )
+        self.route = public_url(base_url)
+        self._ollama: Ollama | None = None
+
+    @property
+    def listing(self) -> ModelInfo:
+        listing = super().listing
+        return replace(listing, context=self._ollama.context) if self._ollama else listing
+
+    def send(self, request: Json, cancel: threading.Event) -> Completion:
+        self.prepare(cancel)  # The server may have been started since the last try.
+        send = partial(super().send, cancel=cancel)
+        return self._ollama.complete(request, send, cancel) if self._ollama else send(request)
+
+    def _client(self) -> httpx2.Client:
+        bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+        try:
+            return httpx2.Client(verify=_certificates(bundle))
+        except (OSError, ImportError, ValueError) as error:
+            raise RequestError(None, str(error), meaning="unreachable") from None
+
+    def _read_listing(self, cancel: threading.Event) -> ModelInfo:
+        listing = ModelInfo()
+        try:
+            entry = server_entry(self._get(f"{self._url.path}/models", cancel), self.model_id)
+            self._note_sight(listed_sight(entry))
+            listing = server_listing(entry)
+        except RequestError as error:
+            if error.status is None or error.meaning == "temporary":
+                raise
+        except _ODD_LISTING:
+            pass
+        ollama = Ollama(self.model_id, self._call_ollama, self.config.context_tokens)
+        if not listing.context and ollama.is_there(cancel):
+            self._note_sight(ollama.sees(cancel))
+            self._ollama = ollama
+        return listing
+
+    def _call_ollama(self, route: str, body: Json | None, cancel: threading.Event) -> Any:
+        path = f"{self._url.path.removesuffix('/v1')}/api/{route}"
+        timeout = None if route == "chat" else LISTING_TIMEOUT
+        with self._exchange(path, cancel, body, timeout) as exchange:
+            return exchange.json()
+
+
+class HubModel(RemoteModel):
+    """A model on Hugging Face Inference Providers, named `org/name` or `org/name:provider`."""
+
+    route = "Hugging Face Inference Providers"
+    key_advice = (
+        "Set HF_TOKEN to a token that may call Inference Providers "
+        "(https://huggingface.co/settings/tokens), or use --model local."
+    )
+    credit_advice = "Add credit at https://huggingface.co/settings/billing, or use --model local."
+
+    def __init__(self, model_id: str, config: AgentConfig) -> None:
+        token = hub_token(config)
+        if not token or not token.startswith("hf_"):
+            raise ModelUnavailableError(f"{model_id} needs a Hugging Face token.", self.key_advice)
+        super().__init__(model_id, f"https://{ROUTER}/v1", token, config)
+        if model_id.partition(":")[0] == HOSTED_DEFAULT:
+            self.defaults.setdefault("reasoning_effort", "medium")  # Its own is the highest.
+
+    def _client(self) -> AbstractContextManager[httpx2.Client]:
+        """huggingface_hub's own, so that what the user has set up for it applies."""
+        return nullcontext(get_session())
+
+    def _read_listing(self, cancel: threading.Event) -> ModelInfo:
+        name, _, provider = self.model_id.partition(":")
+        body = self._get(f"/v1/models/{name}", cancel)
+        self._note_sight(listed_sight(body.get("data", body)))
+        return hub_listing(body, provider)
+
+
+def hub_token(config: AgentConfig) -> str | None:
+    return config.hf_token.get_secret_value() if config.hf_token else get_token()
+
+
+@cache
+def _certificates(bundle: str | None) -> ssl.SSLContext:
+    """A network that inspects HTTPS names its own authority in a variable that `requests` reads."""
+    if not bundle:
+        return httpx2.create_ssl_context()
+    if Path(bundle).is_dir():
+        return ssl.create_default_context(capath=bundle)
+    return ssl.create_default_context(cafile=bundle)

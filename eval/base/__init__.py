@@ -1,0 +1,1 @@
+"""What the rest of `eval` uses: prices, describing a model, and loading a user's file."""

@@ -1,1 +1,0 @@
-"""The exercises in docs/teaching.md: handing them out, and marking students' submissions."""

@@ -1,0 +1,1 @@
+"""Teaching a course: hosting an assignment, handing out exercises and marking them."""

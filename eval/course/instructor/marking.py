@@ -1,0 +1,110 @@
+"""Run the instructor's checks on students' submissions, each check in a confined child."""
+
+import importlib.util
+import threading
+import time
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from agent.core.errors import check_cancelled
+from eval.course.instructor.assemble import assemble
+from eval.course.instructor.handout import PROJECT, require_checkout
+from eval.report.export import csv_bytes
+from tools.base.errors import InputError
+from tools.base.temporary import TemporaryFolder
+from tools.sandbox.connection import ChildError, Connection
+
+MAX_NOTE_CHARS = 300
+
+
+@dataclass
+class Marks:
+    """The outcome of each check for one submission."""
+
+    submission: str
+    outcomes: dict[str, str]
+    """For each check: `pass`, `fail`, `timeout`, `crash` or `not run`."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> int:
+        return list(self.outcomes.values()).count("pass")
+
+
+class Marker:
+    """Runs each check_*.py in the folder `checks`, for at most `time_limit` seconds."""
+
+    def __init__(self, checks: Path | None, time_limit: float, project: Path = PROJECT) -> None:
+        require_checkout(project)
+        if not importlib.util.find_spec("pytest"):
+            raise InputError(
+                "The checks need pytest.", "Run `pip install -r requirements-dev.txt`."
+            )
+        self._project, self._time_limit = project, time_limit
+        self._folder = checks or project / "exercises"
+        self.checks = sorted(path.stem for path in self._folder.glob("check_*.py"))
+        if not self.checks:
+            raise InputError(f"{self._folder} holds no file named check_*.py.")
+        self.cancel = threading.Event()
+
+    def mark(self, submission: Path) -> Marks:
+        """Run every check on a submission. Its problems are noted in the marks, and not raised."""
+        check_cancelled(self.cancel)
+        marks = Marks(submission.name, dict.fromkeys(self.checks, "not run"))
+        with TemporaryFolder() as copy:
+            try:
+                assemble(submission, self._project, self._folder, copy)
+            except InputError as error:
+                marks.notes.append(error.problem)
+                return marks
+            for check in self.checks:
+                marks.outcomes[check], note = self._run(check, copy)
+                if note:
+                    marks.notes.append(f"{check}: {' '.join(note.split())[:MAX_NOTE_CHARS]}")
+        return marks
+
+    def table(self, marked: list[Marks]) -> bytes:
+        """CSV, with a row for each submission and a column for each check."""
+        rows = [
+            [marks.submission, marks.passed, *marks.outcomes.values(), "\n".join(marks.notes)]
+            for marks in marked
+        ]
+        return csv_bytes([["submission", "passed", *self.checks, "notes"], *rows])
+
+    def _run(self, check: str, copy: Path) -> tuple[str, str]:
+        """Return a check's outcome and a note. `copy` is read-only, so no check affects another."""
+        script = Path(__file__).with_name("check_child.py")
+        # An agent reads /proc/loadavg when it starts its own sandbox.
+        readable = [copy, Path("/proc/loadavg")]
+        stop = partial(check_cancelled, self.cancel)
+        with (
+            TemporaryFolder() as scratch,
+            closing(Connection(script, scratch, stop, readable)) as child,
+        ):
+            child.send((str(copy), check))
+            try:
+                reply = child.receive(time.monotonic() + self._time_limit)
+            except TimeoutError:
+                return "timeout", f"It was stopped after {self._time_limit:g} seconds."
+            except ChildError as error:
+                return "crash", str(error)
+        if reply.get("passed") is True:
+            return "pass", ""
+        return "fail", str(reply.get("reason")).replace(f"{copy}/", "")
+
+
+def find_submissions(folder: Path) -> list[Path]:
+    """List everything in `folder` that is not hidden, so that no student is silently left out."""
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}.")
+    if (folder / "homework").is_dir() or (folder / "exercises").is_dir():
+        raise InputError(
+            f"{folder} is one student's work.",
+            "Name the folder that holds a folder or a zip for each student.",
+        )
+    found = [path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX"))]
+    if not found:
+        raise InputError(f"{folder} is empty.")
+    return sorted(found, key=lambda path: path.name.casefold())

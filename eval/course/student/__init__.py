@@ -1,0 +1,1 @@
+"""Taking part in a course: answering its questions and submitting the answers."""

@@ -1,0 +1,123 @@
+"""Before a submission: which answers still belong to the service's questions, and any warnings."""
+
+import re
+from dataclasses import dataclass
+
+from eval.course.protocol import Submission
+from eval.course.roster import student_id
+from eval.course.student.changes import Changes, find_changes
+from eval.course.student.client import CourseClient
+from eval.course.student.submission import Sent, prepare, sent_before
+from eval.report.wording import counted
+from eval.scorers.rows import rows_of
+from eval.store.stored_run import Run
+from eval.tasks.task import Task
+from tools.base.errors import GaiaError
+
+_ANSWER_AGAIN = "Run `course run` again, which answers only what has changed."
+
+
+@dataclass(frozen=True)
+class Line:
+    """One of the service's questions, with the answer that is sent or the reason for none."""
+
+    task_id: str
+    question: str
+    answer: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Review:
+    submission: Submission
+    lines: list[Line]
+    warnings: list[str]
+    attempts_left: int | None
+    """Counted before this submission. None if the service has no limit, or does not report it."""
+
+
+def review_run(
+    run: Run, tasks: list[Task], client: CourseClient, username: str, agent_code: str
+) -> Review:
+    """Prepare a submission and its warnings, with answers only to the service's current `tasks`."""
+    changes = find_changes(run.tasks, tasks)
+    if not (changes.same or changes.changed):
+        raise GaiaError(
+            f"{client.url} knows none of these tasks, so nothing was sent.",
+            "Is this the service that the run came from?",
+        )
+    current = run.only(changes.same)
+    outcomes: dict[str, str] = {row.task.task_id: row.outcome for row in rows_of(current)}
+    if changes.changed and all(each.status != "answered" for each in current.results.values()):
+        raise GaiaError(
+            "The questions or their files have changed since you answered, so nothing was sent.",
+            _ANSWER_AGAIN,
+        )
+    submission = prepare(current, username, agent_code)
+    answers = _answers(submission)
+    lines = [
+        Line(task.task_id, task.question, answers[task.task_id], "")
+        if task.task_id in answers
+        else Line(task.task_id, task.question, None, _why_not(task.task_id, outcomes, changes))
+        for task in tasks
+    ]
+    earlier = sent_before(run.folder)
+    left = _attempts_left(client, submission.username, earlier)
+    warnings = [*_about_changes(changes, tasks, answers), *_about_earlier(answers, earlier)]
+    if left == 0:
+        warnings.append("You have no attempt left, so the service will refuse this one.")
+    return Review(submission, lines, warnings, left)
+
+
+def _answers(submission: Submission) -> dict[str, str]:
+    return {answer.task_id: answer.submitted_answer for answer in submission.answers}
+
+
+def _why_not(task_id: str, outcomes: dict[str, str], changes: Changes) -> str:
+    if task_id in changes.changed:
+        return "the question or its file has changed"
+    outcome = outcomes.get(task_id, "pending")
+    return outcome if outcome in ("pending", "error", "no answer") else "the answer is too long"
+
+
+def _about_changes(changes: Changes, tasks: list[Task], answers: dict[str, str]) -> list[str]:
+    warnings = []
+    if new := changes.changed + changes.added:
+        warnings.append(
+            f"The service has changed or added {counted(len(new), 'task')}, which would count as "
+            f"wrong: {', '.join(new)}. {_ANSWER_AGAIN}"
+        )
+    if unseen := [task.task_id for task in tasks if task.unavailable and task.task_id in answers]:
+        warnings.append(
+            "The files of these tasks cannot be downloaded now, so a change to them would not "
+            f"be noticed: {', '.join(unseen)}."
+        )
+    return warnings
+
+
+def _about_earlier(answers: dict[str, str], earlier: list[Sent]) -> list[str]:
+    same = [sent for sent in earlier if _answers(sent.request) == answers]
+    if scores := [sent.reply.score for sent in same if sent.reply]:
+        return [
+            f"This run has been submitted before with these same answers, and scored "
+            f"{scores[-1]:g}%. If attempts are limited, sending them again uses one up."
+        ]
+    if any(sent.maybe_counted for sent in same):
+        return ["These same answers were sent before, and may have been counted."]
+    scores = [sent.reply.score for sent in earlier if sent.reply]
+    return [f"This run has been submitted before, and scored {scores[-1]:g}%."] if scores else []
+
+
+def _attempts_left(client: CourseClient, username: str, earlier: list[Sent]) -> int | None:
+    if attempts := client.attempts(username):
+        return attempts.attempts_left
+    # An older `course serve` reports the limit only in its reply to a submission.
+    messages = [
+        sent.reply.message
+        for sent in earlier
+        if sent.reply
+        and sent.url == client.url
+        and student_id(sent.request.username) == student_id(username)
+    ]
+    told = re.search(r"attempt (\d{1,9}) of (\d{1,9})", messages[-1]) if messages else None
+    return max(int(told[2]) - int(told[1]), 0) if told else None

@@ -1,0 +1,1 @@
+"""Running tasks: the runner, the solver, sweeps, budgets, pools and reruns."""

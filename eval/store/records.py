@@ -1,0 +1,168 @@
+"""The records in a run folder: the steps of tasks that are under way or were cut off.
+
+Each is a JSON Lines file. Its first line says which task it belongs to, and the others are the
+entries of a `Record`. A record is deleted once its task has an answer.
+"""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from pydantic import BaseModel
+
+from eval.base import disk
+from eval.store import calls
+from eval.store.result import CANCELLED, Result, Tokens
+from tools.base.errors import GaiaError, InputError
+from tools.base.record import Call, Entry, Kind, Record
+
+logger = logging.getLogger(__name__)
+FOLDER = "records"
+
+
+class Header(BaseModel):
+    task_id: str
+    task_digest: str
+    """A digest of the question and its file. A record with another digest is not used."""
+    results_before: int
+    """How many lines the task had in results.jsonl when this record began."""
+    calls_before: int = 0
+    """How many model calls the task's log held then."""
+
+
+class TaskRecord(Record):
+    """One task's record, on the disk. `on_paid` is called with the tokens of each new reply."""
+
+    is_kept = keeps_calls = True
+
+    def __init__(self, path: Path, header: Header, log: calls.CallLog) -> None:
+        self.on_paid: Callable[[Tokens], object] = lambda tokens: None
+        self.may_pay: Callable[[], object] = lambda: None
+        """Called before each request to the model, and raises to prevent it."""
+        self.paid, self.replayed = Tokens(), Tokens()
+        self._path, self._header, self.log = path, header, log
+        self._has_new_reply = self._awaits_reply = self._is_broken = False
+        first, *entries = disk.read_lines(path, dict) or [{}]
+        self._is_begun = first.get("task_digest") == header.task_digest
+        if self._is_begun:
+            disk.repair(path)
+        self._calls_before = first.get("calls_before", 0) if self._is_begun else log.count
+        super().__init__(cast(list[Entry], entries) if self._is_begun else ())
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Whether a failed task should resume from this record, rather than start again.
+
+        It should if this try got a new reply and then failed at a request. A request that fails
+        twice in a row, with no reply in between, would fail every time.
+        """
+        return self._has_new_reply and self._awaits_reply
+
+    @property
+    def call_numbers(self) -> list[int]:
+        """The numbers of the model calls made since this record began."""
+        return list(range(self._calls_before + 1, self.log.count + 1))
+
+    def add_call(self, call: Call) -> None:
+        """Log a call. This runs before the reply is saved, so a crash cannot hide a paid call."""
+        try:
+            if not self._is_begun:
+                self._write(b"")
+            self.log.add(call)
+        except GaiaError as error:
+            logger.warning("A model call of task %s is not saved. %s", self._header.task_id, error)
+
+    def check_budget(self) -> None:
+        self.may_pay()
+        self._awaits_reply = True
+
+    def take(self, kind: Kind, name: str) -> Any:
+        value = super().take(kind, name)
+        if value and kind == "reply":
+            self.replayed += _tokens_of([value])
+        return value
+
+    def save(self, entry: Entry) -> None:
+        try:
+            self._write(disk.encode(entry))
+        # The task goes on, since the disk may still have room for its answer.
+        except GaiaError as error:
+            logger.warning("The steps of task %s are not saved. %s", self._header.task_id, error)
+            self._is_broken = True
+        if entry["kind"] == "reply":
+            self._has_new_reply, self._awaits_reply = True, False
+            self.paid += (tokens := _tokens_of([entry["value"]]))
+            self.on_paid(tokens)
+
+    def delete(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def _write(self, line: bytes) -> None:
+        if not self._is_begun and not self._is_broken:
+            disk.replace(self._path, disk.encode(self._header.model_dump()) + line)
+            self._is_begun = True
+        elif not self._is_broken:
+            disk.append(self._path, line)
+
+
+def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
+    """Return a result for each record with work not yet in results.jsonl: its cost and steps.
+
+    Such work belongs to a task that is still running, or whose process was killed.
+    """
+    results = []
+    for path, header, lines in _read_all(folder):
+        own = [each for each in attempts if each.task_id == header.task_id]
+        reported = own[header.results_before :]
+        # Tools' results are the bulk of a record, and are not needed here.
+        wanted = (
+            line for line in lines if line.startswith((b'{"kind": "reply"', b'{"kind": "step"'))
+        )
+        try:
+            entries = [json.loads(line) for line in wanted]
+            spent = _tokens_of(each["value"] for each in entries if each["kind"] == "reply")
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged.", "Delete it, and its task will start again."
+            ) from error
+        result = Result.failure(header.task_id, "It has not finished.", CANCELLED)
+        result.tokens = spent - sum((each.tokens for each in reported), Tokens())
+        logged = (line["number"] for line in calls.read_lines(folder / calls.FOLDER / path.name))
+        result.calls = [number for number in logged if number > header.calls_before]
+        has_new_calls = set(result.calls).difference(*(each.calls for each in reported))
+        if entries and (has_new_calls or result.input_tokens + result.output_tokens > 0):
+            result.seconds = max(entries[-1]["seconds"] - sum(each.seconds for each in reported), 0)
+            result.steps = [each["value"] for each in entries if each["kind"] == "step"]
+            results.append(result)
+    return results
+
+
+def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
+    """Delete the records of finished tasks, which a killed process may have left behind."""
+    for path, header, _ in _read_all(folder):
+        own = [each for each in attempts if each.task_id == header.task_id]
+        if any(each.status != "error" for each in own[header.results_before :]):
+            path.unlink()
+
+
+def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:
+    """Yield each record's path, header and complete lines. A run may be writing or deleting it."""
+    for path in sorted((folder / FOLDER).glob("*.jsonl")):
+        try:
+            first, *lines, _torn = path.read_bytes().split(b"\n")
+            yield path, Header.model_validate(json.loads(first)), lines
+        except (FileNotFoundError, ValueError):
+            continue
+
+
+def _tokens_of(replies: Iterable[dict[str, Any]]) -> Tokens:
+    total = Tokens()
+    for reply in replies:
+        counts = reply["input_tokens"], reply["output_tokens"]
+        if reply.get("by_format_model"):
+            total += Tokens(*counts, 0, *counts)
+        else:
+            total += Tokens(*counts, reply["details"]["cached_tokens"])
+    return total

@@ -1,0 +1,196 @@
+"""An HTML table as a full grid. A cell that spans rows or columns is repeated in each of them."""
+
+import re
+from collections import defaultdict
+from itertools import takewhile
+from typing import NamedTuple, TypedDict
+
+from selectolax.lexbor import LexborNode
+
+from tools.base.errors import InputError
+from tools.base.markdown import markdown_table
+from tools.html.links import labels_only
+from tools.html.marks import as_data
+from tools.html.styles import Styles
+
+MAX_COLUMNS = 200
+MAX_CHARACTERS = 20_000_000  # A spanning cell is repeated, so a small table can grow huge.
+LONG_BANNER = 80
+LONG_CELL = 1000
+_PAGE_PARTS = "table, h1, h2, h3, pre, p + p"
+_LONGEST_COLOUR_LIST = 1000
+
+
+class Cell(NamedTuple):
+    element: LexborNode
+    text: str
+    colour: str
+
+
+class Table(TypedDict):
+    """A table as data. Every row has one text for each column."""
+
+    heading: str
+    """The heading of the section that holds the table."""
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def read_table(
+    table: LexborNode, converted: dict[int, Cell], styles: Styles, heading: str
+) -> tuple[str, Table | None]:
+    """Return the table's Markdown and its data. The data is None for a layout table.
+
+    `converted` has each cell and caption by its `mem_id`.
+    """
+
+    def cells(parent: LexborNode, *tags: str) -> list[Cell]:
+        colour = styles.of(parent).colour
+        found = (
+            converted.pop(each.mem_id, Cell(each, "", "")) for each in _children(parent, *tags)
+        )
+        return [cell._replace(colour=cell.colour or colour) for cell in found]
+
+    # The parser has put every cell in a row, and every row in a section.
+    sections = [
+        [cells(row, "td", "th") for row in _children(section, "tr")]
+        for tag in ("thead", "tbody", "tfoot")
+        for section in _children(table, tag)
+    ]
+    rows = [row for section in sections for row in section]
+    captions = [caption.text for caption in cells(table, "caption")]
+    if table.attrs.get("role") == "presentation" or _is_layout(rows):
+        return "\n\n".join([*captions, *map(_as_paragraphs, rows)]), None
+    filled = [(row, texts) for row, texts in zip(rows, _filled(sections), strict=True)]
+    filled = [(row, texts) for row, texts in filled if any(texts.values())]
+    rows, grid = [row for row, _ in filled], _squared([texts for _, texts in filled])
+    header = len(list(takewhile(_is_header, rows)))
+    markdown = markdown_table([list(map(_one_line, row)) for row in grid])
+    text = "\n\n".join([*captions, markdown, _colours(rows[header:], grid[header:])])
+    return text, _as_table(heading, " ".join(captions), grid, header) if grid else None
+
+
+def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:
+    return [child for child in parent.iter() if child.tag in tags]
+
+
+def _is_layout(rows: list[list[Cell]]) -> bool:
+    """Whether the table is only layout: it has one cell, a form's labels or much of the page."""
+    cells = [cell for row in rows for cell in row]
+    if len(cells) < 2:
+        return True
+    has_only_labels = all(sum(bool(cell.text) for cell in row) < 2 for row in rows)
+    if has_only_labels and any(cell.element.css_first("input, select") for cell in cells):
+        return True
+    if sum(len(row) > 1 for row in rows) > 1:
+        much = max(LONG_CELL, sum(len(cell.text) for cell in cells) // 3)
+        cells = [cell for cell in cells if len(cell.text) > much]
+    return any(cell.element.css_first(_PAGE_PARTS) for cell in cells)
+
+
+def _is_header(row: list[Cell]) -> bool:
+    section = row[0].element.parent.parent if row and row[0].element.parent else None
+    in_head = section is not None and section.tag == "thead"
+    return in_head or all(cell.element.tag == "th" for cell in row if cell.text)
+
+
+def _as_paragraphs(row: list[Cell]) -> str:
+    """Write a layout row as text. One-line cells stay side by side, in case they are data."""
+    texts = [cell.text for cell in row]
+    return ("\n\n" if any("\n" in text for text in texts) else " | ").join(texts) * any(texts)
+
+
+def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
+    """Each row's texts by their column."""
+    grid: list[dict[int, str]] = []
+    size = 0
+    for rows in sections:
+        first = len(grid)
+        grid += [{} for _ in rows]  # Add no further rows, since a rowspan ends with its section.
+        for top, row in enumerate(rows, first):
+            left = 0
+            for element, text, _ in row:
+                while left in grid[top]:
+                    left += 1
+                height = _span(element, "rowspan") or len(rows)  # Zero means "to the end".
+                width = min(_span(element, "colspan") or 1, MAX_COLUMNS)
+                covered = grid[top : top + height]
+                size += (len(text) + 3) * width * len(covered)
+                _check_size(size)
+                for below in covered:
+                    below.update(dict.fromkeys(range(left, left + width), text))
+    _check_size(3 * len(grid) * max(map(len, grid), default=0))  # Short rows are padded.
+    return grid
+
+
+def _check_size(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError("A table on this page is too large. Use raw=True.")
+
+
+def _one_line(text: str) -> str:
+    """Put a cell on one line. A nested table keeps only the bars between its cells."""
+    if "\n" not in text:
+        return text
+    lines = (line.strip() for line in text.split("\n") if not line.startswith("|---|"))
+    return "<br>".join(line.removeprefix("| ").removesuffix(" |") for line in lines if line)
+
+
+def _squared(grid: list[dict[int, str]]) -> list[list[str]]:
+    """Turn the rows into lists, and trim banners (rows that are one spanning cell).
+
+    A banner's colspan is often wider than the table. A long banner is kept in one column only.
+    """
+    rows = [[row.get(i, "") for i in range(max(row) + 1)] for row in grid]
+    width = max((len(row) for row in rows if len(set(row)) > 1), default=MAX_COLUMNS)
+    return [row[: 1 if len(set(row)) == 1 and len(row[0]) > LONG_BANNER else width] for row in rows]
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    digits = (value := cell.attrs.get(name)) and re.match(r"\s*(\d{1,5})", value)
+    return int(digits[1]) if digits else 1
+
+
+def _as_table(heading: str, caption: str, grid: list[list[str]], header: int) -> Table:
+    """Join header rows into column names, as in "Tonnes / 2019". With no header they are empty."""
+    # If every row is a header row, treat all rows as data.
+    width, header = max(map(len, grid)), header % len(grid)
+    rows = [[*map(_plain, row), *[""] * (width - len(row))] for row in grid]
+    names = [dict.fromkeys(filter(None, (row[i] for row in rows[:header]))) for i in range(width)]
+    columns = [" ".join(" / ".join(name).split()) for name in names]
+    return Table(
+        heading=_plain(heading), caption=_plain(caption), columns=columns, rows=rows[header:]
+    )
+
+
+def _colours(rows: list[list[Cell]], grid: list[list[str]]) -> str:
+    """Return a line per colour, listing its rows or cells. Skip a colour that fills the table."""
+    places: dict[str, dict[int, str]] = defaultdict(dict)
+    for number, (row, texts) in enumerate(zip(rows, grid, strict=True), 1):
+        cells = [cell for cell in row if cell.text or cell.colour]
+        for colour in filter(None, dict.fromkeys(cell.colour for cell in cells)):
+            place = f"row {number} ({_brief(list(dict.fromkeys(filter(None, texts)))[:2])})"
+            coloured = [cell.text or "empty" for cell in cells if cell.colour == colour]
+            is_whole = len(coloured) == len(cells)
+            places[colour][number] = place if is_whole else f"{_brief(coloured)} in {place}"
+    lines = []
+    for colour, rows_with in places.items():
+        numbers, listed = list(rows_with), "; ".join(rows_with.values())
+        if len(numbers) > 2 and all(place.startswith("row ") for place in rows_with.values()):
+            if len(numbers) == len(rows):
+                continue
+            if numbers[0] <= 2 and numbers == list(range(numbers[0], len(rows) + 1, 2)):
+                listed = f"every second row, from row {numbers[0]}"
+        if len(listed) > _LONGEST_COLOUR_LIST:
+            listed = f"rows {', '.join(map(str, numbers))}"
+        lines.append(f"(With {colour}: {listed}.)")
+    return "\n".join(lines)
+
+
+def _plain(text: str) -> str:
+    return labels_only(as_data(text)).strip()
+
+
+def _brief(texts: list[str]) -> str:
+    return ", ".join(" ".join(_plain(text).split())[:40] for text in texts)

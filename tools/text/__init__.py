@@ -1,0 +1,1 @@
+"""Long Markdown texts: their outline, parts and passages, and ranking those for a query."""

@@ -1,0 +1,83 @@
+"""Score passages by the words that they share with a query. Rare words count for more.
+
+SQLite's full-text index splits the words and reduces them to their stems, so that "founded" finds
+"founding". Its own score is not used, since that favours short texts too much.
+"""
+
+import math
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import pairwise
+
+from tools.text.matching import fold, plain_text
+
+_MINOR_WORDS = (
+    "a an and are as at be by did do does for from had has have how in is it its many much of on "
+    "or s that the this to was were what when where which who whom whose why with"
+)
+_UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese have no spaces.
+_MAX_WORDS = 40
+_IN_CONTEXT = 0.8  # The weight of a word that is only in a heading or a table's header.
+_AS_A_PAIR = 0.3  # The extra weight for two words that are adjacent, as they are in the query.
+_AS_A_PREFIX = 0.5  # The weight of a word that only starts others, as "owned" does "ownership".
+_SHORTEST_PREFIX = 4
+_USUAL_LENGTH = 1000
+_CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
+
+
+def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
+    """Score each passage, given as (text, context). Zero means no word is shared with `query`."""
+    return [sum(points.values()) for points in word_scores(query, passages)]
+
+
+def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+    """For each passage, the query's words and word pairs that it has, with their points."""
+    every, words = _words(query), keywords(query)
+    points: list[dict[str, float]] = [{} for _ in passages]
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
+        contexts = {context: _prepared(context) for context in {each for _, each in passages}}
+        rows = ((_prepared(text), contexts[context]) for text, context in passages)
+        index.executemany("INSERT INTO p VALUES (?, ?)", rows)
+
+        def holding(column: str, pattern: str) -> set[int]:
+            found = index.execute("SELECT rowid FROM p WHERE p MATCH ?", [f"{column}:{pattern}"])
+            return {rowid - 1 for (rowid,) in found}
+
+        pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
+        for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
+            in_text, in_context = holding("text", f'"{phrase}"'), holding("context", f'"{phrase}"')
+            if not (in_text or in_context) and phrase.isalpha() and len(phrase) >= _SHORTEST_PREFIX:
+                prefix, share = f'"{phrase}"*', _AS_A_PREFIX
+                in_text, in_context = holding("text", prefix), holding("context", prefix)
+            # Count each context once, or a word in a long table's header would seem common.
+            count = len(in_text) + len({passages[number][1] for number in in_context})
+            weight = share * math.log(1 + len(passages) / max(count, 1))
+            for number in in_text | in_context:
+                length = 1 + 0.1 * len(passages[number][0]) / _USUAL_LENGTH
+                points[number][phrase] = weight * (1 if number in in_text else _IN_CONTEXT) / length
+    return points
+
+
+def near_best(points: Sequence[float]) -> list[int]:
+    """The indexes of the scores that are close enough to the highest, with the best first."""
+    least = max(points, default=0) * _CLOSE_ENOUGH
+    close = [index for index, score in enumerate(points) if score > least]
+    return sorted(close, key=lambda index: -points[index])
+
+
+def keywords(query: str) -> list[str]:
+    """The query's words without stop words such as "the", unless it has no others."""
+    every = _words(query)
+    return [word for word in every if word not in _MINOR_WORDS.split()] or every
+
+
+def _words(query: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _prepared(query))[:_MAX_WORDS]
+
+
+def _prepared(text: str) -> str:
+    text = plain_text(text).replace("<br>", " ").encode(errors="replace").decode()
+    return text.lower() if text.isascii() else _UNSPACED.sub(r" \1 ", fold(text))

@@ -1,0 +1,1 @@
+"""The HTTP client that all web tools share, with its guards, cache and pacing."""

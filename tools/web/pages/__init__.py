@@ -1,0 +1,1 @@
+"""Reading a page, following its links and sending its forms."""

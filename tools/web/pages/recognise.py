@@ -1,0 +1,124 @@
+"""Recognise what a reply holds from its body, since its status and content type can be wrong."""
+
+import re
+from typing import Any, Literal
+
+from tools.web.http.client import Reply
+from tools.web.http.errors import WebError
+
+_HTML = re.compile(
+    r"(?i)\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_NEEDS_SCRIPTS = re.compile(
+    r"(?im)^.*(?:(?:enable|requires?|turn on|need) javascript"
+    r"|javascript is (?:disabled|required)).*"
+)
+# Phrases of a captcha, login or error page. They count only if the page is short.
+_WALL = re.compile(
+    r"(?i)(?:complete|solve|enter) (?:the|this|a) (?:re)?captcha|captcha required|unusual traffic"
+    r"|just a moment|checking your browser|(?:you are|you're) (?:a )?human|not a (?:ro)?bot"
+    r"|access denied|(?:subscribe|sign in|log in) to (?:continue|read|view)|page not found"
+    r"|(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|no longer available"
+)
+_PAYWALL = re.compile(
+    r"(?i)access (?:through|via) your institution|preview of subscription content"
+)
+_SHELL = re.compile(r"(?im)^[^\w\n]{0,20}(?:loading|please wait)\b[\w ]{0,20}[^\w\n]{0,20}$")
+_ABSTRACT = re.compile(r"(?im)^[^\w\n]{0,9}(?:abstract|summary)\b")
+_EMPTY_ROOT = re.compile(
+    r"(?i)<(div|main|app-root)\b(?:[^<>]*\bid=[\"']?(?:root|app|__next|__nuxt)\b|(?<=app-root))"
+    r"[^<>]*>\s*</\1>"
+)
+_EMPTY_PART = re.compile(rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>")
+_COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
+_ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")
+_SHORT = 1500
+_VERY_SHORT = 300
+
+Obstacle = Literal["shell", "wall", "paywall"]
+
+
+def kind_of(reply: Reply) -> str:
+    """Return "html", "json", "text" or "binary". The body decides, as Content-Type can be wrong."""
+    start = reply.decode(reply.body[:4096])
+    if _HTML.match(start):
+        return "html"
+    if _is_pdf(reply) or len(_CONTROL.findall(start)) > max(len(start) // 50, 1):
+        return "binary"
+    if start.lstrip().startswith(("{", "[")) and _json_in(reply) is not None:
+        return "json"
+    if "json" in reply.content_type:  # Such as JSON Lines.
+        return "json"
+    return "html" if "html" in reply.content_type and "<" in start else "text"
+
+
+def is_failure(reply: Reply, kind: str) -> bool:
+    if kind == "binary":
+        return is_cut_off(reply)
+    if kind == "json":
+        return _is_json_error(reply)
+    return len(reply.body) < _SHORT and is_complaint(reply.text)
+
+
+def is_complaint(text: str) -> bool:
+    return len(text) < _VERY_SHORT and bool(_COMPLAINT.search(text) or _WALL.search(text))
+
+
+def is_cut_off(reply: Reply) -> bool:
+    """Whether the reply is a truncated PDF, which often opens and so would seem complete."""
+    return _is_pdf(reply) and b"%%EOF" not in reply.body[-4096:]
+
+
+def _is_pdf(reply: Reply) -> bool:
+    return reply.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+
+
+def _json_in(reply: Reply) -> Any:
+    try:
+        return reply.json()
+    except WebError:
+        return None
+
+
+def _is_json_error(reply: Reply) -> bool:
+    match _json_in(reply):
+        case dict(data):
+            said_no = any(data.get(key) is False for key in ("ok", "success"))
+            status = str(data.get("status")).lower()
+            has_error = any(value for key, value in data.items() if _ERROR_KEY.fullmatch(key))
+            return said_no or has_error or bool(re.fullmatch(r"error|fail\w*|[45]\d\d", status))
+        case None:  # JSON that does not parse is truncated, unless it is JSON Lines.
+            return not re.search(r"[}\]]\s*\n[{\[].*[}\]]\s*$", reply.text[-100_000:])
+    return False
+
+
+def obstacle(title: str, words: str, html: str) -> Obstacle | None:
+    """Return what hides the page's content, if anything. `words` is its text without menus or URLs.
+
+    A shell is an empty page that scripts fill in. A wall is a captcha, login or error page. A
+    paywall shows only the start, such as an abstract.
+    """
+    if _PAYWALL.search(words):
+        return "paywall"
+    if len(words) >= _SHORT:
+        return None
+    # Many complete pages also ask for JavaScript.
+    words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)
+    if _WALL.search(f"{title} {words}"):
+        return "paywall" if len(words) > _VERY_SHORT and _ABSTRACT.search(words) else "wall"
+    has_scripts = "<script" in html.lower()
+    if asks_for_scripts or _SHELL.search(words):
+        return "shell" if len(words.strip()) < _VERY_SHORT else None
+    if has_scripts and len(words.strip()) < (_VERY_SHORT if _EMPTY_ROOT.search(html) else 30):
+        return "shell"
+    return None if words.strip() else "wall"
+
+
+def is_partly_scripted(words: str, html: str) -> bool:
+    """Whether scripts seem to fill in some of a page that has other text too."""
+    return "<script" in html.lower() and bool(_SHELL.search(words) or _EMPTY_PART.search(html))
+
+
+def is_loading(words: str) -> bool:
+    return not words.strip() or bool(_SHELL.search(words))

@@ -1,0 +1,99 @@
+"""What a tool returns for a page: a part, a section, the passages that match, or its tables."""
+
+from dataclasses import dataclass
+
+from tools.base.errors import InputError
+from tools.html.links import labels_only, shortened, with_addresses
+from tools.html.tables import Table
+from tools.text.excerpts import LongText, matches
+from tools.text.matching import plain_text
+from tools.text.outline import headings_in, section_of
+from tools.web.pages.page import Page
+
+
+@dataclass(frozen=True)
+class View:
+    """The arguments with which a model chooses what it gets of a page."""
+
+    part: int = 0
+    search: str | list[str] = ""
+    whole: bool = False
+    section: str = ""
+    links: bool = False
+    tables: bool = False
+
+    @property
+    def is_a_closer_look(self) -> bool:
+        return bool(self.part > 1 or self._is_a_search or self.section)
+
+    def is_for_code(self, page: Page) -> bool:
+        """Whether the result is meant for code, and so has no heading."""
+        is_whole = self.whole or (page.for_code and not self.part)
+        return self.tables or (is_whole and not self._is_a_search)
+
+    def of(self, page: Page, size: int) -> str | list[Table]:
+        """Return this view of `page`. Unless for code, the text is cut to `size` characters."""
+        if self.tables:
+            return self._tables(page)
+        text = self._text(page, links=self.links)
+        if self.is_for_code(page):
+            return text
+        long_text = LongText(text, size, outline=True)
+        if self._is_a_search:
+            # The search text may be part of an address, such as ".pdf".
+            if not matches(text, self.search):
+                addressed = self._text(page, links=True)
+                if addressed != text and matches(addressed, self.search):
+                    return f"{page.heading}\n{LongText(addressed, size).search(self.search)}"
+            return f"{page.heading}\n{long_text.search(self.search)}"
+        if len(text) <= size and self.part <= 1:
+            return f"{page.heading}\n\n{text}"
+        if self.part:
+            return f"{page.heading}\n{long_text.part(self.part)}"
+        again = "call browser_read" if page.in_browser else "ask again"
+        ways = "part=2" if self.section else "part=2, section='...'"
+        more = f"It goes on: {again} with {ways}, search='...' or whole=True."
+        if page.added and not self.section and len(added := shortened(page.added)) <= size:
+            more = f"The page is long, so only what is new is shown. For the rest, {again}."
+            return f"{page.heading}\n{more}\n\n{added}"
+        return f"{page.heading}\n{more}\n{long_text.part(1)}"
+
+    @property
+    def _is_a_search(self) -> bool:
+        return bool(self.search and str(self.search).strip())
+
+    def _text(self, page: Page, *, links: bool) -> str:
+        text = page.text
+        if page.content:
+            text = with_addresses(text) if links else shortened(text, page.wiki)
+        return section_of(text, self.section) if self.section else text
+
+    def _tables(self, page: Page) -> list[Table]:
+        if not page.content:
+            raise InputError(f"tables=True is for web pages, and this is not one.\n{page.heading}")
+        tables = page.content["tables"]
+        if self.section:
+            section = section_of(labels_only(page.text), self.section)
+            titles = {heading.title for heading in headings_in(section)}
+            tables = [each for each in tables if plain_text(each["heading"]) in titles]
+        if self._is_a_search:
+            tables = [each for each in tables if matches(_words(each), self.search)]
+        return tables
+
+
+def added_to(before: str, after: str) -> str:
+    """Return the lines of `after` that `before` lacks. A new table row comes with its header."""
+    known, added, header = set(before.split("\n")), list[str](), list[str]()
+    lines = after.split("\n")
+    for index, line in enumerate(lines):
+        if line.startswith("|---|"):
+            header = lines[index - 1 : index + 1] if lines[index - 1] in known else []
+        if line not in known:
+            added += [*header, line] if line.startswith("|") else [line]
+            header = []
+    return "\n".join(added)
+
+
+def _words(table: Table) -> str:
+    rows = [[table["heading"], table["caption"]], table["columns"], *table["rows"]]
+    return "\n".join(map(" ".join, rows))

@@ -1,0 +1,1 @@
+"""Sites that have tools of their own: Wikipedia, arXiv and YouTube."""
