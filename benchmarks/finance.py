@@ -16,7 +16,7 @@ import pypdf
 
 from tools.base.errors import InputError
 from tools.finance.extract import extract_financials
-from tools.finance.wording import first_named, fold, title_kind
+from tools.finance.text.wording import first_named, fold, title_kind
 
 # None of these functions calls another of them.
 STAGES = {

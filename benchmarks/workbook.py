@@ -14,7 +14,7 @@ import openpyxl
 from tools.base.temporary import TemporaryFolder
 from tools.finance.extract import extract_financials
 from tools.finance.record import Financials, Value
-from tools.finance.vocabulary import COMPANY
+from tools.finance.text.vocabulary import COMPANY
 from tools.finance.workbook import save_workbook
 
 

@@ -9,8 +9,8 @@ from cli.terminal import printable
 from tools.finance.line_groups import LineGroup, by_periods, figure_text
 from tools.finance.record import Financials, Value
 from tools.finance.tables.table import Table as Statement
-from tools.finance.units import unit_name
-from tools.finance.vocabulary import ENGLISH
+from tools.finance.text.units import unit_name
+from tools.finance.text.vocabulary import ENGLISH
 
 _SOURCES = {"ocr": " (OCR)", "model": " (model)", "user": " (corrected by you)"}
 

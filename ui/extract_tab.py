@@ -13,10 +13,10 @@ from tools.finance.batch import Batch, Outcome
 from tools.finance.corrections import SUFFIX, Corrections, corrections_name, read_corrections
 from tools.finance.extract import Extractor
 from tools.finance.line_groups import by_periods, figure_text
-from tools.finance.outline import caption
+from tools.finance.pictures import caption
 from tools.finance.storage import LocalFile
-from tools.finance.units import unit_name
-from tools.finance.vocabulary import ENGLISH
+from tools.finance.text.units import unit_name
+from tools.finance.text.vocabulary import ENGLISH
 from tools.finance.workbook import save_workbook
 from ui.jobs import Job
 from ui.markup import render

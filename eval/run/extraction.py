@@ -25,7 +25,7 @@ from tools.base.errors import GaiaError, InputError
 from tools.finance.extract import Extractor
 from tools.finance.record import Financials
 from tools.finance.storage import File
-from tools.finance.vocabulary import COMPANY, PERIOD
+from tools.finance.text.vocabulary import COMPANY, PERIOD
 
 QUESTION = "Extract the financial figures from the attached report."
 OWN_SETTINGS = ("method", "fields", "prompts")

@@ -22,8 +22,8 @@ from tools.base.workspace import Workspace
 from tools.finance import confined
 from tools.finance.corrections import Corrections, corrections_for
 from tools.finance.extract import Extractor
-from tools.finance.llm import Ask
-from tools.finance.outline import draw_pages
+from tools.finance.methods.model import Ask
+from tools.finance.pictures import draw_pages
 from tools.finance.record import Financials
 from tools.finance.storage import File, readable_name
 from tools.sandbox.worker import Worker

@@ -5,7 +5,7 @@ from typing import Any
 
 from tools.finance.corrections import Corrections, corrections_for
 from tools.finance.extract import Extractor, extract_tables
-from tools.finance.outline import draw_pages
+from tools.finance.pictures import draw_pages
 from tools.finance.record import Value
 from tools.finance.storage import LocalFile
 

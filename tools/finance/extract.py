@@ -9,18 +9,17 @@ from tools.base import limits
 from tools.base.document import Source
 from tools.base.errors import InputError
 from tools.files.read import page_numbers
-from tools.finance.corrected import corrected
-from tools.finance.corrections import Corrections, corrections_for, read_corrections
-from tools.finance.llm import Ask, ModelReader, Prompts, chosen_pages, load_prompts
+from tools.finance.corrections import Corrections, corrected, corrections_for, read_corrections
+from tools.finance.methods.model import Ask, ModelReader, Prompts, chosen_pages, load_prompts
+from tools.finance.methods.rules import read_by_rules
 from tools.finance.record import Financials
-from tools.finance.report import Report, Watch
-from tools.finance.rules import read_by_rules
-from tools.finance.search import MAX_OCR_PAGES, locate_statements
+from tools.finance.statements.joining import TableReader
+from tools.finance.statements.report import Report, Watch
+from tools.finance.statements.scans import MAX_OCR_PAGES, locate_statements
 from tools.finance.storage import LocalFile
-from tools.finance.tables.joined import TableReader
 from tools.finance.tables.table import Table
-from tools.finance.units import whose_currency
-from tools.finance.vocabulary import Fields, load_fields
+from tools.finance.text.units import whose_currency
+from tools.finance.text.vocabulary import Fields, load_fields
 
 METHODS = ("rules", "model", "hybrid")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tools.finance.record import Financials, Value
-from tools.finance.vocabulary import LINE_KINDS, STATEMENT_NAMES
+from tools.finance.text.vocabulary import LINE_KINDS, STATEMENT_NAMES
 
 
 @dataclass(frozen=True)

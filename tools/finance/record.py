@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tools.finance.periods import Period
 from tools.finance.tables.table import Bounds, Number, Table
+from tools.finance.text.periods import Period
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tools.finance.periods import Period
-from tools.finance.standard_lines import read_lines
-from tools.finance.statements import Statement
+from tools.finance.fields.lines import read_lines
+from tools.finance.statements.statement import Statement
 from tools.finance.tables.table import Cell, Column, Row, Table
-from tools.finance.vocabulary import LINES
+from tools.finance.text.periods import Period
+from tools.finance.text.vocabulary import LINES
 
 WORDINGS = {
     "revenue": "NET OPERATING REVENUES; Operating revenues; Total net sales; Net Revenue; Turnover;"

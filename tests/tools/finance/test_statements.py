@@ -18,8 +18,8 @@ from tests.tools.finance.reports import (
 )
 from tools import extract_financials
 from tools.base.settings import package_data, read_settings
-from tools.finance import vocabulary
 from tools.finance.record import Financials
+from tools.finance.text import vocabulary
 
 LINES = {
     "revenue": [92380, 85300, 77890],

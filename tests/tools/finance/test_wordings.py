@@ -4,8 +4,8 @@
 
 import pytest
 
-from tools.finance.vocabulary import FIELDS
-from tools.finance.wording import fold, plain, title_kind
+from tools.finance.text.vocabulary import FIELDS
+from tools.finance.text.wording import fold, plain, title_kind
 
 LABELS = {
     "売上高": """

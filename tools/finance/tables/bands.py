@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tools.finance.tables.cells import figures_in
-from tools.finance.wording import plain
+from tools.finance.text.wording import plain
 from tools.pdf.layout import Box, Line, union
 
 LONE_COLUMN_WIDTH = 9  # In multiples of the text height.

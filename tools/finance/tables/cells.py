@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from tools.finance.tables.table import Number
-from tools.finance.wording import is_japanese
+from tools.finance.text.wording import is_japanese
 from tools.pdf.layout import Box, Line, lines_of, merged
 
 # In multiples of the text height.

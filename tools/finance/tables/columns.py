@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from tools.finance.periods import days_in, months_in, period_of, western, year_in
 from tools.finance.tables.bands import Band, is_stray, zone_start
 from tools.finance.tables.spans import Slot, spans
 from tools.finance.tables.table import Column
-from tools.finance.units import currency_in, unit_in
-from tools.finance.wording import first_named, pattern, plain
+from tools.finance.text.periods import days_in, months_in, period_of, western, year_in
+from tools.finance.text.units import currency_in, unit_in
+from tools.finance.text.wording import first_named, pattern, plain
 from tools.pdf.layout import Box, Line
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tools.finance.periods import western, year_in
 from tools.finance.tables.bands import find_bands, zone_start
 from tools.finance.tables.cells import figures_in
 from tools.finance.tables.columns import describe, name_bands
@@ -17,8 +16,9 @@ from tools.finance.tables.repairs import (
 )
 from tools.finance.tables.rows import build_rows
 from tools.finance.tables.table import Table
-from tools.finance.units import unit_in
-from tools.finance.wording import pattern, plain, title_kind
+from tools.finance.text.periods import western, year_in
+from tools.finance.text.units import unit_in
+from tools.finance.text.wording import pattern, plain, title_kind
 from tools.pdf.layout import Box, Line, merged
 
 # In multiples of the text height.

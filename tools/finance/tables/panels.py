@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tools.finance.tables.cells import Figure
-from tools.finance.wording import is_japanese, plain, title_kind
+from tools.finance.text.wording import is_japanese, plain, title_kind
 from tools.pdf.layout import Box, Line, lines_of
 
 MIN_LINES = 3

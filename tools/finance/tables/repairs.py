@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import combinations
 from statistics import median
 
-from tools.finance.periods import as_date, days_in, western
 from tools.finance.tables.table import Row, Table
-from tools.finance.wording import pattern
+from tools.finance.text.periods import as_date, days_in, western
+from tools.finance.text.wording import pattern
 
 MIN_DIFFERENCES = 3
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tools.finance.wording import pattern
+from tools.finance.text.wording import pattern
 from tools.pdf.layout import Box, Line
 
 OFF_CENTRE = 0.3  # As a fraction of the distance between two columns.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tools.base.markdown import markdown_table
-from tools.finance.periods import Period
+from tools.finance.text.periods import Period
 from tools.pdf.layout import Box
 
 Number = int | float

@@ -1,6 +1,15 @@
 """Writing a report's row on its company's sheet. Reports on the same period share one row."""
 
-from tools.finance.vocabulary import COMPANY, CURRENCY, FIELDS, MONTHS, NOTES, PERIOD, SOURCE, UNIT
+from tools.finance.text.vocabulary import (
+    COMPANY,
+    CURRENCY,
+    FIELDS,
+    MONTHS,
+    NOTES,
+    PERIOD,
+    SOURCE,
+    UNIT,
+)
 from tools.finance.workbook.entry import SEPARATOR, Entry, file_of, in_unit, remarks, shown
 from tools.finance.workbook.sheet import Record, Sheet
 

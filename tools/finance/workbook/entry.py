@@ -11,7 +11,7 @@ from typing import Any
 
 from tools.finance.record import Financials
 from tools.finance.storage import readable_name
-from tools.finance.vocabulary import (
+from tools.finance.text.vocabulary import (
     COMPANY,
     CURRENCY,
     END,
@@ -22,7 +22,7 @@ from tools.finance.vocabulary import (
     STANDARD,
     UNIT,
 )
-from tools.finance.wording import same_name
+from tools.finance.text.wording import same_name
 from tools.finance.workbook.sheet import Record
 
 MILLIONS = 1_000_000

@@ -6,9 +6,17 @@ from datetime import date
 
 from openpyxl.styles import PatternFill
 
-from tools.finance.lines import last_digit
+from tools.finance.fields.rows import last_digit
 from tools.finance.record import Value
-from tools.finance.vocabulary import COMPANY, CURRENCY, END, LINE_KINDS, LINE_NAMES, MONTHS, UNIT
+from tools.finance.text.vocabulary import (
+    COMPANY,
+    CURRENCY,
+    END,
+    LINE_KINDS,
+    LINE_NAMES,
+    MONTHS,
+    UNIT,
+)
 from tools.finance.workbook.entry import (
     MILLIONS,
     SEPARATOR,

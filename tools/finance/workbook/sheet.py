@@ -8,9 +8,9 @@ from typing import Any, Self
 from openpyxl.styles import Alignment
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tools.finance.per_share import NAMES as PER_SHARE_LINES
-from tools.finance.vocabulary import COMPANY, ENGLISH
-from tools.finance.wording import same_name
+from tools.finance.fields.per_share import NAMES as PER_SHARE_LINES
+from tools.finance.text.vocabulary import COMPANY, ENGLISH
+from tools.finance.text.wording import same_name
 from tools.finance.workbook.cells import BOLD, Grid
 
 HEADER_ROWS = 20

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import openpyxl
 
-from tools.finance.vocabulary import (
+from tools.finance.text.vocabulary import (
     COMPANY,
     CURRENCY,
     END,
@@ -17,7 +17,7 @@ from tools.finance.vocabulary import (
     STANDARD,
     UNIT,
 )
-from tools.finance.wording import same_name
+from tools.finance.text.wording import same_name
 from tools.finance.workbook import lines, statements
 from tools.finance.workbook.companies import put_row
 from tools.finance.workbook.entry import MILLIONS, WARNINGS, Entry, file_of, in_unit

@@ -7,9 +7,9 @@ from typing import Any
 from openpyxl.styles import Alignment, PatternFill
 
 from tools.finance.tables.table import Table
-from tools.finance.units import unit_name
-from tools.finance.vocabulary import COMPANY, PERIOD, STATEMENT_NAMES
-from tools.finance.wording import same_name
+from tools.finance.text.units import unit_name
+from tools.finance.text.vocabulary import COMPANY, PERIOD, STATEMENT_NAMES
+from tools.finance.text.wording import same_name
 from tools.finance.workbook.cells import BOLD
 from tools.finance.workbook.entry import Entry
 from tools.finance.workbook.sheet import Record, Sheet

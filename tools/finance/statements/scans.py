@@ -3,11 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from tools.base import limits
-from tools.finance.pages import find_statements, has_figures, names_a_statement, statement_on
-from tools.finance.report import Report
-from tools.finance.statements import Statement, Statements
-from tools.finance.vocabulary import OUTLINES, Kind
-from tools.finance.wording import pattern
+from tools.finance.statements.report import Report
+from tools.finance.statements.search import (
+    find_statements,
+    has_figures,
+    names_a_statement,
+    statement_on,
+)
+from tools.finance.statements.statement import Statement, Statements
+from tools.finance.text.vocabulary import OUTLINES, Kind
+from tools.finance.text.wording import pattern
 
 MAX_OCR_PAGES = 200
 READ_IN_FULL = 6

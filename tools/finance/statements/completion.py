@@ -3,24 +3,31 @@
 from dataclasses import replace
 from datetime import date
 
-from tools.finance.corrections import Corrections
-from tools.finance.measures import PER_SHARE, measured_rows
-from tools.finance.per_share import rows_below
-from tools.finance.periods import Period, as_date
-from tools.finance.report import Report
-from tools.finance.statements import Statement, Statements
-from tools.finance.tables.table import Column, Row
-from tools.finance.units import whose_currency
-from tools.finance.wording import pattern
+from tools.finance.statements.measures import PER_SHARE, measured_rows
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import Statement, Statements
+from tools.finance.tables.page import page_tables
+from tools.finance.tables.table import Column, Row, Table
+from tools.finance.text.periods import Period, as_date
+from tools.finance.text.units import whose_currency
+from tools.finance.text.wording import pattern, plain, title_kind
 
 FIXED_DAY = 20
 """A period that ends on the last day of a month, or on this day, does so every year."""
 
 
 def completed(
-    report: Report, statements: Statements, period: Period, japanese: bool, corrections: Corrections
+    report: Report,
+    statements: Statements,
+    period: Period,
+    japanese: bool,
+    unit: int | None,
+    is_corrected: bool,
 ) -> Statements:
-    """Give each column a unit, a currency and a period, and each row its measure."""
+    """Give each column a unit, a currency and a period, and each row its measure.
+
+    `unit` is the one that the user gave, and `is_corrected` says that they gave `period`.
+    """
     tables = [each.table for each in statements.values()]
     usual_unit = next((table.unit for table in tables if table.unit), None)
     usual_sign = next(
@@ -34,8 +41,8 @@ def completed(
         columns = [
             replace(
                 column,
-                period=_period(column, statement, period, bool(corrections.period)),
-                unit=corrections.unit or column.unit or table.unit or usual_unit or 1,
+                period=_period(column, statement, period, is_corrected),
+                unit=unit or column.unit or table.unit or usual_unit or 1,
                 currency=codes[column.currency or usual_sign],
             )
             if column.role != "percent"
@@ -45,7 +52,7 @@ def completed(
         table = replace(table, columns=columns, rows=_without_footer(table.rows))
         table.rows = measured_rows(table, statement.kind == "income")
         if statement.kind == "income" and all(row.measure != PER_SHARE for row in table.rows):
-            table.rows += rows_below(report, table)
+            table.rows += _per_share_rows_below(report, table)
         return replace(statement, table=table, has_unit=bool(usual_unit))
 
     return {kind: complete(statement) for kind, statement in statements.items()}
@@ -87,3 +94,37 @@ def _years_before(end: date, years: int) -> date | None:
     if end == as_date(end.year, end.month, None):
         return as_date(end.year - years, end.month, None)
     return end.replace(year=end.year - years) if end.day == FIXED_DAY else None
+
+
+def _per_share_rows_below(report: Report, table: Table) -> list[Row]:
+    """The per-share rows that follow an income statement in a small table of their own."""
+    last, width = table.rows[-1], len(table.columns)
+    names_earnings = pattern("earnings_per_share", "named").search
+    bottom = max(cell.box[3] for cell in last.cells if cell)
+    for page in (last.page, last.page + 1):
+        if page not in report.pages or not names_earnings(plain(report.text(page))):
+            continue
+        for other in page_tables(report.lines(page), page)[0]:
+            columns = other.columns[-width:]
+            top = next(cell.box[1] for row in other.rows for cell in row.cells if cell)
+            years = zip(table.columns, columns, strict=False)
+            agree = all(b.period.year in (None, a.period.year) for a, b in years)
+            is_dated = len({column.period.year for column in columns}) > 1
+            if (
+                (page, top) < (last.page, bottom)
+                or len(columns) < width
+                or (is_dated and not agree)
+            ):
+                continue
+            if title_kind(other.title) not in (None, "income") or _is_a_note(other):
+                return []
+            rows = [replace(row, cells=row.cells[-width:]) for row in other.rows]
+            rows = measured_rows(replace(other, columns=columns, rows=rows), is_income=True)
+            if found := [index for index, row in enumerate(rows) if row.measure == PER_SHARE]:
+                start = max((i + 1 for i in range(found[0]) if not rows[i].is_heading), default=0)
+                return rows[start : found[-1] + 1]
+    return []
+
+
+def _is_a_note(table: Table) -> bool:
+    return any(map(pattern("in_the_notes").search, table.heading))

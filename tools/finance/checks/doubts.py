@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from tools.finance.cover_date import cover_date
-from tools.finance.report import Report
-from tools.finance.statements import Statement, Statements
-from tools.finance.vocabulary import STATEMENT_NAMES
-from tools.finance.wording import fold, is_japanese, pattern, plain, title_kind
+from tools.finance.statements.cover import cover_date
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import Statement, Statements
+from tools.finance.text.vocabulary import STATEMENT_NAMES
+from tools.finance.text.wording import fold, is_japanese, pattern, plain, title_kind
 
 BESIDE_PAGES = 3
 

@@ -6,28 +6,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from tools.finance.record import Value
-from tools.finance.report import COVER_PAGES, Report
-from tools.finance.statements import Statements
+from tools.finance.statements.cover import cover_lines, printed_at
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import Statements
 from tools.finance.tables.page import text_of
-from tools.finance.tables.table import bounds_of
-from tools.finance.wording import WORDING, pattern, plain
-from tools.pdf.layout import Line, merged
+from tools.finance.text.wording import WORDING, pattern, plain
+from tools.pdf.layout import Line
 
 FRONT_PAGES = 12
 HEAD_LINES = 5
 _NAME_WORD = re.compile(r"(?:[A-Z\dÀ-Þ]|[a-z]{1,3}[A-Z])[\w&.'\u2019!-]*,?|&|and|of|de|la|du|the")
-
-
-def printed_at(report: Report, page: int, line: Line, value: str) -> Value:
-    source = "ocr" if page in report.scanned else "text"
-    return Value(value, page, text_of(line), bounds_of(merged(line)), source=source)
-
-
-def cover_lines(report: Report, holding: str = "") -> Iterator[tuple[int, Line]]:
-    """Yield (page, line) for the cover pages, skipping pages whose text lacks `holding`."""
-    for page in report.pages[:COVER_PAGES]:
-        for line in report.lines(page) if holding in report.text(page) else ():
-            yield page, line
 
 
 def japanese_name(report: Report) -> Value:

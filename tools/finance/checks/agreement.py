@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from tools.finance.lines import find_all, find_line, last_digit
+from tools.finance.fields.rows import find_all, find_line, last_digit
 from tools.finance.record import Check
-from tools.finance.statements import Statement, Statements, recency
+from tools.finance.statements.statement import Statement, Statements, recency
 from tools.finance.tables.table import Number, Row
-from tools.finance.vocabulary import LINES, SUPPORTING
-from tools.finance.wording import fold, pattern
+from tools.finance.text.vocabulary import LINES, SUPPORTING
+from tools.finance.text.wording import fold, pattern
 
 
 def check_agreement(statements: Statements) -> Iterator[Check]:

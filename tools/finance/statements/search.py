@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tools.base.errors import InputError
-from tools.finance.choice import NEARBY_PAGES, best_set
-from tools.finance.cover_date import CoverDate, cover_date
-from tools.finance.report import Report
-from tools.finance.statements import Statement, Statements, as_statements, current_column, scope_of
-from tools.finance.tables.joined import TableReader
+from tools.finance.statements.choice import NEARBY_PAGES, as_statements, best_set
+from tools.finance.statements.cover import CoverDate, cover_date
+from tools.finance.statements.joining import TableReader
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import (
+    Statement,
+    Statements,
+    count_signs,
+    current_column,
+    is_unfinished,
+    scope_of,
+)
 from tools.finance.tables.table import Table
-from tools.finance.vocabulary import OUTLINES, Kind, count_signs, is_unfinished
-from tools.finance.wording import is_japanese, pattern, plain, title_kind
+from tools.finance.text.vocabulary import OUTLINES, Kind
+from tools.finance.text.wording import is_japanese, pattern, plain, title_kind
 
 MIN_FIGURES = 6
 RIVAL_PAGES = 1

@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from tools.finance import cover, per_share
-from tools.finance.checks import run_checks, without_misreadings
-from tools.finance.company import english_name, japanese_name
+from tools.finance.checks.doubts import doubts_about
+from tools.finance.checks.identities import run_checks, without_misreadings
 from tools.finance.corrections import Corrections
-from tools.finance.doubts import doubts_about
-from tools.finance.lines import find_line, signed
-from tools.finance.periods import Period
+from tools.finance.fields import per_share
+from tools.finance.fields.company import english_name, japanese_name
+from tools.finance.fields.lines import read_lines, value_at
+from tools.finance.fields.rows import find_line, signed
+from tools.finance.fields.splits import share_split
 from tools.finance.record import Financials, Value
-from tools.finance.report import COVER_PAGES, Report
-from tools.finance.splits import share_split
-from tools.finance.standard_lines import read_lines, value_at
-from tools.finance.statements import Statements
-from tools.finance.vocabulary import (
+from tools.finance.statements import cover
+from tools.finance.statements.completion import completed
+from tools.finance.statements.report import COVER_PAGES, Report
+from tools.finance.statements.statement import Statements
+from tools.finance.text.periods import Period
+from tools.finance.text.vocabulary import (
     COMPANY,
     LINE_NAMES,
     ORDINARY_PROFIT,
@@ -25,8 +27,7 @@ from tools.finance.vocabulary import (
     Field,
     Fields,
 )
-from tools.finance.whole import completed
-from tools.finance.wording import is_japanese
+from tools.finance.text.wording import is_japanese
 
 NOT_IN_ENGLISH = Value(reason="only Japanese reports have this key")
 
@@ -51,7 +52,9 @@ def read_by_rules(
         period = replace(period, months=3 * quarter)
     if end := corrections.period_end:
         period = Period(end.year, end, period.months)
-    statements = completed(report, statements, period, japanese, corrections)
+    statements = completed(
+        report, statements, period, japanese, corrections.unit, bool(corrections.period)
+    )
 
     read = {key: _value(statements, field) for key, field in fields.items()}
     checks = run_checks(read, statements)

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tools.finance.company import printed_at
-from tools.finance.cover import NO, YES
-from tools.finance.lines import signed
+from tools.finance.fields.rows import signed
 from tools.finance.record import Value
-from tools.finance.report import Report
-from tools.finance.statements import current_column
+from tools.finance.statements.cover import NO, YES, printed_at
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import current_column
 from tools.finance.tables.cells import figures_in, is_figure, value_of
 from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import bounds_of
-from tools.finance.units import currency_in, unit_in, whose_currency
-from tools.finance.vocabulary import COMPANY, PERIOD, Field
-from tools.finance.wording import plain, same_name
+from tools.finance.text.units import currency_in, unit_in, whose_currency
+from tools.finance.text.vocabulary import COMPANY, PERIOD, Field
+from tools.finance.text.wording import plain, same_name
 
 _PERIOD = re.compile(r"\d{4}年\d\d?月期(?:第[1-3]四半期)?|\d{4}-\d\d-\d\d")
 

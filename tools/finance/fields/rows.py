@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tools.finance.statements import Statement
+from tools.finance.statements.statement import Statement
 from tools.finance.tables.table import Number, Row
-from tools.finance.vocabulary import FIELDS, Field, Label
-from tools.finance.wording import fold, pattern, plain
+from tools.finance.text.vocabulary import FIELDS, Field, Label
+from tools.finance.text.wording import fold, pattern, plain
 
 
 def find_line(statement: Statement, field: Field) -> Row | None:

@@ -1,33 +1,13 @@
-"""Whether a table is a statement, and which of its columns is the current period."""
+"""A statement, and which of its columns hold the current and the earlier periods."""
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 from datetime import date
 
-from tools.finance.cover_date import CoverDate
-from tools.finance.report import Report
-from tools.finance.tables.page import text_of
-from tools.finance.tables.table import Column, Table
-from tools.finance.vocabulary import OUTLINES, Kind, count_signs
-from tools.finance.wording import first_named, is_japanese, pattern, title_kind
-
-FULL_ROWS = 20
-HEAD_LINES = 4
-TITLED_ROWS, UNTITLED_ROWS = 5, 9
-MERITS = {
-    "any": 6,
-    "sign": 1,
-    "row": 0.5,
-    "title": 9,
-    "notes": 2,
-    "consolidated": 5,
-    "parent": -8,
-    "summary": -10,
-    "undated": -6,
-    "note": -8,
-    "off_cover": -10,
-}
-"""The points that each trait adds to a table's score, `Statement.merit`."""
+from tools.finance.statements.report import Report
+from tools.finance.tables.table import Column, Row, Table
+from tools.finance.text.vocabulary import OUTLINES, Kind
+from tools.finance.text.wording import first_named, fold, is_japanese, pattern, title_kind
 
 
 @dataclass(frozen=True)
@@ -65,48 +45,6 @@ class Statement:
 
 
 Statements = dict[Kind, Statement]
-
-
-def as_statements(report: Report, table: Table, cover: CoverDate) -> Iterator[Statement]:
-    titled = title_kind(table.title)
-    rows = sum(not row.is_heading for row in table.rows)
-    signs = {kind: count_signs(table, kind) for kind in OUTLINES}
-    in_the_notes = any(map(pattern("in_the_notes").search, table.heading))
-    may_lack_title = not titled and rows >= UNTITLED_ROWS and not in_the_notes
-    for kind, count in signs.items():
-        by_title = titled == kind and (count >= 2 or (count == 1 and rows >= TITLED_ROWS))
-        by_lines = may_lack_title and count >= 3 and (kind == "cash_flow" or signs["cash_flow"] < 2)
-        if not (by_title or by_lines):
-            continue
-        index = current_column(table)
-        scope = scope_of(report, table, index)
-        footer = pattern("refers_to_notes").search(report.text(table.pages[-1]))
-        cites_notes = table.has_notes or bool(footer)
-        in_a_note = _is_in_a_note(report, table)
-        off_cover = index is not None and cover.rules_out(table.columns[index].period)
-        traits = {
-            "any": True,
-            "sign": count,
-            "row": min(rows, FULL_ROWS),
-            "title": by_title,
-            "notes": cites_notes,
-            "consolidated": scope == "consolidated",
-            "parent": scope == "parent",
-            "summary": bool(pattern("not_primary").search(table.title)),
-            "undated": index is None,
-            "note": in_a_note,
-            "off_cover": off_cover,
-        }
-        merit = sum(MERITS[trait] * times for trait, times in traits.items())
-        yield Statement(
-            kind, table, index, scope, merit, cites_notes and by_title, in_a_note, off_cover
-        )
-
-
-def _is_in_a_note(report: Report, table: Table) -> bool:
-    restates = any(pattern("restatement").search(column.header) for column in table.columns)
-    head = map(text_of, report.lines(table.page)[:HEAD_LINES])
-    return restates or any(map(pattern("notes_page").search, head))
 
 
 def scope_of(report: Report, table: Table, index: int | None) -> str | None:
@@ -167,3 +105,18 @@ def recency(column: Column) -> tuple[date, int]:
 
 def _says(column: Column, what: str) -> bool:
     return bool(pattern("columns", what).search(column.header))
+
+
+def count_signs(table: Table, kind: Kind) -> int:
+    return _matched(OUTLINES[kind].signs, table.rows)
+
+
+def is_unfinished(table: Table, kind: str | None) -> bool:
+    """Whether a statement of this kind has yet to reach its last lines."""
+    ends = next((outline.ends for name, outline in OUTLINES.items() if name == kind), [])
+    return _matched(ends, [row for row in table.rows if not row.is_heading]) < len(ends)
+
+
+def _matched(patterns: list[re.Pattern[str]], rows: list[Row]) -> int:
+    labels = [fold(row.label) for row in rows]
+    return sum(any(map(pattern.fullmatch, labels)) for pattern in patterns)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tools.finance import per_share
-from tools.finance.lines import find_all, find_line, last_digit, signed
-from tools.finance.measures import MONEY
+from tools.finance.fields import per_share
+from tools.finance.fields.rows import find_all, find_line, last_digit, signed
 from tools.finance.record import Value
-from tools.finance.statements import Statement, Statements, period_columns
+from tools.finance.statements.measures import MONEY
+from tools.finance.statements.statement import Statement, Statements, period_columns
 from tools.finance.tables.table import Cell, Number, Row
-from tools.finance.vocabulary import FIELDS, LINE_NAMES, LINES, Line
-from tools.finance.wording import first_named, fold, pattern, plain
+from tools.finance.text.vocabulary import FIELDS, LINE_NAMES, LINES, Line
+from tools.finance.text.wording import first_named, fold, pattern, plain
 
 _PROFITS = ("operating_income", "pretax_income", "net_income", "eps_basic", "eps_diluted")
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tools.finance.measures import PER_SHARE, measured_rows
-from tools.finance.periods import Period, period_of, shifted
 from tools.finance.record import Value
-from tools.finance.report import COVER_PAGES, Report
+from tools.finance.statements.measures import PER_SHARE
+from tools.finance.statements.report import COVER_PAGES, Report
 from tools.finance.tables.cells import figures_in, value_of
 from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Cell, Row, Table, bounds_of
-from tools.finance.wording import pattern, plain, title_kind
+from tools.finance.text.periods import Period, period_of, shifted
+from tools.finance.text.wording import pattern, plain
 from tools.pdf.layout import Line
 
 NAMES = {"eps_basic": "basic", "eps_diluted": "diluted"}
@@ -54,39 +54,6 @@ def _kinds(label: str) -> set[str]:
 
 def _says(what: str, label: str) -> bool:
     return bool(pattern("earnings_per_share", what).search(plain(label)))
-
-
-def rows_below(report: Report, table: Table) -> list[Row]:
-    """The per-share rows that follow an income statement in a small table of their own."""
-    last, width = table.rows[-1], len(table.columns)
-    bottom = max(cell.box[3] for cell in last.cells if cell)
-    for page in (last.page, last.page + 1):
-        if page not in report.pages or not _says("named", report.text(page)):
-            continue
-        for other in page_tables(report.lines(page), page)[0]:
-            columns = other.columns[-width:]
-            top = next(cell.box[1] for row in other.rows for cell in row.cells if cell)
-            years = zip(table.columns, columns, strict=False)
-            agree = all(b.period.year in (None, a.period.year) for a, b in years)
-            is_dated = len({column.period.year for column in columns}) > 1
-            if (
-                (page, top) < (last.page, bottom)
-                or len(columns) < width
-                or (is_dated and not agree)
-            ):
-                continue
-            if title_kind(other.title) not in (None, "income") or _is_a_note(other):
-                return []
-            rows = [replace(row, cells=row.cells[-width:]) for row in other.rows]
-            rows = measured_rows(replace(other, columns=columns, rows=rows), is_income=True)
-            if found := [index for index, row in enumerate(rows) if row.measure == PER_SHARE]:
-                start = max((i + 1 for i in range(found[0]) if not rows[i].is_heading), default=0)
-                return rows[start : found[-1] + 1]
-    return []
-
-
-def _is_a_note(table: Table) -> bool:
-    return any(map(pattern("in_the_notes").search, table.heading))
 
 
 def from_summary(report: Report, period: Period) -> dict[str, list[Value]]:

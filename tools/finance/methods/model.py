@@ -10,16 +10,17 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
+from tools import finance
 from tools.base.errors import GaiaError, InputError
 from tools.base.settings import package_data, read_yaml
-from tools.finance.checks import run_checks, suspects
-from tools.finance.evidence import verified
-from tools.finance.pages import has_figures, names_a_statement
+from tools.finance.checks.identities import run_checks, suspects
+from tools.finance.methods.evidence import verified
+from tools.finance.methods.rules import NOT_IN_ENGLISH, Reading
 from tools.finance.record import Financials, Value
-from tools.finance.report import Report
-from tools.finance.rules import NOT_IN_ENGLISH, Reading
-from tools.finance.statements import Statements
-from tools.finance.vocabulary import ORDINARY_PROFIT, REVISION, SPLIT, Fields
+from tools.finance.statements.report import Report
+from tools.finance.statements.search import has_figures, names_a_statement
+from tools.finance.statements.statement import Statements
+from tools.finance.text.vocabulary import ORDINARY_PROFIT, REVISION, SPLIT, Fields
 
 MAX_PAGES = 10
 JAPANESE_ONLY = (ORDINARY_PROFIT, SPLIT, REVISION)
@@ -38,7 +39,7 @@ class Prompts(BaseModel):
 
 def load_prompts(path: str | Path | None) -> Prompts:
     """Load the built-in prompts, overridden by any in the user's file."""
-    usual = Prompts(**package_data(__file__, "prompts.yaml"))
+    usual = Prompts(**package_data(finance.__file__, "prompts.yaml"))
     own = read_yaml(Path(path), TypeAdapter(Prompts)) if path else usual
     prompts = Prompts(
         table=own.table or usual.table,

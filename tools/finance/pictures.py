@@ -5,10 +5,10 @@ from pathlib import Path
 from PIL import ImageDraw
 
 from tools.base.errors import GaiaError
-from tools.finance.checks import suspects
+from tools.finance.checks.identities import suspects
 from tools.finance.record import Financials
-from tools.finance.report import Report
-from tools.finance.vocabulary import STATEMENT_NAMES
+from tools.finance.statements.report import Report
+from tools.finance.text.vocabulary import STATEMENT_NAMES
 
 SOUND, DOUBTFUL = (0, 140, 60), (220, 30, 30)
 PADDING = 1.5  # Points.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tools.finance.wording import first_named, pattern, plain
+from tools.finance.text.wording import first_named, pattern, plain
 
 _MULTIPLES: dict[float, str] = {
     1: "",

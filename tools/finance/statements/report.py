@@ -1,5 +1,6 @@
 """An open PDF. A page's text, layout and OCR are each computed only when first needed."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,10 +12,9 @@ from PIL.Image import Image
 
 from tools.base import limits
 from tools.base.errors import InputError
-from tools.finance.scans import figures_mended
 from tools.finance.storage import readable_name
 from tools.finance.tables.cells import cell_lines
-from tools.finance.wording import is_japanese, pattern, respelled
+from tools.finance.text.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
 from tools.pdf.fonts import without_installed_fonts
 from tools.pdf.layout import Box, Line
@@ -27,6 +27,7 @@ OCR_SIDE = 736
 """Pixels. OCR enlarges a shorter image to this height, so it is faster to pad the image."""
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
+_AMOUNT = re.compile(r"[△▲A(-]? ?\d{1,3}(?: ?[,.\uff0c] ?\d{3})+\)?|[△▲A] ?\d{1,3}")
 
 Watch = Callable[[str], None]
 """Called before each page is read, with a progress message or an empty string."""
@@ -125,7 +126,7 @@ class Report:
         """Read the page by OCR. `text` and `lines` return the OCR result from then on."""
         if number not in self.scanned:
             self.scanned.add(number)
-            self._lines[number] = cell_lines(figures_mended(self.glance(number, 1)))
+            self._lines[number] = cell_lines(_corrected_figures(self.glance(number, 1)))
             self._texts[number] = _as_text(self._lines[number])
 
     def glance(self, number: int, share: float) -> list[Box]:
@@ -162,3 +163,14 @@ class Report:
 
 def _as_text(lines: list[Line]) -> str:
     return "\n".join(" ".join(cell.text for cell in line) for line in lines)
+
+
+def _corrected_figures(phrases: list[Box]) -> list[Box]:
+    """Fix amounts in which OCR read △ as A, read a comma as a point, or added spaces."""
+    amounts = [box.text for box in phrases if _AMOUNT.fullmatch(box.text)]
+    uses_commas = sum("," in text for text in amounts) > len(amounts) / 3
+    mending = str.maketrans({"A": "△", " ": None, **({".": ","} if uses_commas else {})})
+    return [
+        box._replace(text=box.text.translate(mending)) if box.text in amounts else box
+        for box in phrases
+    ]

@@ -6,12 +6,12 @@ does add up, and the same rows must then add up in every other column.
 
 from collections.abc import Iterator
 
-from tools.finance.lines import last_digit
-from tools.finance.measures import MONEY
+from tools.finance.fields.rows import last_digit
 from tools.finance.record import Check
-from tools.finance.statements import Statement, period_columns
+from tools.finance.statements.measures import MONEY
+from tools.finance.statements.statement import Statement, period_columns
 from tools.finance.tables.table import Number, Row
-from tools.finance.wording import fold, pattern
+from tools.finance.text.wording import fold, pattern
 
 MAX_TERMS = 60
 CONVINCING = 20

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tools.finance.periods import western, year_in
-from tools.finance.report import Report
+from tools.finance.statements.report import Report
+from tools.finance.statements.statement import is_unfinished
 from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Column, Table
-from tools.finance.units import unit_in
-from tools.finance.vocabulary import is_unfinished
-from tools.finance.wording import first_named, fold, pattern, title_kind
+from tools.finance.text.periods import western, year_in
+from tools.finance.text.units import unit_in
+from tools.finance.text.wording import first_named, fold, pattern, title_kind
 from tools.pdf.layout import Line
 
 TAIL_LINES = 8

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter
 from pydantic import Field as Constraint
 
+from tools import finance
 from tools.base.errors import InputError
 from tools.base.settings import package_data, read_yaml
-from tools.finance.tables.table import Row, Table
-from tools.finance.wording import fold
+from tools.finance.text.wording import fold
 
 Kind = Literal["income", "balance", "cash_flow"]
 COMPANY, PERIOD, SPLIT, REVISION = "会社名", "決算期", "株式分割の有無", "予想修正の有無"
@@ -23,7 +23,7 @@ STATEMENT_NAMES: dict[Kind, str] = {
     "balance": "balance sheet",
     "cash_flow": "cash-flow statement",
 }
-_DATA = package_data(__file__, "labels.yaml")
+_DATA = package_data(finance.__file__, "labels.yaml")
 
 
 def _compiled(label: object) -> re.Pattern[str]:
@@ -137,18 +137,3 @@ def load_fields(path: str | Path | None) -> Fields:
     if taken := own.keys() & {UNIT, CURRENCY, MONTHS, STANDARD, SOURCE, END, NOTES}:
         raise InputError(f"{path}: {min(taken)} is a column of the workbook. Use another name.")
     return FIELDS | own
-
-
-def count_signs(table: Table, kind: Kind) -> int:
-    return _matched(OUTLINES[kind].signs, table.rows)
-
-
-def is_unfinished(table: Table, kind: str | None) -> bool:
-    """Whether a statement of this kind has yet to reach its last lines."""
-    ends = next((outline.ends for name, outline in OUTLINES.items() if name == kind), [])
-    return _matched(ends, [row for row in table.rows if not row.is_heading]) < len(ends)
-
-
-def _matched(patterns: list[re.Pattern[str]], rows: list[Row]) -> int:
-    labels = [fold(row.label) for row in rows]
-    return sum(any(map(pattern.fullmatch, labels)) for pattern in patterns)

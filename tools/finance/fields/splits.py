@@ -3,13 +3,12 @@
 import re
 from datetime import date
 
-from tools.finance.company import printed_at
-from tools.finance.cover import NO, YES
-from tools.finance.periods import Period, as_date, shifted, western
 from tools.finance.record import Value
-from tools.finance.report import Report
+from tools.finance.statements.cover import NO, YES, printed_at
+from tools.finance.statements.report import Report
 from tools.finance.tables.page import text_of
-from tools.finance.wording import pattern, plain
+from tools.finance.text.periods import Period, as_date, shifted, western
+from tools.finance.text.wording import pattern, plain
 
 REACH = 120  # The most characters between a split's date and the mention of the split.
 _GLOSS = re.compile(r"\([^()]*(?:含む|同じ|いう|いいます)。?\)")  # Its 。 is not a sentence end.

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from tools.finance.tables.table import Number, Row, Table
-from tools.finance.wording import first_named, pattern, plain
+from tools.finance.text.wording import first_named, pattern, plain
 
 MONEY, PER_SHARE, SHARES, RATIO = "money", "per_share", "shares", "ratio"
 _ASIDE_WITH_FIGURES = re.compile(r"\([^()]*\d[^()]*\)")

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, combinations
 
-from tools.finance.agreement import check_agreement
-from tools.finance.lines import find_all, find_line, last_digit, signed
+from tools.finance.checks.agreement import check_agreement
+from tools.finance.checks.subtotals import check_subtotals
+from tools.finance.fields.rows import find_all, find_line, last_digit, signed
 from tools.finance.record import Check, Value
-from tools.finance.statements import Statements
-from tools.finance.subtotals import check_subtotals
+from tools.finance.statements.statement import Statements
 from tools.finance.tables.table import Number, Row
-from tools.finance.vocabulary import FIELDS, IDENTITIES, LINES, SUPPORTING, Identity
+from tools.finance.text.vocabulary import FIELDS, IDENTITIES, LINES, SUPPORTING, Identity
 
 MAX_EXTRAS = 6
 _TERMS = {**FIELDS, **SUPPORTING} | {

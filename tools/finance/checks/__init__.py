@@ -1,0 +1,1 @@
+"""Checking what was read, and putting each doubt into words."""

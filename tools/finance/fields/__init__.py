@@ -1,0 +1,1 @@
+"""Reading the 16 keys and the standard lines."""

@@ -1,0 +1,1 @@
+"""The ways to read a report: by rules, or with a model."""

@@ -1,0 +1,1 @@
+"""Finding the statements in a PDF, and working out the structure of each."""

@@ -1,0 +1,1 @@
+"""What the words of a report mean: titles, labels, periods and units."""
