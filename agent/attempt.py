@@ -18,9 +18,8 @@ from agent.history import MAX_PICTURES, Sizes
 from agent.models.base.info import info_of
 from agent.models.metered import MeteredModel
 from agent.toolbox.attachment import Previewer
-from agent.toolbox.builtin import builtin_tools
-from agent.toolbox.current import using
-from agent.toolbox.reader import FileReader
+from agent.toolbox.builtin import builtin_tools, using
+from agent.toolbox.file_reader import FileReader
 from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview

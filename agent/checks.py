@@ -5,13 +5,12 @@ import unicodedata
 from typing import Any
 
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.dates import dates_in
-from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
 from agent.postprocess.evidence import is_reasoned, is_seen, is_typed_in
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
-from agent.postprocess.numbers import numbers_in
+from agent.postprocess.refusal import is_refusal
 from agent.postprocess.strip import strip_answer
+from agent.postprocess.values import dates_in, numbers_in
 from agent.postprocess.vocabulary import words
 from agent.postprocess.wording import wants
 
@@ -70,11 +69,11 @@ class AnswerCheck:
     def is_guess(self, value: Any, code: str) -> bool:
         """Whether `value` was typed in, and is in no text that the model has seen."""
         text, evidence = _as_text(self.question, value), "\n".join(self._evidence)
-        is_answer = bool(text) and not admits_defeat(self.question, text)
+        is_answer = bool(text) and not is_refusal(self.question, text)
         return is_answer and is_typed_in(code) and not is_seen(self.question, text, evidence)
 
     def gives_up(self, value: Any) -> bool:
-        return admits_defeat(self.question, strip_answer(self.question, self.better_of(value)))
+        return is_refusal(self.question, strip_answer(self.question, self.better_of(value)))
 
     def better_of(self, value: Any) -> Any:
         """`value`, unless it is worse than the answer that was sent back."""
@@ -82,7 +81,7 @@ class AnswerCheck:
             return value
         question, text = self.question, strip_answer(self.question, value)
         is_worse = wrong_type(question, value) and not wrong_type(question, self._first)
-        return self._first if is_worse or not text or admits_defeat(question, text) else value
+        return self._first if is_worse or not text or is_refusal(question, text) else value
 
 
 def objection(
@@ -98,7 +97,7 @@ def objection(
     if reason := wrong_type(question, value, context) or _out_of_order(question, value, strict):
         return reason
     text = _as_text(question, value)
-    if not is_typed_in(code) or admits_defeat(question, text) or is_seen(question, text, evidence):
+    if not is_typed_in(code) or is_refusal(question, text) or is_seen(question, text, evidence):
         return None
     if not strict and is_reasoned(question, text, evidence, thought, code):
         return None
@@ -112,7 +111,7 @@ def wrong_type(question: str, value: Any, context: str = "") -> str | None:
     items = value if isinstance(value, list) else [value]
     if not text:
         return "The answer is empty."
-    if admits_defeat(question, text) or asked.keeps & {"brackets", "everything"}:
+    if is_refusal(question, text) or asked.keeps & {"brackets", "everything"}:
         return None
     if isinstance(items[0], dict) and "{" in text and not re.search("(?i)dict|object", question):
         return "That is a whole record. Give only the value that the question asks for."

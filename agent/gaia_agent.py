@@ -25,9 +25,8 @@ from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import DEFAULT_PROMPTS, load_prompt, render
 from agent.small.guidance import GuidedLoop
-from agent.toolbox.builtin import enabled
-from agent.toolbox.current import BuiltinTool
-from agent.toolbox.extra import load_tools
+from agent.toolbox.builtin import BuiltinTool, enabled
+from agent.toolbox.user_tools import load_tools
 from agent.voting import Candidate, vote, winner
 from tools.base.errors import InputError
 from tools.base.record import Record

@@ -5,9 +5,8 @@ import re
 from decimal import Decimal
 from itertools import permutations
 
-from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.demands import demands
-from agent.postprocess.numbers import as_number, numbers_in, roundings
+from agent.postprocess.values import as_number, asked_layout, dates_in, numbers_in, roundings
 from agent.postprocess.vocabulary import words
 from agent.postprocess.wording import affirmed, lower
 from tools.base.settings import package_data
@@ -100,9 +99,9 @@ def _is_one_step_away(number: Decimal, question: str, found: str) -> bool:
     if len(digits) > 3 and digits in re.sub(r"(?<=\d)\D(?=\d)", "", found):  # 1.234,5 or 12億34
         return True
     recent = numbers_in(found[-5000:])[-_RECENT_NUMBERS:]
-    given = {each for each in [*recent, *numbers_in(question)[:10]] if 0 < abs(each) < 10**18}
+    given = {value for value in [*recent, *numbers_in(question)[:10]] if 0 < abs(value) < 10**18}
     results = [sum(recent, Decimal(0))]
-    results += [each.scaleb(power) for each in given for power in (-9, -6, -3, -2, 2, 3, 6, 9)]
+    results += [value.scaleb(power) for value in given for power in (-9, -6, -3, -2, 2, 3, 6, 9)]
     for a, b in permutations(given, 2):
         results += [a + b, a - b, a * b, a / b, 100 * a / b]
     return any(number in roundings(result, decimals) for result in results)

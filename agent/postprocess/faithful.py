@@ -7,13 +7,11 @@ is accepted only if code can derive it from the draft. Both have been through `c
 import re
 from decimal import Decimal
 
-from agent.postprocess import terms
 from agent.postprocess import vocabulary as known
-from agent.postprocess.dates import asked_layout, dates_in
 from agent.postprocess.demands import demands
 from agent.postprocess.lists import asks_sorted, is_sorted_as_asked, split_items
-from agent.postprocess.numbers import as_number, numbers_in, roundings
-from agent.postprocess.wording import mentions, wants
+from agent.postprocess.values import as_number, asked_layout, dates_in, numbers_in, roundings
+from agent.postprocess.wording import mentions, wants, wording
 
 _SCALE = rf"\b(?:in|how many|number of) ({'|'.join(known.SCALES)})s?\b"
 _ASKS_LAYOUT = r"\bformat|\bform\b|\blayout|\biso\b|\bwrit\w+ (?:it )?as\b|\blike\b|\be\.g\."
@@ -22,6 +20,17 @@ _MEASURE = re.compile(
     r"(?:(?i:about|approximately|roughly) |[~≈])?-?(?:[A-Z]{3} |[$€£¥])?[\d.,]+(?:e[-+]?\d+)?"
     r"(?: ?(?:[a-z%°][^\s,;]*+|[A-Z]{1,3}\b)){0,3}|[A-Za-z][a-z -]+"
 )
+_FIRST_NAME = r"\b(?:first|given|christian) names?\b|\bforenames?\b"
+_LAST_NAME = r"\b(?:last|family) names?\b|\bsurnames?\b"
+_WHOLE_NAME = r"\b(?:first|given)(?: name)? and (?:last|family|sur)|\bfull names?\b"
+_PLACE = r"\b(?:(?P<small>city|town|village|capital)|country|state|province|county)\b"
+_WRITTEN_OUT = r"\bin full\b|\bfull name|\b(?:spel[lt]|writ)\w* (?:\w+ ){0,2}out\b|\bunabbreviated"
+_NO_ARTICLE = r"(?:\b(?:no|not|without|omit|drop|remove|exclude|out)|n't)(?: \w+){0,3} articles?\b"
+_CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'\u2019-]{0,40}"
+_PARTICLE = r"(?i:van|von|de|der|den|del|da|di|du|le|la|bin|al)"
+_NAME = re.compile(rf"\b{_CAPITALISED}\.?(?: (?:{_PARTICLE} ){{0,2}}{_CAPITALISED}\.?){{1,5}}")
+_SURNAME = re.compile(rf"(?<= )(?:{_PARTICLE} )*\S+\Z")
+_LEADING_WORDS = re.compile(r"(?:(?:[Ii]n|[Oo]n|[Aa]t|[Bb]y) )?(?:(?:[Tt]he|[Aa]n?) )?")
 
 
 def could_change(question: str, draft: str) -> bool:
@@ -50,9 +59,7 @@ def is_faithful(question: str, draft: str, reply: str) -> bool:
         return False
     if asked.yes_no:
         return _is_same_yes_or_no(question, draft, reply)
-    if asked.separator or (
-        terms.is_prose(question, draft) and ", " in reply and reply not in draft
-    ):
+    if asked.separator or (_is_prose(question, draft) and ", " in reply and reply not in draft):
         return _is_same_list(question, draft, reply)
     return _is_same_item(question, draft, reply)
 
@@ -63,14 +70,14 @@ def _item_could_change(question: str, item: str) -> bool:
         other_precision = asked.decimals not in (None, len(item.partition(".")[2]))
         scaled = any(abs(number) >= scale for scale in _scales(question))
         return other_precision or scaled or "words" in asked.keeps or bool(asked.significant)
-    if terms.is_prose(question, item) or terms.shorter_forms(question, item):
+    if _is_prose(question, item) or _shorter_forms(question, item):
         return True
     if days := dates_in(item):
         if layout := asked_layout(question):
             return item != days[0].strftime(layout)
         return bool(wants(question, rf"{_ASKS_LAYOUT}|\byear\b"))
     is_measure = numbers_in(item) and (asked.count or _MEASURE.fullmatch(item))
-    return bool(is_measure) or terms.could_write_out(question, item)
+    return bool(is_measure) or _could_write_out(question, item)
 
 
 def _in_asked_case(question: str, text: str) -> str:
@@ -103,9 +110,9 @@ def _is_same_item(question: str, draft: str, reply: str) -> bool:
         spelled = known.NUMBER_WORDS | known.TENS | known.SCALES | {"and": 0}
         return numbers_in(reply) == numbers_in(draft) and spelled.keys() >= {*known.words(reply)}
     return (
-        reply.casefold() in terms.shorter_forms(question, draft)
-        or terms.is_selected(question, draft, reply)
-        or terms.is_written_out(question, draft, reply)
+        reply.casefold() in _shorter_forms(question, draft)
+        or _is_selected(question, draft, reply)
+        or _is_written_out(question, draft, reply)
     )
 
 
@@ -116,7 +123,7 @@ def _is_same_number(question: str, draft: str, reply: str) -> bool:
         return (
             asked.decimals is not None and places == max(asked.decimals, 0) and "." in draft + reply
         )
-    holds_number = asked.count or terms.is_prose(question, draft) or _MEASURE.fullmatch(draft)
+    holds_number = asked.count or _is_prose(question, draft) or _MEASURE.fullmatch(draft)
     if not holds_number or asked.keeps & {"currency", "percent", "unit", "words"}:
         return False
     values = set(numbers_in(re.sub(r"(?<![\d.])[\d.]++(?:[-\u2013:/][\d.]++)+", "", draft)))
@@ -125,7 +132,7 @@ def _is_same_number(question: str, draft: str, reply: str) -> bool:
     if value in values:
         return True
     if digits := asked.significant:
-        return any(value in roundings(each, digits - 1 - each.adjusted()) for each in values)
+        return any(value in roundings(exact, digits - 1 - exact.adjusted()) for exact in values)
     decimals = asked.decimals
     if decimals is None or places > max(decimals, 0):
         return False
@@ -159,7 +166,7 @@ def _is_same_list(question: str, draft: str, reply: str) -> bool:
 
     def follows(source: str, item: str) -> bool:
         # The first and last items may still hold the rest of the sentence.
-        in_sentence = f" {item} " in f" {source} " and terms.is_selected(question, draft, item)
+        in_sentence = f" {item} " in f" {source} " and _is_selected(question, draft, item)
         return in_sentence or _is_same_item(question, source, item)
 
     if all(map(follows, old, new)):
@@ -170,3 +177,100 @@ def _is_same_list(question: str, draft: str, reply: str) -> bool:
             return False
         old.remove(source)
     return is_sorted_as_asked(question, new)
+
+
+def _is_prose(question: str, draft: str) -> bool:
+    """Whether `draft` talks about the answer, rather than being a name, a title or a term."""
+    if len(draft.split()) < 3:
+        return False
+    lower_case = re.findall(r"\b[a-z]+\b", draft)
+    long_words = {word for word in lower_case if len(word) > 3}
+    if not known.SENTENCE_WORDS.isdisjoint(lower_case):
+        return True
+    echoes_question = not long_words.isdisjoint(known.words(question))
+    has_subject = draft[0].isupper() or re.search(r"\d", draft)
+    return bool(has_subject) and (echoes_question or len(long_words) > 2)
+
+
+def _shorter_forms(question: str, draft: str) -> set[str]:
+    """The shorter forms of `draft` that the question accepts as an answer, in lower case."""
+    if len(draft.split()) < 2:
+        return set()
+    forms = _name_parts(question, draft) | _place_parts(question, draft)
+    leading = _LEADING_WORDS.match(draft)
+    rest = draft[leading.end() :] if leading else draft
+    # "the lighthouse" loses its article, and "The Hague" does not.
+    if draft[0].islower() or rest.islower() or mentions(question, _NO_ARTICLE):
+        forms.add(rest)
+    if wants(question, r"\b(?:one|single)[ -]word\b") and not _denies(draft):
+        forms.update(draft.split())
+    aside = re.fullmatch(r"([^()]+) \([^()]+\)", draft)
+    if aside and not wants(question, r"\b(?:title|song|album|full|complete|exact)"):
+        forms.add(aside[1])
+    return {form.casefold() for form in forms} - {"", draft.casefold()}
+
+
+def _is_selected(question: str, draft: str, reply: str) -> bool:
+    """Whether `reply` is a complete phrase from the sentence `draft`, and is not negated there."""
+    if not _is_prose(question, draft) or known.SENTENCE_WORDS.issuperset(known.words(reply)):
+        return False
+    phrase = rf"(?<![\w+#-]){re.escape(reply)}(?![\w+#]|[.,:/]\d|-\w)"
+    for match in re.finditer(phrase, draft, re.IGNORECASE):
+        before, after = draft[: match.start()][-60:], draft[match.end() :]
+        in_name = re.search(rf"\S {_CAPITALISED} \Z", before) or re.match(f" {_CAPITALISED}", after)
+        clause = re.split(r"[,;.]|\bbut\b", before)[-1]
+        if not (in_name and match[0][0].isupper()) and not _denies(" ".join(clause.split()[-2:])):
+            return True
+    return False
+
+
+def _could_write_out(question: str, draft: str) -> bool:
+    forbids_short = mentions(question, "abbreviat") and not wants(question, "abbreviat")
+    asks = forbids_short or wants(question, _WRITTEN_OUT)
+    return bool(asks) and len(draft.split()) <= 6 and any(map(_is_abbreviation, draft.split()))
+
+
+def _is_written_out(question: str, draft: str, reply: str) -> bool:
+    """Whether `reply` has the draft's words, with "St." as Saint or "NYC" as New York City."""
+    if not _could_write_out(question, draft) or len(reply) > 60:
+        return False
+    pattern = []
+    for word in draft.split():
+        if _is_abbreviation(word):
+            between = r"[\w ]*?" if word.isupper() else r"\w*?"
+            pattern.append(between.join(re.sub(r"\W", "", word)) + r"\w*,?")
+        else:
+            pattern.append(re.escape(word))
+    return bool(re.fullmatch(" ".join(pattern), reply, re.IGNORECASE))
+
+
+def _is_abbreviation(word: str) -> bool:
+    marked = word.isupper() or word.endswith(".") or word in known.ABBREVIATIONS
+    return marked and bool(re.fullmatch(r"(?:[A-Za-z]\.?){1,6},?", word))
+
+
+def _name_parts(question: str, draft: str) -> set[str]:
+    first, last = (bool(wants(question, part)) for part in (_FIRST_NAME, _LAST_NAME))
+    if first == last or wants(question, _WHOLE_NAME):
+        return set()
+    parts = set()
+    for name in _NAME.findall(draft):
+        untitled = [word for word in name.split() if word.rstrip(".") not in known.ABBREVIATIONS]
+        if untitled and len(untitled) < len(name.split()):
+            parts.add(untitled[0] if first else untitled[-1])
+        if surname := _SURNAME.search(" ".join(untitled)):
+            parts.add(untitled[0] if first else surname[0].rstrip("."))
+    return parts
+
+
+def _place_parts(question: str, draft: str) -> set[str]:
+    kinds = list(re.finditer(_PLACE, wording(question).instructions))
+    parts = draft.split(", ")
+    both = wants(question, rf"{_PLACE},? (?:and (?:the |its )?)?(?:state|country)")
+    if not kinds or len(parts) < 2 or both or draft.endswith("."):  # Washington, D.C.
+        return set()
+    return set(parts[:1] if kinds[0]["small"] else parts[1:])
+
+
+def _denies(text: str) -> bool:
+    return not known.NEGATIONS.isdisjoint(known.words(text))

@@ -10,8 +10,8 @@ from agent.models.base.replies import drop_reasoning
 from agent.models.choose import choose_model
 from agent.models.messages import details_of, message, text_of
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import is_faithful
+from agent.postprocess.refusal import is_refusal
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import load_yaml, render
@@ -40,7 +40,7 @@ def final_format_pass(
     draft = raw_answer if isinstance(raw_answer, str) else strip_answer(question, raw_answer)
     if not draft.strip():
         return ""
-    if admits_defeat(question, draft):
+    if is_refusal(question, draft):
         return UNKNOWN
     try:
         if model is None:

@@ -2,8 +2,8 @@
 
 import re
 
-from agent.postprocess.numbers import as_number
 from agent.postprocess.strip import drop_full_stop, unwrap
+from agent.postprocess.values import as_number
 from agent.postprocess.wording import mentions, wants
 
 # "Increasing trade" and "the reverse of the coin" ask for no order.

@@ -7,9 +7,9 @@ from smolagents import Model
 
 from agent.core.config import AgentConfig
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.faithful import could_change
 from agent.postprocess.format_pass import final_format_pass
+from agent.postprocess.refusal import is_refusal
 from agent.postprocess.strip import strip_answer
 from agent.postprocess.vocabulary import UNKNOWN
 
@@ -35,7 +35,7 @@ def postprocess(
         text = "" if raw is None else str(raw)
         return Stages(text, text, text or UNKNOWN)
     stripped = formatted = strip_answer(question, raw)
-    if admits_defeat(question, stripped):
+    if is_refusal(question, stripped):
         formatted = UNKNOWN
     elif model is not None and _is_worth_a_call(question, stripped, config.format_pass):
         formatted = final_format_pass(question, stripped, model=model, reraise=reraise)

@@ -94,8 +94,8 @@ def wording(question: str) -> Wording:
     asking = [index for index, sentence in enumerate(sentences) if sentence.endswith("?")]
     first = asking[0] if asking else _find_request(sentences)
 
-    earlier = [_instruction(each, follows_request=False) for each in sentences[:first]]
-    later = [_instruction(each, follows_request=True) for each in sentences[first + 1 :]]
+    earlier = [_instruction(sentence, follows_request=False) for sentence in sentences[:first]]
+    later = [_instruction(sentence, follows_request=True) for sentence in sentences[first + 1 :]]
     instructions = [*earlier, _without_data_clauses(sentences[first]), *later]
     return Wording(
         "" if len(asking) > 1 else sentences[first],
@@ -111,11 +111,12 @@ def _is_template(quoted: str) -> bool:
 
 def _find_request(sentences: list[str]) -> int:
     """The index of the last "Find…" or "List…" sentence, or else of the last plain sentence."""
-    requests = [i for i, each in enumerate(sentences) if _REQUEST.search(each)]
+    requests = [i for i, sentence in enumerate(sentences) if _REQUEST.search(sentence)]
     plain = [
         i
-        for i, each in enumerate(sentences)
-        if not re.match("answer|give|reply|write|round|use", each) and not _DATA_COMMAND.match(each)
+        for i, sentence in enumerate(sentences)
+        if not re.match("answer|give|reply|write|round|use", sentence)
+        and not _DATA_COMMAND.match(sentence)
     ]
     return (requests or plain or [len(sentences) - 1])[-1]
 

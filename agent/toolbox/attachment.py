@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from agent.history import shorten
-from agent.toolbox.reader import FileReader
+from agent.toolbox.file_reader import FileReader
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview, preview
 from tools.files.text import PROGRAM

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from smolagents import Tool
 
-from agent.toolbox.reader import FileReader
+from agent.toolbox.file_reader import FileReader
 from tools.text.excerpts import part_of, search_in
 
 

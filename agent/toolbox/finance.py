@@ -4,8 +4,8 @@ from typing import Any
 
 from smolagents import Tool
 
+from agent.toolbox.file_reader import FileReader
 from agent.toolbox.paging import PagedTool
-from agent.toolbox.reader import FileReader
 from tools.base.workspace import Workspace
 from tools.files.read import page_numbers
 
@@ -54,4 +54,4 @@ def finance_tools(
         )
         return list(found)
 
-    return [PagedTool(each, observation_chars) for each in (extract_financials, extract_tables)]
+    return [PagedTool(tool, observation_chars) for tool in (extract_financials, extract_tables)]

@@ -55,10 +55,10 @@ def _describe(function: Callable[..., Any]) -> _Described:
         left_out = _LEFT_OUT.get(schema["name"], ())
         views = {name: view for name, view in _VIEWS.items() if name not in left_out}
     own = schema["parameters"]["properties"]
-    for each in own.values():
-        each["description"] = " ".join(each["description"].split())
+    for spec in own.values():
+        spec["description"] = " ".join(spec["description"].split())
     parameters = inspect.signature(function).parameters.values()
-    first = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
+    first = [given.name for given in parameters if given.kind != given.KEYWORD_ONLY]
     inputs = {name: own[name] for name in first} | views | own
     return _Described(schema["name"], " ".join(schema["description"].split()), inputs, views)
 
@@ -76,7 +76,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         if (key := function.__code__) not in _described:
             _described[key] = _describe(function)
         self.name, self.description, inputs, self._views = _described[key]
-        self.inputs = {name: dict(each) for name, each in inputs.items()}
+        self.inputs = {name: dict(spec) for name, spec in inputs.items()}
         self._function = function
         self._notes = [] if notes is None else notes
         self._size = part_size(observation_chars)

@@ -8,7 +8,7 @@ from huggingface_hub import constants
 
 from agent.core.config import AgentConfig
 from agent.toolbox.browser import BrowserTools
-from agent.toolbox.reader import FileReader
+from agent.toolbox.file_reader import FileReader
 from tools.base.workspace import Workspace
 from tools.web.browser.find import find_browser
 from tools.web.http.addresses import as_url

@@ -7,11 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from agent.postprocess.coerce import coerce_answer
-from agent.postprocess.dates import dates_in
 from agent.postprocess.faithful import is_faithful
 from agent.postprocess.lists import asks_sorted
-from agent.postprocess.numbers import as_number, numbers_in, roundings
 from agent.postprocess.strip import strip_answer
+from agent.postprocess.values import as_number, dates_in, numbers_in, roundings
 from agent.postprocess.vocabulary import NUMBER_WORDS, TENS, singular
 from eval.report.stages import stage_texts
 from eval.scorers.gaia import gaia_match

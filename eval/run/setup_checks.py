@@ -23,7 +23,7 @@ from agent.models.embedded import local, weights
 from agent.models.human import HumanModel
 from agent.models.messages import message
 from agent.models.remote.server import hub_token
-from agent.toolbox.extra import load_tools
+from agent.toolbox.user_tools import load_tools
 from agent.toolbox.web import open_web
 from eval.external.agent import ExternalAgent
 from eval.tasks.hub import HubDataset

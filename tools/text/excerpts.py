@@ -16,16 +16,9 @@ _MAX_FOR_OTHER_WORDS = 3
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
 _LAST_LINE = 150
+_PARTS_LISTED = 12
 # Matches a table row that holds only a picture, as the first row of an infobox often does.
 _ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")
-
-
-def split_parts(text: str, size: int) -> list[str]:
-    """Pieces of up to `size` characters that end at a line's end where they can.
-
-    A piece that starts inside a table repeats the table's header.
-    """
-    return [header + piece for header, piece in _pieces(text, size)]
 
 
 def part_of(text: str, number: int, size: int) -> str:
@@ -43,7 +36,7 @@ class LongText:
         self._text, self._size = text, size
         has_outline = outline and len(text) > size
         self._outline = Outline(text if has_outline else "", size // 5, len(text) // size + 2)
-        self._pieces = _pieces(text, size, self._outline.size)
+        self._pieces = split_text(text, size, self._outline.size)
         self._ends = list(accumulate(len(piece) for _, piece in self._pieces))
 
     def part(self, number: int) -> str:
@@ -102,12 +95,14 @@ class LongText:
 
         A query often repeats the page's title, which would otherwise crowd out the fact.
         """
-        passages = [each for each in passages if each.kind != "heading"]
-        texts = [(self._text[each.start : each.end], context_of(each)) for each in passages]
+        passages = [passage for passage in passages if passage.kind != "heading"]
+        texts = [
+            (self._text[passage.start : passage.end], context_of(passage)) for passage in passages
+        ]
         points = word_scores(query, texts)
-        best = near_best([sum(each.values()) for each in points])[:MAX_RANKED]
+        best = near_best([sum(words.values()) for words in points])[:MAX_RANKED]
         shown = {word for index in best for word in points[index]}
-        rest = [sum(each[word] for word in each if word not in shown) for each in points]
+        rest = [sum(words[word] for word in words if word not in shown) for words in points]
         return [passages[index] for index in best + near_best(rest)[:_MAX_FOR_OTHER_WORDS]]
 
     def _listed(self, first_line: str, passages: list[Passage]) -> str:
@@ -129,7 +124,9 @@ class LongText:
 
     def _left_out(self, passages: list[Passage]) -> str:
         parts = sorted({self._part_at(passage.start) for passage in passages})
-        listed = ", ".join(map(str, parts[:12])) + " and later" * (len(parts) > 12)
+        listed = ", ".join(map(str, parts[:_PARTS_LISTED]))
+        if len(parts) > _PARTS_LISTED:
+            listed += " and later"
         return f"[{len(passages):,} more, in part {listed}. Search for something narrower.]"
 
     def _part_at(self, position: int) -> int:
@@ -139,7 +136,7 @@ class LongText:
 def matches(text: str, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
     """The start and end of each match. Models may write several phrases as "a|b" or "a OR b"."""
     phrases = _phrases(phrase)
-    either = [choice for each in phrases for choice in re.split(r"\|| OR ", each)]
+    either = [choice for given in phrases for choice in re.split(r"\|| OR ", given)]
     return places_of(phrases, text) or (places_of(either, text) if either != phrases else [])
 
 
@@ -151,8 +148,11 @@ def _phrases(phrase: str | Sequence[str]) -> list[str]:
     return list(map(str, phrase)) if isinstance(phrase, list | tuple) else [str(phrase)]
 
 
-def _pieces(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]:
-    """Split `text` into (table header to repeat, piece). The first is shorter by `reserved`."""
+def split_text(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]:
+    """Split `text` into (table header to repeat, piece), at a line's end where possible.
+
+    The first piece is shorter by `reserved`.
+    """
     parts, start, header = [], 0, ""
     while len(text) - start > (room := size - len(header) - reserved):
         end = text.rfind("\n", start + room // 2, start + room) + 1 or start + room

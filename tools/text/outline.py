@@ -27,8 +27,9 @@ def headings_in(text: str) -> list[Heading]:
     """Find the headings. If there are few, as in filings and old pages, bold lines count too."""
     found, in_code = [], False
     for line in _HEADING.finditer(text):
-        in_code ^= bool(line["fence"])
-        if line["title"] and not in_code:
+        if line["fence"]:
+            in_code = not in_code
+        elif not in_code:
             found.append(Heading(line.start(), len(line["marks"]), plain_text(line["title"])))
     if len(found) <= _FEW_HEADINGS:
         bold = _BOLD_LINE.finditer(text)
@@ -71,11 +72,11 @@ def section_of(text: str, name: str) -> str:
     headings, wanted = headings_in(text), _name(name).removesuffix("...")
     names = [_name(heading.title) for heading in headings]
     tests = (re.escape(wanted) + "$", rf".*(?<!\w){re.escape(wanted)}\b", f".*{re.escape(wanted)}")
-    matching = ([i for i, each in enumerate(names) if re.match(test, each)] for test in tests)
+    matching = ([i for i, name in enumerate(names) if re.match(test, name)] for test in tests)
     if not wanted or not (found := next(filter(None, matching), [])):
         titles = {name: heading.title for name, heading in zip(names, headings, strict=True)}
         close = " | ".join(
-            titles[each] for each in difflib.get_close_matches(wanted, titles, 15, 0)
+            titles[match] for match in difflib.get_close_matches(wanted, titles, 15, 0)
         )
         advice = f"The closest headings: {close}" if close else "It has no headings. Use search=."
         raise InputError(f"There is no section {name!r}. {advice}")
@@ -84,7 +85,7 @@ def section_of(text: str, name: str) -> str:
         start, level, _ = headings[index]
         if start >= end:
             later = (headings[i] for i in range(index + 1, len(headings)))
-            ends = (each.start for each in later if each.level <= level)
+            ends = (heading.start for heading in later if heading.level <= level)
             # If another title follows at once, as in a filing, include the text under that title.
             end = next((end for end in ends if "\n" in text[start:end].strip()), len(text))
             sections.append(text[start:end].strip())

@@ -37,9 +37,9 @@ def passages_in(text: str, longest: int) -> list[Passage]:
     titles: tuple[str, ...] = ()
     for start, end, kind, lead, header in _units(text, headings):
         if kind == "heading":
-            above = [each for each in above if each.level < headings[start].level]
+            above = [outer for outer in above if outer.level < headings[start].level]
             above.append(headings[start])
-            titles = tuple(each.title for each in above)
+            titles = tuple(heading.title for heading in above)
         whole = Passage(start, end, titles, lead, header, kind)
         limit = min(longest, _LONGEST_BLOCK) if "\n" in text[start:end] else longest
         if end - start <= limit:

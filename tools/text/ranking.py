@@ -38,7 +38,7 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
     points: list[dict[str, float]] = [{} for _ in passages]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
-        contexts = {context: _prepared(context) for context in {each for _, each in passages}}
+        contexts = {context: _prepared(context) for context in {text for _, text in passages}}
         rows = ((_prepared(text), contexts[context]) for text, context in passages)
         index.executemany("INSERT INTO p VALUES (?, ?)", rows)
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from agent import coerce_answer, strip_answer
-from agent.postprocess.dates import asked_layout
-from agent.postprocess.defeat import admits_defeat
 from agent.postprocess.demands import demands
 from agent.postprocess.faithful import is_faithful
 from agent.postprocess.lists import asks_sorted
+from agent.postprocess.refusal import is_refusal
+from agent.postprocess.values import asked_layout
 
 ABOUT_THE_DATA = [
     "Ignore those that did not sell any deck space.",
@@ -172,4 +172,4 @@ def test_words_about_the_data_allow_no_rewrite(question, draft, reply):
 
 
 def test_words_about_the_data_do_not_make_giving_up_an_answer():
-    assert admits_defeat("The log says that it rained. Who was captain?", "I could not find it")
+    assert is_refusal("The log says that it rained. Who was captain?", "I could not find it")

@@ -17,7 +17,7 @@ from tools import InputError, read_file
 from tools.base import limits
 from tools.base.document import Source
 from tools.files.parse import parse
-from tools.text.excerpts import part_of, search_in, split_parts
+from tools.text.excerpts import part_of, search_in, split_text
 
 
 def zipped(members):
@@ -209,7 +209,7 @@ def test_nesting_ends():
 
 @given(st.text(), st.integers(2, 50))
 def test_parts_lose_nothing(text, size):
-    parts = split_parts(text, size)
+    parts = [header + piece for header, piece in split_text(text, size)]
     assert "".join(parts) == text
     assert max(map(len, parts)) <= size
 

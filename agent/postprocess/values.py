@@ -1,9 +1,12 @@
-"""Find the numbers in a text, in digits or in words, as exact decimals."""
+"""Find the numbers and dates in a text, however they are written. Numbers are exact decimals."""
 
 import re
+from contextlib import suppress
+from datetime import date, datetime
 from decimal import ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 
 from agent.postprocess.vocabulary import NUMBER_WORDS, SCALES, TENS
+from agent.postprocess.wording import wording
 
 _WORDS = NUMBER_WORDS | TENS
 _ANY_WORD = "|".join([*_WORDS, *SCALES])
@@ -17,6 +20,14 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _EXACT = Context(prec=10_000)
+_DATE_LAYOUT = re.compile(r"\b(?:(?:yyyy|yy|mm|dd)[-/. ]?){3}", re.IGNORECASE)
+_DATE_CODES = {"yyyy": "%Y", "yy": "%y", "mm": "%m", "dd": "%d"}
+# Only unambiguous layouts: 01/02/2024 is 1 February in Britain, but 2 January in the US.
+_UNAMBIGUOUS_DATES = {
+    r"\b\d{4}[-/]\d\d[-/]\d\d": ["%Y %m %d"],
+    r"\b\d\d?(?:st|nd|rd|th)? (?:of )?[A-Z][a-z]{2,8},? \d{4}\b": ["%d %B %Y", "%d %b %Y"],
+    r"\b[A-Z][a-z]{2,8}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}\b": ["%B %d %Y", "%b %d %Y"],
+}
 
 
 def numbers_in(text: str) -> list[Decimal]:
@@ -57,3 +68,27 @@ def _from_words(text: str) -> int:
         else:
             group += _WORDS.get(word, 0)
     return total + group
+
+
+def dates_in(text: str) -> list[date]:
+    found = []
+    for pattern, layouts in _UNAMBIGUOUS_DATES.items():
+        for written in re.findall(pattern, text):
+            parts = re.sub(r"(?<=\d)(?:st|nd|rd|th)|\bof\b|[-/,.]", " ", written).split()
+            for layout in layouts:
+                with suppress(ValueError):
+                    found.append(datetime.strptime(" ".join(parts), layout).date())
+                    break
+    return found
+
+
+def asked_layout(question: str) -> str | None:
+    """The `strftime` layout for a question that says, for example, DD/MM/YYYY."""
+    layout = _DATE_LAYOUT.search(wording(question).instructions)
+    if not layout:
+        return None
+    return re.sub(
+        "|".join(_DATE_CODES),
+        lambda part: _DATE_CODES[part[0]],
+        layout[0].lower().rstrip(". "),
+    )

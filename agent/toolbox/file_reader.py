@@ -76,7 +76,7 @@ class FileReader:
         path, folder = self._workspace.resolve(name), self._workspace.root
         source = Source(path, folder, page_numbers(pages), seconds_in(times), look)
         document = self._reader.read(source, question, listen)
-        self.pictures += [each for each in document.pictures if each not in self.pictures]
+        self.pictures += [new for new in document.pictures if new not in self.pictures]
         return document
 
     def take_pictures(self) -> list[Image]:

@@ -23,7 +23,7 @@ _ASKS_TO_QUOTE = re.compile(
 )
 
 
-def admits_defeat(question: str, draft: str) -> bool:
+def is_refusal(question: str, draft: str) -> bool:
     """Whether `draft` gives up. False if the question contains that phrase or asks for a quote."""
     draft = draft.strip().replace("\u2019", "'")
     if draft == UNKNOWN:
