@@ -11,9 +11,9 @@ from cli.running import run_sweep
 from cli.summary import show_summary
 from cli.terminal import say
 from eval.run.rerun import select_tasks
+from eval.run.scoring import Scorer, make_scorers
 from eval.run.solver import Solver
 from eval.run.sweep import read_sweep
-from eval.scorers.scoring import Scorer, make_scorers
 from eval.store.stored_run import Run
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 import uvicorn
 
 from cli.terminal import say
-from eval.report.live import Follower, create_app
+from eval.report.html.live import Follower, create_app
 from tools.base.errors import InputError
 
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from cli import extraction_summary
 from cli.summary import show_summary
 from cli.terminal import printable, say
-from eval.report.html import render_page
+from eval.report.html.page import render_page
 from eval.report.summary import summarise
 from eval.report.wording import SCORER_TITLES
 from eval.scorers.rows import Row, rows_of

@@ -18,9 +18,9 @@ from eval.run.budget import Budget
 from eval.run.experiment import Experiment, default_folder
 from eval.run.pools import Threads
 from eval.run.rerun import select_tasks
+from eval.run.scoring import make_scorers
 from eval.run.solver import Solver
 from eval.run.sweep import Sweep, read_sweep
-from eval.scorers.scoring import make_scorers
 from eval.store.result import Result
 from eval.store.run_folder import read_run
 from eval.store.stored_run import Run

@@ -7,9 +7,9 @@ from typing import Any
 
 import gradio as gr
 
+from eval.base.prices import cost_of
 from eval.course.student.reruns import notes_on, pending_reruns
 from eval.course.student.run import CourseRun, last_model
-from eval.run.budget import cost_of
 from eval.scorers.rows import Row, rows_of
 from eval.store.run_folder import is_run, read_run
 from eval.store.stored_run import Run

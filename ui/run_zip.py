@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
+from eval.base.prices import cost_of
 from eval.course.zips import BadZipError, unzip
-from eval.run.budget import cost_of
 from eval.store.run_folder import is_run, read_run, read_submissions
 from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder

@@ -8,16 +8,13 @@ from typing import Any
 from agent import AgentConfig, GaiaAgent
 from agent.models.base.info import info_of
 from agent.prompts import own_keys
+from eval.base.settings import chosen
 from eval.base.user_code import UserCode
-from eval.external.agent import ExternalAgent
-from eval.store import resume
 from tools.base.errors import InputError
 from tools.base.record import digest
 from tools.sandbox.confine import sandbox_level
 
 Info = dict[str, Any]
-# The harness applies these to any agent. Another setting counts only if the user has set it.
-_OF_ANY_AGENT = ("time_limit", "postprocess", "format_pass", "format_model", "format_base_url")
 
 
 def describe_agent(agent: GaiaAgent) -> Info:
@@ -30,31 +27,11 @@ def describe_agent(agent: GaiaAgent) -> Info:
     }
     return {
         **describe_model(agent.model, config, agent.format_model),
-        **_settings(config),
+        **describe_settings(config),
         "sandbox": sandbox_level(),
         "own_prompt": config.prompt and digest(own_keys(config.prompt)),
         "fingerprint": config.decisive() | settled,
         "prompt": agent.prompt.model_dump(mode="json"),
-    }
-
-
-def describe_external(agent: ExternalAgent) -> Info:
-    """Describe someone else's agent for run.json.
-
-    Its `agent.guarded` says whether generated code ran in our sandbox, with our web tools.
-    """
-    config, own = agent.config, {"agent": agent.name, "agent_files": agent.digest}
-    if not (info := agent.ours):
-        info = _settings(config) | describe_model(agent.model, config, agent.format_model)
-        counted = {*_OF_ANY_AGENT, *info["chosen"]}
-        settings = {name: value for name, value in config.decisive().items() if name in counted}
-        settled = {"model": agent.model.model_id, "leak_guard": False}
-        info |= {"sandbox": "none", "fingerprint": settings | settled}
-    return info | {
-        "agent": {"name": agent.name, "guarded": bool(agent.ours)},
-        "config": info["config"] | {"agent": agent.name},
-        "chosen": sorted({*info["chosen"], "agent"}),
-        "fingerprint": info["fingerprint"] | own,
     }
 
 
@@ -78,9 +55,9 @@ def describe_model(model: Any, config: AgentConfig, format_model: Any = None) ->
     }
 
 
-def _settings(config: AgentConfig) -> Info:
+def describe_settings(config: AgentConfig) -> Info:
     public = config.public()
-    return {"kind": "gaia", "config": public, "chosen": resume.chosen(public)}
+    return {"kind": "gaia", "config": public, "chosen": chosen(public)}
 
 
 def _digest_of_tools(config: AgentConfig) -> str | None:

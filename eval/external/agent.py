@@ -24,6 +24,7 @@ from agent.models.base.retry import OnWait
 from agent.models.choose import choose_format_model
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import Stages, postprocess
+from eval.base.describe import describe_model, describe_settings
 from eval.base.user_code import UserCode, digest_of_object
 from eval.external.connection import AgentProcess, AgentThread, Connection
 from eval.external.conversation import Conversation, OutOfTimeError
@@ -38,6 +39,8 @@ logger = logging.getLogger(__name__)
 MIN_LOAD_SECONDS = 120
 # A GaiaAgent enforces the time limit itself, and then needs extra time for a last step.
 OUR_OVERTIME_SECONDS = 600
+# The harness applies these to any agent. Another setting counts only if the user has set it.
+_OF_ANY_AGENT = ("time_limit", "postprocess", "format_pass", "format_model", "format_base_url")
 _NOT_PASSED_ON = ("agent", "scorer", "judge_")
 
 
@@ -70,6 +73,25 @@ class ExternalAgent:
         self.ours: dict[str, Any] | None = ready["ours"]
         """The agent's description for run.json if it is a `GaiaAgent`, or else None."""
         self.format_model = None if self.ours else choose_format_model(config)
+
+    def describe(self) -> dict[str, Any]:
+        """Describe the agent for run.json.
+
+        Its `agent.guarded` says whether generated code ran in our sandbox, with our web tools.
+        """
+        config, own = self.config, {"agent": self.name, "agent_files": self.digest}
+        if not (info := self.ours):
+            info = describe_settings(config) | describe_model(self.model, config, self.format_model)
+            counted = {*_OF_ANY_AGENT, *info["chosen"]}
+            settings = {name: value for name, value in config.decisive().items() if name in counted}
+            settled = {"model": self.model.model_id, "leak_guard": False}
+            info |= {"sandbox": "none", "fingerprint": settings | settled}
+        return info | {
+            "agent": {"name": self.name, "guarded": bool(self.ours)},
+            "config": info["config"] | {"agent": self.name},
+            "chosen": sorted({*info["chosen"], "agent"}),
+            "fingerprint": info["fingerprint"] | own,
+        }
 
     def answer(
         self,

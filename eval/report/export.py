@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from eval.base import disk
+from eval.base.prices import cost_of
 from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
-from eval.run.budget import cost_of
 from eval.scorers.rows import Row, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import scores_of

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from eval.base.prices import cost_of
 from eval.report.causes import CAUSES, cause_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
-from eval.run.budget import cost_of
 from eval.scorers.rows import Row, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import Kind, Scores, scores_of

@@ -11,9 +11,9 @@ from agent import AgentConfig
 from eval.run.budget import Budget
 from eval.run.pools import Pool
 from eval.run.runner import Solves, describe, run_tasks
+from eval.run.scoring import Scorer, score_run
 from eval.run.solver import Solver
 from eval.run.sweep import Sweep
-from eval.scorers.scoring import Scorer, score_run
 from eval.store.result import Result
 from eval.store.run_folder import check_resume, is_run, open_run, read_run
 from eval.store.stored_run import Run

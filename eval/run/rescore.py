@@ -15,11 +15,12 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
+from eval.base.prices import Tokens
 from eval.base.provenance import provenance
 from eval.run.runner import stamp
 from eval.store import verdicts
 from eval.store.calls import CallsInMemory
-from eval.store.result import Result, Tokens
+from eval.store.result import Result
 from eval.store.run_folder import is_run, open_run, read_run
 from eval.store.stored_run import Run
 from tools.base.errors import InputError

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from agent.core.errors import AccountError
+from eval.base.prices import Tokens
 from eval.base.provenance import provenance
 from eval.run.budget import Budget
 from eval.run.pools import Pool, Threads
 from eval.store.records import TaskRecord
-from eval.store.result import OUTAGE_FLAG, PAUSED, Result, Tokens
+from eval.store.result import OUTAGE_FLAG, PAUSED, Result
 from eval.store.run_folder import RunWriter, open_run
 from eval.store.stored_run import Run
 from eval.tasks.task import Task, TaskSet

@@ -22,10 +22,11 @@ from agent import (
 )
 from agent.core.errors import OutageError
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.base.describe import describe_agent, describe_external
+from eval.base.describe import describe_agent
+from eval.base.prices import Tokens
 from eval.base.user_code import digest_of_object
 from eval.external.agent import ExternalAgent
-from eval.store.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result, Tokens
+from eval.store.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result
 from eval.tasks.task import Task
 from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
@@ -56,7 +57,7 @@ class Solver:
         self._on_step = on_step
         self._on_wait = on_wait
         self._info = (
-            describe_external(self.agent)
+            self.agent.describe()
             if isinstance(self.agent, ExternalAgent)
             else describe_agent(self.agent)
         )

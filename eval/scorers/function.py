@@ -1,5 +1,6 @@
 """The user's own scorer: a function of the answer and the reference, which returns 0 to 1."""
 
+import importlib.util
 import inspect
 import pkgutil
 import sys
@@ -8,7 +9,6 @@ from operator import attrgetter
 from typing import Any
 
 from eval.base.user_code import UserCode, digest_of_object
-from eval.external.host.main import import_file
 from eval.store.stored_run import StoredTask
 from eval.store.verdicts import Kind
 from tools.base.errors import InputError
@@ -58,7 +58,13 @@ def _load(code: UserCode) -> Callable[..., Any]:
     try:
         found: Any
         if code.file and "." not in code.module:
-            found = attrgetter(code.name)(import_file(f"_scorer_in_{code.module}", code.file))
+            # Under another name, since the file may be called agent.py or tools.py.
+            spec: Any = importlib.util.spec_from_file_location(
+                f"_scorer_in_{code.module}", code.file
+            )
+            module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            found = attrgetter(code.name)(module)
         else:
             found = pkgutil.resolve_name(f"{code.module}:{code.name}")
     except Exception as error:  # The user's code may raise anything.

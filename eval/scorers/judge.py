@@ -10,8 +10,8 @@ from agent.models.choose import choose_model
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from eval.base.describe import describe_model
-from eval.run.budget import cost_of
-from eval.store.result import Result, Tokens
+from eval.base.prices import Tokens, cost_of
+from eval.store.result import Result
 from eval.store.stored_run import StoredTask
 from eval.store.verdicts import Kind
 from tools.base.record import digest

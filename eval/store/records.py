@@ -13,8 +13,9 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from eval.base import disk
+from eval.base.prices import Tokens
 from eval.store import calls
-from eval.store.result import CANCELLED, Result, Tokens
+from eval.store.result import CANCELLED, Result
 from tools.base.errors import GaiaError, InputError
 from tools.base.record import Call, Entry, Kind, Record
 

@@ -1,38 +1,15 @@
 """The outcome of one attempt at a task: one line of results.jsonl, and its trace."""
 
-import operator
-from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from agent.core.answer import ToolUse
+from eval.base.prices import Tokens
 
 PAUSED = "paused"
 CANCELLED = "cancelled"
 OUTAGE_FLAG = "outage"
-
-
-@dataclass(frozen=True)
-class Tokens:
-    input: int = 0
-    output: int = 0
-    cached: int = 0
-    """How many of the input tokens came from the provider's cache."""
-    format_input: int = 0
-    format_output: int = 0
-    """How many of the input and output tokens were those of a separate format model."""
-
-    @classmethod
-    def of(cls, counts: Any) -> "Tokens":
-        """Read the counts from a result, an answer or an error, with fields like `input_tokens`."""
-        return cls(*(getattr(counts, f"{each.name}_tokens") for each in fields(cls)))
-
-    def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.add, vars(self).values(), vars(other).values()))
-
-    def __sub__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values()))
 
 
 class Result(BaseModel):

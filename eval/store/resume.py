@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
-from agent.core.config import AgentConfig
+from eval.base.settings import chosen, defaults
 
 Info = dict[str, Any]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
@@ -18,11 +17,6 @@ _DIGESTS = {
     "agent_files": "your agent's code has changed",
     "tool_files": "your tools' code has changed",
 }
-
-
-def chosen(config: dict[str, Any]) -> list[str]:
-    """The names of the settings in `config` that are not at their default."""
-    return sorted(name for name, value in config.items() if value != _defaults().get(name))
 
 
 def changes(stored: Info, now: Info) -> dict[str, str]:
@@ -49,7 +43,7 @@ def is_harmless(key: str, stored: Info, now: Info, *, same_tasks: bool) -> bool:
         return _prompt_name(stored) == _prompt_name(now)
     # A changed default is harmless. A run of the first release does not list its chosen settings.
     set_by_user = {*stored.get("chosen", chosen(stored.get("config", {}))), *now.get("chosen", ())}
-    return "chosen" in now and key in _defaults() and key not in {*set_by_user, "model"}
+    return "chosen" in now and key in defaults() and key not in {*set_by_user, "model"}
 
 
 def resumed(stored: Info, now: Info, changed: Collection[str], finished: int) -> Info:
@@ -66,11 +60,6 @@ def resumed(stored: Info, now: Info, changed: Collection[str], finished: int) ->
         info |= {key: now.get(key) for key in ("agent", "sandbox") if info.get(key) != now.get(key)}
         info["changes"] = [*stored.get("changes", []), *notes]
     return info | ({"prices": now["prices"]} if now.get("prices") else {})
-
-
-@cache
-def _defaults() -> dict[str, Any]:
-    return AgentConfig.model_construct().public()
 
 
 def _server(url: str | None) -> tuple[str | None, str]:

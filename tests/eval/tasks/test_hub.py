@@ -10,7 +10,7 @@ from cli.main import main
 from eval import load_tasks
 from eval.store.run_folder import read_run
 from eval.tasks.hub import GAIA_REVISION, HubDataset
-from tests.eval.fake_hub import MEMBER, STRANGER, FakeHub
+from tests.eval.tasks.fake_hub import MEMBER, STRANGER, FakeHub
 from tests.helpers import Http, final
 from tools import GaiaError, InputError
 

@@ -9,7 +9,7 @@ import pytest
 from cli.main import main
 from eval import evaluate, load_run
 from eval.report.compare import compare
-from eval.report.html import render_page
+from eval.report.html.page import render_page
 from eval.scorers.judge import read_verdict
 from tests.helpers import refusal
 from tools import InputError

@@ -3,7 +3,7 @@
 import pytest
 
 from agent import AgentConfig
-from eval.report.html import render_page
+from eval.report.html.page import render_page
 from eval.report.settings import model_name, settings_in_words
 from eval.store import resume
 from tests.eval.made_up import case, make_run

@@ -9,7 +9,7 @@ import pytest
 from agent import AgentConfig
 from agent.prompts import load_yaml
 from cli.main import main
-from eval.run.budget import cost_of
+from eval.base.prices import cost_of
 from eval.run.runner import run_tasks
 from eval.run.solver import Solver
 from eval.store.run_folder import read_run

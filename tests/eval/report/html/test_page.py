@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from cli.main import main
 from tests.browser import chromium
 from tests.eval.made_up import case, make_run
-from tests.eval.test_calls import DRAFT
-from tests.eval.test_calls import run as real_run
+from tests.eval.store.test_calls import DRAFT
+from tests.eval.store.test_calls import run as real_run
 from tests.helpers import Http, code, completion, final
 from ui import run_zip
 

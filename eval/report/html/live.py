@@ -13,8 +13,8 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from eval.report.html import check_kind, fill_page
 from eval.report.html.calls import calls_data
+from eval.report.html.page import check_kind, fill_page
 from eval.report.html.tasks import own_verdicts, task_data
 from eval.store import records
 from eval.store.run_folder import read_run

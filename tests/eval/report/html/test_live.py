@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from agent import AgentConfig
 from cli.main import main
 from eval import Task
-from eval.report.live import Follower
+from eval.report.html.live import Follower
 from eval.run.runner import run_tasks
 from eval.run.solver import Solver
 from eval.store.result import Result

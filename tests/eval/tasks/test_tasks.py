@@ -7,7 +7,7 @@ import pytest
 from agent import coerce_answer
 from eval import Task, load_tasks
 from eval.tasks.task import load_task_set
-from tests.eval.fake_hub import FILES
+from tests.eval.tasks.fake_hub import FILES
 from tools import InputError, read_file
 
 
