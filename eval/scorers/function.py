@@ -59,9 +59,8 @@ def _load(code: UserCode) -> Callable[..., Any]:
         found: Any
         if code.file and "." not in code.module:
             # Under another name, since the file may be called agent.py or tools.py.
-            spec: Any = importlib.util.spec_from_file_location(
-                f"_scorer_in_{code.module}", code.file
-            )
+            name = f"_scorer_in_{code.module}"
+            spec: Any = importlib.util.spec_from_file_location(name, code.file)
             module = sys.modules[name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
             found = attrgetter(code.name)(module)
