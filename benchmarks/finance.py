@@ -20,7 +20,7 @@ from tools.finance.text.wording import first_named, fold, title_kind
 
 # None of these functions calls another of them.
 STAGES = {
-    "opening the file": ("pages.py", "open_pdf"),
+    "opening the file": ("document.py", "open_pdf"),
     "PDFium's plain text, to find the pages": ("report.py", "text"),
     "words and their positions": ("words.py", "page_words"),
     "words into cells": ("cells.py", "cell_lines"),

@@ -10,7 +10,7 @@ from tools.base.document import Document, Source
 from tools.base.failures import reported_in
 from tools.media.image import encode
 from tools.media.ocr import read_text
-from tools.pdf.pages import PDFIUM, open_pdf, picture_share, render
+from tools.pdf.content.document import PDFIUM, open_pdf, picture_share, render
 from tools.pdf.reading import page_text
 
 

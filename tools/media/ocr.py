@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from tools.pdf.layout import Box, to_markdown
+from tools.pdf.geometry.boxes import Box, to_markdown
 
 # OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
 _SURE = 0.95

@@ -10,11 +10,18 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from tools.pdf.annotations import annotations
+from tools.pdf.content.annotations import annotations
+from tools.pdf.content.words import (
+    all_text,
+    goes_on,
+    repaired,
+    reveal_missing_glyphs,
+    turned,
+    word_spans,
+)
 from tools.pdf.digits import Bounds, Digits
-from tools.pdf.layout import Box, lines_of, merged, to_markdown
+from tools.pdf.geometry.boxes import Box, lines_of, merged, to_markdown
 from tools.pdf.seams import mark_seams, without_repeats
-from tools.pdf.words import all_text, goes_on, repaired, reveal_missing_glyphs, turned, word_spans
 
 FIELD_HEIGHT = 11  # Points. A field is often much taller than its text.
 _DIGIT = re.compile(r"\d")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import median
 
-from tools.pdf.layout import CELL_END, CELL_GAP, Box, Line
+from tools.pdf.geometry.boxes import CELL_END, CELL_GAP, Box, Line
 
 _FIGURE = re.compile(r"[-+\u2212($€£¥]*\d[\d.,]*(?<=\d)%?")
 _ALIGNED = 0.6  # Points.

@@ -11,7 +11,7 @@ from tools.finance.statements.report import Report
 from tools.finance.statements.statement import Statements
 from tools.finance.tables.page import text_of
 from tools.finance.text.wording import WORDING, pattern, plain
-from tools.pdf.layout import Line
+from tools.pdf.geometry.boxes import Line
 
 FRONT_PAGES = 12
 HEAD_LINES = 5

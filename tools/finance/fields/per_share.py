@@ -11,7 +11,7 @@ from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Cell, Row, Table, bounds_of
 from tools.finance.text.periods import Period, period_of, shifted
 from tools.finance.text.wording import pattern, plain
-from tools.pdf.layout import Line
+from tools.pdf.geometry.boxes import Line
 
 NAMES = {"eps_basic": "basic", "eps_diluted": "diluted"}
 _LABELS = {"eps_basic": "1株当たり純利益", "eps_diluted": "潜在株式調整後1株当たり純利益"}

@@ -21,7 +21,7 @@ from tools.finance.text.periods import (
     year_in,
 )
 from tools.finance.text.wording import WORDING, first_named, fold, is_japanese, pattern, plain
-from tools.pdf.layout import Line, merged
+from tools.pdf.geometry.boxes import Line, merged
 
 YES, NO = "有", "無"
 SAME_DAYS = 20  # A year of 52 weeks ends near the end of a month, and 2月期 may end on the 20th.

@@ -11,7 +11,7 @@ from tools.finance.tables.table import Column, Table
 from tools.finance.text.periods import western, year_in
 from tools.finance.text.units import unit_in
 from tools.finance.text.wording import first_named, fold, pattern, title_kind
-from tools.pdf.layout import Line
+from tools.pdf.geometry.boxes import Line
 
 TAIL_LINES = 8
 """How far above the foot of a page a title may stand, to belong to the next page's table."""

@@ -16,10 +16,10 @@ from tools.finance.storage import readable_name
 from tools.finance.tables.cells import cell_lines
 from tools.finance.text.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
-from tools.pdf.fonts import without_installed_fonts
-from tools.pdf.layout import Box, Line
-from tools.pdf.pages import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
-from tools.pdf.words import PageWords, page_words, reveal_missing_glyphs
+from tools.pdf.content.document import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
+from tools.pdf.content.fonts import without_installed_fonts
+from tools.pdf.content.words import PageWords, page_words, reveal_missing_glyphs
+from tools.pdf.geometry.boxes import Box, Line
 
 COVER_PAGES = 3
 OPEN_PAGES = 4

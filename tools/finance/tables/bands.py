@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tools.finance.tables.cells import figures_in
 from tools.finance.text.wording import plain
-from tools.pdf.layout import Box, Line, union
+from tools.pdf.geometry.boxes import Box, Line, union
 
 LONE_COLUMN_WIDTH = 9  # In multiples of the text height.
 LONG_TABLE = 8  # Rows.

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from tools.finance.tables.table import Number
 from tools.finance.text.wording import is_japanese
-from tools.pdf.layout import Box, Line, lines_of, merged
+from tools.pdf.geometry.boxes import Box, Line, lines_of, merged
 
 # In multiples of the text height.
 WORD_GAP = 0.62

@@ -11,7 +11,7 @@ from tools.finance.tables.table import Column
 from tools.finance.text.periods import days_in, months_in, period_of, western, year_in
 from tools.finance.text.units import currency_in, unit_in
 from tools.finance.text.wording import first_named, pattern, plain
-from tools.pdf.layout import Box, Line
+from tools.pdf.geometry.boxes import Box, Line
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
 # Details that one header can give for several columns: year, date, length, scope, current/prior.

@@ -3,7 +3,7 @@
 import re
 
 from tools.finance.tables.cells import Figure, figures_in
-from tools.pdf.layout import Box, Line
+from tools.pdf.geometry.boxes import Box, Line
 
 _SMALL = re.compile(r"\(?\d{1,3}[).]?|-\d{1,3}-?")
 

@@ -19,7 +19,7 @@ from tools.finance.tables.table import Table
 from tools.finance.text.periods import western, year_in
 from tools.finance.text.units import unit_in
 from tools.finance.text.wording import pattern, plain, title_kind
-from tools.pdf.layout import Box, Line, merged
+from tools.pdf.geometry.boxes import Box, Line, merged
 
 # In multiples of the text height.
 TABLE_GAP = 4.5

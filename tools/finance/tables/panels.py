@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tools.finance.tables.cells import Figure
 from tools.finance.text.wording import is_japanese, plain, title_kind
-from tools.pdf.layout import Box, Line, lines_of
+from tools.pdf.geometry.boxes import Box, Line, lines_of
 
 MIN_LINES = 3
 PROSE_WORDS = 5

@@ -10,7 +10,7 @@ from tools.finance.tables.bands import Band, zone_start
 from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
 from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.text.wording import is_japanese, pattern, plain, repaired
-from tools.pdf.layout import Box, Line, merged
+from tools.pdf.geometry.boxes import Box, Line, merged
 
 TIGHT = 0.82  # As a fraction of the usual distance between rows.
 FULL_LABEL = 13  # Characters.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tools.finance.text.wording import pattern
-from tools.pdf.layout import Box, Line
+from tools.pdf.geometry.boxes import Box, Line
 
 OFF_CENTRE = 0.3  # As a fraction of the distance between two columns.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tools.base.markdown import markdown_table
 from tools.finance.text.periods import Period
-from tools.pdf.layout import Box
+from tools.pdf.geometry.boxes import Box
 
 Number = int | float
 Bounds = tuple[float, float, float, float]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from tools.pdf.layout import Box, merged
+from tools.pdf.geometry.boxes import Box, merged
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
 # In multiples of the text height. A character's box grows where its glyph sticks out.

@@ -1,0 +1,1 @@
+"""What PDFium finds in a file: pages, words, ruling lines and annotations."""

@@ -1,0 +1,1 @@
+"""Text with positions, from a PDF or from OCR, and how it forms lines."""
