@@ -21,7 +21,7 @@ import psutil
 from smolagents import Model, VisitWebpageTool
 
 from agent import AgentConfig, GaiaAgent
-from tools.html.markup import convert
+from tools.html.convert import convert
 
 SHAPES = {
     "paragraphs": "<p>The ferry left at <a href=/six>six</a>.</p>",

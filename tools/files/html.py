@@ -3,7 +3,7 @@
 from tools.base.document import Document, Source
 from tools.base.text import read_text
 from tools.files.delimited import read_rows, table_document
-from tools.html.markup import to_markdown
+from tools.html.convert import to_markdown
 
 
 def read(source: Source) -> Document:

@@ -15,7 +15,7 @@ from urllib.parse import urldefrag
 
 from selectolax.lexbor import LexborNode
 
-from tools.html import lists, marks, media
+from tools.html import lists, markers, media
 from tools.html.links import absolute, marked
 from tools.html.mathml import formula
 from tools.html.styles import Look, Styles
@@ -35,8 +35,8 @@ _AROUND = {
     "q": ('"', '"'),
     "rt": ("(", ")"),
 }
-_EMPHASIS = {"b": marks.BOLD, "strong": marks.BOLD, "i": marks.ITALIC, "em": marks.ITALIC}
-_EMPHASIS |= {"code": marks.CODE}
+_EMPHASIS = {"b": markers.BOLD, "strong": markers.BOLD, "i": markers.ITALIC, "em": markers.ITALIC}
+_EMPHASIS |= {"code": markers.CODE}
 # How many nested levels of each effect are applied. For other effects, only the outermost is.
 _MAX_NESTING = {"table": 20, "cell": 20, "list": 12, "item": 12, "quote": 12, "link": 3, "shift": 3}
 # Hidden text that is longer, or outside a table, is usually a closed tab and not a sort key.
@@ -84,17 +84,17 @@ class Converter:
                 waiting.append(self._start(item))
                 if item.tag not in ("math", "video", "audio", "iframe"):
                     waiting += reversed(list(item.iter(include_text=True)))
-        return marks.as_markdown(marks.tidy("".join(self._output)))
+        return markers.as_markdown(markers.tidy("".join(self._output)))
 
     def _text(self, text: str) -> str:
         depth = self._depth
-        text = marks.clean(text, keep_spaces=bool(depth["pre"] or depth["spaces"]))
+        text = markers.clean(text, keep_spaces=bool(depth["pre"] or depth["spaces"]))
         if depth["spaces"] and not depth["pre"] and text.strip():
-            text = re.sub(r"(?m)^ +", lambda indent: marks.SPACE * len(indent[0]), text)
+            text = re.sub(r"(?m)^ +", lambda indent: markers.SPACE * len(indent[0]), text)
         if depth["struck"]:
-            text = marks.around(text, marks.STRUCK, marks.STRUCK)
+            text = markers.around(text, markers.STRUCK, markers.STRUCK)
         if depth["underlined"] and not depth["link"]:
-            text = marks.around(text, "<u>", "</u>")
+            text = markers.around(text, "<u>", "</u>")
         return text
 
     def _start(self, node: LexborNode) -> _End:
@@ -120,18 +120,18 @@ class Converter:
             case "img":
                 return media.picture(node, self.url)
             case "math":
-                return marks.clean(formula(node))
+                return markers.clean(formula(node))
             case "form" if node.mem_id in self.forms:
-                return self.forms[node.mem_id].replace("\n  ", f"\n{marks.SPACE * 2}") + "\n\n"
+                return self.forms[node.mem_id].replace("\n  ", f"\n{markers.SPACE * 2}") + "\n\n"
             case "input" if node.attrs.get("type") in ("checkbox", "radio"):
                 return "[x] " if "checked" in node.attrs else "[ ] "
         return media.player(node, self.url) if tag in media.PLAYERS else ""
 
     def _inline_effects(self, node: LexborNode, look: Look) -> list[_Effect]:
         tag, effects = node.tag or "", list[_Effect]()
-        mark = _EMPHASIS.get(tag) or marks.BOLD * look.bold or marks.ITALIC * look.italic
+        mark = _EMPHASIS.get(tag) or markers.BOLD * look.bold or markers.ITALIC * look.italic
         if mark and not self._depth["pre"]:
-            effects.append((mark, partial(marks.emphasised, mark)))
+            effects.append((mark, partial(markers.emphasised, mark)))
         if look.struck or tag in ("s", "del", "strike"):
             effects.append(("struck", None))
         if look.underlined or tag == "u":
@@ -184,9 +184,9 @@ class Converter:
             return text
         if "\n\n" in text.strip():  # The link wraps several blocks, or was never closed.
             return f"{text.rstrip()} {marked('link', url)}\n\n"
-        names = (marks.clean(link.attrs.sget(name)) for name in ("aria-label", "title", "alt"))
+        names = (markers.clean(link.attrs.sget(name)) for name in ("aria-label", "title", "alt"))
         label = " ".join(text.split()) or next(filter(None, names), "link")
-        return marks.replace_core(text, marked(label, url))
+        return markers.replace_core(text, marked(label, url))
 
     def _title(self, level: int, text: str) -> str:
         if not (text := " ".join(text.split())):
@@ -205,7 +205,7 @@ class Converter:
         # Empty coloured cells may together form a picture.
         if colour and not text.strip() and not self._depth["menu"]:
             self.colours.add(colour)
-        self._cells[node.mem_id] = Cell(node, marks.tidy(text) if text.strip() else "", colour)
+        self._cells[node.mem_id] = Cell(node, markers.tidy(text) if text.strip() else "", colour)
         return ""
 
     def _table(self, node: LexborNode, outside_cells: str) -> str:
@@ -215,26 +215,26 @@ class Converter:
         return f"{outside_cells}\n\n{text}"
 
     def _menu(self, text: str) -> str:
-        self.menu_texts.append(marks.as_markdown(marks.tidy(text)))
+        self.menu_texts.append(markers.as_markdown(markers.tidy(text)))
         return ""
 
 
 def _shifted(sign: str, node: LexborNode, text: str) -> str:
-    return marks.shifted(sign, text, is_link=sign == "^" and bool(node.css_first("a")))
+    return markers.shifted(sign, text, is_link=sign == "^" and bool(node.css_first("a")))
 
 
 def _with_moment(time: LexborNode, text: str) -> str:
-    moment = marks.clean(time.attrs.sget("datetime"))
+    moment = markers.clean(time.attrs.sget("datetime"))
     return text if moment in text else f"{text} ({moment})"
 
 
 def _quoted(text: str) -> str:
-    return "> " + marks.tidy(text).replace("\n", "\n> ") if text.strip() else ""
+    return "> " + markers.tidy(text).replace("\n", "\n> ") if text.strip() else ""
 
 
 def _fenced(text: str) -> str:
-    lines = text.strip("\n").expandtabs().replace(" ", marks.SPACE).split("\n")
-    return "\n".join(["```", *(line or marks.EMPTY_LINE for line in lines), "```"])
+    lines = text.strip("\n").expandtabs().replace(" ", markers.SPACE).split("\n")
+    return "\n".join(["```", *(line or markers.EMPTY_LINE for line in lines), "```"])
 
 
 def _started(start: str, text: str) -> str:
@@ -243,10 +243,10 @@ def _started(start: str, text: str) -> str:
 
 def _indented(spaces: int, text: str) -> str:
     """Indent the text, unless it has several paragraphs, where an indent is only layout."""
-    if not (lines := marks.tidy(text)) or "\n\n" in lines or lines.startswith(("|", "#", "```")):
+    if not (lines := markers.tidy(text)) or "\n\n" in lines or lines.startswith(("|", "#", "```")):
         return text
-    indent = marks.SPACE * spaces
-    return marks.replace_core(text, indent + lines.strip().replace("\n", f"\n{indent}"))
+    indent = markers.SPACE * spaces
+    return markers.replace_core(text, indent + lines.strip().replace("\n", f"\n{indent}"))
 
 
 def _is_hidden(node: LexborNode, look: Look) -> bool:

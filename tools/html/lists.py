@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from tools.html.marks import SPACE, tidy
+from tools.html.markers import SPACE, tidy
 
 _INDENT = SPACE * 2
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}

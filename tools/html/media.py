@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from tools.html.links import absolute, marked
 from tools.html.lists import whole_number
-from tools.html.marks import clean
+from tools.html.markers import clean
 
 PLAYERS = ("video", "audio", "iframe", "frame", "embed", "object")
 # A lazy-loaded picture has a placeholder as its `src`, so the data- attributes come first.

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from tools.base.errors import InputError
 from tools.base.markdown import markdown_table
 from tools.html.links import labels_only
-from tools.html.marks import as_data
+from tools.html.markers import as_data
 from tools.html.styles import Styles
 
 MAX_COLUMNS = 200

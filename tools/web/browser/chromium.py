@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
-from tools.web.browser.certificate import Certificate
+from tools.web.browser.proxy.certificate import Certificate
 from tools.web.http.errors import WebError
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from playwright.async_api import Error
 from tools.base.errors import InputError
 from tools.web.browser import actions, cookies
 from tools.web.browser.chromium import shared_chromium
-from tools.web.browser.proxy import Proxy
+from tools.web.browser.proxy.server import Proxy
 from tools.web.browser.tabs import NO_PAGE, Action, Outcome, Tabs
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.client import Reply

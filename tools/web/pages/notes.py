@@ -2,7 +2,7 @@
 
 import re
 
-from tools.html.markup import Converted
+from tools.html.convert import Converted
 
 PAYWALL = "This is the free part, such as an abstract. The rest is behind a paywall."
 PARTLY_SCRIPTED = "Scripts may add more to this page. browser_open shows it."

@@ -11,8 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
+from tools.html.convert import Converted, convert
 from tools.html.links import labels_only, with_addresses
-from tools.html.markup import Converted, convert
 from tools.web.http.addresses import host_of
 from tools.web.http.client import Reply, Web
 from tools.web.http.errors import WebError

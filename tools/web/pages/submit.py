@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 from requests.utils import requote_uri
 
 from tools.base.errors import InputError
-from tools.html.form import describe, filled_in, pairs_of
+from tools.html.forms import describe, filled_in, pairs_of
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.page import Page, PageReader, WallError

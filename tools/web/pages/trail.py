@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tools.base.errors import InputError
-from tools.html.form import filled_in
+from tools.html.forms import filled_in
 from tools.html.links import find_link
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import WebError

@@ -92,7 +92,7 @@ class YouTube:
         return transcript
 
     def _download(self, url: str) -> str:
-        from tools.web.sites.video import download
+        from tools.web.sites.youtube_download import download
 
         if self._blocked:
             return "It was not downloaded."

@@ -36,7 +36,7 @@ def listing_address(address: str) -> str | None:
 
 
 def read_listing(web: Web, url: str) -> Page:
-    from tools.web.sites.video import read_playlist  # yt-dlp is slow to import.
+    from tools.web.sites.youtube_download import read_playlist  # yt-dlp is slow to import.
 
     key = ["youtube listing", url]
     if cached := web.cache.load(key):

@@ -6,10 +6,9 @@ from typing import TypedDict
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tools.html.elements import Converter
-from tools.html.form import Form, describe
-from tools.html.forms import forms_in
+from tools.html.forms import Form, describe, forms_in
 from tools.html.links import absolute, with_addresses
-from tools.html.marks import clean
+from tools.html.markers import clean
 from tools.html.nesting import limit_nesting
 from tools.html.styles import Styles
 from tools.html.tables import Table
@@ -36,7 +35,7 @@ _SELF_CLOSED = re.compile(r"<(script|title|textarea|iframe)\b([^<>]*[\"' ])?/>")
 
 
 class Converted(TypedDict):
-    """A converted page, in JSON types only. Its links are marked as tools.web.links describes."""
+    """A converted page, in JSON types only. Its links are marked as links.py describes."""
 
     title: str
     about: str

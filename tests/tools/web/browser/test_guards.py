@@ -21,8 +21,9 @@ from tests.helpers import Http, Scripted, code, final
 from tests.internet import html, redirect, toolbox
 from tools import InputError
 from tools.base.record import Record
-from tools.web.browser import find, proxy
+from tools.web.browser import find
 from tools.web.browser.chromium import shared_chromium
+from tools.web.browser.proxy import server as proxy
 from tools.web.http import transport
 from tools.web.http.errors import RefusedError, WebError
 

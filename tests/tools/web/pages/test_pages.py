@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.html.markup import to_markdown
+from tools.html.convert import to_markdown
 from tools.text.excerpts import search_in
 from tools.web.http.errors import WebError
 

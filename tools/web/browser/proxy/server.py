@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 from requests import PreparedRequest, Request, Response
 
 from tools.base.errors import GaiaError
-from tools.web.browser.websocket import relay
+from tools.web.browser.proxy.websocket import relay
 from tools.web.http.addresses import host_of
 from tools.web.http.client import Web, explained
 from tools.web.http.errors import WebError

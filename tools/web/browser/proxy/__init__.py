@@ -1,0 +1,1 @@
+"""The proxy through which the browser reaches the web, so that every guard applies to it."""
