@@ -1,4 +1,4 @@
-"""The entry point. A command's module is imported only when it runs, so `--help` is quick."""
+"""The entry point: runs a command, and turns its errors into a message and an exit status."""
 
 import importlib
 import io
@@ -8,7 +8,7 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cli.options import build_parser
+from cli.parser import build_parser
 from cli.terminal import on_stop_signals, say, show_logs
 from tools.base.errors import GaiaError, InputError
 from tools.base.temporary import remove_all
@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by default.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    args = build_parser().parse_args(argv)
     show_logs()
     try:
+        args = build_parser().parse_args(argv)
         status: int = importlib.import_module(args.module).run(args)
         sys.stdout.flush()
     except BrokenPipeError:

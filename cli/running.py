@@ -1,13 +1,12 @@
 """What the commands that make runs share: variants, budgets, progress and the exit status."""
 
 import json
-import threading
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 
-from cli.compare import show_comparison
-from cli.progress import ProgressDisplay
+from cli.display.comparison import show_comparison
+from cli.display.progress import ProgressDisplay
 from cli.terminal import on_stop_signals, say
 from eval.report.compare import compare, totals
 from eval.run.budget import Budget
@@ -43,7 +42,8 @@ def run_sweep(
             say(f"\nRun {number} of {len(experiment.plan)}")
         return ProgressDisplay()
 
-    with closing(experiment), _pool(args) as pool, on_ctrl_c(experiment.cancel):
+    # Ctrl-C only sets `cancel`, since an exception could lose an answer that is not yet saved.
+    with closing(experiment), _pool(args) as pool, on_stop_signals(experiment.cancel.set):
         paused = experiment.run(pool, progress)
 
     runs = experiment.runs()
@@ -67,13 +67,6 @@ def run_sweep(
     else:
         return 0
     return 1
-
-
-@contextmanager
-def on_ctrl_c(cancel: threading.Event) -> Iterator[None]:
-    """Make Ctrl-C set `cancel`. An exception could lose an answer that is not yet saved."""
-    with on_stop_signals(cancel.set):
-        yield
 
 
 def _pool(args: Namespace) -> AbstractContextManager[Pool]:

@@ -41,13 +41,31 @@ def test_bad_input_gets_one_line_and_status_2(args, words):
     assert words in done.stderr
 
 
+HELP_OF_EVERY_COMMAND = """
+from contextlib import suppress
+from cli import main, parser
+from cli.commands import course
+for command in [*parser.COMMANDS, *(f"course {name}" for name in course.COMMANDS)]:
+    with suppress(SystemExit):
+        main.main([*command.split(), "--help"])
+"""
+
+
 @pytest.mark.parametrize(
-    "args", [["-m", "cli", "--help"], ["-c", "import tools"], ["-m", "cli", "report", "."]]
+    "args",
+    [
+        ["-m", "cli", "--help"],
+        ["-c", "import tools"],
+        ["-m", "cli", "report", "."],
+        ["-c", HELP_OF_EVERY_COMMAND],
+    ],
+    ids=["help", "tools", "report", "each-help"],
 )
 def test_light_commands_load_nothing_heavy(args):
     with start(*args, command=[sys.executable, "-X", "importtime"]) as process:
         loaded = {line.rpartition("|")[2].strip() for line in process.communicate()[1].splitlines()}
     assert "tools" in loaded
+    assert not any(line.startswith("Traceback") for line in loaded)
     assert loaded.isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})
 
 

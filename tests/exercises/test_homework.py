@@ -159,7 +159,7 @@ def test_a_submission_that_is_too_large_is_refused(name, monkeypatch):
 
 def test_marking_does_not_start_on_a_wrong_folder_or_without_a_sandbox(capsys, monkeypatch):
     hand_in("class/ada", {"homework/work.py": RIGHT})
-    monkeypatch.setattr("cli.course.mark.sandbox_level", lambda: "process")
+    monkeypatch.setattr("cli.commands.course.mark.sandbox_level", lambda: "process")
     for flags, reason in [
         (["nowhere"], "no folder"),
         (["class/ada"], "one student's work"),

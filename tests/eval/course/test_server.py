@@ -11,7 +11,7 @@ import pytest
 import requests
 
 from cli.main import main
-from cli.options import build_parser
+from cli.parser import build_parser
 from eval.course.instructor.gradebook import Gradebook
 from eval.course.roster import read_keys
 from tests.eval.course.hosting import CODE, hosted, served

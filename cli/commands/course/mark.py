@@ -1,15 +1,53 @@
 """`gaia-agent course mark`."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from cli.running import on_ctrl_c
-from cli.terminal import say
+from cli.flags import positive
+from cli.terminal import on_stop_signals, say
 from eval.course.instructor.marking import Marker, Marks, find_submissions
 from eval.store.run_folder import write_output
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="FOLDER",
+        type=Path,
+        help="a folder with one subfolder or zip for each student",
+    )
+    parser.add_argument(
+        "--out", metavar="FILE.csv", type=Path, help="write the CSV to this file, not to stdout"
+    )
+    parser.add_argument(
+        "--checks",
+        metavar="FOLDER",
+        type=Path,
+        help="the folder of your check_*.py files (default: exercises/)",
+    )
+    parser.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=positive,
+        default=120,
+        help="the time limit for each check (default: 120)",
+    )
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        default=1,
+        help="submissions to mark at a time (default: 1)",
+    )
+    parser.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="run students' code even if the sandbox cannot protect your files",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -25,7 +63,7 @@ def run(args: Namespace) -> int:
         )
 
     marked: list[Marks] = []
-    with on_ctrl_c(marker.cancel), ThreadPoolExecutor(args.workers) as pool:
+    with on_stop_signals(marker.cancel.set), ThreadPoolExecutor(args.workers) as pool:
         try:
             for marks in pool.map(marker.mark, submissions):
                 marked.append(marks)

@@ -1,14 +1,31 @@
 """`gaia-agent export`."""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from cli.flags import add_json_flag
 from cli.terminal import printable, say
 from eval.report.export import chat_lines, leaderboard_file, leaderboard_problems, table_file
 from eval.report.wording import counted
 from eval.store.run_folder import read_run, write_output
 from eval.store.stored_run import Run, calls_path
 from tools.base.errors import InputError
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    parser.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+    parser.add_argument(
+        "--out", metavar="FILE", type=Path, help="the file to write (default: in the run folder)"
+    )
+    parser.add_argument(
+        "--format",
+        choices=("jsonl", "csv", "chat"),
+        help="jsonl for the leaderboard, csv for a table, or chat for every model call (default: "
+        "csv if FILE ends in .csv, else jsonl)",
+    )
+    parser.add_argument("--traces", action="store_true", help="add each task's reasoning_trace")
 
 
 def run(args: Namespace) -> int:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from cli.tables import show_table
+from cli.display.tables import show_table
 from cli.terminal import printable
 from eval.report.audit import FINDINGS, audit
 from eval.report.causes import CAUSES

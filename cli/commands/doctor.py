@@ -3,21 +3,28 @@
 import json
 import logging
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from rich.console import Console
 from rich.text import Text
 
 from agent import AgentConfig
+from cli.flags import add_json_flag, add_model_flags
 from cli.terminal import printable
-from eval.run.setup_checks import examine
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _INDENT = " " * 23
 
 
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    add_model_flags(parser)
+
+
 def run(args: Namespace) -> int:
+    from eval.run.setup_checks import examine
+
     config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
     logging.disable(logging.WARNING)  # The findings below repeat each warning.
     console, findings = Console(highlight=False, soft_wrap=True), []

@@ -3,15 +3,26 @@
 import json
 import sys
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from pathlib import Path
 
-from agent import AgentConfig, GaiaAgent, Step
+from agent import AgentConfig, Step
+from cli.flags import add_json_flag, add_model_flags
 from cli.terminal import printable, say
 from tools import InputError
 
 
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    parser.add_argument("question", metavar="QUESTION")
+    parser.add_argument("--file", type=Path, help="an attachment")
+    add_model_flags(parser)
+
+
 def run(args: Namespace) -> int:
+    from agent.gaia_agent import GaiaAgent
+
     # Check the input first, because choosing the model may start a download.
     if not args.question.strip():
         raise InputError("The question is empty.")

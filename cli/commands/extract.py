@@ -3,14 +3,16 @@
 import json
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from contextlib import closing
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from cli.figures import show_figures
+from cli.display.figures import show_figures
+from cli.flags import add_json_flag, add_method_flags, method_settings, positive
 from cli.terminal import printable, say
 from tools.base.errors import GaiaError, InputError
 from tools.finance.batch import Batch, Outcome
@@ -19,6 +21,40 @@ from tools.finance.storage import File, file_at, readable_name
 from tools.finance.workbook import Workbook
 
 MAX_WORKERS = 4  # Each worker may load OCR, which takes about 1 GB.
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    parser.add_argument("pdfs", metavar="PDF", nargs="+", help="files, folders or fsspec URLs")
+    parser.add_argument(
+        "--xlsx", metavar="BOOK", help="the path or URL of a workbook to create or update"
+    )
+    parser.add_argument(
+        "--show",
+        metavar="DIR",
+        type=Path,
+        help="save pictures of the statements in DIR, with the cells outlined",
+    )
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        help="files to read at a time (default: one per core, up to 4)",
+    )
+    parser.add_argument("--statements", action="store_true", help="print the whole statements too")
+    parser.add_argument(
+        "--headers",
+        choices=("ja", "en"),
+        help="the language of the 16 key figures' names (default: ja; an existing workbook keeps "
+        "its language)",
+    )
+    parser.add_argument(
+        "--time-limit",
+        metavar="SECONDS",
+        type=positive,
+        help="the time limit for each file (default: 600)",
+    )
+    add_method_flags(parser)
 
 
 def run(args: Namespace) -> int:
@@ -92,10 +128,9 @@ def _batch(args: Namespace) -> Batch:
             say("The method `rules` uses no model. Add --method hybrid or --method model for one.")
         return Batch(Extractor.load(fields=args.fields), show=args.show)
     # Imported only now, since the models' libraries take seconds to load.
-    from cli.evaluate_extraction import FLAGS
     from eval.run.extraction import ExtractionSolver, read_variants
 
-    sweep = read_variants(args.config, **{name: getattr(args, name) for name in FLAGS})
+    sweep = read_variants(args.config, **method_settings(args))
     if not sweep.is_plain:
         raise InputError(f"{args.config} has variants, which are for eval-extraction.")
     solver = ExtractionSolver(sweep.variants[""])

@@ -9,10 +9,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 from rich.text import Text
 
 from agent.models.human import HUMAN
-from cli.report import describe
+from cli.display.tasks import describe
 from cli.terminal import say
+from eval.course.student.watcher import Watcher
 from eval.report.wording import counted, dollars, duration
 from eval.run.budget import Budget
+from eval.run.setup_checks import Finding
 from eval.scorers.rows import Row, rows_of
 from eval.store.result import Result
 from eval.store.stored_run import Run
@@ -84,3 +86,26 @@ class ProgressDisplay:
             pace = (time.monotonic() - self._started) / (done - self._done_before)
             parts.append(f"{duration(pace * (len(self._tasks) - done))} left")
         return ", ".join(parts)
+
+
+class CourseProgress(Watcher):
+    """Shows what a course run reports besides its results."""
+
+    def __init__(self, progress: ProgressDisplay) -> None:
+        self._progress = progress
+
+    def on_status(self, text: str) -> None:
+        say(text)
+
+    def on_finding(self, name: str, finding: Finding) -> None:
+        say(f"{name}: {finding.text}\n{finding.fix}".strip())
+
+    def on_start(self, run: Run) -> None:
+        self._progress.start(run)
+
+    def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
+        how_long = f" Trying again in {max(seconds, 1):.0f} s." if seconds else ""
+        say(f"{task_id}: {reason}{how_long}")
+
+    def on_result(self, result: Result) -> None:
+        self._progress.advance(result)

@@ -1,11 +1,13 @@
 """`gaia-agent course serve`."""
 
 import socket
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import date, datetime, time
 from pathlib import Path
 
 import uvicorn
 
+from cli.flags import add_assignment_flags, port, positive
 from cli.terminal import say
 from eval import load_tasks
 from eval.course.instructor.assignment import Assignment
@@ -13,6 +15,38 @@ from eval.course.instructor.gradebook import Gradebook, default_path
 from eval.course.instructor.server import create_app
 from eval.course.roster import read_keys
 from tools import InputError
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_assignment_flags(parser)
+    parser.add_argument(
+        "--host",
+        metavar="H",
+        default="127.0.0.1",
+        help="the address to listen on (default: 127.0.0.1)",
+    )
+    parser.add_argument(
+        "--port", metavar="P", type=port, default=8000, help="the port (default: 8000)"
+    )
+    parser.add_argument(
+        "--scorer",
+        choices=["course", "gaia"],
+        default="course",
+        help="the course's exact match (the default), or GAIA's more lenient one",
+    )
+    parser.add_argument(
+        "--deadline",
+        metavar="TIME",
+        type=_deadline,
+        help="when submissions close, such as 2027-03-01T17:00+01:00; a time with no zone is "
+        "local, and a date alone means the end of that day",
+    )
+    parser.add_argument(
+        "--max-attempts",
+        metavar="N",
+        type=positive,
+        help="the most submissions that each student may send",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -48,3 +82,13 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}, port {port}: {error.strerror}. "
             "Choose another --host or --port."
         ) from error
+
+
+def _deadline(text: str) -> datetime:
+    try:
+        if len(text) <= len("2027-03-01"):
+            return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not like 2027-03-01T17:00+01:00") from None
+    return moment if moment.tzinfo else moment.astimezone()

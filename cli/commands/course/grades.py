@@ -1,9 +1,10 @@
 """`gaia-agent course grades`."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from cli.flags import add_assignment_flags
 from eval.course.instructor.gradebook import Grade, Gradebook, default_path
 from eval.course.roster import read_roster, student_id
 from eval.report.export import csv_bytes
@@ -11,6 +12,13 @@ from eval.store.run_folder import write_output
 from tools import InputError
 
 COLUMNS = ("username", "score", "correct", "total", "attempts", "submitted", "agent_code")
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_assignment_flags(parser)
+    parser.add_argument(
+        "--out", metavar="FILE.csv", type=Path, help="write the CSV to this file, not to stdout"
+    )
 
 
 def run(args: Namespace) -> int:

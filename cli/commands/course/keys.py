@@ -2,10 +2,17 @@
 
 import csv
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from eval.course.roster import new_key, read_roster
 from tools import InputError
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "roster", metavar="CLASS.csv", type=Path, help="a table with a username column"
+    )
 
 
 def run(args: Namespace) -> int:

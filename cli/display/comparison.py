@@ -1,13 +1,11 @@
-"""`gaia-agent compare`."""
+"""A comparison of runs, as `compare` prints it and as a sweep ends."""
 
 import json
 import textwrap
-from argparse import Namespace
 from typing import Any
 
-from cli.tables import show_table
+from cli.display.tables import show_table
 from cli.terminal import printable
-from eval.report.compare import compare, read_runs
 from eval.report.wording import SELECTED, change, counted, dollars, duration, listed, percent, span
 
 _SCORERS = {
@@ -16,15 +14,6 @@ _SCORERS = {
     "function": "your scorer",
     "judge": "a model as judge, so the scores are model-judged",
 }
-
-
-def run(args: Namespace) -> int:
-    comparison = compare(read_runs(args.runs), args.scorer)
-    if args.json:
-        print(json.dumps(comparison))
-    else:
-        show_comparison(comparison)
-    return 0
 
 
 def show_comparison(comparison: dict[str, Any]) -> None:

@@ -1,9 +1,14 @@
 """`gaia-agent course handout`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from cli.terminal import say
 from eval.course.instructor.handout import make_handout
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("target", metavar="TARGET", type=Path, help="a new folder or .zip file")
 
 
 def run(args: Namespace) -> int:

@@ -1,30 +1,54 @@
 """`gaia-agent course run`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from agent import AgentConfig
-from cli.options.common import agent_settings
-from cli.progress import ProgressDisplay
-from cli.running import on_ctrl_c
-from cli.summary import show_summary
-from cli.terminal import say
+from cli.display.summary import show_summary
+from cli.flags import (
+    add_agent_flags,
+    add_json_flag,
+    add_model_flags,
+    add_url_flag,
+    agent_settings,
+    positive,
+)
+from cli.terminal import on_stop_signals, say
 from eval.course.student.client import CourseClient
 from eval.course.student.reruns import notes_on, pending_reruns
-from eval.course.student.run import CourseRun, default_folder
-from eval.course.student.watcher import Watcher
-from eval.run.setup_checks import Finding
 from eval.scorers.rows import rows_of
-from eval.store.result import Result
 from eval.store.run_folder import read_run
-from eval.store.stored_run import Run
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    add_url_flag(parser)
+    parser.add_argument(
+        "--out", metavar="RUN", type=Path, help="the run folder (default: under runs/)"
+    )
+    parser.add_argument(
+        "--rerun", metavar="ID", nargs="+", default=[], help="answer only these tasks again"
+    )
+    parser.add_argument(
+        "--workers",
+        metavar="N",
+        type=positive,
+        default=1,
+        help="tasks to run at a time (default: 1)",
+    )
+    add_model_flags(parser)
+    add_agent_flags(parser)
 
 
 def run(args: Namespace) -> int:
+    from cli.display.progress import CourseProgress, ProgressDisplay
+    from eval.course.student.run import CourseRun, default_folder
+
     config = AgentConfig.load(args.config, **agent_settings(args))
     client = CourseClient.from_settings(args.url)
     course = CourseRun(args.out or default_folder(client), client, config)
-    with on_ctrl_c(course.cancel), ProgressDisplay() as progress:
-        paused = course.answer(_Terminal(progress), rerun=args.rerun, workers=args.workers)
+    with on_stop_signals(course.cancel.set), ProgressDisplay() as progress:
+        paused = course.answer(CourseProgress(progress), rerun=args.rerun, workers=args.workers)
 
     stored = read_run(course.folder)
     show_summary(stored, args.json)
@@ -41,24 +65,3 @@ def run(args: Namespace) -> int:
         say("This command sends nothing. To submit, with a public link to your code as URL:")
         say(f"  gaia-agent course submit {course.folder}{moved} --agent-code URL")
     return 1 if paused or work_left or notes.keys() & args.rerun else 0
-
-
-class _Terminal(Watcher):
-    def __init__(self, progress: ProgressDisplay) -> None:
-        self._progress = progress
-
-    def on_status(self, text: str) -> None:
-        say(text)
-
-    def on_finding(self, name: str, finding: Finding) -> None:
-        say(f"{name}: {finding.text}\n{finding.fix}".strip())
-
-    def on_start(self, run: Run) -> None:
-        self._progress.start(run)
-
-    def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
-        how_long = f" Trying again in {max(seconds, 1):.0f} s." if seconds else ""
-        say(f"{task_id}: {reason}{how_long}")
-
-    def on_result(self, result: Result) -> None:
-        self._progress.advance(result)

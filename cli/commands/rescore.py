@@ -1,21 +1,34 @@
 """`gaia-agent rescore`."""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from agent import AgentConfig
-from agent.models.choose import choose_model
-from cli.compare import show_comparison
-from cli.summary import show_summary
+from cli.display.comparison import show_comparison
+from cli.display.summary import show_summary
+from cli.flags import add_json_flag, add_model_flags
 from cli.terminal import say
 from eval.report.compare import compare
 from eval.report.summary import summarise
-from eval.run.rescore import rescore
 from eval.store.run_folder import read_run
 from tools.base.settings import read_settings
 
 
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    parser.add_argument("run", metavar="RUN", type=Path, help="a run folder, which is not changed")
+    parser.add_argument(
+        "--out", metavar="NEW", type=Path, help="the new run folder (default: RUN-rescored)"
+    )
+    parser.epilog = "No model is called unless you name one, which then does the format pass."
+    add_model_flags(parser)
+
+
 def run(args: Namespace) -> int:
+    from agent.models.choose import choose_model
+    from eval.run.rescore import rescore
+
     source = read_run(args.run)
     config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
     # Model calls can cost money, so a model that is set only in the environment is not used.

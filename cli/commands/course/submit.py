@@ -1,19 +1,45 @@
 """`gaia-agent course submit`."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from agent import AgentConfig
+from cli.flags import add_json_flag
 from cli.terminal import printable, say
 from eval.course.student.client import CourseClient
 from eval.course.student.review import Review
-from eval.course.student.run import CourseRun
 from eval.course.student.submission import AGENT_CODE, verdict
 from eval.store.run_folder import read_run
 from tools import InputError
 
 
+def add_flags(parser: ArgumentParser) -> None:
+    add_json_flag(parser)
+    parser.add_argument("run", metavar="RUN", type=Path, help="a run folder")
+    parser.add_argument(
+        "--url", metavar="U", help="the scoring service (default: the one that the run used)"
+    )
+    parser.add_argument(
+        "--username",
+        metavar="N",
+        help="your user name (default: the owner of your Hugging Face token)",
+    )
+    parser.add_argument(
+        "--agent-code",
+        metavar="URL",
+        help="required: a public link to your agent's code, which the leaderboard shows beside "
+        "your score, such as https://huggingface.co/spaces/YOU/NAME/tree/main or a GitHub address",
+    )
+    parser.add_argument(
+        "--key", help="your key, if your instructor gave one (default: $GAIA_AGENT_COURSE_KEY)"
+    )
+    parser.add_argument("--yes", action="store_true", help="send without asking")
+
+
 def run(args: Namespace) -> int:
+    from eval.course.student.run import CourseRun
+
     stored = read_run(args.run)
     if not args.agent_code:
         raise InputError(f"Give --agent-code, {AGENT_CODE}.")

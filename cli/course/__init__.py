@@ -1,1 +1,0 @@
-"""`gaia-agent course`, with one module for each command."""

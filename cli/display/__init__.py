@@ -1,0 +1,1 @@
+"""How runs, comparisons and figures look in a terminal."""
