@@ -76,7 +76,8 @@ def test_every_command_reads_format_1(format_1, command):
 
 
 def test_reading_a_run_loads_neither_the_agent_nor_the_hub():
-    loaded = "import sys, cli.report, cli.compare, cli.export; print(*sys.modules)"
+    loaded = "import sys, cli.commands.report, cli.commands.compare, cli.commands.export"
+    loaded += "; print(*sys.modules)"
     modules = start(command=[sys.executable, "-c", loaded]).communicate()[0].split()
     assert "eval.store.run_folder" in modules
     assert not {"smolagents", "huggingface_hub", "datasets"} & set(modules)
