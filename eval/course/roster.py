@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tools.base.errors import InputError
 from tools.base.text import read_text
-from tools.files import delimited
+from tools.files.data import delimited
 
 _QUOTE_MARKS = re.compile(r"(?m)^(?:> ?)+")
 _LIST_MARK = re.compile(r"\A(?:[-*+•]|\d+[.)])\s+")

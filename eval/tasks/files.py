@@ -13,7 +13,7 @@ from typing import Any
 from eval.tasks.columns import USUAL, simplified
 from tools.base.errors import InputError
 from tools.base.text import read_text
-from tools.files import delimited
+from tools.files.data import delimited
 from tools.files.tables.header import header_index
 
 Names = Collection[str]

@@ -8,31 +8,31 @@ from tools.base import limits
 from tools.base.document import Source
 from tools.base.errors import InputError
 from tools.base.text import identify
-from tools.files.delimited import looks_like_table
+from tools.files.data.delimited import looks_like_table
 
 OLE = b"\xd0\xcf\x11\xe0"
 # In these tables, each value is a module in `tools` with `read(source) -> Document`.
 _BY_START = {
     rb"\A(?:\xef\xbb\xbf)?\s*%PDF-": "files.pdf",
-    rb"\A(?:\xef\xbb\xbf)?\s*\{\\rtf": "files.office.rtf",
-    rb"\ASQLite format 3\0|\APAR1[\0-\x1f]": "files.databases",
+    rb"\A(?:\xef\xbb\xbf)?\s*\{\\rtf": "files.documents.rtf",
+    rb"\ASQLite format 3\0|\APAR1[\0-\x1f]": "files.data.databases",
     rb"\A\x1f\x8b\x08|\ABZh\d1AY|\A\xfd7zXZ": "files.archive",
     rb"(?s)\A....ftyp(?:hei[cxms]|hev[cx]|mif1|msf1|avif)": "media.image",
 }
 _BY_ROOT = {
     "workbook": "files.sheets.xlsx",
-    "document": "files.office.word",
-    "presentation": "files.office.slides",
+    "document": "files.documents.word",
+    "presentation": "files.documents.slides",
 }
 _BY_PACKAGE_TYPE = {
     b"opendocument.spreadsheet": "files.sheets.ods",
-    b"opendocument.text": "files.office.open_document",
-    b"opendocument.presentation": "files.office.open_document",
-    b"epub+zip": "files.office.epub",
+    b"opendocument.text": "files.documents.open_document",
+    b"opendocument.presentation": "files.documents.open_document",
+    b"epub+zip": "files.documents.epub",
 }
 _BY_STREAM = {
-    "WordDocument": "files.office.doc",
-    "PowerPoint Document": "files.office.ppt",
+    "WordDocument": "files.documents.doc",
+    "PowerPoint Document": "files.documents.ppt",
     "Workbook": "files.sheets.xls",
     "Book": "files.sheets.xls",
     "__properties_version1.0": "files.mail",
@@ -88,7 +88,7 @@ def _text_reader(text: str, suffix: str) -> str:
     if start.startswith(("<!", "<?", "<html", '{"', "[{")):
         return "files.text"
     is_table = suffix in (".csv", ".tsv") or (suffix in _MAYBE_TABLE and looks_like_table(text))
-    return "files.delimited" if is_table else "files.text"
+    return "files.data.delimited" if is_table else "files.text"
 
 
 def _zip_reader(source: Source) -> str:

@@ -2,7 +2,7 @@
 
 from tools.base.document import Document, Source
 from tools.base.text import read_text
-from tools.files.delimited import read_rows, table_document
+from tools.files.data.delimited import read_rows, table_document
 from tools.html.convert import to_markdown
 
 

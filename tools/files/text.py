@@ -2,7 +2,7 @@
 
 from tools.base.document import Document, Source
 from tools.base.text import read_text
-from tools.files.records import json_document
+from tools.files.data.records import json_document
 
 PROGRAM = "Python program"
 

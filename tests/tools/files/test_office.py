@@ -15,7 +15,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.makers import libreoffice, rezipped
 from tools import read_file
-from tools.files.office.convert import END, LOWERED, RAISED, without_marks
+from tools.files.documents.convert import END, LOWERED, RAISED, without_marks
 
 NAMES = nsdecls("w", "m", "a", "r", "wp", "c", "dgm") + ' xmlns:v="urn:schemas-microsoft-com:vml"'
 CHECKBOX = (

@@ -1,1 +1,1 @@
-"""Text documents and presentations, and the code that their readers share with spreadsheets."""
+"""What office documents and workbooks share: their zip of XML parts, charts and number formats."""

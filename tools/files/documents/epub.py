@@ -9,9 +9,9 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.office.convert import END, LOWERED, RAISED, Additions, convert
+from tools.files.documents.convert import END, LOWERED, RAISED, Additions, convert
+from tools.files.documents.render import Renderer
 from tools.files.office.package import Element, Package, tag_of
-from tools.files.office.render import Renderer
 
 _RAISES = re.compile(r"vertical-align\s*:\s*(?:super|[1-9]\d%)|(?<![\w-])top\s*:\s*-0?\.[3-6]\d*em")
 

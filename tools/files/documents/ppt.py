@@ -15,9 +15,9 @@ from tools.base import limits
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
 from tools.base.markdown import markdown_table
-from tools.files.office.convert import END, LOWERED, RAISED, convert
-from tools.files.office.deck import Slide
-from tools.files.office.render import Renderer, merged_copy
+from tools.files.documents.convert import END, LOWERED, RAISED, convert
+from tools.files.documents.deck import Slide
+from tools.files.documents.render import Renderer, merged_copy
 
 _SLIDE_ATOM, _SLIDE_REFERENCE, _SHOW, _LIST, _OBJECT = 1007, 1011, 1017, 4080, 3009
 _TEXT_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 3998, 3999, 4000, 4001, 4008

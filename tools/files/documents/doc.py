@@ -14,8 +14,8 @@ import olefile
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
-from tools.files.office.shifts import with_shifts
+from tools.files.documents.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
+from tools.files.documents.shifts import with_shifts
 
 # The parts, in the order in which their text is stored. anydoc reads those with no label.
 _PARTS = ["", "", "Page headers and footers", "", "Comments", "", "Text boxes", "Text boxes"]

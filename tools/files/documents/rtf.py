@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tools.base.document import Document, Source
-from tools.files.office.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
-from tools.files.office.shifts import with_shifts
+from tools.files.documents.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
+from tools.files.documents.shifts import with_shifts
 
 # Groups that anydoc skips. Their content is repeated at the end, under these labels.
 _LABELS = {

@@ -7,9 +7,9 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.office.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
-from tools.files.office.deck import Slide, deck
-from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.documents.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
+from tools.files.documents.deck import Slide, deck
+from tools.files.documents.graphics import choose_alternatives, graphic_text, in_font
 from tools.files.office.package import (
     Element,
     Package,

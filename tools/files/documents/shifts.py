@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import anydoc
 
 from tools.base.document import Source
-from tools.files.office.convert import END, Additions
-from tools.files.office.render import Renderer
+from tools.files.documents.convert import END, Additions
+from tools.files.documents.render import Renderer
 
 
 def with_shifts(

@@ -7,8 +7,7 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.office.charts import open_document_chart
-from tools.files.office.convert import (
+from tools.files.documents.convert import (
     END,
     LOWERED,
     RAISED,
@@ -18,9 +17,10 @@ from tools.files.office.convert import (
     Additions,
     convert,
 )
-from tools.files.office.deck import Slide, deck
+from tools.files.documents.deck import Slide, deck
+from tools.files.documents.render import Renderer
+from tools.files.office.charts import open_document_chart
 from tools.files.office.package import Element, Package, attribute, tag_of
-from tools.files.office.render import Renderer
 
 _TEXT, _DRAW = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("text", "drawing"))
 _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import anydoc
 
 from tools.base.document import Document, Source
-from tools.files.office.convert import SLIDE, Additions
-from tools.files.office.render import Renderer
+from tools.files.documents.convert import SLIDE, Additions
+from tools.files.documents.render import Renderer
 
 
 @dataclass

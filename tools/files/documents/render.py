@@ -9,13 +9,7 @@ import anydoc
 
 from tools.base.document import Document, Source
 from tools.base.markdown import markdown_table
-from tools.files.office.convert import (
-    INSERT,
-    TICKED,
-    UNTICKED,
-    Additions,
-    without_marks,
-)
+from tools.files.documents.convert import INSERT, TICKED, UNTICKED, Additions, without_marks
 from tools.files.tables.cells import kind_of
 from tools.media.image import Embedded
 

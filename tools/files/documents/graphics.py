@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tools.base.failures import reported_in
+from tools.files.documents.convert import TICKED, UNTICKED
 from tools.files.office.charts import office_chart
-from tools.files.office.convert import TICKED, UNTICKED
 from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
 
 # These fonts show symbols in place of letters. In Symbol, "m" is the Greek letter for micro.

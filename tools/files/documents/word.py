@@ -8,7 +8,7 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.office.convert import (
+from tools.files.documents.convert import (
     END,
     LOWERED,
     RAISED,
@@ -18,9 +18,9 @@ from tools.files.office.convert import (
     convert,
     without_marks,
 )
-from tools.files.office.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.documents.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.documents.render import Renderer
 from tools.files.office.package import Element, Package, attribute, integer, is_on, tag_of, text_in
-from tools.files.office.render import Renderer
 
 _SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"

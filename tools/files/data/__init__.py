@@ -1,0 +1,1 @@
+"""Files that hold only data: CSV, JSON, Parquet and SQLite."""

@@ -1,0 +1,1 @@
+"""Text documents, slides and e-books: Word, PowerPoint, OpenDocument, RTF and EPUB."""
