@@ -1,44 +1,36 @@
 """The harness's end of the connection to someone else's agent, in a child process or a thread."""
 
-import json
 import os
 import queue
 import shutil
-import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any
 
 from eval.base.user_code import UserCode
 from eval.external.host import serve, watch
 from eval.external.host.parent import Message, Parent
 from tools.base.errors import InputError
 from tools.sandbox import plain
-from tools.sandbox.process import end_with_this_process
+from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError
 
 _SCRIPT = Path(serve.__file__).with_name("main.py")
-_POLL_SECONDS = 0.1
 _PRINTED_BYTES = 20_000  # How much of the end of what an agent prints is kept.
 _MAX_OUTPUT_BYTES = 10_000_000
 
 
 class Connection:
     def __init__(self) -> None:
-        self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self.secrets: list[str] = []
         """The keys in the agent's environment. They are masked in its messages and its output."""
 
     def receive(self, check: Callable[[], object]) -> Message:
         """Wait for the next message. `check` may raise to end the wait."""
-        while True:
-            check()
-            self._limit_output()
-            with suppress(queue.Empty):
-                return dict(self._hidden(self._inbox.get(timeout=_POLL_SECONDS)))
+        return dict(self._hidden(self._next(check)))
 
     def send(self, message: Message) -> None:
         raise NotImplementedError
@@ -50,8 +42,8 @@ class Connection:
         """What the agent has printed since this was last called."""
         return ""
 
-    def _limit_output(self) -> None:
-        pass
+    def _next(self, check: Callable[[], object]) -> Message:
+        raise NotImplementedError
 
     def _hidden(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -78,47 +70,20 @@ class AgentProcess(Connection):
         }
         command = [_interpreter(python), "-u", str(_SCRIPT)]
         self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        variables = os.environ | settings | {"PYTHONIOENCODING": "utf-8:replace"}
         try:
-            self._process = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._output,
-                env=os.environ | settings | {"PYTHONIOENCODING": "utf-8:replace"},
-                start_new_session=True,  # Its own process group, which Ctrl-C does not reach.
-            )
+            self._channel = Channel(command, stderr=self._output, env=variables)
         except OSError as error:
             self._output.close()
             raise InputError(f"Cannot start {command[0]}: {error.strerror}.") from error
-        self._kill = end_with_this_process(self._process.pid)
-        self._stdin = cast(IO[bytes], self._process.stdin)
-        self._reader_is_done = threading.Event()
-        threading.Thread(target=self._read, daemon=True).start()
         self.send(setup)
 
-    def receive(self, check: Callable[[], object]) -> Message:
-        def check_both() -> None:
-            check()
-            # Poll the process, since a child that it forked may keep the pipe open after it ends.
-            if (status := self._process.poll()) is not None and self._inbox.empty():
-                self._reader_is_done.wait(1)
-                how = f"signal {-status}" if status < 0 else f"exit status {status}"
-                self._inbox.put({"kind": "ended", "error": f"Its process ended with {how}."})
-
-        return super().receive(check_both)
-
     def send(self, message: Message) -> None:
-        with suppress(OSError):  # `receive` reports that the process has ended.
-            self._stdin.write(json.dumps(message).encode() + b"\n")
-            self._stdin.flush()
+        self._channel.send(message)
 
     def close(self) -> None:
-        if not self._output.closed:
-            self._kill()
-            self._process.wait()
-            self._output.close()
-            with suppress(OSError):
-                self._stdin.close()
+        self._channel.close()
+        self._output.close()
 
     def printed(self) -> str:
         self._output.seek(max(self._output.seek(0, os.SEEK_END) - _PRINTED_BYTES, 0))
@@ -126,21 +91,22 @@ class AgentProcess(Connection):
         self._empty_output()
         return str(self._hidden(text.strip()))
 
-    def _limit_output(self) -> None:
-        if os.fstat(self._output.fileno()).st_size > _MAX_OUTPUT_BYTES:
-            self._empty_output()
+    def _next(self, check: Callable[[], object]) -> Message:
+        def check_and_limit_output() -> None:
+            check()
+            if os.fstat(self._output.fileno()).st_size > _MAX_OUTPUT_BYTES:
+                self._empty_output()
+
+        try:
+            while "kind" not in (message := self._channel.receive(check_and_limit_output)):
+                pass  # A wrapper script printed it.
+        except ChildError as error:
+            return {"kind": "ended", "error": str(error)}
+        return message
 
     def _empty_output(self) -> None:
         self._output.seek(0)
         self._output.truncate()
-
-    def _read(self) -> None:
-        with cast(IO[bytes], self._process.stdout) as lines:
-            for line in lines:
-                with suppress(ValueError):  # A wrapper script may print before Python starts.
-                    if isinstance(message := json.loads(line), dict) and "kind" in message:
-                        self._inbox.put(message)
-        self._reader_is_done.set()
 
 
 class AgentThread(Connection):
@@ -148,6 +114,7 @@ class AgentThread(Connection):
 
     def __init__(self, agent: Any) -> None:
         super().__init__()
+        self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._parent = Parent(self._inbox.put, self._take, plain.plain)
         arguments = (lambda: agent, self._parent)
@@ -159,6 +126,12 @@ class AgentThread(Connection):
     def close(self) -> None:
         watch.forget(self._parent)
         self._outbox.put(None)
+
+    def _next(self, check: Callable[[], object]) -> Message:
+        while True:
+            check()
+            with suppress(queue.Empty):
+                return self._inbox.get(timeout=POLL_SECONDS)
 
     def _take(self) -> Message | None:
         if (message := self._outbox.get()) is None:

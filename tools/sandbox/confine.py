@@ -24,7 +24,7 @@ MAX_MEMORY = 4 * 2**30
 MAX_FILE_SIZE = 2**30
 MAX_PROCESSES = 64
 _MAX_THREADS = 512
-_STARTUP = Path(__file__).with_name("startup")
+CHILD_FOLDER = Path(__file__).with_name("child")
 
 # Not all of /usr or /etc: a checkout may be in /usr/src, and /etc holds keys.
 _SYSTEM = """
@@ -71,7 +71,7 @@ def bare_environment(folder: Path) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each thread reserves memory.
     }
     if sys.platform == "linux":
-        environment["PYTHONPATH"] = str(_STARTUP)
+        environment["PYTHONPATH"] = str(CHILD_FOLDER / "startup")
     # Python cannot start without these on Windows, or where it was built as a shared library.
     needed = ("SystemRoot", "LD_LIBRARY_PATH")
     environment |= NO_TELEMETRY
@@ -98,7 +98,7 @@ def _try_to_escape() -> set[str]:
         outside, folder = temporary / "outside", temporary / "inside"
         outside.touch()
         folder.mkdir()
-        script = Path(__file__).with_name("probe.py")
+        script = CHILD_FOLDER / "probe.py"
         command = [*_command(script, folder, (), seatbelt=sys.platform == "darwin"), str(outside)]
         try:
             printed = subprocess.check_output(command, cwd=folder, env=bare_environment(folder))
@@ -108,18 +108,15 @@ def _try_to_escape() -> set[str]:
 
 
 def _command(script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool) -> list[str]:
-    jail = Path(__file__).with_name("jail.py")
-    read = [
-        *map(str, [jail, _STARTUP, script.parent, *readable, *_python_paths()]),
-        *_SYSTEM.split(),
-    ]
+    own = [CHILD_FOLDER.parent, script.parent]
+    read = [*map(str, [*own, *readable, *_python_paths()]), *_SYSTEM.split()]
     write = [str(folder), os.devnull]
     limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE, "RLIMIT_CORE": 0}
     if sys.platform == "linux":
         limits |= {"RLIMIT_DATA": MAX_MEMORY, "RLIMIT_NPROC": _running_threads() + _MAX_THREADS}
     policy = json.dumps({"read": read, "write": write, "limits": limits})
     # -P keeps the script's folder off the import path.
-    command = [sys.executable, "-P", str(jail), policy, str(script)]
+    command = [sys.executable, "-P", str(CHILD_FOLDER / "jail.py"), policy, str(script)]
     if seatbelt:
         return ["/usr/bin/sandbox-exec", "-p", seatbelt_profile(read, write), *command]
     return command

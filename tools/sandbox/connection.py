@@ -1,32 +1,29 @@
-"""Messages to a confined child are pickles, and messages from it are only ever JSON."""
+"""The channel to a confined child, with its limits and what it prints.
+
+Messages to the child are pickles, and messages from it are only ever JSON.
+"""
 
 import contextlib
-import json
 import pickle
-import queue
+import secrets
+import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any
+from typing import cast
 
 import psutil
 
-from tools.base.errors import GaiaError
-from tools.sandbox.confine import MAX_MEMORY, MAX_PROCESSES
-from tools.sandbox.output import Output
-from tools.sandbox.process import ChildProcess
+from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError, Message
+from tools.sandbox.confine import MAX_MEMORY, MAX_PROCESSES, bare_environment, confined_command
 
-MAX_MESSAGE_BYTES = 256 * 2**20
-Message = dict[str, Any]
-
-
-class ChildError(GaiaError):
-    """The child died or exceeded a limit. It has been killed."""
+KEPT_BYTES = 200_000  # Kept from each end of the output. Far more than a model is shown.
 
 
 class Connection:
-    """A child and its pipes. Threads do the reading, since Windows cannot `select` on a pipe.
+    """Runs `script` in `folder`, confined to that folder, Python's own files and `readable`.
 
     `check` is called while waiting, and may raise to stop the wait.
     """
@@ -34,55 +31,66 @@ class Connection:
     def __init__(
         self, script: Path, folder: Path, check: Callable[[], None], readable: Sequence[Path] = ()
     ) -> None:
-        self._process = ChildProcess(script, folder, readable)
+        self._channel = Channel(
+            confined_command(script, folder, readable),
+            pickle.dumps,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=bare_environment(folder),
+        )
         self._check = check
-        self._lines: queue.Queue[bytes] = queue.Queue()
-        self.output = Output(self._process.stderr)
-        threading.Thread(target=self._read, args=(self._process.stdout,), daemon=True).start()
-
-    def send(self, message: object) -> None:
-        # If the child is dead, the next `receive` says so.
-        with contextlib.suppress(OSError):
-            self._process.stdin.write(pickle.dumps(message))
-            self._process.stdin.flush()
+        self._measured = time.monotonic()
+        self.send, self.close = self._channel.send, self._channel.close
+        self.output = Output(cast(BufferedReader, self._channel.process.stderr))
 
     def receive(self, deadline: float) -> Message:
         """The next message. Raises `TimeoutError` at `deadline`, on the monotonic clock."""
-        while (left := deadline - time.monotonic()) > 0:
+
+        def check() -> None:
             self._check()
-            try:
-                return self._decode(self._lines.get(timeout=min(left, 0.2)))
-            except queue.Empty:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if time.monotonic() - self._measured >= POLL_SECONDS:
                 self.enforce_limits()
-        self.close()
-        raise TimeoutError
+
+        return self._channel.receive(check)
 
     def enforce_limits(self) -> None:
         """Limit the child's processes in total. The kernel limits each alone, and only on Linux."""
+        self._measured = time.monotonic()
         with contextlib.suppress(psutil.Error):
-            child = psutil.Process(self._process.pid)
+            child = psutil.Process(self._channel.process.pid)
             processes = [child, *child.children(recursive=True)]
             if len(processes) > MAX_PROCESSES:
-                self.close()
                 raise ChildError(f"It was stopped for starting over {MAX_PROCESSES} processes.")
-            if sum(each.memory_info().rss for each in processes) > MAX_MEMORY:
-                self.close()
+            if sum(process.memory_info().rss for process in processes) > MAX_MEMORY:
                 raise ChildError(f"It was stopped for using over {MAX_MEMORY >> 30} GB of memory.")
 
-    def close(self) -> int:
-        return self._process.kill()
 
-    def _decode(self, line: bytes) -> Message:
-        try:
-            return dict(json.loads(line))
-        except (ValueError, TypeError, RecursionError):
-            status = self.close()
-        if len(line) == MAX_MESSAGE_BYTES:
-            raise ChildError(f"It sent a value of over {MAX_MESSAGE_BYTES >> 20} MB.")
-        raise ChildError(f"The Python process died (exit status {status}).")
+class Output:
+    """Drains a pipe in a thread, so that the child never blocks on a print."""
 
-    def _read(self, pipe: IO[bytes]) -> None:
+    def __init__(self, pipe: BufferedReader) -> None:
+        self.marker = secrets.token_hex(16).encode()
+        self._data = bytearray()
+        self._closed = False
+        self._changed = threading.Condition()
+        threading.Thread(target=self._drain, args=(pipe,), daemon=True).start()
+
+    def take(self) -> str:
+        """The output up to the step's marker, or up to the child's exit."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self.marker in self._data, timeout=1)
+            printed, _, self._data = self._data.partition(self.marker)
+        return printed.decode("utf-8", "replace").replace("\r\n", "\n")
+
+    def _drain(self, pipe: BufferedReader) -> None:
         with pipe:
-            while (line := pipe.readline(MAX_MESSAGE_BYTES)).endswith(b"\n"):
-                self._lines.put(line)
-        self._lines.put(line)
+            while chunk := pipe.read1():
+                with self._changed:
+                    self._data += chunk
+                    del self._data[KEPT_BYTES:-KEPT_BYTES]
+                    self._changed.notify()
+        with self._changed:
+            self._closed = True
+            self._changed.notify()

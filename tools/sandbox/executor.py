@@ -11,13 +11,14 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from tools.base.errors import GaiaError, InputError
 from tools.base.workspace import Workspace
 from tools.sandbox.arguments import decode
-from tools.sandbox.connection import ChildError, Connection, Message
+from tools.sandbox.channel import ChildError, Message
+from tools.sandbox.confine import CHILD_FOLDER
+from tools.sandbox.connection import Connection
 
 START_TIMEOUT = 60
 VARIABLES_LOST = "Python was restarted: your variables and imports are gone, but files remain."
@@ -105,7 +106,7 @@ class SandboxExecutor:
 
     def _run(self, code: str, variables: dict[str, bytes], timeout: float) -> CodeOutput:
         starting = self._child is None
-        script = Path(__file__).with_name("child.py")
+        script = CHILD_FOLDER / "session.py"
         child = self._child or Connection(script, self._workspace.root, lambda: self.check())
         self._child = child
         try:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tools.base.errors import InputError, MediaModelError, ReaderError
-from tools.sandbox.connection import ChildError, Connection
+from tools.sandbox.channel import ChildError
+from tools.sandbox.confine import CHILD_FOLDER
+from tools.sandbox.connection import Connection
 
 TIMEOUT = 180
 _PACKAGE = Path(__file__).parent.parent
@@ -24,7 +26,7 @@ class Worker:
     def __init__(
         self, folder: Path, check: Callable[[], None], readable: Sequence[Path] = ()
     ) -> None:
-        script = Path(__file__).with_name("worker_child.py")
+        script = CHILD_FOLDER / "worker.py"
         self._connect = partial(Connection, script, folder, check, [_PACKAGE, *readable])
         self._child: Connection | None = None
 

@@ -9,8 +9,6 @@ import os
 import re
 import secrets
 import sys
-import threading
-from queue import Queue
 from typing import Any
 
 
@@ -65,21 +63,11 @@ def complete(server: Any, request: dict[str, Any]) -> Any:
     return {"choices": [choice], "usage": usage}
 
 
-def listen(lines: "Queue[str]") -> None:
-    """End with the parent, even in the middle of a reply."""
-    for line in sys.stdin:
-        lines.put(line)
-    os._exit(0)
-
-
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # What llama.cpp prints must not mix with the replies.
-    lines: Queue[str] = Queue()
-    threading.Thread(target=listen, args=(lines,), daemon=True).start()
     server = None
-    while True:
-        message = json.loads(lines.get())
+    for message in map(json.loads, sys.stdin):
         try:
             if server is None:
                 server, reply = start(**message), {}

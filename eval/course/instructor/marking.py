@@ -14,7 +14,8 @@ from eval.course.instructor.handout import PROJECT, require_checkout
 from eval.report.export import csv_bytes
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
-from tools.sandbox.connection import ChildError, Connection
+from tools.sandbox.channel import ChildError
+from tools.sandbox.connection import Connection
 
 MAX_NOTE_CHARS = 300
 

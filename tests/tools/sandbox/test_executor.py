@@ -110,7 +110,7 @@ def test_a_common_mistake_gets_a_hint(sandbox, source, hint):
 
 def test_a_crash_costs_one_step(sandbox):
     run = sandbox()
-    with pytest.raises(CodeError, match=r"died \(exit status 7\)"):
+    with pytest.raises(CodeError, match=r"ended with exit status 7"):
         run("import os; os._exit(7)")
     assert run("1 + 1").logs == "2\n"
 

@@ -22,12 +22,12 @@ from typing import Any, NoReturn
 
 
 def _load(module: str) -> Any:
-    """Load a file of this folder, which is not on the import path."""
-    return types.SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name(f"{module}.py"))))
+    """Load a file by its path from this folder, which is not on the import path."""
+    return types.SimpleNamespace(**runpy.run_path(str(Path(__file__).parent / f"{module}.py")))
 
 
-arguments, hints, streams = _load("arguments"), _load("hints"), _load("streams")
-plain, Parent = _load("plain").plain, _load("pipes").Parent
+arguments, hints, streams = _load("../arguments"), _load("hints"), _load("streams")
+plain, Parent = _load("../plain").plain, _load("pipes").Parent
 
 MAX_CALL_BYTES = 250 * 2**20  # Just under the longest message that the parent reads.
 

@@ -11,7 +11,7 @@ from pathlib import Path
 def import_tools() -> None:
     """Import `tools` by its path, since the sandbox cannot list the folder that contains it."""
     spec = importlib.util.spec_from_file_location(
-        "tools", Path(__file__).parents[1] / "__init__.py"
+        "tools", Path(__file__).parents[2] / "__init__.py"
     )
     assert spec
     assert spec.loader

@@ -1,0 +1,1 @@
+"""Scripts that run inside the sandbox. They are started or loaded by their paths."""
