@@ -16,11 +16,11 @@ from tools.web.http.cache import Cache
 from tools.web.http.client import Web
 from tools.web.http.errors import WebError
 from tools.web.http.leaks import LeakGuard
-from tools.web.look_up import MAX_CHARACTERS, look_up
 from tools.web.pages import wayback
+from tools.web.pages.hits import MAX_HITS
 from tools.web.pages.page import Page, PageReader
 from tools.web.pages.trail import Trail, link_on
-from tools.web.search.hits import MAX_HITS
+from tools.web.search.look_up import MAX_CHARACTERS, look_up
 from tools.web.search.search import Search
 from tools.web.sites import arxiv, wikipedia
 from tools.web.sites.youtube import VIDEO, YouTube

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from tools.base.errors import InputError
 from tools.web.http.client import Web
 from tools.web.http.errors import WebError, warn_once
-from tools.web.search import engines
-from tools.web.search.hits import MAX_HITS, Hit, list_hits, merge
+from tools.web.pages.hits import MAX_HITS, Hit, list_hits, merge
+from tools.web.search import services as engines
 
 MAX_QUERIES = 8
 

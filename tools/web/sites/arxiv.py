@@ -9,9 +9,9 @@ from tools.base.errors import InputError
 from tools.web.http.client import Web
 from tools.web.http.errors import WebError, sentence
 from tools.web.pages.dates import period
+from tools.web.pages.hits import MAX_HITS, Hit, list_hits
 from tools.web.pages.page import Page, PageReader
 from tools.web.pages.visit import visit
-from tools.web.search.hits import MAX_HITS, Hit, list_hits
 
 API = "https://export.arxiv.org/api/query"
 _ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?")

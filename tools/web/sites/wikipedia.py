@@ -12,9 +12,9 @@ from tools.html.links import with_addresses
 from tools.web.http.client import Web
 from tools.web.http.errors import WebError, sentence
 from tools.web.pages.dates import period
+from tools.web.pages.hits import Hit, list_hits
 from tools.web.pages.notes import note_on_looks
 from tools.web.pages.page import Page, PageReader
-from tools.web.search.hits import Hit, list_hits
 
 MAX_REVISIONS = 5000
 OLD_REVISION = (

@@ -14,9 +14,9 @@ from tools.text.passages import Passage, cells_of, passages_in
 from tools.text.ranking import near_best, scores
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
+from tools.web.pages.hits import Hit, without_leaks
 from tools.web.pages.page import Page, PageReader, WallError
 from tools.web.pages.visit import Render
-from tools.web.search.hits import Hit, without_leaks
 from tools.web.search.search import Search
 from tools.web.sites import wikipedia
 

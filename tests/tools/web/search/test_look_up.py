@@ -6,7 +6,7 @@ from tests.helpers import Http
 from tests.internet import html, toolbox
 from tools import InputError
 from tools.web.http.errors import RefusedError, WebError
-from tools.web.search import engines
+from tools.web.search import services as engines
 
 FILLER = "<p>The valley has many old walls, and sheep graze between them all year.</p>" * 200
 KILNS = f"""<h1>Kilns of the valley</h1>{FILLER}<h2>Quillon kiln</h2>

@@ -11,7 +11,7 @@ from tools.web.http.client import Web
 from tools.web.http.errors import WebError
 from tools.web.http.pacing import PACER, Rate
 from tools.web.http.transport import ca_bundle
-from tools.web.search.hits import Hit
+from tools.web.pages.hits import Hit
 
 HITS = 10
 KEYLESS_RATE = Rate(1, 1)
