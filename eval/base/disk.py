@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tools.base.atomic import write_atomically
 from tools.base.errors import GaiaError, InputError
 
 T = TypeVar("T")
@@ -51,24 +52,13 @@ def repair(path: Path) -> None:
 
 
 def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Write a file atomically: after a crash it holds either the old content or all of the new."""
-    partial = path.with_name(f"{path.name}.partial")
     with _writing(path):
-        try:
-            _write(partial, data, "wb")
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_atomically(path, data)
 
 
 def append(path: Path, data: bytes) -> None:
-    with _writing(path):
-        _write(path, data, "ab")
-
-
-def _write(path: Path, data: bytes | Iterable[bytes], mode: str) -> None:
-    with path.open(mode) as file:
-        file.writelines([data] if isinstance(data, bytes) else data)
+    with _writing(path), path.open("ab") as file:
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
 

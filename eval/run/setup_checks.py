@@ -29,6 +29,7 @@ from eval.external.agent import ExternalAgent
 from eval.tasks.hub import HubDataset
 from tools import GaiaError
 from tools.base.errors import install_extra
+from tools.base.masking import mask_secrets
 from tools.base.workspace import Workspace
 from tools.sandbox.confine import sandbox_level
 from tools.sandbox.executor import SandboxExecutor
@@ -138,7 +139,7 @@ def _service(name: str, config: AgentConfig) -> Finding:
     try:
         hits = SERVICES[name](open_web(config), secret, _QUERY, "text")
     except WebError as error:
-        return Finding("problem", str(error).replace(secret, "***"), fix)
+        return Finding("problem", mask_secrets(str(error), [secret]), fix)
     return (
         Finding("ok", "It finds pages.") if hits else Finding("problem", "It found nothing.", fix)
     )

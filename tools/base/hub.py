@@ -10,6 +10,7 @@ from filelock import FileLock
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
+from tools.base.atomic import replacing
 from tools.base.errors import GaiaError
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,6 @@ def convert_once(convert: Callable[[Path, Path], None], source: Path, target: Pa
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{target}.lock"):
         if not target.exists():
-            partial = Path(f"{target}.partial")
-            convert(source, partial)
-            partial.replace(target)
+            with replacing(target) as draft:
+                convert(source, draft)
     return target

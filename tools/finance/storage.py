@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from tools.base import limits
+from tools.base.atomic import replacing
 from tools.base.errors import GaiaError, InputError, install_extra
 
 AZURE_SCHEMES = ("az", "abfs", "abfss")
@@ -60,17 +60,10 @@ class LocalFile:
                 raise GaiaError(f"Cannot save {self.address}: it is read-only.")
             name = f"gaia-agent-{zlib.crc32(os.fsencode(path)):08x}.lock"
             lock = FileLock(Path(tempfile.gettempdir(), name), LOCK_SECONDS, mode=0o666)
-            with lock, tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-                draft = Path(folder, path.name)
-                with draft.open("wb") as stream:
-                    stream.write(data)
-                    stream.flush()
-                    os.fsync(stream.fileno())
+            with lock, replacing(path, shared=True) as draft:
+                draft.write_bytes(data)
                 if self.read() != expected:
                     raise _conflict(self.address)
-                if expected is not None:
-                    shutil.copymode(path, draft)
-                draft.replace(path)
 
     def remove(self) -> None:
         self._path.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from PIL import Image
 
+from tools.base.cpu import usable_cores
 from tools.pdf.geometry.boxes import Box, to_markdown
 
 # OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
@@ -77,4 +78,5 @@ def _slope(outlines: Any) -> float:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "critical"})
+    threads = {"EngineConfig.onnxruntime.intra_op_num_threads": usable_cores()}
+    return RapidOCR(params={"Global.log_level": "critical", **threads})

@@ -1,11 +1,11 @@
 """Speech to text on this computer, with faster-whisper."""
 
-import os
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from tools.base.cpu import usable_cores
 from tools.base.errors import MediaModelError
 from tools.media.clock import clock
 from tools.media.recording import samples
@@ -73,7 +73,7 @@ def _find(source: str, token: str | None) -> Path:
 def _load(model: Path) -> Any:
     from faster_whisper import WhisperModel
 
-    threads = min(os.cpu_count() or 1, 8)
+    threads = min(usable_cores(), 8)
     try:
         return WhisperModel(str(model), "cpu", compute_type="int8", cpu_threads=threads)
     except (RuntimeError, ValueError, OSError) as error:

@@ -17,6 +17,7 @@ from urllib3.exceptions import ConnectTimeoutError
 
 from agent.core.config import AgentConfig
 from eval.course.protocol import Attempts, Question, Reply, Submission
+from tools.base.atomic import replacing
 from tools.base.errors import GaiaError, InputError
 from tools.web.http.addresses import public_url
 
@@ -90,16 +91,14 @@ class CourseClient:
 
     def download(self, task_id: str, target: Path) -> None:
         """Download a task's file. `target` is never left incomplete or holding an error page."""
-        partial = target.with_name(f"{target.name}.partial")
         with self._request("GET", f"files/{quote(task_id, safe='')}") as response:
             if _is_page_in_place_of(target, response):
                 raise ServiceError(f"{self.url} sent a message in place of the file.")
-            with partial.open("wb") as file:
+            with replacing(target) as draft, draft.open("wb") as file:
                 for chunk in response.iter_content(1 << 16):
                     if file.tell() + len(chunk) > MAX_FILE_BYTES:
                         raise ServiceError(f"The file is over {MAX_FILE_BYTES // 10**6} MB.")
                     file.write(chunk)
-        partial.replace(target)
 
     def attempts(self, username: str) -> Attempts | None:
         """Return how many attempts the user has left, or None if the service does not say."""

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import secrets
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tools.base.atomic import write_atomically
 from tools.web.http.errors import warn_once
 
 _DAY = 24 * 3600
@@ -38,12 +38,11 @@ class Cache:
     def store(self, key: object, facts: Any, body: bytes = b"") -> None:
         if not self.days:
             return
-        partial = self.folder / f"{secrets.token_hex()}{_SUFFIX}"
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _sweep(self.folder, self.days)
-            partial.write_bytes(json.dumps([len(body), facts]).encode() + b"\n" + body)
-            partial.replace(self._path(key))
+            head = json.dumps([len(body), facts]).encode()
+            write_atomically(self._path(key), [head, b"\n", body], shared=True)
         except OSError as error:
             warn_once(f"Web pages are not being cached in {self.folder}: {error.strerror}.")
 

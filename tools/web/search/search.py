@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tools.base.errors import InputError
+from tools.base.masking import mask_secrets
 from tools.web.http.client import Web
 from tools.web.http.errors import WebError, warn_once
 from tools.web.pages.hits import MAX_HITS, Hit, list_hits, merge
@@ -101,7 +102,7 @@ class Search:
         if name not in self.services:
             return str(error)
         # Some services repeat the key in their error message.
-        told = str(error).replace(self.services[name], "***")
+        told = mask_secrets(str(error), [self.services[name]])
         if error.status in _FINAL or "credit" in told.lower():
             self._given_up.add(name)
             advice = "Add json to its search.formats" if name == "searxng" else "Check its key"
