@@ -9,7 +9,7 @@ import gradio as gr
 from agent.models.remote.server import HOSTED_DEFAULT
 from eval.course.student.run import default_folder, last_model
 from tools import GaiaError
-from ui.browser import QUIET, recall, remember
+from ui.javascript import QUIET, recall, remember
 from ui.model_choice import DEFAULT, PROVIDERS, ModelChoice, Provider, choice_of
 from ui.site import Site
 

@@ -6,15 +6,15 @@ from typing import Any
 import gradio as gr
 
 from tools import InputError
-from ui.ask_tab import AskTab
-from ui.browser import QUIET, REMEMBER_THE_TAB, recall
-from ui.course_tab import CourseTab
-from ui.extract_tab import ExtractTab
+from ui.javascript import QUIET, REMEMBER_THE_TAB, recall
 from ui.jobs import Jobs
 from ui.markup import render
 from ui.model_boxes import ModelBoxes
 from ui.site import Site
-from ui.tab import panel
+from ui.tabs.ask import AskTab
+from ui.tabs.base import panel
+from ui.tabs.course import CourseTab
+from ui.tabs.extract import ExtractTab
 
 MAX_UPLOAD = "100mb"
 MAX_UPLOAD_ON_A_SPACE = "25mb"

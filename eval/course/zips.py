@@ -51,7 +51,7 @@ def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")  # Some Windows programs write backslashes.
         path = PurePosixPath(name)
-        leads_out = path.is_absolute() or ".." in path.parts or ":" in name
-        if path.name and not (name.endswith("/") or leads_out or "__MACOSX" in path.parts):
+        is_outside = path.is_absolute() or ".." in path.parts or ":" in name
+        if path.name and not (name.endswith("/") or is_outside or "__MACOSX" in path.parts):
             members[path] = member
     return members

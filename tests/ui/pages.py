@@ -10,6 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.eval.course.hosting import CODE
 from tests.helpers import ROOT, eventually
 
 expect.set_options(timeout=60_000)
@@ -122,3 +123,20 @@ class Held:
 
 def alert(page):
     return page.get_by_role("alert").filter(visible=True)
+
+
+def finish(page, button, *answers):
+    """Press `button`, and wait until the job has ended with these answers in the table."""
+    before = page.locator("#tasks").evaluate(
+        "tasks => tasks.querySelector('[data-round]')?.dataset.round ?? ''"
+    )
+    press(page, button)
+    expect(page.locator(f"#tasks [data-round]:not([data-round='{before}'])")).to_be_visible()
+    expect(page.locator("#course-status .busy")).to_have_count(0)
+    expect(page.locator("#tasks .answer")).to_have_text(list(answers))
+
+
+def review(page):
+    page.get_by_label("User name").fill("ada")
+    page.get_by_label("Agent code").fill(CODE)
+    press(page, "Review")

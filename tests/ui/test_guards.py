@@ -1,9 +1,6 @@
 """What a Space's visitor may not do, without a browser."""
 
-import json
 import threading
-import zipfile
-from pathlib import Path
 
 import gradio as gr
 import pytest
@@ -12,24 +9,16 @@ from pydantic import SecretStr
 from agent import AgentConfig
 from agent.models.remote.server import HOSTED_DEFAULT, HubModel, hub_token
 from eval.course.student.client import CourseClient
-from eval.store.run_folder import read_run
 from tests.helpers import eventually
 from tests.ui.sign_in import account
 from tools import InputError
-from ui import run_zip
-from ui.ask_tab import AskTab
-from ui.extract_tab import ExtractTab
 from ui.jobs import MAX_GUEST_JOBS, Jobs
 from ui.markup import render
 from ui.model_boxes import ModelBoxes
 from ui.model_choice import ModelChoice
 from ui.site import SHARED_SETTINGS, Site
-
-RUN = {
-    "run.json": json.dumps({"format": 1, "task_set": "course"}),
-    "tasks.jsonl": '{"task_id": "t1", "question": "Why?"}\n',
-    "results.jsonl": '{"task_id": "t1", "status": "answered", "answer": "4"}\n',
-}
+from ui.tabs.ask import AskTab
+from ui.tabs.extract import ExtractTab
 
 
 @pytest.fixture
@@ -46,13 +35,6 @@ def site(monkeypatch):
 
 def signed_in(site, name):
     return site.visitor(gr.OAuthProfile(account(name)), gr.OAuthToken(f"hf_{name}", "", 0))
-
-
-def zipped(files):
-    with zipfile.ZipFile("run.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return Path("run.zip")
 
 
 def test_a_guest_gets_none_of_the_owners_secrets_addresses_or_tools(site):
@@ -136,35 +118,3 @@ def test_too_many_pdfs_or_too_long_a_question_start_no_job(site):
     with pytest.raises(InputError, match="over 20,000 characters"):
         ask.ask(guest, "?" * 20_001, None, ModelChoice())
     assert not (ask.job(guest).subject or extract.job(guest).subject)
-
-
-def test_only_the_parts_of_a_run_are_unpacked_also_from_a_folder_in_the_zip(tmp_path):
-    strays = {"my run/../../out.txt": "", "my run/traces/../../a.1.json": "", "__MACOSX/._a": ""}
-    file = zipped({f"my run/{name}": text for name, text in RUN.items()} | strays)
-    folder = tmp_path / "runs" / "course"
-    run_zip.unpack(file, folder, keep=False)
-    assert read_run(folder).finished == {"t1"}
-    written = {path.name for path in tmp_path.rglob("*") if path.is_file()}
-    assert written == {*RUN, "run.zip", ".gitignore"}
-
-
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [
-        (None, "not the zip of a run"),
-        ({"results.jsonl": "{\n"}, "line 1, is damaged"),
-        ({"run.json": '{"format": 1, "task_set": "sample"}'}, "not of the course's"),
-        ({"run.json": '{"format": 1, "prices": 3}'}, "not the zip of a run"),
-        ({"tasks.jsonl": "\n"}, "holds no tasks"),
-        ({"tasks.jsonl": "\n" * 1_000_000}, "holds over"),
-    ],
-    ids=["no zip", "damaged", "other tasks", "odd prices", "no tasks", "too large"],
-)
-def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, monkeypatch, change, reason):
-    monkeypatch.setattr(run_zip, "MAX_BYTES", 1_000_000)
-    folder = tmp_path / "course"
-    run_zip.unpack(zipped(RUN), folder, keep=False)
-    file = zipped(RUN | change) if change else folder / "run.json"
-    with pytest.raises(InputError, match=reason):
-        run_zip.unpack(file, folder, keep=False)
-    assert read_run(folder).finished == {"t1"}

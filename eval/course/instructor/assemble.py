@@ -96,7 +96,9 @@ def _select(paths: list[PurePosixPath]) -> dict[PurePosixPath, PurePosixPath]:
 
 def _homework_root(path: PurePosixPath) -> PurePosixPath | None:
     """Return the parent of homework/ if `path` is inside homework/, or else None."""
-    return next((each.parent for each in path.parents if each.name.lower() == "homework"), None)
+    return next(
+        (folder.parent for folder in path.parents if folder.name.lower() == "homework"), None
+    )
 
 
 def _project_root(path: PurePosixPath) -> PurePosixPath | None:

@@ -94,7 +94,7 @@ class Gradebook:
                 number: json.loads(answers)
                 for number, answers in db.execute("SELECT id, answers FROM submissions")
             }
-            if stored and all(assignment.tasks.keys().isdisjoint(each) for each in stored.values()):
+            if stored and all(assignment.tasks.keys().isdisjoint(ids) for ids in stored.values()):
                 raise InputError(
                     f"{self.path} holds the submissions to other questions. Choose another --db."
                 )

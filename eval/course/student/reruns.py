@@ -36,7 +36,11 @@ def pending_reruns(run: Run) -> set[str]:
 def notes_on(run: Run) -> dict[str, str]:
     """For each task whose rerun failed or has not finished, say why the earlier answer counts."""
     results, notes = run.results, {}
-    last = {each.task_id: each for each in run.attempts if not (each.interrupted or each.outdated)}
+    last = {
+        result.task_id: result
+        for result in run.attempts
+        if not (result.interrupted or result.outdated)
+    }
     for task_id, result in results.items():
         if last[task_id] is not result:
             reason = last[task_id].error or "The agent found no answer."

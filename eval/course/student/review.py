@@ -1,10 +1,8 @@
 """Before a submission: which answers still belong to the service's questions, and any warnings."""
 
-import re
 from dataclasses import dataclass
 
 from eval.course.protocol import Submission
-from eval.course.roster import student_id
 from eval.course.student.changes import Changes, find_changes
 from eval.course.student.client import CourseClient
 from eval.course.student.submission import Sent, prepare, sent_before
@@ -48,7 +46,7 @@ def review_run(
         )
     current = run.only(changes.same)
     outcomes: dict[str, str] = {row.task.task_id: row.outcome for row in rows_of(current)}
-    if changes.changed and all(each.status != "answered" for each in current.results.values()):
+    if changes.changed and all(result.status != "answered" for result in current.results.values()):
         raise GaiaError(
             "The questions or their files have changed since you answered, so nothing was sent.",
             _ANSWER_AGAIN,
@@ -62,7 +60,8 @@ def review_run(
         for task in tasks
     ]
     earlier = sent_before(run.folder)
-    left = _attempts_left(client, submission.username, earlier)
+    attempts = client.attempts(submission.username)
+    left = attempts.attempts_left if attempts else None
     warnings = [*_about_changes(changes, tasks, answers), *_about_earlier(answers, earlier)]
     if left == 0:
         warnings.append("You have no attempt left, so the service will refuse this one.")
@@ -106,18 +105,3 @@ def _about_earlier(answers: dict[str, str], earlier: list[Sent]) -> list[str]:
         return ["These same answers were sent before, and may have been counted."]
     scores = [sent.reply.score for sent in earlier if sent.reply]
     return [f"This run has been submitted before, and scored {scores[-1]:g}%."] if scores else []
-
-
-def _attempts_left(client: CourseClient, username: str, earlier: list[Sent]) -> int | None:
-    if attempts := client.attempts(username):
-        return attempts.attempts_left
-    # An older `course serve` reports the limit only in its reply to a submission.
-    messages = [
-        sent.reply.message
-        for sent in earlier
-        if sent.reply
-        and sent.url == client.url
-        and student_id(sent.request.username) == student_id(username)
-    ]
-    told = re.search(r"attempt (\d{1,9}) of (\d{1,9})", messages[-1]) if messages else None
-    return max(int(told[2]) - int(told[1]), 0) if told else None

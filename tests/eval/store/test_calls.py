@@ -15,6 +15,7 @@ from agent.models.messages import message
 from agent.models.metered import MeteredModel
 from cli.main import main
 from eval import Task
+from eval.course.student import run_zip
 from eval.report.audit import audit
 from eval.run.runner import run_tasks
 from eval.run.solver import Solver
@@ -22,7 +23,6 @@ from eval.store.calls import CallsInMemory
 from eval.store.run_folder import read_run
 from eval.tasks.task import TaskSet
 from tests.helpers import ROOT, Http, Scripted, code, completion, final, refusal
-from ui import run_zip
 
 DRAFT = final("f'Of the {50} boxes, {42} were full'")  # Only the format pass can shorten this.
 NO_CREDIT = refusal(402, "Out of credit")

@@ -9,12 +9,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cli.main import main
+from eval.course.student import run_zip
 from tests.browser import chromium
 from tests.eval.made_up import case, make_run
 from tests.eval.store.test_calls import DRAFT
 from tests.eval.store.test_calls import run as real_run
 from tests.helpers import Http, code, completion, final
-from ui import run_zip
 
 expect.set_options(timeout=60_000)
 MARKUP = '</script><img src="x" onerror="document.title=1"><!-- {{ 6 * 7 }}'

@@ -8,7 +8,7 @@ from typing import Any
 import gradio as gr
 
 from tools import GaiaError, InputError
-from ui import browser
+from ui import javascript
 from ui.jobs import Job, Jobs
 from ui.markup import render
 from ui.model_boxes import ModelBoxes
@@ -93,8 +93,10 @@ class Tab:
 
     def table(self, name: str, open_row: Callable[[Visitor, str], None]) -> gr.HTML:
         """A panel in which a click on a row calls `open_row` with the row's `data-row`."""
-        table = panel(name, script=browser.TABLE)
-        self.on(table.select, open_row, [gr.JSON(visible=False)], first=browser.clicked_row(name))
+        table = panel(name, script=javascript.TABLE)
+        self.on(
+            table.select, open_row, [gr.JSON(visible=False)], first=javascript.clicked_row(name)
+        )
         table.input(fn=None, outputs=self.notice, js='() => ""')
         return table
 
@@ -128,7 +130,7 @@ class Tab:
         ) -> Updates:
             return respond(self.site.visitor(profile, token), *values)
 
-        self._events.append((trigger, handle, options | browser.QUIET))
+        self._events.append((trigger, handle, options | javascript.QUIET))
 
 
 def panel(name: str | None = None, *, html: str = "", script: str | None = None) -> gr.HTML:

@@ -21,7 +21,7 @@ from tools.finance.workbook import save_workbook
 from ui.jobs import Job
 from ui.markup import render
 from ui.site import Visitor
-from ui.tab import Tab, Updates, panel
+from ui.tabs.base import Tab, Updates, panel
 
 MAX_PDFS = 100
 MAX_PDFS_ON_A_SPACE = 10
@@ -100,7 +100,7 @@ class ExtractTab(Tab):
         # Show no pages while the job runs, because each refresh would jump back to the first page.
         found = shown.financials if shown and not job.running else None
         pictures = (
-            [(each, caption(each, found)) for each in shown.pictures] if shown and found else []
+            [(page, caption(page, found)) for page in shown.pictures] if shown and found else []
         )
         groups = list(by_periods(found)) if found else []
         return {
@@ -117,15 +117,15 @@ class ExtractTab(Tab):
     def extract(self, visitor: Visitor, uploads: list[str] | None, headers: str) -> None:
         visitor.require_sandbox()
         limit = MAX_PDFS_ON_A_SPACE if self.site.space else MAX_PDFS
-        own = [Path(each) for each in uploads or () if each.endswith(SUFFIX)]
-        files = [each for each in uploads or () if not each.endswith(SUFFIX)]
+        own = [Path(path) for path in uploads or () if path.endswith(SUFFIX)]
+        files = [path for path in uploads or () if not path.endswith(SUFFIX)]
         if not files:
             raise InputError("Add a PDF first.")
         if len(files) > limit:
             raise InputError(f"That is {len(files)} files. The limit is {limit} at a time.")
-        if strays := {each.name for each in own} - set(map(corrections_name, files)):
+        if strays := {path.name for path in own} - set(map(corrections_name, files)):
             raise InputError(f"Add the report that {min(strays)} belongs to.")
-        corrections = {each.name: read_corrections(each) for each in own}
+        corrections = {path.name: read_corrections(path) for path in own}
         upload = Upload([Outcome(LocalFile(file)) for file in files], corrections, headers)
         self.jobs.start(visitor, self.title, partial(_extract, upload), upload)
 

@@ -15,7 +15,7 @@ from ui.jobs import PREPARING, Job, Progress
 from ui.markup import render
 from ui.model_choice import ModelChoice
 from ui.site import Visitor
-from ui.tab import Tab, Updates, panel
+from ui.tabs.base import Tab, Updates, panel
 
 MAX_QUESTION_CHARS = 20_000
 
