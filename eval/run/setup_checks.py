@@ -179,8 +179,7 @@ def check_browser(config: AgentConfig) -> Finding:
         chromium.try_starting()
     except WebError as error:
         return Finding("problem", error.problem, install)
-    sandbox = "with its sandbox" if chromium.is_sandboxed else "but its own sandbox cannot"
-    return Finding("ok", f"{path} starts, {sandbox}.")
+    return Finding("ok", f"{path} starts, in {chromium.sandbox} sandbox.")
 
 
 def check_sandbox(config: AgentConfig) -> Finding:

@@ -56,7 +56,7 @@ def confine(policy: dict[str, Any]) -> None:
         libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Drop root's capabilities.
         version = libc.syscall(_LANDLOCK_CREATE, None, 0, 1)
         with contextlib.suppress(OSError):
-            _filter_calls(signals=version < _SCOPED_SINCE)
+            _filter_calls(policy.get("needed_calls", []), signals=version < _SCOPED_SINCE)
         if version > 0:
             _limit_files(libc, version, policy)
 
@@ -78,7 +78,7 @@ def _limit_files(libc: ctypes.CDLL, version: int, policy: dict[str, Any]) -> Non
     os.close(ruleset)
 
 
-def _filter_calls(*, signals: bool) -> None:
+def _filter_calls(needed: list[str], *, signals: bool) -> None:
     seccomp = ctypes.CDLL("libseccomp.so.2")
     seccomp.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(seccomp.seccomp_init(0x7FFF0000))  # Allow what is not listed.
@@ -86,7 +86,7 @@ def _filter_calls(*, signals: bool) -> None:
     def fail_with(code: int, calls: str, *conditions: tuple[int, int, int, int]) -> None:
         """Fail `calls` with `code` when each (argument, comparison, a, b) holds."""
         packed = b"".join(struct.pack("IIQQ", *condition) for condition in conditions)
-        for call in calls.split():
+        for call in set(calls.split()).difference(needed):
             known = seccomp.seccomp_syscall_resolve_name(call.encode())
             number = int(call) if call.isdigit() else known
             seccomp.seccomp_rule_add_array(rules, 0x50000 | code, number, len(conditions), packed)
@@ -108,5 +108,8 @@ def _filter_calls(*, signals: bool) -> None:
 
 if __name__ == "__main__":
     _, policy_json, *sys.argv = sys.argv
-    confine(json.loads(policy_json))
+    rules = json.loads(policy_json)
+    confine(rules)
+    if rules.get("is_program"):  # Such as the browser, which is no Python script.
+        os.execv(sys.argv[0], sys.argv)
     runpy.run_path(sys.argv[0], run_name="__main__")

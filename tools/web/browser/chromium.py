@@ -8,18 +8,23 @@ import atexit
 import logging
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Literal, TypeVar
 
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
+from tools.base.temporary import TemporaryFolder
+from tools.web.browser.jail import HOME, write_launcher
 from tools.web.browser.proxy.certificate import Certificate
-from tools.web.http.errors import WebError
+from tools.web.http.errors import WebError, warn_once
 
 T = TypeVar("T")
+Sandbox = Literal["its own", "our", "no"]
 
 IDLE_SECONDS = 20
 _CLOSING_SECONDS = 15
@@ -29,6 +34,8 @@ _FLAGS = [
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # Otherwise Google is asked about each form. A `--disable-features` would replace Playwright's.
+    "--autofill-server-url=about:blank",
     "--js-flags=--max-old-space-size=1024",
 ]
 # The browser gets no other variables, so that it holds none of the user's keys.
@@ -54,10 +61,11 @@ class Chromium:
 
     def __init__(self, path: str) -> None:
         self.certificate = Certificate()
-        self.is_sandboxed = False
+        self.sandbox: Sandbox = "no"
         self._path = path
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._folder: TemporaryFolder | None = None
         self._changing = asyncio.Lock()
         self._idle: asyncio.Task[None] | None = None
         # Chromium's own requests, such as for updates, go to this port, where nothing listens.
@@ -119,28 +127,39 @@ class Chromium:
                 await self._shut_down()
 
     async def _launch(self) -> Browser:
-        """Start Chromium with its sandbox, or without if that fails, as for root or in Docker."""
-        self._playwright = await async_playwright().start()
-        trust = f"--ignore-certificate-errors-spki-list={self.certificate.fingerprint}"
-        for self.is_sandboxed in (True, False):
+        """Start Chromium in its own sandbox. That fails for root and in Docker, so then in ours."""
+        playwright = self._playwright = await async_playwright().start()
+        self._folder = TemporaryFolder()
+        try:
             try:
-                return await self._playwright.chromium.launch(
-                    executable_path=self._path,
-                    args=[*_FLAGS, trust],
-                    chromium_sandbox=self.is_sandboxed,
-                    proxy={"server": self._nowhere, "bypass": "<-loopback>"},
-                    env={
-                        name: os.environ[name] for name in _VARIABLES.split() if name in os.environ
-                    },
-                    handle_sigint=False,  # A run goes on for a moment after the first Ctrl-C.
-                )
+                return await self._launch_in("its own", playwright, self._folder.path)
             except Error as error:
-                problem = error.message.partition("\n")[0]
-                logger.info("%s did not start: %s", self._path, error.message)
-                if self.is_sandboxed and "sandbox" not in error.message.lower():
-                    break
-        await self._shut_down()
-        raise WebError(f"The browser {self._path} did not start: {problem}")
+                if "sandbox" not in error.message.lower():
+                    raise
+            if sys.platform == "linux":
+                with suppress(Error):  # A snap, for one, cannot start in another sandbox.
+                    return await self._launch_in("our", playwright, self._folder.path)
+            browser = await self._launch_in("no", playwright, self._folder.path)
+        except Error as error:
+            logger.info("%s did not start: %s", self._path, error.message)
+            await self._shut_down()
+            problem = error.message.partition("\n")[0]
+            raise WebError(f"The browser {self._path} did not start: {problem}") from error
+        warn_once(f"The browser {self._path} runs in no sandbox. See docs/security.md.")
+        return browser
+
+    async def _launch_in(self, sandbox: Sandbox, playwright: Playwright, folder: Path) -> Browser:
+        self.sandbox = sandbox
+        trust = f"--ignore-certificate-errors-spki-list={self.certificate.fingerprint}"
+        return await playwright.chromium.launch(
+            executable_path=write_launcher(self._path, folder) if sandbox == "our" else self._path,
+            args=[*_FLAGS, trust],
+            chromium_sandbox=sandbox == "its own",
+            downloads_path=folder / HOME / "downloads",
+            proxy={"server": self._nowhere, "bypass": "<-loopback>"},
+            env={name: os.environ[name] for name in _VARIABLES.split() if name in os.environ},
+            handle_sigint=False,  # A run goes on for a moment after the first Ctrl-C.
+        )
 
     async def _shut_down(self) -> None:
         browser, playwright = self._browser, self._playwright
@@ -149,3 +168,6 @@ class Chromium:
         for close in filter(None, steps):
             with suppress(Exception):  # Playwright's own process may be gone too.
                 await asyncio.wait_for(close(), _CLOSING_SECONDS)
+        if self._folder:
+            self._folder.close()
+            self._folder = None

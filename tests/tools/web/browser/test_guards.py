@@ -3,12 +3,14 @@
 import base64
 import hashlib
 import json
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,12 +19,15 @@ import yaml
 from agent import AgentConfig, CancelledError, GaiaAgent
 from eval.run.setup_checks import check_browser
 from tests.browser import chromium_path
-from tests.helpers import Http, Scripted, code, final
+from tests.helpers import Http, Scripted, code, final, skip_outside_ci
 from tests.internet import html, redirect, toolbox
 from tools import InputError
 from tools.base.record import Record
+from tools.base.temporary import TemporaryFolder
+from tools.sandbox.confine import sandbox_level
 from tools.web.browser import find
 from tools.web.browser.chromium import shared_chromium
+from tools.web.browser.jail import HOME, write_launcher
 from tools.web.browser.proxy import server as proxy
 from tools.web.http import transport
 from tools.web.http.errors import RefusedError, WebError
@@ -261,6 +266,7 @@ def test_with_no_browser_the_prompt_offers_none_and_doctor_says_how_to_get_one(m
 
 def test_doctor_starts_the_browser(tmp_path):
     assert check_browser(AgentConfig()).status == "ok"
+    assert shared_chromium(chromium_path()).sandbox != "no"
     assert check_browser(AgentConfig(browser=sys.executable)).status == "problem"
 
 
@@ -271,3 +277,35 @@ def test_a_browser_that_playwright_installed_is_found(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
     assert str(program) in find._usual_places()
+
+
+def test_an_idle_browser_and_a_form_send_nothing_of_their_own(internet):
+    form = """<form method=post action=/in><label>Name <input name=name></label>
+        <input name=email type=email><input autocomplete=street-address>
+        <input type=password aria-label=Password><button>Sign in</button></form>"""
+    internet.serve("a.example/", html(form))
+    internet.serve("a.example/in", PAGE)
+    with toolbox() as tools:
+        tools.browser_open("a.example")
+        tools.browser_type("Password", "made-up")
+        assert "keeper" in tools.browser_click("Sign in")
+        time.sleep(3)
+    assert {request.address.partition("/")[0] for request in internet.requests} == {"a.example"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere Chromium has its own sandbox.")
+def test_in_our_sandbox_chromium_reads_and_writes_none_of_the_users_files(tmp_path):
+    if sandbox_level() != "full":
+        skip_outside_ci("This kernel has no Landlock.")
+    (diary := tmp_path / "diary.txt").write_text("Under the mat", encoding="utf-8")
+
+    def printed(path, folder):
+        command = [write_launcher(chromium_path(), folder), "--headless", "--no-sandbox"]
+        command += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+        command += [f"--screenshot={tmp_path / 'out.png'}", "--dump-dom", path.as_uri()]
+        return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+
+    with TemporaryFolder() as folder:
+        assert "Under the mat" not in printed(diary, folder)
+        assert "Under the mat" in printed(Path(shutil.copy(diary, folder / HOME)), folder)
+    assert not (tmp_path / "out.png").exists()
