@@ -173,6 +173,7 @@ class Attempt:
         marks = {
             "sent_back": self.check.has_doubted,
             "leak_blocked": self.web_tools.web.guard.tripped,
+            "search_failed": self.web_tools.search.has_failed,
             "state_lost": self.executor.has_lost_state,
         }
         return self.files.flags | {flag for flag, is_set in marks.items() if is_set}

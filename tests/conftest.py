@@ -11,6 +11,7 @@ from tests.helpers import Provider
 from tests.internet import Internet
 from tools.media.speech import find_model
 from tools.web.http.pacing import PACER
+from tools.web.search.search import PAUSES
 
 SECRETS = (
     "HF_TOKEN",
@@ -56,6 +57,7 @@ def internet(tmp_path, monkeypatch):
         return look_up(host, *args, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+    PAUSES.clear()
     PACER.__init__()  # Each test starts with its turns unused.
     yield server
     server.close()

@@ -27,6 +27,8 @@ from tools.base.errors import InputError
 from tools.base.settings import explain, read_settings
 from tools.web.http.addresses import public_url
 
+SearchService = Literal["serper", "tavily", "brave", "searxng", "parallel", "ddgs", "wikipedia"]
+_KEYLESS_SEARCH = ("tavily", "parallel", "ddgs", "wikipedia")
 _SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
 _KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS)
 _ADDRESSES = ("base_url", "format_base_url", "judge_base_url", "searxng_url")
@@ -34,6 +36,7 @@ _PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache", "browser"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
 _INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
 _INCIDENTAL |= {"agent_python", "format_input_price", "format_output_price", "scorer"}
+_INCIDENTAL |= {"search_services"}
 _INCIDENTAL |= {"judge_model", "judge_base_url", "judge_input_price", "judge_output_price"}
 # These settings apply only to `model`. The format model and the judge use the defaults.
 _OF_ONE_MODEL = {"context_tokens", "temperature", "max_tokens", "reasoning_effort", "cached_price"}
@@ -197,6 +200,8 @@ class AgentConfig(BaseSettings):
     """A key for searching with Brave."""
     searxng_url: str | None = None
     """The address of a SearXNG server to search with, which may be private."""
+    search_services: Annotated[list[SearchService], NoDecode] = []
+    """The search services to use, in order. Unset, those that are set up, then the keyless ones."""
     browser: str | None = None
     """The Chrome, Edge or Chromium executable, or `off`. Unset, one is found automatically."""
     web_timeout: float = Field(default=60, gt=0)
@@ -248,6 +253,19 @@ class AgentConfig(BaseSettings):
             if getattr(self, f"{role}_base_url") and not getattr(self, f"{role}_model"):
                 raise ValueError(f"{role}_base_url needs {role}_model, a name on that server")
         return self
+
+    @model_validator(mode="after")
+    def _search_services_are_set_up(self) -> Self:
+        for name, secret in self.search_secrets().items():
+            if not secret and name not in _KEYLESS_SEARCH:
+                setting = "searxng_url" if name == "searxng" else f"{name.upper()}_API_KEY"
+                raise ValueError(f"search_services has {name}, which needs {setting}")
+        return self
+
+    @field_validator("search_services", mode="before")
+    @classmethod
+    def _as_ordered_names(cls, names: Any) -> Any:
+        return re.findall(r"\w+", names.lower()) if isinstance(names, str) else names or []
 
     @field_validator("browser", mode="before")
     @classmethod
@@ -328,11 +346,13 @@ class AgentConfig(BaseSettings):
         defaults = self.model_construct().model_dump(include=reset)
         return self.model_copy(update=defaults | own)
 
-    def search_services(self) -> dict[str, str]:
-        """The key or the address of each search service that is set up."""
+    def search_secrets(self) -> dict[str, str]:
+        """The search services to use, in order, each with its key, its address or ""."""
         keys = {name: getattr(self, f"{name}_api_key") for name in ("serper", "tavily", "brave")}
-        services = {name: key.get_secret_value() for name, key in keys.items() if key}
-        return services | ({"searxng": self.searxng_url} if self.searxng_url else {})
+        secrets = {name: key.get_secret_value() for name, key in keys.items() if key}
+        secrets |= {"searxng": self.searxng_url} if self.searxng_url else {}
+        names = self.search_services or [*secrets, *_KEYLESS_SEARCH]
+        return {name: secrets.get(name, "") for name in names}
 
     def decisive(self) -> dict[str, Any]:
         """The public settings that can change an answer."""

@@ -52,7 +52,7 @@ class WebTools:
         check: Callable[[], None],
     ) -> None:
         self.web = open_web(config, check)
-        self.search = Search(self.web, config.search_services())
+        self.search = Search(self.web, config.search_secrets())
         path = find_browser(config.browser)
         self._reader = PageReader(
             self.web, workspace, files.run, lambda name: files.read(name).text, bool(path)

@@ -30,6 +30,7 @@ def main(part: str, *options: str) -> int:
                 "no_proxy": "127.0.0.1,localhost",
                 "REQUESTS_CA_BUNDLE": str(authority),
                 "GAIA_AGENT_SEARXNG_URL": SEARCH,
+                "GAIA_AGENT_SEARCH_SERVICES": "searxng",
                 "GAIA_AGENT_WEB_CACHE_DAYS": "0",
                 "GAIA_AGENT_CONTACT": "benchmark@example.org",
             }

@@ -58,10 +58,7 @@ def _plain(body: str) -> str:
 
 
 def _search(texts: dict[str, tuple[str, str]], request: Request) -> Any:
-    """In SearXNG's form. A snippet is the start of its page, so it seldom holds the answer.
-
-    There are always hits, so that the agent never turns to a real search engine.
-    """
+    """In SearXNG's form. A snippet is the start of its page, so it seldom holds the answer."""
     points = scores(request.query["q"], [(text, title) for title, text in texts.values()])
     ranked = sorted(zip(points, texts, strict=True), reverse=True)[:8]
     hits = [(url, *texts[url]) for _, url in ranked]

@@ -12,6 +12,7 @@ FLAGS = {
     "sent_back": "answer sent back",
     "unsupported": "answer rests on nothing that was read",
     "leak_blocked": "leak blocked",
+    "search_failed": "web search failed",
     "preview_failed": "no preview of the file",
     "vision_unavailable": "could not see pictures",
     "speech_unavailable": "could not hear speech",

@@ -12,6 +12,7 @@ from eval.run.budget import Budget
 from eval.run.pools import Pool
 from eval.run.runner import Solves, describe, run_tasks
 from eval.run.scoring import Scorer, score_run
+from eval.run.setup_checks import require_search
 from eval.run.solver import Solver
 from eval.run.sweep import Sweep
 from eval.store.result import Result
@@ -49,6 +50,7 @@ class Experiment:
         self.solvers: dict[str, Solves] = {}
         self.scorers: dict[str, Sequence[Scorer]] = {}
         self._sweep = sweep
+        unfinished = {}
         for name, _, folder in self.plan:
             stored = read_run(folder) if is_run(folder) else None
             try:
@@ -59,6 +61,11 @@ class Experiment:
             except InputError as error:
                 raise InputError(f"Variant {name}: {error}" if name else str(error)) from error
             self._admit(name, stored)
+            if not stored or {task.task_id for task in task_set.tasks} - stored.finished:
+                unfinished[name] = self.solvers[name]
+        for solver in unfinished.values():
+            if task_set.name == "gaia" and isinstance(solver, Solver):
+                require_search(solver.agent)
 
     def run(
         self, pool: Pool, show: Callable[[int], AbstractContextManager[Progress]]

@@ -5,6 +5,7 @@ None of them downloads a model.
 
 import importlib
 import importlib.util
+import logging
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -17,28 +18,34 @@ import httpx2
 from huggingface_hub import whoami
 from huggingface_hub.errors import HfHubHTTPError
 
-from agent import AgentConfig
+from agent import AgentConfig, GaiaAgent
 from agent.models.choose import choose_model, embedded_source, hosted_default
 from agent.models.embedded import local, weights
 from agent.models.human import HumanModel
 from agent.models.messages import message
 from agent.models.remote.server import hub_token
+from agent.toolbox.builtin import BuiltinTool
 from agent.toolbox.user_tools import load_tools
 from agent.toolbox.web import open_web
 from eval.external.agent import ExternalAgent
 from eval.tasks.hub import HubDataset
 from tools import GaiaError
-from tools.base.errors import install_extra
-from tools.base.masking import mask_secrets
+from tools.base.errors import InputError, install_extra
 from tools.base.workspace import Workspace
 from tools.sandbox.confine import sandbox_level
 from tools.sandbox.executor import SandboxExecutor
 from tools.web.browser.find import INSTALL, OFF, find_browser
 from tools.web.http.errors import WebError
-from tools.web.search.search import SERVICES, Search
+from tools.web.search.search import Search
+
+logger = logging.getLogger(__name__)
 
 _TOKENS = "https://huggingface.co/settings/tokens"
 _QUERY = "Eddystone lighthouse"
+_FREE_KEY = (
+    "Check the network and HTTPS_PROXY, or get a free key at https://app.tavily.com "
+    "(1,000 searches a month, with no card) and set TAVILY_API_KEY."
+)
 
 
 @dataclass(frozen=True)
@@ -57,12 +64,13 @@ Check = Callable[[AgentConfig], Finding]
 
 def examine(config: AgentConfig) -> Iterator[tuple[str, Finding]]:
     """Run every check, and yield its name and its finding."""
+    with_secrets = [name for name, secret in config.search_secrets().items() if secret]
     checks: dict[str, Check] = {
         "Model": check_model,
         "Token": _token,
         "GAIA dataset": _dataset,
-        **{name.title(): partial(_service, name) for name in config.search_services()},
-        "Search": _keyless_search,
+        **{name.title(): partial(_service, name) for name in with_secrets},
+        "Search": check_search,
         "Contact": _contact,
         "Browser": check_browser,
         "Sandbox": check_sandbox,
@@ -132,28 +140,39 @@ def _dataset(config: AgentConfig) -> Finding:
 
 
 def _service(name: str, config: AgentConfig) -> Finding:
-    secret = config.search_services()[name]
     fix = f"Check {name.upper()}_API_KEY, and the account's credit."
     if name == "searxng":
         fix = "Check searxng_url, and that the server has json in its search.formats."
     try:
-        hits = SERVICES[name](open_web(config), secret, _QUERY, "text")
+        Search(open_web(config), {name: config.search_secrets()[name]}, pauses={}).hits(_QUERY)
     except WebError as error:
-        return Finding("problem", mask_secrets(str(error), [secret]), fix)
-    return (
-        Finding("ok", "It finds pages.") if hits else Finding("problem", "It found nothing.", fix)
-    )
+        return Finding("problem", str(error), fix)
+    return Finding("ok", "It finds pages.")
 
 
-def _keyless_search(config: AgentConfig) -> Finding:
-    search = Search(open_web(config), {})
+def check_search(config: AgentConfig) -> Finding:
+    search = Search(open_web(config), config.search_secrets(), pauses={})
     try:
-        search(_QUERY)
-    except WebError:
-        fix = "Check the network and HTTPS_PROXY, or set SERPER_API_KEY (see docs/tools.md)."
-        status: Literal["note", "problem"] = "note" if config.search_services() else "problem"
-        return Finding(status, "The keyless search engines gave no hits.", fix)
-    return Finding("ok", f"{' and '.join(sorted(search.providers))} gave hits with no key.")
+        search.hits(_QUERY)
+    except WebError as error:
+        return Finding("problem", f"No search service works. {error}", _FREE_KEY)
+    if search.has_failed:
+        return Finding("note", "Of the search services, only Wikipedia's works.", _FREE_KEY)
+    return Finding("ok", f"{' and '.join(sorted(search.providers))} gave hits.")
+
+
+def require_search(agent: GaiaAgent | ExternalAgent) -> None:
+    """Raise if the agent relies on the built-in search, and no service works."""
+    if not isinstance(agent, GaiaAgent):
+        return
+    if not isinstance(agent.tools.get("web_search", agent.tools.get("look_up")), BuiltinTool):
+        return  # The user has disabled these tools, or has a search of their own.
+    finding = run_check(check_search, agent.config)
+    if finding.status == "problem":
+        without = "To run without search, set disabled_tools to web_search,look_up."
+        raise InputError(f"{finding.text} No model was asked.", f"{finding.fix} {without}")
+    if finding.status == "note":
+        logger.warning("%s %s", finding.text, finding.fix)
 
 
 def _contact(config: AgentConfig) -> Finding:

@@ -23,7 +23,14 @@ from eval.course.student.submission import NOT_COUNTED, account_name, check_subm
 from eval.course.student.watcher import Watcher
 from eval.run.pools import Threads
 from eval.run.runner import run_tasks
-from eval.run.setup_checks import Finding, check_agent, check_model, check_sandbox, run_check
+from eval.run.setup_checks import (
+    Finding,
+    check_agent,
+    check_model,
+    check_sandbox,
+    require_search,
+    run_check,
+)
 from eval.run.solver import Solver
 from eval.store.result import Result
 from eval.store.run_folder import is_run, read_run
@@ -84,6 +91,9 @@ class CourseRun:
             watcher.on_status("Preparing the model. An embedded one is downloaded on first use.")
             config = self._config_with_model()
             solver = self._wait(_CourseSolver, self.client.url, config, self.cancel, watcher)
+            if self.client.official:
+                watcher.on_status("Trying one search")
+                self._wait(require_search, solver.agent)
             return run_tasks(
                 self.folder,
                 TaskSet("course", selected),

@@ -223,3 +223,16 @@ def test_the_courses_own_service_gets_no_key_and_a_pass_is_30_percent():
     assert official.key == ""
     assert "Claim" in verdict(Reply(**SCORED | {"score": 30}), official)
     assert "needs 30%" in verdict(Reply(**SCORED | {"score": 25}), official)
+
+
+def test_the_courses_own_questions_are_not_started_while_no_search_works(
+    service, provider, internet, monkeypatch, capsys
+):
+    monkeypatch.setattr(client_module, "OFFICIAL_URL", service.url)
+    monkeypatch.setenv("GAIA_AGENT_SEARCH_SERVICES", "tavily")
+    assert run(service.url, provider) != 0
+    assert "TAVILY_API_KEY" in capsys.readouterr().err
+    assert not Path("run").exists()
+    internet.serve("api.tavily.com/search", {"results": [{"url": "https://a.example/"}]})
+    run(service.url, provider)
+    assert "t2" in answers()

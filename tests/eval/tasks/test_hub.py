@@ -14,6 +14,8 @@ from tests.eval.tasks.fake_hub import MEMBER, STRANGER, FakeHub
 from tests.helpers import Http, final
 from tools import GaiaError, InputError
 
+SEARCH_THAT_WORKS = ("api.tavily.com/search", {"results": [{"url": "https://a.example/"}]})
+
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch, empty_hub_cache):
@@ -50,13 +52,33 @@ def test_another_dataset_in_the_same_layout(hub, provider, tmp_path):
         load_tasks("nobody/nothing")
 
 
-def test_the_test_split_leads_to_a_file_that_the_leaderboard_takes(hub, provider, capsys):
+def test_the_test_split_leads_to_a_file_that_the_leaderboard_takes(hub, provider, internet, capsys):
+    internet.serve(*SEARCH_THAT_WORKS)
     provider.script(final(1), Http(402))
     assert main(["eval", "gaia", "--split", "test", "--out", "run", "--json", *provider.flags]) == 1
     summary = json.loads(capsys.readouterr().out)
     assert (summary["total"], summary["correct"], summary["pending"]) == (300, None, 299)
     assert main(["export", "run", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["problems"] == []
+
+
+def test_gaia_is_not_started_while_no_search_works(hub, provider, internet, capsys, tmp_path):
+    command = ["eval", "gaia", "--id", "b", "--out", "run", *provider.flags]
+    assert main(command) != 0
+    assert "TAVILY_API_KEY" in capsys.readouterr().err
+    assert not (tmp_path / "run").exists()
+    assert not any("messages" in str(request) for request in provider.requests)
+    internet.serve(*SEARCH_THAT_WORKS)
+    assert main(command) == 0
+    internet.requests.clear()
+    assert main(command) == 0  # Nothing is left to answer, so no search is needed.
+    assert internet.requests == []
+
+
+def test_gaia_needs_no_search_if_its_tools_are_disabled(hub, provider, internet, monkeypatch):
+    monkeypatch.setenv("GAIA_AGENT_DISABLED_TOOLS", "web_search,look_up")
+    assert main(["eval", "gaia", "--id", "b", "--out", "run", *provider.flags]) == 0
+    assert internet.requests == []
 
 
 @pytest.mark.parametrize("source", ["gaia", "school/exam"])

@@ -18,7 +18,6 @@ from tools.web.pages.hits import Hit, without_leaks
 from tools.web.pages.page import Page, PageReader, WallError
 from tools.web.pages.visit import Render
 from tools.web.search.search import Search
-from tools.web.sites import wikipedia
 
 PAGES_READ = 4
 MAX_CHARACTERS = 3000
@@ -56,7 +55,9 @@ def look_up(
     found = []
     for rank, hit in enumerate(hits):
         weight = _LATER_HIT**rank
-        if page := pages.get(hit.url):
+        if hit.is_answer_box:
+            found.append(_Found(hit, hit.snippet[: size // 4], hit.title, weight, "Answer box"))
+        elif page := pages.get(hit.url):
             found += _passages(page, hit, weight, longest=max(size // 3, 200))
         elif hit.snippet:
             text = " ".join(hit.snippet.split())[:300]
@@ -98,10 +99,7 @@ def _hits(search: Search, query: str) -> list[Hit]:
     try:
         hits = search.hits(query)
     except WebError as error:
-        try:
-            hits = wikipedia.find_articles(search.web, query)
-        except WebError:
-            raise WebError(f"{error} Try fewer or other words.") from error
+        raise WebError(f"{error} Try fewer or other words.") from error
     if not (safe := without_leaks(hits, search.web.guard)):
         raise RefusedError(
             "All hits are withheld, since they may hold a ready-made answer. "
@@ -116,7 +114,7 @@ def _read(
     """Return the first pages that can be read. They are fetched in parallel and parsed in turn."""
     web = replace(reader.web, timeout=min(reader.web.timeout, _SECONDS_A_PAGE), tries=1)
     pages: dict[str, Page] = {}
-    waiting = [hit.url for hit in hits]
+    waiting = [hit.url for hit in hits if not hit.is_answer_box]
     while batch := waiting[: PAGES_READ - len(pages)]:
         del waiting[: len(batch)]
         with ThreadPoolExecutor(len(batch)) as pool:
@@ -192,7 +190,7 @@ def _written(found: list[_Found], chosen: list[int], rows: Counter[tuple[str, ..
     shown = Counter(found[index].table for index in chosen)
     pages = []
     for hit in dict.fromkeys(found[index].hit for index in chosen):
-        lines, above = [f"{hit.title[:100]} ({hit.url})".strip()], ""
+        lines, above = [f"{hit.title[:100]} ({hit.url})".removesuffix("()").strip()], ""
         for each in (found[index] for index in sorted(chosen) if found[index].hit == hit):
             heading = each.heading
             if each.table and shown[each.table] < rows[each.table]:

@@ -26,6 +26,10 @@ _ADDRESS = re.compile(r"(?:https?://)?([a-z-]+)\.(?:m\.)?wikipedia\.org(/.*)")
 _ARTICLE = r"https?://[a-z-]+\.(?:m\.)?wikipedia\.org/wiki/(?![^:_]+:[^_]).+"
 
 
+class NoArticleError(WebError):
+    """Wikipedia's search works, and found nothing."""
+
+
 def search(web: Web, query: str, language: str) -> str:
     return list_hits(find_articles(web, query, language), web.guard)
 
@@ -39,7 +43,7 @@ def find_articles(web: Web, query: str, language: str = "en") -> list[Hit]:
             for hit in reply["query"]["search"]
         ]
         if not hits:
-            raise WebError(f"No article matches {query!r}. Try fewer words, or web_search.")
+            raise NoArticleError(f"No article matches {query!r}. Try fewer words, or web_search.")
     return hits
 
 

@@ -6,7 +6,6 @@ from tests.helpers import Http
 from tests.internet import html, toolbox
 from tools import InputError
 from tools.web.http.errors import RefusedError, WebError
-from tools.web.search import services as engines
 
 FILLER = "<p>The valley has many old walls, and sheep graze between them all year.</p>" * 200
 KILNS = f"""<h1>Kilns of the valley</h1>{FILLER}<h2>Quillon kiln</h2>
@@ -16,15 +15,14 @@ KILNS = f"""<h1>Kilns of the valley</h1>{FILLER}<h2>Quillon kiln</h2>
 
 
 @pytest.fixture
-def found(internet, monkeypatch):
+def found(internet):
     """Sets the search's hits, and gives the tools."""
-    monkeypatch.setattr(engines, "keyless", lambda *args: [])
     internet.serve("a.example/kilns", html(KILNS, "<title>Kilns of the valley</title>"))
 
     def with_hits(*hits, **settings):
         results = [{"url": url, "title": "A hit", "content": snippet} for url, snippet in hits]
         internet.serve(f"{internet.url}/search", {"results": results})
-        return toolbox(searxng_url=internet.url, **settings)
+        return toolbox(searxng_url=internet.url, search_services="searxng,wikipedia", **settings)
 
     return with_hits
 
@@ -99,8 +97,7 @@ def test_the_guards_hold_for_hits_and_their_pages(found, internet):
         tools.look_up("Voss")
 
 
-def test_wikipedia_is_searched_when_no_engine_answers(found, internet, monkeypatch):
-    monkeypatch.setattr("tools.web.search.search.KEYLESS", {"text": ()})
+def test_wikipedia_is_searched_when_no_engine_answers(found, internet):
     internet.serve(
         "en.wikipedia.org/w/api.php", {"query": {"search": [{"title": "Kiln"}]}}, Http(403)
     )
