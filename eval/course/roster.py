@@ -23,7 +23,7 @@ def student_id(username: str) -> str:
 
 def read_roster(path: Path) -> dict[str, str]:
     """Each user name with its key, which is empty where the table has none."""
-    rows, _ = delimited.read_rows(_only_the_list(read_text(path)))
+    rows = delimited.read_rows(_only_the_list(read_text(path))).rows
     headers = map(_column_names, rows)
     start, header = next(((i, row) for i, row in enumerate(headers) if "username" in row), (0, []))
     if not header:

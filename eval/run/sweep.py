@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from tools.base.errors import InputError
 from tools.base.settings import read_settings
-from tools.base.text import read_text
 
 logger = logging.getLogger(__name__)
 
@@ -56,16 +53,15 @@ def read_sweep(file: Path | None, **flags: Any) -> Sweep:
         raise InputError(f"{file}: repeats must be a whole number from 1 to {MAX_REPEATS}.")
     if not named or not isinstance(named, dict):
         raise InputError(f"{file}: variants must hold names, each with its settings below it.")
-    if len(names := _names(file)) != len(named):
-        raise InputError(f"{file}: YAML reads two variants' names as the same. Put them in quotes.")
+    _check_names(file, list(named))
     variants: dict[str, dict[str, Any]] = {}
-    for name, own in zip(names, named.values(), strict=True):
+    for name, own in named.items():
         own = own or {}
         if not isinstance(own, dict):
             raise InputError(f"{file}: variant {name} must hold lines of the form `name: value`.")
         for flag in own.keys() & flags.keys():
             logger.warning("--%s overrides the value in variant %s.", flag.replace("_", "-"), name)
-        settings = shared | {str(setting): value for setting, value in own.items()} | flags
+        settings = shared | own | flags
         if (beside := file.parent / str(settings.get("prompt"))).is_file():
             settings["prompt"] = str(beside)
         variants[name] = settings | _code_beside(file, settings, flags)
@@ -82,14 +78,9 @@ def _code_beside(file: Path, settings: dict[str, Any], flags: dict[str, Any]) ->
     }
 
 
-def _names(file: Path) -> list[str]:
-    """Return the variants' names as written. Loading turns `off` into False and drops repeats."""
-    document: Any = yaml.compose(read_text(file), yaml.SafeLoader)
-    sections = {key.value: node for key, node in document.value}
-    names = [key.value for key, _ in sections["variants"].value] if "variants" in sections else []
+def _check_names(file: Path, names: list[str]) -> None:
     for number, name in enumerate(names):
         if not re.fullmatch(r"\w[\w .+=-]{0,79}", name):
             raise InputError(f"{file}: {name!r} cannot name a folder. Use letters, digits and -.")
         if name.casefold() in map(str.casefold, names[:number]):
             raise InputError(f"{file}: two variants would share the folder {name}.")
-    return names or ["default"]

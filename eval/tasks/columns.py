@@ -2,6 +2,7 @@
 
 import ast
 import json
+import logging
 import math
 import re
 from collections.abc import Mapping
@@ -10,8 +11,10 @@ from typing import Any
 
 from tools.base.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 MAX_EXTRA_CHARS = 1000
-# The names that each column may have, as `simplified` writes them. The first one with a value wins.
+# The names that each column may have, as `simplified` writes them. The first that a set has wins.
 USUAL = {
     "id": ("taskid", "id"),
     "question": ("question", "problem", "prompt", "input"),
@@ -48,22 +51,47 @@ class Columns:
         usual = {role: tuple(n for n in names if n not in taken) for role, names in USUAL.items()}
         self.names = usual | own
 
-    def check(self, rows: list[dict[str, Any]], where: str) -> None:
-        """Raise if no row has a column that the user named."""
+    def choose(self, rows: list[dict[str, Any]], where: str) -> None:
+        """Settle which columns hold the parts of `rows`. Raise if a named one is absent.
+
+        A column that stands beside a preferred one holds something else, such as a citation under
+        `reference`. So it never fills the gaps of the preferred one.
+        """
         present = dict.fromkeys(name for row in rows for name in row)
         for name in self.named.values():
             if simplified(name) not in map(simplified, present):
                 raise InputError(f"{where} has no column {name}. It has: {', '.join(present)}.")
+        layouts = [set(map(simplified, names)) for names in {tuple(row) for row in rows}]
+        filled = {simplified(n): n for n in present if any(as_text(row.get(n)) for row in rows)}
+        for role in ("id", "question", "answer"):
+            # An empty column of answers is meant to be so. Any other empty column is passed over.
+            names = [name for name in self.names[role] if name in filled or role == "answer"]
+            beside = {n for layout in layouts for n in [m for m in names if m in layout][1:]}
+            self.names[role] = tuple(name for name in names if name not in beside)
+            unused = [filled[name] for name in names if name in beside and name in filled]
+            if unused and filled.keys().isdisjoint(self.names[role]):
+                advice = f"If they are under {unused[0]}, add --column answer={unused[0]}."
+                logger.warning("%s has an empty column of answers. %s", where, advice)
 
-    def split(self, row: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
+    def split(self, row: dict[str, Any], place: str) -> tuple[dict[str, str], dict[str, str]]:
         """Return the row's text for each key of `USUAL`, and its other columns, if not empty."""
-        spelt = {simplified(name): name for name in row}
-        parts, used = {}, {spelt.get(NOTES)}
+        spellings: dict[str, list[str]] = {}
+        for name in row:
+            spellings.setdefault(simplified(name), []).append(name)
+        parts, used = {}, set(spellings.get(NOTES, ()))
         for role, names in self.names.items():
-            for name in (spelt[each] for each in names if each in spelt):
-                if text := _question(row[name]) if role == "question" else as_text(row[name]):
+            read = _question if role == "question" else as_text
+            for spelt in (spellings[name] for name in names if name in spellings):
+                spelt = [name for name in spelt if name == self.named.get(role)] or spelt
+                text, *others = {read(row[name]) for name in spelt}
+                if others:
+                    raise InputError(
+                        f"{place}: the columns {' and '.join(map(repr, spelt))} differ, and either "
+                        f"could be the {role}. Rename one."
+                    )
+                if text:
                     parts[role] = text
-                    used.add(name)
+                    used.update(spelt)
                     break
         extra: dict[str, str] = {}
         for name in (name for name in row if name not in used and name.strip()):

@@ -3,7 +3,8 @@
 import json
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from datetime import datetime
 from decimal import Decimal
@@ -18,6 +19,7 @@ from tools.files.tables.header import header_index
 
 Names = Collection[str]
 Rows = Iterator[tuple[str, dict[str, Any]]]
+_AFTER_END = re.compile(r"\?(?:[,;][^ ,;]|\t\S)")  # A cell after a question, such as its answer.
 
 
 def read_rows(path: Path, questions: Names = USUAL["question"]) -> Rows:
@@ -33,8 +35,13 @@ def read_rows(path: Path, questions: Names = USUAL["question"]) -> Rows:
 def _json_rows(path: Path, questions: Names) -> Rows:
     """Read objects one after another, as in JSONL, or from an array, which may be in an object."""
     text = read_text(path)
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str)
     position, line = 0, 1
+
+    def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        _refuse_repeats((name for name, _ in pairs), f"{path}, from line {line},")
+        return dict(pairs)
+
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=as_object)
     while position < len(text):
         end = position + 1
         if not text[position].isspace():
@@ -68,16 +75,28 @@ def _parquet_rows(path: Path, questions: Names) -> Rows:
     import pyarrow.parquet
 
     try:
-        rows = pyarrow.parquet.ParquetFile(path).read().to_pylist()
+        table = pyarrow.parquet.ParquetFile(path).read()
     except (OSError, ValueError) as error:
         raise InputError(
             f"{path} cannot be read as parquet. If Git cloned it, run `git lfs pull`."
         ) from error
-    return ((f"row {number}", row) for number, row in enumerate(rows, 1))
+    _refuse_repeats(table.column_names, str(path))
+    return ((f"row {number}", row) for number, row in enumerate(table.to_pylist(), 1))
 
 
 def _delimited_rows(path: Path, questions: Names) -> Rows:
-    return _table_rows(delimited.read_rows(read_text(path))[0], path, questions)
+    text = read_text(path)
+    rows = delimited.read_rows(text, path.name).rows
+    if _header(rows, questions) is None:
+        # Under a header with no separator, a comma is part of a question.
+        lines = delimited.read_rows(text, path.name, delimited.NO_SEPARATOR).rows
+        if _header(lines, questions) is not None:
+            if ended := [n for n, line in enumerate(lines, 1) if _AFTER_END.search("".join(line))]:
+                raise InputError(
+                    f"{path}, row {ended[0]}: more cells than the header's one column."
+                )
+            rows = lines
+    return _table_rows(rows, path, questions)
 
 
 def _workbook_rows(path: Path, questions: Names) -> Rows:
@@ -129,11 +148,27 @@ def _header(rows: list[list[str]], questions: Names) -> int | None:
 def _table_rows(rows: list[list[str]], path: Path, questions: Names) -> Rows:
     if (start := _header(rows, questions)) is None:
         start = header_index(rows)
-    for number, row in enumerate(rows[start + 1 :], start + 2):
-        if any(row[len(rows[start]) :]) and path.suffix.lower() != ".xlsx":
-            raise InputError(f"{path}, row {number}: more cells than columns. Is a quote missing?")
-        if "".join(row).strip() and row != rows[start]:  # Joined files repeat the header.
-            yield f"row {number}", dict(zip(rows[start], row, strict=False))
+    header = rows[start] if rows else []
+    _refuse_repeats(header, str(path))
+    # Joined files repeat the header.
+    body = {n: row for n, row in enumerate(rows[start + 1 :], start + 2) if row != header}
+    body = {number: row for number, row in body.items() if "".join(row).strip()}
+    # An unquoted comma may push only an empty cell past the end. Some programs end each row so.
+    is_even = len(body) > 1 and len(set(map(len, body.values()))) == 1
+    for number, row in body.items():
+        beyond = row[len(header) :]
+        if path.suffix.lower() != ".xlsx" and (any(beyond) or (beyond and not is_even)):
+            raise InputError(
+                f"{path}, row {number}: more cells than columns. Is a quote missing?",
+                "Put a cell that holds a comma in double quotes, or delete the spare comma.",
+            )
+        yield f"row {number}", dict(zip(header, row, strict=False))
+
+
+def _refuse_repeats(names: Iterable[str], place: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1 and name.strip():
+            raise InputError(f"{place} has {count} columns called {name}. Rename or delete one.")
 
 
 _READERS = {

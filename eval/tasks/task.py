@@ -153,8 +153,8 @@ def _entries(origin: Source, columns: Columns) -> Iterator[_Entry]:
     Such an id stays the same when rows are sorted or other cells are edited.
     """
     rows = list(origin.rows)
-    columns.check([row for _, row in rows], origin.where)
-    split = [columns.split(row) for _, row in rows]
+    columns.choose([row for _, row in rows], origin.where)
+    split = [columns.split(row, f"{origin.where}, {place}") for place, row in rows]
     has_ids, seen = any("id" in parts for parts, _ in split), Counter[str]()
     for (place, row), (parts, extra) in zip(rows, split, strict=True):
         if not has_ids:

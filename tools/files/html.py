@@ -9,7 +9,7 @@ from tools.html.convert import to_markdown
 def read(source: Source) -> Document:
     text = html_text(read_text(source.path))
     if source.path.suffix.lower() == ".xls" and "---|" in text[:2000]:
-        return table_document(source, *read_rows(text, source.path.name))
+        return table_document(source, read_rows(text, source.path.name))
     return Document(text, "HTML saved as an Office file", f"text = read_file({source.name!r})")
 
 

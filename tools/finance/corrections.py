@@ -35,7 +35,8 @@ from tools.finance.text.vocabulary import (
 )
 from tools.finance.text.wording import plain
 
-SUFFIX = ".corrections.yaml"
+SUFFIXES = (".corrections.yaml", ".corrections.yml")
+_DOTTED = re.compile(r"[^\d.,]*[1-9]\d{0,2}\.\d{3}\)?")  # Thousands, or three decimals.
 _JAPANESE_PERIOD = re.compile(r"(\d{4})年(1[0-2]|0?[1-9])月期(?:第([1-3])四半期)?")
 _KEYS = {english.casefold(): key for key, english in ENGLISH.items()}
 _TWINS = {line.like: name for name, line in LINES.items() if line.like}
@@ -59,13 +60,23 @@ def _as_period(period: Any) -> Any:
 
 
 def _as_figure(figure: Any) -> Any:
-    """Parse a figure written as a report prints it: 1,234 or (56) or △78."""
+    """Parse a figure written as a report prints it: 1,234 or (56) or △78.
+
+    One such as 55.140 stays text, since only the report can tell what its dot means.
+    """
     if figure is None or figure in (YES, NO):
         return figure
-    text = plain(str(figure)).replace(" ", "")
+    text = re.sub(r"[ _]|(?<![\d.,' \u2019_])0+(?=\d)", "", plain(str(figure)))
     if isinstance(figure, bool) or not is_figure(text):
         raise ValueError(f"{figure} is not a number")
-    return value_of(text) if isinstance(figure, str) else figure
+    if not isinstance(figure, str):
+        return figure
+    return text if _DOTTED.fullmatch(text) else value_of(text)
+
+
+def _as_unit(unit: Any) -> Any:
+    """A unit is a whole number, so 1.000 is a thousand."""
+    return re.sub(r"[.,' ](?=\d{3}\b)", "", unit) if isinstance(unit, str) else unit
 
 
 def _by_period(entry: Any) -> Any:
@@ -81,7 +92,7 @@ class Corrections(BaseModel):
 
     company: Annotated[str, Field(min_length=1)] | None = None
     period: Annotated[str, BeforeValidator(_as_period)] | None = None
-    unit: Annotated[int, Field(gt=0)] | None = None
+    unit: Annotated[int, Field(gt=0), BeforeValidator(_as_unit)] | None = None
     pages: dict[Kind, Annotated[tuple[int, ...], BeforeValidator(_as_pages)]] = {}
     values: dict[str, Annotated[dict[str, Figure], BeforeValidator(_by_period)]] = {}
     """By key or line, and then by period. The period "" is the current one."""
@@ -103,17 +114,20 @@ def read_corrections(path: Path) -> Corrections:
     return read_yaml(path, TypeAdapter(Corrections | None)) or Corrections()
 
 
-def corrections_name(report_name: str) -> str:
-    return PurePath(report_name).stem + SUFFIX
+def corrections_names(report_name: str) -> list[str]:
+    return [PurePath(report_name).stem + suffix for suffix in SUFFIXES]
 
 
 def corrections_for(report: File) -> Corrections:
-    """Read NAME.corrections.yaml beside NAME.pdf, if there is such a file."""
-    beside = report.beside(corrections_name(report.name))
-    if report.address.lower().startswith(("http:", "https:")) or beside.read() is None:
+    """Read NAME.corrections.yaml or .yml beside NAME.pdf, if there is such a file."""
+    if report.address.lower().startswith(("http:", "https:")):
         return Corrections()
+    files = [report.beside(name) for name in corrections_names(report.name)]
+    found = [file for file in files if file.read() is not None]
+    if len(found) > 1:
+        raise InputError(f"Both {found[0].name} and {found[1].name} exist. Keep one.")
     with TemporaryFolder() as folder:
-        return read_corrections(beside.fetch(folder))
+        return read_corrections(found[0].fetch(folder)) if found else Corrections()
 
 
 def corrected(
@@ -132,6 +146,8 @@ def corrected(
     for said, figures in corrections.values.items():
         name = said if said in found.values or said in LINE_NAMES else _KEYS.get(said.casefold())
         for when, figure in figures.items():
+            if isinstance(figure, str) and _DOTTED.fullmatch(figure):
+                figure = value_of(figure, _groups_with_dots(found))
             if name in (SPLIT, REVISION) and figure in (YES, NO):
                 found.corrections[name] = found.values[name].value
                 found.values[name] = Value(figure, source="user")
@@ -144,6 +160,13 @@ def corrected(
                 )
     found.checks = run_checks(found.values, statements)
     return found
+
+
+def _groups_with_dots(found: Financials) -> bool:
+    """Whether the report prints a thousand as 1.000."""
+    rows = (row for table in found.statements.values() for row in table.rows)
+    cells = [cell for row in rows for cell in row.cells if cell and _DOTTED.fullmatch(cell.text)]
+    return sum(abs(cell.value) >= 1000 for cell in cells) > len(cells) / 2
 
 
 def _correct(found: Financials, name: str, when: str, figure: Number | None) -> None:

@@ -10,7 +10,7 @@ import gradio as gr
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
 from tools.finance.batch import Batch, Outcome
-from tools.finance.corrections import SUFFIX, Corrections, corrections_name, read_corrections
+from tools.finance.corrections import SUFFIXES, Corrections, corrections_names, read_corrections
 from tools.finance.extract import Extractor
 from tools.finance.line_groups import by_periods, figure_text
 from tools.finance.pictures import caption
@@ -117,15 +117,18 @@ class ExtractTab(Tab):
     def extract(self, visitor: Visitor, uploads: list[str] | None, headers: str) -> None:
         visitor.require_sandbox()
         limit = MAX_PDFS_ON_A_SPACE if self.site.space else MAX_PDFS
-        own = [Path(path) for path in uploads or () if path.endswith(SUFFIX)]
-        files = [path for path in uploads or () if not path.endswith(SUFFIX)]
+        own = [Path(path) for path in uploads or () if path.endswith(SUFFIXES)]
+        files = [path for path in uploads or () if not path.endswith(SUFFIXES)]
         if not files:
             raise InputError("Add a PDF first.")
         if len(files) > limit:
             raise InputError(f"That is {len(files)} files. The limit is {limit} at a time.")
-        if strays := {path.name for path in own} - set(map(corrections_name, files)):
+        reports = {name: Path(file).name for file in files for name in corrections_names(file)}
+        if strays := {path.name for path in own} - reports.keys():
             raise InputError(f"Add the report that {min(strays)} belongs to.")
-        corrections = {path.name: read_corrections(path) for path in own}
+        corrections = {reports[path.name]: read_corrections(path) for path in own}
+        if len(corrections) < len(own):
+            raise InputError("A report has two files of corrections. Keep one.")
         upload = Upload([Outcome(LocalFile(file)) for file in files], corrections, headers)
         self.jobs.start(visitor, self.title, partial(_extract, upload), upload)
 
@@ -139,9 +142,7 @@ def _extract(upload: Upload, job: Job) -> None:
     output = upload.output.path
     files = [report.file for report in upload.reports]
     batch = Batch(Extractor.load(), show=output, cancel=job.cancel)
-    batch.corrections = lambda file: upload.corrections.get(
-        corrections_name(file.name), Corrections()
-    )
+    batch.corrections = lambda file: upload.corrections.get(file.name, Corrections())
     batch.progress = lambda file, note: setattr(job, "note", f"{file.name}: {note}")
     job.note = f"Read 0 of {len(files)}"
     for count, outcome in enumerate(batch.run(files, workers=1), 1):

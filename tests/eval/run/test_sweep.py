@@ -48,7 +48,7 @@ def test_variants_run_as_siblings_and_end_in_a_comparison(evaluate, provider, ca
         ("variants: {a: {}, b: {prompt: gone.yaml}}", "Variant b: Cannot read gone.yaml"),
         ("variants: {a: {}, ../b: {}}", "cannot name a folder"),
         ("variants: {a: {}, A: {}}", "share the folder"),
-        ("variants:\n  a: {max_steps: 1}\n  a: {max_steps: 2}", "share the folder"),
+        ("variants:\n  a: {max_steps: 1}\n  a: {max_steps: 2}", "a is already set on line 2"),
         ("variants: {a: 3}", "variant a must hold"),
         ("variants: [a, b]", "variants must hold names"),
         ("repeats: 0", "repeats must be"),

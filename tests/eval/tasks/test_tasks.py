@@ -211,3 +211,62 @@ def test_the_user_names_other_columns(tmp_path):
     ]:
         with pytest.raises(InputError, match=words):
             load_tasks("t.csv", columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.csv", "question,answer,reference\nSeats?,1748,Smith 2020\nPeak?,,Jones 2019\n"),
+        (
+            "t.jsonl",
+            '{"question": "Seats?", "answer": 1748, "reference": "Smith 2020"}\n'
+            '{"question": "Peak?", "reference": "Jones 2019"}',
+        ),
+    ],
+)
+def test_a_missing_answer_is_not_taken_from_another_column(tmp_path, name, text):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    tasks = load_tasks(name)
+    assert [task.reference for task in tasks] == ["1748", None]
+    assert tasks[1].columns == {"reference": "Jones 2019"}
+    assert load_tasks(tasks) == tasks
+
+
+def test_an_empty_column_of_answers_is_pointed_out(tmp_path, caplog):
+    (tmp_path / "t.csv").write_text("question,answer,target\nSeats?,,1748\n", encoding="utf-8")
+    assert load_tasks("t.csv")[0].reference is None
+    assert "--column answer=target" in caplog.text
+
+
+def test_joined_sets_may_name_their_columns_differently(tmp_path):
+    rows = {"Question": "A?", "Final answer": "1"}, {"problem": "B?", "answer": "2"}
+    assert [task.reference for task in load_tasks(write(tmp_path / "t.jsonl", *rows))] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("t.csv", "question,answer,answer\nSeats?,1748,1700\n", "2 columns called answer"),
+        ("t.csv", "question,answer,Answer\nSeats?,1748,1700\n", "'answer' and 'Answer' differ"),
+        ("t.json", '{"question": "A?", "answer": 1, "answer": 2}', "2 columns called answer"),
+        ("t.csv", "question,answer,level\nSeats?,1,748,\nPeak?,Dome,1\n", "row 2: more cells"),
+        ("t.csv", "question\nSeats?,1748\nPeak?,Dome\n", "row 2: more cells"),
+    ],
+)
+def test_a_file_that_can_be_read_two_ways_is_refused(tmp_path, name, text, words):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=words):
+        load_tasks(name)
+
+
+def test_every_row_may_end_in_a_comma(tmp_path):
+    (tmp_path / "t.csv").write_text("question,answer\nA?,1,\nB?,2,\n", encoding="utf-8")
+    assert [task.reference for task in load_tasks("t.csv")] == ["1", "2"]
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_list_of_questions_may_hold_commas(tmp_path, quote):
+    questions = ["How many seats?", "If a, b and c are 1,000; what is a+b?", "Who wrote it?"]
+    lines = "".join(f"{quote}{question}{quote}\n" for question in questions)
+    (tmp_path / "t.csv").write_text(f"question\n{lines}", encoding="utf-8")
+    assert [task.question for task in load_tasks("t.csv")] == questions

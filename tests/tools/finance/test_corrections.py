@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,8 @@ def test_a_corrected_name_and_period_replace_the_rows_that_were_saved():
         ("pages: {income: 9}", "name page 9, but report.pdf has 4"),
         ("pages: {income: 1}", "no table of figures"),
         ("values: {capex: lots}", "lots is not a number"),
+        ("values: {capex: 1}\nvalues: {cash: 2}", "line 2: values is already set on line 1"),
+        ("period: 2025-13-45", "write it as 2025-12-31"),
         ("values: {profit: 1}", "cannot set profit"),
         ("values: {capex: {1999: 1}}", "Its periods are: 2025-12-31"),
     ],
@@ -62,3 +65,32 @@ def test_a_corrected_name_and_period_replace_the_rows_that_were_saved():
 def test_a_bad_file_names_its_fault(text, message):
     with pytest.raises(InputError, match=message):
         corrected(text)
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("055140", 55140),
+        ("55 140", 55140),
+        ("1 005", 1005),
+        ("1,25", 1.25),
+        ("1.234,5", 1234.5),
+        ("0.125", 0.125),
+        ("55.140", 55.14),
+    ],
+)
+def test_a_figure_is_read_as_it_is_written(written, value):
+    assert corrected(f"values:\n  capex: {written}").lines["capex"][0].value == value
+
+
+def test_a_dot_means_what_it_means_in_the_report():
+    dotted = [re.sub(r"(?<=\d)[.,](?=\d)", lambda m: ".,"[m[0] == "."], page) for page in ANNUAL]
+    found = corrected("unit: 1.000\nvalues: {capex: 55.140}", dotted)
+    assert (found.lines["capex"][0].value, found.unit) == (55140, 1000)
+
+
+def test_the_file_may_end_in_yml_but_there_may_be_only_one():
+    Path("report.corrections.yml").write_text("values: {capex: 1}", encoding="utf-8")
+    assert extract_financials(pdf(*ANNUAL)).lines["capex"][0].value == 1
+    with pytest.raises(InputError, match="Keep one"):
+        corrected("")

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tools.base import limits
 from tools.base.document import PART_CHARS, Document, Source
@@ -22,24 +22,29 @@ FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*[\w-]*[ \t]*$")
 _MARKDOWN_RULE = re.compile(r"(?m)^ *\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *$")
 # Files separated by semicolons often use decimal commas, so 1.500 may mean 1500 or 1.5.
 _DECIMAL_MARKS = {";": ","}
+NO_SEPARATOR = "\x1f"  # For a table of one column. No text holds this control character.
+
+
+class Cells(NamedTuple):
+    rows: list[list[str]]
+    separator: str
 
 
 def read(source: Source) -> Document:
-    return table_document(source, *read_rows(read_text(source.path), source.path.name))
+    return table_document(source, read_rows(read_text(source.path), source.path.name))
 
 
-def table_document(source: Source, cells: list[list[str]], options: dict[str, Any]) -> Document:
-    """Build a `Document` from the cells and options that `read_rows` returns."""
-    for row in cells:
+def table_document(source: Source, cells: Cells) -> Document:
+    for row in cells.rows:
         row[:] = map(str.strip, row)
-    rows = filled_rows(enumerate(cells, 1))  # type: ignore[arg-type]
+    rows = filled_rows(enumerate(cells.rows, 1))  # type: ignore[arg-type]
     if not rows:
         return Document("(The file has only empty cells.)", "table with 0 rows")
     grid = Grid(rows, range(1, max(len(row.cells) for row in rows) + 1))
     markdown = "\n\n".join(block for each in sections(grid) for block in _blocks(each.rows))
     if not source.load:
         return Document(markdown, "table")
-    tables, _ = find_tables(grid, _DECIMAL_MARKS.get(options.get("sep", ","), "."))
+    tables, _ = find_tables(grid, _DECIMAL_MARKS.get(cells.separator, "."))
     if not tables:
         return Document(markdown, "table with 0 rows")
     is_clean = len(tables) == 1 and not tables[0].remarks
@@ -55,28 +60,27 @@ def _blocks(rows: Sequence[Row]) -> Iterator[str]:
     yield markdown_table(table if header else [column_names([], len(table[0])), *table])
 
 
-def read_rows(text: str, name: str = "The table") -> tuple[list[list[str]], dict[str, Any]]:
-    """Return the rows of cells, and `{"sep": separator}`, or `{}` if the separator is a comma.
+def read_rows(text: str, name: str = "The table", separator: str = "") -> Cells:
+    """Split `text` into cells. Unless `separator` is given, it is detected.
 
     A Markdown table is read too. Lines without cells, such as a code fence, become empty rows.
     """
     text = _without_markdown(text)
-    stated = re.match(r"sep=(.)$", text, re.MULTILINE)  # Excel's way to state the separator.
-    separator = stated[1] if stated else _find_separator(text)
-    text = text[stated.end() :] if stated else text
+    if stated := re.match(r"sep=(.)$", text, re.MULTILINE):  # Excel's way to state the separator.
+        text, separator = text[stated.end() :], stated[1]
+    separator = separator or _find_separator(text)
     limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
-    options = {} if separator == "," else {"sep": separator}
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
     lines = io.StringIO(text).readlines()
     try:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        return list(reader), options
+        return Cells(list(reader), separator)
     except csv.Error as error:
         # Many TSV files use quotes as plain characters. An unclosed quote would take later rows.
-        is_literal = separator == "\t" or "end of data" in str(error)
+        is_literal = separator in ("\t", NO_SEPARATOR) or "end of data" in str(error)
     if is_literal:
-        return [_split_line(line, separator) for line in lines], options
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), options
+        return Cells([_split_line(line, separator) for line in lines], separator)
+    return Cells(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), separator)
 
 
 def _split_line(line: str, separator: str) -> list[str]:
