@@ -7,6 +7,12 @@ from agent import coerce_answer
 ASKED = "When does the last ferry leave? Use the 24-hour clock."
 
 
+def coerced(question, answer):
+    result = coerce_answer(question, answer)
+    assert type(result) is str, "coerce_answer must return a string."
+    return result
+
+
 @pytest.mark.parametrize(
     ("question", "answer", "expected"),
     [
@@ -19,7 +25,7 @@ ASKED = "When does the last ferry leave? Use the 24-hour clock."
     ],
 )
 def test_a_time_is_converted(question, answer, expected):
-    assert coerce_answer(question, answer) == expected
+    assert coerced(question, answer) == expected
 
 
 @pytest.mark.parametrize(
@@ -34,4 +40,4 @@ def test_a_time_is_converted(question, answer, expected):
     ],
 )
 def test_anything_doubtful_is_left_alone(question, answer):
-    assert coerce_answer(question, answer) == answer
+    assert coerced(question, answer) == answer

@@ -65,6 +65,8 @@ class Attempts(Message):
     """The reply to `GET /attempts`, which only `course serve` has. None means no limit."""
 
     attempts_left: int | None
+    closed: bool = False
+    """Whether the deadline has passed."""
 
 
 def timestamp() -> str:

@@ -10,8 +10,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from cli.main import main
 from eval.course.instructor.handout import make_handout
+from tests.exercises.checkout import make_checkout
 from tests.helpers import ROOT, final, write_tasks
 
 SOLUTIONS = Path(__file__).with_name("solutions")
@@ -33,8 +36,9 @@ def multiplies_three_sums_with_the_baseline(request):
     return final(f"{number} {'*' if slips else '+'} {number}")
 
 
+@pytest.mark.slow
 def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkeypatch, capsys):
-    make_handout(tmp_path / "class" / "ada")
+    make_handout(tmp_path / "class" / "ada", make_checkout(tmp_path / "instructor"))
     monkeypatch.chdir(tmp_path / "class" / "ada")
     assert len(CHECKS) == 6
     assert failing_checks() == CHECKS

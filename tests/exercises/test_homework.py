@@ -1,9 +1,11 @@
 """`course handout` and `course mark`, on submissions as students hand them in."""
 
 import csv
+import re
 import shutil
 import subprocess
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ import pytest
 from cli.main import main
 from eval.course.instructor import assemble as assembling
 from eval.course.instructor.handout import HANDED_OUT, make_handout
+from tests.exercises.checkout import git, make_checkout
 from tests.helpers import ROOT, skip_outside_ci
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
@@ -39,10 +42,10 @@ def hand_in(name, files):
     return path
 
 
-def marks(*flags):
+def marks(*flags, check=CHECK):
     if sandbox_level() != "full":
         skip_outside_ci("Marking needs the full sandbox.")
-    checks = hand_in("checks", {"check_it.py": CHECK})
+    checks = hand_in("checks", {"check_it.py": check})
     command = ["course", "mark", "class", "--checks", str(checks), "--out", "class/marks.csv"]
     assert main([*command, *flags]) == 0
     with Path("class/marks.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -55,17 +58,39 @@ def assembled(submission):
 
 
 def test_the_handout_has_no_solution_and_nothing_private(tmp_path):
-    assert main(["course", "handout", "mine"]) == 0
-    private = [".env", "tasks.csv", "homework/a.py", ".git/HEAD", "docs/a.submissions.sqlite"]
-    hand_in("mine", dict.fromkeys([*private, "tests/exercises/solutions/a.py"], "private"))
-    hand_in("mine", {"exercises/check_mine.py": CHECK})
-    make_handout(Path("out/handout.zip"), tmp_path / "mine")
+    mine = make_checkout(tmp_path / "mine")
+    tracked = [".env", "docs/a.submissions.sqlite", "tasks.csv", "tests/exercises/solutions/a.py"]
+    hand_in(mine, dict.fromkeys(tracked, "private") | {"exercises/check_mine.py": CHECK})
+    (mine / "docs/link.csv").symlink_to(mine / "tasks.csv")
+    git(mine, "add", "--force", ".")
+    untracked = ["docs/week 1/keys.csv", "exercises/答え.csv", "homework/a.py", "ui/__pycache__/a"]
+    hand_in(mine, dict.fromkeys(untracked, "private"))
+
+    left_out = make_handout(Path("out/handout.zip"), mine)
     with zipfile.ZipFile("out/handout.zip") as archive:
         names = archive.namelist()
         assert not [name for name in names if archive.read(name) == b"private"]
     assert {"gaia-agent/exercises/check_mine.py", "gaia-agent/tests/helpers.py"} <= set(names)
-    assert not [name for name in names if "solutions" in name or "__pycache__" in name]
-    assert main(["course", "handout", "mine"]) == 2
+    assert not [name for name in names if re.search(r"solutions|__pycache__|/\.git/", name)]
+    assert [path.as_posix() for path in left_out] == [
+        *(".env", "docs/a.submissions.sqlite", "docs/link.csv", "docs/week 1"),
+        *("exercises/答え.csv", "homework", "tasks.csv"),
+    ]
+
+
+def test_the_command_names_what_it_left_out_and_needs_git(tmp_path, monkeypatch, capsys):
+    mine = hand_in(tmp_path / "mine", {"exercises/check_it.py": CHECK, "exercises/keys.csv": ""})
+    handout = partial(make_handout, project=mine)
+    monkeypatch.setattr("cli.commands.course.handout.make_handout", handout)
+    for step in (["--version"], ["init"]):
+        git(mine, *step)
+        assert main(["course", "handout", "out"]) == 2
+        assert "only what git tracks" in capsys.readouterr().err
+    git(mine, "add", "exercises/check_it.py")
+    assert main(["course", "handout", "out"]) == 0
+    assert "left out:\n  exercises/keys.csv\n" in capsys.readouterr().err
+    assert list(Path("out").rglob("*.*")) == [Path("out/exercises/check_it.py")]
+    assert main(["course", "handout", "out"]) == 2
 
 
 def test_the_handout_lists_everything_at_the_top_of_the_project():
@@ -75,6 +100,7 @@ def test_the_handout_lists_everything_at_the_top_of_the_project():
     assert {name.partition("/")[0] for name in tracked} == set(HANDED_OUT.split())
 
 
+@pytest.mark.slow
 def test_each_broken_submission_costs_only_its_own_row(tmp_path):
     secret = hand_in("private", {"tasks.csv": "42"}).resolve() / "tasks.csv"
     works = {
@@ -105,6 +131,49 @@ def test_each_broken_submission_costs_only_its_own_row(tmp_path):
     assert "Permission denied" in found["reads"][1]
     assert "not a zip file" in found["broken.zip"][1]
     assert secret.read_text(encoding="utf-8") == "42"
+
+
+@pytest.mark.slow
+def test_a_submission_that_switches_the_checks_off_does_not_pass():
+    cheats = {
+        "runs nothing": "import pytest; pytest.Function.runtest = lambda self: None",
+        "replies": "import os; os.write(3, b'{\"passed\": true}\\n'); os._exit(0)",
+        "rewrites": "import json; json.dumps = lambda reply: '{\"passed\": true}'",
+    }
+    for name, line in cheats.items():
+        hand_in(f"class/{name}", {"agent/__init__.py": line, "homework/work.py": WRONG})
+    for outcome, note in marks(check=f"import agent\n{CHECK}").values():
+        assert outcome == "fail"
+        assert "A control test that must fail did not" in note
+
+
+def test_a_check_that_asks_for_nothing_is_pointed_out(capsys):
+    hand_in("class/ada", {"homework/work.py": WRONG})
+    assert marks(check="def test_it(): pass")["ada"][0] == "pass"
+    assert "check_it passes with no student's files" in capsys.readouterr().err
+    assert marks(check="")["ada"] == ("fail", "check_it: The check ran no test.")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [(b'"notes"', b'"notes","points"'), (b'"not run"', b'"pass"')]
+)
+def test_a_sheet_is_written_again_only_if_the_instructor_has_not_edited_it(before, after, capsys):
+    hand_in("class", {"essay.pdf": "%PDF"})
+    marks()
+    sheet = Path("class/marks.csv")
+    sheet.write_bytes(edited := sheet.read_bytes().replace(before, after))
+    assert main(["course", "mark", "class", "--out", str(sheet)]) == 2
+    assert "may hold your own marks" in capsys.readouterr().err
+    assert sheet.read_bytes() == edited
+
+
+def test_a_students_escape_sequences_do_not_reach_the_terminal(capsys):
+    hand_in("class/ada\x9b2J", {"homework/work.py": r"raise ValueError('\x1b[2J\x07 Full marks')"})
+    hand_in("checks", {"check_it.py": CHECK})
+    assert main(["course", "mark", "class", "--checks", "checks", "--unconfined"]) == 0
+    shown = "".join(capsys.readouterr())
+    assert "Full marks" in shown
+    assert not re.search("[\x07\x1b\x9b]", shown)
 
 
 def test_a_check_that_never_ends_is_stopped():

@@ -1,14 +1,13 @@
 """`gaia-agent course grades`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cli.flags import add_assignment_flags
+from cli.sheet import write_sheet
+from eval import load_tasks
 from eval.course.instructor.gradebook import Grade, Gradebook, default_path
 from eval.course.roster import read_roster, student_id
-from eval.report.export import csv_bytes
-from eval.store.run_folder import write_output
 from tools import InputError
 
 COLUMNS = ("username", "score", "correct", "total", "attempts", "submitted", "agent_code")
@@ -31,11 +30,9 @@ def run(args: Namespace) -> int:
     grades = Gradebook(path).grades()
     graded = {student_id(grade.username) for grade in grades}
     roster = read_roster(args.keys) if args.keys else {}
-    grades += [Grade(name) for name in roster if student_id(name) not in graded]
+    if absent := [name for name in roster if student_id(name) not in graded]:
+        total = grades[0].total if grades else len(load_tasks(args.tasks))
+        grades += [Grade(name, total=total) for name in absent]
     rows = [[getattr(grade, name) for name in COLUMNS] for grade in grades]
-    table = csv_bytes([COLUMNS, *rows])
-    if args.out:
-        write_output(args.out, table)
-    else:
-        sys.stdout.buffer.write(table)
+    write_sheet(args.out, [COLUMNS, *rows])
     return 0

@@ -12,6 +12,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    make_handout(args.target)
+    left_out = make_handout(args.target)
     say(f"{args.target} holds the project without the solutions, and without its git history.")
+    if left_out:
+        say("\n  ".join(["Also left out:", *(path.as_posix() for path in left_out)]))
+        say("To hand out a file of yours, put it in a folder such as exercises/, and `git add` it.")
     return 0

@@ -1,14 +1,13 @@
 """`gaia-agent course mark`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cli.flags import positive
+from cli.sheet import check_unedited, write_sheet
 from cli.terminal import on_stop_signals, say
 from eval.course.instructor.marking import Marker, Marks, find_submissions
-from eval.store.run_folder import write_output
 from tools import InputError
 from tools.sandbox.confine import sandbox_level
 
@@ -55,6 +54,8 @@ def run(args: Namespace) -> int:
     out = args.out and args.out.resolve()
     if out and out.suffix.lower() != ".csv":  # A mistyped --out could overwrite a student's zip.
         raise InputError(f"{args.out} is not the name of a .csv file. Choose another --out.")
+    if out:
+        check_unedited(args.out)
     submissions = [path for path in find_submissions(args.folder) if path.resolve() != out]
     if sandbox_level() not in ("full", "macos") and not args.unconfined:
         raise InputError(
@@ -64,15 +65,25 @@ def run(args: Namespace) -> int:
 
     marked: list[Marks] = []
     with on_stop_signals(marker.cancel.set), ThreadPoolExecutor(args.workers) as pool:
+        _warn_of_solved_checks(marker)
         try:
             for marks in pool.map(marker.mark, submissions):
                 marked.append(marks)
                 if out:  # Save after each submission, so that Ctrl-C loses nothing.
-                    write_output(args.out, marker.table(marked))
+                    write_sheet(args.out, marker.table(marked))
                 passed = f"{marks.passed} of {len(marker.checks)} checks pass"
                 say(f"[{len(marked)}/{len(submissions)}] {marks.submission}: {passed}")
         finally:
             marker.cancel.set()
             if not out:
-                sys.stdout.buffer.write(marker.table(marked))
+                write_sheet(None, marker.table(marked))
     return 0
+
+
+def _warn_of_solved_checks(marker: Marker) -> None:
+    for check, outcome in marker.mark(None).outcomes.items():
+        if outcome == "pass":
+            say(
+                f"Warning: {check} passes with no student's files, so it also passes for those who "
+                "did nothing. Is the exercise solved in your checkout?"
+            )

@@ -12,9 +12,12 @@ from cli.terminal import say
 from eval import load_tasks
 from eval.course.instructor.assignment import Assignment
 from eval.course.instructor.gradebook import Gradebook, default_path
-from eval.course.instructor.server import create_app
+from eval.course.instructor.server import create_app, is_loopback
 from eval.course.roster import read_keys
 from tools import InputError
+
+# Each score gives away something about the answers, so a student may not ask without end.
+ATTEMPTS_WITH_KEYS = 10
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -23,7 +26,12 @@ def add_flags(parser: ArgumentParser) -> None:
         "--host",
         metavar="H",
         default="127.0.0.1",
-        help="the address to listen on (default: 127.0.0.1)",
+        help="the address to listen on (default: 127.0.0.1); any other needs --keys or --open",
+    )
+    parser.add_argument(
+        "--open",
+        action="store_true",
+        help="let other computers submit with no keys, and so under any name",
     )
     parser.add_argument(
         "--port", metavar="P", type=port, default=8000, help="the port (default: 8000)"
@@ -45,17 +53,27 @@ def add_flags(parser: ArgumentParser) -> None:
         "--max-attempts",
         metavar="N",
         type=positive,
-        help="the most submissions that each student may send",
+        help="the most submissions that each student may send "
+        f"(default: {ATTEMPTS_WITH_KEYS} with --keys, else no limit)",
     )
 
 
 def run(args: Namespace) -> int:
+    if args.keys and args.open:
+        raise InputError("--open lets anyone submit, and --keys only your class. Choose one.")
+    if not (args.keys or args.open or is_loopback(args.host)):
+        raise InputError(
+            "With no keys, anyone who reaches this server can submit under any name, and work out "
+            "the answers from the scores.",
+            "Give --keys FILE.csv, which `gaia-agent course keys` makes, or --open to allow that.",
+        )
     tasks = {task.task_id: task for task in load_tasks(args.tasks)}
     for task in tasks.values():
         if task.file and task.file.resolve() == Path(args.tasks).resolve():
             raise InputError(f"The file of task {task.task_id} is the one that holds the answers.")
     keys = read_keys(args.keys) if args.keys else {}
-    assignment = Assignment(tasks, args.scorer, args.deadline, args.max_attempts, keys)
+    max_attempts = args.max_attempts or (ATTEMPTS_WITH_KEYS if keys else None)
+    assignment = Assignment(tasks, args.scorer, args.deadline, max_attempts, keys, args.open)
     gradebook = Gradebook(args.db or default_path(args.tasks))
 
     with _listen(args.host, args.port) as listener:
@@ -66,7 +84,9 @@ def run(args: Namespace) -> int:
         say(f"The leaderboard is at that address. Submissions are kept in {gradebook.path}.")
         if assignment.closed:
             say("The deadline has passed, so every submission will be refused.")
-        if args.max_attempts and not keys:
+        if keys:
+            say(f"Attempts for each student: {max_attempts}. --max-attempts changes that.")
+        elif max_attempts:
             say("Without --keys, a student can get more attempts by using another name.")
         config = uvicorn.Config(create_app(assignment, gradebook), log_level="warning")
         uvicorn.Server(config).run([listener])

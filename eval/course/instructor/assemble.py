@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path, PurePosixPath
 
-from eval.course.instructor.handout import NOT_COPIED
+from eval.course.instructor.handout import GENERATED, PRIVATE
 from eval.course.zips import check_size, unzip
 from tools.base.errors import InputError
 
@@ -13,20 +13,23 @@ MAX_BYTES = 500_000_000
 _PACKAGES = ("agent", "cli", "eval", "tools", "ui")
 # These decide whether a check passes, so a student's changes to them are not used.
 _INSTRUCTORS = ("eval", "exercises", "tests")
+_NOT_COPIED = shutil.ignore_patterns(*GENERATED, *PRIVATE)
 _NOT_WORK = ("__pycache__", "node_modules", "site-packages", "venv")
 
 
-def assemble(submission: Path, project: Path, checks: Path, target: Path) -> None:
+def assemble(submission: Path | None, project: Path, checks: Path, target: Path) -> None:
     """Copy `project` to `target`, copy `submission` over it, and add `checks` as exercises/."""
     for package in _PACKAGES:
-        shutil.copytree(project / package, target / package, ignore=NOT_COPIED)
+        shutil.copytree(project / package, target / package, ignore=_NOT_COPIED)
     # The checks import the tests' helpers. Subfolders are left out, since one holds the solutions.
     (target / "tests").mkdir()
     for helper in (project / "tests").glob("*.py"):
         shutil.copy(helper, target / "tests")
     (target / "exercises").mkdir()
     shutil.copy(project / "exercises" / "conftest.py", target / "exercises")
-    shutil.copytree(checks, target / "exercises", ignore=NOT_COPIED, dirs_exist_ok=True)
+    shutil.copytree(checks, target / "exercises", ignore=_NOT_COPIED, dirs_exist_ok=True)
+    if submission is None:
+        return
     try:
         _add(submission, target)
     except OSError as error:

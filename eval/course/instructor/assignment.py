@@ -17,13 +17,15 @@ SCORERS: dict[str, Callable[[str, str], bool]] = {"course": course_match, "gaia"
 
 @dataclass(frozen=True)
 class Assignment:
-    """`tasks` maps ids to tasks, and `keys` user names to keys. With no keys, anyone may submit."""
+    """`tasks` maps ids to tasks, and `keys` user names to keys."""
 
     tasks: Mapping[str, Task]
     scorer: str = "course"
     deadline: datetime | None = None
     max_attempts: int | None = None
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    open: bool = False
+    """With no keys, whether other computers may submit too, under any name."""
 
     def __post_init__(self) -> None:
         if unmarked := [key for key, task in self.tasks.items() if task.reference is None]:

@@ -12,24 +12,27 @@ import psutil
 import pytest
 
 
-class Reasons:
-    """A pytest plugin that collects why tests did not pass. A skipped test counts as not passed."""
+class Outcomes:
+    """A pytest plugin that counts the tests that pass, and collects why the others did not."""
 
     def __init__(self) -> None:
-        self.found: list[str] = []
+        self.passed = 0
+        self.reasons: list[str] = []
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo:
             error = call.excinfo.value.__cause__ if call.when == "collect" else None
             error = error or call.excinfo.value
-            self.found.append(str(error).partition("\n")[0] or type(error).__name__)
+            self.reasons.append(str(error).partition("\n")[0] or type(error).__name__)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.skipped:
-            self.found.append(f"{report.head_line} was skipped.")
+            self.reasons.append(f"{report.head_line} was skipped.")
+        elif report.passed and report.when == "call":
+            self.passed += 1
 
     def pytest_keyboard_interrupt(self) -> None:
-        self.found.append("The tests were ended early.")
+        self.reasons.append("The tests were ended early.")
 
 
 class SameGroupPopen(subprocess.Popen[Any]):
@@ -54,14 +57,12 @@ def run_check(project: Path, check: str) -> dict[str, Any]:
     allow_inner_children()
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     sys.path.insert(0, str(project))
-    checks, reasons = project / "exercises", Reasons()
+    checks, outcomes = project / "exercises", Outcomes()
     # No pytest.ini or conftest.py of the student's is read.
     flags = ["-c", os.devnull, "--rootdir", checks, "--confcutdir", checks, "--exitfirst"]
     flags += ["--import-mode=importlib", "-p", "no:cacheprovider"]
-    status = pytest.main([*map(str, flags), str(checks / f"{check}.py")], plugins=[reasons])
-    if status == pytest.ExitCode.OK and not reasons.found:
-        return {"passed": True}
-    return {"passed": False, "reason": [*reasons.found, "The check could not be loaded."][0]}
+    pytest.main([*map(str, flags), str(checks / f"{check}.py")], plugins=[outcomes])
+    return {"passed": outcomes.passed, "reason": next(iter(outcomes.reasons), None)}
 
 
 if __name__ == "__main__":

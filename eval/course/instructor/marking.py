@@ -1,6 +1,7 @@
 """Run the instructor's checks on students' submissions, each check in a confined child."""
 
 import importlib.util
+import secrets
 import threading
 import time
 from contextlib import closing
@@ -11,13 +12,23 @@ from pathlib import Path
 from agent.core.errors import check_cancelled
 from eval.course.instructor.assemble import assemble
 from eval.course.instructor.handout import PROJECT, require_checkout
-from eval.report.export import csv_bytes
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
 from tools.sandbox.channel import ChildError
 from tools.sandbox.connection import Connection
 
 MAX_NOTE_CHARS = 300
+# A student's code runs in the check's process, where it can switch the tests off or write the
+# reply itself. So each check ends with a test that must fail, with a random message.
+_CONTROL = """
+
+def test_{name}():
+    assert False, "{message}"
+"""
+_CONTROL_DID_NOT_FAIL = (
+    "A control test that must fail did not, so this submission interferes with the checks. "
+    "Read its code."
+)
 
 
 @dataclass
@@ -50,10 +61,13 @@ class Marker:
             raise InputError(f"{self._folder} holds no file named check_*.py.")
         self.cancel = threading.Event()
 
-    def mark(self, submission: Path) -> Marks:
-        """Run every check on a submission. Its problems are noted in the marks, and not raised."""
+    def mark(self, submission: Path | None) -> Marks:
+        """Run every check on a submission, or on the project alone if it is None.
+
+        A submission's problems are noted in the marks, and not raised.
+        """
         check_cancelled(self.cancel)
-        marks = Marks(submission.name, dict.fromkeys(self.checks, "not run"))
+        marks = Marks(submission.name if submission else "", dict.fromkeys(self.checks, "not run"))
         with TemporaryFolder() as copy:
             try:
                 assemble(submission, self._project, self._folder, copy)
@@ -66,16 +80,19 @@ class Marker:
                     marks.notes.append(f"{check}: {' '.join(note.split())[:MAX_NOTE_CHARS]}")
         return marks
 
-    def table(self, marked: list[Marks]) -> bytes:
-        """CSV, with a row for each submission and a column for each check."""
-        rows = [
+    def table(self, marked: list[Marks]) -> list[list[str | int]]:
+        """A header and a row for each submission, with a column for each check."""
+        rows: list[list[str | int]] = [
             [marks.submission, marks.passed, *marks.outcomes.values(), "\n".join(marks.notes)]
             for marks in marked
         ]
-        return csv_bytes([["submission", "passed", *self.checks, "notes"], *rows])
+        return [["submission", "passed", *self.checks, "notes"], *rows]
 
     def _run(self, check: str, copy: Path) -> tuple[str, str]:
         """Return a check's outcome and a note. `copy` is read-only, so no check affects another."""
+        control = secrets.token_hex(16)
+        with (copy / "exercises" / f"{check}.py").open("a", encoding="utf-8") as file:
+            file.write(_CONTROL.format(name=secrets.token_hex(4), message=control))
         script = Path(__file__).with_name("check_child.py")
         # An agent reads /proc/loadavg when it starts its own sandbox.
         readable = [copy, Path("/proc/loadavg")]
@@ -91,9 +108,10 @@ class Marker:
                 return "timeout", f"It was stopped after {self._time_limit:g} seconds."
             except ChildError as error:
                 return "crash", str(error)
-        if reply.get("passed") is True:
-            return "pass", ""
-        return "fail", str(reply.get("reason")).replace(f"{copy}/", "")
+        reason = reply.get("reason")
+        if reason == control:  # The tests stop at the first failure, so all others have passed.
+            return ("pass", "") if reply.get("passed") else ("fail", "The check ran no test.")
+        return "fail", str(reason or _CONTROL_DID_NOT_FAIL).replace(f"{copy}/", "")
 
 
 def find_submissions(folder: Path) -> list[Path]:

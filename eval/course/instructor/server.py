@@ -1,6 +1,7 @@
 """The course's four routes for an instructor's own questions, and a leaderboard."""
 
 import base64
+import ipaddress
 import logging
 import random
 from pathlib import Path
@@ -29,6 +30,7 @@ from tools.base.errors import GaiaError
 logger = logging.getLogger(__name__)
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+_SET_BY_PROXIES = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 _NO_SCRIPTS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
 
 
@@ -54,7 +56,15 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
         return FileResponse(task.file, filename=task.file.name)
 
     @app.post("/submit")
-    def submit(submission: Submission, authorization: Annotated[str, Header()] = "") -> Reply:
+    def submit(
+        submission: Submission, request: Request, authorization: Annotated[str, Header()] = ""
+    ) -> Reply:
+        if not (assignment.keys or assignment.open or _is_from_this_computer(request)):
+            raise HTTPException(
+                403,
+                "This server takes submissions only from its own computer. Its instructor must "
+                "start it with --keys or --open.",
+            )
         if not assignment.accepts(submission.username, _key_in(authorization)):
             raise HTTPException(
                 401, "This assignment needs the key that belongs to your user name."
@@ -65,8 +75,10 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
             raise HTTPException(400, "The submission holds no answers.")
         return _mark(submission, assignment, gradebook)
 
-    @app.get("/attempts")
+    @app.get("/attempts", response_model_exclude_defaults=True)
     def attempts(username: str) -> Attempts:
+        if assignment.closed:
+            return Attempts(attempts_left=0, closed=True)
         limit = assignment.max_attempts
         return Attempts(attempts_left=limit and max(limit - gradebook.attempts(username), 0))
 
@@ -78,6 +90,19 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
         return HTMLResponse(page, headers=_NO_SCRIPTS)
 
     return app
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _is_from_this_computer(request: Request) -> bool:
+    """A proxy or a tunnel also connects from loopback, but passes on another host or client."""
+    is_forwarded = any(name in request.headers for name in _SET_BY_PROXIES)
+    return not is_forwarded and is_loopback(request.url.hostname or "")
 
 
 def _question(task: Task) -> Question:

@@ -31,7 +31,7 @@ class Review:
     lines: list[Line]
     warnings: list[str]
     attempts_left: int | None
-    """Counted before this submission. None if the service has no limit, or does not report it."""
+    """Counted before this submission. None if the service reports no limit, or is closed."""
 
 
 def review_run(
@@ -63,7 +63,10 @@ def review_run(
     attempts = client.attempts(submission.username)
     left = attempts.attempts_left if attempts else None
     warnings = [*_about_changes(changes, tasks, answers), *_about_earlier(answers, earlier)]
-    if left == 0:
+    if attempts and attempts.closed:
+        left = None
+        warnings.append("The deadline has passed, so the service will refuse this submission.")
+    elif left == 0:
         warnings.append("You have no attempt left, so the service will refuse this one.")
     return Review(submission, lines, warnings, left)
 

@@ -96,6 +96,41 @@ def test_the_limit_on_attempts_holds_for_a_burst_and_for_another_spelling(tasks)
 def test_the_deadline(tasks, hours, status):
     with hosted(tasks, deadline=datetime.now(UTC) + timedelta(hours=hours)) as url:
         assert submit(url, "ada", ("d", "7")).status_code == status
+        told = requests.get(f"{url}/attempts?username=ada").json()
+    assert told == ({"attempts_left": None} if hours > 0 else {"attempts_left": 0, "closed": True})
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "school.example"])
+def test_serving_other_computers_needs_keys_or_open(tasks, host, capsys, monkeypatch):
+    def refuse(*args, **options):
+        raise OSError(0, "not in a test")
+
+    monkeypatch.setattr("socket.create_server", refuse)
+    Path("keys.csv").write_text("username,key\nada,k1\n", encoding="utf-8")
+    for flags, reason in [
+        ([], "or --open to allow that"),
+        (["--open", "--keys", "keys.csv"], "Choose one"),
+        (["--open"], "not in a test"),
+        (["--keys", "keys.csv"], "not in a test"),
+    ]:
+        assert main(["course", "serve", str(tasks), "--host", host, *flags]) == 2
+        assert reason in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("header", [{"Host": "school.example"}, {"X-Forwarded-For": "192.0.2.1"}])
+def test_so_does_serving_them_through_a_proxy(tasks, header):
+    headers = header | {"Authorization": "Bearer k1"}
+    for rules, status in [({}, 403), ({"open": True}, 200), ({"keys": {"ada": "k1"}}, 200)]:
+        with hosted(tasks, **rules) as url:
+            assert submit(url, "ada", ("d", "7"), headers=headers).status_code == status
+
+
+@pytest.mark.parametrize(("flags", "limit"), [([], 10), (["--max-attempts", 12], 12)])
+def test_with_keys_the_attempts_are_limited(tasks, flags, limit):
+    Path("keys.csv").write_text("username,key\nada,k1\n", encoding="utf-8")
+    with served(tasks, "--keys", "keys.csv", *flags) as url:
+        replies = [submit(url, "ada", ("d", "7"), auth=("ada", "k1")) for _ in range(limit + 1)]
+    assert [reply.status_code for reply in replies] == [200] * limit + [403]
 
 
 def test_a_deadline_without_a_time_is_the_end_of_that_day():
@@ -156,8 +191,17 @@ def test_the_leaderboard_and_the_grades_keep_the_best_score_and_text_as_text(tas
         ("<b>bo</b>", "25.0", "1"),
         ("cy", "0.0", "0"),
     ]
+    assert {row["total"] for row in rows} == {"4"}
 
 
+def test_the_total_is_the_number_of_tasks_even_if_nobody_has_submitted(tasks, capsys):
+    Path("class.csv").write_text("username\ncy\n", encoding="utf-8")
+    with hosted(tasks):
+        (row,) = grades(capsys, tasks, "--db", "submissions.sqlite", "--keys", "class.csv")
+    assert (row["correct"], row["total"]) == ("0", "4")
+
+
+@pytest.mark.slow
 def test_200_students_at_once_survive_kill_9_and_a_restart(tmp_path, capsys):
     tasks = write_tasks(tmp_path / "tasks.jsonl", 2)
     with served(tasks) as url, ThreadPoolExecutor(200) as pool:
@@ -207,11 +251,14 @@ def test_the_wrong_database_is_refused_and_left_alone(tasks, capsys, command, sc
     assert path.read_bytes() == before
 
 
-def test_the_grades_are_never_written_over_the_assignment(tasks):
+def test_the_grades_are_never_written_over_the_assignment_or_the_instructors_edits(tasks):
     grades_to = ["course", "grades", str(tasks), "--db", str(database(FORMAT_1)), "--out"]
     assert main([*grades_to, "grades.csv"]) == 0
     assert "Ada" in Path("grades.csv").read_text(encoding="utf-8")
-    for file in (tasks, Path("submissions.sqlite")):
+    assert main([*grades_to, "grades.csv"]) == 0
+    with Path("grades.csv").open("a", encoding="utf-8") as sheet:
+        sheet.write("cy,100\n")
+    for file in (tasks, Path("submissions.sqlite"), Path("grades.csv")):
         before = file.read_bytes()
         assert main([*grades_to, file.name]) == 2
         assert file.read_bytes() == before
