@@ -20,6 +20,7 @@ from agent.models.metered import MeteredModel
 from agent.toolbox.attachment import Previewer
 from agent.toolbox.builtin import builtin_tools, using
 from agent.toolbox.file_reader import FileReader
+from agent.toolbox.paging import PagedTool
 from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview
@@ -43,6 +44,8 @@ class Question:
     steps: list[Step] = field(default_factory=list)
     flags: set[str] = field(default_factory=set)
     tool_use: ToolUse = field(default_factory=ToolUse)
+    fetched: dict[str, bytes] = field(default_factory=dict)
+    """The web cache's entries, where they last only for this question."""
 
     @property
     def pauses(self) -> tuple[type[Exception], ...]:
@@ -76,6 +79,7 @@ class Attempt:
         self.workspace = Workspace()
         self.files = FileReader(config, self.model, self.workspace, limits.cancel, limits.check)
         self.web_tools = WebTools(config, self.workspace, self.files, limits.check)
+        self.web_tools.web.cache.memory = question.fetched
         brief = (config.tier or info_of(model).tier) != "full"
         tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation, brief)
         self.tools = {tool.name: tool for tool in tools}
@@ -95,6 +99,10 @@ class Attempt:
         self.model.wrapped = model
         self.limits.restart()
         self.question.steps.clear()
+        self.question.fetched.clear()
+        for tool in self.tools.values():
+            if isinstance(tool, PagedTool):
+                tool.forget_pages()
         self._begin(text)
 
     def _begin(self, text: str) -> None:

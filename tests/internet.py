@@ -40,8 +40,9 @@ def redirect(url):
 
 @contextmanager
 def toolbox(question="", task_id=None, **settings):
-    """The agent's tools by name, as one attempt has them."""
-    config = AgentConfig(**{"leak_guard": bool(question), "contact": "me@example.org"} | settings)
+    """The agent's tools by name, as one attempt of a scored run has them."""
+    usual = {"leak_guard": bool(question), "contact": "me@example.org", "web_cache_days": 7}
+    config = AgentConfig(**usual | settings)
     with GaiaAgent(config, model=Scripted("")) as agent:
         agent.attempt.question.task_id = task_id
         agent.attempt.restart(question, agent.model)

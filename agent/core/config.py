@@ -208,8 +208,8 @@ class AgentConfig(BaseSettings):
     """Seconds that one request to the web may take, with its redirects."""
     web_cache: Path | None = None
     """The folder for fetched pages. Unset, it is beside the Hub's cache."""
-    web_cache_days: float = Field(default=7, ge=0)
-    """Days for which a fetched page or a search result is reused. 0 turns the cache off."""
+    web_cache_days: float | None = Field(default=None, ge=0)
+    """Days for which a page or a search is reused. Unset, 7 in a scored run, else one question."""
 
     context_tokens: int | None = Field(default=None, ge=256)
     """The model's context, which the prompt is fitted to. Unset, what the provider lists."""

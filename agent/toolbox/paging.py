@@ -100,6 +100,9 @@ class PagedTool(Tool):  # type: ignore[misc]
             self._notes.append(page.heading)
         return view.of(page, self._size)
 
+    def forget_pages(self) -> None:
+        self._recent.clear()
+
     def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
         """Fetch the page. With `may_reuse`, prefer a recent copy, so no form is sent twice."""
         key = repr(sorted(arguments.items()))

@@ -71,9 +71,9 @@ class WebTools:
 
     def take_notes(self) -> str:
         """Return the latest notes for the model's next observation, and clear the list."""
-        notes = list(dict.fromkeys(self.notes))[-MAX_NOTES:]
+        notes = [*list(dict.fromkeys(self.notes))[-MAX_NOTES:], self.web.cache.take_note()]
         self.notes.clear()
-        return "".join(f"[{note}]\n" for note in notes)
+        return "".join(f"[{note}]\n" for note in notes if note)
 
     @property
     def functions(self) -> list[Callable[..., Any]]:

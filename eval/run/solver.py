@@ -30,6 +30,7 @@ from eval.store.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result
 from eval.tasks.task import Task
 from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
+from tools.web.http.cache import SCORED_DAYS
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +52,9 @@ class Solver:
         *,
         agent: Any = None,
     ) -> None:
-        guard = config.leak_guard is not False
-        self.agent = make_agent(config.model_copy(update={"leak_guard": guard}), agent, cancel)
+        days = SCORED_DAYS if config.web_cache_days is None else config.web_cache_days
+        scored = {"leak_guard": config.leak_guard is not False, "web_cache_days": days}
+        self.agent = make_agent(config.model_copy(update=scored), agent, cancel)
         self._cancel = cancel
         self._on_step = on_step
         self._on_wait = on_wait
@@ -110,7 +112,9 @@ def make_agent(
     if isinstance(given, GaiaAgent):
         given = copy.copy(given)  # Change a copy, since a scored run turns on the leak guard.
         guard = given.config.leak_guard is not False and config.leak_guard
-        given.config = given.config.model_copy(update={"leak_guard": guard})
+        own_days = given.config.web_cache_days
+        days = config.web_cache_days if own_days is None else own_days
+        given.config = given.config.model_copy(update={"leak_guard": guard, "web_cache_days": days})
         if type(given).__call__ is GaiaAgent.__call__:
             return cast(GaiaAgent, given)
     if given is not None or config.agent:

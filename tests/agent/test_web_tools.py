@@ -34,7 +34,7 @@ def test_three_hops_from_a_search_through_a_table_to_a_pdf(internet):
         "assert open('voe', 'rb').read(4) == b'%PDF'\n"
         "final_answer(re.search(r'(\\d+) berths', text)[1])",
     ]
-    config = AgentConfig(searxng_url=site, allow_private_hosts=True)
+    config = AgentConfig(searxng_url=site, allow_private_hosts=True, web_cache_days=7)
     first, second = (
         GaiaAgent(config, model=Scripted(*map(code, steps))).answer(QUESTION) for _ in range(2)
     )
