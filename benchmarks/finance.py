@@ -25,7 +25,7 @@ STAGES = {
     "words and their positions": ("words.py", "page_words"),
     "words into cells": ("cells.py", "cell_lines"),
     "cells into tables": ("page.py", "page_tables"),
-    "looking for titles": ("pages.py", "names_a_statement"),
+    "looking for titles": ("search.py", "names_a_statement"),
     "choosing the statements": ("choice.py", "best_set"),
 }
 

@@ -20,7 +20,7 @@ from tests.tools.finance.reports import (
     edited,
     pdf,
 )
-from tests.tools.finance.test_unreadable import scanned
+from tests.tools.finance.statements.test_unreadable import scanned
 from tools import extract_financials
 from tools.finance.pictures import DOUBTFUL, SOUND
 

@@ -74,7 +74,7 @@ class Batch:
                 idle.put(stack.enter_context(closing(_Reader(self))))
             pool = stack.enter_context(ThreadPoolExecutor(workers))
             named = zip(files, _distinct_stems(files), strict=True)
-            jobs = [pool.submit(read, *each) for each in named]
+            jobs = [pool.submit(read, *pair) for pair in named]
             try:
                 while jobs:
                     for job in _ready(jobs):

@@ -36,9 +36,9 @@ def figures(path: Path, whole: bool = False) -> dict[str, Any]:
         "unit": found.unit,
         "currency": found.currency,
         "months": found.months,
-        "pages": {key: each.page for key, each in found.values.items() if each.page},
+        "pages": {key: value.page for key, value in found.values.items() if value.page},
         "failed_checks": list(map(str, found.failed_checks)),
-        "read_by_ocr": any(each.source == "ocr" for each in found.values.values()),
+        "read_by_ocr": any(value.source == "ocr" for value in found.values.values()),
     }
     if whole or found.warnings:
         result["warnings"] = found.warnings

@@ -183,19 +183,19 @@ def _correct(found: Financials, name: str, when: str, figure: Number | None) -> 
         return other is old or bool(old.box and (other.page, other.box) == (old.page, old.box))
 
     was_missing = old.value is None and not when
-    for each, value in found.values.items():
+    for held_key, value in found.values.items():
         if is_same(value) or (
-            was_missing and each == key and (each == name or value.value is None)
+            was_missing and held_key == key and (held_key == name or value.value is None)
         ):
-            found.values[each] = new
+            found.values[held_key] = new
     if was_missing and line and not values:
         found.lines[line] = [old]
-    for each, held in list(found.lines.items()):
+    for values, held in list(found.lines.items()):
         changed = [new if is_same(value) else value for value in held]
         # Drop a line whose current value was removed, or an earlier period would look current.
-        found.lines[each] = [v for v in changed if v.value is not None]
+        found.lines[values] = [v for v in changed if v.value is not None]
         if changed[0].value is None:
-            del found.lines[each]
+            del found.lines[values]
     if figure is not None:
         _correct_cell(found, old, figure)
 

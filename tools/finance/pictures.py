@@ -17,10 +17,10 @@ PADDING = 1.5  # Points.
 def draw_pages(path: str | Path, financials: Financials, folder: Path) -> list[Path]:
     """Write NAME-p7.png for each page with a figure. Figures that failed a check are red."""
     newest = {name: values[0] for name, values in financials.lines.items()}
-    figures = {key: each for key, each in (financials.values | newest).items() if each.unit}
-    cells = {(each.page, each.box) for each in figures.values()}
+    figures = {key: value for key, value in (financials.values | newest).items() if value.unit}
+    cells = {(value.page, value.box) for value in figures.values()}
     named = suspects(financials.checks)
-    doubtful = {(each.page, each.box) for key, each in figures.items() if key in named}
+    doubtful = {(value.page, value.box) for key, value in figures.items() if key in named}
     written = []
     with Report(path) as report:
         for page in sorted({page for page, box in cells if page and box}):

@@ -70,17 +70,17 @@ class Financials:
 
     def to_record(self) -> dict[str, Any]:
         """Each key's value as it is printed, or None."""
-        return {key: each.value for key, each in self.values.items()}
+        return {key: value.value for key, value in self.values.items()}
 
     @property
     def unit(self) -> int | None:
         """The smallest unit among the money values, which nearly always share one unit."""
-        units = (int(each.unit or 1) for each in self._figures() if each.is_money)
+        units = (int(value.unit or 1) for value in self._figures() if value.is_money)
         return min(units, default=None)
 
     @property
     def currency(self) -> str | None:
-        return next((each.currency for each in self._figures() if each.currency), None)
+        return next((value.currency for value in self._figures() if value.currency), None)
 
     @property
     def warnings(self) -> list[str]:
@@ -107,7 +107,7 @@ class Financials:
         return _adapter().validate_python(data)
 
     def _figures(self) -> list[Value]:
-        keys = [each for each in self.values.values() if each.unit]
+        keys = [value for value in self.values.values() if value.unit]
         return keys or [values[0] for values in self.lines.values()]
 
 

@@ -141,7 +141,7 @@ class RemoteFile:
                 store, path = fsspec.url_to_fs(self._url, **options)
             except (ImportError, ValueError) as error:
                 missing = options and isinstance(error, ImportError)
-                advice = install_extra("azure") if missing else _gist(error)
+                advice = install_extra("azure") if missing else _first_line(error)
                 raise InputError(f"Cannot {verb} {self.address}. {advice}") from None
             store.invalidate_cache()
             yield store, path
@@ -180,7 +180,7 @@ def _conflict(address: str) -> ConflictError:
     )
 
 
-def _gist(error: Exception) -> str:
+def _first_line(error: Exception) -> str:
     text = getattr(error, "strerror", None) or str(error) or type(error).__name__
     return without_secrets(text.splitlines()[0]).rstrip(".") + "."
 
@@ -192,4 +192,4 @@ def _explained(failure: str) -> Iterator[None]:
     except GaiaError:
         raise
     except Exception as error:  # Each store's library has errors of its own.
-        raise GaiaError(f"{failure}: {_gist(error)}") from error
+        raise GaiaError(f"{failure}: {_first_line(error)}") from error

@@ -12,7 +12,9 @@ from tools.finance.text.wording import fold, pattern
 
 
 def check_agreement(statements: Statements) -> Iterator[Check]:
-    dated = {kind: each for kind, each in statements.items() if each.index is not None}
+    dated = {
+        kind: statement for kind, statement in statements.items() if statement.index is not None
+    }
     if not (flows := dated.get("cash_flow")):
         return
     if (income := dated.get("income")) and (check := _profit(income, flows)):
@@ -85,5 +87,5 @@ def _check(
 
 
 def _mentions(what: str, *statements: Statement) -> bool:
-    labels = (fold(row.label) for each in statements for row in each.table.rows)
+    labels = (fold(row.label) for statement in statements for row in statement.table.rows)
     return any(map(pattern(what).search, labels))

@@ -30,7 +30,9 @@ def doubts_about(report: Report, statements: Statements, settled: set[str]) -> l
 
 
 def _named(statements: list[Statement]) -> str:
-    names = (f"{STATEMENT_NAMES[each.kind]} (p. {each.table.page})" for each in statements)
+    names = (
+        f"{STATEMENT_NAMES[statement.kind]} (p. {statement.table.page})" for statement in statements
+    )
     return ", ".join(names).capitalize()
 
 
@@ -51,7 +53,7 @@ def _of_the_choice(
     if statement.index is None or "period" in settled:
         return
     cover = cover_date(report)
-    latest = max(each.column.period.year or 0 for each in statements.values())
+    latest = max(statement.column.period.year or 0 for statement in statements.values())
     if statement.off_cover:
         yield f"the figures are for {period.end or period.year}, but the cover says {cover}"
     elif period.year and period.year < latest and not _shares_its_end(statement, statements):
@@ -80,13 +82,17 @@ def _is_parents(report: Report, statement: Statement) -> bool:
 
 def _is_beside_a_titled(statement: Statement, statements: Statements) -> bool:
     return any(
-        title_kind(each.table.title) and abs(page - statement.table.page) <= BESIDE_PAGES
-        for each in statements.values()
-        for page in each.table.pages
+        title_kind(other.table.title) and abs(page - statement.table.page) <= BESIDE_PAGES
+        for other in statements.values()
+        for page in other.table.pages
     )
 
 
 def _shares_its_end(statement: Statement, statements: Statements) -> bool:
     """Whether all statements end on the same day, as fiscal 2025 and 31 January 2026 may."""
-    ends = {each.column.period.end for each in statements.values() if each.index is not None}
+    ends = {
+        statement.column.period.end
+        for statement in statements.values()
+        if statement.index is not None
+    }
     return len(ends) == 1 and None not in ends

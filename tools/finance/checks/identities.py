@@ -21,10 +21,12 @@ _TERMS = {**FIELDS, **SUPPORTING} | {
 
 def run_checks(values: Mapping[str, Value], statements: Statements) -> list[Check]:
     """Check the identities on `values`, the agreement between statements, and the subtotals."""
-    dated = {kind: each for kind, each in statements.items() if each.index is not None}
+    dated = {
+        kind: statement for kind, statement in statements.items() if statement.index is not None
+    }
     numbers = {k: v.value for k, v in values.items() if isinstance(v.value, int | float)}
     checks = [_check(identity, numbers, dated) for identity in IDENTITIES]
-    subtotals = [check for each in dated.values() for check in check_subtotals(each)]
+    subtotals = [check for statement in dated.values() for check in check_subtotals(statement)]
     return [*filter(None, checks), *check_agreement(dated), *subtotals]
 
 
@@ -76,13 +78,15 @@ def _check(
     gap = numbers[identity.total] - sum(parts)
     sums = [
         (round(gap - extra, 6), len(parts) + count)
-        for extra, count in _extras([each for each in named if each], list(map(figure, between)))
+        for extra, count in _extras(
+            [amount for amount in named if amount], list(map(figure, between))
+        )
     ]
     # Japanese statements truncate, so each term may be short by up to one in its last digit.
     step = min(last_digit(numbers[key]) for key in keys)
-    passing = [each for each, terms in sums if abs(each) <= terms * step + 1e-9]
+    passing = [miss for miss, terms in sums if abs(miss) <= terms * step + 1e-9]
     text = f"{identity.total} = {' + '.join(identity.parts)}".replace("+ -", "- ")
-    return Check(text, keys, min(passing or [each for each, _ in sums], key=abs), bool(passing))
+    return Check(text, keys, min(passing or [miss for miss, _ in sums], key=abs), bool(passing))
 
 
 def _extras(named: list[Number], between: list[Number]) -> Iterator[tuple[Number, int]]:
@@ -91,7 +95,7 @@ def _extras(named: list[Number], between: list[Number]) -> Iterator[tuple[Number
     for size in range(min(len(named), MAX_EXTRAS) + 1):
         for chosen in combinations(named[:MAX_EXTRAS], size):
             yield sum(chosen), size
-            for total, count in [*runs, *((each, 1) for each in between)] if size < 2 else ():
+            for total, count in [*runs, *((amount, 1) for amount in between)] if size < 2 else ():
                 # A cost may be printed with or without its sign.
                 yield sum(chosen) + total, size + count
                 yield sum(chosen) - total, size + count

@@ -40,7 +40,8 @@ def english_name(report: Report, statements: Statements) -> Value:
         if is_cover and (line := _registrant(report.lines(page))):
             name = text_of(line).strip("_ ")
             # Restore a final full stop that follows a space: the layout step drops lone dots.
-            name += "." * bool(re.search(rf"{re.escape(name)} \.(?! ?\.)", report.text(page)))
+            if re.search(rf"{re.escape(name)} \.(?! ?\.)", report.text(page)):
+                name += "."
             return printed_at(report, page, line, _usual_case(name, report))
     for statement in statements.values():
         for line in report.lines(statement.table.page)[:HEAD_LINES]:
@@ -53,7 +54,9 @@ def english_name(report: Report, statements: Statements) -> Value:
     for page in report.pages[: max(last + 3, FRONT_PAGES)]:
         for name, weight in _names_in(report.text(page)):
             key = _key(name)
-            votes[key] += weight + 2 * (page == 1) + 3 * any(name in line for line in headings)
+            votes[key] += weight + 2 if page == 1 else weight
+            if any(name in line for line in headings):
+                votes[key] += 3
             if key not in seen or (seen[key][0].isupper() and not name.isupper()):
                 seen[key] = name, page
     if not votes:
@@ -79,7 +82,7 @@ def _usual_case(name: str, report: Report) -> str:
     spellings = (
         re.findall(re.escape(name), report.text_so_far(), re.IGNORECASE) if name.isupper() else []
     )
-    return next((str(each) for each in spellings if not each.isupper()), name)
+    return next((str(spelling) for spelling in spellings if not spelling.isupper()), name)
 
 
 def _registrant(lines: list[Line]) -> Line | None:

@@ -57,11 +57,11 @@ def _figure(report: Report, page: int, said: str, field: Field) -> Value | None:
     if not is_figure(said):
         return None
     wanted = signed(value_of(said), "", field)
-    for each in _printed_figures(report, page):
-        assert isinstance(each.value, int | float)
-        if (value := signed(each.value, each.label or "", field)) == wanted:
-            currency = whose_currency(each.currency, report.text_so_far())
-            return replace(each, value=value, unit=each.unit or 1, currency=currency)
+    for printed in _printed_figures(report, page):
+        assert isinstance(printed.value, int | float)
+        if (value := signed(printed.value, printed.label or "", field)) == wanted:
+            currency = whose_currency(printed.currency, report.text_so_far())
+            return replace(printed, value=value, unit=printed.unit or 1, currency=currency)
     return None
 
 

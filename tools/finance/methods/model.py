@@ -77,7 +77,7 @@ class ModelReader:
         empty = [key for key in self._keys if self._by_rules[key].value is None]
         wanted = [key for key in self._keys if key in empty or key in doubtful]
         answers = self._answers(wanted, pages) if wanted else {}
-        answers = {key: each for key, each in answers.items() if each.value is not None}
+        answers = {key: value for key, value in answers.items() if value.value is not None}
         filled = self._with(self._by_rules | {k: v for k, v in answers.items() if k in empty})
         others = {k: v for k, v in answers.items() if v.value != self._by_rules[k].value}
         repaired = self._with(self._by_rules | others)
@@ -121,13 +121,13 @@ def chosen_pages(report: Report, statements: Statements, reading: Reading) -> li
 
     These are the statements' pages (or else pages that name one), the cover and any cited pages.
     """
-    pages = sorted({page for each in statements.values() for page in each.table.pages})
+    pages = sorted({page for statement in statements.values() for page in statement.table.pages})
     pages = pages or [
         page
         for page in report.pages
         if has_figures(report.text(page)) and names_a_statement(report.text(page))
     ]
-    cited = {each.page for each in reading.financials.values.values() if each.page}
+    cited = {value.page for value in reading.financials.values.values() if value.page}
     return sorted({1, *cited, *pages[:MAX_PAGES]}) if pages else []
 
 

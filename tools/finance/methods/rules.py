@@ -42,7 +42,7 @@ class Reading:
 def read_by_rules(
     report: Report, statements: Statements, fields: Fields, corrections: Corrections
 ) -> Reading:
-    labels = [row.label for each in statements.values() for row in each.table.rows]
+    labels = [row.label for statement in statements.values() for row in statement.table.rows]
     samples = labels or [report.text(page) for page in report.pages[:COVER_PAGES]]
     japanese = sum(map(is_japanese, samples)) > len(samples) / 3
     company = japanese_name(report) if japanese else english_name(report, statements)
@@ -59,7 +59,7 @@ def read_by_rules(
     read = {key: _value(statements, field) for key, field in fields.items()}
     checks = run_checks(read, statements)
     money = without_misreadings(read, checks)
-    misread = {(each.page, each.box) for key, each in read.items() if money[key] is not each}
+    misread = {(value.page, value.box) for key, value in read.items() if money[key] is not value}
     lines = {
         n: v for n, v in read_lines(statements).items() if (v[0].page, v[0].box) not in misread
     }
@@ -72,13 +72,19 @@ def read_by_rules(
             lines |= per_share.from_summary(report, period)
     elif money[ORDINARY_PROFIT].value is None:
         money[ORDINARY_PROFIT] = NOT_IN_ENGLISH
-    tables = {kind: each.table for kind, each in statements.items() if not each.is_set_aside}
+    tables = {
+        kind: statement.table
+        for kind, statement in statements.items()
+        if not statement.is_set_aside
+    }
     financials = Financials(
         report.name,
         {COMPANY: company, PERIOD: name, **money, **flags},
         checks,
         cover.accounting_standard(report, statements, japanese),
-        any(each.scope == "consolidated" for each in statements.values()) if statements else None,
+        any(statement.scope == "consolidated" for statement in statements.values())
+        if statements
+        else None,
         period.end,
         period.months,
         {kind: tables[kind] for kind in STATEMENT_NAMES if kind in tables},

@@ -88,25 +88,29 @@ def _is_in_a_note(report: Report, table: Table) -> bool:
 def best_set(candidates: list[Statement]) -> Statements:
     """Choose the best group of nearby statements, since primary ones are printed together."""
     consolidated = {
-        each.kind for each in candidates if each.scope == "consolidated" and each.merit > PRIMARY
+        statement.kind
+        for statement in candidates
+        if statement.scope == "consolidated" and statement.merit > PRIMARY
     }
     if len(consolidated) > 1:  # Prefer these even if the parent company's set is more complete.
-        candidates = [each for each in candidates if not each.is_parents]
+        candidates = [statement for statement in candidates if not statement.is_parents]
     best: Statements = {}
     for anchor in candidates:
         near = [
-            each
-            for each in candidates
-            if abs(each.table.page - anchor.table.page) <= NEARBY_PAGES
-            and _belong_together(anchor, each)
+            statement
+            for statement in candidates
+            if abs(statement.table.page - anchor.table.page) <= NEARBY_PAGES
+            and _belong_together(anchor, statement)
         ]
         group: Statements = {}
         for kind in OUTLINES:
-            if rivals := [each for each in near if each.kind == kind]:
+            if rivals := [statement for statement in near if statement.kind == kind]:
                 group[kind] = _most_current(rivals)
         if _rank(group) > _rank(best) + CLOSE or _supersedes(group, best):
             best = group
-    return _without_stale({kind: _with_rival(each, candidates) for kind, each in best.items()})
+    return _without_stale(
+        {kind: _with_rival(statement, candidates) for kind, statement in best.items()}
+    )
 
 
 def _with_rival(chosen: Statement, candidates: list[Statement]) -> Statement:
@@ -141,12 +145,14 @@ def _without_stale(group: Statements) -> Statements:
     """
     ends = {
         kind: end
-        for kind, each in group.items()
-        if (end := each.column.period.end) and _has_a_day(each.column.header)
+        for kind, statement in group.items()
+        if (end := statement.column.period.end) and _has_a_day(statement.column.header)
     }
     stale = {kind for kind, end in ends.items() if (max(ends.values()) - end).days > STALE_DAYS}
-    if any(not each.off_cover and each.index is not None for each in group.values()):
-        stale |= {kind for kind, each in group.items() if each.off_cover and each.in_a_note}
+    if any(not statement.off_cover and statement.index is not None for statement in group.values()):
+        stale |= {
+            kind for kind, statement in group.items() if statement.off_cover and statement.in_a_note
+        }
     return {kind: replace(s, index=None) if kind in stale else s for kind, s in group.items()}
 
 
@@ -174,9 +180,9 @@ def _supersedes(group: Statements, best: Statements) -> bool:
 
 
 def _most_current(rivals: list[Statement]) -> Statement:
-    top = max(each.merit for each in rivals)
-    serious = [each for each in rivals if each.merit > top - FAR]
-    latest = max(recency(each.column) for each in serious)
-    current = [each for each in serious if recency(each.column) == latest]
-    top = max(each.merit for each in current)
-    return next(each for each in current if each.merit > top - CLOSE)
+    top = max(statement.merit for statement in rivals)
+    serious = [statement for statement in rivals if statement.merit > top - FAR]
+    latest = max(recency(statement.column) for statement in serious)
+    current = [statement for statement in serious if recency(statement.column) == latest]
+    top = max(statement.merit for statement in current)
+    return next(statement for statement in current if statement.merit > top - CLOSE)

@@ -8,7 +8,7 @@ from tools.finance.statements.report import Report
 from tools.finance.statements.statement import Statement, Statements
 from tools.finance.tables.page import page_tables
 from tools.finance.tables.table import Column, Row, Table
-from tools.finance.text.periods import Period, as_date
+from tools.finance.text.periods import Period, as_date, fiscal_years
 from tools.finance.text.units import whose_currency
 from tools.finance.text.wording import pattern, plain, title_kind
 
@@ -28,10 +28,10 @@ def completed(
 
     `unit` is the one that the user gave, and `is_corrected` says that they gave `period`.
     """
-    tables = [each.table for each in statements.values()]
+    tables = [statement.table for statement in statements.values()]
     usual_unit = next((table.unit for table in tables if table.unit), None)
     usual_sign = next(
-        (table.currency for table in tables if table.currency), "¥" * japanese or None
+        (table.currency for table in tables if table.currency), "¥" if japanese else None
     )
     signs = {column.currency or usual_sign for table in tables for column in table.columns}
     codes = {sign: whose_currency(sign, report.text_so_far()) for sign in signs}
@@ -77,11 +77,7 @@ def _period(column: Column, statement: Statement, report: Period, is_corrected: 
     end = own.end
     if not end and report.end and not statement.off_cover:
         years_back = current.year - own.year if own.year and current.year else None
-        is_same_year = current.year in (
-            None,
-            report.end.year,
-            report.end.year - (report.end.month <= 6),
-        )
+        is_same_year = current.year in (None, *fiscal_years(report.end))
         if is_same_year and (is_current or years_back == 0):
             end = report.end
         elif is_same_year and years_back and (months or report.months == 12):

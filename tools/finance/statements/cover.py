@@ -15,6 +15,7 @@ from tools.finance.text.periods import (
     Period,
     as_date,
     days_in,
+    fiscal_years,
     period_of,
     shifted,
     western,
@@ -36,8 +37,8 @@ class CoverDate:
     def rules_out(self, period: Period) -> bool:
         if self.end and period.end:
             return abs((self.end - period.end).days) > SAME_DAYS
-        if self.end and period.year:  # Fiscal 2025 may end early in 2026.
-            return period.year < self.end.year - (self.end.month <= 6)
+        if self.end and period.year:
+            return period.year < fiscal_years(self.end)[0]
         return bool(self.year and period.year and period.year < self.year)
 
     def __str__(self) -> str:
@@ -78,7 +79,7 @@ def cover_lines(report: Report, holding: str = "") -> Iterator[tuple[int, Line]]
 
 def reporting_period(report: Report, statements: Statements) -> Period:
     """The balance sheet's date, and the months that the income or cash-flow statement covers."""
-    periods = [each.column.period for each in _by_authority(statements)]
+    periods = [statement.column.period for statement in _by_authority(statements)]
     year = next((period.year for period in periods if period.year), None)
     end = next((period.end for period in periods if period.end), None) or _day_in(report, year)
     flows = [statements[kind] for kind in ("income", "cash_flow") if kind in statements]
@@ -92,7 +93,7 @@ def reporting_period(report: Report, statements: Statements) -> Period:
 
 def _by_authority(statements: Statements) -> list[Statement]:
     """Sort the balance sheet first, unless it has no column for the current period."""
-    return sorted(statements.values(), key=lambda each: (each.index is None, each.kind))
+    return sorted(statements.values(), key=lambda found: (found.index is None, found.kind))
 
 
 def _day_in(report: Report, year: int | None) -> date | None:
@@ -102,7 +103,7 @@ def _day_in(report: Report, year: int | None) -> date | None:
     """
 
     def is_in_year(day: date) -> bool:
-        return year in (day.year, day.year - (day.month == 1))
+        return day.year == year or (day.month == 1 and day.year - 1 == year)
 
     def is_likely(day: date) -> bool:
         """Reject 1-7 January of `year` (the prior year's end) and likely publication dates."""
@@ -121,7 +122,7 @@ def _day_in(report: Report, year: int | None) -> date | None:
         days.update(
             day
             for day in every
-            if is_likely(day) and any(abs((day - each).days - 365) <= 7 for each in every)
+            if is_likely(day) and any(abs((day - other).days - 365) <= 7 for other in every)
         )
     return max(days, key=lambda day: (days[day], day), default=None)
 

@@ -73,7 +73,7 @@ class _Skimmer:
     def _look_around(self, page: int) -> None:
         """Read the pages near `page`, since statements are adjacent and may span two pages."""
         self._look_at(page + 1, in_full=True)
-        near = [each for each in self._scans if abs(each - page) <= NEARBY_SCANS]
+        near = [scan for scan in self._scans if abs(scan - page) <= NEARBY_SCANS]
         for other in near:
             goes_on = other == page + 1 and names_a_statement(self._report.text(other))
             if goes_on or (other not in self._seen and self._look_at(other)):

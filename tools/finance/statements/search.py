@@ -71,7 +71,7 @@ def statement_on(report: Report, kind: Kind, pages: Sequence[int]) -> Statement:
         raise InputError(
             f"The corrections name page {pages[0]} of {report.name}, which has no table of figures."
         )
-    table = max(tables, key=lambda each: (count_signs(each, kind), len(each.rows)))
+    table = max(tables, key=lambda found: (count_signs(found, kind), len(found.rows)))
     for other in tables:
         if other.page > table.pages[-1] and len(other.columns) == len(table.columns):
             table.rows += other.rows
@@ -116,7 +116,7 @@ def has_figures(text: str) -> bool:
 
 def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:
     """Whether the page may hold the missing cash flows, under an unknown or image-only title."""
-    is_near = any(page - each.table.page <= NEARBY_PAGES for each in chosen.values())
+    is_near = any(page - statement.table.page <= NEARBY_PAGES for statement in chosen.values())
     return is_near and "cash_flow" not in chosen and bool(pattern("cash_flow_words").search(text))
 
 
@@ -125,17 +125,20 @@ def _is_conclusive(chosen: Statements, page: int) -> bool:
 
     Only a table for a longer period could be better, so interim reports are searched further.
     """
-    audited = [each.table.page for each in chosen.values() if each.cites_notes]
+    audited = [statement.table.page for statement in chosen.values() if statement.cites_notes]
     # A statement that cites no notes also counts as audited if it follows two that do.
     start = max(audited) if len(audited) > 1 else page + 1
     sure = [
-        each
-        for each in chosen.values()
-        if each.scope == "consolidated" and (each.cites_notes or each.table.page >= start)
+        statement
+        for statement in chosen.values()
+        if statement.scope == "consolidated"
+        and (statement.cites_notes or statement.table.page >= start)
     ]
-    if len(sure) < len(OUTLINES) or any(each.off_cover or each.in_a_note for each in sure):
+    if len(sure) < len(OUTLINES) or any(
+        statement.off_cover or statement.in_a_note for statement in sure
+    ):
         return False
-    is_annual = all(each.column.period.months in (None, 12) for each in sure)
+    is_annual = all(statement.column.period.months in (None, 12) for statement in sure)
     # A second company's statements would follow at once, or after the changes in equity.
-    last = max(each.table.pages[-1] for each in sure)
+    last = max(statement.table.pages[-1] for statement in sure)
     return page > last + (RIVAL_PAGES if is_annual else NEARBY_PAGES)

@@ -92,10 +92,19 @@ def period_columns(statement: Statement) -> list[int]:
 
 
 def _preference(column: Column) -> tuple[object, ...]:
-    is_current = _says(column, "current") - _says(column, "prior")
-    is_whole = _says(column, "total") - _says(column, "partial")
-    is_whole -= 2 * bool(pattern("restatement").search(column.header))
-    return is_current >= 0, recency(column), is_current, is_whole
+    is_current, is_whole = (
+        _leaning(column, "current", "prior"),
+        _leaning(column, "total", "partial"),
+    )
+    is_as_reported = not pattern("restatement").search(column.header)
+    return is_current >= 0, recency(column), is_current, is_as_reported, is_whole
+
+
+def _leaning(column: Column, towards: str, away: str) -> int:
+    """1 or -1 if the header says only one of the two, and otherwise 0."""
+    if _says(column, towards) == _says(column, away):
+        return 0
+    return 1 if _says(column, towards) else -1
 
 
 def recency(column: Column) -> tuple[date, int]:

@@ -65,8 +65,8 @@ def period_of(header: str, heading: str = "", page: str = "") -> Period:
     days = days_in(header)
     if not days or year is None:
         above = days_in(heading)
-        year = year or max((each[0] for each in above if each[0]), default=None)
-        days = days or [each for each in above if each[0] == year] or above[-1:]
+        year = year or max((day[0] for day in above if day[0]), default=None)
+        days = days or [day for day in above if day[0] == year] or above[-1:]
     end = as_date(year, *days[-1][1:]) if days and year else None
     if end and days[-1][2] is None and (part := _PART_OF_YEAR.search(header)):
         months_gone = 3 * int(part[1] or 2)  # 2026年3月期 第3四半期 ends in December 2025.
@@ -99,7 +99,13 @@ def year_in(text: str) -> int | None:
     year, second, short = found[-1]
     if short:
         return 2000 + int(short)
-    return int(year) + (bool(second) and int(second) == (int(year) + 1) % 100)
+    following = int(year) + 1
+    return following if second and int(second) == following % 100 else int(year)
+
+
+def fiscal_years(end: date) -> range:
+    """The years by which a period may be named: fiscal 2025 may end early in 2026."""
+    return range(end.year - 1 if end.month <= 6 else end.year, end.year + 1)
 
 
 def days_in(text: str) -> list[Day]:

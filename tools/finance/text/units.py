@@ -24,7 +24,7 @@ def unit_name(unit: float | None, currency: str | None, measure: str = "money") 
     """A name such as "thousands of JPY", "USD a share" or "millions of shares"."""
     currency = currency or "an unnamed currency"
     if measure == "per_share":
-        return f"{'hundredths of ' * (unit != 1)}{currency} a share"
+        return f"{currency} a share" if unit == 1 else f"hundredths of {currency} a share"
     things = {"money": currency, "shares": "shares"}.get(measure)
     return _MULTIPLES.get(unit or 1, f"{unit or 1:,} ") + things if things else "a ratio"
 

@@ -26,13 +26,13 @@ class Saved:
     backup: str | None = None
 
     def __str__(self) -> str:
-        backup = (
-            f"The previous file is kept as {self.backup}, "
-            "because saving drops any shapes and sparklines."
-        )
-        return "\n".join(
-            [*self.changes, *[backup] * bool(self.backup), f"Workbook: {self.address}"]
-        )
+        lines = list(self.changes)
+        if self.backup:
+            lines.append(
+                f"The previous file is kept as {self.backup}, "
+                "because saving drops any shapes and sparklines."
+            )
+        return "\n".join([*lines, f"Workbook: {self.address}"])
 
 
 def save_workbook(

@@ -1,8 +1,8 @@
 """Reading and writing single cells, and knowing afterwards whether anything has changed."""
 
-import unicodedata
 from datetime import datetime
 from typing import Any
+from unicodedata import east_asian_width
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, MergedCell
 from openpyxl.styles import Font
@@ -61,7 +61,7 @@ class Grid:
 
     def fit(self, column: int, text: object) -> None:
         """Widens the column for `text`."""
-        width = sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in str(text)[:MAX_WIDTH])
+        width = sum(2 if east_asian_width(c) in "WF" else 1 for c in str(text)[:MAX_WIDTH])
         self.widen(column, min(width + 4, MAX_WIDTH))
 
     def widen(self, column: int, width: int) -> None:

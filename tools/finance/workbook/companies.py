@@ -63,7 +63,9 @@ def _put_lesser(sheet: Sheet, number: int, old: Record, entry: Entry) -> str:
     filled = sheet.update(
         number, {key: in_unit(record[key], record[UNIT], old[UNIT]) for key in gaps}
     )
-    earlier = next((each for each in remarks(old.get(OTHERS)) if file_of(each) == entry.file), "")
+    earlier = next(
+        (remark for remark in remarks(old.get(OTHERS)) if file_of(remark) == entry.file), ""
+    )
     gave = [part for part in earlier.partition(": ")[2].split("; ") if part.startswith("gave ")]
     facts = [*gave, *(f"gave {key}" for key in filled), *_differences(record, old, entry.money)]
     remark = _remark(record[SOURCE], [*facts, *entry.report.warnings])
@@ -79,7 +81,7 @@ def _is_comparable(first: Record, second: Record) -> bool:
 
 def _differences(lesser: Record, main: Record, keys: list[str]) -> list[str]:
     """Describe the figures that differ, in the main report's unit. Rounding is ignored."""
-    units = [each[UNIT] for each in (lesser, main) if isinstance(each[UNIT], int | float)]
+    units = [record[UNIT] for record in (lesser, main) if isinstance(record[UNIT], int | float)]
     rounding = max(units) / main[UNIT] if len(set(units)) > 1 else 1e-6
     figures = {key: in_unit(lesser.get(key), lesser[UNIT], main[UNIT]) for key in keys}
     return [
@@ -96,7 +98,7 @@ def _remark(source: str, facts: list[str]) -> str:
 
 
 def _with_remark(cell: object, remark: str, without: str) -> str:
-    others = [each for each in remarks(cell) if file_of(each) not in (without, file_of(remark))]
+    others = [other for other in remarks(cell) if file_of(other) not in (without, file_of(remark))]
     return SEPARATOR.join(sorted([*others, remark]))
 
 
@@ -108,7 +110,7 @@ def _kept(old: Record, entry: Entry) -> Record:
     new, values = entry.record, entry.report.values
     if any(name.startswith("pages") for name in entry.report.corrections):
         return {}
-    removed = {key for key, each in values.items() if each.source == "user"}
+    removed = {key for key, value in values.items() if value.source == "user"}
     lacking = [key for key, value in new.items() if value is None and key not in (NOTES, *removed)]
     return {
         key: in_unit(old[key], old[UNIT], new[UNIT])

@@ -42,13 +42,15 @@ class Entry:
         """The report's row on the company's sheet."""
         report, unit = self.report, self.report.unit
         values = {
-            key: in_unit(each.value, each.unit, unit if each.is_money else 1)
-            if each.unit
-            else each.value
-            for key, each in report.values.items()
+            key: in_unit(value.value, value.unit, unit if value.is_money else 1)
+            if value.unit
+            else value.value
+            for key, value in report.values.items()
         }
-        figures = [each for each in report.values.values() if each.unit and each.value is not None]
-        pages = ", ".join(map(str, sorted({each.page for each in figures if each.page})))
+        figures = [
+            value for value in report.values.values() if value.unit and value.value is not None
+        ]
+        pages = ", ".join(map(str, sorted({value.page for value in figures if value.page})))
         return values | {
             COMPANY: values[COMPANY] or PurePath(self.file).stem,
             PERIOD: values[PERIOD] or self.file,
@@ -65,7 +67,7 @@ class Entry:
     def notes(self) -> list[str]:
         notes = list(self.report.warnings)
         for source, words in _SOURCES.items():
-            if keys := [key for key, each in self.report.values.items() if each.source == source]:
+            if keys := [key for key, value in self.report.values.items() if value.source == source]:
                 notes.append(f"{words}: {', '.join(keys)}")
         if self.report.corrections:
             notes.append(f"Corrected by you: {', '.join(self.report.corrections)}")
@@ -75,7 +77,9 @@ class Entry:
     def money(self) -> list[str]:
         """The keys that hold an amount of money."""
         return [
-            k for k, each in self.report.values.items() if each.is_money and each.value is not None
+            k
+            for k, value in self.report.values.items()
+            if value.is_money and value.value is not None
         ]
 
     @property
@@ -99,9 +103,9 @@ def entries(reports: Iterable[Financials]) -> Iterator[Entry]:
 def in_order(unordered: Iterable[Entry]) -> list[Entry]:
     """Group by company, oldest first. Within a period, the report with most figures is first."""
     companies: defaultdict[str, list[Entry]] = defaultdict(list)
-    for each in sorted(unordered, key=lambda e: (e.report.period_end or date.min, -len(e.money))):
-        companies[same_name(each.record[COMPANY])].append(each)
-    return [each for company in companies.values() for each in company]
+    for entry in sorted(unordered, key=lambda e: (e.report.period_end or date.min, -len(e.money))):
+        companies[same_name(entry.record[COMPANY])].append(entry)
+    return [entry for company in companies.values() for entry in company]
 
 
 def file_of(source: object) -> str:

@@ -93,7 +93,10 @@ def remove_lines(sheet: Sheet, company: object, file: str) -> None:
 def _by_period(entry: Entry) -> dict[When, dict[str, Value]]:
     """Group values by period, even if one statement gives the last day and another the year."""
     dated = [
-        (name, v, v.period) for name, each in entry.report.lines.items() for v in each if v.period
+        (name, v, v.period)
+        for name, values in entry.report.lines.items()
+        for v in values
+        if v.period
     ]
     ends: defaultdict[int | None, set[date]] = defaultdict(set)
     for _, _, period in dated:
@@ -129,7 +132,7 @@ def _merged(
     remarked = {}
     as_of = str(entry.report.period_end or "")
     for kind, column in SOURCES.items():
-        if not (own := {name: each for name, each in values.items() if LINE_KINDS[name] == kind}):
+        if not (own := {name: value for name, value in values.items() if LINE_KINDS[name] == kind}):
             continue
         held_file, dated = (
             file_of(old.get(column)),
@@ -138,21 +141,23 @@ def _merged(
         held_as_of = dated[1] if dated else ""
         is_newest = as_of > held_as_of or (as_of == held_as_of and is_main) or not held_file
         if is_newest:
-            pages = ", ".join(map(str, sorted({each.page for each in own.values() if each.page})))
+            pages = ", ".join(
+                map(str, sorted({value.page for value in own.values() if value.page}))
+            )
             new[column] = entry.file + f" ({as_of})" * bool(as_of) + f", p. {pages}" * bool(pages)
         if held_file == entry.file and entry.report.corrections:
             new |= {name: None for name in LINE_NAMES if LINE_KINDS[name] == kind}
-        for name, each in own.items():
-            unit = MILLIONS if each.is_money else 1
-            figure, held = in_unit(each.value, each.unit, unit), old.get(name)
+        for name, value in own.items():
+            unit = MILLIONS if value.is_money else 1
+            figure, held = in_unit(value.value, value.unit, unit), old.get(name)
             if is_newest or held is None:
                 new[name] = figure
-            if held_file and as_of != held_as_of and _differ(figure, held, each, unit):
+            if held_file and as_of != held_as_of and _differ(figure, held, value, unit):
                 was, file = (held, held_file) if is_newest else (figure, entry.file)
                 remarked[name] = f"{name} was {shown(was)} in {file}"
     known = remarks(old.get(RESTATED))
     remarked = {name: remark for name, remark in remarked.items() if remark not in known}
-    others = [each for each in remarks(old.get(WARNINGS)) if file_of(each) != entry.file]
+    others = [remark for remark in remarks(old.get(WARNINGS)) if file_of(remark) != entry.file]
     notes = [f"{entry.file}: {note}" for note in entry.notes]
     new[RESTATED] = SEPARATOR.join([*known, *remarked.values()]) or None
     new[WARNINGS] = SEPARATOR.join(sorted([*others, *notes])) or None

@@ -87,7 +87,7 @@ class Sheet(Grid):
             index = self.columns[name]
             old = self.read(number, index)
             if old == value or not (
-                cell := self.write(number, index, value, 1 + (name in PER_SHARE_LINES))
+                cell := self.write(number, index, value, 2 if name in PER_SHARE_LINES else 1)
             ):
                 continue
             changes[name] = old, value

@@ -64,16 +64,16 @@ class Sheets:
         if entry.report.statements:
             self._statement_sheet().put(entry, is_main)
         if restated:
-            more = len(restated) - MAX_RESTATED
             said += f"; restated: {', '.join(restated[:MAX_RESTATED])}"
-            said += f", and {more} more" * (more > 0)
+        if len(restated) > MAX_RESTATED:
+            said += f", and {len(restated) - MAX_RESTATED} more"
         return f"{company} {entry.record[PERIOD]}: {said}"
 
     def summarise(self, entries: list[Entry]) -> None:
         """Copy every company's rows to the summary sheet, including the user's edits."""
         values = [item for entry in entries for item in entry.report.values.items()]
-        money = {*FIELDS, *(key for key, each in values if each.is_money)}
-        unscaled = {key for key, each in values if each.unit and not each.is_money}
+        money = {*FIELDS, *(key for key, value in values if value.is_money)}
+        unscaled = {key for key, value in values if value.unit and not value.is_money}
         for row in (row for sheet in self._companies for _, row in sheet.records()):
             summary = self._sheet(SUMMARY)
             record = {key: row.get(key) for key in _SHARED} | {UNIT: MILLIONS}
@@ -117,7 +117,7 @@ class Sheets:
 
     def _retitle(self, sheet: Sheet, company: str) -> None:
         """Rename the sheet, unless the workbook has formulas or names that may refer to it."""
-        cells = (cell for each in self._book.worksheets for row in each.rows for cell in row)
+        cells = (cell for other in self._book.worksheets for row in other.rows for cell in row)
         if not self._book.defined_names and all(cell.data_type != "f" for cell in cells):
             sheet.cells.title = self._free_name(company)
 
@@ -130,7 +130,7 @@ class Sheets:
         if role not in self._shared:
             order = (SUMMARY, LINES, STATEMENTS)
             before = [
-                self._shared[each] for each in order[: order.index(role)] if each in self._shared
+                self._shared[other] for other in order[: order.index(role)] if other in self._shared
             ]
             place = self._book.index(before[-1].cells) + 1 if before else 0
             self._shared[role] = self._new_sheet(role, place)
@@ -169,7 +169,7 @@ def _role(sheet: Sheet) -> str | None:
 def sheet_name(name: str, taken: Iterable[str]) -> str:
     """A sheet name that Excel accepts and that is not in `taken`, ignoring case."""
     clean = " ".join(re.sub(r"[\\/?*\[\]:\x00-\x1f\U00010000-\U0010ffff]", " ", name).split())
-    used = {each.casefold() for each in taken} | {"history"}  # Excel reserves this name.
+    used = {candidate.casefold() for candidate in taken} | {"history"}  # Excel reserves this name.
     suffixes = ("", *(f" ({number})" for number in range(2, len(used) + 2)))
     names = ((clean[: _NAME_LENGTH - len(end)].strip("' ") or "Company") + end for end in suffixes)
-    return next(each for each in names if each.casefold() not in used)
+    return next(candidate for candidate in names if candidate.casefold() not in used)

@@ -104,8 +104,7 @@ def _rows(table: Table, entry: Entry) -> Iterator[tuple[tuple[Any, ...], list[An
     for row in table.rows:
         is_money = row.measure == "money"
         unit = money if is_money else unit_name(row.unit, table.currency, row.measure)
-        label = row.label + " (corrected by you)" * any(
-            cell and cell.corrected for cell in row.cells
-        )
+        is_corrected = any(cell and cell.corrected for cell in row.cells)
+        label = f"{row.label} (corrected by you)" if is_corrected else row.label
         words = row.page, None if row.is_heading else unit, label
-        yield words, row.values[:MAX_FIGURES], 1 + (row.measure == "per_share")
+        yield words, row.values[:MAX_FIGURES], 2 if row.measure == "per_share" else 1

@@ -29,7 +29,7 @@ FUNCTIONS = {
     "mean": lambda a, b: mean(a[year] / b[year] for year in range(3)),
 }
 
-pytestmark = needs_data("financial_excerpts")
+pytestmark = [pytest.mark.slow, needs_data("financial_excerpts")]
 
 
 @cache

@@ -15,7 +15,7 @@ from tools import extract_financials
 FOLDER = TEST_DATA / "financial"
 TARGETS = {"ja": 0.99, "en": 0.95}
 
-pytestmark = needs_data("financial")
+pytestmark = [pytest.mark.slow, needs_data("financial")]
 
 
 def table(name):

@@ -46,6 +46,7 @@ def test_a_scanned_figure_that_fails_a_check_is_withheld():
     assert (value.value, value.reason) == (None, "OCR read 300.3, which failed a check")
 
 
+@pytest.mark.slow
 def test_tables_come_from_a_scan_too():
     (table,) = extract_tables(scanned(EN_BALANCE))
     assert table.ocr
@@ -73,6 +74,7 @@ def test_encryption_without_a_password_is_no_obstacle():
     assert extract_financials(encrypted("")).to_record() == TANSHIN_RECORD
 
 
+@pytest.mark.slow
 def test_ocr_of_a_long_report_starts_beside_the_auditors_report_and_stops_early():
     scans = pypdf.PdfReader(scanned("Our people", EN_INCOME, EN_BALANCE)).pages
     cover, audit = pypdf.PdfReader(pdf(EN_COVER, "We have audited the accounts.")).pages

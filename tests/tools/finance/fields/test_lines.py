@@ -16,10 +16,9 @@ from tests.tools.finance.reports import (
     edited,
     pdf,
 )
-from tools import extract_financials
+from tools import extract_financials, finance
 from tools.base.settings import package_data, read_settings
 from tools.finance.record import Financials
-from tools.finance.text import vocabulary
 
 LINES = {
     "revenue": [92380, 85300, 77890],
@@ -158,5 +157,5 @@ def test_a_full_stop_that_is_set_apart_stays_in_the_name():
 
 
 def test_what_a_user_copies_from_the_built_in_labels_reads_the_same_in_their_file():
-    labels = Path(vocabulary.__file__).with_name("labels.yaml")
-    assert read_settings(labels) == package_data(vocabulary.__file__, labels.name)
+    labels = Path(finance.__file__).with_name("labels.yaml")
+    assert read_settings(labels) == package_data(finance.__file__, labels.name)
