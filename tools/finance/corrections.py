@@ -102,6 +102,11 @@ class Corrections(BaseModel):
         """The statement kinds, `period` or `unit` that the user set, which need no warning."""
         return {*self.pages, *(name for name in ("period", "unit") if getattr(self, name))}
 
+    def sets(self, name: str) -> bool:
+        """Whether the user gave the figure of a key or line, under any of its names."""
+        given = {_KEYS.get(said.casefold(), said) for said in self.values}
+        return _TWINS.get(name, name) in {_TWINS.get(other, other) for other in given}
+
     @property
     def period_end(self) -> date | None:
         if named := _JAPANESE_PERIOD.fullmatch((self.period or "").replace(" ", "")):
@@ -151,14 +156,16 @@ def corrected(
             if name in (SPLIT, REVISION) and figure in (YES, NO):
                 found.corrections[name] = found.values[name].value
                 found.values[name] = Value(figure, source="user")
-            elif name in (*fields, *LINE_NAMES) and not isinstance(figure, str):
+            elif name and name in (*fields, *LINE_NAMES) and not isinstance(figure, str):
                 _correct(found, name, when, figure)
             else:
                 raise InputError(
                     f"The corrections for {found.file} cannot set {said} to {figure}.",
                     f"Name a key such as 売上高, or one of: {', '.join(LINE_NAMES)}.",
                 )
-    found.checks = run_checks(found.values, statements)
+    # A copy of a statement works out its structure again, from the corrected cells.
+    copies = {kind: replace(statement) for kind, statement in statements.items()}
+    found.checks = run_checks(found.values, copies)
     return found
 
 
@@ -190,12 +197,12 @@ def _correct(found: Financials, name: str, when: str, figure: Number | None) -> 
             found.values[held_key] = new
     if was_missing and line and not values:
         found.lines[line] = [old]
-    for values, held in list(found.lines.items()):
+    for held_line, held in list(found.lines.items()):
         changed = [new if is_same(value) else value for value in held]
         # Drop a line whose current value was removed, or an earlier period would look current.
-        found.lines[values] = [v for v in changed if v.value is not None]
+        found.lines[held_line] = [v for v in changed if v.value is not None]
         if changed[0].value is None:
-            del found.lines[values]
+            del found.lines[held_line]
     if figure is not None:
         _correct_cell(found, old, figure)
 
