@@ -93,6 +93,18 @@ def replace_tasks(folder: Path, tasks: Sequence[StoredTask]) -> None:
         _write_tasks(folder, tasks)
 
 
+def discard_steps(folder: Path, task_ids: Collection[str]) -> None:
+    """Make these tasks start afresh, and not from the steps of a try that was cut off."""
+    with lock_run(folder):
+        _report_killed(_read_written(folder))
+        for task_id in task_ids:
+            _record_path(folder, task_id).unlink(missing_ok=True)
+
+
+def _record_path(folder: Path, task_id: str) -> Path:
+    return folder / records.FOLDER / f"{file_stem(task_id)}.jsonl"
+
+
 def lock_run(folder: Path) -> AbstractContextManager[object]:
     """Become the run's only writer, until the returned context ends."""
     try:
@@ -130,7 +142,7 @@ class RunWriter:
             results_before=self._attempts[task_id],
             calls_before=log.count,
         )
-        path = self._folder / records.FOLDER / f"{file_stem(task_id)}.jsonl"
+        path = _record_path(self._folder, task_id)
         record = self._records[task_id] = TaskRecord(path, header, log)
         return record
 
@@ -225,14 +237,20 @@ def open_run(
         if updated != run.info:
             disk.replace(folder / "run.json", disk.encode(updated, indent=2))
         _write_tasks(folder, merged)
-        disk.repair(folder / "results.jsonl")
-        if killed := records.unreported(folder, run.attempts):
-            writer = RunWriter(run)
-            for result in killed:
-                writer.append(result.model_copy(update={"model": run.info.get("model")}))
-            run = _read_written(folder)
+        run = _report_killed(run)
         records.delete_finished(folder, run.attempts)
         yield RunWriter(replace(run, info=updated, tasks=merged))
+
+
+def _report_killed(run: Run) -> Run:
+    """Write results for the work that only records hold, so that its cost outlives them."""
+    disk.repair(run.folder / "results.jsonl")
+    if not (killed := records.unreported(run.folder, run.attempts)):
+        return run
+    writer = RunWriter(run)
+    for result in killed:
+        writer.append(result.model_copy(update={"model": run.info.get("model")}))
+    return _read_written(run.folder)
 
 
 def check_resume(

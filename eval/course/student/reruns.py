@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pydantic import TypeAdapter, ValidationError
 
 from eval.base import disk
-from eval.store.run_folder import lock_run
+from eval.store.run_folder import discard_steps, lock_run
 from eval.store.stored_run import Run
 
 FILE = "reruns.json"
@@ -18,6 +18,8 @@ _SHAPE = TypeAdapter(dict[str, int])
 
 
 def remember_reruns(run: Run, task_ids: Collection[str]) -> None:
+    """Note the request. Each of these tasks starts afresh, also if an earlier rerun was stopped."""
+    discard_steps(run.folder, task_ids)
     ended = _ended(run)
     asked = {task_id: ended[task_id] for task_id in sorted({*pending_reruns(run), *task_ids})}
     with lock_run(run.folder):

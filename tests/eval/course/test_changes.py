@@ -9,9 +9,10 @@ import pytest
 
 from cli.main import main
 from eval.course.instructor.gradebook import Gradebook
+from eval.report.audit import audit
 from eval.store.run_folder import read_run, read_submissions
 from tests.eval.course.hosting import CODE, Instructor
-from tests.helpers import ROOT, adds_up, final, refusal
+from tests.helpers import ROOT, adds_up, code, final, refusal
 
 
 class Student:
@@ -142,6 +143,20 @@ def test_a_paused_rerun_goes_on_with_the_next_run(student):
     assert student.run() == (0, 1)
     assert answers() == {"t1": "2", "t2": "0", "t3": "6"}
     assert student.run() == (0, 0)
+
+
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_asking_for_a_rerun_again_discards_the_steps_of_one_that_was_stopped(student, was_killed):
+    student.run()
+    results = Path("run/results.jsonl").read_bytes()
+    student.run("--rerun", "t1", replies=[code("wrong = 5"), refusal(402, "Pay")])
+    if was_killed:
+        Path("run/results.jsonl").write_bytes(results)
+    assert student.run("--rerun", "t1", "--model", "other") == (0, 1)
+    assert "wrong = 5" not in str(student.provider.requests[-1])
+    run = read_run(Path("run"))
+    assert (len(run.steps(run.results["t1"])), audit(run)) == (1, {})
+    assert sum(attempt.input_tokens for attempt in run.attempts) == 50
 
 
 def test_a_run_goes_on_with_another_model_and_says_which_gave_each_answer(student, capsys):
