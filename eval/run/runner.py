@@ -21,6 +21,7 @@ from eval.store.result import OUTAGE_FLAG, PAUSED, Result
 from eval.store.run_folder import RunWriter, open_run
 from eval.store.stored_run import Run
 from eval.tasks.task import Task, TaskSet
+from tools.base.errors import GaiaError
 
 GRACE_SECONDS = 2
 MAX_OUTAGES = 3  # Tasks in a row that may fail through an outage before the run pauses.
@@ -89,15 +90,17 @@ class _Recorder:
         self._writer, self._budget, self._info = writer, budget, writer.run.info
         self._records: dict[str, TaskRecord] = {}
         self._outages = 0
+        self._write_error: str | None = None
 
     def begin(self, task_id: str) -> TaskRecord:
         record = self._records[task_id] = self._writer.record(task_id)
         record.on_paid = lambda tokens: self._budget.add(tokens, self._info)
-        record.may_pay = self._check_budget
+        record.may_pay = self._check_may_pay
+        record.on_write_error = self._stop_paying
         return record
 
     def finish(self, result: Result) -> bool:
-        """Write the result and return True, unless it was interrupted before doing any work."""
+        """Write the result, unless it was interrupted before doing any work. True if written."""
         record = self._records.pop(result.task_id, None)
         result.model = result.model or self._info.get("model")
         self._count_outage(result)
@@ -112,13 +115,22 @@ class _Recorder:
             result.tokens = record.paid + outside
         if result.interrupted and not (result.steps or result.input_tokens or result.new_calls):
             return False
-        self._writer.append(result)
+        try:
+            self._writer.append(result)
+        except GaiaError as error:  # The other tasks' results may be small enough to fit.
+            self._stop_paying(error)
+            return False
         if record and not _goes_on_later(result, record):
             record.delete()
         return True
 
-    def _check_budget(self) -> None:
-        if reason := self._budget.exhausted:
+    def _stop_paying(self, error: GaiaError) -> None:
+        """Pause every task before its next request, whose reply could not be kept."""
+        self._write_error = self._write_error or f"{error.problem} Free some disk space."
+        self.paused = self._write_error
+
+    def _check_may_pay(self) -> None:
+        if reason := self._write_error or self._budget.exhausted:
             raise AccountError(reason)
 
     def _count_outage(self, result: Result) -> None:

@@ -16,6 +16,7 @@ from eval.scorers.judge import Judge
 from eval.store.result import Result
 from eval.store.stored_run import Run, StoredTask
 from eval.store.verdicts import FILE, Verdict, case_of, read_verdicts, to_score
+from tools.base.errors import GaiaError
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,11 @@ def score_run(
         with writing:
             budget.spend_on_verdicts([verdict])
             if verdict != known.get(key):
-                disk.append(file, disk.encode(verdict.model_dump()))
+                try:
+                    disk.append(file, disk.encode(verdict.model_dump()))
+                except GaiaError:
+                    cancel.set()  # No other thread pays for a verdict that cannot be kept.
+                    raise
             if verdict.error:
                 errors.append(f"task {task.task_id}: {verdict.error}")
 

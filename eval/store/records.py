@@ -42,6 +42,7 @@ class TaskRecord(Record):
         self.on_paid: Callable[[Tokens], object] = lambda tokens: None
         self.may_pay: Callable[[], object] = lambda: None
         """Called before each request to the model, and raises to prevent it."""
+        self.on_write_error: Callable[[GaiaError], object] = lambda error: None
         self.paid, self.replayed = Tokens(), Tokens()
         self._path, self._header, self.log = path, header, log
         self._has_new_reply = self._awaits_reply = self._is_broken = False
@@ -88,9 +89,9 @@ class TaskRecord(Record):
     def save(self, entry: Entry) -> None:
         try:
             self._write(disk.encode(entry))
-        # The task goes on, since the disk may still have room for its answer.
+        # The step goes on, since the disk may still have room for its answer.
         except GaiaError as error:
-            logger.warning("The steps of task %s are not saved. %s", self._header.task_id, error)
+            self.on_write_error(error)
             self._is_broken = True
         if entry["kind"] == "reply":
             self._has_new_reply, self._awaits_reply = True, False

@@ -120,3 +120,20 @@ def test_a_disk_that_takes_no_more_stops_the_run(provider, command):
     assert "Cannot write" in said
     assert "Traceback" not in said
     assert (counts(cli(*command)), len(provider.requests)) == ([4, 4, 4, 0, 0], 4)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size.")
+def test_on_a_full_disk_no_task_makes_another_request(provider, command):
+    import resource
+
+    provider.script(f"{'Hm. ' * 700}\n{code('print(1)')}")
+    with start(
+        *command,
+        *("--workers", 4),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000,) * 2),
+    ) as full:
+        said = full.communicate(timeout=100)[1]
+    assert (full.returncode, "Free some disk space" in said) == (1, True)
+    assert len(provider.requests) <= 4 * 4  # The fourth step of a task no longer fits.
+    report = json.loads(cli("report", "run", "--json").stdout)
+    assert (report["input_tokens"], report["errors"]) == (10 * len(provider.requests), 0)
