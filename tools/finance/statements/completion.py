@@ -50,7 +50,7 @@ def completed(
             for column in table.columns
         ]
         table = replace(table, columns=columns, rows=_without_footer(table.rows))
-        table.rows = measured_rows(table, statement.kind)
+        table.rows = measured_rows(table, statement.kind == "income")
         if statement.kind == "income" and all(row.measure != PER_SHARE for row in table.rows):
             table.rows += _per_share_rows_below(report, table)
         return replace(statement, table=table, has_unit=bool(usual_unit))
@@ -115,7 +115,7 @@ def _per_share_rows_below(report: Report, table: Table) -> list[Row]:
             if title_kind(other.title) not in (None, "income") or _is_a_note(other):
                 return []
             rows = [replace(row, cells=row.cells[-width:]) for row in other.rows]
-            rows = measured_rows(replace(other, columns=columns, rows=rows), "income")
+            rows = measured_rows(replace(other, columns=columns, rows=rows), is_income=True)
             if found := [index for index, row in enumerate(rows) if row.measure == PER_SHARE]:
                 start = max((i + 1 for i in range(found[0]) if not rows[i].is_heading), default=0)
                 return rows[start : found[-1] + 1]

@@ -10,11 +10,8 @@ MONEY, PER_SHARE, SHARES, RATIO = "money", "per_share", "shares", "ratio"
 _ASIDE_WITH_FIGURES = re.compile(r"\([^()]*\d[^()]*\)")
 
 
-def measured_rows(table: Table, kind: str) -> list[Row]:
+def measured_rows(table: Table, is_income: bool) -> list[Row]:
     """The table's rows, each with its `measure` and `unit`."""
-    if kind == "cash_flow":  # Its "Shares issued" are the money that they raised.
-        return list(table.rows)
-    is_income = kind == "income"
     rows: list[Row] = []
     section, heading = MONEY, ""
     for row in table.rows:

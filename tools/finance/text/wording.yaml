@@ -64,8 +64,7 @@ in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
 grand_total: (?:資産|負債\W?(?:及び)?(?:純資産|資本))(?:の部)?合計
 is_total: ^total|合計$
-bare_total: (?:合?計|小計|純額|(?:sub)?total|net|net(?:book|carrying)(?:value|amount))?
-deduction: less|allowances?for|accumulated(?:depreciation|amorti|depletion)|控除|減価償却累計額
+bare_total: 合?計|小計|(?:sub)?total
 bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
 loss: \bloss\b|損失
@@ -76,14 +75,26 @@ net_interest:
   as_income: \((?:expense|cost)s?\)
 tax_benefit: (?:income)?tax(?:es|ation)?(?:benefit|credit|recovery)|benefit\w+
 before_tax: before\w*tax|税\w*前
-# Labels that call a row a sum or a result.
-subtotal:
-  - ^$|total|^net|net$|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$|(?:利益|損失|損益)(?:金額)?$
-  - ^(?:consolidated|group|operating)?(?:income|loss|earnings|profit|results?)+(?:before|after|from|for|attributable|$)
+subtotal: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
 # Labels for plain cash, then lines which show that two statements may define cash differently.
 plain_cash: cash(?:andcashequivalents)?(?:(?:at|asof)?(?:the)?endof\w+)?|現金及び現金同等物(?:の?\w*末残高)?
 other_cash: overdraft|heldfor(?:sale|distribution)|discontinued|restricted(?:cash|funds|deposits)|borrowings$|duefrombanks|売却目的|非継続|借越
 other_profit: discontinued|非継続
+
+# The labels that open and close each section of a statement. Compared as in labels.yaml.
+sections:
+  current:
+    opens: (?:流動(?:資産|負債)|負債)(?:の部)?|資産(?:の部)?合計|(?:固定|非流動)(?:資産|負債)合計|current(?:assets?|liabilit\w+)?|total(?:noncurrent\w+|assets)|liabilities\w*|creditors\w*withinoneyear
+    closes: (?:固定|非流動)(?:資産|負債)(?:の部)?|流動(?:資産|負債)合計|(?:noncurrent|longterm)(?:assets?|liabilities)?|totalcurrent(?:assets|liabilities)|creditors\w*after\w*
+  operating:
+    opens: (?!)
+    closes: 投資活動.*|(?:cash\w*)?investing(?:activities)?|supplement\w+
+  investing:
+    opens: 投資活動によるキャッシュフロ|(?:cash\w*)?invest(?:ing|ment)(?:activities)?
+    closes: supplement\w+|(?:cash\w*)?financing(?:activities)?|noncash\w*activities
+  paid:
+    opens: (?!)
+    closes: supplement\w+|noncash\w*(?:investing|financing)\w*
 
 # Rows of an income statement that are not money.
 measures:
@@ -104,10 +115,8 @@ earnings_per_share:
   named: per (?:\w+ )?share|株当た?り
   basic: basic|基本
   diluted: (?<!un)(?<!non-)dilut|希薄化後|潜在
-  continuing: (?<!dis)continuing|before discontinued|(?<!非)継続
-  discontinued: (?<!before )(?<!including )discontinued|非継続
-  receipt: \bAD[SR]s?\b|depositary
-  other: dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|配当|純資産
+  continuing: (?<!dis)continuing(?! and disc)|(?<!非)継続
+  other: (?<!and )discontinued|dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|非継続|配当|純資産
   in_summary: 1株当た?り.*(?:利益|損失)
   diluted_in_summary: ^(?:潜在|希薄)
 
