@@ -351,7 +351,7 @@ class AgentConfig(BaseSettings):
         keys = {name: getattr(self, f"{name}_api_key") for name in ("serper", "tavily", "brave")}
         secrets = {name: key.get_secret_value() for name, key in keys.items() if key}
         secrets |= {"searxng": self.searxng_url} if self.searxng_url else {}
-        names = self.search_services or [*secrets, *_KEYLESS_SEARCH]
+        names: list[str] = [*self.search_services] or [*secrets, *_KEYLESS_SEARCH]
         return {name: secrets.get(name, "") for name in names}
 
     def decisive(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from agent.toolbox.paging import PagedTool
 from agent.toolbox.web import WebTools
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
+from tools.text.reading import TextReader
 
 _ROOM_FOR_NOTES = 100
 _BROWSER_TOOLS = ("browser_open", "browser_click", "browser_type", "browser_screenshot")
@@ -28,13 +29,15 @@ def builtin_tools(
     workspace: Workspace,
     observation_chars: int,
     brief: bool = False,
+    reader: TextReader | None = None,
 ) -> list[Tool]:
     web_tools.look_up_chars = observation_chars - _ROOM_FOR_NOTES
     paged = [
-        PagedTool(function, observation_chars, web_tools.notes) for function in web_tools.functions
+        PagedTool(function, observation_chars, web_tools.notes, reader)
+        for function in web_tools.functions
     ]
     finance = finance_tools(files, workspace, observation_chars, brief)
-    return [ReadFile(files, observation_chars), *paged, *finance]
+    return [ReadFile(files, observation_chars, reader), *paged, *finance]
 
 
 def enabled(tools: dict[str, Tool], disabled: list[str]) -> list[Tool]:

@@ -124,7 +124,8 @@ class FileReader:
         if model not in self._workers:
             # The Hub's cache holds a model as links to files elsewhere.
             readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
-            self._workers[model] = Worker(self._workspace.root, self._check, readable)
+            # Another thread may get here too, and only one worker must be kept and started.
+            self._workers.setdefault(model, Worker(self._workspace.root, self._check, readable))
         return self._workers[model].call(function, *args, timeout=timeout)
 
     def _parse(self, source: Source) -> Document:

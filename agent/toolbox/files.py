@@ -1,41 +1,45 @@
 """The tool that reads files."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from smolagents import Tool
 
 from agent.toolbox.file_reader import FileReader
-from tools.text.excerpts import part_of, search_in
+from agent.toolbox.paging import PART, QUESTION, SEARCH, SECTION, optional
+from tools.base.errors import InputError
+from tools.text.excerpts import LongText
+from tools.text.outline import section_of
+from tools.text.reading import TextReader
 
-
-def optional(kind: str, description: str) -> dict[str, Any]:
-    return {"type": kind, "description": description, "nullable": True}
-
-
-PART = optional("integer", "Only this part, from 1, of a text too long to print.")
-SEARCH = optional("string", "Only the passages that hold this phrase, or else the closest ones.")
+_INPUTS = {
+    "path": {"type": "string", "description": "A file in the working folder, also your own."},
+    "part": PART,
+    "search": SEARCH,
+    "pages": optional("string", "Only these pages or slides, such as '1,4-6'."),
+    "times": optional(
+        "string",
+        "A video's frames: '5, 1:30' at full size, or a contact sheet for 'all', "
+        "'0:10-0:40', 'every 2' (seconds) or 'scenes' (each scene change).",
+    ),
+    "question": optional("string", "What you want to know from a picture."),
+    "section": SECTION,
+}
 
 
 class ReadFile(Tool):  # type: ignore[misc]
+    """Without `reader`, `question` is only for a model that describes pictures."""
+
     name = "read_file"
     description = "Returns the whole text of any file: a document, sheet, picture or recording."
-    inputs: ClassVar = {
-        "path": {"type": "string", "description": "A file in the working folder, also your own."},
-        "part": PART,
-        "search": SEARCH,
-        "pages": optional("string", "Only these pages or slides, such as '1,4-6'."),
-        "times": optional(
-            "string",
-            "A video's frames: '5, 1:30' at full size, or a contact sheet for 'all', "
-            "'0:10-0:40', 'every 2' (seconds) or 'scenes' (each scene change).",
-        ),
-        "question": optional("string", "What you want to know from a picture."),
-    }
     output_type = "string"
 
-    def __init__(self, files: FileReader, observation_chars: int) -> None:
+    def __init__(
+        self, files: FileReader, observation_chars: int, reader: TextReader | None = None
+    ) -> None:
+        self.inputs: dict[str, Any] = _INPUTS | ({"question": QUESTION} if reader else {})
         super().__init__()
         self._files = files
+        self._reader = reader
         self._size = max(observation_chars - 100, 200)  # A part fits in one observation.
 
     def forward(
@@ -46,8 +50,21 @@ class ReadFile(Tool):  # type: ignore[misc]
         pages: str | None = None,
         times: str | None = None,
         question: str | None = None,
+        section: str | None = None,
     ) -> str:
-        text = self._files.read(path, pages=pages, times=times, question=question or "").text
-        if search and str(search).strip():
-            return search_in(text, search, self._size)
-        return text if part is None else part_of(text, int(part), self._size)
+        question = str(question or "").strip()
+        document = self._files.read(path, pages=pages, times=times, question=question)
+        text = section_of(document.text, str(section)) if section else document.text
+        is_a_search = bool(search and str(search).strip())
+        # What a picture shows is not in its text, so a reader of that text would miss it.
+        is_a_picture = document.visual and len(text) <= self._size
+        if question and self._reader and not is_a_picture:
+            if is_a_search:
+                raise InputError("question= reads the text itself, so leave out search=.")
+            return self._reader.answer(question, self._in_parts(text), path, int(part or 0))
+        if search and is_a_search:
+            return self._in_parts(text).search(search)
+        return text if part is None else self._in_parts(text).part(int(part))
+
+    def _in_parts(self, text: str) -> LongText:
+        return LongText(text, self._size, outline=True)

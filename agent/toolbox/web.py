@@ -126,7 +126,8 @@ class WebTools:
         and read.
 
         Args:
-            url: An address, or a DOI.
+            url: An address or a DOI. A list of them is fetched at the same time, and gives a list
+                of results in the same order, with the error's text for a page that fails.
             raw: The HTML or text exactly as it was sent, whole.
             link: Follow the link with this label or #code, and return the page it leads to.
             form: Send the page's form of this number, with its hidden values and with data.

@@ -1,5 +1,6 @@
 """Call a function in a confined child, so that a parser's hang or crash fails only that call."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tools.base.errors import InputError, MediaModelError, ReaderError
+from tools.base.waiting import holding
 from tools.sandbox.channel import ChildError
 from tools.sandbox.confine import CHILD_FOLDER
 from tools.sandbox.connection import Connection
@@ -29,9 +31,14 @@ class Worker:
         script = CHILD_FOLDER / "worker.py"
         self._connect = partial(Connection, script, folder, check, [_PACKAGE, *readable])
         self._child: Connection | None = None
+        self._check, self._lock = check, threading.Lock()
 
     def call(self, function: Callable[..., Any], *args: Any, timeout: float = TIMEOUT) -> Any:
         """Run `function`, which must be in `tools` and return JSON. A bug raises `ReaderError`."""
+        with holding(self._lock, self._check):  # The child serves one call at a time.
+            return self._call(function, args, timeout)
+
+    def _call(self, function: Callable[..., Any], args: tuple[Any, ...], timeout: float) -> Any:
         self._child = self._child or self._connect()
         try:
             self._child.send((function, args))

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from tools.base.errors import InputError
 from tools.text.matching import places_of
-from tools.text.outline import Outline
+from tools.text.outline import PAGE_LEVEL, Heading, Outline, headings_in
 from tools.text.passages import Passage, header_rows, passages_in
 from tools.text.ranking import near_best, word_scores
 
@@ -21,40 +22,57 @@ _PARTS_LISTED = 12
 _ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")
 
 
-def part_of(text: str, number: int, size: int) -> str:
-    return LongText(text, size).part(number)
-
-
-def search_in(text: str, phrase: str | Sequence[str], size: int) -> str:
-    return LongText(text, size).search(phrase)
-
-
 class LongText:
     """A text in parts of `size` characters. With `outline`, part 1 starts with the headings."""
 
     def __init__(self, text: str, size: int, *, outline: bool = False) -> None:
-        self._text, self._size = text, size
+        self.text, self._size = text, size
         has_outline = outline and len(text) > size
         self._outline = Outline(text if has_outline else "", size // 5, len(text) // size + 2)
-        self._pieces = split_text(text, size, self._outline.size)
-        self._ends = list(accumulate(len(piece) for _, piece in self._pieces))
+        self._parts = split_text(text, size, self._outline.size)
+        self._ends = list(accumulate(len(piece) for _, piece in self._parts))
 
     def part(self, number: int) -> str:
-        count = len(self._pieces)
-        if not 1 <= number <= count:
-            raise InputError(f"There is no part {number}: the parts go from 1 to {count}.")
+        self.span_of(number)  # Raises if there is no such part.
+        count = len(self._parts)
         outline = self._outline.text(self._part_at) if number == 1 else ""
-        first_line = f"[Part {number} of {count}, {len(self._text):,} characters in all]"
-        return "\n".join(filter(None, [outline, first_line, "".join(self._pieces[number - 1])]))
+        first_line = f"[Part {number} of {count}, {len(self.text):,} characters in all]"
+        return "\n".join(filter(None, [outline, first_line, "".join(self._parts[number - 1])]))
+
+    def span_of(self, number: int) -> tuple[int, int]:
+        """Where a part starts and ends."""
+        if not 1 <= number <= (count := len(self._ends)):
+            raise InputError(f"There is no part {number}: the parts go from 1 to {count}.")
+        return [0, *self._ends][number - 1], self._ends[number - 1]
+
+    def parts_between(self, start: int, end: int) -> str:
+        first, last = self._part_at(start), self._part_at(end - 1)
+        return f"part {first}" if first == last else f"parts {first}-{last}"
+
+    def place_of(self, position: int) -> str:
+        """The part, the heading and any page of a PDF, such as "part 2, Methods, Page 4"."""
+        return ", ".join([f"part {self._part_at(position)}", *self._titles_above(position)])
+
+    def context_at(self, position: int) -> str:
+        """What a reader who starts at `position` has missed: headings and a table's header."""
+        titles = ", ".join(self._titles_above(position - 1))
+        header = _last_header(self.text[:position]) if self.text.startswith("|", position) else ""
+        return "\n".join(filter(None, [titles and f"(Continued: {titles})", header.strip()]))
+
+    def middle_of(self, start: int, end: int) -> int:
+        """Where to cut a stretch in two: between parts if it has several, or else between lines."""
+        if between := [cut for cut in self._ends if start < cut < end]:
+            return min(between, key=lambda cut: abs(cut - (start + end) // 2))
+        return _last_break(self.text, start + (end - start) // 3, start + (end - start) * 3 // 5)
 
     def search(self, phrase: str | Sequence[str]) -> str:
         """List the passages that contain `phrase` (or any of several), or else the closest ones.
 
         Case, accents and the shape of quotation marks do not matter.
         """
-        passages = passages_in(self._text, max(self._size * 2 // 3, 50))
-        where = f"for {phrase!r} in {len(self._text):,} characters"
-        if places := matches(self._text, phrase):
+        passages = passages_in(self.text, max(self._size * 2 // 3, 50))
+        where = f"for {phrase!r} in {len(self.text):,} characters"
+        if places := matches(self.text, phrase):
             found = self._holding(places, passages)
             return self._listed(f"[{len(places):,} matches {where}]", found)
         found = self._closest(" ".join(_phrases(phrase)), passages)
@@ -82,9 +100,9 @@ class LongText:
         """Whole lines or sentences on both sides of a match in a very long paragraph."""
         reach = min(_AROUND_A_MATCH, self._size // 4)
         first = max(start - reach, 0)
-        before = re.search(r"(?s).*\n\n|.*?(?:\n|[.!?] )", self._text[first:start])
-        after = re.match(r"(?s).*?\n\n|.*(?:\n|[.!?] )", self._text[end : end + reach])
-        is_near_end = end + reach >= len(self._text)
+        before = re.search(r"(?s).*\n\n|.*?(?:\n|[.!?] )", self.text[first:start])
+        after = re.match(r"(?s).*?\n\n|.*(?:\n|[.!?] )", self.text[end : end + reach])
+        is_near_end = end + reach >= len(self.text)
         return (
             first + before.end() if before and first else first,
             end + after.end() if after and not is_near_end else end + reach,
@@ -97,7 +115,7 @@ class LongText:
         """
         passages = [passage for passage in passages if passage.kind != "heading"]
         texts = [
-            (self._text[passage.start : passage.end], context_of(passage)) for passage in passages
+            (self.text[passage.start : passage.end], context_of(passage)) for passage in passages
         ]
         points = word_scores(query, texts)
         best = near_best([sum(words.values()) for words in points])[:MAX_RANKED]
@@ -108,9 +126,8 @@ class LongText:
     def _listed(self, first_line: str, passages: list[Passage]) -> str:
         entries, above, room = [first_line], "", self._size - len(first_line) - _LAST_LINE
         for index, passage in enumerate(passages):
-            heading = passage.headings[-1][:80] if passage.headings else ""
-            place = ", ".join(filter(None, [f"part {self._part_at(passage.start)}", heading]))
-            entry = f"({place}) {self._text[passage.start : passage.end].strip()}"
+            place = self.place_of(passage.start)
+            entry = f"({place}) {self.text[passage.start : passage.end].strip()}"
             header = "" if _ONLY_A_PICTURE.fullmatch(passage.header) else passage.header
             leads = "\n".join(filter(None, [passage.lead, header]))
             if leads and leads != above:
@@ -128,6 +145,18 @@ class LongText:
         if len(parts) > _PARTS_LISTED:
             listed += " and later"
         return f"[{len(passages):,} more, in part {listed}. Search for something narrower.]"
+
+    def _titles_above(self, position: int) -> list[str]:
+        nearest = {
+            heading.level == PAGE_LEVEL: heading.title[:80]
+            for heading in self._headings
+            if heading.start <= position
+        }
+        return [nearest[is_page] for is_page in sorted(nearest)]
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        return headings_in(self.text)
 
     def _part_at(self, position: int) -> int:
         return min(bisect_right(self._ends, position) + 1, len(self._ends))
@@ -155,12 +184,17 @@ def split_text(text: str, size: int, reserved: int = 0) -> list[tuple[str, str]]
     """
     parts, start, header = [], 0, ""
     while len(text) - start > (room := size - len(header) - reserved):
-        end = text.rfind("\n", start + room // 2, start + room) + 1 or start + room
+        end = _last_break(text, start + room // 2, start + room)
         parts.append((header, text[start:end]))
         header = _last_header(header + text[start:end]) if text.startswith("|", end) else ""
         header = header if len(header) < size // 4 else ""
         start, reserved = end, 0
     return [*parts, (header, text[start:])]
+
+
+def _last_break(text: str, start: int, end: int) -> int:
+    """The last end of a line in this stretch, or else of a sentence, or else the stretch's end."""
+    return text.rfind("\n", start, end) + 1 or text.rfind(". ", start, end) + 1 or end
 
 
 def _last_header(text: str) -> str:

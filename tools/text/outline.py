@@ -11,7 +11,9 @@ from tools.text.matching import fold, plain_text
 
 _HEADING = re.compile(r"(?m)^(?:(?P<fence>```)|(?P<marks>#{1,6}) (?P<title>.+))")
 _BOLD_LINE = re.compile(r"(?m)(?<=\n\n)\*\*(?P<title>[^*\n]{3,100})\*\*$")
+_PDF_PAGE = re.compile(r"Page \d+(?: \(printed .*\))?")
 _BOLD_LEVEL = 7
+PAGE_LEVEL = 8  # The deepest, so that a new page of a PDF does not end a section.
 _FEW_HEADINGS = 3
 _LONGEST_TITLE = 60
 _PART_LABEL = len("\npart 100: ")
@@ -30,7 +32,9 @@ def headings_in(text: str) -> list[Heading]:
         if line["fence"]:
             in_code = not in_code
         elif not in_code:
-            found.append(Heading(line.start(), len(line["marks"]), plain_text(line["title"])))
+            title = plain_text(line["title"])
+            level = PAGE_LEVEL if _PDF_PAGE.fullmatch(title) else len(line["marks"])
+            found.append(Heading(line.start(), level, title))
     if len(found) <= _FEW_HEADINGS:
         bold = _BOLD_LINE.finditer(text)
         found += [Heading(line.start(), _BOLD_LEVEL, plain_text(line["title"])) for line in bold]
@@ -85,6 +89,8 @@ def section_of(text: str, name: str) -> str:
         start, level, _ = headings[index]
         if start >= end:
             later = (headings[i] for i in range(index + 1, len(headings)))
+            if level == PAGE_LEVEL:
+                later = (heading for heading in later if heading.level == PAGE_LEVEL)
             ends = (heading.start for heading in later if heading.level <= level)
             # If another title follows at once, as in a filing, include the text under that title.
             end = next((end for end in ends if "\n" in text[start:end].strip()), len(text))

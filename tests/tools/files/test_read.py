@@ -17,7 +17,7 @@ from tools import InputError, read_file
 from tools.base import limits
 from tools.base.document import Source
 from tools.files.parse import parse
-from tools.text.excerpts import part_of, search_in, split_text
+from tools.text.excerpts import LongText, split_text
 
 
 def zipped(members):
@@ -216,10 +216,10 @@ def test_parts_lose_nothing(text, size):
 
 def test_a_long_text_can_be_searched_and_read_in_parts():
     text = "".join(f"## Page {n}\n{'Calm seas. ' * 50}Log {n}.\n\n" for n in range(1, 41))
-    found = search_in(text, "log  33.", 2000)
+    found = LongText(text, 2000).search("log  33.")
     assert "1 matches" in found
     assert "(part 11, Page 33)" in found
-    assert "Log 33." in part_of(text, 11, 2000)
-    assert len(search_in(text, "calm", 2000)) <= 2000
+    assert "Log 33." in LongText(text, 2000).part(11)
+    assert len(LongText(text, 2000).search("calm")) <= 2000
     with pytest.raises(InputError, match="from 1 to 14"):
-        part_of(text, 15, 2000)
+        LongText(text, 2000).part(15)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tools.text.excerpts import search_in
+from tools.text.excerpts import LongText
 from tools.text.ranking import scores
 
 PAGE = """| Opened | 1903 |
@@ -33,13 +33,13 @@ Ferries call twice a day.
     ],
 )
 def test_the_name_of_the_page_in_the_query_does_not_hide_the_fact(query, fact):
-    found = search_in(PAGE, query, 2000)
+    found = LongText(PAGE, 2000).search(query)
     assert fact in found
     assert "Storms" not in found
 
 
 def test_nothing_is_added_when_the_best_passage_has_every_word():
-    found = search_in(PAGE, "harbour port north", 2000)
+    found = LongText(PAGE, 2000).search("harbour port north")
     assert found.count("(part 1") == 1
 
 

@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -82,6 +83,7 @@ class PageReader:
     has_browser: bool = False
     _saved: dict[bytes, str] = field(default_factory=dict)
     _converted: dict[tuple[str, str], Converted] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def read(self, reply: Reply, *, raw: bool = False, base: str = "") -> Page:
         """Turn a reply into a page. `base` is the original address of, say, an archived copy."""
@@ -107,11 +109,12 @@ class PageReader:
         if len(html) > MAX_HTML_BYTES:
             raise WebError(f"The page is over {MAX_HTML_BYTES >> 20} MB of HTML. Use raw=True.")
         # Keep the result, since the model reads each part of a page with a separate call.
-        if (html, url) not in self._converted:
-            self._converted[html, url] = self.run(convert, html, url)
+        content: Converted = self._converted.get((html, url)) or self.run(convert, html, url)
+        with self._lock:
+            self._converted[html, url] = content
             if len(self._converted) > _PAGES_KEPT:
                 del self._converted[next(iter(self._converted))]
-        return self._converted[html, url]
+        return content
 
     def read_html(self, html: str, url: str, source: str) -> Page:
         """Turn HTML into a page. `source` is the line that says where and when it was fetched."""

@@ -6,6 +6,7 @@ because the reply to a form cannot be fetched again without sending the form.
 """
 
 import json
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ class Trail:
     _seen: dict[str, Page] = field(default_factory=dict)
     _replies: set[str] = field(default_factory=set)
     """The addresses at which the page last seen was the reply to a form."""
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def visit(self, url: str, *, raw: bool = False) -> Page:
         return self.remember(visit(self.reader, url, raw=raw, render=self.render), url)
@@ -59,11 +61,12 @@ class Trail:
             raise
 
     def remember(self, page: Page, *asked_for: str, is_reply: bool = False) -> Page:
-        for url in map(as_url, [*asked_for, page.url]) if page.content else ():
-            self._seen.pop(url, None)
-            self._seen[url] = page
-            self._replies = self._replies | {url} if is_reply else self._replies - {url}
-        self._seen = dict(list(self._seen.items())[-_PAGES_KEPT:])
+        with self._lock:
+            for url in map(as_url, [*asked_for, page.url]) if page.content else ():
+                self._seen.pop(url, None)
+                self._seen[url] = page
+                self._replies = self._replies | {url} if is_reply else self._replies - {url}
+            self._seen = dict(list(self._seen.items())[-_PAGES_KEPT:])
         return page
 
     def _with_form(self, url: str, number: int, data: Mapping[str, Any]) -> Page:

@@ -8,6 +8,7 @@ from tools.html.tables import Table
 from tools.text.excerpts import LongText, matches
 from tools.text.matching import plain_text
 from tools.text.outline import headings_in, section_of
+from tools.text.reading import TextReader
 from tools.web.pages.page import Page
 
 
@@ -21,17 +22,22 @@ class View:
     section: str = ""
     links: bool = False
     tables: bool = False
+    question: str = ""
+
+    def __post_init__(self) -> None:
+        if self.question and (self.tables or self._is_a_search):
+            raise InputError("question= reads the text itself, so leave out search= and tables=.")
 
     @property
     def is_a_closer_look(self) -> bool:
-        return bool(self.part > 1 or self._is_a_search or self.section)
+        return bool(self.part > 1 or self._is_a_search or self.section or self.question)
 
     def is_for_code(self, page: Page) -> bool:
         """Whether the result is meant for code, and so has no heading."""
         is_whole = self.whole or (page.for_code and not self.part)
-        return self.tables or (is_whole and not self._is_a_search)
+        return self.tables or (is_whole and not self._is_a_search and not self.question)
 
-    def of(self, page: Page, size: int) -> str | list[Table]:
+    def of(self, page: Page, size: int, reader: TextReader | None = None) -> str | list[Table]:
         """Return this view of `page`. Unless for code, the text is cut to `size` characters."""
         if self.tables:
             return self._tables(page)
@@ -39,6 +45,9 @@ class View:
         if self.is_for_code(page):
             return text
         long_text = LongText(text, size, outline=True)
+        if self.question and reader:
+            title = page.heading.partition("\n")[0]
+            return f"{page.heading}\n{reader.answer(self.question, long_text, title, self.part)}"
         if self._is_a_search:
             # The search text may be part of an address, such as ".pdf".
             if not matches(text, self.search):
@@ -52,6 +61,7 @@ class View:
             return f"{page.heading}\n{long_text.part(self.part)}"
         again = "call browser_read" if page.in_browser else "ask again"
         ways = "part=2" if self.section else "part=2, section='...'"
+        ways += ", question='...'" if reader else ""
         more = f"It goes on: {again} with {ways}, search='...' or whole=True."
         if page.added and not self.section and len(added := shortened(page.added)) <= size:
             more = f"The page is long, so only what is new is shown. For the rest, {again}."

@@ -11,7 +11,7 @@ from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
 from tools.html.convert import to_markdown
-from tools.text.excerpts import search_in
+from tools.text.excerpts import LongText
 from tools.web.http.errors import WebError
 
 CDX = "web.archive.org/cdx/search/cdx"
@@ -195,7 +195,7 @@ def test_a_search_forgives_how_a_phrase_is_typed(phrase):
         "Dvořák\u2019s ship “Łódź” 1901\u20131950, cafe\u0301 noir, "
         f"a [steam](https://a.ample/{'a' * 200}) **turbine**"
     )
-    assert search_in(text, phrase, 2000).startswith("[1 matches")
+    assert LongText(text, 2000).search(phrase).startswith("[1 matches")
 
 
 def test_arguments_as_a_model_writes_them(internet):
