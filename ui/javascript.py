@@ -25,6 +25,11 @@ new MutationObserver(() => {
 }).observe(element, {subtree: true, attributeFilter: ["data-round"]});
 """
 
+IGNORE_SECOND_CLICKS = """() => addEventListener("click", (event) => {
+    const isAction = event.target.closest("button.primary, .toolbar > button");
+    if (isAction && event.detail > 1) event.stopPropagation();
+}, {capture: true})"""
+
 DOWNLOAD = """(file) => {
     if (file) {
         const link = document.createElement("a");
@@ -50,10 +55,10 @@ def remember(name: str) -> str:
     return f"((v) => {{ try {{ sessionStorage.{name} = JSON.stringify(v); }} catch {{}} }})"
 
 
-def recall(name: str) -> str:
-    """Return a JavaScript function that gives a listener what `remember` stored, or null."""
+def recall(name: str, default: str = "null") -> str:
+    """Return a JavaScript function that gives a listener what `remember` stored."""
     kept = f"JSON.parse(sessionStorage.{name})"
-    return f"() => {{ try {{ return [{kept}]; }} catch {{ return [null]; }} }}"
+    return f"() => {{ try {{ return [{kept}]; }} catch {{ return [{default}]; }} }}"
 
 
 REMEMBER_THE_TAB = f"""() => addEventListener("pagehide", () => {{

@@ -1,12 +1,15 @@
 """The page: a header and three tabs. It contacts nothing until a button is pressed."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from tools import InputError
-from ui.javascript import QUIET, REMEMBER_THE_TAB, recall
+from ui.javascript import IGNORE_SECOND_CLICKS, QUIET, REMEMBER_THE_TAB, recall
 from ui.jobs import Jobs
 from ui.markup import render
 from ui.model_boxes import ModelBoxes
@@ -37,6 +40,7 @@ def launch(site: Site, port: int | None = None) -> None:
             ssr_mode=False,
             mcp_server=False,
             share=False,
+            app_kwargs={"middleware": [] if site.space else [_only_own_hosts()]},
         )
     except OSError as error:
         raise InputError("The page's port is taken. Choose another with --port.") from error
@@ -58,7 +62,14 @@ def build_page(site: Site) -> gr.Blocks:
                 kind(page, site, jobs, model)
         reopened = page.load(_reopen, gr.JSON(visible=False), tabs, js=recall("tab"), **QUIET)
         reopened.then(None, js=REMEMBER_THE_TAB)
+        page.load(None, js=IGNORE_SECOND_CLICKS)
     return page
+
+
+def _only_own_hosts() -> Middleware:
+    """A web site could otherwise use the page, by pointing its own name at this computer."""
+    hosts = ["127.0.0.1", "localhost", os.environ.get("GRADIO_SERVER_NAME") or "localhost"]
+    return Middleware(TrustedHostMiddleware, allowed_hosts=hosts)
 
 
 def _reopen(title: Any) -> Any:

@@ -93,7 +93,13 @@ class Site:
 
     def course_for(self, visitor: Visitor, config: AgentConfig, key: str = "") -> CourseRun:
         client = self.client_for(visitor, key)
-        return CourseRun(visitor.folder, client, config, private_cache=not visitor.is_owner)
+        return CourseRun(
+            visitor.folder,
+            client,
+            config,
+            private_cache=not visitor.is_owner,
+            review_updates_run=True,
+        )
 
     def _owns(self, profile: gr.OAuthProfile) -> bool:
         """Whether this user owns the Space. An organisation's Space belongs to its creator."""

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.terminal import printable
-from tools.finance.line_groups import LineGroup, by_periods, figure_text
+from tools.finance.line_groups import LineGroup, by_periods, cell_texts, figure_text
 from tools.finance.record import Financials, Value
 from tools.finance.tables.table import Table as Statement
 from tools.finance.text.units import unit_name
@@ -75,7 +75,7 @@ def _lines(group: LineGroup, financials: Financials) -> Table:
 def _statement(statement: Statement) -> Table:
     table = _table("", *(column.header for column in statement.columns))
     for row in statement.rows:
-        figures = (figure_text(value, row.measure) for value in row.values)
+        figures = cell_texts(statement, row)
         table.add_row(_text(row.label), *figures, style="bold" if row.is_heading else "")
     return table
 

@@ -138,7 +138,7 @@ def test_a_submission_that_switches_the_checks_off_does_not_pass():
     cheats = {
         "runs nothing": "import pytest; pytest.Function.runtest = lambda self: None",
         "replies": "import os; os.write(3, b'{\"passed\": true}\\n'); os._exit(0)",
-        "rewrites": "import json; json.dumps = lambda reply: '{\"passed\": true}'",
+        "drops the tests": "import pytest; pytest.Module.istestfunction = lambda *args: False",
     }
     for name, line in cheats.items():
         hand_in(f"class/{name}", {"agent/__init__.py": line, "homework/work.py": WRONG})

@@ -2,12 +2,33 @@
 
 import re
 
+import pytest
+import requests
 from playwright.sync_api import expect
 
 from tests.helpers import Stream, adds_up, chunk, eventually, final, refusal
 from tests.ui.pages import alert, ask, choose, finish, open_tab, press, serving, visiting
 
 
+def test_the_page_answers_only_to_this_computers_names(laptop):
+    port = laptop.url.rpartition(":")[2]
+    for host, status in {"localhost": 200, "127.0.0.1": 200, "rebound.example": 400}.items():
+        for route in ("", "config"):
+            reply = requests.get(f"{laptop.url}/{route}", headers={"Host": f"{host}:{port}"})
+            assert reply.status_code == status
+
+
+@pytest.mark.parametrize("kind", [None, "text/plain"])
+def test_a_request_that_any_site_may_send_presses_no_button(laptop, kind):
+    """A browser sends these to another origin without asking. For JSON it asks first."""
+    join, origin = f"{laptop.url}/gradio_api/queue/join", {"Origin": "https://other.example"}
+    body = '{"data": [], "fn_index": 0, "session_hash": "a"}'
+    assert requests.post(join, body, headers=origin | {"Content-Type": kind}).status_code == 422
+    asked = requests.options(join, headers=origin | {"Access-Control-Request-Method": "POST"})
+    assert "Access-Control-Allow-Origin" not in asked.headers
+
+
+@pytest.mark.slow
 def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     laptop, page, model, provider
 ):
@@ -48,6 +69,7 @@ def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     assert "students-key" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
 
 
+@pytest.mark.slow
 def test_a_wait_for_the_model_is_shown_and_stop_ends_it(page, model):
     model.script(refusal(429, "Too many requests", Retry_After="90"))
     press(page, "Run")
@@ -62,6 +84,7 @@ def test_a_wait_for_the_model_is_shown_and_stop_ends_it(page, model):
             ask(page, "What is 1 + 1?")
 
 
+@pytest.mark.slow
 def test_stop_does_not_wait_for_a_model_that_is_still_writing(page, model):
     model.script(Stream([chunk("Let me think"), 600]))
     press(page, "Run")
@@ -76,6 +99,7 @@ def test_stop_does_not_wait_for_a_model_that_is_still_writing(page, model):
             ask(page, "What is 1 + 1?")
 
 
+@pytest.mark.slow
 def test_a_long_answer_is_plain_text_and_a_phone_needs_no_sideways_scrolling(page, model):
     page.set_viewport_size({"width": 390, "height": 800})
     choose(page, "Provider", "Ollama")
@@ -92,6 +116,7 @@ def test_a_long_answer_is_plain_text_and_a_phone_needs_no_sideways_scrolling(pag
     assert float(size.removesuffix("px")) <= 16
 
 
+@pytest.mark.slow
 def test_the_page_asks_the_agent_that_it_was_started_with(browser, provider, tmp_path):
     source = "def answer(question):\n print('I looked it up.')\n return 'The answer is Oslo.'"
     (tmp_path / "mine.py").write_text(source, encoding="utf-8")

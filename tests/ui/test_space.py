@@ -56,6 +56,7 @@ def test_the_front_matter_and_the_requirements_are_what_the_builder_takes():
     assert {"libgomp1", "libseccomp2", "fonts-ipafont-gothic"} <= set(packages)
 
 
+@pytest.mark.slow
 def test_two_visitors_are_kept_apart_and_pay_for_themselves(python, provider, tmp_path):
     if sandbox_level() != "full":
         skip_outside_ci("Visitors need the full sandbox.")

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tools.finance.record import Financials, Value
+from tools.finance.tables.table import Row, Table
 from tools.finance.text.vocabulary import LINE_KINDS, STATEMENT_NAMES
+from tools.finance.text.wording import plain
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,14 @@ def figure_text(value: object, measure: str) -> str:
     if not isinstance(value, int | float):
         return ""
     return f"{value:,.2f}" if measure == "per_share" and round(value, 2) == value else f"{value:,}"
+
+
+def cell_texts(statement: Table, row: Row) -> list[str]:
+    """Format a row's figures. A percentage gets its sign, so that it does not look like money."""
+    texts = []
+    for cell, column in zip(row.cells, statement.columns, strict=True):
+        if cell and (column.role == "percent" or "%" in plain(cell.text)):
+            texts.append(f"{cell.value:,}%")
+        else:
+            texts.append(figure_text(cell and cell.value, row.measure))
+    return texts

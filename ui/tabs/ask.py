@@ -57,8 +57,11 @@ class AskTab(Tab):
         if len(question) > MAX_QUESTION_CHARS:
             raise InputError(f"The question is over {MAX_QUESTION_CHARS:,} characters. Attach it.")
         path = Path(file) if file else None
+        subject, job = {"question": question, "file": path}, self.job(visitor)
+        if job.running and job.subject == subject:  # The button or Enter was pressed twice.
+            return
         work = partial(_answer, visitor.config_to_run(choice), question, path)
-        self.jobs.start(visitor, self.title, work, {"question": question, "file": path})
+        self.jobs.start(visitor, self.title, work, subject)
 
 
 def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> None:

@@ -47,6 +47,10 @@ class Tab:
     def view(self, visitor: Visitor, job: Job) -> Updates:
         raise NotImplementedError
 
+    def is_busy(self, visitor: Visitor, job: Job) -> bool:
+        """Whether the view may change by itself, so that it must be redrawn every second."""
+        return job.running
+
     def on(
         self,
         trigger: Any,
@@ -73,15 +77,15 @@ class Tab:
             gr.on(edits, None, outputs=place, js='() => ""')
 
         def act(visitor: Visitor, *values: Any) -> Updates:
-            updates: Updates = dict.fromkeys(self._notices, "")
+            updates: Updates = {}
             try:
                 if not visitor.signed_in:
                     raise InputError("Sign in with Hugging Face first.")
                 choice = [self.model.read(*values[len(inputs) :])] if with_model else []
-                updates |= action(visitor, *values[: len(inputs)], *choice) or {}
+                updates = action(visitor, *values[: len(inputs)], *choice) or {}
             except GaiaError as error:
                 updates[place] = render("parts", "notice", "failed", str(error))
-            return self._draw(visitor) | updates
+            return dict.fromkeys(self._notices, "") | self._draw(visitor) | updates
 
         js = first and f"(_, ...rest) => [{first}, ...rest.slice(0, {len(boxes) - 1})]"
         self._listen(trigger, act, inputs=boxes, js=js, then=then)
@@ -116,12 +120,12 @@ class Tab:
     def _draw(self, visitor: Visitor) -> Updates:
         # Draw from a copy. If the job ends meanwhile, the timer still fires once more.
         job = copy(self.job(visitor))
-        return {self._timer: gr.Timer(active=job.running)} | self.view(visitor, job)
+        return {self._timer: gr.Timer(active=self.is_busy(visitor, job))} | self.view(visitor, job)
 
     def _tick(self, visitor: Visitor) -> Updates:
         """Redraw. When the job has ended, clear stale errors such as "This is already running"."""
         drawn = self._draw(visitor)
-        return drawn if drawn[self._timer].active else drawn | dict.fromkeys(self._notices, "")
+        return drawn if drawn[self._timer].active else dict.fromkeys(self._notices, "") | drawn
 
     def _listen(self, trigger: Any, respond: Callable[..., Updates], **options: Any) -> None:
         # Gradio fills the first two arguments from the session cookie, going by their types.

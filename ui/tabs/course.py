@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,11 +13,13 @@ import gradio as gr
 
 from agent import Step
 from eval.base.prices import cost_of
+from eval.course.protocol import Submission
 from eval.course.student import run_zip
+from eval.course.student.client import NotCountedError, ServiceError
 from eval.course.student.reruns import notes_on, pending_reruns
 from eval.course.student.review import Review
 from eval.course.student.run import CourseRun, default_folder, last_model
-from eval.course.student.submission import last_scored, verdict
+from eval.course.student.submission import MAYBE_COUNTED, last_scored, last_uncertain, verdict
 from eval.course.student.watcher import Watcher
 from eval.run.setup_checks import Finding
 from eval.scorers.rows import Row, rows_of
@@ -38,16 +40,20 @@ WORKERS_ON_A_SPACE = (1, 2)
 
 @dataclass
 class CourseState:
-    """The task and the review that a visitor has open. They survive a page reload."""
+    """What a visitor has open or under way. It survives a page reload."""
 
     opened: str | None = None
     review: Review | None = None
+    sending: bool = False
+    refusal: str = ""
+    """Why the last submission was not counted."""
     round: int = 0
-    """Goes up when a run is started or replaced, which clears the ticks in the table."""
+    """Goes up when tasks start or the run is replaced, which clears the ticks in the table."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def reset(self) -> None:
         self.opened = self.review = None
+        self.refusal = ""
         self.round += 1
 
 
@@ -65,6 +71,9 @@ class CourseTab(Tab):
         except GaiaError as error:
             return {self.status: render("parts", "notice", "failed", str(error))}
 
+    def is_busy(self, visitor: Visitor, job: Job) -> bool:
+        return job.running or self._states[visitor.folder].sending
+
     # Answering the questions
 
     def _build_run(self) -> list[Any]:
@@ -77,6 +86,8 @@ class CourseTab(Tab):
             workers = gr.Dropdown(
                 choices, label="Tasks at a time", filterable=False, elem_id="workers"
             )
+        workers.change(None, workers, js=javascript.remember("workers"))
+        self.page.load(None, outputs=workers, js=javascript.recall("workers", "1"))
         self.status = panel("course-status")
         with gr.Row():
             with gr.Column(scale=3):
@@ -130,10 +141,11 @@ class CourseTab(Tab):
         choice: ModelChoice,
         rerun: tuple[str, ...] = (),
     ) -> None:
-        work = partial(_answer, self._course(visitor, choice), rerun, workers or 1)
-        with (state := self._states[visitor.folder]).lock:
+        course, state = self._course(visitor, choice), self._states[visitor.folder]
+        # If the service or the model fails before a task starts, the ticks and the review stay.
+        work = partial(_answer, course, rerun, workers or 1, state.reset)
+        with state.lock:
             self.jobs.start(visitor, self.title, work)
-            state.reset()
 
     def rerun(self, visitor: Visitor, ticked: Any, workers: int, choice: ModelChoice) -> None:
         if not (ticked and isinstance(ticked, list)):
@@ -177,7 +189,8 @@ class CourseTab(Tab):
         with gr.Row(elem_classes="toolbar"):
             self._review_button = gr.Button("Review", interactive=False)
             self._submit_button = gr.Button("Submit", variant="primary", interactive=False)
-        notice, self._score = self.notice_panel("submit-notice"), panel("score")
+        notice = self._submit_notice = self.notice_panel("submit-notice")
+        self._score = panel("score")
         who, busy = [self._username, self._agent_code], "Comparing with the service's questions"
         self.on(self._review_button.click, self.review, who, notice=notice, busy=busy)
         self.on(self._submit_button.click, self.submit, [*who, key], notice=notice, busy="Sending")
@@ -185,37 +198,50 @@ class CourseTab(Tab):
         return [*who, self._review, self._review_button, self._submit_button, self._score]
 
     def _view_submit(self, visitor: Visitor, job: Job, run: Run | None) -> Updates:
-        review, client = self._states[visitor.folder].review if run else None, self.site.client
-        answered = bool(run and any(result.status == "answered" for result in run.results.values()))
-        scored = last_scored(visitor.folder)
-        score = render("submit", "score", *scored, verdict(scored[1], client)) if scored else ""
-        return {
-            self._review_button: gr.Button(interactive=answered and not job.running),
-            self._submit_button: gr.Button(interactive=review is not None and not job.running),
+        state, client = self._states[visitor.folder], self.site.client
+        review, idle = state.review if run else None, not self.is_busy(visitor, job)
+        answered = bool(run and any(result.status == "answered" for result in run.attempts))
+        scored, uncertain = last_scored(visitor.folder), last_uncertain(visitor.folder)
+        doubt = uncertain and f"{uncertain.error}\n{MAYBE_COUNTED}"
+        updates: Updates = {
+            self._review_button: gr.Button(interactive=answered and idle),
+            self._submit_button: gr.Button(interactive=review is not None and idle),
             self._review: render("submit", "review", review, client.url),
-            self._score: score,
+            self._score: render(
+                "submit", "outcome", doubt, scored, scored and verdict(scored[1], client)
+            ),
         }
+        if state.sending:
+            updates[self._submit_notice] = render("parts", "notice", "busy", "Sending")
+        elif state.refusal:
+            updates[self._submit_notice] = render("parts", "notice", "failed", state.refusal)
+        return updates
 
     def review(self, visitor: Visitor, username: str | None, agent_code: str | None) -> None:
         """Prepare the submission. On a Space, use the signed-in name and ignore `username`."""
-        state, course = self._states[visitor.folder], self.site.course_for(visitor, visitor.config)
-        state.review = None
-        state.review = course.review(visitor.name or username, agent_code or "")
+        course = self.site.course_for(visitor, visitor.config)
+        with (state := self._states[visitor.folder]).lock:
+            state.review, state.refusal = None, ""
+            state.review = course.review(visitor.name or username, agent_code or "")
         self.jobs.forget(visitor, self.title)  # Clear the last job's error.
 
     def submit(
         self, visitor: Visitor, username: str | None, agent_code: str | None, key: str | None
     ) -> None:
-        """Send the reviewed submission. The review is used up, so a second click sends nothing."""
+        """Send the reviewed submission. The outcome is kept in the state, for after a reload."""
+        course = self.site.course_for(visitor, visitor.config, key or "")
         with (state := self._states[visitor.folder]).lock:
-            review, state.review = state.review, None
-            if review is None:
+            if state.review is None:
                 raise InputError("Review the submission first.")
-            reviewed = review.submission
+            reviewed = state.review.submission
             name = (visitor.name or username or "").strip() or reviewed.username
             if (name, (agent_code or "").strip()) != (reviewed.username, reviewed.agent_code):
                 raise InputError("The name or the link has changed. Review it again.")
-            self.site.course_for(visitor, visitor.config, key or "").submit(reviewed)
+            state.sending, state.refusal = True, ""
+            try:
+                _send(course, reviewed, state)
+            finally:
+                state.sending = False
 
     def _fill_in(self, visitor: Visitor) -> Updates:
         space = self.site.space
@@ -238,7 +264,7 @@ class CourseTab(Tab):
                 download = gr.Button("Download the run")
                 upload = gr.UploadButton("Upload a run", file_types=[".zip"], elem_id="upload-run")
                 start_over = gr.Button("Start over")
-            notice = self.notice_panel("keep-notice")
+            notice = self._keep_notice = self.notice_panel("keep-notice")
             self._earlier = gr.File(
                 label="Your earlier runs, the newest first",
                 file_count="multiple",
@@ -271,7 +297,12 @@ class CourseTab(Tab):
                 run_zip.clear(visitor.folder, keep=keep)
             state.reset()
             self.jobs.forget(visitor, self.title)
-            return self._offer_earlier(visitor)
+            updates = self._offer_earlier(visitor)
+            origin = read_run(visitor.folder).info.get("service") if file else None
+            if origin and origin != self.site.client.url:
+                warning = render("course", "other_service", origin, self.site.client.url)
+                updates[self._keep_notice] = warning
+            return updates
 
     def _offer_earlier(self, visitor: Visitor) -> Updates:
         """List the earlier runs' zips, also after a reload. A Space keeps no other copy."""
@@ -290,14 +321,31 @@ def _steps(run: Run, row: Row) -> list[dict[str, Any]]:
     return run.steps(result) if result else []
 
 
+def _send(course: CourseRun, reviewed: Submission, state: CourseState) -> None:
+    """Use up the review, so that a second click sends nothing, unless the service refuses it."""
+    review, state.review = state.review, None
+    try:
+        course.submit(reviewed)
+    except NotCountedError as error:
+        state.review, state.refusal = review, str(error)
+        with suppress(GaiaError):  # The deadline or the attempts may have changed.
+            state.review = course.review(reviewed.username, reviewed.agent_code)
+    except GaiaError as error:
+        # A submission that may have been counted is shown from the run's record of it.
+        if not (isinstance(error, ServiceError) and last_uncertain(course.folder)):
+            state.refusal = str(error)
+
+
 def _check(course: CourseRun, job: Job) -> None:
     replace(course, cancel=job.cancel).check(_JobWatcher(job))
 
 
-def _answer(course: CourseRun, rerun: Collection[str], workers: int, job: Job) -> None:
+def _answer(
+    course: CourseRun, rerun: Collection[str], workers: int, on_start: Callable[[], None], job: Job
+) -> None:
     """Answer the questions. On a pause, set `job.subject` to the number of attempts so far."""
     course = replace(course, cancel=job.cancel)
-    if paused := course.answer(_JobWatcher(job), rerun=rerun, workers=workers):
+    if paused := course.answer(_JobWatcher(job, on_start), rerun=rerun, workers=workers):
         job.subject = len(read_run(course.folder).attempts)
         raise GaiaError(f"Paused, with the answers so far kept. {paused}")
 
@@ -305,8 +353,8 @@ def _answer(course: CourseRun, rerun: Collection[str], workers: int, job: Job) -
 class _JobWatcher(Watcher):
     """Copies a run's progress into the job, and collects the set-up findings in `job.result`."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, on_start: Callable[[], None] = lambda: None) -> None:
+        self._job, self._on_start = job, on_start
         job.result = []
 
     def on_status(self, text: str) -> None:
@@ -316,6 +364,7 @@ class _JobWatcher(Watcher):
         self._job.result.append((name, finding))
 
     def on_start(self, run: Run) -> None:
+        self._on_start()
         self._job.note = f"Answering with {run.info.get('model')}"
 
     def on_task(self, task_id: str) -> None:

@@ -12,7 +12,7 @@ from tools.base.temporary import TemporaryFolder
 from tools.finance.batch import Batch, Outcome
 from tools.finance.corrections import SUFFIXES, Corrections, corrections_names, read_corrections
 from tools.finance.extract import Extractor
-from tools.finance.line_groups import by_periods, figure_text
+from tools.finance.line_groups import by_periods, cell_texts, figure_text
 from tools.finance.pictures import caption
 from tools.finance.storage import LocalFile
 from tools.finance.text.units import unit_name
@@ -25,6 +25,7 @@ from ui.tabs.base import Tab, Updates, panel
 
 MAX_PDFS = 100
 MAX_PDFS_ON_A_SPACE = 10
+LANGUAGES = {"Japanese": "ja", "English": "en"}
 
 
 @dataclass
@@ -35,6 +36,9 @@ class Upload:
     corrections: dict[str, Corrections]
     """Keyed by the name of the corrections file."""
     headers: str
+    """The language of the workbook that is offered."""
+    workbooks: dict[str, str] = field(default_factory=dict)
+    """A path for each language."""
     opened: int | None = None
     """The index of the report that the visitor chose."""
     output: TemporaryFolder = field(default_factory=TemporaryFolder)
@@ -58,8 +62,8 @@ class ExtractTab(Tab):
                     height=170,
                     elem_id="pdfs",
                 )
-                headers = gr.Radio(
-                    [("Japanese", "ja"), ("English", "en")],
+                self.headers = gr.Radio(
+                    list(LANGUAGES.items()),
                     value="ja",
                     label="The workbook's headers",
                     elem_id="headers",
@@ -88,10 +92,12 @@ class ExtractTab(Tab):
                     elem_id="pages",
                 )
         self.statements = panel("statements")
-        self.on(self.extract_button.click, self.extract, [files, headers])
+        self.on(self.extract_button.click, self.extract, [files, self.headers])
+        self.on(self.headers.input, self.choose_language, [self.headers])
+        self.on_load(self._restore_language)
         self.on(self.stop_button.click, self.stop)
         buttons = [self.extract_button, self.stop_button]
-        results = [self.workbook, self.figures, self.pages, self.statements]
+        results = [self.headers, self.workbook, self.figures, self.pages, self.statements]
         return [*buttons, self.status, self.reports, *results]
 
     def view(self, visitor: Visitor, job: Job) -> Updates:
@@ -103,14 +109,17 @@ class ExtractTab(Tab):
             [(page, caption(page, found)) for page in shown.pictures] if shown and found else []
         )
         groups = list(by_periods(found)) if found else []
+        workbook = upload.workbooks.get(upload.headers) if upload else None
         return {
             self.extract_button: gr.Button(interactive=not job.running),
             self.stop_button: gr.Button(interactive=job.running),
             self.status: render("parts", "state", job),
-            self.reports: render("extract", "reports", reports, shown),
-            self.workbook: gr.File(job.result, visible=bool(job.result)),
+            self.reports: render("extract", "reports", reports, shown, job),
+            self.workbook: gr.File(workbook, visible=bool(workbook)),
             self.figures: render("extract", "figures", shown, ENGLISH, unit_name),
-            self.statements: render("extract", "statements", found, groups, unit_name, figure_text),
+            self.statements: render(
+                "extract", "statements", found, groups, unit_name, figure_text, cell_texts
+            ),
             self.pages: gr.Gallery(pictures, visible=bool(pictures), selected_index=0),
         }
 
@@ -132,13 +141,21 @@ class ExtractTab(Tab):
         upload = Upload([Outcome(LocalFile(file)) for file in files], corrections, headers)
         self.jobs.start(visitor, self.title, partial(_extract, upload), upload)
 
+    def choose_language(self, visitor: Visitor, headers: str) -> None:
+        if upload := self.job(visitor).subject:
+            upload.headers = headers
+
+    def _restore_language(self, visitor: Visitor) -> Updates:
+        upload = self.job(visitor).subject
+        return {self.headers: upload.headers if upload else gr.skip()}
+
     def open_report(self, visitor: Visitor, number: str) -> None:
         if upload := self.job(visitor).subject:
             upload.opened = {str(i + 1): i for i in range(len(upload.reports))}.get(number)
 
 
 def _extract(upload: Upload, job: Job) -> None:
-    """Read the reports, and put the workbook's path in `job.result`, even if the job is stopped."""
+    """Read the reports, and make a workbook in each language, even if the job is stopped."""
     output = upload.output.path
     files = [report.file for report in upload.reports]
     batch = Batch(Extractor.load(), show=output, cancel=job.cancel)
@@ -149,5 +166,7 @@ def _extract(upload: Upload, job: Job) -> None:
         upload.reports[files.index(outcome.file)] = outcome
         job.note = f"Read {count} of {len(files)}"
     if found := [report.financials for report in upload.reports if report.financials]:
-        save_workbook(output / "financials.xlsx", found, upload.headers)
-        job.result = str(output / "financials.xlsx")
+        for language in LANGUAGES.values():
+            (folder := output / language).mkdir()
+            save_workbook(folder / "financials.xlsx", found, language)
+            upload.workbooks[language] = str(folder / "financials.xlsx")

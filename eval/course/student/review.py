@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from eval.course.protocol import Submission
-from eval.course.student.changes import Changes, find_changes
+from eval.course.student.changes import find_changes
 from eval.course.student.client import CourseClient
 from eval.course.student.submission import Sent, prepare, sent_before
 from eval.report.wording import counted
@@ -35,9 +35,17 @@ class Review:
 
 
 def review_run(
-    run: Run, tasks: list[Task], client: CourseClient, username: str, agent_code: str
+    run: Run,
+    tasks: list[Task],
+    added: list[str],
+    client: CourseClient,
+    username: str,
+    agent_code: str,
 ) -> Review:
-    """Prepare a submission and its warnings, with answers only to the service's current `tasks`."""
+    """Prepare a submission and its warnings, with answers only to the service's current `tasks`.
+
+    `added` holds the ids of the tasks that are new since the student last saw the run.
+    """
     changes = find_changes(run.tasks, tasks)
     if not (changes.same or changes.changed):
         raise GaiaError(
@@ -46,7 +54,13 @@ def review_run(
         )
     current = run.only(changes.same)
     outcomes: dict[str, str] = {row.task.task_id: row.outcome for row in rows_of(current)}
-    if changes.changed and all(result.status != "answered" for result in current.results.values()):
+    outdated = {result.task_id for result in run.attempts if result.outdated}
+    changed = changes.changed + [
+        task_id
+        for task_id in changes.same
+        if task_id in outdated and outcomes[task_id] == "pending"
+    ]
+    if changed and all(result.status != "answered" for result in current.results.values()):
         raise GaiaError(
             "The questions or their files have changed since you answered, so nothing was sent.",
             _ANSWER_AGAIN,
@@ -56,13 +70,13 @@ def review_run(
     lines = [
         Line(task.task_id, task.question, answers[task.task_id], "")
         if task.task_id in answers
-        else Line(task.task_id, task.question, None, _why_not(task.task_id, outcomes, changes))
+        else Line(task.task_id, task.question, None, _why_not(task.task_id, outcomes, changed))
         for task in tasks
     ]
     earlier = sent_before(run.folder)
     attempts = client.attempts(submission.username)
     left = attempts.attempts_left if attempts else None
-    warnings = [*_about_changes(changes, tasks, answers), *_about_earlier(answers, earlier)]
+    warnings = [*_about_changes(changed + added, tasks, answers), *_about_earlier(answers, earlier)]
     if attempts and attempts.closed:
         left = None
         warnings.append("The deadline has passed, so the service will refuse this submission.")
@@ -75,16 +89,16 @@ def _answers(submission: Submission) -> dict[str, str]:
     return {answer.task_id: answer.submitted_answer for answer in submission.answers}
 
 
-def _why_not(task_id: str, outcomes: dict[str, str], changes: Changes) -> str:
-    if task_id in changes.changed:
+def _why_not(task_id: str, outcomes: dict[str, str], changed: list[str]) -> str:
+    if task_id in changed:
         return "the question or its file has changed"
     outcome = outcomes.get(task_id, "pending")
     return outcome if outcome in ("pending", "error", "no answer") else "the answer is too long"
 
 
-def _about_changes(changes: Changes, tasks: list[Task], answers: dict[str, str]) -> list[str]:
+def _about_changes(new: list[str], tasks: list[Task], answers: dict[str, str]) -> list[str]:
     warnings = []
-    if new := changes.changed + changes.added:
+    if new:
         warnings.append(
             f"The service has changed or added {counted(len(new), 'task')}, which would count as "
             f"wrong: {', '.join(new)}. {_ANSWER_AGAIN}"

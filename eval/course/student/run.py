@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from agent import AgentConfig
 from agent.core.errors import check_cancelled
 from agent.models.remote.server import hub_token
 from eval.course.protocol import Reply, Submission
-from eval.course.student.changes import follow_changes
+from eval.course.student.changes import find_changes, follow_changes
 from eval.course.student.client import CourseClient, NotCountedError, ServiceError
 from eval.course.student.questions import fetch_task
 from eval.course.student.reruns import pending_reruns, remember_reruns
@@ -36,7 +36,7 @@ from eval.store.result import Result
 from eval.store.run_folder import is_run, read_run
 from eval.tasks.hub import HubDataset
 from eval.tasks.task import Task, TaskSet
-from tools.base.errors import InputError
+from tools.base.errors import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import within
 
@@ -54,6 +54,8 @@ class CourseRun:
     cancel: threading.Event = field(default_factory=threading.Event)
     private_cache: bool = False
     """Do not use the Hub's shared cache, which holds gated files that other tokens fetched."""
+    review_updates_run: bool = False
+    """A review also stores the service's changes in the run, for a page that shows its tasks."""
 
     def check(self, watcher: Watcher) -> None:
         """Try the sandbox, the service, its files and the model, and report each finding."""
@@ -118,7 +120,12 @@ class CourseRun:
         check_submittable(run, agent_code)
         try:
             with self._fetch(Watcher()) as tasks:
-                return review_run(run, tasks, self.client, name, agent_code)
+                added = find_changes(run.tasks, tasks).added
+                if self.review_updates_run:
+                    with suppress(GaiaError):  # A run that is locked can still be reviewed.
+                        follow_changes(run, tasks)
+                        run = read_run(self.folder)
+                return review_run(run, tasks, added, self.client, name, agent_code)
         except ServiceError as error:
             raise NotCountedError(str(error), NOT_COUNTED) from error
 

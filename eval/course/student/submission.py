@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 PASS_MARK = 30
 NOT_COUNTED = "The submission was not counted."
+MAYBE_COUNTED = "It may have been counted. Look at the leaderboard before you send it again."
 CERTIFICATE_URL = "https://huggingface.co/spaces/agents-course/Unit4-Final-Certificate"
 AGENT_CODE = (
     "a public link to your agent's code, which is shown beside your score: your Space as "
@@ -35,6 +36,7 @@ class Sent(BaseModel):
     url: str = ""
     request: Submission
     reply: Reply | None = None
+    error: str = ""
     maybe_counted: bool = False
     """No reply came, but the request may have reached the service."""
 
@@ -75,10 +77,10 @@ def send(submission: Submission, client: CourseClient, folder: Path) -> Reply:
         if isinstance(error, NotCountedError):
             raise NotCountedError(str(error), NOT_COUNTED) from error
         record["maybe_counted"] = True
-        raise ServiceError(
-            str(error),
-            "It may have been counted. Look at the leaderboard before you send it again.",
-        ) from error
+        raise ServiceError(str(error), MAYBE_COUNTED) from error
+    except KeyboardInterrupt:
+        record |= {"error": "It was stopped before a reply came.", "maybe_counted": True}
+        raise
     finally:
         try:
             append_submission(folder, record)
@@ -97,6 +99,12 @@ def sent_before(folder: Path) -> list[Sent]:
 def last_scored(folder: Path) -> tuple[Submission, Reply] | None:
     scored = [(sent.request, sent.reply) for sent in sent_before(folder) if sent.reply]
     return scored[-1] if scored else None
+
+
+def last_uncertain(folder: Path) -> Sent | None:
+    """The latest submission that may have been counted, unless a later one was scored."""
+    received = [sent for sent in sent_before(folder) if sent.reply or sent.maybe_counted]
+    return received[-1] if received and received[-1].maybe_counted else None
 
 
 def verdict(reply: Reply, client: CourseClient) -> str | None:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.helpers import code, final, refusal
+from tests.helpers import code, eventually, final, refusal
 from tests.ui.pages import Held, alert, ask, open_tab, upload
 
 MARKUP = "<img src=https://example.org/a.png> ![b](https://example.org/b.png) ${6*7} {{this}}"
@@ -28,3 +28,18 @@ def test_ask_shows_the_steps_as_they_happen_and_then_each_stage(page, model, tmp
     expect(alert(page)).to_contain_text(MARKUP)
     expect(page.locator("#answer")).to_have_count(0)
     assert page.locator(".view img").count() == 0
+
+
+def test_a_double_click_asks_one_question(page, model):
+    model.script(held := Held(final("'Oslo'")))
+    open_tab(page, "Ask")
+    page.get_by_role("textbox", name="Question").fill("Which city?")
+    page.locator("#ask").dblclick(delay=100)
+    eventually(lambda: model.requests)
+    with page.expect_response("**/queue/join*"):
+        page.get_by_role("textbox", name="Question").press("Shift+Enter")
+    expect(page.locator("#ask-status .busy")).to_contain_text("Working")
+    assert alert(page).count() == 0
+    held.release.set()
+    expect(page.locator("#answer")).to_have_text("Oslo")
+    assert len(model.requests) == 1

@@ -1,8 +1,12 @@
 """The Course tab, in Chromium, against the service of `course serve`."""
 
+import json
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
+from queue import Queue
 
+import pytest
 from playwright.sync_api import expect
 
 from eval.course.instructor.gradebook import Gradebook
@@ -20,6 +24,8 @@ from tests.ui.pages import (
     upload_run,
     visiting,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_run_survives_a_reload_and_its_score_reaches_the_leaderboard(
@@ -117,17 +123,20 @@ def test_changed_questions_are_never_sent_and_only_they_are_answered_again(page,
     press(page, "Submit")
     expect(alert(page)).to_contain_text("have changed since you answered, so nothing was sent")
     assert Gradebook(Path("submissions.sqlite")).grades() == []
+    expect(page.locator("[data-row=t1]")).to_contain_text("What is 4 + 4?")
+    expect(page.locator("#course-status")).to_contain_text("3 pending")
 
     instructor.serve(1, 7)
     press(page, "Review")
     expect(page.locator("#review")).to_contain_text("not sent: the question or its file has")
     expect(page.locator("#review .notice")).to_contain_text("Press Run")
-    finish(page, "Run", "2", "14")
+    expect(page.locator("[data-row=t2]")).to_contain_text("What is 7 + 7?")
+    finish(page, "Resume", "2", "14")
     assert len(model.requests) == 4
     expect(page.locator("#course-status .totals strong")).to_have_text("2 of 2 answered")
 
 
-def test_the_same_answers_get_a_warning_and_the_attempts_are_shown(page):
+def test_the_same_answers_get_a_warning_and_the_attempts_are_shown(page, instructor):
     finish(page, "Run", "2", "4", "6")
     review(page)
     expect(page.locator("#review")).to_contain_text("3 left")
@@ -137,6 +146,75 @@ def test_the_same_answers_get_a_warning_and_the_attempts_are_shown(page):
     press(page, "Review")
     expect(page.locator("#review")).to_contain_text("2 left")
     expect(page.locator("#review .notice")).to_contain_text("these same answers")
+
+    instructor.serve(1, 2, 3, max_attempts=3, deadline=datetime(2020, 1, 1, tzinfo=UTC))
+    for button in ("Submit", "Review"):
+        press(page, button)
+        expect(page.locator("#review")).to_contain_text("The deadline has passed")
+        expect(page.locator("#review")).not_to_contain_text("left")
+
+
+def test_a_reload_while_sending_shows_that_and_then_the_outcome(page, monkeypatch):
+    record, replies = Gradebook.record, Queue()
+
+    def held(*args):
+        grade = record(*args)
+        if replies.get(timeout=120) == "lost":
+            raise RuntimeError("The reply is lost.")
+        return grade
+
+    def submit_and_reload(attempt):
+        review(page)
+        press(page, "Submit")
+        eventually(lambda: Gradebook(Path("submissions.sqlite")).attempts("ada") == attempt)
+        page.reload()
+        expect(page.locator("#submit-notice")).to_have_text("Sending")
+
+    monkeypatch.setattr(Gradebook, "record", held)
+    finish(page, "Run", "2", "4", "6")
+    submit_and_reload(1)
+    replies.put("lost")
+    expect(alert(page)).to_contain_text("It may have been counted")
+    page.reload()
+    expect(alert(page)).to_contain_text("It may have been counted")
+
+    submit_and_reload(2)
+    replies.put("sent")
+    expect(page.locator("#score")).to_contain_text("100%")
+    expect(page.locator("#submit-notice")).to_be_hidden()
+    expect(alert(page)).to_have_count(0)
+
+
+def test_a_wrong_key_or_a_service_that_is_down_costs_no_review_and_no_tick(page, instructor):
+    instructor.serve(1, 2, 3, keys={"ada": "key-1"})
+    finish(page, "Run", "2", "4", "6")
+    review(page)
+    page.get_by_label("Key").fill("key-2")
+    press(page, "Submit")
+    expect(alert(page)).to_contain_text("give the key in the Key box")
+    expect(page.locator("#review")).to_contain_text("3 of 3")
+
+    instructor.close()
+    page.get_by_label("Rerun task 2").check()
+    press(page, "Rerun the ticked tasks")
+    expect(page.locator("#course-status")).to_contain_text("Cannot reach")
+    expect(page.get_by_label("Rerun task 2")).to_be_checked()
+
+    instructor.serve(1, 2, 3, keys={"ada": "key-1"})
+    page.get_by_label("Key").fill("key-1")
+    press(page, "Submit")
+    expect(page.locator("#score")).to_contain_text("100%")
+    expect(page.locator("#submit-notice")).to_be_hidden()
+
+
+def test_a_run_from_another_service_is_uploaded_with_a_warning(page):
+    info = {"format": 1, "task_set": "course", "service": "http://127.0.0.1:9"}
+    with zipfile.ZipFile("other.zip", "w") as archive:
+        archive.writestr("run.json", json.dumps(info))
+        archive.writestr("tasks.jsonl", '{"task_id": "t1", "question": "Why?"}\n')
+    page.get_by_text("Keep your run").click()
+    upload_run(page, "other.zip")
+    expect(page.locator("#keep-notice")).to_contain_text("another service, http://127.0.0.1:9.")
 
 
 def test_a_failed_rerun_keeps_the_answer_and_a_paused_one_is_remembered(page, model):
@@ -179,6 +257,8 @@ def test_tasks_run_side_by_side_and_their_steps_survive_stop_and_a_zip(page, mod
 
     model.script(reply)
     choose(page, "Tasks at a time", "2")
+    page.reload()
+    expect(page.get_by_label("Tasks at a time")).to_have_value("2")
     press(page, "Run")
     expect(page.locator("#tasks .aside")).to_have_text(["step 2", "step 2"])
     expect(page.locator("#task .observation")).to_contain_text("looking")
@@ -196,6 +276,7 @@ def test_tasks_run_side_by_side_and_their_steps_survive_stop_and_a_zip(page, mod
     expect(page.locator("#tasks")).to_contain_text("No run yet")
     upload_run(page, stopped)
     expect(page.locator("#course-status")).to_contain_text("3 pending")
+    expect(page.locator("#keep-notice")).to_be_hidden()
     finish(page, "Resume", "7", "7", "7")
     assert len(model.requests) == 4 + 4  # The first step of two tasks is not asked for again.
     with zipfile.ZipFile(download(page, tmp_path / "finished.zip")) as archive:
