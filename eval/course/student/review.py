@@ -37,14 +37,14 @@ class Review:
 def review_run(
     run: Run,
     tasks: list[Task],
-    added: list[str],
+    news: Changes,
     client: CourseClient,
     username: str,
     agent_code: str,
 ) -> Review:
     """Prepare a submission and its warnings, with answers only to the service's current `tasks`.
 
-    `added` holds the ids of the tasks that are new since the student last saw the run.
+    `news` is what has changed since the student last saw the run, which may already hold it.
     """
     changes = find_changes(run.tasks, tasks)
     if not (changes.same or changes.changed):
@@ -60,7 +60,7 @@ def review_run(
         for task_id in changes.same
         if task_id in outdated and outcomes[task_id] == "pending"
     ]
-    if changed and all(result.status != "answered" for result in current.results.values()):
+    if news.changed and all(result.status != "answered" for result in current.results.values()):
         raise GaiaError(
             "The questions or their files have changed since you answered, so nothing was sent.",
             _ANSWER_AGAIN,
@@ -76,7 +76,10 @@ def review_run(
     earlier = sent_before(run.folder)
     attempts = client.attempts(submission.username)
     left = attempts.attempts_left if attempts else None
-    warnings = [*_about_changes(changed + added, tasks, answers), *_about_earlier(answers, earlier)]
+    warnings = [
+        *_about_changes(changed + news.added, tasks, answers),
+        *_about_earlier(answers, earlier),
+    ]
     if attempts and attempts.closed:
         left = None
         warnings.append("The deadline has passed, so the service will refuse this submission.")

@@ -120,12 +120,12 @@ class CourseRun:
         check_submittable(run, agent_code)
         try:
             with self._fetch(Watcher()) as tasks:
-                added = find_changes(run.tasks, tasks).added
+                news = find_changes(run.tasks, tasks)
                 if self.review_updates_run:
                     with suppress(GaiaError):  # A run that is locked can still be reviewed.
                         follow_changes(run, tasks)
                         run = read_run(self.folder)
-                return review_run(run, tasks, added, self.client, name, agent_code)
+                return review_run(run, tasks, news, self.client, name, agent_code)
         except ServiceError as error:
             raise NotCountedError(str(error), NOT_COUNTED) from error
 
