@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from eval.course.protocol import Submission
-from eval.course.student.changes import find_changes
+from eval.course.student.changes import Changes, find_changes
 from eval.course.student.client import CourseClient
 from eval.course.student.submission import Sent, prepare, sent_before
 from eval.report.wording import counted
