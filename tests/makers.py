@@ -1,9 +1,11 @@
 """Files for the readers' tests, written by other programs than the ones that read them."""
 
+import atexit
 import shutil
 import subprocess
 import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -17,12 +19,19 @@ def run(program, *args):
     subprocess.run([program, *map(str, args)], check=True, capture_output=True)
 
 
+@cache
+def _profile():
+    """LibreOffice takes longer to make a profile than to convert a file, so a process has one."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
 def libreoffice(path, extension):
     """Open `path` in LibreOffice and save it as `extension`."""
     folder = path.parent / "libreoffice"
-    with tempfile.TemporaryDirectory() as profile:
-        own = f"-env:UserInstallation={Path(profile).as_uri()}"
-        run("soffice", own, "--headless", "--convert-to", extension, "--outdir", folder, path)
+    own = f"-env:UserInstallation={_profile().as_uri()}"
+    run("soffice", own, "--headless", "--convert-to", extension, "--outdir", folder, path)
     return folder / f"{path.stem}.{extension.partition(':')[0]}"
 
 

@@ -1,4 +1,4 @@
-"""Write rows of cells as a Markdown table."""
+"""Write Markdown: tables, and text that is struck out."""
 
 from collections.abc import Iterable, Sequence
 
@@ -23,3 +23,7 @@ def markdown_table(rows: Iterable[Sequence[str]]) -> str:
         lines[index] = f"|{lines[index]}{'  |' * (width - length) * (index < padded)}"
     lines.insert(1, "|" + "---|" * width)
     return "\n".join(lines)
+
+
+def struck(text: str) -> str:
+    return text.replace(text.strip(), f"~~{text.strip()}~~") if text.strip() else text

@@ -1,6 +1,7 @@
 """What is easily lost from Word and PowerPoint files, in each format that they are saved in."""
 
 import re
+import struct
 from datetime import date
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.makers import libreoffice, rezipped
 from tools import read_file
+from tools.files.documents import doc
 from tools.files.documents.convert import END, LOWERED, RAISED, without_marks
 
 NAMES = nsdecls("w", "m", "a", "r", "wp", "c", "dgm") + ' xmlns:v="urn:schemas-microsoft-com:vml"'
@@ -40,6 +42,10 @@ SIGNS = (
 GRAPHIC = (
     '<w:r {names}><w:drawing><wp:inline><wp:docPr id="9" name="x"/><a:graphic>'
     '<a:graphicData uri="x">{content}</a:graphicData></a:graphic></wp:inline></w:drawing></w:r>'
+)
+DELETION = (
+    '<w:del {names} w:id="1" w:author="Office" w:date="2024-01-01T00:00:00Z">'
+    "<w:r><w:delText>{old}</w:delText></w:r></w:del>"
 )
 SMART_ART = f"""<dgm:dataModel {NAMES}><dgm:ptLst><dgm:pt modelId="0"/>
 <dgm:pt modelId="2"><dgm:t><a:p><a:r><a:t>Mate</a:t></a:r></a:p></dgm:t></dgm:pt>
@@ -79,6 +85,11 @@ def letter(tmp_path_factory):
     for column in (0, 2):
         table.cell(1, column).merge(table.cell(2, column))
     add(document, "See: ", TEXT_BOX)
+    add(document, "Fee: ", DELETION, old="800")
+    add(document, "Range: ", '<w:r {names}><w:sym w:font="Symbol" w:char="F0B3"/></w:r>')
+    line = document.add_paragraph("Dose: 5 ")
+    for text, font in (("m", "Symbol"), ("g, ", None), ("\uf0fc\uf021", "Wingdings"), (" é", None)):
+        line.add_run(text).font.name = font
     path = tmp_path_factory.mktemp("word") / "letter.docx"
     document.save(path)
     return path
@@ -91,6 +102,8 @@ def test_a_letter_in_each_format(letter, extension):
     assert "~~700~~650. Deposit: ~~40~~35. Berths: ~~3~~ 101_2" in text
     assert "2. Check\n\nWear gloves.\n\n3. Start" in text
     assert "| Hill | Pears | 100 |\n| Hill | Plums | (merged with the cell above) |" in text
+    assert "Fee: ~~800~~" in text
+    assert "Range: ≥\n\nDose: 5 μg, ✓(symbol) é" in text
     for once in ("Harbour office", "Form 12", "Measured twice"):
         assert text.count(once) == 1
     assert (
@@ -139,6 +152,47 @@ def test_a_checkbox_in_rtf(form, sign):
     field = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1FORM}}}{\fldrslt}}"
     Path("a.rtf").write_text(r"{\rtf1 Paid: " + field.replace("1FORM", "1" + form) + "}", "ascii")
     assert read_file("a.rtf") == f"Paid: {sign}"
+
+
+def test_tracked_deletions_in_a_table_and_a_header():
+    document = docx.Document()
+    table = document.add_table(2, 2)
+    for cell, text in zip(table._cells, "abcd", strict=True):
+        cell.text = text
+    table.rows[1]._tr.get_or_add_trPr().append(parse_xml(f"<w:del {NAMES}/>"))
+    add(document.sections[0].header, "Version ", DELETION, old="2")
+    document.save("a.docx")
+    assert read_file("a.docx").endswith("| ~~c~~ | ~~d~~ |\n\nPage header: Version ~~2~~")
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (r"5 {\f3 m}g {\f3\'b3} 2, {\f4 m}", "5 μg ≥ 2, m"),
+        (r"\f3 pb\plain cd", "πβcd"),
+        (r'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 10}{\fldrslt\f3\fs20}}g', "5 μg"),
+    ],
+)
+def test_signs_in_rtf_as_word_writes_them(body, text):
+    fonts = r"{\f3\fbidi \ftech\fcharset2{\*\panose 0505}Symbol;}{\f4\fswiss Segoe UI Symbol;}"
+    Path("a.rtf").write_text(r"{\rtf1{\fonttbl" + fonts + "}" + body + "}", "ascii")
+    assert read_file("a.rtf") == text
+
+
+def test_signs_in_a_doc_with_one_byte_for_each_character():
+    """LibreOffice writes neither such text nor a sign from the Insert menu. Word does."""
+    text, start = "À 5 mg ( 2".encode("cp1252"), 1024
+    piece = struct.pack("<BI2I2xI2x", 2, 16, 0, len(text), 2 * start + 2**30)
+    fonts = b"\1\0\0\0" + bytes([53]) + bytes(39) + "Symbol\0".encode("utf-16-le")
+    page = bytearray(512)
+    struct.pack_into("<4I3B", page, 0, *(start + at for at in (4, 5, 7, 8)), 50, 0, 60)
+    page[100:105], page[120:127], page[-1] = b"\4\x4f\x4a\0\0", b"\6\x09\x6a\0\0\xb3\xf0", 3
+    main, table = bytearray(512) + page + text, b""
+    for place, part in ((0x1A2, piece), (0x112, fonts), (0xFA, struct.pack("<3I", 0, 0, 1))):
+        struct.pack_into("<II", main, place, len(table), len(part))
+        table += part
+    edited, signs = doc._with_symbols(bytes(main), table)
+    assert edited[start:].decode("cp1252").translate(str.maketrans(signs)) == "À 5 μg ≥ 2"
 
 
 def test_smart_art_and_a_chart_that_is_missing():
@@ -197,9 +251,9 @@ def talk(tmp_path_factory):
 @pytest.mark.parametrize("extension", ["", "ppt", "odp"])
 def test_a_talk_in_each_format(talk, extension):
     path = libreoffice(talk, extension) if extension else talk
-    assert read_file(path).replace("- 10", "10").split("\n\n") == [
+    assert read_file(path).split("\n\n") == [
         "## Slide 1: Stores",
-        "10^3 or 700" if extension == "ppt" else "10^3 or ~~700~~",  # A ppt cannot strike text.
+        "- 10^3 or 700" if extension == "ppt" else "- 10^3 or ~~700~~",  # A ppt cannot strike.
         "Notes: Mention the tar.",
         "## Slide 2",
         "Drawn last, at the top",
@@ -207,6 +261,20 @@ def test_a_talk_in_each_format(talk, extension):
         "## Slide 3 (hidden)",
     ]
     assert re.findall("Slide .", read_file(path, pages=2)) == ["Slide 2"]
+
+
+def test_lists_in_a_ppt(tmp_path):
+    deck = pptx.Presentation()
+    for _ in range(2):
+        frame = deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text_frame
+        frame.text = "Pears\nRipe"
+        frame.paragraphs[1].level = 1
+    numbering = parse_xml(f'<a:buAutoNum {NAMES} type="arabicPeriod"/>')
+    frame.paragraphs[0]._p.get_or_add_pPr().append(numbering)
+    deck.save("a.pptx")
+    first, second = read_file(libreoffice(tmp_path / "a.pptx", "ppt")).split("\n\n## Slide 2")
+    assert first == "## Slide 1\n\n- Pears\n  - Ripe"
+    assert "numbers are not read" in second
 
 
 def test_a_broken_slide_costs_only_that_slide(talk):

@@ -4,14 +4,20 @@ from datetime import date, datetime, time, timedelta
 import openpyxl
 import pytest
 import xlsxwriter
-from openpyxl.styles import Color, PatternFill
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.formatting.rule import CellIsRule, ColorScaleRule
+from openpyxl.styles import Color, Font, PatternFill
 
 from agent import GaiaAgent
 from tests.helpers import Scripted, final
 from tests.makers import libreoffice, picture, rezipped
 from tools import read_file
+from tools.base.document import Source
 from tools.files.office.number_formats import interpret
-from tools.files.sheets.colours import describe
+from tools.files.parse import parse
+from tools.files.preview import preview
+from tools.files.sheets.formatting import describe
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +60,7 @@ def test_everything_survives(saved):
     assert "| 3 |  | [#FF0000 red] | [#0000FF blue] |  |" in text
     assert "light green] |" in text
     assert "a\\|b" in text
+    assert not re.search("Whole|Cells|Conditional|Page", text)
 
 
 def test_a_theme_colour_and_a_formula_that_was_never_computed(original):
@@ -141,6 +148,60 @@ def test_what_the_author_saw(loans, extension):
     assert "Picture" in text
     assert "Sheet 'Draft' (hidden)" in text
     assert ("Chart (not read" if extension == "xls" else "Chart (bar): Lent") in text
+
+
+@pytest.fixture(scope="module")
+def orders(tmp_path_factory):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    note = CellRichText("was ", TextBlock(InlineFont(strike=True), "90"), " 85")
+    for row in ["Fruit", "Crates", "Note"], ["Pears", 14, note], ["Plums", 90], ["Figs", 5]:
+        sheet.append(row)
+    for cells, font in ((sheet[1], {"bold": True}), (sheet[3], {"strike": True})):
+        for cell in cells:
+            cell.font = Font("Calibri", 11, **font)
+    sheet["B4"].font = Font("Arial", 14, color="FF0000", italic=True, underline="single")
+    for row in (7, 8):
+        sheet.row_dimensions[row].fill = PatternFill("solid", fgColor="FFFF00")
+    sheet.column_dimensions["E"].fill = PatternFill("solid", fgColor="0000FF")
+    green = PatternFill("solid", bgColor="00B050")
+    sheet.conditional_formatting.add("B2:B4", CellIsRule("greaterThan", ["10"], fill=green))
+    scale = ColorScaleRule("min", start_color="FF0000", end_type="max", end_color="00FF00")
+    sheet.conditional_formatting.add("C2:C4", scale)
+    sheet.oddHeader.left.text, sheet.oddHeader.center.text = "Shed", "R&&D draft"
+    sheet.oddHeader.center.font, sheet.oddFooter.right.text = "Arial,Bold", "Page &P of &N"
+    path = tmp_path_factory.mktemp("orders") / "orders.xlsx"
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("extension", ["", "xlsx", "xls", "ods"])
+def test_fonts_rules_and_fills_of_whole_rows(orders, extension):
+    text = read_file(libreoffice(orders, extension) if extension else orders)
+    assert "| 2 | Pears | 14 | was ~~90~~ 85 |\n| 3 | ~~Plums~~ | ~~90~~ |  |" in text
+    fonts = ["italic", "underlined", "with text in #FF0000 red", "in the font Arial", "in size 14"]
+    assert set(text.splitlines()) >= {
+        "Cells bold: A1:C1",
+        *(f"Cells {font}: B4" for font in fonts),
+        "Whole rows filled #FFFF00 yellow: 7:8",
+        "Whole columns filled #0000FF blue: E",
+        "Page header: Shed R&D draft",
+    }
+    assert "Page footer" not in text
+    rules = dict(re.findall(r"Conditional format on (\S+), .*?: (.*)", text))
+    if extension == "xls":
+        assert rules == dict.fromkeys(["B2:B4", "C2:C4"], "(not read from an xls file)")
+    else:
+        assert rules["B2:B4"].endswith("10: filled #00B050 green")
+        assert rules["C2:C4"].endswith("scale: #FF0000 red to #00FF00 green")
+
+
+def test_the_preview_points_out_formatting_that_the_frame_lacks(orders):
+    shown = preview(orders.name, lambda: parse(Source(orders, orders.parent)), "", 2000).text
+    assert "values that are struck out, in the sheet's row 3" in shown
+    assert "cells with text in #FF0000 red in row 4" in shown
+    assert "fills of whole rows or columns, Conditional format, Page header" in shown
+    assert "bold" not in shown
 
 
 def test_a_chart_whose_axis_has_the_date_format():

@@ -43,6 +43,7 @@ def as_sheet(text):
 
 BOTH = pytest.mark.parametrize("save", [as_csv, as_sheet])
 FRUIT = "Fruit,Crates\nPears,14\nPlums,9\nFigs,5\n"
+DAYS = ["Mon", "Tue", "Wed", "Thu"]
 FRAME = {"Fruit": ["Pears", "Plums", "Figs"], "Crates": [14, 9, 5]}
 
 
@@ -58,14 +59,12 @@ FRAME = {"Fruit": ["Pears", "Plums", "Figs"], "Crates": [14, 9, 5]}
         (f"Harvest,,,Printed 1 May\n\n{FRUIT}", "df is A3:B6"),
         (f"{FRUIT}Total,28\n", "Without the Total row (row 5)"),
         (f"{FRUIT}All fruit,28\n", "Without the All fruit row"),
-        (f"{FRUIT}Harvest,28\n", "Without the Harvest row"),
         (f"{FRUIT},28\n", "Without the last row"),
         (f"{FRUIT}\nGrand total:,28\n\nSource: the shed\nChecked in May\n", "the notes under"),
         (f"{FRUIT}Summe,28\nCounted by hand\n", "the notes under"),
         (f"{FRUIT}Total,28\nAverage,9.33\n", "Without the Total row"),
         (f"{FRUIT},28\nChecked by the auditor\n", "Without the last row"),
-        (f"{FRUIT}Harvest,28\nCounted on Monday\n", "Without the Harvest row"),
-        (f"{FRUIT}Harvest,28\nAverage,9.33\n", "Without the Harvest row"),
+        (f"{FRUIT},28\nAverage,9.33\n", "Without the last row"),
         (f"{FRUIT}-----,-----\nTotal,28\n", "lines of dashes (row 5)"),
         (f"# Made on 1 May, by the shed\n# Unit: crates\n{FRUIT}", "df is A3:B6"),
         (f"{FRUIT}* Figs were estimated\n", "the notes under"),
@@ -141,6 +140,21 @@ def test_a_second_table_gets_its_own_frame(save, text, second):
             "No,n,kg\n1,A,5\n2,B,6\n3,C,2\n4,Total,13\n",
             {"No": [1, 2, 3], "n": list("ABC"), "kg": [5, 6, 2]},
         ),
+        ("day,n\nMon,2\nTue,3\nWed,5\nThu,10\n", {"day": DAYS, "n": [2, 3, 5, 10]}),
+        ("n\n2\n3\n5\n10\n", {"n": [2, 3, 5, 10]}),
+        ("Year,n\n2021,2\n2022,3\n,5\n", {"Year": [2021, 2022], "n": [2, 3]}),
+        (
+            "day,n\nMon,2\n,3\nWed,5\n,10\n",
+            {"day": ["Mon", None, "Wed", None], "n": [2, 3, 5, 10]},
+        ),
+        (
+            "day,n,kg\nMon,2,7\nTue,3,1\nWed,5,4\nWeek,10,12\n",
+            {"day": DAYS[:3], "n": [2, 3, 5], "kg": [7, 1, 4]},
+        ),
+        (
+            "first,both,\n,second,third\n1,2,3\n3,4,5\n7,6,1\n",
+            {"first": [1, 3, 7], "both second": [2, 4, 6], "both third": [3, 5, 1]},
+        ),
         ("Year,kg\n2021,5\n2022,6\nTotal,11\n", {"Year": [2021, 2022], "kg": [5, 6]}),
         (
             "n,kg,Price\nA,5,1.5\nB,6,2\nTotal,11,\n",
@@ -161,6 +175,9 @@ def test_no_row_of_data_is_lost(save, text, frame):
     ("rows", "named"),
     [
         ("Subtotal,28\nTax,2\nTotal,30\n", "'Tax' (row 6)."),
+        ("Harvest,28\n", "'Harvest' (row 5)."),
+        ("Harvest,28\nAverage,9.33\n", "'Harvest' (row 5), 'Average' (row 6)."),
+        ("Subtotal,28\nLimes,1\nDates,3\nSubtotal,4\nYear,32\n", "'Year' (row 9)."),
         ("\nTarget,40\n", "'Target' (row 6)."),
         ("Autumn,28\nLimes,1\nDates,3\nWinter,4\n", "'Autumn' (row 5), 'Winter' (row 8)."),
     ],
@@ -226,6 +243,13 @@ def test_a_number_that_can_be_read_two_ways_stays_text():
     frames, shown = load(as_csv("Obst;Kisten\nBirnen;1.500\nFeigen;9\n"))
     assert frames[0]["Kisten"] == ["1.500", "9"]
     assert "1.500 may be 1.500 or 1500" in shown
+
+
+def test_dots_that_may_mark_thousands_are_pointed_out():
+    frames, shown = load(as_csv("town,people\nAue,1.500\nBonn,12.300\nCelle,950\n"), limit=1000)
+    assert frames[0]["people"] == [1.5, 12.3, 950]
+    assert "whether the dots mark thousands: it would then be 1500" in shown
+    assert "thousands" not in load(as_csv("town,share\nAue,1.500\nBonn,0.300\n"))[1]
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
@@ -307,6 +331,4 @@ def test_one_very_long_row_does_not_widen_the_others():
 def test_a_plain_table_keeps_its_rows(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "plain.csv"
     path.write_text("n,kg\n" + "".join(f"{n},{kg}\n" for n, kg in rows), encoding="utf-8")
-    *above, last = [kg for _, kg in rows]
-    is_total = len(above) >= 3 and sum(above) == last != 0 and sum(map(bool, above)) > 1
-    assert parse(Source(path, path.parent)).kind == f"table with {len(rows) - is_total} rows"
+    assert parse(Source(path, path.parent)).kind == f"table with {len(rows)} rows"

@@ -14,6 +14,7 @@ from tools.base.errors import InputError
 
 # Unicode reserves these code points for a program's internal use, so no document holds them.
 RAISED, LOWERED, END, INSERT, SLIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+UNKNOWN_SIGN = "\ufdd5"
 TICKED, UNTICKED = "☒", "☐"
 _SHIFTED = re.compile(rf"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
 _READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|e|er|re|ème|[oa®™©*†‡°\s]*|TM", re.IGNORECASE)
@@ -45,6 +46,7 @@ def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document
 
 def without_marks(text: str) -> str:
     """Raised text becomes `10^3`. Lowered text is marked only after a digit, so H2O stays whole."""
+    text = text.replace(UNKNOWN_SIGN, "(symbol)")
     for mark in (RAISED, LOWERED):  # Join neighbouring runs that have the same mark.
         text = re.sub(rf"{mark}[^{END}]*(?:{END}{mark}[^{END}]*)+{END}", _joined, text)
     return re.sub(f"[{RAISED}{LOWERED}{END}]", "", _SHIFTED.sub(_shifted, text))

@@ -18,7 +18,7 @@ class Slide:
     """The slide's footer, its comments, and notes on what could not be read."""
 
     def text(self, number: int, body: str) -> str:
-        heading = f"## Slide {number}{' (hidden)' * self.hidden}"
+        heading = f"## Slide {number} (hidden)" if self.hidden else f"## Slide {number}"
         heading += f": {self.title}" if self.title else ""
         return "\n\n".join(filter(None, [heading, body, *self.after]))
 

@@ -14,12 +14,21 @@ import olefile
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
-from tools.files.documents.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
+from tools.files.documents.convert import (
+    LOWERED,
+    RAISED,
+    TICKED,
+    UNTICKED,
+    Additions,
+    convert,
+    without_marks,
+)
 from tools.files.documents.shifts import with_shifts
+from tools.files.documents.symbols import FONTS, in_font
 
 # The parts, in the order in which their text is stored. anydoc reads those with no label.
 _PARTS = ["", "", "Page headers and footers", "", "Comments", "", "Text boxes", "Text boxes"]
-_PART_LENGTHS, _FORMAT_PAGES, _PIECES = 0x4C, 0xFA, 0x1A2
+_PART_LENGTHS, _FORMAT_PAGES, _FONT_NAMES, _PIECES = 0x4C, 0xFA, 0x112, 0x1A2
 # Each text setting is a property's code followed by its value. Both 1 and 0x81 mean "on".
 _STRUCK = b"\x37\x08\x01"
 _AS_STRUCK = {code + on for code in (b"\x00\x08", b"\x53\x2a") for on in (b"\x01", b"\x81")}
@@ -28,6 +37,8 @@ _SHIFTS = {RAISED: {b"\x48\x2a\x01"}, LOWERED: {b"\x48\x2a\x02"}}
 _OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]
 _PAGE = 512
 _DATA_PLACE = b"\x03\x6a"  # The property that points into the stream of pictures and forms.
+_FONT, _SYMBOL = b"\x4f\x4a", b"\x09\x6a"  # A run's font, and a sign from the Insert menu.
+_NARROW, _WIDE = "cp1252", "utf-16-le"
 _CHECKBOX_FIELDS = {
     "latin-1": re.compile(b"\x13 *FORMCHECKBOX *\x01 *\x14?\x15"),
     "utf-16-le": re.compile(
@@ -39,6 +50,7 @@ _CHECKBOX_FIELDS = {
 
 def read(source: Source) -> Document:
     data, copies, additions = source.path.read_bytes(), {}, Additions()
+    signs: dict[str, str] = {}
     with reported_in(additions.after, "Its headers, text boxes and raised text"):
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             main = file.openstream("WordDocument").read()
@@ -48,6 +60,8 @@ def read(source: Source) -> Document:
                 additions.after.append(
                     "(It has objects, such as equations, which are not read from a doc file.)"
                 )
+        with reported_in(additions.after, "Its signs in fonts such as Symbol"):
+            main, signs = _with_symbols(main, table)
         additions.after += _other_parts(main, table)
         with reported_in(additions.after, "Its checkboxes"):
             main = _with_checkboxes(main, table, forms)
@@ -62,7 +76,7 @@ def read(source: Source) -> Document:
         additions.after.append("(It has checkboxes that could not be read.)")
     document = renderer.document("Word document")
     text = re.sub("=+CHECKBOX=([01])=+", lambda box: (UNTICKED, TICKED)[int(box[1])], document.text)
-    return replace(document, text=text)
+    return replace(document, text=without_marks(text.translate(str.maketrans(signs))))
 
 
 def _with_stream(data: bytes, main: bytes) -> bytes:
@@ -79,6 +93,8 @@ def _structure(main: bytes, table: bytes, place: int) -> bytes:
 
 def _other_parts(main: bytes, table: bytes) -> Iterator[str]:
     text, start = _all_text(main, table), 0
+    if re.search("\x13 *SYMBOL [^\x14\x15]*\x14?\x15", text.decode(_WIDE, "replace")):
+        yield "(It has signs in SYMBOL fields, which are not read from a doc file.)"
     for label, length in zip(_PARTS, struct.unpack_from("<8I", main, _PART_LENGTHS), strict=True):
         part = text[2 * start : 2 * (start + length)].decode("utf-16-le", "replace")
         start += length
@@ -90,29 +106,68 @@ def _other_parts(main: bytes, table: bytes) -> Iterator[str]:
 
 def _all_text(main: bytes, table: bytes) -> bytes:
     """The text of all parts in UTF-16, because the parts' lengths are counted in UTF-16 units."""
+    texts = (main[start:end].decode(code, "replace") for start, end, code in _pieces(main, table))
+    return "".join(texts).encode(_WIDE)
+
+
+def _pieces(main: bytes, table: bytes) -> Iterator[tuple[int, int, str]]:
+    """Yield the start and end in `main` of each piece of text, and its encoding."""
     pieces = _structure(main, table, _PIECES)
     while pieces[:1] == b"\x01":  # Formatting comes before the list of pieces.
         pieces = pieces[3 + int.from_bytes(pieces[1:3], "little") :]
-    count = (len(pieces) - 9) // 12
-    text = bytearray()
+    count, length = (len(pieces) - 9) // 12, 0
     for index, (start, end) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", pieces, 5))):
         (place,) = struct.unpack_from("<I", pieces, 5 + 4 * (count + 1) + 8 * index + 2)
-        if place & 2**30:  # One byte for each character.
-            place = (place - 2**30) // 2
-            text += (
-                main[place : place + end - start].decode("cp1252", "replace").encode("utf-16-le")
-            )
-        else:
-            text += main[place : place + 2 * (end - start)]
-        if len(text) > 2 * len(main):
+        if (length := length + abs(end - start)) > len(main):
             raise struct.error("its pieces of text overlap")
-    return bytes(text)
+        if place & 2**30:
+            place = (place - 2**30) // 2
+            yield place, place + end - start, _NARROW
+        else:
+            yield place, place + 2 * (end - start), _WIDE
+
+
+def _with_symbols(main: bytes, table: bytes) -> tuple[bytes, dict[str, str]]:
+    """Write out the signs of fonts such as Symbol, which are stored as ordinary letters.
+
+    A piece with one byte for each character cannot hold most signs. There a letter that the
+    document does not use stands in for each. The second result maps those letters to their signs.
+    """
+    edited, pieces, fonts = bytearray(main), list(_pieces(main, table)), _symbol_fonts(main, table)
+    used = set(_all_text(main, table).decode(_WIDE))
+    unused = (letter for letter in map(chr, range(0xC0, 0x100)) if letter not in used)
+    stand_ins: dict[str, str] = {}
+    # A sign from the Insert menu comes last, since it overrides its run's font.
+    settings = [s for s in _settings(main, table) if main[s[2] : s[2] + 2] in (_FONT, _SYMBOL)]
+    for run_start, run_end, at in sorted(settings, key=lambda s: main.startswith(_SYMBOL, s[2])):
+        number, code = struct.unpack_from("<HH", main, at + 2)
+        is_inserted = main.startswith(_SYMBOL, at)
+        for first, last, encoding in pieces if number in fonts or is_inserted else ():
+            start, end = max(first, run_start), min(last, run_end)
+            text = main[start:end].decode("latin-1" if encoding == _NARROW else _WIDE, "replace")
+            shown = in_font(chr(code) * len(text) if is_inserted else text, fonts.get(number, ""))
+            if encoding == _NARROW:
+                for sign in sorted(sign for sign in set(shown) - set(stand_ins) if sign > "~"):
+                    stand_ins[sign] = next(unused, "?")
+                shown = shown.translate(str.maketrans(stand_ins))
+            if len(written := shown.encode(encoding, "replace")) == end - start:
+                edited[start:end] = written
+    return bytes(edited), {letter: sign for sign, letter in stand_ins.items() if letter != "?"}
+
+
+def _symbol_fonts(main: bytes, table: bytes) -> dict[int, str]:
+    listing, names, at = _structure(main, table, _FONT_NAMES), [], 4
+    while at < len(listing):
+        end = at + 1 + listing[at]
+        names.append(listing[at + 40 : end].decode(_WIDE, "replace").partition("\0")[0])
+        at = end
+    return {number: name for number, name in enumerate(names) if name.lower() in FONTS}
 
 
 def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
     """A copy of `main` in which each of `settings` is replaced by strikethrough."""
     edited = bytearray(main)
-    for _, at in _settings(main, table):
+    for _, _, at in _settings(main, table):
         if main[at : at + 3] in settings:
             edited[at : at + 3] = _STRUCK
     return bytes(edited)
@@ -121,7 +176,7 @@ def _struck(main: bytes, table: bytes, settings: set[bytes]) -> bytes:
 def _with_checkboxes(main: bytes, table: bytes, forms: bytes) -> bytes:
     """Replace each checkbox field with a word of equal length, which `read` turns into ☒ or ☐."""
     edited = bytearray(main)
-    for start, at in _settings(main, table):
+    for start, _, at in _settings(main, table):
         if main[at : at + 2] != _DATA_PLACE:
             continue
         for encoding, field in _CHECKBOX_FIELDS.items():
@@ -141,16 +196,17 @@ def _is_ticked(forms: bytes, place: int) -> bool:
     return bool(state if state < 2 else default)
 
 
-def _settings(main: bytes, table: bytes) -> Iterator[tuple[int, int]]:
-    """Yield two offsets into `main` for each text setting: its run's start, and its own."""
+def _settings(main: bytes, table: bytes) -> Iterator[tuple[int, int, int]]:
+    """Yield offsets into `main` for each text setting: its run's start and end, and its own."""
     pages = _structure(main, table, _FORMAT_PAGES)
     count = (len(pages) - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", pages, 4 * (count + 1))):
         page = main[number * _PAGE : (number + 1) * _PAGE].ljust(_PAGE, b"\0")
         runs = page[-1]
         offsets = page[4 * (runs + 1) : 5 * runs + 4]
-        for start, offset in zip(struct.unpack_from(f"<{runs}I", page), offsets, strict=False):
+        bounds = pairwise(struct.unpack_from(f"<{runs + 1}I", page))
+        for run, offset in zip(bounds, offsets, strict=False):
             at, end = 2 * offset + 1, min(2 * offset + 1 + page[2 * offset], _PAGE)
             while offset and at + 3 <= end:
-                yield start, number * _PAGE + at
+                yield *run, number * _PAGE + at
                 at += 2 + (_OPERAND_BYTES[page[at + 1] >> 5] or 1 + page[at + 2])

@@ -1,32 +1,10 @@
-"""What Word and PowerPoint files share: charts, SmartArt, symbol fonts and alternative content."""
+"""What Word and PowerPoint files share: charts, SmartArt and alternative content."""
 
 from collections.abc import Iterator
 
 from tools.base.failures import reported_in
-from tools.files.documents.convert import TICKED, UNTICKED
 from tools.files.office.charts import office_chart
 from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
-
-# These fonts show symbols in place of letters. In Symbol, "m" is the Greek letter for micro.
-_SYMBOL = dict(zip("abcdefghiklmnopqrstuwxyz", "αβχδεφγηικλμνοπθρστυωξψζ", strict=True))
-_SYMBOL |= {latin.upper(): greek.upper() for latin, greek in _SYMBOL.items()}
-_SYMBOL |= dict(zip("-£¥¬®°±³\xb4·\xb8¹»Ö", "\u2212≤∞←→°±≥\u00d7•÷≠≈√", strict=True))
-_FONTS = {
-    "symbol": _SYMBOL,
-    "wingdings": dict.fromkeys("þýx", TICKED) | dict.fromkeys("¨opqr", UNTICKED),
-    "wingdings 2": dict.fromkeys("RSTQ", TICKED) | dict.fromkeys("£*", UNTICKED),
-}
-_FONTS["wingdings"] |= {"ü": "✓", "û": "✗", "à": "→", "è": "→", "ß": "←", "§": "▪", "l": "●"}
-_FONTS["wingdings 2"] |= {"P": "✓", "O": "✗"}
-
-
-def in_font(text: str, font: str) -> str:
-    """`text` as it looks in `font`. Office stores such signs with or without 0xF000 added."""
-    signs = _FONTS.get(font.lower())
-    if signs is None:
-        return text
-    plain = (chr(ord(each) - 0xF000) if "\uf020" <= each <= "\uf0ff" else each for each in text)
-    return "".join(signs.get(each, each) for each in plain)
 
 
 def graphic_text(package: Package, links: dict[str, Link], graphic: Element) -> str:

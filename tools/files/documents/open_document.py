@@ -7,6 +7,7 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
+from tools.base.markdown import struck
 from tools.files.documents.convert import (
     END,
     LOWERED,
@@ -19,8 +20,9 @@ from tools.files.documents.convert import (
 )
 from tools.files.documents.deck import Slide, deck
 from tools.files.documents.render import Renderer
+from tools.files.documents.symbols import in_font
 from tools.files.office.charts import open_document_chart
-from tools.files.office.package import Element, Package, attribute, tag_of
+from tools.files.office.package import Element, Package, attribute, tag_of, write_out_spaces
 
 _TEXT, _DRAW = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("text", "drawing"))
 _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
@@ -37,7 +39,8 @@ def read(source: Source) -> Document:
             shared = package.xml("styles.xml") if "styles.xml" in package else root
             styles += shared.iter("{*}style")
             additions.after += [] if pages else _headers_and_footers(shared)
-        _mark_shifted(root, styles)
+        _mark_spans(root, styles)
+        _write_out_deletions(root)
         _write_out_boxes_and_comments(root)
         _edit_frames(root, package, additions)
         slides = _number_slides(pages, styles, source)
@@ -49,8 +52,7 @@ def read(source: Source) -> Document:
 
 
 def _text(element: Element) -> str:
-    for space in element.iter(f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
-        space.text = " "
+    write_out_spaces(element)
     lines = ("".join(line.itertext()) for line in element.iter(f"{_TEXT}p", f"{_TEXT}h"))
     return " ".join(" ".join(lines).split())
 
@@ -64,17 +66,32 @@ def _headers_and_footers(styles: Element) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def _mark_shifted(root: Element, styles: list[Element]) -> None:
-    marks = {}
+def _mark_spans(root: Element, styles: list[Element]) -> None:
+    """Mark raised and lowered text, and write out the signs of fonts such as Symbol."""
+    marks, fonts = {}, {}
     for style in styles:
+        font = attribute(style.find("{*}text-properties"), "font-name")
+        fonts[attribute(style, "name")] = re.sub(r"(?<! )\d$", "", font)  # Symbol1 is Symbol.
         position = attribute(style.find("{*}text-properties"), "text-position").partition(" ")[0]
         if position.strip("0%"):
             marks[attribute(style, "name")] = (
                 LOWERED if position.startswith(("sub", "-")) else RAISED
             )
     for span in root.iter(f"{_TEXT}span"):
-        if (mark := marks.get(attribute(span, "style-name"))) and span.text:
-            span.text = f"{mark}{span.text}{END}"
+        name = attribute(span, "style-name")
+        span.text = in_font(span.text or "", fonts.get(name, ""))
+        if name in marks and span.text:
+            span.text = f"{marks[name]}{span.text}{END}"
+
+
+def _write_out_deletions(root: Element) -> None:
+    """Put what a tracked change deletes back in its place, as struck text."""
+    deleted = {
+        attribute(region, "id"): " ".join(map(_text, region.iterfind(f"{_TEXT}deletion/{_TEXT}*")))
+        for region in root.iter(f"{_TEXT}changed-region")
+    }
+    for place in list(root.iter(f"{_TEXT}change")):
+        _replace(place, struck(deleted.get(attribute(place, "change-id"), "")))
 
 
 def _write_out_boxes_and_comments(root: Element) -> None:
@@ -82,7 +99,8 @@ def _write_out_boxes_and_comments(root: Element) -> None:
     for element in list(root.iter("{*}annotation", f"{_DRAW}control", "{*}fieldmark")):
         if tag_of(element) == "annotation" and element.find(f"{_TEXT}p") is not None:
             author = element.findtext("{*}creator")
-            _replace(element, f" [Comment{f' by {author}' * bool(author)}: {_text(element)}]")
+            label = f"Comment by {author}" if author else "Comment"
+            _replace(element, f" [{label}: {_text(element)}]")
         elif (box := boxes.get(attribute(element, "control"))) is not None:
             is_ticked = attribute(box, "current-state", attribute(box, "state")) == "checked"
             _replace(element, f"{TICKED if is_ticked else UNTICKED} {attribute(box, 'label')} ")

@@ -4,6 +4,7 @@ anydoc does not separate slides or table rows in this format, so it is used only
 The record types are those of Microsoft's specification, [MS-PPT].
 """
 
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,7 +37,14 @@ _PARAGRAPH_BYTES |= dict.fromkeys([0x100, 0x400, 0x8000, 0x10000, 0xE0000, 0x200
 _RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2) | {
     0x40000: 4
 }
-_TAB_STOPS, _POSITION = 0x100000, 0x80000
+_HAS_BULLET, _TAB_STOPS, _AFTER_TAB_STOPS, _POSITION = 1, 0x100000, 0x2F0000, 0x80000
+_LINE = re.compile("[^\r]+")
+_BODIES = (1, 7, 8)  # The kinds of text whose lines have bullets unless they say otherwise.
+# The numbering of lists is a later addition to the format. It is in a slide's own data, or in the
+# document's after the slide's id.
+_NUMBERING = re.compile(
+    rb"(?s)(?:\xaf\x0f\x08\0\0\0(....)....)?\0\0\xac\x0f..\0\0(?:\0{12})*...[\x01-\x03]"
+)
 
 
 class Record(NamedTuple):
@@ -71,9 +79,9 @@ def read(source: Source) -> Document:
         stream = memoryview(file.openstream("PowerPoint Document").read())
         (last_edit,) = struct.unpack_from("<I", file.openstream("Current User").read(), 16)
     objects = _objects(stream, last_edit)
-    lists = {
-        each.instance: each for each in objects[_record(stream, last_edit).number(4)].find(_LIST)
-    }
+    main = objects[_record(stream, last_edit).number(4)]
+    lists = {listing.instance: listing for listing in main.find(_LIST)}
+    numbered = {int.from_bytes(key, "little") for key in _NUMBERING.findall(main.data) if key}
     slides, notes = (list(_pages(lists[kind])) if kind in lists else [] for kind in (0, 2))
     notes_by_id = {entry.number(3): (objects.get(entry.number(0)), texts) for entry, texts in notes}
     sections = []
@@ -82,6 +90,8 @@ def read(source: Source) -> Document:
         with reported_in(slide.after, "This slide"):
             page = objects[entry.number(0)]
             slide.hidden = any(each.data[10] & 4 for each in page.find(_SHOW))
+            if entry.number(3) in numbered or _NUMBERING.search(page.data):
+                slide.after.append("(It has a numbered list. A ppt file's numbers are not read.)")
             for kind, text in _page_texts(page, outline):
                 if kind in _TITLES and not slide.title:
                     slide.title = " ".join(text.split())
@@ -176,30 +186,41 @@ def _texts(records: Iterator[Record]) -> list[Text]:
             texts.append(Text(record.number(0), ""))
         elif texts and record.kind in (_WIDE_TEXT, _NARROW_TEXT):
             encoding = "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1"
-            text = bytes(record.data).decode(encoding, "replace")
-            texts[-1] = texts[-1]._replace(text=text.replace("\r", "\n").replace("\v", "\n"))
+            texts[-1] = texts[-1]._replace(text=bytes(record.data).decode(encoding, "replace"))
         elif texts and record.kind == _STYLES:
-            with suppress(struct.error):  # On failure, keep the text without marks.
-                texts[-1] = texts[-1]._replace(text=_marked(texts[-1].text, record.data))
-    return texts
+            with suppress(struct.error, IndexError):  # On failure, keep the text without marks.
+                texts[-1] = texts[-1]._replace(text=_marked(texts[-1], record.data))
+    return [Text(kind, re.sub("[\r\v]", "\n", text)) for kind, text in texts]
 
 
-def _marked(text: str, styles: memoryview) -> str:
-    """Mark the raised and lowered runs of `text`. In `styles`, runs come after paragraphs."""
+def _marked(stored: Text, styles: memoryview) -> str:
+    """Add bullets, and mark raised and lowered runs. In `styles`, runs come after paragraphs."""
+    text, characters = stored.text, list(stored.text)
+    bullets: dict[int, str] = {}
     at = done = 0
     while done <= len(text):
-        length, _, mask = struct.unpack_from("<IHI", styles, at)
+        length, level, mask = struct.unpack_from("<IHI", styles, at)
+        has_bullet = styles[at + 10] & 1 if mask & _HAS_BULLET else stored.kind in _BODIES
+        for line in _LINE.finditer(text, done, done + length) if has_bullet else ():
+            bullets[line.start()] = f"{'  ' * min(level, 9)}- "
+        at += 10 + _size(mask & ~_AFTER_TAB_STOPS, _PARAGRAPH_BYTES)
         if mask & _TAB_STOPS:
-            return text
-        at += 10 + sum(size for bits, size in _PARAGRAPH_BYTES.items() if mask & bits)
+            at += 2 + 4 * struct.unpack_from("<H", styles, at)[0]
+        at += _size(mask & _AFTER_TAB_STOPS, _PARAGRAPH_BYTES)
         done += length
-    pieces, done = [], 0
+    done = 0
     while done < len(text):
         length, mask = struct.unpack_from("<II", styles, at)
-        at += 8 + sum(size for bits, size in _RUN_BYTES.items() if mask & bits)
-        (shift,) = struct.unpack_from("<h", styles, at) if mask & _POSITION else (0,)
-        at += 2 * bool(mask & _POSITION)
-        piece = text[done : done + length]
-        pieces.append(f"{RAISED if shift > 0 else LOWERED}{piece}{END}" if shift else piece)
+        at += 8 + _size(mask, _RUN_BYTES)
+        if mask & _POSITION:
+            (shift,) = struct.unpack_from("<h", styles, at)
+            at += 2
+            for index in range(done, min(done + length, len(text))) if shift else ():
+                if text[index] not in "\r\v":
+                    characters[index] = f"{RAISED if shift > 0 else LOWERED}{text[index]}{END}"
         done += length
-    return "".join(pieces)
+    return "".join(bullets.get(index, "") + shown for index, shown in enumerate(characters))
+
+
+def _size(mask: int, sizes: dict[int, int]) -> int:
+    return sum(size for bits, size in sizes.items() if mask & bits)

@@ -9,7 +9,8 @@ from tools.base.document import Document, Source
 from tools.base.failures import reported_in
 from tools.files.documents.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
 from tools.files.documents.deck import Slide, deck
-from tools.files.documents.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.documents.graphics import choose_alternatives, graphic_text
+from tools.files.documents.symbols import in_font
 from tools.files.office.package import (
     Element,
     Package,

@@ -8,19 +8,31 @@ from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
+from tools.base.markdown import struck
 from tools.files.documents.convert import (
     END,
     LOWERED,
     RAISED,
     TICKED,
+    UNKNOWN_SIGN,
     UNTICKED,
     Additions,
     convert,
     without_marks,
 )
-from tools.files.documents.graphics import choose_alternatives, graphic_text, in_font
+from tools.files.documents.graphics import choose_alternatives, graphic_text
 from tools.files.documents.render import Renderer
-from tools.files.office.package import Element, Package, attribute, integer, is_on, tag_of, text_in
+from tools.files.documents.symbols import in_font
+from tools.files.office.package import (
+    Element,
+    Package,
+    attribute,
+    integer,
+    is_on,
+    is_set,
+    tag_of,
+    text_in,
+)
 
 _SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -71,6 +83,7 @@ class _Editor:
     def edit(self, part: str, is_read_by_anydoc: bool = True) -> Element:
         root, links = self._package.xml(part), self._package.links(part)
         choose_alternatives(root)
+        _strike_deletions(root)
         tags = ("{*}checkBox", "{*}ddList", "{*}sym", "{*}noBreakHyphen", "{*}commentReference")
         for element in list(root.iter(*tags)):
             _write_after(element, self._text_for(element))
@@ -83,8 +96,11 @@ class _Editor:
         for properties in root.iterfind(".//{*}r/{*}rPr"):
             run = properties.getparent()
             font, shift = attribute(properties.find("{*}rFonts"), "ascii"), self._shift(run)
-            for text in run.iterfind("{*}t") if font or shift else ():
+            lines = () if is_read_by_anydoc else properties.iterchildren("{*}strike", "{*}dstrike")
+            is_struck = any(map(is_set, lines))
+            for text in run.iterfind("{*}t") if font or shift or is_struck else ():
                 shown = in_font(text.text or "", font)
+                shown = struck(shown) if is_struck else shown
                 text.text = f"{shift}{shown}{END}" if shift else shown
         self._package.replace(part, root)
         return root
@@ -110,10 +126,29 @@ class _Editor:
                 return "".join(attribute(each, "val") for i, each in entries if str(i) == chosen)
             case "sym" if re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char")):
                 sign = in_font(chr(int(code, 16)), attribute(element, "font"))
-                return sign if sign.isprintable() else "(symbol)"
+                return sign if sign.isprintable() else UNKNOWN_SIGN
             case "commentReference":
                 return self._comments.get(attribute(element, "id"), "")
         return "-" if tag_of(element) == "noBreakHyphen" else ""
+
+
+def _strike_deletions(root: Element) -> None:
+    """Show what a tracked change deletes as struck text, as Word does."""
+    namespace = f"{{{etree.QName(root).namespace}}}"
+    runs = []
+    for deletion in list(root.iter(f"{namespace}del")):
+        if tag_of(deletion.getparent()) == "trPr":
+            runs += deletion.getparent().getparent().iter(f"{namespace}r")
+        for run in deletion.findall(f"{namespace}r[{namespace}delText]"):
+            deletion.addprevious(run)
+            runs.append(run)
+    for run in runs:
+        for text in run.iterfind("{*}delText"):
+            text.tag = f"{namespace}t"
+        if run.find("{*}rPr") is None:
+            run.insert(0, etree.Element(f"{namespace}rPr"))
+        etree.strip_elements(run.find("{*}rPr"), "{*}strike")
+        etree.SubElement(run.find("{*}rPr"), f"{namespace}strike")
 
 
 def _write_after(element: Element, text: str) -> None:

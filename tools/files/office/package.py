@@ -139,7 +139,18 @@ def is_on(value: str | None) -> bool:
     return value in ("1", "true", "on")
 
 
+def is_set(switch: Element | None) -> bool:
+    """Whether a property such as `<b/>` is there and not turned off."""
+    return switch is not None and attribute(switch, "val") not in ("0", "false", "off", "none")
+
+
 def text_in(element: Element | None) -> str:
     """The text of the element's paragraphs or runs, on one line."""
     pieces = () if element is None else element.iter("{*}t", "{*}p", "{*}br", "{*}tab")
     return " ".join("".join((p.text or "") if tag_of(p) == "t" else " " for p in pieces).split())
+
+
+def write_out_spaces(element: Element) -> None:
+    """Give OpenDocument's elements for white space a text, so that `itertext` keeps words apart."""
+    for space in element.iter("{*}s", "{*}tab", "{*}line-break"):
+        space.text = " "

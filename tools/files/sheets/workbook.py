@@ -1,10 +1,13 @@
 """Turn a workbook's sheets into its text, its preview, and the tables to load."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tools.base.document import PART_CHARS, Document, Source
+from tools.files.office.package import Package
+from tools.files.sheets.formatting import MIXED, SIZE, STRUCK, TYPEFACE
 from tools.files.sheets.sheet import Address, Sheet, with_addresses
 from tools.files.tables.cells import text_of
 from tools.files.tables.grid import Grid, listed, rows_named
@@ -35,6 +38,15 @@ def workbook(source: Source, sheets: list[Sheet]) -> Document:
     return with_frames(replace(document, parts=parts), source, loaded)
 
 
+def saved_picture(package: Package, part: str, source: Source) -> str:
+    """Save a picture and return a note about it. OCR is not run, because most are logos."""
+    name = re.sub(r"[^\w.]", "_", posixpath.basename(part))
+    saved = replace(source, path=source.extras / f"picture-{name}")
+    source.extras.mkdir(parents=True, exist_ok=True)
+    saved.path.write_bytes(package.read(part))
+    return f"Picture: {saved.name}\n(Call read_file on this picture to read it.)"
+
+
 def _tables(sheet: Sheet) -> tuple[list[Table], list[Grid]]:
     """Find a sheet's tables and other pieces. A mostly coloured sheet is usually a map instead."""
     empty_fills = sum(not sheet.has(address) for address in sheet.fills)
@@ -51,17 +63,24 @@ def _tables(sheet: Sheet) -> tuple[list[Table], list[Grid]]:
 
 
 def _start(sheet: Sheet, table: Table, is_first: bool, others: list[Grid]) -> str:
-    lines = [f"Sheet {sheet.name!r}{' (hidden)' * sheet.hidden}, {len(table.body.data)} rows"]
-    if is_first and sheet.fills:
-        lines.append(f"read_file shows which cells are filled: {sheet.fill_counts()}.")
-    if is_first and (sheet.drawings or sheet.comments):
-        names = [drawing.partition("\n")[0][:60] for drawing in sheet.drawings]
-        comments = [f"{len(sheet.comments)} comments"] if sheet.comments else []
-        lines.append(f"read_file also shows: {listed(comments + names)}.")
+    lines = [f"{sheet}, {len(table.body.data)} rows"]
     if is_first:
+        if sheet.fills:
+            lines.append(f"read_file shows which cells are filled: {sheet.fill_counts()}.")
+        if extras := list(_extras(sheet)):
+            lines.append(f"read_file also shows: {listed(extras)}.")
         beside = [row.text[:200] for piece in others for row in piece.rows[:5]]
         lines += [*sheet.failures, *(f"Outside the table: {text}" for text in beside[:5])]
     return "\n".join([*lines, first_rows(table)])
+
+
+def _extras(sheet: Sheet) -> Iterator[str]:
+    if sheet.comments:
+        yield f"{len(sheet.comments)} comments"
+    if sheet.row_fills or sheet.column_fills:
+        yield "fills of whole rows or columns"
+    yield from dict.fromkeys(re.split(" on |:", note)[0] for note in sheet.notes)
+    yield from (drawing.partition("\n")[0][:60] for drawing in sheet.drawings)
 
 
 def _remarks(sheet: Sheet, table: Table) -> Iterator[str]:
@@ -79,6 +98,12 @@ def _remarks(sheet: Sheet, table: Table) -> Iterator[str]:
     def is_inside(address: Address) -> bool:
         return address[0] in rows and address[1] in names
 
+    for trait, cells in sheet.fonts.items():
+        marked = sorted({row for row, _ in filter(is_inside, cells)})
+        if marked and trait == STRUCK:
+            yield f"It includes values that are struck out, in the sheet's {rows_named(marked)}."
+        elif 0 < len(marked) < len(rows) and not trait.startswith((TYPEFACE, SIZE, MIXED)):
+            yield f"The sheet has cells {trait} in {rows_named(marked)}."
     blank = {names[a[1]]: None for a in sheet.formulas if is_inside(a) and not sheet.has(a)}
     if blank:
         yield f"Formulas with no stored result are NaN, in {listed(map(repr, blank))}."

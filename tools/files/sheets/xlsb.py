@@ -12,7 +12,10 @@ from tools.files.sheets.drawings import add_drawings
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import workbook
 
-_NOT_READ = "(An xlsb file gives only values: no formats, fills, merged cells or hidden rows.)"
+_NOT_READ = (
+    "(An xlsb file gives only values: no formulas, formats, fills, fonts, raised or struck text, "
+    "merged cells, page headers, or marks on hidden rows and columns.)"
+)
 
 
 def read(source: Source) -> Document:

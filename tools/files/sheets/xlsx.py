@@ -12,19 +12,31 @@ from datetime import datetime, time
 from lxml import etree
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
+from openpyxl.utils import coordinate_to_tuple
 
 from tools.base.document import Document, Source
 from tools.base.failures import reported_in
 from tools.files.office.number_formats import interpret
-from tools.files.office.package import Element, Package, attribute, integer, is_on, link_id, tag_of
-from tools.files.sheets.drawings import add_drawings, rich_text, unescaped
+from tools.files.office.package import (
+    Element,
+    Package,
+    attribute,
+    integer,
+    is_on,
+    is_set,
+    link_id,
+    tag_of,
+)
+from tools.files.sheets.drawings import add_drawings
+from tools.files.sheets.formatting import Style, marked_run, without_codes
 from tools.files.sheets.sheet import Address, Sheet
-from tools.files.sheets.styles import Style, read_styles
+from tools.files.sheets.styles import Styles
 from tools.files.sheets.workbook import workbook
 from tools.files.tables.cells import Cell
-from tools.files.tables.grid import MAX_COLUMNS, address_of, column_letters
+from tools.files.tables.grid import MAX_COLUMNS, column_letters
 
-_PLAIN = Style("", None)
+_PLAIN = Style()
+_TAGS = ("row", "col", "mergeCell", "conditionalFormatting", "headerFooter")
 
 
 def read(source: Source) -> Document:
@@ -67,53 +79,80 @@ class _CellReader:
         self._package = package
         self._from_1904 = from_1904
         self._texts: list[str] = []
-        self._styles: dict[str | None, Style] = {}
+        self._mixed: set[str] = set()
+        """The numbers of the texts whose parts have fonts of their own."""
+        self._styles = Styles()
         self._shared: dict[str, Translator] = {}
         self.failures: list[str] = []
         with reported_in(self.failures, "The workbook's list of texts"):
             for part in package.linked(main, "sharedStrings"):
-                self._texts.extend(map(rich_text, _stream(package, part, "si")))
+                for text in _stream(package, part, "si"):
+                    if _is_mixed(text):
+                        self._mixed.add(str(len(self._texts)))
+                    self._texts.append(_rich_text(text))
         with reported_in(self.failures, "The list of date formats and colours"):
-            self._styles = {str(i): style for i, style in enumerate(read_styles(package, main))}
-            self._styles[None] = self._styles.get("0", _PLAIN)
+            for part in package.linked(main, "styles")[:1]:
+                self._styles.read(package, main, part)
 
     def read(self, part: str, sheet: Sheet) -> None:
         row = 0
-        for element in _stream(self._package, part, "row", "col", "mergeCell"):
-            tag, is_hidden = tag_of(element), is_on(element.get("hidden"))
-            if tag == "mergeCell":
-                first, _, last = element.get("ref", "").partition(":")
-                sheet.merged.append((*address_of(first), *address_of(last or first)))
-            elif tag == "col" and is_hidden:
-                left, right = (
-                    min(integer(element.get(end)), MAX_COLUMNS) for end in ("min", "max")
-                )
-                sheet.hidden_columns.update(range(max(left, 1), right + 1))
-            elif tag == "row" and tag_of(element.getparent()) == "sheetData":
-                row = integer(element.get("r"), row + 1)
-                if is_hidden:
-                    sheet.hidden_rows.add(row)
-                address = row, 0
-                for cell in element.iterchildren("{*}c"):
-                    name = cell.get("r")
-                    address = address_of(name) if name else (row, address[1] + 1)
-                    self._read_cell(cell, address, sheet)
+        for element in _stream(self._package, part, *_TAGS):
+            match tag_of(element):
+                case "row" if tag_of(element.getparent()) == "sheetData":
+                    row = integer(element.get("r"), row + 1)
+                    self._read_row(element, row, sheet)
+                case "col":
+                    self._read_columns(element, sheet)
+                case "mergeCell":
+                    first, _, last = element.get("ref", "").partition(":")
+                    sheet.merged.append(
+                        (*coordinate_to_tuple(first), *coordinate_to_tuple(last or first))
+                    )
+                case "conditionalFormatting":
+                    cells = element.get("sqref") or element.findtext("{*}sqref", "")
+                    for rule in element.iterfind("{*}cfRule"):
+                        sheet.add_rule(cells, self._styles.rule(rule))
+                case "headerFooter":
+                    for margin in element:  # Such as oddHeader or firstFooter.
+                        kind = tag_of(margin)[-6:].lower()
+                        sheet.add_margin(kind, without_codes(margin.text or ""))
+
+    def _read_columns(self, element: Element, sheet: Sheet) -> None:
+        left, right = (min(integer(element.get(end)), MAX_COLUMNS) for end in ("min", "max"))
+        columns = range(max(left, 1), right + 1)
+        if is_on(element.get("hidden")):
+            sheet.hidden_columns.update(columns)
+        if fill := self._styles.of_cells.get(element.get("style"), _PLAIN).fill:
+            sheet.column_fills |= dict.fromkeys(columns, fill)
+
+    def _read_row(self, element: Element, row: int, sheet: Sheet) -> None:
+        if is_on(element.get("hidden")):
+            sheet.hidden_rows.add(row)
+        fill = self._styles.of_cells.get(element.get("s"), _PLAIN).fill
+        if fill and is_on(element.get("customFormat")):
+            sheet.row_fills.append((row, row, fill))
+        address = row, 0
+        for cell in element.iterchildren("{*}c"):
+            name = cell.get("r")
+            address = coordinate_to_tuple(name) if name else (row, address[1] + 1)
+            self._read_cell(cell, address, sheet)
 
     def _read_cell(self, cell: Element, address: Address, sheet: Sheet) -> None:
-        kind, text = cell.get("t"), ""
+        kind, text, is_mixed = cell.get("t"), "", False
         for child in cell:
             ending = str(child.tag)[-2:]
             if ending == "}v":
                 text = child.text or text
+                is_mixed = kind == "s" and text in self._mixed
             elif ending == "}f":
                 sheet.formulas[address] = self._formula(child, address)
             elif ending == "is":
-                kind, text = "inlineStr", rich_text(child)
-        layout, fill = self._styles.get(cell.get("s"), _PLAIN)
+                kind, text, is_mixed = "inlineStr", _rich_text(child), _is_mixed(child)
+        style = self._styles.of_cells.get(cell.get("s"), _PLAIN)
         value, shown = self._value(kind, text) if text else "", ""
-        if layout and isinstance(value, int | float):
-            value, shown = interpret(value, layout, self._from_1904)
-        sheet.put(address, value, shown, fill)
+        if style.number_format and isinstance(value, int | float):
+            value, shown = interpret(value, style.number_format, self._from_1904)
+        sheet.put(address, value, shown, style.in_part() if is_mixed else style)
 
     def _value(self, kind: str | None, text: str) -> Cell:
         try:
@@ -132,7 +171,7 @@ class _CellReader:
             return "(text missing from the file)"
         except ValueError:
             return text
-        return unescaped(text) if kind == "str" else text
+        return _unescaped(text) if kind == "str" else text
 
     def _formula(self, element: Element, address: Address) -> str:
         """The cell's formula. A filled-down formula is stored only once, in its first cell."""
@@ -143,3 +182,28 @@ class _CellReader:
                     return str(self._shared[element.get("si")].translate_formula(name))
                 self._shared[element.get("si")] = Translator(f"={element.text}", name)
         return f"={element.text}" if element.text else "a formula"
+
+
+def _is_mixed(text: Element) -> bool:
+    return len(text) > 0 and tag_of(text[0]) == "r"
+
+
+def _rich_text(element: Element) -> str:
+    """A cell's text, without Japanese phonetic guides, and with raised and struck parts marked."""
+    pieces = []
+    for child in element:
+        tag = tag_of(child)
+        if tag == "t":
+            pieces.append(child.text or "")
+        elif tag == "r":
+            is_raised = attribute(child.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
+            is_struck = is_set(child.find("{*}rPr/{*}strike"))
+            pieces.append(marked_run(child.findtext("{*}t", ""), is_raised, is_struck))
+    return _unescaped("".join(pieces))
+
+
+def _unescaped(text: str) -> str:
+    """Decode Excel's escapes, such as `_x000D_` for a carriage return."""
+    if "_x" not in text:
+        return text
+    return re.sub(r"_x(00[0-9A-Fa-f]{2})_", lambda code: chr(int(code[1], 16)), text)

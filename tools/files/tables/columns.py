@@ -84,7 +84,8 @@ def _numbers(
     remarks, mark = [], next(iter(readings))
     if len(readings) == 2 and readings["."] != readings[","]:
         example = next(text for text in texts if readings["."][text] != readings[","][text])
-        either = " or ".join(readings[each][example].plain for each in ".,")
+        as_decimal, as_grouped = (readings[sign][example].plain for sign in ".,")
+        either = f"{as_decimal} or {as_grouped}"
         is_scaled = example[-1].isalpha() and not example.endswith(readings["."][example].unit)
         if readings["."][example].unit not in ("", "%") and not is_scaled:
             # Money has no third decimal unless scaled ($1.250M), so this is a thousands separator.
@@ -93,6 +94,11 @@ def _numbers(
             (mark,) = proven
         elif usual == "." or (usual == "" and "," in example):
             mark = "."
+            if "," not in example:
+                remarks.append(
+                    f"In {name!r}, {example} is read as {float(as_decimal):g}. "
+                    f"Check whether the dots mark thousands: it would then be {as_grouped}."
+                )
         else:
             return Column(name, "text", remarks=[f"{name!r} is text: {example} may be {either}."])
     numbers = readings[mark]

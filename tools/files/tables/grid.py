@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from tools.files.tables.cells import Cell, text_of
@@ -74,20 +73,9 @@ def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
 
 
 def column_letters(column: int) -> str:
+    """openpyxl's function stops at ZZZ, and importing it takes longer than reading a CSV file."""
     rest, letter = divmod(column - 1, 26)
     return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
-
-
-def address_of(name: str) -> tuple[int, int]:
-    """Convert a cell name such as `C5` to its row and column numbers."""
-    letters = name.rstrip("0123456789")
-    return int(name[len(letters) :] or 1), _column_number(letters)
-
-
-@lru_cache(maxsize=MAX_COLUMNS)
-def _column_number(letters: str) -> int:
-    digits = [ord(letter) - ord("A") + 1 for letter in letters.upper() if "A" <= letter <= "Z"]
-    return sum(digit * 26**place for place, digit in enumerate(reversed(digits[-3:]))) or 1
 
 
 def cell_range(top: int, left: int, bottom: int, right: int) -> str:
@@ -97,7 +85,8 @@ def cell_range(top: int, left: int, bottom: int, right: int) -> str:
 def listed(items: Iterable[object], most: int = 5) -> str:
     """Join the first `most` items with commas, and say how many more there are."""
     names = list(map(str, items))
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def rows_named(numbers: Sequence[int]) -> str:

@@ -180,7 +180,11 @@ def _continues_header(rows: Sequence[Row], index: int) -> bool:
     is_grouped = above.filled < row.filled or len(set(above.cells)) < len(above.cells)
     if _has_figures(row) and not is_grouped:  # Data may also run 1, 2, 3, or look like years.
         return False
-    if _has_figures(row) and above.filled == row.filled and not _repeats_labels(above):
+    names_each = above.filled == row.filled or (
+        kind_of(row.cells[0]) == "number"
+        and above.filled == len(row.cells) - 1 == len(above.cells) - 1
+    )
+    if _has_figures(row) and names_each and not _repeats_labels(above):
         return False
     has_units = any(_UNIT.fullmatch(text_of(cell)) for cell in row.cells[1:])
     has_gaps = row.cells[0] == ""

@@ -9,7 +9,7 @@ from tools.files.tables.cells import Kind, column_kinds, kind_of, text_of, value
 from tools.files.tables.grid import Row
 from tools.files.tables.header import SAMPLE_ROWS
 
-ROWS_ABOVE_UNLABELLED = 3
+MIN_ROWS_ABOVE = 3
 MAX_NOTE_ROWS = 15
 MAX_SUBTOTALS = 5_000
 _TOTAL = re.compile(
@@ -45,15 +45,23 @@ def sort_rows(rows: list[Row], width: int) -> Body:
     # A single "Total" amid the data may be a brand name whose figure matches by chance.
     elif len(totals) == 1:
         totals = []
-    if not totals and (index := _unlabelled_total(data, kinds)):
-        totals, data, notes = [index], data[: index + 1], data[index + 1 :] + notes
+    # A last row that equals the sum above it may do so by chance, so more evidence is needed.
+    unproven = []
+    if not totals and (index := _unlabelled_sum(data, kinds)):
+        if _is_surely_total(data[: index + 1], kinds):
+            totals, data, notes = [index], data[: index + 1], data[index + 1 :] + notes
+        else:
+            unproven.append(index)
     left_out = set(totals)
     kept = [row for index, row in enumerate(data) if index not in left_out]
     body = Body(kept, [data[index] for index in totals], notes)
-    if totals and len(data) - 1 not in left_out and _is_unlabelled_total(kept):
-        body.totals.append(kept.pop())
+    if totals and len(data) - 1 not in left_out and _ends_in_sum(kept):
+        if _is_surely_total(kept, kinds):
+            body.totals.append(kept.pop())
+        else:
+            unproven.append(len(data) - 1)
     last = kept[-1].number if kept else 0
-    suspects = {index for index in labelled if index < len(data)}
+    suspects = {index for index in labelled + unproven if index < len(data)}
     suspects |= {i for i in range(len(data))[-5:] if _STATISTIC.fullmatch(label_of(data[i]))}
     # Rows between the last two totals may not be data, like the tax on an invoice.
     if len(totals) > 1:
@@ -98,21 +106,21 @@ def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
     return totals
 
 
-def _unlabelled_total(rows: list[Row], kinds: dict[int, Kind]) -> int:
-    """The index of a total that has no label such as "Total" and only notes after it, or 0."""
+def _unlabelled_sum(rows: list[Row], kinds: dict[int, Kind]) -> int:
+    """The index of a sum that has no label such as "Total" and only notes after it, or 0."""
     for index in reversed(range(len(rows))[-MAX_NOTE_ROWS:]):
         if _fits(rows[index], kinds) and not _STATISTIC.fullmatch(label_of(rows[index])):
             # A later row with a short name and no figures may be data, unless the sum has no name.
             after = (_fits(row, kinds) or row.text.count(" ") > 1 for row in rows[index + 1 :])
             is_end = not label_of(rows[index]) or all(after)
-            return index if is_end and _is_unlabelled_total(rows[: index + 1]) else 0
+            return index if is_end and _ends_in_sum(rows[: index + 1]) else 0
     return 0
 
 
 def _set_apart(rows: list[Row]) -> range:
     """The last row or two, if the table's only empty row comes before them."""
     gaps = [i for i in range(1, len(rows)) if rows[i].number > rows[i - 1].number + 1]
-    is_apart = len(gaps) == 1 and gaps[0] >= max(len(rows) - 2, ROWS_ABOVE_UNLABELLED)
+    is_apart = len(gaps) == 1 and gaps[0] >= max(len(rows) - 2, MIN_ROWS_ABOVE)
     return range(gaps[0], len(rows)) if is_apart else range(0)
 
 
@@ -133,8 +141,20 @@ def _unlabelled_subtotals(rows: list[Row], kinds: dict[int, Kind]) -> list[int]:
     return found if len(found) > 1 and start >= len(rows) - 1 else []
 
 
-def _is_unlabelled_total(rows: list[Row]) -> bool:
-    return len(rows) > ROWS_ABOVE_UNLABELLED and _is_sum(rows[-1], rows[:-1], is_labelled=False)
+def _ends_in_sum(rows: list[Row]) -> bool:
+    return len(rows) > 2 and _is_sum(rows[-1], rows[:-1], is_labelled=False)
+
+
+def _is_surely_total(rows: list[Row], kinds: dict[int, Kind]) -> bool:
+    """Whether the sum that ends `rows` alone lacks a label, or matches in several columns."""
+    *above, last = rows
+    own = set(map(kind_of, last.cells))
+    if own.isdisjoint({"text", "date"}):
+        for index in {0, *(index for index in kinds if kinds[index] != "number")}:
+            if not kind_of(last.at(index)) and all(row.at(index) != "" for row in above):
+                return True
+    sums = sum(bool(value_of(cell)) for cell in last.cells)
+    return sums > 1 and len(above) >= MIN_ROWS_ABOVE and "date" not in own
 
 
 def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
@@ -142,15 +162,15 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
 
     A labelled total may be rounded, and may have an average in a column of prices or rates.
     """
-    sums = 0
+    has_sum = False
     for index, cell in enumerate(row.cells):
         if value_of(cell) is None:
             continue
         for mark in ".," if isinstance(cell, str) and not cell.isdecimal() else ".":
             figure = value_of(cell, mark) or 0
-            column = [v for each in above if (v := value_of(each.at(index), mark)) is not None]
+            column = [v for other in above if (v := value_of(other.at(index), mark)) is not None]
             if _adds_up(figure, column, is_labelled):
-                sums += figure != 0 or is_labelled
+                has_sum = has_sum or is_labelled or figure != 0
                 break
             if is_labelled and _is_average(figure, column):
                 break
@@ -158,7 +178,7 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
                 break  # The rows are numbered.
         else:
             return False
-    return sums > 0
+    return has_sum
 
 
 def _adds_up(figure: float, column: list[float], is_labelled: bool) -> bool:
