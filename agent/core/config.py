@@ -270,7 +270,7 @@ class AgentConfig(BaseSettings):
     @field_validator("browser", mode="before")
     @classmethod
     def _as_off(cls, browser: Any) -> Any:
-        """YAML reads a bare `off` as false."""
+        """`browser: false` means the same as `browser: off`."""
         return "off" if browser is False else browser
 
     @field_validator("disabled_tools", mode="before")
