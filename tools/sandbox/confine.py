@@ -18,7 +18,7 @@ from tools.base.temporary import TemporaryFolder
 
 logger = logging.getLogger(__name__)
 
-Level = Literal["full", "macos", "partial", "process"]
+Level = Literal["full", "macos", "partial", "portable", "process"]
 
 MAX_MEMORY = 4 * 2**30
 MAX_FILE_SIZE = 2**30
@@ -54,9 +54,16 @@ def sandbox_level() -> Level:
         return _probe()
 
 
-def confined_command(script: Path, folder: Path, readable: Sequence[Path] = ()) -> list[str]:
-    """The command that runs `script`, able to write only `folder`."""
-    return _command(script, folder, readable, seatbelt=sandbox_level() == "macos")
+def confined_command(
+    script: Path, folder: Path, readable: Sequence[Path] = (), *, may_audit: bool = True
+) -> list[str]:
+    """The command that runs `script`, able to write only `folder`.
+
+    With `may_audit`, an audit hook enforces what the kernel does not.
+    """
+    level = sandbox_level()
+    audit = may_audit and level in ("partial", "portable")
+    return _command(script, folder, readable, seatbelt=level == "macos", audit=audit)
 
 
 def bare_environment(folder: Path) -> dict[str, str]:
@@ -64,14 +71,14 @@ def bare_environment(folder: Path) -> dict[str, str]:
     environment = {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "TMPDIR": str(folder),
+        "PYTHONPATH": str(CHILD_FOLDER / "startup"),
+        "PYTHONHASHSEED": "0",  # A set has the same order when a step is replayed.
         "PYTHONUTF8": "1",
         "PYTHONDONTWRITEBYTECODE": "1",
         "MPLCONFIGDIR": str(folder / ".matplotlib"),
         "MPLBACKEND": "Agg",
         "OPENBLAS_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Each thread reserves memory.
     }
-    if sys.platform == "linux":
-        environment["PYTHONPATH"] = str(CHILD_FOLDER / "startup")
     # Python cannot start without these on Windows, or where it was built as a shared library.
     needed = ("SystemRoot", "LD_LIBRARY_PATH")
     environment |= NO_TELEMETRY
@@ -80,41 +87,54 @@ def bare_environment(folder: Path) -> dict[str, str]:
 
 @cache
 def _probe() -> Level:
-    unblocked = set(_RISKS) if sys.platform == "win32" else _try_to_escape()
+    is_macos = sys.platform == "darwin"
+    unblocked = set(_RISKS) if sys.platform == "win32" else _try_to_escape(seatbelt=is_macos)
     if not unblocked:
-        return "macos" if sys.platform == "darwin" else "full"
-    level: Level = "process" if unblocked == set(_RISKS) or sys.platform != "linux" else "partial"
-    risks = [risk for name, risk in _RISKS.items() if name in unblocked or level == "process"]
+        return "macos" if is_macos else "full"
+    level: Level = "portable" if "read" in unblocked or is_macos else "partial"
+    warning = "only checks inside Python stop generated code that tries to"
+    if _try_to_escape(audit=True):
+        level, warning = "process", "generated code can"
+    risks = [risk for name, risk in _RISKS.items() if name in unblocked or level != "partial"]
     logger.warning(
-        "The sandbox here is weaker than full (%s): generated code can %s. See docs/security.md.",
+        "The sandbox here is weaker than full (%s): %s %s. See docs/security.md.",
         level,
+        warning,
         ", ".join(risks),
     )
     return level
 
 
-def _try_to_escape() -> set[str]:
+def _try_to_escape(*, seatbelt: bool = False, audit: bool = False) -> set[str]:
     with TemporaryFolder() as temporary:
         outside, folder = temporary / "outside", temporary / "inside"
         outside.touch()
         folder.mkdir()
         script = CHILD_FOLDER / "probe.py"
-        command = [*_command(script, folder, (), seatbelt=sys.platform == "darwin"), str(outside)]
+        command = [*_command(script, folder, (), seatbelt=seatbelt, audit=audit), str(outside)]
         try:
-            printed = subprocess.check_output(command, cwd=folder, env=bare_environment(folder))
+            printed = subprocess.check_output(
+                command, cwd=folder, env=bare_environment(folder), start_new_session=True
+            )
         except (OSError, subprocess.CalledProcessError):
             return set(_RISKS)
     return set(printed.decode().split())
 
 
-def _command(script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool) -> list[str]:
+def _command(
+    script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool, audit: bool
+) -> list[str]:
     own = [CHILD_FOLDER.parent, script.parent]
     read = [*map(str, [*own, *readable, *_python_paths()]), *_SYSTEM.split()]
+    if sys.platform == "darwin":
+        read += _MACOS_SYSTEM.split()
+    if sys.platform == "win32":
+        read += [sys.base_prefix, str(Path(os.environ["SYSTEMROOT"], "Fonts"))]
     write = [str(folder), os.devnull]
     limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE, "RLIMIT_CORE": 0}
     if sys.platform == "linux":
         limits |= {"RLIMIT_DATA": MAX_MEMORY, "RLIMIT_NPROC": _running_threads() + _MAX_THREADS}
-    policy = json.dumps({"read": read, "write": write, "limits": limits})
+    policy = json.dumps({"read": read, "write": write, "limits": limits, "audit": audit})
     # -P keeps the script's folder off the import path.
     command = [sys.executable, "-P", str(CHILD_FOLDER / "jail.py"), policy, str(script)]
     if seatbelt:
@@ -133,7 +153,7 @@ def seatbelt_profile(read: Sequence[str], write: Sequence[str]) -> str:
         (allow process-fork process-exec file-read-metadata file-map-executable sysctl-read)
         (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
         (allow signal process-info* (target same-sandbox))
-        (allow file-read* (literal "/") {below([*read, *_MACOS_SYSTEM.split()])})
+        (allow file-read* (literal "/") {below(read)})
         (allow file-read* file-write* {below(write)})"""
 
 

@@ -19,20 +19,27 @@ import psutil
 from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError, Message
 from tools.sandbox.confine import MAX_MEMORY, MAX_PROCESSES, bare_environment, confined_command
 
-KEPT_BYTES = 200_000  # Kept from each end of the output. Far more than a model is shown.
+KEPT_BYTES = 4 * 2**20  # Kept from each end of the output.
 
 
 class Connection:
     """Runs `script` in `folder`, confined to that folder, Python's own files and `readable`.
 
-    `check` is called while waiting, and may raise to stop the wait.
+    `check` is called while waiting, and may raise to stop the wait. For `may_audit`, see
+    `confined_command`.
     """
 
     def __init__(
-        self, script: Path, folder: Path, check: Callable[[], None], readable: Sequence[Path] = ()
+        self,
+        script: Path,
+        folder: Path,
+        check: Callable[[], None],
+        readable: Sequence[Path] = (),
+        *,
+        may_audit: bool = True,
     ) -> None:
         self._channel = Channel(
-            confined_command(script, folder, readable),
+            confined_command(script, folder, readable, may_audit=may_audit),
             pickle.dumps,
             stderr=subprocess.PIPE,
             cwd=folder,
@@ -89,7 +96,8 @@ class Output:
             while chunk := pipe.read1():
                 with self._changed:
                     self._data += chunk
-                    del self._data[KEPT_BYTES:-KEPT_BYTES]
+                    if len(self._data) > 3 * KEPT_BYTES:
+                        del self._data[KEPT_BYTES:-KEPT_BYTES]
                     self._changed.notify()
         with self._changed:
             self._closed = True

@@ -99,7 +99,8 @@ class Marker:
         stop = partial(check_cancelled, self.cancel)
         with (
             TemporaryFolder() as scratch,
-            closing(Connection(script, scratch, stop, readable)) as child,
+            # A check may run an agent, whose own sandbox could not start under the audit hook.
+            closing(Connection(script, scratch, stop, readable, may_audit=False)) as child,
         ):
             child.send((str(copy), check))
             try:

@@ -55,8 +55,14 @@ def confine(policy: dict[str, Any]) -> None:
         libc.prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER: orphans stay our descendants.
         libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24))  # Drop root's capabilities.
         version = libc.syscall(_LANDLOCK_CREATE, None, 0, 1)
+        needed = policy.get("needed_calls", [])
+        if version <= 0 and policy.get("audit"):
+            needed = [
+                *needed,
+                "kill",
+            ]  # A pool must end its workers. The audit hook allows no more.
         with contextlib.suppress(OSError):
-            _filter_calls(policy.get("needed_calls", []), signals=version < _SCOPED_SINCE)
+            _filter_calls(needed, signals=version < _SCOPED_SINCE)
         if version > 0:
             _limit_files(libc, version, policy)
 
@@ -112,4 +118,7 @@ if __name__ == "__main__":
     confine(rules)
     if rules.get("is_program"):  # Such as the browser, which is no Python script.
         os.execv(sys.argv[0], sys.argv)
+    if rules.get("audit"):
+        os.environ["SANDBOX_POLICY"] = policy_json
+        runpy.run_path(str(Path(__file__).parent / "startup/audit.py"))["enforce"]()
     runpy.run_path(sys.argv[0], run_name="__main__")

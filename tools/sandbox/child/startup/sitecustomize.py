@@ -1,35 +1,21 @@
-"""Let `multiprocessing` work in the Linux sandbox. Every Python there imports this at its start.
+"""Every Python in the sandbox imports this as it starts, also one that generated code starts."""
 
-The standard locks are files in /dev/shm. The sandbox may not use that folder, because other
-programs keep their data in it. These locks are in anonymous memory, which only forks share.
-"""
-
-import _multiprocessing
-import mmap
 import os
+import runpy
+import sys
+from pathlib import Path
 from typing import Any
 
-MAX_CPUS = 8  # A pool starts one process per CPU, and the sandbox limits processes and memory.
+
+def _load(name: str) -> dict[str, Any]:
+    return runpy.run_path(str(Path(__file__).with_name(f"{name}.py")))
 
 
-class SemLock(_multiprocessing.SemLock):  # type: ignore[misc, name-defined, unused-ignore]
-    def __new__(cls, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> Any:
-        # "spawn" and joblib open a lock by its name. After this error, joblib uses one process.
-        if not (unlink and name.startswith("/mp-")):
-            raise PermissionError("Only multiprocessing.get_context('fork') works in the sandbox.")
-        import ctypes
-
-        memory = mmap.mmap(-1, mmap.PAGESIZE)
-        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-        if ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value):
-            raise ValueError(f"A semaphore cannot start at {value}.")
-        lock = cls._rebuild(address, kind, maxvalue, None)
-        lock.memory = memory  # The memory must last as long as the lock.
-        return lock
-
-
-_cpus = min(os.cpu_count() or 1, MAX_CPUS)
-vars(_multiprocessing)["SemLock"] = SemLock
-vars(os).update(
-    {name: lambda: _cpus for name in vars(os).keys() & {"cpu_count", "process_cpu_count"}}
-)
+# The other files of this folder must not hide modules of the generated code.
+sys.path[:] = [entry for entry in sys.path if entry != str(Path(__file__).parent)]
+if sys.platform == "linux":
+    _load("locks")
+if seed := os.environ.pop("SANDBOX_SEED", None):
+    _load("seeds")["start"](seed)
+if "SANDBOX_POLICY" in os.environ:
+    _load("audit")["enforce"]()
