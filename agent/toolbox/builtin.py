@@ -73,6 +73,7 @@ class BuiltinTool(Tool):  # type: ignore[misc]
         self.name, self.description = default.name, default.description
         self.inputs, self.output_type = default.inputs, default.output_type
         self.repeatable = default.name in REPEATABLE
+        self.is_thread_safe = not default.name.startswith("browser_")  # They share one open page.
         self._default = default
         super().__init__()
 

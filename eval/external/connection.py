@@ -15,6 +15,7 @@ from eval.base.user_code import UserCode
 from eval.external.host import serve, watch
 from eval.external.host.parent import Message, Parent
 from tools.base.errors import InputError
+from tools.base.masking import mask_secrets
 from tools.sandbox import plain
 from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError
 
@@ -30,7 +31,7 @@ class Connection:
 
     def receive(self, check: Callable[[], object]) -> Message:
         """Wait for the next message. `check` may raise to end the wait."""
-        return dict(self._hidden(self._next(check)))
+        return dict(mask_secrets(self._next(check), self.secrets))
 
     def send(self, message: Message) -> None:
         raise NotImplementedError
@@ -44,15 +45,6 @@ class Connection:
 
     def _next(self, check: Callable[[], object]) -> Message:
         raise NotImplementedError
-
-    def _hidden(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: self._hidden(each) for name, each in value.items()}
-        if isinstance(value, list):
-            return list(map(self._hidden, value))
-        for secret in self.secrets if isinstance(value, str) else ():
-            value = value.replace(secret, "***")
-        return value
 
 
 class AgentProcess(Connection):
@@ -89,7 +81,7 @@ class AgentProcess(Connection):
         self._output.seek(max(self._output.seek(0, os.SEEK_END) - _PRINTED_BYTES, 0))
         text = self._output.read(_PRINTED_BYTES).decode("utf-8", "replace")
         self._empty_output()
-        return str(self._hidden(text.strip()))
+        return str(mask_secrets(text.strip(), self.secrets))
 
     def _next(self, check: Callable[[], object]) -> Message:
         def check_and_limit_output() -> None:

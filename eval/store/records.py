@@ -6,6 +6,8 @@ entries of a `Record`. A record is deleted once its task has an answer.
 
 import json
 import logging
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -21,6 +23,9 @@ from tools.base.record import Call, Entry, Kind, Record
 
 logger = logging.getLogger(__name__)
 FOLDER = "records"
+_BY_REQUEST = re.compile(
+    r"\b[0-9a-f]{16}$"
+)  # The name of a reply that is no step's ends in a digest.
 
 
 class Header(BaseModel):
@@ -31,6 +36,8 @@ class Header(BaseModel):
     """How many lines the task had in results.jsonl when this record began."""
     calls_before: int = 0
     """How many model calls the task's log held then."""
+    uploaded_entries: int = 0
+    """How many of the first entries came in an upload, and so may be someone else's."""
 
 
 class TaskRecord(Record):
@@ -52,6 +59,9 @@ class TaskRecord(Record):
             disk.repair(path)
         self._calls_before = first.get("calls_before", 0) if self._is_begun else log.count
         super().__init__(cast(list[Entry], entries) if self._is_begun else ())
+        uploaded = entries[: first.get("uploaded_entries", 0)] if self._is_begun else []
+        self._uploaded = Counter((entry["kind"], entry["name"]) for entry in uploaded)
+        self.is_uploaded = bool(uploaded)
 
     @property
     def is_worth_keeping(self) -> bool:
@@ -70,9 +80,10 @@ class TaskRecord(Record):
     def add_call(self, call: Call) -> None:
         """Log a call. This runs before the reply is saved, so a crash cannot hide a paid call."""
         try:
-            if not self._is_begun:
-                self._write(b"")
-            self.log.add(call)
+            with self._lock:
+                if not self._is_begun:
+                    self._write(b"")
+                self.log.add(call)
         except GaiaError as error:
             logger.warning("A model call of task %s is not saved. %s", self._header.task_id, error)
 
@@ -80,11 +91,31 @@ class TaskRecord(Record):
         self.may_pay()
         self._awaits_reply = True
 
+    def has(self, kind: Kind, name: str) -> bool:
+        with self._lock:
+            if kind == "reply" and self._uploaded[kind, name] and not self._is_harmless(name):
+                for _ in range(self._uploaded.pop((kind, name))):
+                    self._entries[kind, name].popleft()
+            return super().has(kind, name)
+
     def take(self, kind: Kind, name: str) -> Any:
-        value = super().take(kind, name)
-        if value and kind == "reply":
-            self.replayed += _tokens_of([value])
-        return value
+        with self._lock:
+            value = super().take(kind, name)
+            if self._uploaded[kind, name]:
+                self._uploaded[kind, name] -= 1
+            if value and kind == "reply":
+                self.replayed += _tokens_of([value])
+            return value
+
+    def _is_harmless(self, name: str) -> bool:
+        """Whether an uploaded reply of this name leads to no real call of the user's tools.
+
+        A step's reply is harmless if its outcome is recorded too. Its tool calls are then only
+        answered from the record. So is a reply that a step gets while it is being run again.
+        """
+        if _BY_REQUEST.search(name):
+            return self._replays > 0
+        return self._uploaded["code", name] > 0
 
     def save(self, entry: Entry) -> None:
         try:
@@ -146,6 +177,19 @@ def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
     for path, header, _ in _read_all(folder):
         own = [each for each in attempts if each.task_id == header.task_id]
         if any(each.status != "error" for each in own[header.results_before :]):
+            path.unlink()
+
+
+def mark_uploaded(folder: Path) -> None:
+    """Mark all entries of the run's records as someone else's. A damaged record is deleted."""
+    marked = {}
+    for path, header, lines in _read_all(folder):
+        header.uploaded_entries = len(lines)
+        marked[path] = disk.encode(header.model_dump()) + b"".join(line + b"\n" for line in lines)
+    for path in list((folder / FOLDER).glob("*.jsonl")):
+        if path in marked:
+            disk.replace(path, marked[path])
+        else:
             path.unlink()
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from eval.base.prices import cost_of
 from eval.course.zips import BadZipError, unzip
+from eval.store.records import mark_uploaded
 from eval.store.run_folder import is_run, read_run, read_submissions
 from tools import GaiaError, InputError
 from tools.base.temporary import TemporaryFolder
@@ -62,6 +63,7 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> None:
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")
         if not run.tasks:
             raise InputError(f"{file.name} holds no tasks, so it is not the zip of a whole run.")
+        mark_uploaded(scratch)
         clear(folder, keep=keep)
         shutil.copytree(scratch, folder, dirs_exist_ok=True)
     (folder / ".gitignore").write_text("*\n", encoding="utf-8")

@@ -16,14 +16,11 @@ import pytest
 from PIL import Image
 
 from agent import AgentConfig, GaiaAgent
-from eval import Task
 from eval.report.audit import audit
 from eval.report.summary import summarise
 from eval.run.budget import Budget
-from eval.run.runner import run_tasks
-from eval.run.solver import Solver
 from eval.store.run_folder import read_run
-from eval.tasks.task import TaskSet
+from tests.eval.store.pausing import NO_CREDIT, TOOLS, last_prompt, records, run
 from tests.helpers import (
     ROOT,
     Http,
@@ -38,37 +35,7 @@ from tests.helpers import (
 )
 from tests.internet import html
 
-NO_CREDIT = refusal(402, "Out of credit")
-TOOLS = """
-def order(item: str) -> dict:
-    '''Orders something, which must happen only once.
-
-    Args:
-        item: What to order.
-    '''
-    with open("orders.txt", "a", encoding="utf-8") as file:
-        print(item, file=file)
-    if item == "nothing":
-        raise ValueError("That is not for sale.")
-    return {"item": item, "size": (len(item), 2), 3: b"x"}
-"""
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals.")
-
-
-def run(provider, *questions, budget=None, file=None, **settings):
-    """Run or resume the tasks, and return why the run paused and its content."""
-    config = AgentConfig(model="test", base_url=provider.url, **settings)
-    tasks = [Task(f"t{n}", text, file=file) for n, text in enumerate(questions or ["How many?"])]
-    paused = run_tasks(Path("run"), TaskSet("mine", tasks), Solver(config), budget=budget)
-    return paused, read_run(Path("run"))
-
-
-def records():
-    return list(Path("run/records").iterdir())
-
-
-def last_prompt(provider):
-    return json.dumps(provider.requests[-1]["messages"])
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from tools.sandbox.executor import SandboxExecutor
 def sandbox():
     made = []
 
-    def make(timeout=60, **tools):
+    def make(timeout=60, fatal=(), **tools):
         workspace = Workspace()
-        executor = SandboxExecutor(workspace, timeout, lambda: None)
+        executor = SandboxExecutor(workspace, timeout, lambda: None, fatal=fatal)
         executor.send_tools(tools)
         made.append((executor, workspace))
         return executor

@@ -1,6 +1,7 @@
 """Threads and processes in generated code."""
 
 import sys
+import threading
 import time
 
 import pytest
@@ -70,3 +71,55 @@ def test_a_call_that_an_alarm_interrupts_leaves_no_reply_behind(run):
     run("signal.signal(signal.SIGALRM, lambda *_: 1 / 0)")
     source = "signal.setitimer(signal.ITIMER_REAL, 0.2)\ntry: echo('slow', 0.6)\n"
     assert run(source + "except ZeroDivisionError: print(echo('next'))").logs == "next\n"
+
+
+def thread_safe(function):
+    function.is_thread_safe = True
+    return function
+
+
+def test_threads_calls_are_under_way_at_the_same_time(sandbox):
+    everyone = threading.Barrier(8)
+    run = sandbox(meet=thread_safe(lambda n: [everyone.wait(20), n][1]))
+    assert run(f"{IMPORTS}final_answer(ThreadPoolExecutor(8).map(meet, range(8)))").output == [
+        *range(8)
+    ]
+
+
+def test_more_threads_than_are_served_at_once_all_get_their_replies(sandbox):
+    run = sandbox(echo=thread_safe(lambda n: time.sleep(0.02) or "x" * n * 1000))
+    source = "final_answer([len(text) for text in ThreadPoolExecutor(40).map(echo, range(120))])"
+    assert run(IMPORTS + source).output == [n * 1000 for n in range(120)]
+
+
+def test_other_tools_run_one_at_a_time_in_the_steps_own_thread(sandbox):
+    threads = set()
+    run = sandbox(own=lambda n: threads.add(threading.current_thread()))
+    run(f"{IMPORTS}list(ThreadPoolExecutor(8).map(own, range(16)))")
+    assert threads == {threading.current_thread()}
+
+
+def test_time_in_threads_tools_is_not_the_codes_but_the_rest_is(sandbox):
+    run = sandbox(timeout=1, wait=thread_safe(lambda seconds: time.sleep(seconds)))
+    source = "list(ThreadPoolExecutor(8).map(wait, [1.2] * 8)); print('waited')\nwhile True: pass"
+    with pytest.raises(CodeError, match="time limit") as raised:
+        run(IMPORTS + source)
+    assert raised.value.printed == "waited\n"
+
+
+def test_a_fatal_error_in_one_threads_call_ends_the_step(sandbox):
+    run = sandbox(divide=thread_safe(lambda n: 1 / n), fatal=(ZeroDivisionError,))
+    with pytest.raises(ZeroDivisionError):
+        run(f"{IMPORTS}list(ThreadPoolExecutor(4).map(divide, range(4)))")
+    assert run("divide(2)").logs == "0.5\n"
+
+
+def test_forks_and_programs_get_random_numbers_of_their_own(run):
+    run("import random, numpy as np")
+    run("def draw(_): return random.random(), np.random.default_rng().random()")
+    drawn = run(
+        "final_answer(Pool(4, maxtasksperchild=1).map(draw, range(4), 1) + [draw(0)])"
+    ).output
+    assert len({number for pair in drawn for number in pair}) == 10
+    run("open('p.py', 'w').write('import random; print(random.random())')")
+    assert run("run_python('p.py') == run_python('p.py')").logs == "False\n"

@@ -4,6 +4,7 @@ The sandbox loads this file by its path, so it imports only the standard library
 """
 
 import _thread
+import itertools
 import os
 import pickle
 import queue
@@ -11,17 +12,24 @@ import sys
 import threading
 from typing import Any
 
+PATIENCE = 1  # The seconds that a replay waits for a call that came first last time.
+
 
 class Parent:
-    """The pipes to the parent, which answers one tool call at a time, and only during a step."""
+    """The pipes to the parent, which answers tool calls only during a step, and in any order."""
 
     def __init__(self) -> None:
         self.requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
         self._pid = os.getpid()
-        self._in_step = threading.Event()
-        self._turn = threading.Lock()
-        self._turn.acquire()
+        self._numbers = itertools.count()
+        self._waiting: dict[int, queue.SimpleQueue[Any]] = {}
+        self._reading = threading.Lock()
+        self._changed = threading.Condition()
+        self._in_step = False
+        self._under_way = 0
+        self._order: list[int] = []
+        self._expected: list[int] = []
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=self._disconnect)
 
@@ -33,32 +41,59 @@ class Parent:
     def send(self, line: str) -> None:
         print(line, file=self._replies, flush=True)
 
-    def begin_step(self) -> None:
-        self._turn.release()
-        self._in_step.set()
+    def begin_step(self, order: list[int]) -> None:
+        """`order` is what `end_step` returned when this step first ran, if this is a replay."""
+        with self._changed:
+            self._in_step, self._order, self._expected = True, [], order[::-1]
+            self._changed.notify_all()
 
-    def end_step(self) -> None:
-        """Wait for the call under way. A thread that calls later waits for the next step."""
-        self._in_step.clear()
-        self._turn.acquire()
+    def end_step(self) -> list[int]:
+        """Wait for the calls under way. A thread that calls later waits for the next step.
 
-    def ask(self, line: str) -> Any:
-        """Send a tool call, and return its reply.
+        Return the order in which threads got their replies.
+        """
+        with self._changed:
+            self._in_step, self._expected = False, []
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: not self._under_way)
+            return list(self._order)
+
+    def ask(self, call: str) -> Any:
+        """Send a tool call, which is a JSON object, and return its reply.
 
         A separate thread does the exchange. Otherwise an exception from a signal handler, such as
-        a `signal.alarm` timeout, would leave this reply in the pipe for the next caller.
+        a `signal.alarm` timeout, would leave a reply in the pipe.
         """
-        reply: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-        def exchange() -> None:
-            self._in_step.wait()
-            with self._turn:
-                self.send(line)
-                reply.put(pickle.load(self.requests))
-
+        number = next(self._numbers)
+        reply = self._waiting[number] = queue.SimpleQueue[Any]()
         # `_thread` hides this thread from generated code that joins all threads.
-        _thread.start_new_thread(exchange, ())
+        _thread.start_new_thread(self._exchange, (f'{{"number": {number}, {call[1:]}',))
         return reply.get()
+
+    def take_turn(self, checksum: int) -> None:
+        """Note that a thread goes on after the call `checksum`. In a replay, keep the old order."""
+        with self._changed:
+            while checksum in self._expected and self._expected[-1] != checksum:
+                if not self._changed.wait(PATIENCE) and not self._under_way:
+                    self._expected = []  # The code has taken another course.
+                    self._changed.notify_all()
+            if checksum in self._expected:
+                self._expected.pop()
+                self._changed.notify_all()
+            self._order.append(checksum)
+
+    def _exchange(self, line: str) -> None:
+        """Send one call, and pass one reply, perhaps to another call, to the thread it is for."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._in_step)
+            self._under_way += 1
+            self.send(line)
+        with self._reading:
+            reply = pickle.load(self.requests)
+        self._waiting.pop(reply["number"]).put(reply)
+        with self._changed:
+            self._under_way -= 1
+            self._changed.notify_all()
 
     def _disconnect(self) -> None:
         """Close a fork's copy of the pipes, which would hide the child's death from the parent."""

@@ -14,8 +14,10 @@ import os
 import pickle
 import runpy
 import sys
+import threading
 import types
 import warnings
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -28,6 +30,7 @@ def _load(module: str) -> Any:
 
 arguments, hints, streams = _load("../arguments"), _load("hints"), _load("streams")
 plain, Parent = _load("../plain").plain, _load("pipes").Parent
+replaying, seeds = _load("replaying"), _load("startup/seeds")
 
 MAX_CALL_BYTES = 250 * 2**20  # Just under the longest message that the parent reads.
 
@@ -55,27 +58,37 @@ class Session:
         self._assigned: Any = None  # What a step wrote with `final_answer = ...`.
         self._tools: dict[str, Callable[..., Any]] = {}
         self._steps = 0
+        self._root = Path.cwd()
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         streams.reset_streams(self._output)
         # A real __main__, so that pickle and dataclasses can find what the code defines.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
         warnings.simplefilter("ignore", DeprecationWarning)  # These warnings only waste tokens.
         warnings.simplefilter("ignore", PendingDeprecationWarning)
-        sys.path.append(str(Path.cwd()))
+        sys.path.append(str(self._root))
 
     def serve(self) -> None:
+        seeds.start(pickle.load(self._parent.requests))
         self._parent.send(json.dumps({"ready": True}))
         while self._parent.requests.peek(1):
             request = pickle.load(self._parent.requests)
             self._answers.clear()
-            self._parent.begin_step()
-            error = self._step(request["code"], request["tools"], request["variables"])
-            self._parent.end_step()
+            self._parent.begin_step(list(request.get("order", ())))
+            error = self._step(request["code"], request["tools"], request.get("variables", {}))
+            order = self._parent.end_step()
             streams.reset_streams(self._output)
             os.write(self._output, request["marker"])
+            replaying.restore_files(self._root, request.get("files") or {}, overwrite=True)
+            variables = replaying.checksums(self._own_variables(), self._root)
+            facts = {"order": order, "variables": variables, "writes": streams.take_long_writes()}
             # The first answer counts even if a bare `except:` caught FinalAnswer.
             result = {"answer": self._answers[0]} if self._answers else {"error": error}
-            self._parent.send(json.dumps(result))
+            self._parent.send(json.dumps(result | facts))
+
+    def _own_variables(self) -> dict[str, Any]:
+        return {
+            name: value for name, value in vars(self._main).copy().items() if not callable(value)
+        }
 
     def _step(self, code: str, tools: list[str], variables: dict[str, bytes]) -> str | None:
         """Run one step, and return the description of its error if it has one."""
@@ -128,11 +141,15 @@ class Session:
                 encoded = arguments.Encoder().encode([args, kwargs])
             except arguments.ArgumentError as error:
                 raise ToolError(f"{name} was not called. {error}") from None
-            line = json.dumps({"tool": name, "arguments": encoded})
+            has_threads = threading.active_count() > 1
+            line = json.dumps({"tool": name, "arguments": encoded, "has_threads": has_threads})
             if len(line) > MAX_CALL_BYTES:
                 limit = f"{MAX_CALL_BYTES >> 20} MB"
                 raise ToolError(f"{name} was not called. The arguments take over {limit} as JSON.")
             reply = self._parent.ask(line)
+            if has_threads:
+                self._parent.take_turn(self._checksum(line))
+            replaying.restore_files(self._root, reply["files"], overwrite=reply["overwrite"])
             if "error" in reply:
                 raise ToolError(reply["error"])
             try:
@@ -143,6 +160,10 @@ class Session:
         # A process pool finds a function by these names.
         call.__module__, call.__name__, call.__qualname__ = "__main__", name, name
         return call
+
+    def _checksum(self, call: str) -> int:
+        """Leave out the workspace's path, which is another in a replay."""
+        return zlib.crc32(call.replace(json.dumps(str(self._root))[1:-1], "").encode())
 
     def _refuse_in_fork(self, name: str) -> None:
         if self._parent.forked:
@@ -157,7 +178,11 @@ def run_python(path: str, *args: str) -> str:
     import subprocess  # Imported here, because it adds a tenth to this process's start-up time.
 
     done = subprocess.run(
-        [sys.executable, path, *args], capture_output=True, encoding="utf-8", errors="replace"
+        [sys.executable, path, *args],
+        env=os.environ | {"SANDBOX_SEED": seeds.next_seed()},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         raise ToolError(f"{path} ended with status {done.returncode}:\n{done.stdout}{done.stderr}")

@@ -9,6 +9,9 @@ import os
 import sys
 from typing import Any
 
+_LONG, _HEAD, _MAX_WRITES = 1000, 80, 200
+_long_writes: list[tuple[str, int]] = []
+
 
 class _Bytes(io.FileIO):
     """A stream that ignores `close`, which wrappers call when they are garbage-collected."""
@@ -25,6 +28,13 @@ class _Bytes(io.FileIO):
 
 
 class _Text(io.TextIOWrapper):
+    def write(self, text: str) -> int:
+        written = super().write(text)
+        if written >= _LONG and len(_long_writes) < _MAX_WRITES:
+            # The parent reads each line ending as one character.
+            _long_writes.append((text[:_HEAD].replace("\r\n", "\n"), written - text.count("\r\n")))
+        return written
+
     def detach(self) -> Any:
         """Stay usable, since a logging handler or a variable may still hold this stream."""
         self.flush()
@@ -39,6 +49,12 @@ def reset_streams(pipe: int) -> None:
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
         os.dup2(pipe, number)  # Do this last: dropping the old stream may close the descriptor.
+
+
+def take_long_writes() -> list[tuple[str, int]]:
+    """The start and the length of each long text that was printed since the last call."""
+    taken, _long_writes[:] = list(_long_writes), []
+    return taken
 
 
 def flush_streams() -> None:
