@@ -114,7 +114,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         self._function = function
         self._notes = [] if notes is None else notes
         self._size = part_size(observation_chars)
-        self._recent: dict[str, Page] = {}
+        self.recent: dict[str, Page] = {}
         self._lock = threading.Lock()
         super().__init__()
 
@@ -151,20 +151,20 @@ class PagedTool(Tool):  # type: ignore[misc]
         return view.of(page, self._size, self._reader)
 
     def forget_pages(self) -> None:
-        self._recent.clear()
+        self.recent.clear()
 
     def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
         """Fetch the page. With `may_reuse`, prefer a recent copy, so no form is sent twice."""
         key = repr(sorted(arguments.items()))
-        if may_reuse and (recent := self._recent.get(key)):
+        if may_reuse and (recent := self.recent.get(key)):
             return recent
         if {"data", "form"} & arguments.keys():  # Sending data may change the site's pages.
             with self._lock:
-                self._recent.clear()
+                self.recent.clear()
         page: Page = self._function(**arguments)
         if not page.in_browser:
             with self._lock:
-                self._recent = dict([*self._recent.items(), (key, page)][-_PAGES_KEPT:])
+                self.recent = dict([*self.recent.items(), (key, page)][-_PAGES_KEPT:])
         return page
 
     def _as_declared(self, name: str, value: Any) -> Any:

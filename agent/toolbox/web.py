@@ -57,8 +57,8 @@ class WebTools:
         self._reader = PageReader(
             self.web, workspace, files.run, lambda name: files.read(name).text, bool(path)
         )
-        self._browser = BrowserTools(path, self._reader) if path else None
-        self._trail = Trail(self._reader, self._browser.render if self._browser else None)
+        self.browser = BrowserTools(path, self._reader) if path else None
+        self.trail = Trail(self._reader, self.browser.render if self.browser else None)
         self.look_up_chars = MAX_CHARACTERS
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []
@@ -66,8 +66,8 @@ class WebTools:
 
     def close(self) -> None:
         """Close this attempt's pages in the browser."""
-        if self._browser:
-            self._browser.close()
+        if self.browser:
+            self.browser.close()
 
     def take_notes(self) -> str:
         """Return the latest notes for the model's next observation, and clear the list."""
@@ -88,7 +88,7 @@ class WebTools:
             self.youtube,
             self.arxiv_search,
             self.arxiv_paper,
-            *(self._browser.functions if self._browser else []),
+            *(self.browser.functions if self.browser else []),
         ]
 
     def web_search(
@@ -110,7 +110,7 @@ class WebTools:
         Args:
             query: A few keywords for one fact. With an address in it, only that page is read.
         """
-        return look_up(self.search, self._reader, query, self.look_up_chars, self._trail.render)
+        return look_up(self.search, self._reader, query, self.look_up_chars, self.trail.render)
 
     def visit_page(
         self,
@@ -134,16 +134,16 @@ class WebTools:
             data: Values by field name. Without form, they are sent to url by POST.
         """
         if form or data is not None:
-            page = self._trail.send(url, form, data or {}, raw=raw and not link)
+            page = self.trail.send(url, form, data or {}, raw=raw and not link)
             return self.visit_page(link_on(page, link), raw) if link else page
         address = as_url(url)
         if wayback.CAPTURE.fullmatch(address):
             return self.wayback(address, raw=raw, link=link)
         if link:
-            return self.visit_page(self._trail.link(url, link), raw)
+            return self.visit_page(self.trail.link(url, link), raw)
         if (VIDEO.match(address) or listing_address(address)) and not raw:
             return self.youtube(address)
-        return self._trail.visit(url, raw=raw)
+        return self.trail.visit(url, raw=raw)
 
     def wayback(self, url: str, date: str = "", raw: bool = False, *, link: str = "") -> Page:
         """Returns the Wayback Machine's capture of a page nearest to a date, and its real date.

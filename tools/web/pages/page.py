@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -81,7 +82,8 @@ class PageReader:
     run: Callable[..., Any]
     read_file: Callable[[str], str]
     has_browser: bool = False
-    _saved: dict[bytes, str] = field(default_factory=dict)
+    saved: dict[str, str] = field(default_factory=dict)
+    """The name of each file that was saved, by the SHA-256 of its content."""
     _converted: dict[tuple[str, str], Converted] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -146,9 +148,9 @@ class PageReader:
         # cannot.
         start = reply.body[: 2**20 if kind == "binary" else 2**24]
         self.web.guard.admit(reply.url, start.decode("utf-8", "ignore"))
-        name = self._saved.get(reply.body)
+        name = self.saved.get(key := sha256(reply.body).hexdigest())
         if not name or not (self.workspace.root / name).exists():
-            name = self._saved[reply.body] = self.workspace.save(_name_of(reply), reply.body)
+            name = self.saved[key] = self.workspace.save(_name_of(reply), reply.body)
         try:
             text = self.read_file(name)
         except InputError as error:

@@ -30,8 +30,8 @@ class Trail:
 
     reader: PageReader
     render: Render | None = None
-    _seen: dict[str, Page] = field(default_factory=dict)
-    _replies: set[str] = field(default_factory=set)
+    seen: dict[str, Page] = field(default_factory=dict)
+    replies: set[str] = field(default_factory=set)
     """The addresses at which the page last seen was the reply to a form."""
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -51,11 +51,11 @@ class Trail:
 
     def link(self, url: str, label: str) -> str:
         """The address of a link on the page at `url`."""
-        seen = self._seen.get(as_url(url))
+        seen = self.seen.get(as_url(url))
         try:
             return link_on(seen or self.visit(url), label)
         except InputError:
-            if as_url(url) in self._replies:  # The form's own page may have the same address.
+            if as_url(url) in self.replies:  # The form's own page may have the same address.
                 with suppress(InputError, WebError):
                     return link_on(visit(self.reader, url), label)
             raise
@@ -63,15 +63,15 @@ class Trail:
     def remember(self, page: Page, *asked_for: str, is_reply: bool = False) -> Page:
         with self._lock:
             for url in map(as_url, [*asked_for, page.url]) if page.content else ():
-                self._seen.pop(url, None)
-                self._seen[url] = page
-                self._replies = self._replies | {url} if is_reply else self._replies - {url}
-            self._seen = dict(list(self._seen.items())[-_PAGES_KEPT:])
+                self.seen.pop(url, None)
+                self.seen[url] = page
+                self.replies = self.replies | {url} if is_reply else self.replies - {url}
+            self.seen = dict(list(self.seen.items())[-_PAGES_KEPT:])
         return page
 
     def _with_form(self, url: str, number: int, data: Mapping[str, Any]) -> Page:
         """Return the form's page, fetched again if possible, since a token may be single-use."""
-        reply = self._seen.get(url) if url in self._replies else None
+        reply = self.seen.get(url) if url in self.replies else None
         if reply and reply.content:
             with suppress(InputError, IndexError):
                 filled_in(reply.content["forms"][number - 1], data)
