@@ -108,7 +108,9 @@ def evaluate(
         Sweep({"": settings}),
         Path(out).expanduser(),
         Budget(max_cost, token_budget),
-        lambda own, cancel: Solver(AgentConfig.load(None, **own), cancel, agent=given),
+        lambda own, cancel: Solver(
+            AgentConfig.load(None, **own), cancel, agent=given, hidden=task_set.files
+        ),
         lambda own, cancel: make_scorers(AgentConfig.load(None, **own), cancel, function),
     )
     with closing(Threads(workers)) as pool, closing(experiment):

@@ -117,7 +117,7 @@ def run(args: Namespace) -> int:
         say("If the answers are in another column, add --column answer=NAME.")
 
     def solver(settings: dict[str, Any], cancel: threading.Event) -> Solver:
-        return Solver(AgentConfig.load(None, **settings), cancel)
+        return Solver(AgentConfig.load(None, **settings), cancel, hidden=task_set.files)
 
     def scorers(settings: dict[str, Any], cancel: threading.Event) -> list[Scorer]:
         return make_scorers(AgentConfig.load(None, **settings), cancel)

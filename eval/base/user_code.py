@@ -63,6 +63,10 @@ class UserCode:
         contents = (b"\n".join(file.read_bytes().splitlines()) for file in self._scan.files)
         return digest(sorted(hashlib.sha256(content).hexdigest() for content in contents))
 
+    def mentions(self, pattern: str) -> bool:
+        """Whether a regular expression matches in the file, or in an own file that it imports."""
+        return any(re.search(pattern.encode(), file.read_bytes()) for file in self._scan.files)
+
     def packages(self) -> dict[str, str]:
         """Map each of our package names to the folder to import it from: the user's or ours."""
         theirs, ours = self._scan.theirs, self._scan.ours

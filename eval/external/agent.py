@@ -1,18 +1,16 @@
 """Wrap someone else's agent, so that it has the same `answer` method as ours."""
 
-import json
 import logging
 import shutil
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, SecretStr
 from smolagents import Model
 
 from agent.attempt import Question
@@ -28,6 +26,7 @@ from eval.base.describe import describe_model, describe_settings
 from eval.base.user_code import UserCode, digest_of_object
 from eval.external.connection import AgentProcess, AgentThread, Connection
 from eval.external.conversation import Conversation, OutOfTimeError
+from eval.external.environment import secrets_of, variables_for
 from eval.external.host import watch
 from eval.external.host.parent import Message
 from tools.base.errors import InputError
@@ -41,25 +40,29 @@ MIN_LOAD_SECONDS = 120
 OUR_OVERTIME_SECONDS = 600
 # The harness applies these to any agent. Another setting counts only if the user has set it.
 _OF_ANY_AGENT = ("time_limit", "postprocess", "format_pass", "format_model", "format_base_url")
-_NOT_PASSED_ON = ("agent", "scorer", "judge_")
 
 
 class ExternalAgent:
     """Runs `config.agent` in child processes, or `given` in threads of this process.
 
     Each process or thread loads the agent once, then answers one question after another. Raises
-    `InputError` if the agent cannot be loaded.
+    `InputError` if the agent cannot be loaded. A child process is refused the files in `hidden`.
     """
 
     def __init__(
-        self, config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
+        self,
+        config: AgentConfig,
+        given: Any = None,
+        cancel: threading.Event | None = None,
+        hidden: Sequence[Path] = (),
     ) -> None:
         self.config = config
         self._connect: Callable[[], Connection]
         if given is None:
             code = UserCode.find(config.agent or "")
             self.name, self.digest = str(code), code.digest()
-            self._connect = partial(AgentProcess, code, config.agent_python, _variables(config))
+            variables = variables_for(config, code)
+            self._connect = partial(AgentProcess, code, config.agent_python, variables, hidden)
         else:
             self.name = getattr(given, "__name__", type(given).__name__)
             self.digest = digest_of_object(given)
@@ -68,6 +71,8 @@ class ExternalAgent:
         self.close = weakref.finalize(self, _close_all, self._idle)
         connection, ready = self._load(cancel or threading.Event())
         self._idle.append(connection)
+        self.usage = f"{self.name} {ready['usage']}"
+        """How the agent is made and called, in words."""
         self.model = Model(model_id=ready["model"] or self.name)
         """A placeholder that only holds the model's name."""
         self.ours: dict[str, Any] | None = ready["ours"]
@@ -156,13 +161,14 @@ class ExternalAgent:
     def _load(self, cancel: threading.Event) -> tuple[Connection, Message]:
         seconds = max(self.config.time_limit, MIN_LOAD_SECONDS)
         connection, deadline = self._connect(), time.monotonic() + seconds
+        connection.secrets = secrets_of(self.config)
 
         def check() -> None:
             check_cancelled(cancel)
             if time.monotonic() > deadline:
                 raise InputError(
                     f"{self.name} has not loaded after {seconds:g} seconds.",
-                    'Put what starts a page or a run below `if __name__ == "__main__":`.',
+                    'Put what starts a run below `if __name__ == "__main__":`.',
                 )
 
         try:
@@ -173,7 +179,6 @@ class ExternalAgent:
         except BaseException:
             connection.close()
             raise
-        connection.secrets = ready["secrets"]
         return connection, ready
 
 
@@ -183,9 +188,9 @@ def _advice(failure: Message) -> str:
     return "\nInstall it, or name the agent's own environment with --agent-python."
 
 
-def _copy(file: Path, folder: Path) -> str:
+def _copy(file: Path, folder: Path) -> Path:
     try:
-        return str(shutil.copyfile(file, folder / file.name))
+        return shutil.copyfile(file, folder / file.name)
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from error
 
@@ -197,23 +202,6 @@ def _own_fields(answer: Message | None) -> dict[str, Any]:
     kept = ("raw", "stripped", "formatted", "final", "stopped_by", "flags", "votes")
     steps, tool_use = [Step(**step) for step in answer["steps"]], ToolUse(**answer["tool_use"])
     return {name: answer[name] for name in kept} | {"steps": steps, "tool_use": tool_use}
-
-
-def _variables(config: AgentConfig) -> dict[str, str]:
-    """Turn the run's settings into environment variables for the agent's `AgentConfig()`."""
-
-    def unwrapped(value: Any) -> Any:
-        if isinstance(value, SecretStr):
-            return value.get_secret_value()
-        return vars(value) if isinstance(value, BaseModel) else str(value)
-
-    variables = {}
-    for name in config.model_fields_set:
-        value = json.loads(json.dumps(getattr(config, name), default=unwrapped))
-        if value is not None and not name.startswith(_NOT_PASSED_ON):
-            variable = "HF_TOKEN" if name == "hf_token" else f"GAIA_AGENT_{name.upper()}"
-            variables[variable] = value if isinstance(value, str) else json.dumps(value)
-    return variables
 
 
 def _close_all(connections: list[Connection]) -> None:

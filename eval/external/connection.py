@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,13 @@ _MAX_OUTPUT_BYTES = 10_000_000
 class Connection:
     def __init__(self) -> None:
         self.secrets: list[str] = []
-        """The keys in the agent's environment. They are masked in its messages and its output."""
+        """They are masked in the agent's messages and its output."""
 
     def receive(self, check: Callable[[], object]) -> Message:
         """Wait for the next message. `check` may raise to end the wait."""
-        return dict(mask_secrets(self._next(check), self.secrets))
+        message = self._next(check)
+        self.secrets += message.pop("secrets", [])
+        return mask_secrets(message, self.secrets) | {"kind": message["kind"]}
 
     def send(self, message: Message) -> None:
         raise NotImplementedError
@@ -50,7 +52,9 @@ class Connection:
 class AgentProcess(Connection):
     """An agent in a child process, which ends with its children on `close` or when we exit."""
 
-    def __init__(self, code: UserCode, python: str | None, settings: dict[str, str]) -> None:
+    def __init__(
+        self, code: UserCode, python: str | None, variables: dict[str, str], hidden: Sequence[Path]
+    ) -> None:
         super().__init__()
         setup = {
             "module": code.module,
@@ -58,11 +62,11 @@ class AgentProcess(Connection):
             "file": code.file and str(code.file),
             "folders": list(map(str, code.folders)),
             "packages": code.packages(),
+            "hidden": list(map(str, hidden)),
             "plain": plain.__file__,
         }
         command = [_interpreter(python), "-u", str(_SCRIPT)]
         self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        variables = os.environ | settings | {"PYTHONIOENCODING": "utf-8:replace"}
         try:
             self._channel = Channel(command, stderr=self._output, env=variables)
         except OSError as error:
@@ -78,10 +82,12 @@ class AgentProcess(Connection):
         self._output.close()
 
     def printed(self) -> str:
-        self._output.seek(max(self._output.seek(0, os.SEEK_END) - _PRINTED_BYTES, 0))
-        text = self._output.read(_PRINTED_BYTES).decode("utf-8", "replace")
+        # Read more than is kept, or the cut could leave half of a secret that is not recognised.
+        self._output.seek(max(self._output.seek(0, os.SEEK_END) - 2 * _PRINTED_BYTES, 0))
+        output = self._output.read(2 * _PRINTED_BYTES).decode("utf-8", "replace")
         self._empty_output()
-        return str(mask_secrets(text.strip(), self.secrets))
+        kept = mask_secrets(output, self.secrets).encode()[-_PRINTED_BYTES:]
+        return kept.decode("utf-8", "replace").strip()
 
     def _next(self, check: Callable[[], object]) -> Message:
         def check_and_limit_output() -> None:
@@ -109,7 +115,7 @@ class AgentThread(Connection):
         self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._parent = Parent(self._inbox.put, self._take, plain.plain)
-        arguments = (lambda: agent, self._parent)
+        arguments = (lambda: (agent, None), self._parent)
         threading.Thread(target=serve.serve, args=arguments, daemon=True).start()
 
     def send(self, message: Message) -> None:

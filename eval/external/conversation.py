@@ -2,7 +2,9 @@
 
 import base64
 import io
+import json
 from collections.abc import Callable
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,7 +13,13 @@ from smolagents import ChatMessage, MessageRole, Model, TokenUsage
 
 from agent.attempt import Question
 from agent.core.answer import Step, StoppedBy
-from agent.core.errors import AttemptError, ModelUnavailableError, check_cancelled
+from agent.core.errors import (
+    AttemptError,
+    ModelError,
+    ModelUnavailableError,
+    OutageError,
+    check_cancelled,
+)
 from agent.models.base.calls import Position
 from agent.models.base.completion import token_count
 from agent.models.messages import Details
@@ -38,22 +46,43 @@ class Conversation:
         self._connection, self._question, self._model = connection, question, model
         self._seconds = seconds
         self._plan: Message = {}
-        self._refusal: str | None = None
+        self._failure: Message | None = None
+        """The failure of the latest model call, unless it succeeded."""
+        self._folder_now = self._folder_at_first = ""
         self._end: Message | None = None
 
-    def ask(self, file: str | None) -> Message:
+    def ask(self, file: Path | None) -> Message:
         """Ask, and return the agent's last message, of kind `returned`, `failed` or `ended`."""
+        if file:
+            # The attachment's temporary folder has a new name at each try, which is in every
+            # request. The record keeps to the first name, so that its requests still match.
+            self._folder_now = file.parent.parent.name
+            record = self._question.limits.record
+            self._folder_at_first = record.once("seen", "attachment", lambda: self._folder_now)
         self._connection.printed()  # Discard what was printed before this question.
-        self._connection.send({"question": self._question.text, "file": file})
+        task = {"question": self._question.text, "task_id": self._question.task_id}
+        self._connection.send(task | {"file": file and str(file)})
         try:
             while not self._end:
-                self._handle(self._connection.receive(self._check))
+                self._handle(self._receive())
+        except OutOfTimeError:
+            if self._failure:  # It spent its time on trying again.
+                raise _as_error(self._failure) from None
+            raise
         finally:
             self._complete_steps()
         # Raise even if the agent answered: many catch the error and return its text as the answer.
-        if self._refusal:
-            raise ModelUnavailableError(f"The agent's model is unavailable. {self._refusal}")
+        # A `GaiaAgent` does not, and keeps its draft if only the format pass was rejected.
+        failure = self._failure
+        if failure and (
+            failure["is_refused"] or failure["is_outage"] or not self._end.get("answer")
+        ):
+            raise _as_error(failure)
         return self._end
+
+    def _receive(self) -> Message:
+        message = self._connection.receive(self._check)
+        return _renamed(message, self._folder_now, self._folder_at_first)
 
     def _check(self) -> None:
         limits = self._question.limits
@@ -70,6 +99,10 @@ class Conversation:
             case "tool":
                 self._question.tool_use.calls += 1
                 self._question.tool_use.failures += message["failed"]
+            case "other_call":  # It was streamed, or made while another was under way.
+                self._failure = message if "error" in message else None
+            case "refused":
+                self._question.flags.add("leak_blocked")
             case "returned" | "failed" | "ended":
                 self._end = message
 
@@ -90,18 +123,19 @@ class Conversation:
             reply = model.generate(list(map(_as_message, call["messages"])), **options)
         except _CallFailedError:
             return
-        self._refusal = None
+        self._failure = None
         if not was_made and "reply" not in call:
-            self._connection.send({"text": reply.content, **reply.token_usage.dict()})
+            recorded = {"text": reply.content, **reply.token_usage.dict()}
+            self._connection.send(_renamed(recorded, self._folder_at_first, self._folder_now))
 
     def _wait_for_reply(self) -> Message:
         self._connection.send({})
         while not self._end:
-            message = self._connection.receive(self._check)
+            message = self._receive()
             if message["kind"] == "reply":
                 return message
             if message["kind"] == "call_failed":
-                self._refusal = message["error"] if message["is_refused"] else None
+                self._failure = message
                 break
             self._handle(message)
         raise _CallFailedError("The call has no reply.")
@@ -159,6 +193,17 @@ class _Relay(Model):  # type: ignore[misc]
         )
         usage = TokenUsage(token_count(told["input_tokens"]), token_count(told["output_tokens"]))
         return ChatMessage(MessageRole.ASSISTANT, told["text"], raw=details, token_usage=usage)
+
+
+def _as_error(failure: Message) -> ModelError:
+    if failure["is_refused"]:
+        return ModelUnavailableError(f"The agent's model is unavailable. {failure['error']}")
+    kind = OutageError if failure["is_outage"] else ModelError
+    return kind(f"The agent's last call to its model failed. {failure['error']}")
+
+
+def _renamed(message: Message, old: str, new: str) -> Message:
+    return message if old == new else dict(json.loads(json.dumps(message).replace(old, new)))
 
 
 def _as_message(told: Message) -> ChatMessage:

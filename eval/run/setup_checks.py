@@ -96,7 +96,7 @@ def run_check(check: Check, config: AgentConfig) -> Finding:
 def check_agent(config: AgentConfig) -> Finding:
     agent = ExternalAgent(config)
     agent.close()
-    return Finding("ok", f"{agent.name} loads. It runs with your rights.")
+    return Finding("ok", f"It loads, and runs with your rights. {agent.usage}")
 
 
 def check_model(config: AgentConfig) -> Finding:

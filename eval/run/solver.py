@@ -5,9 +5,10 @@ import inspect
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Any, cast
 
 import yaml
@@ -41,6 +42,7 @@ class Solver:
     `on_step` gets a task's id and each of its steps. `on_wait` gets the id, why the task must wait
     for its model, and for how many seconds. Both are called in the thread that solves the task.
     `agent` is an object of this process to use in place of the one that `config` names.
+    `hidden` holds the references, and the process of someone else's agent may not open it.
     """
 
     def __init__(
@@ -51,10 +53,14 @@ class Solver:
         on_wait: Callable[[str, str, float], object] | None = None,
         *,
         agent: Any = None,
+        hidden: Sequence[Path] = (),
     ) -> None:
         days = SCORED_DAYS if config.web_cache_days is None else config.web_cache_days
         scored = {"leak_guard": config.leak_guard is not False, "web_cache_days": days}
-        self.agent = make_agent(config.model_copy(update=scored), agent, cancel)
+        self.agent = make_agent(config.model_copy(update=scored), agent, cancel, hidden)
+        self._hidden = hidden
+        if isinstance(self.agent, ExternalAgent):
+            logger.warning("%s", self.agent.usage)
         self._cancel = cancel
         self._on_step = on_step
         self._on_wait = on_wait
@@ -68,10 +74,14 @@ class Solver:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the model's name and the prompt, so another computer builds the same agent."""
+        # Only the driver judges, so the judge's key stays here.
+        config = self.agent.config.model_copy(
+            update={"judge_api_key": None, "judge_base_url": None}
+        )
         if isinstance(self.agent, ExternalAgent):
-            return _rebuild, (self.agent.config, None, _own_files(self))
-        config = self.agent.config.model_copy(update={"model": self.agent.model.model_id})
-        return _rebuild, (config, self.agent.prompt.model_dump(), _own_files(self))
+            return _rebuild, (config, None, _own_files(self), self._hidden)
+        config = config.model_copy(update={"model": self.agent.model.model_id})
+        return _rebuild, (config, self.agent.prompt.model_dump(), _own_files(self), ())
 
     def __call__(self, task: Task) -> Result:
         started = time.monotonic()
@@ -104,7 +114,10 @@ class Solver:
 
 
 def make_agent(
-    config: AgentConfig, given: Any = None, cancel: threading.Event | None = None
+    config: AgentConfig,
+    given: Any = None,
+    cancel: threading.Event | None = None,
+    hidden: Sequence[Path] = (),
 ) -> GaiaAgent | ExternalAgent:
     """Return our agent, unless `given` or the setting `agent` names someone else's."""
     if inspect.isclass(given) and issubclass(given, GaiaAgent):
@@ -118,7 +131,7 @@ def make_agent(
         if type(given).__call__ is GaiaAgent.__call__:
             return cast(GaiaAgent, given)
     if given is not None or config.agent:
-        return ExternalAgent(config, given, cancel)
+        return ExternalAgent(config, given, cancel, hidden)
     return GaiaAgent(config)
 
 
@@ -139,13 +152,18 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     return result
 
 
-def _rebuild(config: AgentConfig, prompt: dict[str, Any] | None, files: list[str | None]) -> Solver:
+def _rebuild(
+    config: AgentConfig,
+    prompt: dict[str, Any] | None,
+    files: list[str | None],
+    hidden: Sequence[Path],
+) -> Solver:
     with TemporaryFolder() as folder:
         if prompt:
             file = folder / "prompt.yaml"
             file.write_text(yaml.safe_dump(prompt), encoding="utf-8")
             config = config.model_copy(update={"prompt": str(file)})
-        solver = Solver(config)
+        solver = Solver(config, hidden=hidden)
     if _own_files(solver) != files:
         raise InputError("The files of your agent or tools differ from those on the driver.")
     return solver

@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 from huggingface_hub import (
     HfApi,
+    constants,
     get_hf_file_metadata,
     hf_hub_download,
     hf_hub_url,
@@ -77,6 +78,20 @@ class HubDataset:
         with self._explained(path):
             return Path(hf_hub_download(self.name, path, token=self.token or False, **place))
 
+    def cached_rows(self) -> list[Path]:
+        """The files and folders of the two libraries' caches that hold the dataset's rows."""
+        folder = f"datasets--{self.name.replace('/', '--')}"
+        downloads = Path(self.cache or constants.HF_HUB_CACHE, folder)
+        # In GAIA's layout the other files are attachments, which an agent may fetch itself.
+        files = sorted(downloads.rglob("metadata*")) if self.config else [downloads]
+        return [*files, self._tables()]
+
+    def _tables(self) -> Path:
+        """One folder a revision: offline, `datasets` takes the newest copy of any revision."""
+        import datasets
+
+        return Path(self.cache or datasets.config.HF_DATASETS_CACHE, str(self.revision))
+
     def _reach(self, path: str) -> None:
         """Fail at once if there is no network. The libraries would retry for half a minute."""
         url = hf_hub_url(self.name, path, repo_type="dataset", revision=self.revision)
@@ -97,10 +112,7 @@ class HubDataset:
                 split=split,
                 revision=self.revision,
                 token=self.token or False,
-                # One folder a revision: offline, `datasets` takes the newest copy of any revision.
-                cache_dir=str(
-                    Path(self.cache or datasets.config.HF_DATASETS_CACHE, str(self.revision))
-                ),
+                cache_dir=str(self._tables()),
             )
         return list(table.to_list())
 

@@ -1,7 +1,7 @@
 """Where tasks come from: the bundled sample, a task file, a folder in GAIA's layout, or the Hub."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ class Source:
     """Takes a row's `file_name` and `file_path`, and returns the attachment's local path."""
     split: str
     revision: str | None = None
+    files: Sequence[Path] = ()
+    """The files and folders on this computer that hold the rows."""
 
 
 def open_source(
@@ -50,7 +52,10 @@ def open_source(
     folder = file.parent.absolute()
     if file.name in _METADATA and folder.name in ("validation", "test"):
         split = folder.name  # `eval copy/2023/test` needs no --split.
-    return Source(name, str(file), read_rows(file, questions), lambda name, _: folder / name, split)
+    # GAIA's layout holds the same rows in several files.
+    files = sorted(folder.glob("metadata*")) if file.name in _METADATA else [folder / file.name]
+    rows = read_rows(file, questions)
+    return Source(name, str(file), rows, lambda name, _: folder / name, split, files=files)
 
 
 def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Source:
@@ -71,6 +76,7 @@ def _on_hub(source: str, split: str, revision: str | None, token: str | None) ->
         find=lambda file, path: dataset.fetch(path or folder + file),
         split=split,
         revision=dataset.revision,
+        files=dataset.cached_rows(),
     )
 
 

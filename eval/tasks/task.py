@@ -54,6 +54,8 @@ class TaskSet:
     """How many tasks there were to select from."""
     rerun: dict[str, Any] | None = None
     """For a rerun: the earlier run (`of`), the `groups`, and whether references chose the tasks."""
+    files: Sequence[Path] = ()
+    """The files and folders on this computer that hold the references."""
 
 
 def load_tasks(source: TaskSource = "sample", **selection: Any) -> list[Task]:
@@ -110,7 +112,15 @@ def load_task_set(
         raise InputError(f"{origin.where} holds no task{which}.{hint}")
     tasks = [_with_file(entry, origin) for entry in selected[:limit]]
     placeholders = [dummy.task] if dummy else []
-    return TaskSet(origin.name, tasks, origin.split, origin.revision, placeholders, len(entries))
+    return TaskSet(
+        origin.name,
+        tasks,
+        origin.split,
+        origin.revision,
+        placeholders,
+        len(entries),
+        files=origin.files,
+    )
 
 
 @dataclass(frozen=True)

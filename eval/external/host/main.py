@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import inspect
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -24,6 +25,39 @@ class PackageFinder:
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         return PathFinder.find_spec(name, [self._folders[name]]) if name in self._folders else None
+
+
+class AfterImport:
+    """An import hook that passes a package to `then`, if the agent ever imports it."""
+
+    def __init__(self, name: str, then: Callable[[Any], object]) -> None:
+        self._name, self._then, self._is_searching = name, then, False
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name != self._name or self._is_searching:
+            return None
+        self._is_searching = True
+        spec: Any = importlib.util.find_spec(name)
+        self._is_searching = False
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+
+            def exec_module(module: ModuleType) -> None:
+                execute(module)
+                self._then(module)
+
+            spec.loader.exec_module = exec_module
+        return spec  # type: ignore[no-any-return]
+
+
+def without_page(gradio: Any) -> None:
+    """Let the course's app.py build its page, with no login, and never start it."""
+    if blocks := getattr(gradio, "Blocks", None):
+        blocks.expects_oauth = False
+        blocks.launch = lambda *args, **options: (None, "", None)
+        blocks.block_thread = lambda page: None
 
 
 def import_file(name: str, file: str | Path) -> Any:
@@ -55,7 +89,7 @@ def main() -> None:
     serve = importlib.import_module("_gaia_host.serve")
     plain = import_file("_gaia_plain", setup["plain"]).plain
 
-    def load() -> Any:
+    def load() -> tuple[Any, str | None]:
         sys.path[:0] = setup["folders"]
         sys.meta_path.insert(0, PackageFinder(setup["packages"]))
         sys.argv = [setup["file"] or setup["module"]]
@@ -64,10 +98,16 @@ def main() -> None:
         else:
             found = importlib.import_module(setup["module"])
         for name in setup["name"].split("."):
-            found = getattr(found, name)
-        return found
+            owner, found = found, getattr(found, name)
+        is_method = inspect.isclass(owner) and inspect.isfunction(
+            inspect.getattr_static(owner, name)
+        )
+        return (owner, name) if is_method else (found, None)
 
-    serve.watch.on_import()
+    references = importlib.import_module("_gaia_host.references")
+    references.hide(setup["hidden"], lambda: serve.watch.tell("refused"))
+    sys.meta_path.insert(0, AfterImport("smolagents", serve.watch.wrap_classes))
+    sys.meta_path.insert(0, AfterImport("gradio", without_page))
     serve.serve(load, serve.Parent(send, receive, plain))
 
 

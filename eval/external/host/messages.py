@@ -5,12 +5,14 @@ from __future__ import annotations
 import base64
 import io
 import json
+import re
 from typing import Any
 
 from .parent import Message
 
 _OPTIONS = ("stop_sequences", "max_tokens", "temperature")
 _OF_A_TOOL = ("name", "description", "inputs")
+_UNREACHABLE = re.compile("Outage|Connect|Timeout|Transport")
 _WAYS = ("input", "output")
 
 
@@ -69,11 +71,14 @@ def of_reply(reply: Any) -> Message:
 
 
 def of_failure(error: BaseException) -> Message:
+    """Describe a failed call. Clients differ in their errors' types, so these go by name."""
     status = _get(_get(error, "response"), "status_code") or _get(error, "status_code")
     kinds = [kind.__name__ for kind in type(error).__mro__]
+    is_unreachable = any(map(_UNREACHABLE.search, kinds))
     return {
         "error": f"{kinds[0]}: {error}",
         "is_refused": status in (401, 402) or "ModelUnavailableError" in kinds,
+        "is_outage": is_unreachable or status in (408, 429, *range(500, 600)),
     }
 
 

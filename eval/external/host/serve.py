@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 import importlib
-import inspect
 import os
 import re
-import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from . import watch
-from .calling import Caller, is_a
+from .calling import Caller, Waiter, is_a, is_ours
+from .making import make
 from .parent import Message, Parent
 
 _SECRET_NAME = re.compile(r"(?i)(KEY|TOKEN|SECRET|PASSWORD)$")
@@ -22,43 +21,35 @@ _SECRET_NAME = re.compile(r"(?i)(KEY|TOKEN|SECRET|PASSWORD)$")
 _SHORTEST_SECRET = 12
 
 
-def serve(load: Callable[[], Any], parent: Parent) -> None:
+def serve(load: Callable[[], tuple[Any, str | None]], parent: Parent) -> None:
     """Load the agent, then answer questions until the connection closes.
 
-    `load` returns the function, class or object that the user named.
+    `load` returns the function, class or object that the user named, and any method of it.
     """
     try:
-        agent = _instance(load())
-        caller = Caller(agent)
+        (found, method), wait = load(), Waiter()
+        made = make(found, wait)
+        agent, caller = made.agent, Caller(made.agent, wait, method)
         ours = None
         if is_a(type(agent), "GaiaAgent"):
             ours = importlib.import_module("eval.base.describe").describe_agent(agent)
     except BaseException as error:
-        parent.tell("failed", **_report(error))
+        parent.tell("failed", **_report(error), secrets=_secrets())
         return
-    parent.tell("ready", model=_model_name(agent), ours=ours, secrets=_secrets())
+    making = f"made once by {made.how}, and " if made.how else ""
+    usage = f"is {making}called as {caller}.\n{made.advice}".strip()
+    parent.tell("ready", model=_model_name(agent), ours=ours, usage=usage, secrets=_secrets())
 
     while task := parent.receive():
         try:
             with watch.recording(parent):
-                result = caller(task["question"], task["file"])
-                is_ours = type(result).__module__ == "agent.core.answer"
-                answer = dataclasses.asdict(result) if is_ours else None
-                raw = None if is_ours else parent.plain(result)
+                result = caller(task["question"], task["task_id"], task["file"])
+                answer = dataclasses.asdict(result) if is_ours(result) else None
+                raw = None if answer else parent.plain(result)
         except BaseException as error:  # Catch `sys.exit()` too, so that it fails only this task.
             parent.tell("failed", **_report(error))
         else:
             parent.tell("returned", raw=raw, answer=answer)
-
-
-def _instance(found: Any) -> Any:
-    """Return `found`, or one instance of it if it is a class, as the course's template does."""
-    if not issubclass(type(found), type):
-        return found
-    config = inspect.signature(found).parameters.get("config")
-    if config and config.default is config.empty and is_a(found, "GaiaAgent"):
-        return found(config=sys.modules["agent"].AgentConfig())
-    return found()
 
 
 def _model_name(agent: Any) -> str | None:

@@ -7,7 +7,6 @@ class or is made for each question. Outside `recording`, the wrappers only pass 
 from __future__ import annotations
 
 import functools
-import importlib.util
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -28,7 +27,7 @@ _wrapping = threading.Lock()
 def recording(parent: Parent | None) -> Iterator[None]:
     """Report this thread's steps and calls to `parent`. With None, record nothing."""
     if parent and "smolagents" in sys.modules:
-        _wrap_classes(sys.modules["smolagents"])
+        wrap_classes(sys.modules["smolagents"])
     token = _parent.set(parent)
     _recording.extend(filter(None, [parent]))
     try:
@@ -46,26 +45,10 @@ def forget(parent: Parent) -> None:
             _recording.remove(parent)
 
 
-def on_import() -> None:
-    """Wrap smolagents if it is ever imported. An agent that does not use it never loads it."""
-    sys.meta_path.insert(0, _ImportHook())
-
-
-class _ImportHook:
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name != "smolagents":
-            return None
-        sys.meta_path.remove(self)
-        spec: Any = importlib.util.find_spec(name)
-        if spec and spec.loader:
-            execute = spec.loader.exec_module
-
-            def exec_module(module: Any) -> None:
-                execute(module)
-                _wrap_classes(module)
-
-            spec.loader.exec_module = exec_module
-        return spec
+def tell(kind: str, **content: Any) -> None:
+    """Send a message to the harness, if a question is being recorded."""
+    if parent := _current():
+        parent.tell(kind, **content)
 
 
 def _current() -> Parent | None:
@@ -77,7 +60,7 @@ def _current() -> Parent | None:
     return _parent.get(only[0] if len(only) == 1 else None)
 
 
-def _wrap_classes(smolagents: Any) -> None:
+def wrap_classes(smolagents: Any) -> None:
     with _wrapping:
         _wrap(smolagents.MultiStepAgent, "run", _run)
         _wrap(smolagents.Tool, "__call__", _use_tool)
@@ -86,6 +69,7 @@ def _wrap_classes(smolagents: Any) -> None:
             kinds += kind.__subclasses__()
             if kind.__module__ not in _ONLY_PASS_ON:
                 _wrap(kind, "generate", _generate)
+                _wrap(kind, "generate_stream", _generate_stream)
 
 
 def _wrap(kind: type, name: str, wrapper: Callable[..., Any]) -> None:
@@ -108,7 +92,7 @@ def _run(
     parent: Parent, original: Callable[..., Any], agent: Any, *args: Any, **options: Any
 ) -> Any:
     smolagents, callbacks = sys.modules["smolagents"], agent.step_callbacks
-    _wrap_classes(smolagents)  # The model's class may have been defined after the question started.
+    wrap_classes(smolagents)  # The model's class may have been defined after the question started.
     if not hasattr(callbacks, "register"):  # Before smolagents 1.21 they are a list.
         agent.step_callbacks = [*(each for each in callbacks if each is not _on_step), _on_step]
     elif not vars(callbacks).get("is_watched"):
@@ -119,8 +103,8 @@ def _run(
 
 
 def _on_step(step: Any, agent: Any = None) -> None:
-    if parent := _current():
-        parent.tell("step", **messages.of_step(step, agent))
+    if _current():
+        tell("step", **messages.of_step(step, agent))
 
 
 def _use_tool(
@@ -143,7 +127,7 @@ def _generate(
     call = messages.of_call(model, args[0] if args else options.get("messages", []), options)
     # Do not wait for another thread's call: it may be waiting for this one, which is a deadlock.
     if not parent.turn.acquire(blocking=False):
-        with recording(None):
+        with recording(None), _telling_failure(parent, "other_call"):
             reply = original(model, *args, **options)
         parent.tell("call", **call, reply=messages.of_reply(reply))
         return reply
@@ -153,12 +137,28 @@ def _generate(
             stored = parent.ask("call", **call)
             if "text" in stored:
                 return messages.as_reply(sys.modules["smolagents"], stored)
-            try:
+            with _telling_failure(parent, "call_failed"):
                 reply = original(model, *args, **options)
-            except BaseException as error:
-                parent.tell("call_failed", **messages.of_failure(error))
-                raise
             parent.tell("reply", **messages.of_reply(reply))
             return reply
     finally:
         parent.turn.release()
+
+
+def _generate_stream(
+    parent: Parent, original: Callable[..., Any], model: Any, *args: Any, **options: Any
+) -> Iterator[Any]:
+    with _telling_failure(parent, "other_call"):
+        yield from original(model, *args, **options)
+    parent.tell("other_call")
+
+
+@contextmanager
+def _telling_failure(parent: Parent, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except GeneratorExit:  # The agent has read as much of a stream as it wants.
+        raise
+    except BaseException as error:
+        parent.tell(kind, **messages.of_failure(error))
+        raise

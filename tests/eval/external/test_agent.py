@@ -1,11 +1,10 @@
 """Someone else's agent, in real child processes."""
 
 import json
+import re
 import sys
-import textwrap
 import threading
 import venv
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -18,6 +17,7 @@ from eval.run.solver import Solver
 from eval.store.run_folder import read_run
 from eval.tasks.task import Task, TaskSet
 from tests.eval.course.hosting import served
+from tests.eval.external.running import solve, solver_of, write
 from tests.helpers import (
     ROOT,
     adds_up,
@@ -35,28 +35,7 @@ from tools import InputError
 STOCK = f"{ROOT / 'examples/agents/stock.py'}:agent"
 
 
-def write(name, source):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text(textwrap.dedent(source), encoding="utf-8")
-
-
-@contextmanager
-def solver_of(agent, **settings):
-    solver = Solver(AgentConfig(agent=agent, **settings))
-    try:
-        yield solver
-    finally:
-        solver.agent.close()
-
-
-def solve(agent, *questions, file=None, **settings):
-    tasks = [Task(f"t{n}", text, "secret-reference", file=file) for n, text in enumerate(questions)]
-    with solver_of(agent, **settings) as solver:
-        run_tasks(Path("run"), TaskSet("mine", tasks), solver)
-    run = read_run(Path("run"))
-    return run, list(run.results.values())
-
-
+@pytest.mark.slow
 def test_three_agents_run_in_one_sweep_and_are_compared(provider):
     provider.script(f"<code>\nfinal_answer('1')\n</code>\n{final(1)}")
     sweep = ["--config", ROOT / "examples/agents.yaml", "--limit", 2, "--out", "all"]
@@ -111,31 +90,7 @@ def test_the_attachment_is_an_argument_or_is_named_in_the_question(source):
     assert solve("mine:answer", "Which city?", file=Path("notes.txt"))[1][0].answer == "Oslo"
 
 
-def test_the_agent_is_given_no_reference_and_no_path_to_one():
-    write("mine.py", """
-        import os, sys
-        def answer(question, file):
-            return [question, os.listdir(os.path.dirname(file)), sys.argv, dict(os.environ)]
-    """)  # fmt: skip
-    write("set/notes.txt", "Oslo")
-    write("set/metadata.jsonl", "secret-reference")
-    _, [result] = solve("mine.py:answer", "Q", file=Path("set/notes.txt"), postprocess=False)
-    assert result.raw[:2] == ["Q", ["notes.txt"]]
-    assert "secret-reference" not in result.answer
-
-
-def test_a_key_that_the_agent_prints_is_not_stored():
-    write("mine.py", """
-        import os
-        def answer(question):
-            print(os.environ["GAIA_AGENT_API_KEY"])
-            raise ValueError(os.environ["GAIA_AGENT_API_KEY"])
-    """)  # fmt: skip
-    _, [result] = solve("mine.py:answer", "Q", api_key="sk-0123456789abcdef")
-    assert "ValueError: ***" in result.error
-    assert not any(b"sk-0123" in file.read_bytes() for file in Path("run").rglob("*.json*"))
-
-
+@pytest.mark.slow
 def test_a_students_agent_and_tools_import_each_other_in_their_own_environment():
     venv.create("env", symlinks=sys.platform != "win32")
     write("hw/tools.py", "def city(): import agent; return agent.CITY")
@@ -150,6 +105,7 @@ def test_a_students_agent_and_tools_import_each_other_in_their_own_environment()
     assert result.raw == ["Oslo", str(Path("env").resolve())]
 
 
+@pytest.mark.slow
 def test_a_subclass_of_ours_gets_the_runs_settings(provider):
     provider.script(code("print('first')"), final("'Oslo'"))
     write("my_agent.py", """
@@ -176,6 +132,9 @@ def test_a_subclass_of_ours_gets_the_runs_settings(provider):
         ("b.py:f", "g = 1", "no attribute 'f'"),
         ("b.py:f", "f = 1", "cannot be called"),
         ("b.py:f", "def f(a, b): ...", "must take the question"),
+        ("b.py:f", "def f(): return 1", "returns `int`, which is not an agent"),
+        ("b.py:f", "def f(llm): ...", "from b import f\n.*make_agent.*\n.*f\\(llm="),
+        ("b.py:A", "class A:\n def __init__(self, tools): ...", "takes `tools`, and gets none"),
         ("b.py:f", "def f(:", "SyntaxError"),
         ("b.py:f", "import not_installed", "--agent-python"),
         ("b.py:f", "import os; print('why'); os._exit(4)", "status 4.\nwhy"),
@@ -205,6 +164,57 @@ def test_a_stock_agents_steps_are_recorded_and_not_paid_twice(provider):
     assert sum(attempt.input_tokens for attempt in run.attempts) == 20
 
 
+@pytest.mark.slow
+def test_steps_with_an_attachment_are_not_paid_twice(provider):
+    def read(request):
+        path = re.search(r"is at: (.+?notes.txt)", request["messages"][1]["content"][0]["text"])[1]
+        return (
+            f"<code>\nimport pathlib\nprint(pathlib.Path({path!r}).read_text(), {path!r})\n</code>"
+        )
+
+    write("mine.py", Path(STOCK[:-6]).read_text("utf-8").replace('["pandas"]', '["pathlib"]'))
+    write("notes.txt", "Oslo")
+    options = {"model": "test", "base_url": provider.url, "file": Path("notes.txt")}
+    provider.script(
+        read, refusal(402, "Pay"), read, refusal(402, "Pay"), "<code>final_answer(1)</code>"
+    )
+    for _ in range(3):
+        run, results = solve("mine.py:agent", "Which city?", **options)
+    assert [step["observation"].count("Oslo") for step in run.steps(*results)] == [1, 1, 0]
+    assert (len(provider.requests), audit(run)) == (5, {})
+
+
+CATCHES = """
+    import os
+    from smolagents import InferenceClientModel
+    model = InferenceClientModel(os.environ["GAIA_AGENT_BASE_URL"], api_key="none")
+    def answer(question):
+        asked = [{"role": "user", "content": question}]
+        for _ in range(2):
+            try:
+                if question == "stream":
+                    return "".join(part.content or "" for part in model.generate_stream(asked))
+                return model(asked).content
+            except Exception as error:
+                said = f"Sorry: {error}"
+        return said
+"""
+
+
+@pytest.mark.slow
+def test_a_failure_that_the_agent_catches_is_an_error_and_is_tried_again(provider):
+    write("mine.py", CATCHES)
+    down, rejected = refusal(503, "Down"), refusal(400, "No stop")
+    provider.script(down, down, down, "Oslo", down, down, rejected, rejected, "Oslo")
+    questions = ("fails", "recovers", "stream", "rejected")
+    _, results = solve("mine.py:answer", *questions, base_url=provider.url)
+    assert [result.status for result in results] == ["error", "answered", "error", "error"]
+    assert [result.flags for result in results] == [["outage"], [], ["outage"], []]
+    assert "last call to its model failed" in results[0].error
+    _, results = solve("mine.py:answer", *questions, base_url=provider.url)
+    assert [result.answer for result in results] == ["Oslo"] * 4
+
+
 def test_the_format_pass_needs_a_model_of_its_own(provider):
     write("mine.py", "def answer(question): return 'Oslo'")
     settings = {"model": "test", "base_url": provider.url, "format_pass": "always"}
@@ -229,6 +239,7 @@ def test_a_changed_file_is_not_resumed(provider, setting):
         run_tasks(Path("run"), tasks, Solver(config, threading.Event()))
 
 
+@pytest.mark.slow
 def test_the_agent_ends_when_the_harness_is_killed(tmp_path):
     write("mine.py", """
         import os, pathlib, time
@@ -246,6 +257,7 @@ def test_the_agent_ends_when_the_harness_is_killed(tmp_path):
     eventually(lambda: not is_alive(int(Path("pid").read_bytes())))
 
 
+@pytest.mark.slow
 def test_the_course_is_taken_with_someone_elses_agent(tmp_path):
     write("agent.py", "class BasicAgent:\n def __call__(self, q): return eval(q[8:-1])")
     with served(write_tasks(tmp_path / "t.jsonl", 3)) as url:
@@ -257,6 +269,7 @@ def test_the_course_is_taken_with_someone_elses_agent(tmp_path):
     assert [result.answer for result in read_run(Path("r")).attempts] == ["2", "4", "6"]
 
 
+@pytest.mark.slow
 def test_calls_that_an_agent_makes_at_the_same_time_are_all_counted(provider):
     together = threading.Barrier(3, timeout=60)
     provider.script(lambda request: (together.wait(), "Oslo")[1])
