@@ -2,7 +2,9 @@
 #
 # Labels are compared as wording.fold leaves them: in lower case, and without spaces, digits,
 # punctuation, long-vowel marks or anything in brackets. /…/ is a regular expression over that form.
-# Labels are tried in order, and the first one that the statement has is used.
+# Labels are tried in order, and the first one that the statement has is used. The statement's own
+# sums then decide between the rows that have it, and lead from a part to the whole. `Field` in
+# text/vocabulary.py explains each entry.
 
 fields:
   売上高:
@@ -33,6 +35,8 @@ fields:
     headings:
       - /売上高|売上収益|営業収益|収益/
       - /(net)?(operating)?(sales|revenues?|turnover)/
+    outside: /.*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*|(interest|investment|financ\w+|other|interestand\w+)income\w*|gains?\w*|equityin\w+/
+    joins: ['/(less)?(sales)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+|売上(値引|戻り|割戻).*/']
     otherwise:
       # The only revenue, under a name such as collaboration, licence or royalty revenue.
       - label: /(?!.*(cost|interest|invest|financ|other(?<!andother)|deferred|dividend|sundry))\w+revenues?(net|relatedpart(y|ies))?|revenues?(from|under)(?!other|interest)\w+/
@@ -48,15 +52,19 @@ fields:
       - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
         unless: /.+(売上原価|工事原価)/
       - /totalcosts?of(net|operating)?(sales|revenues?|goods|merchandise|products|services)\w*/
-      - /(less)?costs?of(net)?(sales?|revenues?|goodssold)(net)?|costsapplicabletosales/
-      - /(less)?costs?of(net)?(sales|revenues?|goodssold)(net)?(exclu|inclu)\w*/
-      - label: /costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?/
-        unless: /costs?of(?!debt|financ).*/
+      - /(less)?costs?of(net)?(sales?|revenues?)(net)?((exclu|inclu)\w*)?|costsapplicabletosales/
+      - label: /(less)?costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?/
+        unless: &cost /<cost_of>/
       - label: /.*原価|(direct|production)costs?/
-        between: ['/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/', &gross /売上総.*|gross(profit|loss|margin)+/]
+        between: [&sales '/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/', &gross /売上総.*|gross(profit|loss|margin)+/]
     headings:
       - 売上原価
-      - /costs?of(net)?(sales|revenues?|goodssold)/
+      - /costs?of(net)?(sales|revenues?|goodssold)\w*/
+    outside: /.*(administrati|marketing|selling|research|operatingexpenses|販売費|管理費|利益).*|gross\w+/
+    otherwise: [{label: /.*(costs?|expenses).*/, between: [*sales, *gross]}]
+    parts: [*cost]
+    least_parts: 2
+    joins: [/\w+interestexpense/] # That of a manufacturer's own finance company.
 
   販管費:
     statement: income
@@ -95,6 +103,9 @@ fields:
     headings:
       - /流動資産|currentassets?/
       - {label: /current/, under: &assets /assets/}
+    outside: /(net)?<property>(net\w*)?|goodwill|(other)?intangibleassets(net)?|(total)?(noncurrent|longterm|fixed)(assets)?|(total)?current<liabilities>|creditors\w*|(固定|非流動)資産.*/
+    joins: &held_for_sale [/.*heldfor(sale|distribution)|.*discontinued.*|売却目的.*/]
+    part_of: total_assets
 
   固定資産合計:
     statement: balance
@@ -109,6 +120,8 @@ fields:
       - {label: /noncurrent|longterm/, under: *assets}
       - label: fixed assets
         unless: /(total)?otherassets|(less)?accumulateddepreciation.*/
+    outside: /(total)?current(assets)?|cashandcashequivalents|流動資産.*|繰延資産.*/
+    part_of: total_assets
 
   流動負債合計:
     statement: balance
@@ -122,6 +135,9 @@ fields:
       - 流動負債
       - {label: /current/, under: &liabilities /liabilities.*|equityandliabilities/}
       - /current<liabilities>|creditors(amounts)?(falling)?duewithinoneyear/
+    outside: /(total)?(other)?(noncurrent|longterm)(<liabilities>|debt)?|(固定|非流動)負債.*|<equity_row>/
+    joins: *held_for_sale
+    part_of: total_liabilities
 
   固定負債合計:
     statement: balance
@@ -135,6 +151,8 @@ fields:
       - /(固定|非流動)負債|(noncurrent|longterm)<liabilities>/
       - /creditors(amounts)?(falling)?dueafter(morethan)?oneyear/
       - {label: /noncurrent|longterm/, under: *liabilities}
+    outside: /(total)?current(<liabilities>)?|流動負債.*|<equity_row>/
+    part_of: total_liabilities
 
   純資産合計:
     statement: balance
@@ -158,7 +176,10 @@ fields:
       - label: /(equity|(total)?capitalandreserves)attributableto\w*(owners|holders)\w*/
         unless: *minority
     headings:
-      - /純資産(の部)?|((stock|share)holders)?equity|capitalandreserves/
+      - /純資産(の部)?|((stock|share)holders)?(equity|deficit|deficiency)|capitalandreserves/
+    outside: /.*(liabilit|payable|creditors|borrowings|負債).*/
+    parts: ['/total\w*(stock|share)holders(equity|deficit)|(?!redeemable)(noncontrolling|minority)interests?/']
+    least_parts: 2
 
   営業活動キャッシュフロー:
     statement: cash_flow
@@ -176,6 +197,7 @@ fields:
     headings:
       - /営業活動による<cash_ja>/
       - /(<cash>)?operat(ing(activities)?|ions)/
+    outside: /(<net>|<cash>)?(investing|financing)(activities)?|(投資|財務)活動.*|<cash_balance>/
 
   投資活動キャッシュフロー:
     statement: cash_flow
@@ -187,7 +209,8 @@ fields:
         unless: /.*(investing.*discontinued|discontinued.*investing).*|investingactivities/
     headings:
       - /投資活動による<cash_ja>/
-      - /(<cash>)?investing(activities)?/
+      - /(<cash>)?invest(ing(activities)?|mentactivities)/
+    outside: /(<net>|<cash>)?financing(activities)?|財務活動.*|<cash_balance>/
 
   財務活動キャッシュフロー:
     statement: cash_flow
@@ -200,39 +223,10 @@ fields:
     headings:
       - /財務活動による<cash_ja>/
       - /(<cash>)?financing(activities)?/
+    outside: /(<net>|<cash>)?investing(activities)?|投資活動.*|<cash_balance>/
 
 # Lines that are read only to check the others.
 supporting:
-  other sales:
-    statement: income
-    labels:
-      - /(membership|other)\w*(income|fees|revenues?)/
-  deferred assets:
-    statement: balance
-    labels: [繰延資産]
-  assets held for sale:
-    statement: balance
-    labels:
-      - /売却目的.*資産|(?!liab).*assets.*heldfor(sale|distribution)/
-  statutory reserves:
-    statement: balance
-    labels:
-      - /特別法上の(準備金|引当金)等?(合?計)?/
-  liabilities held for sale:
-    statement: balance
-    positive: true
-    labels: [/売却目的.*負債|liabilities.*heldfor(sale|distribution)/]
-  temporary equity:
-    statement: balance
-    labels: ['/(total)?(temporary|mezzanine)equity/', /.*(redeemable|convertiblepreferred|subjectto\w*redemption).*|(償還可能|少数株主持分).*/]
-  exchange effect:
-    statement: cash_flow
-    labels:
-      - /.*(換算差額|為替\w*影響額?)/
-      - /(?!unreali|proceeds|purchase).*(exchange|currency|translation).*cash.*|(net)?(effects?|impact)of.*(exchange|currency).*/
-  discontinued operations:
-    statement: cash_flow
-    labels: ['/(net|total)?(cash|increase|decrease|change).*(discontinued|heldforsale).*|(非継続|売却目的).*/']
   change in cash:
     statement: cash_flow
     labels:
@@ -255,27 +249,19 @@ supporting:
     statement: income
     labels: [/.*(利益|損失|損益).*|.*(income|loss|earnings|profit).*|/]
 
-# `parts` must add up to `total`, and a leading "-" subtracts. The sum may also include lines that
-# match `perhaps`, and lines printed between the two that `between` names.
+# `parts` must add up to `total`, and a leading "-" subtracts. Whatever else the statement adds to
+# the parts counts too, such as an exchange effect.
 identities:
   - total: gross profit
     parts: [売上高, -売上原価]
-    perhaps: [other sales]
-    between: [売上高, gross profit]
   - total: total assets
     parts: [流動資産合計, 固定資産合計]
-    perhaps: [deferred assets, assets held for sale]
   - total: total liabilities
     parts: [流動負債合計, 固定負債合計]
-    perhaps: [statutory reserves, liabilities held for sale]
   - total: total assets
     parts: [total liabilities, 純資産合計]
-    perhaps: [temporary equity]
-    between: [total liabilities, 純資産合計]
   - total: change in cash
     parts: [営業活動キャッシュフロー, 投資活動キャッシュフロー, 財務活動キャッシュフロー]
-    perhaps: [exchange effect, discontinued operations]
-    between: [財務活動キャッシュフロー, change in cash]
 
 # The headers of the 16 keys for readers of English.
 english:
@@ -297,8 +283,10 @@ english:
   予想修正の有無: Forecast revised
 
 # `signs` are the lines that identify a statement. It is complete once it has all of its `ends`.
+# One that has neither those nor its `last_lines` gets a warning.
 statements:
   income:
+    last_lines: [net_income]
     signs:
       - /純?売上(高|収益).*|(営業|経常)?収益(合計)?|(total)?(net)?(operating)?(sales|revenues?|turnover).*|(total)?interest(anddividend)?income/
       - /.*原価.*|売上総.*|(経常|営業)費用.*|(total)?costs?of.*|gross(profit|margin|loss).*|total\w*expenses?|managementfees?/
@@ -306,8 +294,9 @@ statements:
       - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
       - /法人(所得)?税.*|(provisionfor|benefitfrom)?(income)?tax(es|ation)?(expense|benefit|credit|provision|charge)*/
     ends:
-      - /.*(純利益|純損失|(当期|中間|四半期|期中)(利益|損失)).*|.*net(income|loss|earnings|profit).*|.*(profit|loss)(for|after|attrib).*/
+      - /.*(純利益|純損失|(当期|中間|四半期|期中)(利益|損失)).*|.*net(income|loss|earnings|profit|result|assets).*|.*(profit|loss|result)(for|after|attrib).*/
   balance:
+    last_lines: [equity]
     signs:
       - /.*流動資産.*|現金(及び)?預け?金|現金及び現金同等物|.*currentassets|cash(and|at).*/
       - /資産(の部)?合?計|totalassets.*|netassets/
@@ -318,6 +307,7 @@ statements:
       - /.*負債(の部)?合計|total\w*liabilities.*|netassets|(total)?currentliabilities/
       - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|funds)/
   cash_flow:
+    last_lines: [financing_cash_flow]
     signs:
       - /営業活動.*|.*operat(ing(activities|cashflows?)|ions)/
       - /投資活動.*|.*investing.*/
@@ -329,12 +319,15 @@ statements:
 phrases:
   term_ja: (当期|四半期|中間期?|期中)?
   profit: (income|loss|earnings|profit|deficit|surplus|and|or)+
-  bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|and|or)+|(profit|loss|income|earnings)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
+  bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|result|and|or)+|(profit|loss|income|earnings|result)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
   not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
   tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
   property: (bank|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
-  not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|^preferred|onpreferred|dividendequivalents(?<!anddividendequivalents))
+  not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|(?<!commonand)(?<!commonstockand)prefer(red|ence)(?!(stock)?andcommon)|dividendequivalents(?<!anddividendequivalents))
+  cost_of: (?!total|restruct|impair|amorti|deprec|.*(selling|administrat))\w{0,20}costs?of(?!debt|financ(ing|e)$|borrow|funds|capital|risk|early|issu|acqui|restruct|investments|legal|litig)\w+
+  equity_row: ((stock|share)holders)?(equity|deficit)|capitalandreserves|(share|issued)capital|common(stock|shares)\w*|retainedearnings|純資産.*|資本金
+  cash_balance: (net)?(effects?|impact)of\w*(exchange|currency)\w*|\w*cash\w*(beginning|start)\w*|現金及び現金同等物\w*(換算差額|期首残高)
   only_line: (\w+(representing|being))?
   selling_and_administrative: (operating|store|warehouse)*(selling|sales|marketing|distribution)(and|general|marketing|informational|distribution|advertising|engineering|operating|selling)*admin(istrati(ve|on))?(and|general|other)*(expenses?|costs?|charges)?(net)?
   liabilities: (provisionsand)?liabilit(ies|y)(andprovisions)?

@@ -54,7 +54,7 @@ class Financials:
     checks: list[Check] = field(default_factory=list)
     """The checks that could be run, because all their lines are printed."""
     standard: str | None = None
-    """`J-GAAP`, `IFRS` or `US GAAP`."""
+    """`J-GAAP`, `IFRS`, `US GAAP`, or another that the report names, such as `Swiss GAAP`."""
     consolidated: bool | None = None
     period_end: date | None = None
     months: int | None = None

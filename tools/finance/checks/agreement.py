@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from tools.finance.fields.rows import find_all, find_line, last_digit
+from tools.finance.fields.rows import find_all, find_row
 from tools.finance.record import Check
 from tools.finance.statements.statement import Statement, Statements, recency
+from tools.finance.statements.structure import last_digit
 from tools.finance.tables.table import Number, Row
 from tools.finance.text.vocabulary import LINES, SUPPORTING
 from tools.finance.text.wording import fold, pattern
 
 
 def check_agreement(statements: Statements) -> Iterator[Check]:
-    dated = {
-        kind: statement for kind, statement in statements.items() if statement.index is not None
-    }
-    if not (flows := dated.get("cash_flow")):
+    if not (flows := statements.get("cash_flow")):
         return
-    if (income := dated.get("income")) and (check := _profit(income, flows)):
+    if (income := statements.get("income")) and (check := _profit(income, flows)):
         yield check
-    if (balance := dated.get("balance")) and (check := _cash(balance, flows)):
+    if (balance := statements.get("balance")) and (check := _cash(balance, flows)):
         yield check
 
 
@@ -48,15 +46,16 @@ def _is_pretax(row: Row) -> bool:
 
 def _cash(balance: Statement, flows: Statement) -> Check | None:
     """Compare the two cash figures. A mismatch is ignored if they may define cash differently."""
-    closing, cash = find_line(flows, SUPPORTING["closing cash"]), find_line(balance, LINES["cash"])
-    if not closing or not cash:
+    last, at = find_row(flows, SUPPORTING["closing cash"]), find_row(balance, LINES["cash"])
+    if last is None or at is None:
         return None
+    closing, cash = flows.table.rows[last], balance.table.rows[at]
     end, held = _amount(flows, closing), _amount(balance, cash)
     assert end is not None
     assert held is not None
     # Restricted cash may count too, and so may the next lines, such as a bank's deposits elsewhere.
     others = find_all(balance, SUPPORTING["other cash"].labels)[:3]
-    others += balance.table.rows[balance.table.rows.index(cash) + 1 :][:3]
+    others += balance.table.rows[at + 1 : at + 4]
     extras = [_amount(balance, row) or 0 for row in dict.fromkeys(others)]
     sums = (sum(chosen) for size in range(5) for chosen in combinations(extras, size))
     gap = min((end - held - extra for extra in sums), key=abs)

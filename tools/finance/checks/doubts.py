@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from tools.finance.fields.lines import Tie
+from tools.finance.fields.rows import choose
+from tools.finance.record import Value
 from tools.finance.statements.cover import cover_date
 from tools.finance.statements.report import Report
-from tools.finance.statements.statement import Statement, Statements
-from tools.finance.text.vocabulary import STATEMENT_NAMES
+from tools.finance.statements.statement import Statement, Statements, is_unfinished
+from tools.finance.text.periods import unclear_date
+from tools.finance.text.vocabulary import LINES, OUTLINES, STATEMENT_NAMES
 from tools.finance.text.wording import fold, is_japanese, pattern, plain, title_kind
 
 BESIDE_PAGES = 3
@@ -27,6 +31,29 @@ def doubts_about(report: Report, statements: Statements, settled: set[str]) -> l
         for doubt in found:
             doubted.setdefault(doubt, []).append(statement)
     return [f"{_named(about)}: {doubt}." for doubt, about in doubted.items()]
+
+
+def doubts_about_rows(ties: list[Tie]) -> list[str]:
+    """One sentence for each pair of rows that the arithmetic could not decide between."""
+    by_rows: dict[tuple[str, str], list[str]] = {}
+    for tie in ties:
+        by_rows.setdefault((_cited(tie.taken), _cited(tie.other)), []).append(tie.name)
+    return [
+        f"Two rows fit {' and '.join(names)}: {taken} was taken, and not {other}."
+        for (taken, other), names in by_rows.items()
+    ]
+
+
+def _cited(value: Value) -> str:
+    label = f'"{value.label}"' if value.label else "a row with no label"
+    return f"{label} ({value.value:,}, p. {value.page})"
+
+
+def ends_early(statement: Statement) -> bool:
+    """Whether the statement stops before its last section, as when a page of it was missed."""
+    if statement.index is None or not is_unfinished(statement.table, statement.kind):
+        return False
+    return not all(choose(statement, LINES[name]) for name in OUTLINES[statement.kind].last_lines)
 
 
 def _named(statements: list[Statement]) -> str:
@@ -64,6 +91,13 @@ def _of_the_reading(report: Report, statement: Statement, settled: set[str]) -> 
     table = statement.table
     if statement.index is None:
         yield "no column could be matched to the current period, so no figure was taken"
+    if ends_early(statement):
+        last = next((row.label for row in reversed(table.rows) if row.label), "")
+        yield f'it ends early, at "{last}" on page {table.pages[-1]}, so its last lines are missing'
+    unclear = unclear_date(statement.column.header)
+    if unclear and "period" not in settled and not report.date_order.is_sure:
+        order = "month" if report.date_order.month_first else "day"
+        yield f"the date {unclear} could be read in two ways, and was read with the {order} first"
     if table.ocr:
         yield "read by OCR, which can mistake a digit"
     unit_known = statement.has_unit or "unit" in settled

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import accumulate, combinations
+from itertools import accumulate
 
 from tools.finance.checks.agreement import check_agreement
-from tools.finance.checks.subtotals import check_subtotals
-from tools.finance.fields.rows import find_all, find_line, last_digit, signed
+from tools.finance.fields.rows import find_row, signed
 from tools.finance.record import Check, Value
-from tools.finance.statements.statement import Statements
-from tools.finance.tables.table import Number, Row
+from tools.finance.statements.statement import Statement, Statements
+from tools.finance.statements.structure import last_digit
+from tools.finance.tables.table import Number
 from tools.finance.text.vocabulary import FIELDS, IDENTITIES, LINES, SUPPORTING, Identity
 
-MAX_EXTRAS = 6
 _TERMS = {**FIELDS, **SUPPORTING} | {
     name.replace("_", " "): LINES[name]
     for name in ("gross_profit", "total_assets", "total_liabilities")
@@ -21,13 +20,13 @@ _TERMS = {**FIELDS, **SUPPORTING} | {
 
 def run_checks(values: Mapping[str, Value], statements: Statements) -> list[Check]:
     """Check the identities on `values`, the agreement between statements, and the subtotals."""
-    dated = {
-        kind: statement for kind, statement in statements.items() if statement.index is not None
-    }
+    dated = {kind: found for kind, found in statements.items() if found.index is not None}
     numbers = {k: v.value for k, v in values.items() if isinstance(v.value, int | float)}
-    checks = [_check(identity, numbers, dated) for identity in IDENTITIES]
-    subtotals = [check for statement in dated.values() for check in check_subtotals(statement)]
-    return [*filter(None, checks), *check_agreement(dated), *subtotals]
+    checks = [check for identity in IDENTITIES if (check := _check(identity, numbers, dated))]
+    reported = {abs(check.difference) for check in checks if not check.passed}
+    subtotals = [check for statement in dated.values() for check in _check_subtotals(statement)]
+    subtotals = [check for check in subtotals if abs(check.difference) not in reported]
+    return [*checks, *check_agreement(dated), *subtotals]
 
 
 def suspects(checks: list[Check]) -> set[str]:
@@ -47,55 +46,74 @@ def without_misreadings(values: dict[str, Value], checks: list[Check]) -> dict[s
     }
 
 
+def _check_subtotals(statement: Statement) -> Iterator[Check]:
+    for at, subtotal in statement.structure.subtotals.items():
+        row = statement.table.rows[at]
+        name = f"{row.label or 'a subtotal with no label'} on page {row.page}"
+        for index, difference in subtotal.misses.items():
+            column = statement.table.columns[index]
+            when = column.period.end or column.header
+            yield Check(f"{name} ({when}) = the sum of its lines", (), difference, False)
+        if not subtotal.misses and len(subtotal.terms) > 1:
+            yield Check(f"{name} = the sum of its lines", (), 0, True)
+
+
 def _check(
     identity: Identity, values: Mapping[str, Number], statements: Statements
 ) -> Check | None:
     keys = (identity.total, *(part.lstrip("-") for part in identity.parts))
     if not (statement := statements.get(_TERMS[identity.total].statement)):
         return None
-    column = statement.index or 0
-
-    def figure(row: Row) -> Number:
-        return row.values[column] or 0
-
-    numbers = dict(values)
-    for key in keys:
-        if key not in FIELDS and (row := find_line(statement, _TERMS[key])):
-            numbers[key] = signed(figure(row), row.label, _TERMS[key])
+    places = {key: at for key in keys if (at := find_row(statement, _TERMS[key])) is not None}
+    printed = {
+        key: signed(_figure(statement, at), statement.table.rows[at].label, _TERMS[key])
+        for key, at in places.items()
+    }
+    numbers = {key: printed[key] for key in printed if key not in FIELDS} | dict(values)
     if not all(key in numbers for key in keys):
         return None
     parts = [-numbers[p[1:]] if p.startswith("-") else numbers[p] for p in identity.parts]
-    named = [
-        signed(figure(row), row.label, _TERMS[name])
-        for name in identity.perhaps
-        for row in find_all(statement, _TERMS[name].labels)
-    ]
-    rows = [row for row in statement.table.rows if row.cells[column]]
-    edges = [find_line(statement, _TERMS[name]) for name in identity.between or ()]
-    places = [rows.index(row) for row in edges if row in rows]
-    between = rows[places[0] + 1 : places[1]] if len(places) == 2 else []
-    between = [row for row in between if figure(row) and abs(figure(row)) not in map(abs, parts)]
     gap = numbers[identity.total] - sum(parts)
-    sums = [
-        (round(gap - extra, 6), len(parts) + count)
-        for extra, count in _extras(
-            [amount for amount in named if amount], list(map(figure, between))
-        )
-    ]
+    extras: list[tuple[Number, int]] = [(0, 0)]
+    if len(places) == len(keys):
+        extras += _extras(statement, list(places.values()))
+    # A cost or a liability may be printed with or without its sign.
+    gaps = [(round(gap - sign * extra, 6), count) for extra, count in extras for sign in (1, -1)]
     # Japanese statements truncate, so each term may be short by up to one in its last digit.
     step = min(last_digit(numbers[key]) for key in keys)
-    passing = [miss for miss, terms in sums if abs(miss) <= terms * step + 1e-9]
+    passing = [gap for gap, count in gaps if abs(gap) <= (len(parts) + count) * step + 1e-9]
     text = f"{identity.total} = {' + '.join(identity.parts)}".replace("+ -", "- ")
-    return Check(text, keys, min(passing or [miss for miss, _ in sums], key=abs), bool(passing))
+    return Check(text, keys, min(passing or [gap for gap, _ in gaps], key=abs), bool(passing))
 
 
-def _extras(named: list[Number], between: list[Number]) -> Iterator[tuple[Number, int]]:
-    """Yield each sum that optional lines could add to an identity, with its number of lines."""
-    runs = [(total, count) for count, total in enumerate(accumulate(between), 1)]
-    for size in range(min(len(named), MAX_EXTRAS) + 1):
-        for chosen in combinations(named[:MAX_EXTRAS], size):
-            yield sum(chosen), size
-            for total, count in [*runs, *((amount, 1) for amount in between)] if size < 2 else ():
-                # A cost may be printed with or without its sign.
-                yield sum(chosen) + total, size + count
-                yield sum(chosen) - total, size + count
+def _extras(statement: Statement, places: list[int]) -> list[tuple[Number, int]]:
+    """What else may be added to an identity's parts, such as deferred assets, and in how many rows.
+
+    `places` has the row of the total, then those of the parts. If no subtotal shows what is added,
+    it may be any row among them, or the last few.
+    """
+    structure, parts = statement.structure, places[1:]
+    is_printed_total = all(structure.covers(places[0], part) for part in parts)
+    total = places[0] if is_printed_total else structure.common_total(parts)
+    rows = range(min(parts), max(places)) if total is None else range(structure.start(total), total)
+    apart = [part for part in parts if not any(structure.covers(part, other) for other in parts)]
+    others = [
+        at
+        for at in rows
+        if at not in parts
+        and at not in structure.subtotals
+        and statement.table.rows[at].measure == "money"
+        and _figure(statement, at)
+        and not any(structure.covers(part, at) for part in apart)
+    ]
+    if total is not None:
+        return [
+            (sum(structure.sign(at, total) * _figure(statement, at) for at in others), len(others))
+        ]
+    figures = [_figure(statement, at) for at in reversed(others)]
+    sums = [(extra, count) for count, extra in enumerate(accumulate(figures), 1)]
+    return [*sums, *((figure, 1) for figure in figures)]
+
+
+def _figure(statement: Statement, at: int) -> Number:
+    return statement.table.rows[at].values[statement.index or 0] or 0

@@ -49,16 +49,20 @@ def english_name(report: Report, statements: Statements) -> Value:
                 return printed_at(report, statement.table.page, line, _usual_case(group[1], report))
     headings = [line for statement in statements.values() for line in statement.table.heading]
     votes: Counter[str] = Counter()
+    wrapped: Counter[str] = Counter()
     seen: dict[str, tuple[str, int]] = {}
     last = max((statement.table.pages[-1] for statement in statements.values()), default=0)
     for page in report.pages[: max(last + 3, FRONT_PAGES)]:
-        for name, weight in _names_in(report.text(page)):
+        for name, weight, is_wrapped in _names_in(report.text(page)):
             key = _key(name)
-            votes[key] += weight + 2 if page == 1 else weight
+            tally = wrapped if is_wrapped else votes
+            tally[key] += weight + 2 if page == 1 else weight
             if any(name in line for line in headings):
-                votes[key] += 3
+                tally[key] += 3
             if key not in seen or (seen[key][0].isupper() and not name.isupper()):
                 seen[key] = name, page
+    # The end of the line before counts as part of a name only if the name is also on one line.
+    votes.update({key: count for key, count in wrapped.items() if key in votes})
     if not votes:
         return Value(reason="no name with a legal form, such as Inc. or plc, is printed")
     name, page = seen[_fullest(votes.most_common(1)[0][0], votes)]
@@ -115,24 +119,24 @@ def _legal_form() -> re.Pattern[str]:
     return re.compile(rf" (?:{WORDING['cover']['legal_form']})(?![\w-])")
 
 
-def _names_in(text: str) -> Iterator[tuple[str, int]]:
-    """Yield (name, weight) for capitalised words before a legal form, and each shorter ending."""
+def _names_in(text: str) -> Iterator[tuple[str, int, bool]]:
+    """The capitalised words before a legal form, and each shorter ending of them.
+
+    With each come its weight, and whether it starts on the line before.
+    """
     for form in _legal_form().finditer(text):
-        before = text[max(form.start() - 80, 0) : form.start()].rpartition("\n")[2].split()
+        lead = text[max(form.start() - 80, 0) : form.start()]
+        before, on_its_line = lead.split(), len(lead.rpartition("\n")[2].split())
         after = " ".join(text[form.end() : form.end() + 50].split())
-        if _legal_form().match(f" {after.lstrip(', ')}"):
-            continue  # As in Example Corporation Limited.
-        if pattern("cover", "former_name").search(
-            re.sub(r"(?: [A-Z&]\S*)+$", "", " ".join(before))
-        ):
+        if _is_anothers(" ".join(before), after):
             continue
-        weight = (
-            6
-            if pattern("cover", "names_the_issuer").match(after.replace("(", " (", 1).strip())
-            else 1
-        )
+        is_issuer = pattern("cover", "names_the_issuer").match(after.replace("(", " (", 1).strip())
+        weight = 6 if is_issuer else 1
         for count in range(1, min(len(before), 7) + 1):
-            word = before[-count]
+            word, is_wrapped = before[-count], count > on_its_line
+            if count == 1 and pattern("cover", "lower_case_name").fullmatch(word + form[0]):
+                yield word + form[0], weight, is_wrapped
+                break
             if not _NAME_WORD.fullmatch(word) or (count > 1 and word.endswith(",")):
                 break
             if count > 1 and pattern("cover", "before_a_name").fullmatch(word):
@@ -140,6 +144,16 @@ def _names_in(text: str) -> Iterator[tuple[str, int]]:
             name = plain(" ".join(before[-count:]) + form[0])
             if pattern("cover", "not_the_issuer").search(name):
                 break
-            is_vague = count == 1 and pattern("cover", "not_a_name").match(word)
+            is_vague = all(map(pattern("cover", "not_a_name").match, before[-count:]))
             if not is_vague and not word.islower() and word != "&":
-                yield name, weight
+                yield name, weight, is_wrapped
+
+
+def _is_anothers(before: str, after: str) -> bool:
+    """Whether the words around a legal form show a former name, an auditor, or a longer form."""
+    return bool(
+        _legal_form().match(f" {after.lstrip(', ')}")  # As in Example Corporation Limited.
+        or pattern("cover", "former_name").search(re.sub(r"(?: [A-Z&]\S*)+$", "", before))
+        or pattern("cover", "before_an_auditor").search(before)
+        or pattern("cover", "after_an_auditor").match(after)
+    )

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
+from tools.finance.fields.rows import Choice
 from tools.finance.record import Value
 from tools.finance.statements.measures import PER_SHARE
 from tools.finance.statements.report import COVER_PAGES, Report
+from tools.finance.statements.statement import Statement, period_columns
 from tools.finance.tables.cells import figures_in, value_of
 from tools.finance.tables.page import page_tables, text_of
-from tools.finance.tables.table import Cell, Row, Table, bounds_of
+from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.text.periods import Period, period_of, shifted
 from tools.finance.text.wording import pattern, plain
 from tools.pdf.geometry.boxes import Line
@@ -17,33 +20,68 @@ NAMES = {"eps_basic": "basic", "eps_diluted": "diluted"}
 _LABELS = {"eps_basic": "1株当たり純利益", "eps_diluted": "潜在株式調整後1株当たり純利益"}
 
 
-def earnings_row(table: Table, column: int, which: str) -> Row | None:
-    """The row of `basic` or `diluted` earnings, with its headings put before its label.
+def choices(statement: Statement) -> Iterator[tuple[str, list[Row], Choice]]:
+    """For basic and diluted earnings: the name, the rows of that kind, and the choice."""
+    labelled = list(_with_headings(statement.table.rows))
+    for name, which in NAMES.items():
+        found = [
+            (row, block)
+            for row, kinds, block in labelled
+            if which in kinds and row.cells[statement.index or 0] and not _says("other", row.label)
+        ]
+        found = [pair for pair in found if not _says("receipt", pair[0].label)] or found
+        rows = [row for row, _ in found]
+        if choice := _for_all_operations(statement, rows):
+            # Adjusted earnings may follow under the same label, after their own rows of money.
+            is_apart = choice.rival and found[choice.rival][1] != found[choice.rows[0]][1]
+            yield name, rows, Choice(choice.rows) if is_apart else choice
 
-    The figure for all operations is preferred to the one for continuing operations.
-    """
-    rows = [
-        row
-        for row, kinds in _with_headings(table.rows)
-        if row.cells[column] and which in kinds and not _says("other", row.label)
-    ]
-    return next(
-        (row for row in rows if not _says("continuing", row.label)), rows[0] if rows else None
+
+def _for_all_operations(statement: Statement, rows: list[Row]) -> Choice | None:
+    """The row that two others add up to, or else one that names no part of the operations."""
+    columns = period_columns(statement)
+    figures = [[row.values[index] or 0 for index in columns] for row in rows]
+    continuing = [at for at, row in enumerate(rows) if _says("continuing", row.label)]
+    discontinued = [at for at, row in enumerate(rows) if _says("discontinued", row.label)]
+    whole = [at for at in range(len(rows)) if (at in continuing) == (at in discontinued)]
+    for first, second, total in combinations(range(len(rows)), 3):
+        triples = zip(figures[first], figures[second], figures[total], strict=True)
+        adds_up = all(abs(a + b - c) < 0.011 for a, b, c in triples)
+        if adds_up and any(figures[second]) and total not in discontinued:
+            whole = [total]
+            break
+    if whole:
+        rivals = (at for at in whole if figures[at][0] not in (0, figures[whole[0]][0]))
+        return Choice(whole[:1], next(rivals, None))
+    if continuing and discontinued:
+        return Choice([continuing[0], discontinued[0]])
+    has_discontinued = any(
+        _says("discontinued", row.label) and any(row.values[index] for index in columns)
+        for row in statement.table.rows
     )
+    return Choice(continuing[:1]) if continuing and not has_discontinued else None
 
 
-def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, set[str]]]:
+def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, set[str], int]]:
+    """Each per-share row, with its headings put before its label.
+
+    With it come its kinds, basic or diluted, and the number of other lines above it.
+    """
     heading = subheading = ""
+    kinds, block = {"basic"}, 0
     for row in rows:
         if row.is_heading and pattern("measures", PER_SHARE).search(plain(row.label)):
-            heading, subheading = row.label, ""
+            heading, subheading, kinds = row.label, "", {"basic"}
         elif row.is_heading:
-            subheading = row.label if heading else ""
-        elif row.measure == PER_SHARE:
+            subheading = row.label
+        elif row.measure != PER_SHARE:
+            subheading, block = "", block + 1
+        else:
             is_whole = pattern("measures", PER_SHARE).search(plain(row.label))
-            kinds = _kinds(row.label) or _kinds(subheading) or _kinds(heading) or {"basic"}
+            # The total of "Basic: continuing, discontinued" may not say "basic" again.
+            kinds = _kinds(row.label) or _kinds(subheading) or _kinds(heading) or kinds
             words = [row.label] if is_whole and not subheading else [heading, subheading, row.label]
-            yield replace(row, label=" ".join(filter(None, words))), kinds
+            yield replace(row, label=" ".join(filter(None, words))), kinds, block
             if is_whole and not heading:
                 heading = row.label.partition(" - ")[0] if not _kinds(row.label) else ""
 

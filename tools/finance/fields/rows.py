@@ -1,44 +1,42 @@
-"""Finding a field's line in a statement."""
+"""Choosing a field's row. Labels propose rows, and the statement's arithmetic decides."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
+from tools.finance.statements.measures import MONEY
 from tools.finance.statements.statement import Statement
 from tools.finance.tables.table import Number, Row
-from tools.finance.text.vocabulary import FIELDS, Field, Label
+from tools.finance.text.vocabulary import FIELDS, LINES, Field, Label, Line
 from tools.finance.text.wording import fold, pattern, plain
 
-
-def find_line(statement: Statement, field: Field) -> Row | None:
-    """The row with one of the field's labels, or else the subtotal under one of its headings."""
-    rows, column = statement.table.rows, statement.index or 0
-    if row := _labelled(rows, column, field.labels, field.last):
-        return row
-    for label in field.headings:
-        for index in _matches(rows, label):
-            subtotals = list(_subtotals(rows[index:], column)) if rows[index].is_heading else []
-            if subtotals:
-                # Income statement: take the first subtotal, since the next one is gross profit.
-                # Otherwise take the last, since cash flows have intermediate subtotals.
-                return subtotals[0 if field.statement == "income" else -1]
-            if field.statement == "income" and _has_one_line(rows[index : index + 3], column):
-                return rows[index + 1]
-    return _labelled(rows, column, field.otherwise, field.last)
+_BUILT_IN = {**FIELDS, **LINES}
 
 
-def _labelled(rows: list[Row], column: int, labels: list[Label], last: bool) -> Row | None:
-    for label in labels:
-        if found := [rows[index] for index in _matches(rows, label) if rows[index].cells[column]]:
-            totals = (row for row in found if pattern("is_total").search(fold(row.label)))
-            return found[-1] if last else next(totals, found[0])
-    return None
+@dataclass(frozen=True)
+class Choice:
+    rows: list[int]
+    """The index of the field's row, or of each part if the statement prints no total."""
+    rival: int | None = None
+    """Another row that fits as well, and has another figure."""
 
 
-def find_all(statement: Statement, labels: list[Label], in_any_period: bool = False) -> list[Row]:
+def choose(statement: Statement, field: Field) -> Choice | None:
+    return _Chooser(statement, field).choice()
+
+
+def find_row(statement: Statement, field: Field) -> int | None:
+    """The index of the one row that holds the whole field."""
+    choice = choose(statement, field)
+    return choice.rows[0] if choice and len(choice.rows) == 1 else None
+
+
+def find_all(statement: Statement, labels: list[Label]) -> list[Row]:
     """Every row with one of the labels and a figure for the current period, from the top."""
-    rows, column = statement.table.rows, statement.index or 0
-    found = (rows[i] for i in sorted({i for label in labels for i in _matches(rows, label)}))
-    return [row for row in found if row.cells[column] or (in_any_period and not row.is_heading)]
+    rows = statement.table.rows
+    found = sorted({at for label in labels for at in _matches(rows, range(len(rows)), label)})
+    return [rows[at] for at in found if rows[at].cells[statement.index or 0]]
 
 
 def signed(value: Number, label: str, field: Field) -> Number:
@@ -48,70 +46,250 @@ def signed(value: Number, label: str, field: Field) -> Number:
     return -abs(value) if pattern("unsigned_loss").fullmatch(plain(label)) else value
 
 
-def _matches(rows: Sequence[Row], label: Label) -> Iterator[int]:
-    names = [fold(row.label) for row in rows]
+class _Chooser:
+    def __init__(self, statement: Statement, field: Field) -> None:
+        self._statement, self._field = statement, field
+        self._rows, self._structure = statement.table.rows, statement.structure
+        self._names = [fold(row.label) for row in self._rows]
+        self._allowed = self._section()
+        self._parts = [at for at in self._labelled(field.parts) if not self._rows[at].is_heading]
+        self._related = {*self._parts, *self._labelled(field.joins)}
 
-    def any_is(wanted: re.Pattern[str] | None, indexes: list[int]) -> bool:
-        return wanted is not None and any(wanted.fullmatch(names[index]) for index in indexes)
+    def choice(self) -> Choice | None:
+        field = self._field
+        return (
+            self._by_label(field.labels)
+            or self._by_heading()
+            or self._by_terms()
+            or self._by_label(field.otherwise)
+            or self._from_parts(self._parts, field.least_parts)
+        )
 
-    for index, name in enumerate(names):
-        if not label.label.fullmatch(name):
+    def _section(self) -> list[int]:
+        """The rows in which to look, which leaves out lines such as non-current receivables."""
+        field, every = self._field, range(len(self._rows))
+        if not isinstance(field, Line):
+            return list(every)
+        span = _span(self._statement, FIELDS[field.within]) if field.within else every
+        if field.below and (above := find_row(self._statement, LINES[field.below])) is not None:
+            span = range(above + 1, span.stop)
+        money = [at for at in span if self._rows[at].measure == MONEY]
+        return [at for at in money if not (field.paid and self._is_received(at))]
+
+    def _is_received(self, at: int) -> bool:
+        """Whether the row adds to cash in every period, in a sum that has payments too."""
+        values = list(filter(None, self._rows[at].values))
+        total = self._structure.parents.get(at)
+        if total is None or not values or min(values) < 0 or self._structure.sign(at, total) < 0:
+            return False
+        terms = self._structure.subtotals[total].terms
+        return any(value < 0 for term in terms for value in self._rows[term].values if value)
+
+    def _labelled(self, labels: list[Label]) -> list[int]:
+        return sorted({at for label in labels for at in _matches(self._rows, self._allowed, label)})
+
+    def _figure(self, at: int) -> Number | None:
+        cell = self._rows[at].cells[self._statement.index or 0]
+        return cell.value if cell else None
+
+    def _by_label(self, labels: list[Label]) -> Choice | None:
+        for label in labels:
+            found = [at for at in self._labelled([label]) if self._figure(at) is not None]
+            if found and (self._field.first or self._field.last):
+                return Choice(found[-1:] if self._field.last else found[:1])
+            if found:
+                return self._decide(found)
+        return None
+
+    def _decide(self, found: list[int]) -> Choice:
+        """Of rows with one label, a sum wins over its terms, and a figure over a dash."""
+        structure = self._structure
+        rows = self._outermost([self._whole(at) for at in found])
+        rows = [at for at in rows if pattern("is_total").search(self._names[at])] or rows
+        rows = [at for at in rows if self._figure(at)] or rows
+        if summed := [at for at in rows if at in structure.parents or at in structure.subtotals]:
+            # A row that no sum ties to the first one is in a footnote below the statement.
+            rows = [
+                at for at in summed if at == summed[0] or structure.common_total([summed[0], at])
+            ]
+        first = rows[0]
+        together = self._with_neighbours(first) if isinstance(self._field, Line) else [first]
+        size = abs(self._figure(first) or 0)
+        rivals = (at for at in rows if at not in together and abs(self._figure(at) or 0) != size)
+        return Choice(together, next(rivals, None))
+
+    def _outermost(self, rows: list[int]) -> list[int]:
+        covers = self._structure.covers
+        return [at for at in sorted(set(rows)) if not any(covers(other, at) for other in rows)]
+
+    def _whole(self, at: int) -> int:
+        """Go from a gross amount or a part to the subtotal that adds the rest of the field."""
+        for total in self._structure.totals_of(at):
+            terms = self._structure.subtotals[total].terms
+            others = [term for term in terms if term != at]
+            is_related = bool(others) and all(map(self._is_related, others))
+            goes_on = self._is_bare(at) and self._is_bare(total) and at == min(terms)
+            if self._figure(total) is None or not (is_related or (goes_on and self._fits(total))):
+                break
+            at = total
+        return at
+
+    def _is_related(self, at: int) -> bool:
+        subtotal = self._structure.subtotals.get(at)
+        return at in self._related or bool(subtotal and all(map(self._is_related, subtotal.terms)))
+
+    def _with_neighbours(self, at: int) -> list[int]:
+        """The row with the parts next to it that go into the same sum, less any allowance."""
+        parents = self._structure.parents
+        if at not in parents:
+            return [at]
+        terms = list(self._structure.subtotals[parents[at]].terms)
+        above, below = terms[: terms.index(at)], terms[terms.index(at) + 1 :]
+        if at in self._parts:
+            before = list(takewhile(self._parts.__contains__, reversed(above)))
+            return [*reversed(before), at, *takewhile(self._parts.__contains__, below)]
+        is_deduction = pattern("deduction").match
+        return [at, *(t for t in below[:1] if t in self._related and is_deduction(self._names[t]))]
+
+    def _by_heading(self) -> Choice | None:
+        """The subtotal of the rows under one of the field's headings, or else those rows."""
+        for label in self._field.headings:
+            headings = [at for at in self._labelled([label]) if self._rows[at].is_heading]
+            if totals := [at for at in map(self._total_under, headings) if at is not None]:
+                return self._decide(totals)
+            lines = [at for heading in headings for at in self._indented(heading)]
+            if choice := self._from_parts(lines, 1):
+                return choice
+        return None
+
+    def _total_under(self, heading: int) -> int | None:
+        below = range(heading, len(self._rows))
+        first = next((at for at in below if not self._rows[at].is_heading), heading)
+        totals = [
+            total
+            for total in self._structure.totals_of(first)
+            if self._structure.start(total) == first and self._figure(total) is not None
+        ]
+        if self._field.outside:
+            totals = [at for at in totals if self._fits(at) and not self._is_another_line(at)]
+        else:
+            totals = list(filter(self._is_bare, totals))[:1]
+        # A part below the subtotal, such as minority interests, makes the subtotal a part too.
+        if not totals or (totals[-1] + 1 in self._parts and self._figure(totals[-1] + 1)):
+            return None
+        return totals[-1]
+
+    def _indented(self, heading: int) -> list[int]:
+        """The lines that are indented under a heading of the income statement, with no total."""
+        margin = self._rows[heading].indent + 1
+        below = range(heading + 1, len(self._rows))
+        lines = list(takewhile(lambda at: self._rows[at].indent > margin, below))
+        after = heading + len(lines) + 1
+        if self._field.statement != "income" or after not in below or not self._names[after]:
+            return []
+        if any(at in self._structure.subtotals or self._is_outside(at) for at in lines):
+            return []
+        return [at for at in lines if not self._rows[at].is_heading]
+
+    def _fits(self, total: int) -> bool:
+        """Whether a subtotal can be the field, by the rows that it adds up and by what follows."""
+        field, start = self._field, self._structure.start(total)
+        if not field.outside or any(map(self._is_outside, range(start, total))):
+            return False
+        if field.followed_by:
+            return any(map(field.followed_by.fullmatch, self._names[total + 1 : total + 2]))
+        is_nested = min(self._structure.subtotals[total].terms) != start
+        if is_nested and field.part_of and total == find_row(self._statement, LINES[field.part_of]):
+            return all(map(self._is_related, list(self._structure.subtotals[total].terms)[1:]))
+        return True
+
+    def _is_outside(self, at: int) -> bool:
+        return bool(self._field.outside and self._field.outside.fullmatch(self._names[at]))
+
+    def _is_bare(self, at: int) -> bool:
+        return bool(pattern("bare_total").fullmatch(self._names[at]))
+
+    def _is_another_line(self, at: int) -> bool:
+        """Whether the row has a known label, which did not make it this field."""
+        labels = (label.label for field in _BUILT_IN.values() for label in field.labels)
+        return not self._is_bare(at) and any(label.fullmatch(self._names[at]) for label in labels)
+
+    def _by_terms(self) -> Choice | None:
+        """The subtotal with no label that adds up just the lines that the field is made of."""
+        terms = {find_row(self._statement, _BUILT_IN[name]) for name in self._field.adds_up}
+        for at, subtotal in self._structure.subtotals.items():
+            if (
+                subtotal.terms.keys() == terms
+                and self._is_bare(at)
+                and self._figure(at) is not None
+            ):
+                return Choice([at])
+        return None
+
+    def _from_parts(self, parts: list[int], least: int) -> Choice | None:
+        """The parts' printed total. A standard line that has none is the parts together."""
+        rows = self._outermost(list(map(self._whole, parts)))
+        if not any(self._figure(at) is not None for at in rows):
+            return None
+        parents = self._structure.parents
+        if rows[0] in parents:
+            rows = [at for at in rows if parents.get(at) in (None, parents[rows[0]])]
+        if len(rows) == 1 and rows[0] not in parts:
+            return Choice(rows)
+        may_add = len(rows) == 1 or isinstance(self._field, Line)
+        return Choice(rows) if may_add and len(rows) >= least else None
+
+
+def _span(statement: Statement, section: Field) -> range:
+    """The rows of a section such as current assets: from its heading to its total."""
+    rows = statement.table.rows
+    every = range(len(rows))
+    totals = [
+        find_row(statement, key) for key in FIELDS.values() if key.statement == statement.kind
+    ]
+    headings = {
+        at: key
+        for key in FIELDS.values()
+        if key.statement == statement.kind
+        for label in key.headings
+        for at in _matches(rows, every, label)
+    }
+    edges = sorted({*headings, *(at for at in totals if at is not None)})
+    own = [at for at, key in sorted(headings.items()) if key is section]
+    total = find_row(statement, section)
+    is_listed_below = statement.kind == "balance" and total not in statement.structure.subtotals
+    if total is not None and not (is_listed_below and own[:1] == [total]):
+        above = [at for at in own if at < total][:1] or [at for at in edges if at < total][-1:]
+        return range(above[0] + 1 if above else 0, total + 1)
+    if own:  # The total is missing, or stands in the heading's own row.
+        return range(own[0] + 1, next((at for at in edges if at > own[0]), len(rows)))
+    return every
+
+
+def _matches(rows: Sequence[Row], allowed: Sequence[int], label: Label) -> Iterator[int]:
+    """The allowed rows that have the label, and meet its conditions among the allowed rows."""
+
+    def any_is(wanted: re.Pattern[str] | None, indexes: Sequence[int]) -> bool:
+        return wanted is not None and any(wanted.fullmatch(fold(rows[i].label)) for i in indexes)
+
+    for at in allowed:
+        if not label.label.fullmatch(fold(rows[at].label)):
             continue
-        lines = [i for i, row in enumerate(rows) if not row.is_heading]
-        above, below = [i for i in lines if i < index], [i for i in lines if i > index]
+        lines = [i for i in allowed if not rows[i].is_heading]
+        above, below = [i for i in lines if i < at], [i for i in lines if i > at]
         if any_is(label.unless, above + below) or any_is(label.unless_below, below):
             continue
         if any_is(label.unless_above, above):
             continue
-        if label.above and not any_is(label.above, list(range(len(rows)))[index + 1 : index + 2]):
+        if label.above and not any_is(label.above, range(len(rows))[at + 1 : at + 2]):
             continue
-        headings = [i for i in range(index) if rows[i].is_heading and not _is_term(names[i])]
+        headings = [i for i in range(at) if rows[i].is_heading and not _is_term(rows[i])]
         if label.under and not any_is(label.under, headings[-1:]):
             continue
         first, second = label.between or (None, None)
         if not label.between or (any_is(first, above[-1:]) and any_is(second, below[:1])):
-            yield index
+            yield at
 
 
-def _is_term(name: str) -> bool:
-    return bool(pattern("bare_term").fullmatch(name))
-
-
-def _subtotals(section: Sequence[Row], column: int) -> Iterator[Row]:
-    """Yield unlabelled or plain "Total" rows under the heading `section[0]` that equal the sum."""
-    heading, total, count = section[0], 0.0, 0
-    for row, below in zip(section[1:], [*section[2:], heading], strict=False):
-        if row.is_heading and _opens_a_section(row):
-            return
-        if not (cell := row.cells[column]):
-            continue
-        name = fold(row.label)
-        adds_up = abs(cell.value - total) <= count * last_digit(cell.value)
-        # A 合計 (total) that is followed by more lines of the section is only a partial sum.
-        leaves_section = below.indent <= heading.indent + 1
-        is_last = name == "total" or (pattern("bare_total").fullmatch(name) and leaves_section)
-        if count and adds_up and (not name or is_last):
-            yield row
-            if leaves_section and below.label and section[1].indent > heading.indent + 1:
-                return  # The next unlabelled sum, such as total assets, includes other lines.
-        elif name and not (adds_up and count > 1):
-            total, count = total + cell.value, count + 1
-
-
-def _has_one_line(rows: Sequence[Row], column: int) -> bool:
-    """Whether `rows` start with a heading over a single line, which has no total row."""
-    if len(rows) < 3 or not rows[0].is_heading or not rows[1].cells[column]:
-        return False
-    heading, line, after = rows
-    return bool(after.label) and after.indent <= heading.indent + 1 < line.indent
-
-
-def _opens_a_section(row: Row) -> bool:
-    name = fold(row.label)
-    headings = (heading for field in FIELDS.values() for heading in field.headings)
-    return any(heading.label.fullmatch(name) for heading in headings)
-
-
-def last_digit(value: Number) -> float:
-    """The place value of the last digit, and so the truncation error: 1 for 25, 0.1 for 2.5."""
-    return 10.0 ** -len(str(value).partition(".")[2])
+def _is_term(row: Row) -> bool:
+    return bool(pattern("bare_term").fullmatch(fold(row.label)))

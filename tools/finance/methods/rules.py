@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from tools.finance.checks.doubts import doubts_about
+from tools.finance.checks.doubts import doubts_about, doubts_about_rows, ends_early
 from tools.finance.checks.identities import run_checks, without_misreadings
 from tools.finance.corrections import Corrections
 from tools.finance.fields import per_share
 from tools.finance.fields.company import english_name, japanese_name
-from tools.finance.fields.lines import read_lines, value_at
-from tools.finance.fields.rows import find_line, signed
+from tools.finance.fields.lines import Tie, read_lines, value_at
+from tools.finance.fields.rows import choose, signed
 from tools.finance.fields.splits import share_split
 from tools.finance.record import Financials, Value
 from tools.finance.statements import cover
@@ -56,13 +56,12 @@ def read_by_rules(
         report, statements, period, japanese, corrections.unit, bool(corrections.period)
     )
 
-    read = {key: _value(statements, field) for key, field in fields.items()}
+    standard, ties = read_lines(statements)
+    read = {key: _value(statements, key, field, ties) for key, field in fields.items()}
     checks = run_checks(read, statements)
     money = without_misreadings(read, checks)
     misread = {(value.page, value.box) for key, value in read.items() if money[key] is not value}
-    lines = {
-        n: v for n, v in read_lines(statements).items() if (v[0].page, v[0].box) not in misread
-    }
+    lines = {n: v for n, v in standard.items() if (v[0].page, v[0].box) not in misread}
 
     flags = dict.fromkeys((SPLIT, REVISION), NOT_IN_ENGLISH)
     if japanese:
@@ -89,19 +88,28 @@ def read_by_rules(
         period.months,
         {kind: tables[kind] for kind in STATEMENT_NAMES if kind in tables},
         {line: lines[line] for line in LINE_NAMES if line in lines},
-        doubts_about(report, statements, corrections.settled),
+        doubts_about(report, statements, corrections.settled)
+        + doubts_about_rows([tie for tie in ties if not corrections.sets(tie.name)]),
     )
     return Reading(financials, statements, japanese)
 
 
-def _value(statements: Statements, field: Field) -> Value:
+def _value(statements: Statements, key: str, field: Field, ties: list[Tie]) -> Value:
+    """The key's value. If another row fits as well, that is added to `ties`."""
     name = STATEMENT_NAMES[field.statement]
     if not (statement := statements.get(field.statement)):
         return Value(reason=f"no {name} was found")
     where = f"the {name} on page {statement.table.page}"
     if statement.index is None:
         return Value(reason=f"the headers of {where} do not tell which period is current")
-    if not (row := find_line(statement, field)) or not (cell := row.cells[statement.index]):
+    if not (choice := choose(statement, field)):
+        if ends_early(statement):
+            return Value(reason=f"{where} ends early, and the rest of it was not found")
         return Value(reason=f"{where} has no such line")
-    value = signed(cell.value, row.label, field)
-    return replace(value_at(statement, row, statement.index), value=value)
+    rows = statement.table.rows
+    value = value_at(statement, rows[choice.rows[0]], statement.index)
+    assert isinstance(value.value, int | float)
+    value = replace(value, value=signed(value.value, value.label or "", field))
+    if choice.rival is not None:
+        ties.append(Tie(key, value, value_at(statement, rows[choice.rival], statement.index)))
+    return value

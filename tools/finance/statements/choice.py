@@ -14,7 +14,7 @@ from tools.finance.statements.statement import (
     scope_of,
 )
 from tools.finance.tables.page import text_of
-from tools.finance.tables.table import Table
+from tools.finance.tables.table import Number, Row, Table
 from tools.finance.text.periods import days_in, western
 from tools.finance.text.vocabulary import OUTLINES
 from tools.finance.text.wording import fold, is_japanese, pattern, title_kind
@@ -120,22 +120,33 @@ def _with_rival(chosen: Statement, candidates: list[Statement]) -> Statement:
         is_dated = None not in (other.index, chosen.index)
         if not is_alike or not is_dated or other.merit <= chosen.merit - FAR:
             continue
-        ours, theirs = _figures(chosen), _figures(other)
-        shared = ours.keys() & theirs.keys()
-        differing = sum(ours[label] != theirs[label] for label in shared)
         same_period = recency(other.column) == recency(chosen.column)
         same_money = (other.column.unit, other.column.currency) == (
             chosen.column.unit,
             chosen.column.currency,
         )
-        if same_period and same_money and len(shared) > len(ours) / 2 and differing:
+        if same_period and same_money and _contradicts(other, chosen):
             return replace(chosen, rival_page=other.table.page)
     return chosen
 
 
-def _figures(statement: Statement) -> dict[str, object]:
-    cells = ((row.label, row.cells[statement.index or 0]) for row in reversed(statement.table.rows))
-    return {fold(label): abs(cell.value) for label, cell in cells if cell and label}
+def _contradicts(other: Statement, chosen: Statement) -> bool:
+    """Whether `other` has the same lines and another subtotal. A summary keeps the subtotals."""
+    ours, theirs = _figures(chosen), _figures(other)
+    shared = {fold(row.label) for row in ours} & {fold(row.label) for row in theirs}
+    if len(shared) <= len({fold(row.label) for row in ours}) / 2:
+        return False
+    subtotals = {chosen.table.rows[at] for at in chosen.structure.subtotals}
+    return any(
+        fold(row.label) in shared and not any(abs(figure - near) <= 1 for near in theirs.values())
+        for row, figure in ours.items()
+        if row in subtotals or not subtotals
+    )
+
+
+def _figures(statement: Statement) -> dict[Row, Number]:
+    cells = ((row, row.cells[statement.index or 0]) for row in statement.table.rows)
+    return {row: abs(cell.value) for row, cell in cells if cell and row.label}
 
 
 def _without_stale(group: Statements) -> Statements:

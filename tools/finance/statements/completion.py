@@ -1,19 +1,16 @@
 """Completing a chosen statement with what the rest of the report says about it."""
 
 from dataclasses import replace
-from datetime import date
 
+from tools.finance.statements.cover import stated_period
 from tools.finance.statements.measures import PER_SHARE, measured_rows
 from tools.finance.statements.report import Report
 from tools.finance.statements.statement import Statement, Statements
 from tools.finance.tables.page import page_tables
 from tools.finance.tables.table import Column, Row, Table
-from tools.finance.text.periods import Period, as_date, fiscal_years
+from tools.finance.text.periods import Period, earlier_end, fiscal_years
 from tools.finance.text.units import whose_currency
 from tools.finance.text.wording import pattern, plain, title_kind
-
-FIXED_DAY = 20
-"""A period that ends on the last day of a month, or on this day, does so every year."""
 
 
 def completed(
@@ -41,7 +38,7 @@ def completed(
         columns = [
             replace(
                 column,
-                period=_period(column, statement, period, is_corrected),
+                period=_period(report, column, statement, period, is_corrected),
                 unit=unit or column.unit or table.unit or usual_unit or 1,
                 currency=codes[column.currency or usual_sign],
             )
@@ -49,8 +46,10 @@ def completed(
             else column
             for column in table.columns
         ]
-        table = replace(table, columns=columns, rows=_without_footer(table.rows))
-        table.rows = measured_rows(table, statement.kind == "income")
+        table = replace(
+            table, columns=columns, rows=_with_whole_subtotals(_without_footer(table.rows))
+        )
+        table.rows = measured_rows(table, statement.kind)
         if statement.kind == "income" and all(row.measure != PER_SHARE for row in table.rows):
             table.rows += _per_share_rows_below(report, table)
         return replace(statement, table=table, has_unit=bool(usual_unit))
@@ -67,29 +66,38 @@ def _without_footer(rows: list[Row]) -> list[Row]:
     return rows[: last + 1]
 
 
-def _period(column: Column, statement: Statement, report: Period, is_corrected: bool) -> Period:
+def _with_whole_subtotals(rows: list[Row]) -> list[Row]:
+    """Join the rows of a subtotal with no label that was set on a new line for each period."""
+    joined = rows[:1]
+    for row in rows[1:]:
+        pairs = list(zip(joined[-1].cells, row.cells, strict=True))
+        if row.label or joined[-1].label or any(map(all, pairs)):
+            joined.append(row)
+        else:
+            joined[-1] = replace(row, cells=tuple(first or second for first, second in pairs))
+    return joined
+
+
+def _period(
+    report: Report, column: Column, statement: Statement, reported: Period, is_corrected: bool
+) -> Period:
     """Complete the column's period, since a header may give only a year, or 当期 or 前期."""
-    own, current = column.period, statement.column.period
+    own, current = stated_period(report, column), statement.column.period
     is_current = statement.index is not None and column is statement.column
-    months = None if statement.kind == "balance" else own.months or current.months or report.months
+    months = (
+        None if statement.kind == "balance" else own.months or current.months or reported.months
+    )
     if is_current and is_corrected:
-        return replace(report, months=months)
+        return replace(reported, months=months)
     end = own.end
-    if not end and report.end and not statement.off_cover:
+    if not end and reported.end and not statement.off_cover:
         years_back = current.year - own.year if own.year and current.year else None
-        is_same_year = current.year in (None, *fiscal_years(report.end))
+        is_same_year = current.year in (None, *fiscal_years(reported.end))
         if is_same_year and (is_current or years_back == 0):
-            end = report.end
-        elif is_same_year and years_back and (months or report.months == 12):
-            end = _years_before(report.end, years_back)
+            end = reported.end
+        elif is_same_year and years_back and (months or reported.months == 12):
+            end = earlier_end(reported.end, years_back, report.text_so_far())
     return Period(own.year or (end.year if end else None), end, months)
-
-
-def _years_before(end: date, years: int) -> date | None:
-    """The period's end `years` earlier, or None for a 52-week year, whose last day varies."""
-    if end == as_date(end.year, end.month, None):
-        return as_date(end.year - years, end.month, None)
-    return end.replace(year=end.year - years) if end.day == FIXED_DAY else None
 
 
 def _per_share_rows_below(report: Report, table: Table) -> list[Row]:
@@ -115,7 +123,7 @@ def _per_share_rows_below(report: Report, table: Table) -> list[Row]:
             if title_kind(other.title) not in (None, "income") or _is_a_note(other):
                 return []
             rows = [replace(row, cells=row.cells[-width:]) for row in other.rows]
-            rows = measured_rows(replace(other, columns=columns, rows=rows), is_income=True)
+            rows = measured_rows(replace(other, columns=columns, rows=rows), "income")
             if found := [index for index, row in enumerate(rows) if row.measure == PER_SHARE]:
                 start = max((i + 1 for i in range(found[0]) if not rows[i].is_heading), default=0)
                 return rows[start : found[-1] + 1]

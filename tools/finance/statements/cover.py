@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from tools.finance.record import Value
 from tools.finance.statements.report import COVER_PAGES, Report
 from tools.finance.statements.statement import Statement, Statements
 from tools.finance.tables.page import text_of
-from tools.finance.tables.table import bounds_of
+from tools.finance.tables.table import Column, bounds_of
 from tools.finance.text.periods import (
     Period,
     as_date,
@@ -18,6 +18,7 @@ from tools.finance.text.periods import (
     fiscal_years,
     period_of,
     shifted,
+    stated_days,
     western,
     year_in,
 )
@@ -54,7 +55,11 @@ def cover_date(report: Report) -> CoverDate:
             year_end = as_date(int(title[1]), int(title[2]), None)
             return CoverDate(shifted(year_end, 3 * quarter - 12))
         phrases = pattern("cover", "ended" if number == 1 else "form_ended").findall(western(text))
-        ends = [as_date(*day) for phrase in phrases for day in _first_day(phrase)]
+        ends = [
+            as_date(*day)
+            for phrase in phrases
+            for day in _first_day(report.with_clear_dates(phrase))
+        ]
         if ends:
             return CoverDate(max(ends))
     annual = pattern("cover", "annual_report").search(texts[0]) if texts else None
@@ -79,7 +84,7 @@ def cover_lines(report: Report, holding: str = "") -> Iterator[tuple[int, Line]]
 
 def reporting_period(report: Report, statements: Statements) -> Period:
     """The balance sheet's date, and the months that the income or cash-flow statement covers."""
-    periods = [statement.column.period for statement in _by_authority(statements)]
+    periods = [stated_period(report, statement.column) for statement in _by_authority(statements)]
     year = next((period.year for period in periods if period.year), None)
     end = next((period.end for period in periods if period.end), None) or _day_in(report, year)
     flows = [statements[kind] for kind in ("income", "cash_flow") if kind in statements]
@@ -89,6 +94,17 @@ def reporting_period(report: Report, statements: Statements) -> Period:
         interim = pattern("cover", "interim").search(cover[:2000])
         months = period_of(cover[:2000]).months if interim else 12
     return Period(end.year if end else year, end, months)
+
+
+def stated_period(report: Report, column: Column) -> Period:
+    """The column's period. An English header that names only the month does not give the day."""
+    end, days = column.period.end, days_in(column.header)
+    if not end or not days or days[-1][2] or is_japanese(column.header):
+        return column.period
+    stated = stated_days(report.text_so_far(), end.year).most_common()
+    return replace(
+        column.period, end=next((day for day, _ in stated if day.month == end.month), None)
+    )
 
 
 def _by_authority(statements: Statements) -> list[Statement]:
@@ -128,7 +144,11 @@ def _day_in(report: Report, year: int | None) -> date | None:
 
 
 def _days(text: str) -> list[date]:
-    return [as_date(year, month, day) for year, month, day in days_in(text) if year]
+    return [
+        as_date(year, month, day)
+        for year, month, day in days_in(text)
+        if year and (day or "月" in text)
+    ]
 
 
 def period_name(report: Report, statements: Statements, period: Period, japanese: bool) -> Value:
@@ -179,8 +199,13 @@ def accounting_standard(report: Report, statements: Statements, japanese: bool) 
             return str(named)
         if any(pattern("cover", "only_in_jgaap").fullmatch(label) for label in labels):
             return "J-GAAP"
-    text = plain(report.text_so_far()) if japanese else report.text_so_far()
+    text = plain(report.text_so_far()) if japanese else " ".join(report.text_so_far().split())
     text = text.lower()  # On a whole report, this is much faster than a case-insensitive search.
-    counts = {name: len(re.findall(words, text)) for name, words in WORDING["standards"].items()}
-    likeliest: str = max(counts, key=counts.__getitem__)
-    return likeliest if counts[likeliest] else None
+    for words in ("\n".join(pattern("prepared_under").findall(text)), text):
+        counts = {
+            name: len(re.findall(names, words)) for name, names in WORDING["standards"].items()
+        }
+        likeliest: str = max(counts, key=counts.__getitem__)
+        if counts[likeliest]:
+            return likeliest
+    return "US GAAP" if pattern("implies_us_gaap").search(text) else None

@@ -8,11 +8,12 @@ from tools.finance.statements.report import Report
 from tools.finance.statements.statement import is_unfinished
 from tools.finance.tables.page import page_tables, text_of
 from tools.finance.tables.table import Column, Table
-from tools.finance.text.periods import western, year_in
+from tools.finance.text.periods import period_of, western, year_in
 from tools.finance.text.units import unit_in
 from tools.finance.text.wording import first_named, fold, pattern, title_kind
 from tools.pdf.geometry.boxes import Line
 
+MAX_BLANK_PAGES = 2
 TAIL_LINES = 8
 """How far above the foot of a page a title may stand, to belong to the next page's table."""
 
@@ -28,19 +29,26 @@ class TableReader:
 
     def read(self, pages: Iterable[int]) -> list[Table]:
         for page in pages:
-            carried = self._carried if page == self._page + 1 else []
+            carried = self._carried if self._follows(self._page, page) else []
             # Only a title is carried over: the rest is the footer, or the last table's notes.
             titles = [i for i, line in enumerate(carried) if title_kind(line)]
             carried = (
                 carried[titles[-1] :] if titles and len(carried) - titles[-1] < TAIL_LINES else []
             )
-            lines = self._report.lines(page)
-            found, self._carried = page_tables(lines, page, carried)
+            found, below = page_tables(self._report.lines(page), page, carried)
+            if (
+                not found
+                and self._report.is_blank(page)
+                and not any(map(title_kind, below[len(carried) :]))
+            ):
+                continue
+            self._carried = below
             if carried and found and not any(column.header for column in found[0].columns):
                 found, self._carried = page_tables(self._with_header(page), page, carried)
             self._page = page
             for table in found:
                 table.ocr = page in self._report.scanned
+                table.columns = [self._redated(column) for column in table.columns]
                 self._add(table)
         return self.tables
 
@@ -48,9 +56,22 @@ class TableReader:
     def ended_with_a_title(self) -> bool:
         return any(map(title_kind, self._carried))
 
+    def _follows(self, page: int, later: int) -> bool:
+        """Whether only blank pages, if any, lie between the two."""
+        between = range(page + 1, later)
+        return len(between) <= MAX_BLANK_PAGES and all(map(self._report.is_blank, between))
+
+    def _redated(self, column: Column) -> Column:
+        """A page alone may not show whether 6/1/2026 is in June, but the whole report may."""
+        header = self._report.with_clear_dates(column.header)
+        if header == column.header:
+            return column
+        period = period_of(header)
+        return replace(column, period=replace(period, months=period.months or column.period.months))
+
     def _with_header(self, page: int) -> list[Line]:
         """The page's lines, preceded by any column headers left at the end of the page before."""
-        lines, tail = self._report.lines(page), self._report.lines(page - 1)[-TAIL_LINES:]
+        lines, tail = self._report.lines(page), self._report.lines(self._page)[-TAIL_LINES:]
         titles = [index for index, line in enumerate(tail) if title_kind(text_of(line))]
         dated = [index for index, line in enumerate(tail) if year_in(western(text_of(line)))]
         if not titles or not dated or dated[-1] <= titles[-1]:
@@ -64,6 +85,7 @@ class TableReader:
 
     def _add(self, table: Table) -> None:
         last = self.tables[-1] if self.tables else None
+        last = last if last and self._follows(last.pages[-1], table.page) else None
         if last and _repeats(last, table):
             table.title = f"{last.title} {table.title}".strip()
         elif last and self._continues(last, table):
@@ -72,7 +94,7 @@ class TableReader:
         self.tables.append(table)
 
     def _continues(self, first: Table, second: Table) -> bool:
-        if second.page - first.pages[-1] > 1 or not _same_columns(first.columns, second.columns):
+        if not _same_columns(first.columns, second.columns):
             return False
         if second.unit and first.unit and second.unit != first.unit:
             return False
@@ -93,7 +115,7 @@ class TableReader:
 
 def _repeats(first: Table, second: Table) -> bool:
     """Whether `second` repeats the lines of `first` under one title, as for a quarter and year."""
-    if second.page - first.pages[-1] > 1 or title_kind(second.title):
+    if title_kind(second.title):
         return False
     a, b = ({fold(row.label) for row in table.rows} for table in (first, second))
     return bool(title_kind(first.title)) and len(a & b) >= max(len(a) / 2, 3)

@@ -10,8 +10,11 @@ MONEY, PER_SHARE, SHARES, RATIO = "money", "per_share", "shares", "ratio"
 _ASIDE_WITH_FIGURES = re.compile(r"\([^()]*\d[^()]*\)")
 
 
-def measured_rows(table: Table, is_income: bool) -> list[Row]:
+def measured_rows(table: Table, kind: str) -> list[Row]:
     """The table's rows, each with its `measure` and `unit`."""
+    if kind == "cash_flow":  # Its "Shares issued" are the money that they raised.
+        return list(table.rows)
+    is_income = kind == "income"
     rows: list[Row] = []
     section, heading = MONEY, ""
     for row in table.rows:
@@ -19,7 +22,9 @@ def measured_rows(table: Table, is_income: bool) -> list[Row]:
         named = _named_in(label) if is_income else first_named("measures_elsewhere", label)
         goes_on = is_income and pattern("under_a_measure").search(label)
         if row.is_heading:
-            if named or not goes_on:
+            # The heading "Shares used for net income (loss) per share" may have wrapped.
+            is_wrapped = section == SHARES and rows[-1].is_heading and re.match("[(a-z]", label)
+            if not is_wrapped and (named or not goes_on):
                 section, heading = named or MONEY, label
             rows.append(row)
             continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from tools.base import limits
 from tools.base.errors import InputError
 from tools.finance.storage import readable_name
 from tools.finance.tables.cells import cell_lines
+from tools.finance.text.periods import DateOrder, date_order, unclear_date, year_first
 from tools.finance.text.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
 from tools.pdf.content.document import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
@@ -98,8 +100,25 @@ class Report:
         if number not in self._lines:
             with self._page(number) as page:
                 words = page.words().words
-            self._lines[number] = cell_lines(words)
+            lines = cell_lines(words)
+            is_printout = pattern("print_header").search
+            self._lines[number] = [line for line in lines if not is_printout(_as_text([line]))]
         return self._lines[number]
+
+    def is_blank(self, number: int) -> bool:
+        """Whether the page has next to no text: a running head and a page number at most."""
+        lines = self.text(number).splitlines()
+        body = [line for line in lines if not pattern("print_header").search(line)]
+        return len("".join(body)) < SHORT_TEXT and len(re.findall(r"\d+", " ".join(body))) <= 3
+
+    @cached_property
+    def date_order(self) -> DateOrder:
+        """How the report writes a date such as 6/1/2026. This reads the text of every page."""
+        return date_order("\n".join(map(self.text, self.pages)))
+
+    def with_clear_dates(self, text: str) -> str:
+        """Rewrite each date such as 6/1/2026 with its year first."""
+        return year_first(text, self.date_order) if unclear_date(text) else text
 
     def picture(self, number: int) -> tuple[Image, float]:
         """An upright image of the page, and its scale in pixels per point."""
@@ -169,8 +188,8 @@ def _corrected_figures(phrases: list[Box]) -> list[Box]:
     """Fix amounts in which OCR read △ as A, read a comma as a point, or added spaces."""
     amounts = [box.text for box in phrases if _AMOUNT.fullmatch(box.text)]
     uses_commas = sum("," in text for text in amounts) > len(amounts) / 3
-    mending = str.maketrans({"A": "△", " ": None, **({".": ","} if uses_commas else {})})
+    repairs = str.maketrans({"A": "△", " ": None, **({".": ","} if uses_commas else {})})
     return [
-        box._replace(text=box.text.translate(mending)) if box.text in amounts else box
+        box._replace(text=box.text.translate(repairs)) if box.text in amounts else box
         for box in phrases
     ]

@@ -34,6 +34,9 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
         seen.append(page)
         text = report.text(page)
         is_titled = names_a_statement(text)
+        if expected and not is_titled and report.is_blank(page):
+            chosen = choose(reader.read([page]))
+            continue
         expected = expected or _may_be_the_cash_flows(text, page, chosen)
         if unfinished or ((is_titled or expected) and has_figures(text)):
             tables = reader.read([page])

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from tools.finance.statements.report import Report
+from tools.finance.statements.structure import Structure
 from tools.finance.tables.table import Column, Row, Table
 from tools.finance.text.vocabulary import OUTLINES, Kind
 from tools.finance.text.wording import first_named, fold, is_japanese, pattern, title_kind
@@ -31,6 +33,10 @@ class Statement:
     @property
     def column(self) -> Column:
         return self.table.columns[self.index or 0]
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure(self.table.rows, period_columns(self))
 
     @property
     def is_set_aside(self) -> bool:

@@ -1,7 +1,7 @@
 # The standard lines of `Financials.lines`. labels.yaml explains how labels are compared.
 #
-# `labels` and `headings` are tried first, then those of the key that `like` names. If none is
-# found, the lines that match `parts` are added up. Earnings per share are read in per_share.py.
+# `Field` and `Line` in vocabulary.py explain each entry. Earnings per share are read in
+# fields/per_share.py.
 
 revenue:
   statement: income
@@ -11,10 +11,11 @@ revenue:
     - /(total)?(net)?(salesand(other)?(operating)?revenues?|revenues?andsales)|(total)?netrevenues?/
     - {label: /revenues?/, unless: /total\w*sales|(other|\w+s)revenues?/}
   like: 売上高
+  joins: ['/(?!cost|total|deferred)\w*(revenues?|sales|fees)(net)?|(less)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+/']
   # Oil companies print only a total that includes their other income.
   parts: [/total(net)?revenues?and(other|nonoperating)income/]
 
-cost_of_sales: {statement: income, positive: true, like: 売上原価}
+cost_of_sales: {like: 売上原価}
 
 gross_profit:
   statement: income
@@ -23,6 +24,7 @@ gross_profit:
     - /売上総(利益|損失|損益)(金額)?|完成工事総利益/
     - /totalgross(profit|loss|margin)+/
     - /gross(profit|loss|margin|income)+/
+  adds_up: [revenue, cost_of_sales]
 
 operating_income:
   statement: income
@@ -57,16 +59,18 @@ pretax_income:
 
 income_tax:
   statement: income
+  below: pretax_income
   labels:
     - /法人税等合?計|法人所得税(費用)?合?計/
     - /total(<tax>)/
     - {label: /法人税等|法人所得税(費用)?/, unless: /法人税等調整額|deferred(income)?tax\w*/}
     - /<tax>/
   headings: [/<tax>/]
-  parts: [/(過年度)?法人税(等|住民税|及び).*|current(income)?tax\w*|deferred(income)?tax(es)?(expense|benefit|recovery)*/]
+  parts: [/(過年度)?法人税(等|住民税|及び).*|(?!.*(before|after|netof|profit|loss))(\w*(current|deferred|prioryears?|earlieryears?)\w*tax\w*|\w*tax\w*(current|deferred|prioryears?|earlieryears?)\w*)/]
 
 net_income:
   statement: income
+  first: true # Preferred dividends and other comprehensive income follow it.
   labels:
     - /(親会社|当社)の?(株主|所有者)に帰属する<term_ja>純?(利益|損失|損益)(金額)?/
     - label: /(親会社|当社)の?(株主|所有者)(持分|に帰属)?/
@@ -88,7 +92,7 @@ net_income:
 
 cash:
   statement: balance
-  section: current
+  within: 流動資産合計
   labels:
     - /現金(及び|および)?(預け?金|現金同等物)/
     - /totalcashand(cash)?equivalents/
@@ -99,7 +103,7 @@ cash:
 
 receivables:
   statement: balance
-  section: current
+  within: 流動資産合計
   labels:
     - /(受取手形(及び|および)?)?(電子記録債権)?売掛金\w*|(営業|売上)債権(?!信託)\w*|(受取手形)?完成工事未収入金\w*|受取手形(及び)?営業未収入?金\w*/
     - /total(accounts|trade)?receivables?(net)?|net(accounts|trade)?receivables?/
@@ -107,10 +111,11 @@ receivables:
     - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*)?|debtors((amounts)?(falling)?duewithinoneyear)?/
     - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts)?receivables?/}
   headings: [*receivables]
+  joins: ['/(less)?(allowances?|provisions?|reserves?)(for\w*(doubtful|credit|bad|uncollect|impairment|returns|losses)\w*)?/']
 
 inventories:
   statement: balance
-  section: current
+  within: 流動資産合計
   labels:
     - /(棚卸|たな卸)資産(合?計)?/
     - /(total|net)(merchandise)?inventor(y|ies)(net)?/
@@ -119,8 +124,9 @@ inventories:
   parts:
     - /(商品|半?製品|仕掛品|原材料|貯蔵品|未成工事支出金|(仕掛)?販売用不動産|その他の(棚卸|たな卸)資産|及び|および)+/
     - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+)?/
+  joins: ['/(less)?\w*(lifo|obsole)\w*|supplies|(less)?(inventory)?(reserves?|allowances?)/']
 
-current_assets: {statement: balance, positive: true, like: 流動資産合計}
+current_assets: {like: 流動資産合計}
 
 ppe:
   statement: balance
@@ -132,47 +138,54 @@ ppe:
     - label: /(net|total(<property>)?|<property>)?/
       between: [&depreciation /(less)?(accumulated|allowances?for)depreciation\w*/, /.*/]
     - {label: /(total)?<property>|tangible(fixed)?assets/, unless_below: *depreciation}
+    - {label: /(total)?property(plant)?andequipment(atcost|gross)?/, above: *depreciation}
   headings: [/<property>(atcost|net)?/]
+  outside: /.*(goodwill|intangible|receivable|investments|deferred|otherassets|currentassets|cash|rightofuse).*/
+  joins: [*depreciation, '/(construction|capital)\w*inpro(gress|cess)|(assets)?underconstruction|land|nuclearfuel\w*/']
+  part_of: total_assets
 
 total_assets:
   statement: balance
   positive: true
   labels:
     - /資産(の部)?合?計|総資産/
-    - /totalassets|assetstotal/
-    - label: /(total)?/
-      above: /liabilitiesand\w*(equity|deficit)/
-      unless_above: /totalassets.*/
+    - /totalassets?|assetstotal/
+    - /assets/
+  headings:
+    - {label: /(current|noncurrent|fixed)?assets|current|資産の部/, unless_above: /.*/}
+  outside: /(current)?<liabilities>|creditors\w*|負債の部/
+  followed_by: /.*(liabilit|equity|capital|負債).*/
 
 payables:
   statement: balance
-  section: current
+  within: 流動負債合計
   positive: true
   labels:
     - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
     - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net)?|trade(payable|creditors)/
     - /(?!.*(relatedpart|affiliate))(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
 
-current_liabilities: {statement: balance, positive: true, like: 流動負債合計}
+current_liabilities: {like: 流動負債合計}
 
 total_liabilities:
   statement: balance
   positive: true
-  labels: [/負債(の部)?合?計/, /totalliabilities|liabilitiestotal/]
+  labels: [/負債(の部)?合?計/, /totalliabilities|liabilitiestotal/, /liabilities/]
+  headings:
+    - label: /(current|noncurrent)?liabilities|liabilitiesand\w+|負債の部/
+      unless_above: /.*(payable|creditors|borrowings|liabilit).*/
+  outside: /<equity_row>/
+  followed_by: /|.*(equity|deficit|capital|commitments|contingenc|redeemable|redemption|netassets|純資産).*/
 
-equity:
-  statement: balance
-  like: 純資産合計
-  least_parts: 2
-  parts: [/total\w*(stock|share)holders(equity|deficit)|(?!redeemable)(noncontrolling|minority)interests?/]
+equity: {like: 純資産合計}
 
-operating_cash_flow: {statement: cash_flow, like: 営業活動キャッシュフロー}
-investing_cash_flow: {statement: cash_flow, like: 投資活動キャッシュフロー}
-financing_cash_flow: {statement: cash_flow, like: 財務活動キャッシュフロー}
+operating_cash_flow: {like: 営業活動キャッシュフロー}
+investing_cash_flow: {like: 投資活動キャッシュフロー}
+financing_cash_flow: {like: 財務活動キャッシュフロー}
 
 depreciation_amortization:
   statement: cash_flow
-  section: operating
+  within: 営業活動キャッシュフロー
   positive: true
   labels: [/totaldepreciationandamorti(s|z)ation/]
   parts:
@@ -183,7 +196,8 @@ depreciation_amortization:
 
 capex:
   statement: cash_flow
-  section: investing
+  within: 投資活動キャッシュフロー
+  paid: true
   positive: true
   labels:
     - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の(取得|購入)(による支出)?|固定資産の(取得|購入)(による支出)?/
@@ -192,10 +206,12 @@ capex:
     - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses))(cash|net)?(<buying>)+(\w*and|software|bank|rental|new|itemsof|other)?(<property>|(?<!in)tangible(fixed)?assets|ppande)\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
+    - {label: /<property>/, under: /(cash)?(<buying>)+/}
 
 dividends_paid:
   statement: cash_flow
-  section: paid
+  within: 財務活動キャッシュフロー
+  paid: true
   positive: true
   labels:
     - /((親会社|当社)の?(株主|所有者)?(への|による|に対する))?配当金の支払い?額?|支払配当金/

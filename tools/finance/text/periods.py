@@ -2,10 +2,12 @@
 
 import calendar
 import re
+from collections import Counter
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from functools import lru_cache
 
-from tools.finance.text.wording import WORDING, first_named, plain
+from tools.finance.text.wording import WORDING, first_named, is_japanese, pattern, plain
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
@@ -40,6 +42,10 @@ _SHORT_SPAN = re.compile(r"\b\d\d?[ -]?[Mm]\b")
 _RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
 _PART_OF_YEAR = re.compile(r"月期\W*(?:第([1-4])四半期|中間)")
 _MONTH_FIRST = re.compile(rf"\b(?:0?\d|1[0-2])/(?:1[3-9]|[23]\d)/{_YEAR}")
+_NUMERIC_DATE = re.compile(
+    rf"(?<![\d./-])(\d\d?)([/-])(\d\d?)\2({_YEAR}|\d\d)(?![\d/]|,? \d\d?:\d)"
+)
+_YEAR_LIST = re.compile(rf"{_YEAR}(?:,? (?:and|&) |, ){_YEAR}", re.IGNORECASE)
 _DAYS_A_MONTH = 30.44
 
 Day = tuple[int | None, int, int | None]
@@ -55,6 +61,12 @@ class Period:
     months: int | None = None
 
 
+@dataclass(frozen=True)
+class DateOrder:
+    month_first: bool
+    is_sure: bool
+
+
 def period_of(header: str, heading: str = "", page: str = "") -> Period:
     """Parse a column's period from its `header`, filling any gaps from the table's `heading`."""
     header, heading = western(plain(header), page), western(plain(heading), page)
@@ -66,7 +78,9 @@ def period_of(header: str, heading: str = "", page: str = "") -> Period:
     if not days or year is None:
         above = days_in(heading)
         year = year or max((day[0] for day in above if day[0]), default=None)
-        days = days or [day for day in above if day[0] == year] or above[-1:]
+        days = days or [day for day in above if day[0] == year]
+        if not days and above and _holds_every_year(above[-1], heading, page):
+            days = above[-1:]
     end = as_date(year, *days[-1][1:]) if days and year else None
     if end and days[-1][2] is None and (part := _PART_OF_YEAR.search(header)):
         months_gone = 3 * int(part[1] or 2)  # 2026年3月期 第3四半期 ends in December 2025.
@@ -76,6 +90,15 @@ def period_of(header: str, heading: str = "", page: str = "") -> Period:
     if months is None or (only_names_a_quarter and months_in(heading) == 0):
         months = _months_between(heading) or months_in(heading)
     return Period(year, end, months or None)
+
+
+def _holds_every_year(day: Day, heading: str, page: str) -> bool:
+    """Whether the heading's day is that of all columns. Years of 52 weeks end on other days."""
+    year, month, number = day
+    if year is None or _YEAR_LIST.search(heading):
+        return True
+    is_month_end = as_date(year, month, number) == as_date(year, month, None)
+    return is_month_end and not pattern("in_weeks").search(page)
 
 
 def western(text: str, page: str = "") -> str:
@@ -122,6 +145,77 @@ def days_in(text: str) -> list[Day]:
                 found[match.start()] = (year + 2000 if year and year < 100 else year, month, day)
             text = text[: match.start()] + "#" * len(match[0]) + text[match.end() :]
     return [found[position] for position in sorted(found)]
+
+
+def stated_days(text: str, year: int) -> Counter[date]:
+    """How often `text` prints each whole date of one year."""
+    text = western(plain(text))
+    places = (found.start() for found in re.finditer(rf"(?<![\d,]){year}(?!\d)", text))
+    nearby = (text[max(place - 24, 0) : place + 11] for place in places)
+    return Counter(day for words in nearby for day in _whole_dates(words) if day.year == year)
+
+
+@lru_cache(maxsize=4096)
+def _whole_dates(text: str) -> list[date]:
+    return [as_date(year, month, day) for year, month, day in days_in(text) if year and day]
+
+
+def earlier_end(end: date, years: int, text: str) -> date | None:
+    """The day on which the period ended `years` before `end`, if `text` prints it.
+
+    That is the same date, or for years of 52 and 53 weeks the same weekday near it.
+    """
+    same = as_date(end.year - years, end.month, 31 if end == shifted(end, 0) else end.day)
+    is_calendar = end == shifted(end, 0) and not pattern("in_weeks").search(text)
+    if is_calendar and is_japanese(text):  # 2026年3月期 ends on the last day of its month.
+        return same
+    week = [] if is_calendar else [same + timedelta(days) for days in range(-7, 8)]
+    possible = [same, *(day for day in week if day.weekday() == end.weekday())]
+    stated = sum(
+        (stated_days(text, year) for year in {day.year for day in possible}), Counter[date]()
+    )
+    return max(filter(stated.__contains__, possible), key=stated.__getitem__, default=None)
+
+
+def unclear_date(text: str) -> str | None:
+    """The first date such as 6/1/2026, in which either number could be the month."""
+    return next((found[0] for found in _NUMERIC_DATE.finditer(text) if _is_unclear(found)), None)
+
+
+def _is_unclear(found: re.Match[str]) -> bool:
+    first, second = int(found[1]), int(found[3])
+    return first != second and 1 <= first <= 12 and 1 <= second <= 12
+
+
+def date_order(text: str) -> DateOrder:
+    """Judge by dates that can be read in only one way, or that are also printed in words.
+
+    Failing those it is a guess: the month is first in a report in US dollars.
+    """
+    votes: Counter[bool] = Counter()
+    for found in {found[0]: found for found in _NUMERIC_DATE.finditer(text)}.values():
+        first, second = int(found[1]), int(found[3])
+        if not _is_unclear(found):
+            if min(first, second) <= 12 < max(first, second) <= 31:
+                votes[first < second] += 1
+            continue
+        for month, day in ((first, second), (second, first)):
+            name, number = rf"{_MONTHS[month - 1]}[a-z]*\.?", rf"0?{day}(?:st|nd|rd|th)?"
+            words = rf"\b(?:{name}\s+{number}|{number}\s+{name}),?\s+(?:20)?{found[4]}"
+            if re.search(words, text, re.IGNORECASE):
+                votes[month == first] += 1
+    if votes[True] != votes[False]:
+        return DateOrder(votes[True] > votes[False], is_sure=True)
+    return DateOrder(bool(pattern("american").search(text)), is_sure=False)
+
+
+def year_first(text: str, order: DateOrder) -> str:
+    def rewritten(found: re.Match[str]) -> str:
+        month, day = (found[1], found[3]) if order.month_first else (found[3], found[1])
+        year = found[4] if len(found[4]) == 4 else f"20{found[4]}"
+        return f"{year}-{month}-{day}" if _is_unclear(found) else found[0]
+
+    return _NUMERIC_DATE.sub(rewritten, text)
 
 
 def as_date(year: int, month: int, day: int | None) -> date:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, model_validator
 from pydantic import Field as Constraint
 
 from tools import finance
@@ -24,6 +24,7 @@ STATEMENT_NAMES: dict[Kind, str] = {
     "cash_flow": "cash-flow statement",
 }
 _DATA = package_data(finance.__file__, "labels.yaml")
+_LINE_DATA = package_data(__file__, "lines.yaml")
 
 
 def _compiled(label: object) -> re.Pattern[str]:
@@ -84,36 +85,65 @@ class Field(_Strict):
     """Labels to try last."""
     positive: bool = False
     """Always return a positive value. Some statements print costs and liabilities in brackets."""
+    first: bool = False
     last: bool = False
-    """If several lines match, use the last one and not the first."""
+    """If several rows match, take the first or the last, whatever they add up to."""
+    parts: Labels = []
+    """Its parts. A subtotal of nothing else is the field, whatever that subtotal's label."""
+    least_parts: int = 1
+    joins: Labels = []
+    """Rows that complete it, such as an allowance. A subtotal that adds only these to it wins."""
+    outside: Pattern | None = None
+    """Rows that it never adds up. Its heading names the widest subtotal that has none of them."""
+    followed_by: Pattern | None = None
+    """The row after a subtotal that a heading names must match this."""
+    part_of: str | None = None
+    """The standard line that adds other sections to it, and may have no label either."""
+    adds_up: list[str] = []
+    """The keys or standard lines whose subtotal it is, if that has no label."""
+
+    @model_validator(mode="after")
+    def _names_known_lines(self) -> Self:
+        for name in filter(None, [self.part_of, *self.adds_up]):
+            if name not in _LINE_DATA and (name == self.part_of or name not in _DATA["fields"]):
+                raise ValueError(f"there is no standard line {name}")
+        return self
 
 
 class Line(Field):
-    labels: Labels = []
+    """A standard line. Unlike a key, it is the sum of its parts if no total is printed."""
+
     like: str | None = None
-    """A key whose labels are tried after these."""
-    parts: Labels = []
-    """Lines to add up if the statement prints no total."""
-    least_parts: int = 1
-    section: Literal["current", "operating", "investing", "paid"] | None = None
+    """A key whose labels are tried after these, and whose other entries apply too."""
+    within: str | None = None
+    """The key for the total of its section."""
+    below: str | None = None
+    """A standard line that stands above it."""
+    paid: bool = False
+    """Whether it is a payment, so that a row of money received is another line."""
 
 
 class Identity(_Strict):
     total: str
     parts: list[str]
-    perhaps: list[str] = []
-    between: tuple[str, str] | None = None
 
 
 class Outline(_Strict):
     signs: list[Pattern]
     ends: list[Pattern]
+    last_lines: list[str]
+
+
+def _line(entry: dict[str, Any]) -> Line:
+    key = _DATA["fields"].get(entry.get("like"), {})
+    labels = [*entry.get("labels", []), *key.get("labels", [])]
+    return Line.model_validate(key | entry | {"labels": labels})
 
 
 Fields = Mapping[str, Field]
 FIELDS = TypeAdapter(dict[str, Field]).validate_python(_DATA["fields"])
 SUPPORTING = TypeAdapter(dict[str, Field]).validate_python(_DATA["supporting"])
-LINES = TypeAdapter(dict[str, Line]).validate_python(package_data(__file__, "lines.yaml"))
+LINES = {name: _line(entry) for name, entry in _LINE_DATA.items()}
 _AFTER_INCOME = list(LINES).index("cash")
 LINE_NAMES = [
     *list(LINES)[:_AFTER_INCOME],

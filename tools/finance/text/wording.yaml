@@ -43,6 +43,8 @@ end_of_a_label: ^(?:activities|of|and)\b
 key_to_a_mark: n[/.]?[ma]\.?\W+not\b # As in "n/m Not meaningful".
 only_a_unit: (?:[\W\s円銭株]|百万|千|000)*
 footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
+# What a browser prints above or below a page: the time, or an address and "3/14".
+print_header: ^\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? \d\d?:\d\d\b|(?:(?:https?|file)://\S.*|about:blank) (?:\d+ ?/ ?\d+|page \d+ of \d+)\s*$
 continued: continued|cont['’]?d|続き|つづき
 refers_to_notes: accompanying (?:\w+ )?notes|see (?:the )?notes to|integral part|in conjunction with|form part of
 scope:
@@ -64,7 +66,8 @@ in_the_notes: segment|セグメント|^notes? (?:\d|to )
 
 grand_total: (?:資産|負債\W?(?:及び)?(?:純資産|資本))(?:の部)?合計
 is_total: ^total|合計$
-bare_total: 合?計|小計|(?:sub)?total
+bare_total: (?:合?計|小計|純額|(?:sub)?total|net|net(?:book|carrying)(?:value|amount))?
+deduction: less|allowances?for|accumulated(?:depreciation|amorti|depletion)|控除|減価償却累計額
 bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
 loss: \bloss\b|損失
@@ -75,26 +78,15 @@ net_interest:
   as_income: \((?:expense|cost)s?\)
 tax_benefit: (?:income)?tax(?:es|ation)?(?:benefit|credit|recovery)|benefit\w+
 before_tax: before\w*tax|税\w*前
-subtotal: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
+# Labels that call a row a sum, and those of results, whose terms have many signs.
+total: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
+result:
+  - net$|(?:利益|損失|損益)(?:金額)?$|^ebit|^(?:non)?current(?:assets|liabilities)$|^(?:assets|liabilities|equity)$
+  - ^(?:consolidated|group|operating)?(?:net|income|loss|earnings|profit|results?|margin)+(?:before|after|from|for|attributable|$)
 # Labels for plain cash, then lines which show that two statements may define cash differently.
 plain_cash: cash(?:andcashequivalents)?(?:(?:at|asof)?(?:the)?endof\w+)?|現金及び現金同等物(?:の?\w*末残高)?
 other_cash: overdraft|heldfor(?:sale|distribution)|discontinued|restricted(?:cash|funds|deposits)|borrowings$|duefrombanks|売却目的|非継続|借越
 other_profit: discontinued|非継続
-
-# The labels that open and close each section of a statement. Compared as in labels.yaml.
-sections:
-  current:
-    opens: (?:流動(?:資産|負債)|負債)(?:の部)?|資産(?:の部)?合計|(?:固定|非流動)(?:資産|負債)合計|current(?:assets?|liabilit\w+)?|total(?:noncurrent\w+|assets)|liabilities\w*|creditors\w*withinoneyear
-    closes: (?:固定|非流動)(?:資産|負債)(?:の部)?|流動(?:資産|負債)合計|(?:noncurrent|longterm)(?:assets?|liabilities)?|totalcurrent(?:assets|liabilities)|creditors\w*after\w*
-  operating:
-    opens: (?!)
-    closes: 投資活動.*|(?:cash\w*)?investing(?:activities)?|supplement\w+
-  investing:
-    opens: 投資活動によるキャッシュフロ|(?:cash\w*)?invest(?:ing|ment)(?:activities)?
-    closes: supplement\w+|(?:cash\w*)?financing(?:activities)?|noncash\w*activities
-  paid:
-    opens: (?!)
-    closes: supplement\w+|noncash\w*(?:investing|financing)\w*
 
 # Rows of an income statement that are not money.
 measures:
@@ -115,8 +107,10 @@ earnings_per_share:
   named: per (?:\w+ )?share|株当た?り
   basic: basic|基本
   diluted: (?<!un)(?<!non-)dilut|希薄化後|潜在
-  continuing: (?<!dis)continuing(?! and disc)|(?<!非)継続
-  other: (?<!and )discontinued|dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|非継続|配当|純資産
+  continuing: (?<!dis)continuing|before discontinued|(?<!非)継続
+  discontinued: (?<!before )(?<!including )discontinued|非継続
+  receipt: \bAD[SR]s?\b|depositary
+  other: dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|配当|純資産
   in_summary: 1株当た?り.*(?:利益|損失)
   diluted_in_summary: ^(?:潜在|希薄)
 
@@ -174,11 +168,23 @@ currencies:
   SEK: \b[kmt]?SEK
   NOK: \b[kmt]?NOK(?!i)
   DKK: \b[kmt]?DKK
+  NPR: \bNPR\b|\bNRs\b|nepal(?:ese|i) rupee
+  PKR: \bPKR\b|pak(?:istani?)? rupee
+  LKR: \bLKR\b|sri lankan? rupee
   INR: ₹|\bINR\b|\bRs\b|rupee
   KRW: ₩|\bKRW|korean won
   MYR: \bMYR|\bRM ?['’]000|ringgit
   ZAR: \bZAR|\bR ?['’]000|(?-i:\bRm\b)|\brand\b
   PLN: \bPLN
+  IDR: \bIDR\b|rupiah
+  THB: \bTHB\b|\bbaht\b
+  PHP: ₱|philippine peso
+  MXN: \bMXN\b|mexican peso
+  ILS: ₪|\bNIS\b|shekel
+  AED: \bAED\b
+  SAR: saudi riyal
+  NGN: ₦|\bnaira\b
+  TRY: turkish lira
   $: \$|dollar
   ¥: ¥
 # Phrases that say which dollar a bare $ means. They are matched against lower-case text.
@@ -189,10 +195,27 @@ home_dollar:
   AUD: \ba[bc]n\W+\d\d
   CAD: toronto stock exchange|\btsxv?\b|\bsedar\b|chartered professional accountants
 
-standards: # In lower case.
+in_weeks: (?:5[23]|fifty.(?:two|three))(?:nd|rd)?.weeks?|weeks ended|(?:saturday|sunday|friday) (?:closest|nearest|in|of)|5[23]週
+american: \bform 10-[kq]\b|\bU\.?S\.? ?(?:\$|dollars|GAAP)|\bUSD\b|\bstockholders\b
+
+# In lower case. A report that is prepared under one standard often mentions others.
+prepared_under: (?:(?:accordance|conformity|compliance|compl(?:y|ies)) with|prepared (?:under|using|applying))(?=(.{5,130}))
+# Failing any standard's name, this is how a US earnings release speaks of its own.
+implies_us_gaap: non-gaap
+standards:
   J-GAAP: 日本基準|japanese gaap|generally accepted in japan
-  US GAAP: 米国基準|米国会計基準|米国において一般に|u\.?s\.? gaap|generally accepted in the united states|form 10-[kq]|non-gaap
-  IFRS: ifrs|国際会計基準|international (?:financial reporting|accounting) standard|aasb
+  US GAAP: 米国基準|米国会計基準|米国において一般に|u\.?s\.? gaap|generally accepted in the united states|u\.?s\.? generally accepted|united states generally accepted|form 10-[kq]
+  IFRS: (?<![a-z])ifrs|国際会計基準|international (?:financial reporting|accounting) standard|aasb|australian accounting standard
+  Swiss GAAP: swiss gaap
+  UK GAAP: frs 10[125]|united kingdom (?:generally accepted )?accounting (?:practice|standard)
+  Ind AS: \bind as\b|indian accounting standard
+  HKFRS: hkfrs|hong kong financial reporting standard
+  SFRS: \bsfrs|singapore financial reporting standard
+  MFRS: \bmfrs|malaysian financial reporting standard
+  NFRS: \bnfrs|nepal financial reporting standard
+  German GAAP: german commercial law applicable to business corporations|german gaap
+  ASPE: accounting standards for private enterprises
+  Chinese GAAP: accounting standards for business enterprises
 
 cover:
   company: (?:上場会社名|【会社名】|^会社名|発行者名】?|^商号):?(.+?)(?:上場取引所|上場取|コード番号|URL|\(旧|\(注|※|$)
@@ -211,9 +234,12 @@ cover:
   only_in_jgaap: 経常(?:利益|損失|収益)|株主資本(?:合計)?|評価換算差額等(?:合計)?
   revision: (?:業績(?:予想|見通し)|ている予想)[^。配]{0,20}?修正(?:の?有無|:)[\W_]*(有|無|あり|なし)
   legal_form: Inc\b\.?|INC\b\.?|Incorporated|INCORPORATED|Corporation|CORPORATION|Corp\b\.?|CORP\b\.?|Co\.,? ?Ltd\.?|CO\.,? ?LTD\.?|Company(?:\sLimited)?|COMPANY(?:\sLIMITED)?|Co\.|CO\.|Limited|LIMITED|Ltd\b\.?|LTD\b\.?|plc|PLC|Plc|p\.l\.c\.|LLC|L\.P\.|S\.A\.|SA|SE|AG|N\.V\.|NV|B\.V\.|S\.p\.A\.|ASA|AB|A/S|Oyj|KGaA|GmbH|Berhad|Bancorp|(?i:(?:International|Trust|Group|Holdings|REIT)(?= and subsidiar| \((?:nyse|nasdaq)))
-  not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each|pty)$
+  not_a_name: ^(?:the|our|a|this|parent|holding|group|public|private|and|of|total|annual|report|limited|company|listed|no|each|pty|stock|joint|liability|holdings|european|german|swiss|dutch|french|delaware|nevada|maryland|subsidiary|operating)$
+  lower_case_name: (?-i:(?!(?:the|and|for|from|with|its|our|this|that|into|under|company|group|als|der|die|und)\b)[a-z][a-z\d]{2,} (?:AG|SE|plc|N\.V\.|ASA|Oyj|KGaA))
+  before_an_auditor: (?:auditors?:|audited by|auditors? (?:is|are|were|was)|auditors?,) (?:\S+ ){0,3}\S+$
+  after_an_auditor: ^\W*(?:\(\w+\)\W*)?(?:llp\b|chartered (?:professional )?accountant|certified public|wirtschaftspr|statutory auditor|registered auditor|public accountant|licensed audit|cpas?\b)
   before_a_name: 20\d\d|report|accounts|statements # As in a running head.
-  not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bbdo\b|thornton|registr|nominee|computershare|custod|(?:group|consolidated) (?:and|&) (?:parent )?company|\baudit\b|\bpty\b.*\bpty\b
+  not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bpwc\b|\bbdo\b|thornton|mazars|\brsm\b|baker tilly|\bpkf\b|treuhand|accountant|stock corporation|registr|nominee|computershare|custod|(?:group|consolidated) (?:and|&) (?:parent )?company|\baudit\b|\bpty\b.*\bpty\b
   names_the_issuer: ^,? ?(?:and (?:its )?(?:consolidated |controlled )?(?:subsidiar|entit)|\(\W?(?:the \W?(?:company|group)|nyse|nasdaq|asx|tsx|aim|lse)|a[bc]n|annual report|today)
 
 splits:

@@ -6,8 +6,8 @@ from datetime import date
 
 from openpyxl.styles import PatternFill
 
-from tools.finance.fields.rows import last_digit
 from tools.finance.record import Value
+from tools.finance.statements.structure import last_digit
 from tools.finance.text.vocabulary import (
     COMPANY,
     CURRENCY,

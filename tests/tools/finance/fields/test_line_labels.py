@@ -67,7 +67,7 @@ def is_read_as(name, label):
     kind = LINES[name].statement
     rows = [Row(label.strip(), (Cell(7, "7", (0, 0, 1, 1)),), 1)]
     table = Table("", [Column("2025", Period(2025))], rows)
-    return name in read_lines({kind: Statement(kind, table, 0, None, 0, False)})
+    return name in read_lines({kind: Statement(kind, table, 0, None, 0, False)})[0]
 
 
 @pytest.mark.parametrize("name", WORDINGS)
