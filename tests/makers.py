@@ -8,6 +8,7 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.helpers import skip_outside_ci
@@ -25,6 +26,11 @@ def _profile():
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
+
+
+def formats(*extensions):
+    """Parameters for a test of a file as it is (""), and as LibreOffice saves it, which is slow."""
+    return ["", *(pytest.param(extension, marks=pytest.mark.slow) for extension in extensions)]
 
 
 def libreoffice(path, extension):

@@ -20,7 +20,8 @@ def markdown_table(rows: Iterable[Sequence[str]]) -> str:
     width = max(lengths)
     padded = len(lines) if width * len(lines) <= 10 * sum(lengths) + _MAX_PADDING else 1
     for index, length in enumerate(lengths):
-        lines[index] = f"|{lines[index]}{'  |' * (width - length) * (index < padded)}"
+        padding = "  |" * (width - length) if index < padded else ""
+        lines[index] = f"|{lines[index]}{padding}"
     lines.insert(1, "|" + "---|" * width)
     return "\n".join(lines)
 

@@ -52,7 +52,8 @@ def read_members(source: Source, paths: list[Path]) -> Document:
             document = parse(replace(member, pages=(), times=(), look=False, ocr=ocr))
         except InputError as error:
             document = Document(str(error), "unreadable")
-        scanned += document.visual or document.scanned
+        if document.visual or document.scanned:
+            scanned += 1
         heading = f"## {member.name} ({document.kind})"
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
@@ -63,9 +64,9 @@ def read_members(source: Source, paths: list[Path]) -> Document:
     if len(sections) <= len(members):
         sections.append("(The other files are not shown. Call read_file on each.)")
     kind = f"archive of {len(members)} files, already unpacked"
-    load = "\n".join(dict.fromkeys(each.load for each in loads.values()))
-    note = " ".join(dict.fromkeys(each.note for each in loads.values() if each.note))
-    notable = any(each.notable for each in loads.values())
+    load = "\n".join(dict.fromkeys(loaded.load for loaded in loads.values()))
+    note = " ".join(dict.fromkeys(loaded.note for loaded in loads.values() if loaded.note))
+    notable = any(loaded.notable for loaded in loads.values())
     return Document("\n\n".join(sections), kind, load, parts, note=note, notable=notable)
 
 

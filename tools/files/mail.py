@@ -81,7 +81,7 @@ def _leaves(part: Any) -> Iterator[EmailMessage]:
         return
     children = list(part.iter_parts())
     if part.get_content_subtype() == "alternative":
-        has_html = any(each.get_content_type() == "text/html" for each in part.walk())
+        has_html = any(child.get_content_type() == "text/html" for child in part.walk())
         children = [c for c in children if not has_html or c.get_content_type() != "text/plain"]
     for child in children:
         yield from _leaves(child)
@@ -100,7 +100,7 @@ def _outlook(data: bytes, failures: list[str]) -> tuple[dict[str, str], str, Att
     message = Message.load(data)
     headers, body, attachments = {}, "", []
     with reported_in(failures, "The headers"):
-        recipients = [f"{each.name} <{each.email_address}>" for each in message.recipients]
+        recipients = [f"{person.name} <{person.email_address}>" for person in message.recipients]
         headers = {"From": message.sender or "", "To": ", ".join(recipients)}
         headers |= {"Date": str(message.sent_date or ""), "Subject": message.subject}
         stated = {name.title(): value for name, value in message.message_headers.items()}
@@ -111,10 +111,10 @@ def _outlook(data: bytes, failures: list[str]) -> tuple[dict[str, str], str, Att
         body = html_text(message.html_body) if message.html_body else message.body or ""
         if not body.strip():
             failures.append("(It has no plain or HTML text. Text that is only RTF is not read.)")
-    for each in message.attachments:
+    for attached in message.attachments:
         with reported_in(failures, "An attachment"):
-            if each.file_bytes is None:
-                failures.append(f"(An attached Outlook item is not read: {each.file_name}.)")
+            if attached.file_bytes is None:
+                failures.append(f"(An attached Outlook item is not read: {attached.file_name}.)")
             else:
-                attachments.append((each.file_name or "attachment", each.file_bytes))
+                attachments.append((attached.file_name or "attachment", attached.file_bytes))
     return headers, body, attachments

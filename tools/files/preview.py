@@ -89,7 +89,9 @@ def _passages(text: str, question: str, limit: int) -> str:
     start = _head(text, limit // 2)
     sentences = re.split(r"(?<=[.!?]) +|\n+", text[len(start) - len("\n...") :])
     wanted = set(re.findall(r"\w{3,}", question.casefold()))
-    shared = [wanted.intersection(re.findall(r"\w+", each.casefold())) for each in sentences]
+    shared = [
+        wanted.intersection(re.findall(r"\w+", sentence.casefold())) for sentence in sentences
+    ]
     frequency = Counter(word for words in shared for word in words)
     scores = {i: sum(1 / frequency[word] for word in words) for i, words in enumerate(shared)}
     chosen, room = [], limit - len(start)

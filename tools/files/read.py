@@ -83,7 +83,9 @@ class Reader:
         except MediaModelError as error:
             self.flags.add("speech_unavailable")
             return f"No transcript, because the speech model is not available. {error}"
-        return transcript + "\n(It goes on. read_file gives all of it.)" * (wanted < length)
+        if wanted < length:
+            transcript += "\n(It goes on. read_file gives all of it.)"
+        return transcript
 
 
 def page_numbers(pages: Any) -> tuple[int, ...]:

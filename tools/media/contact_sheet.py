@@ -36,7 +36,7 @@ class ContactSheet:
             index = row * self._columns + int(box.left + box.right) // 2 // self._width
             if down > _LABEL_HEIGHT and index < len(phrases):
                 phrases[index].append(box.text)
-        return [" / ".join(each) for each in phrases]
+        return [" / ".join(lines) for lines in phrases]
 
     def _lay_out(self, width: int, height: int) -> None:
         """Choose the number of columns that leaves each frame largest."""

@@ -71,7 +71,7 @@ class Frames:
         for earlier in (0, 2, 30):
             self._container.seek(max(int(first + (time - earlier) / unit), 0), stream=self._stream)
             frames = self._container.decode(self._stream)
-            timed = ((float(((each.pts or 0) - first) * unit), each) for each in frames)
+            timed = ((float(((frame.pts or 0) - first) * unit), frame) for frame in frames)
             found = list(islice(timed, 1))
             if found and found[0][0] <= time + 1e-6:
                 break

@@ -65,7 +65,7 @@ def _read(image: Image.Image, *, upright: bool) -> list[tuple[Box, float]]:
         top, bottom = float(heights[:2].mean()), float(heights[2:].mean())
         margin = (bottom - top) * 0.2  # The detector pads its boxes.
         boxes.append(Box(text, left + margin, top, max(right - margin, left + margin), bottom))
-    return [each for each in zip(boxes, found.scores, strict=True) if each[0].text.strip()]
+    return [pair for pair in zip(boxes, found.scores, strict=True) if pair[0].text.strip()]
 
 
 def _slope(outlines: Any) -> float:

@@ -36,7 +36,7 @@ def read(source: Source) -> Document:
         if not videos:
             return Document("", kind, sound=sound)
         if not source.times:
-            text = f"A {kind}{' with no sound' * (not sound)}. {HOW_TO_ASK}"
+            text = f"A {kind}{'' if sound else ' with no sound'}. {HOW_TO_ASK}"
             return Document(text, kind, sound=sound)
         return Video(source, Frames(container, videos[0]), length).read(kind)
 

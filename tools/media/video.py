@@ -35,8 +35,8 @@ class Video:
 
     def read(self, kind: str) -> Document:
         wanted = self.source.times
-        times = list(dict.fromkeys(time for each in wanted for time in self._times_of(each)))
-        has_span = any(isinstance(each, Span) for each in wanted)
+        times = list(dict.fromkeys(time for item in wanted for time in self._times_of(item)))
+        has_span = any(isinstance(item, Span) for item in wanted)
         # OCR needs full-size frames, so without a vision model the first few are not shrunk.
         only_sheets = has_span or (self.source.look and len(times) > PICTURES_PER_CALL)
         full_size = 0 if only_sheets else PICTURES_PER_CALL
@@ -76,7 +76,8 @@ class Video:
         times, reached = self.frames.scene_starts(start, end)
         self._sections.append(
             f"Scene changes from {exact_clock(start)} to {clock(reached)}: {len(times) - 1}. "
-            "Each frame is the start of a scene. Movement within a scene is not shown."
+            "Each frame is the start of a scene. Movement within a scene is not shown, "
+            "and a scene under 0.2 seconds may be missed."
         )
         if reached < end:
             self._notes.append(f"The video goes on. Ask for times='scenes {clock(reached)}-end'.")

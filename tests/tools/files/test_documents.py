@@ -51,6 +51,7 @@ def report(tmp_path_factory):
 
 
 @pytest.mark.parametrize("resave", [False, True])
+@pytest.mark.slow
 def test_word(report, resave):
     text = read_file(libreoffice(report, "docx") if resave else report)
     assert "# Harbour report\n\nThe quay_wall was repaired." in text
@@ -60,6 +61,7 @@ def test_word(report, resave):
     assert re.search(r"(?s)second page.*picture-1\.png.*Gate code 4471", text)
 
 
+@pytest.mark.slow
 def test_slides(tmp_path):
     picture("Gate code 4471").save("sign.png")
     deck = pptx.Presentation()

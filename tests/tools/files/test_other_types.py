@@ -59,6 +59,7 @@ def test_mail_is_decoded(name):
     assert len(list(Path("out").glob("*_files/*crates.csv"))) == 1
 
 
+@pytest.mark.slow
 def test_heic():
     assert "4471" in read_file(Path(__file__).parents[2] / "data/sign.heic")
 

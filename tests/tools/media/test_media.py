@@ -43,6 +43,7 @@ def test_a_picture_keeps_its_layout_and_says_that_only_text_was_read():
     assert "only the text in the picture was read" in text
 
 
+@pytest.mark.slow
 def test_a_photo_on_its_side_and_a_transparent_picture():
     sign = picture("Gate code 4471")
     exif = Image.Exif()
@@ -60,16 +61,19 @@ def test_a_photo_on_its_side_and_a_transparent_picture():
     [["-id3v2_version", 0, "-f", "mp3"], ["-f", "ipod"], ["-f", "ogg"]],
     ids=["mp3", "m4a", "ogg"],
 )
+@pytest.mark.slow
 def test_a_recording_of_any_name_is_transcribed_with_times(recording, options):
     run("ffmpeg", "-i", recording, *options, "memo")
     assert re.match(r"(?si)\[0:00\] Good morning.*page 42", read_file("memo", speech_model=MODEL))
 
 
+@pytest.mark.slow
 def test_silence_is_not_given_words(recording):
     run("ffmpeg", "-f", "lavfi", "-i", "anullsrc", "-t", 3, "quiet.wav")
     assert read_file("quiet.wav", speech_model=MODEL) == "(No speech was heard.)"
 
 
+@pytest.mark.slow
 def test_a_video_gives_its_transcript_and_frames(video):
     assert "page 42" in read_file(video, speech_model=MODEL)
     assert re.search(r"(?s)at 0:07.*West.*at 0:04.*South", read_file(video, times="0:07, 4.5"))
@@ -77,6 +81,7 @@ def test_a_video_gives_its_transcript_and_frames(video):
         read_file(video, times=60)
 
 
+@pytest.mark.slow
 def test_the_agent_hears_and_sees_inside_the_sandbox(video):
     model = Scripted(code("print(read_file('clip.MOV', times=[1]))"), final("'North'"))
     answer = GaiaAgent(AgentConfig(speech_model=MODEL), model=model).answer(

@@ -36,6 +36,7 @@ def test_a_photograph_with_no_text_does_not_mention_ocr(photograph):
 
 
 @pytest.mark.parametrize("blur", [0, 1.5], ids=["screenshot", "scan"])
+@pytest.mark.slow
 def test_a_page_keeps_all_its_text(blur):
     table = picture(("Item", "Each", "Stock"), ("Rope", "4.50", "1"), ("Tar", "-", "0"))
     page = table.filter(ImageFilter.GaussianBlur(blur)).rotate(blur, fillcolor="white")
@@ -44,6 +45,7 @@ def test_a_page_keeps_all_its_text(blur):
     assert seen == parse(source(page, look=False)).text
 
 
+@pytest.mark.slow
 def test_all_the_text_comes_back_when_the_vision_model_fails(photograph):
     def refuse(*_):
         raise MediaModelError("No such model.")

@@ -59,6 +59,7 @@ def test_one_sheet_covers_the_whole_video_and_each_frame_is_at_its_time(ramp):
     assert Image.open(re.search(r"\]\((.*)\)", document.text)[1]).size == sheet.size
 
 
+@pytest.mark.slow
 def test_a_span_with_a_step_and_a_long_list(ramp):
     assert times_in(look(ramp, "1:00-1:01 every 0.5")) == ["1:00", "1:00.5", "1:01"]
     assert times_in(look(ramp, [50, 40, 30, 20, 10])) == ["0:50", "0:40", "0:30", "0:20", "0:10"]
@@ -81,6 +82,7 @@ def test_a_fast_pan_is_one_scene():
     assert times_in(look(film("pan.mp4", graph), "scenes")) == ["0:00"]
 
 
+@pytest.mark.slow
 def test_a_file_with_no_index_gives_the_frame_at_each_time(ramp):
     run("ffmpeg", "-i", ramp, "-c", "copy", "ramp.ts")
     shown = map(decode, look("ramp.ts", [110, 0, 37, 74]).pictures)
@@ -99,6 +101,7 @@ def test_a_long_search_says_where_to_go_on(cuts, monkeypatch):
     assert "times='scenes 0:05-end'" in look(cuts, "scenes").text
 
 
+@pytest.mark.slow
 def test_with_no_model_that_sees_each_slide_is_read():
     lines = ["North", "South", "West", "East", "Centre"]
     for number in range(len(lines)):

@@ -33,7 +33,9 @@ def _parquet(source: Source) -> Document:
     with source.path.open("rb") as raw, ParquetFile(raw) as file:
         count, names = file.metadata.num_rows, file.schema_arrow.names
         columns = (batch.columns for batch in file.iter_batches(1000, use_threads=False))
-        rows = (row for each in columns for row in zip(*(c.to_pylist() for c in each), strict=True))
+        rows = (
+            row for batch in columns for row in zip(*(c.to_pylist() for c in batch), strict=True)
+        )
         text = _table(names, rows, count, MAX_CELLS_SHOWN)
     document = Document(text, f"table with {count} rows", parts=[text[:PART_CHARS]])
     if count * len(names) > limits.MAX_CSV_CELLS:
@@ -84,7 +86,7 @@ def _table(names: Sequence[str], rows: Iterable[Sequence[object]], count: int, c
     shown = max(cells // max(len(names), 1), 1)
     text = markdown_table(chain([names], _texts(islice(rows, shown))))
     rest = f"\n(These are the first {shown:,} of {count:,} rows. Use pandas for the rest.)"
-    return text + rest * (count > shown)
+    return text + rest if count > shown else text
 
 
 def _texts(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:

@@ -41,7 +41,7 @@ def table_document(source: Source, cells: Cells) -> Document:
     if not rows:
         return Document("(The file has only empty cells.)", "table with 0 rows")
     grid = Grid(rows, range(1, max(len(row.cells) for row in rows) + 1))
-    markdown = "\n\n".join(block for each in sections(grid) for block in _blocks(each.rows))
+    markdown = "\n\n".join(block for section in sections(grid) for block in _blocks(section.rows))
     if not source.load:
         return Document(markdown, "table")
     tables, _ = find_tables(grid, _DECIMAL_MARKS.get(cells.separator, "."))

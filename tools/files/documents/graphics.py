@@ -25,8 +25,8 @@ def _outline(data: Element) -> Iterator[str]:
     """SmartArt's boxes as a nested list, because the levels matter in an organisation chart."""
     texts = {point.get("modelId"): text_in(point) for point in data.iterfind("{*}ptLst/{*}pt")}
     children: dict[str, list[str]] = {}
-    links = [each for each in data.iter("{*}cxn") if each.get("type", "parOf") == "parOf"]
-    for link in sorted(links, key=lambda each: integer(each.get("srcOrd"))):
+    links = [link for link in data.iter("{*}cxn") if link.get("type", "parOf") == "parOf"]
+    for link in sorted(links, key=lambda link: integer(link.get("srcOrd"))):
         children.setdefault(link.get("srcId"), []).append(link.get("destId"))
     nested = {link.get("destId") for link in links}
     waiting = [(name, 0) for name in reversed(texts) if name not in nested]
@@ -34,7 +34,8 @@ def _outline(data: Element) -> Iterator[str]:
         name, depth = waiting.pop()
         if text := texts.pop(name, ""):
             yield f"{'  ' * depth}- {text}"
-        waiting += [(child, depth + bool(text)) for child in reversed(children.pop(name, []))]
+            depth += 1
+        waiting += [(child, depth) for child in reversed(children.pop(name, []))]
 
 
 def choose_alternatives(root: Element) -> None:

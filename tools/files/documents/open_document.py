@@ -59,9 +59,9 @@ def _text(element: Element) -> str:
 
 def _headers_and_footers(styles: Element) -> list[str]:
     lines = [
-        f"Page {tag_of(each).partition('-')[0]}: {_text(each)}"
-        for each in styles.iterfind("{*}master-styles/{*}master-page/*")
-        if tag_of(each).startswith(("header", "footer")) and _text(each)
+        f"Page {tag_of(margin).partition('-')[0]}: {_text(margin)}"
+        for margin in styles.iterfind("{*}master-styles/{*}master-page/*")
+        if tag_of(margin).startswith(("header", "footer")) and _text(margin)
     ]
     return list(dict.fromkeys(lines))
 
@@ -105,7 +105,7 @@ def _write_out_boxes_and_comments(root: Element) -> None:
             is_ticked = attribute(box, "current-state", attribute(box, "state")) == "checked"
             _replace(element, f"{TICKED if is_ticked else UNTICKED} {attribute(box, 'label')} ")
         elif attribute(element, "type").endswith("CHECKBOX"):
-            is_ticked = any(attribute(each, "value") == "true" for each in element)
+            is_ticked = any(attribute(parameter, "value") == "true" for parameter in element)
             _replace(element, TICKED if is_ticked else UNTICKED)
 
 

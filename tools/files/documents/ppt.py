@@ -89,7 +89,7 @@ def read(source: Source) -> Document:
         (entry, outline), slide, blocks = slides[number - 1], Slide(), []
         with reported_in(slide.after, "This slide"):
             page = objects[entry.number(0)]
-            slide.hidden = any(each.data[10] & 4 for each in page.find(_SHOW))
+            slide.hidden = any(show.data[10] & 4 for show in page.find(_SHOW))
             if entry.number(3) in numbered or _NUMBERING.search(page.data):
                 slide.after.append("(It has a numbered list. A ppt file's numbers are not read.)")
             for kind, text in _page_texts(page, outline):
@@ -137,12 +137,14 @@ def _pages(listing: Record) -> Iterator[tuple[Record, list[Text]]]:
 
 def _page_texts(page: Record, outline: list[Text]) -> list[Text]:
     texts = [text for group in page.find(_GROUP) for text in _group_texts(group, outline)]
-    return [each for each in texts if each.text.strip("* \n")]  # A star stands for a page number.
+    return [text for text in texts if text.text.strip("* \n")]  # A star stands for a page number.
 
 
 def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
-    shapes = [each for each in group.children() if each.kind in (_SHAPE, _GROUP)]
-    options = (each.data[: 6 * each.instance] for s in shapes[:1] for each in s.find(_OPTIONS))
+    shapes = [child for child in group.children() if child.kind in (_SHAPE, _GROUP)]
+    options = (
+        option.data[: 6 * option.instance] for s in shapes[:1] for option in s.find(_OPTIONS)
+    )
     if any(key == _IS_TABLE for data in options for key, _ in struct.iter_unpack("<HI", data)):
         boxes = [shape for shape in shapes[1:] if next(shape.find(_TEXT_BOX), None)]
         cells = {_position(box): " ".join(t.text for t in _own(box, outline)) for box in boxes}
@@ -172,7 +174,9 @@ def _position(shape: Record) -> tuple[int, int]:
     """The shape's top and left coordinates."""
     for anchor in shape.find(_ANCHOR):
         return struct.unpack_from("<hh" if len(anchor.data) == 8 else "<ii", anchor.data)
-    return next(((each.number(1), each.number(0)) for each in shape.find(_CHILD_ANCHOR)), (0, 0))
+    return next(
+        ((anchor.number(1), anchor.number(0)) for anchor in shape.find(_CHILD_ANCHOR)), (0, 0)
+    )
 
 
 def _bottom(cell: Record) -> int:

@@ -123,8 +123,8 @@ class Renderer:
     def _signs(self, inline: anydoc.Inline, emphasis: bool) -> str:
         if not (style := inline.style):
             return ""
-        stars = "*" * (2 * style.bold + style.italic) if emphasis else ""
-        return stars + "~~" * style.strike
+        signs = {"**": emphasis and style.bold, "*": emphasis and style.italic, "~~": style.strike}
+        return "".join(sign for sign, applies in signs.items() if applies)
 
     def _inline(self, inline: anydoc.Inline) -> str:
         match inline.kind:

@@ -81,11 +81,11 @@ def _edit(package: Package, part: str, number: int, slide: Slide, additions: Add
             frame.getparent().replace(frame, _text_box(root, additions.mark(text)))
     tree.insert(0, _text_box(root, f"{SLIDE}{number}"))
     with reported_in(slide.after, "The notes and comments"):
-        for each in package.linked(part, "comments"):
-            for comment in package.xml(each).iter("{*}cm"):
+        for target in package.linked(part, "comments"):
+            for comment in package.xml(target).iter("{*}cm"):
                 slide.after.append(f"Comment: {text_in(comment) or comment.findtext('{*}text')}")
-        for each in package.linked(part, "notesSlide"):
-            package.replace(each, _mark_runs(package.xml(each)))
+        for target in package.linked(part, "notesSlide"):
+            package.replace(target, _mark_runs(package.xml(target)))
     package.replace(part, root)
 
 
@@ -93,7 +93,7 @@ def _mark_runs(root: Element) -> Element:
     for properties in root.iterfind(".//{*}r/{*}rPr"):
         for text in properties.getparent().iterfind("{*}t"):
             shown = in_font(text.text or "", attribute(properties.find("{*}latin"), "typeface"))
-            if any(each >= "\uf020" for each in shown):
+            if any(character >= "\uf020" for character in shown):
                 font = attribute(properties.find("{*}sym"), "typeface")
                 shown = "".join(in_font(c, font) if c >= "\uf020" else c for c in shown)
             baseline = properties.get("baseline", "0").strip("0%")
@@ -103,7 +103,7 @@ def _mark_runs(root: Element) -> Element:
 
 
 def _text_box(slide: Element, text: str) -> Element:
-    drawing = next((each for each in slide.nsmap.values() if each.endswith("drawingml/main")), None)
+    drawing = next((name for name in slide.nsmap.values() if name.endswith("drawingml/main")), None)
     namespace = etree.QName(slide).namespace
     return etree.fromstring(
         _TEXT_BOX.format(namespace=namespace, drawing=drawing or _DRAWING, text=text)
@@ -114,8 +114,8 @@ def _placeholder_positions(package: Package, part: str) -> Iterator[tuple[str, t
     """Yield placeholder positions from the master (by type) and the slide's layout (by index)."""
     for layout in package.linked(part, "slideLayout"):
         masters = package.linked(layout, "slideMaster")
-        for each, key in [*((master, "type") for master in masters), (layout, "idx")]:
-            for shape in package.xml(each).iter("{*}sp"):
+        for owner, key in [*((master, "type") for master in masters), (layout, "idx")]:
+            for shape in package.xml(owner).iter("{*}sp"):
                 placeholder = shape.find("*/{*}nvPr/{*}ph")
                 if placeholder is not None and shape.find("*/{*}xfrm") is not None:
                     yield placeholder.get(key, ""), _position(shape, {})

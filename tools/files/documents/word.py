@@ -71,10 +71,10 @@ class _Editor:
             package.check_links(main)
         with reported_in(self.additions.after, "The comments"):
             for part in package.linked(main, "comments"):
-                for each in package.xml(part).iter("{*}comment"):
-                    author = attribute(each, "author")
+                for comment in package.xml(part).iter("{*}comment"):
+                    author = attribute(comment, "author")
                     label = f"Comment by {author}" if author else "Comment"
-                    self._comments[attribute(each, "id")] = f" [{label}: {text_in(each)}]"
+                    self._comments[attribute(comment, "id")] = f" [{label}: {text_in(comment)}]"
         with reported_in(self.additions.after, "The styles"):
             for part in package.linked(main, "styles"):
                 for style in package.xml(part).iter("{*}style"):
@@ -123,7 +123,7 @@ class _Editor:
             case "ddList":
                 chosen = attribute(element.find("{*}result"), "val", "0")
                 entries = enumerate(element.iterfind("{*}listEntry"))
-                return "".join(attribute(each, "val") for i, each in entries if str(i) == chosen)
+                return "".join(attribute(entry, "val") for i, entry in entries if str(i) == chosen)
             case "sym" if re.fullmatch("[0-9A-Fa-f]{4}", code := attribute(element, "char")):
                 sign = in_font(chr(int(code, 16)), attribute(element, "font"))
                 return sign if sign.isprintable() else UNKNOWN_SIGN

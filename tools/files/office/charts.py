@@ -15,7 +15,7 @@ def office_chart(package: Package, part: str) -> str:
     root = package.xml(part)
     from_1904 = is_on(attribute(root.find("{*}date1904"), "val"))
     all_series = list(root.iter("{*}ser", "{*}series"))
-    kinds = [each.get("layoutId") or tag_of(each.getparent()) for each in all_series]
+    kinds = [series.get("layoutId") or tag_of(series.getparent()) for series in all_series]
     kinds = [re.sub("(3D)?Chart$", "", kind) for kind in kinds]
     axes = [_title(axis) for axis in root.iterfind("{*}chart/{*}plotArea/*")]
     blocks = [_heading(kinds, _title(root.find("{*}chart")), axes)]
@@ -25,9 +25,9 @@ def office_chart(package: Package, part: str) -> str:
         name = _name(series.find("{*}tx")) or f"Series {number}"
         categories, *figures = _data(root, series)
         labels = _points(categories, from_1904, _axis_format(root))
-        values, sizes = (_points(each, from_1904) for each in figures)
+        values, sizes = (_points(figure, from_1904) for figure in figures)
         if not values:  # Some programs store only cell references, without the values.
-            cells = [each.text for each in series.iter("{*}f") if each.text]
+            cells = [formula.text for formula in series.iter("{*}f") if formula.text]
             blocks.append(f"{name} is drawn from {', '.join(cells) or 'data that are not stored'}.")
             continue
         columns = tables.setdefault(tuple(labels.items()), [])
@@ -42,7 +42,8 @@ def office_chart(package: Package, part: str) -> str:
 
 
 def _heading(kinds: list[str], title: str, axes: list[str]) -> str:
-    heading = f"Chart ({', '.join(dict.fromkeys(kinds)) or 'empty'}){f': {title}' * bool(title)}"
+    heading = f"Chart ({', '.join(dict.fromkeys(kinds)) or 'empty'})"
+    heading += f": {title}" if title else ""
     return f"{heading}\nAxes: {'; '.join(filter(None, axes))}" if any(axes) else heading
 
 
@@ -54,14 +55,14 @@ def _name(element: Element | None) -> str:
     """The text of a title or series name, which is either typed in or taken from a cell."""
     if element is None:
         return ""
-    return text_in(element) or " ".join(each.text or "" for each in element.iter("{*}v"))
+    return text_in(element) or " ".join(value.text or "" for value in element.iter("{*}v"))
 
 
 def _data(root: Element, series: Element) -> Iterator[Element | None]:
     """The elements with a series' labels, its values, and its bubbles' sizes."""
     holder = series
     if wanted := attribute(series.find("{*}dataId"), "val"):  # The chart types of Office 2016.
-        holder = next((each for each in root.iter("{*}data") if each.get("id") == wanted), series)
+        holder = next((data for data in root.iter("{*}data") if data.get("id") == wanted), series)
     for tags in (("cat", "xVal", "strDim"), ("val", "yVal", "numDim"), ("bubbleSize",)):
         yield next((child for child in holder if tag_of(child) in tags), None)
 
@@ -69,7 +70,7 @@ def _data(root: Element, series: Element) -> Iterator[Element | None]:
 def _axis_format(root: Element) -> str:
     """The category axis's number format. In some files, only this shows that labels are dates."""
     formats = (root.find(f".//{{*}}{axis}/{{*}}numFmt") for axis in ("dateAx", "catAx"))
-    return next(filter(None, (attribute(each, "formatCode") for each in formats)), "")
+    return next(filter(None, (attribute(holder, "formatCode") for holder in formats)), "")
 
 
 def _points(data: Element | None, from_1904: bool, axis_format: str = "") -> Points:

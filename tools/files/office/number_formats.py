@@ -37,7 +37,7 @@ def interpret(number: float, layout: str, from_1904: bool = False) -> tuple[Cell
     if number < 0:
         return number, ""
     # Excel counts 29 February 1900, a day that did not exist.
-    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (number < 60))
+    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if number < 60 else 30)
     moment = start + length
     return (moment.time() if number < 1 else moment), ""
 
@@ -93,8 +93,11 @@ def _displayed(number: float, layout: str) -> str:
     if len(figures) > 1 or re.search(r"\[[<>=]", layout):  # Fractions, powers and conditions.
         return ""
     amount = Decimal(f"{abs(number):.15g}") * 100 ** tokens.count("%")
-    shown = "".join(_figure(amount, each) if each in figures else _literal(each) for each in tokens)
-    return "-" * (number < 0 and len(sections) == 1) + " ".join(shown.split())
+    shown = "".join(
+        _figure(amount, token) if token in figures else _literal(token) for token in tokens
+    )
+    sign = "-" if number < 0 and len(sections) == 1 else ""
+    return sign + " ".join(shown.split())
 
 
 def _figure(amount: Decimal, pattern: str) -> str:

@@ -58,11 +58,11 @@ class Package:
         """The parts that `part` refers to, by id. Those outside the file are left out."""
         folder, listing = posixpath.dirname(part), _links_part(part)
         links = {}
-        for each in self.xml(listing).iter("{*}Relationship") if listing in self else ():
-            if each.get("TargetMode") != "External":
-                target = posixpath.join("/", folder, each.get("Target", "").replace("\\", "/"))
-                kind = each.get("Type", "").rpartition("/")[2]
-                links[each.get("Id")] = Link(kind, posixpath.normpath(target).lstrip("/"))
+        for entry in self.xml(listing).iter("{*}Relationship") if listing in self else ():
+            if entry.get("TargetMode") != "External":
+                target = posixpath.join("/", folder, entry.get("Target", "").replace("\\", "/"))
+                kind = entry.get("Type", "").rpartition("/")[2]
+                links[entry.get("Id")] = Link(kind, posixpath.normpath(target).lstrip("/"))
         return links
 
     def linked(self, part: str, *kinds: str) -> list[str]:

@@ -16,10 +16,10 @@ def add_drawings(sheet: Sheet, package: Package, part: str, source: Source) -> N
     with reported_in(sheet.failures, "The comments and drawings"):
         # A thread also has a placeholder among the plain comments. Read threads last to replace it.
         for kind in ("comments", "threadedComment"):
-            for each in package.linked(part, kind):
-                _add_comments(sheet, package, each)
-        for each in package.linked(part, "drawing"):
-            _add_shapes(sheet, package, each, source)
+            for target in package.linked(part, kind):
+                _add_comments(sheet, package, target)
+        for target in package.linked(part, "drawing"):
+            _add_shapes(sheet, package, target, source)
 
 
 def _add_comments(sheet: Sheet, package: Package, part: str) -> None:

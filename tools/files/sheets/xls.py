@@ -66,8 +66,8 @@ def _sheet(book: Any, index: int, styles: list[Style]) -> Sheet:
                 sheet.column_fills[column + 1] = fill
         for top, bottom, left, right in stored.merged_cells:
             sheet.merged.append((top + 1, left + 1, bottom, right))
-        sheet.hidden_rows = {n + 1 for n, each in stored.rowinfo_map.items() if each.hidden}
-        sheet.hidden_columns = {n + 1 for n, each in stored.colinfo_map.items() if each.hidden}
+        sheet.hidden_rows = {n + 1 for n, info in stored.rowinfo_map.items() if info.hidden}
+        sheet.hidden_columns = {n + 1 for n, info in stored.colinfo_map.items() if info.hidden}
         sheet.comments = {
             (r + 1, c + 1): note.text for (r, c), note in stored.cell_note_map.items()
         }
@@ -123,7 +123,7 @@ def _records(book: Any, index: int) -> Iterator[tuple[int, bytes]]:
     position, depth = book._sh_abs_posn[index], 0
     while True:
         kind, length = struct.unpack_from("<HH", book.mem, position)
-        depth += (kind == _START) - (kind == _END)
+        depth += {_START: 1, _END: -1}.get(kind, 0)
         if depth <= 0:
             return
         if depth == 1:

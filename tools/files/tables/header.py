@@ -64,7 +64,7 @@ def column_names(header: Sequence[Row], width: int) -> list[str]:
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether `row` looks like column names, compared with the rows below it."""
-    kinds = column_kinds(each.cells for each in below)
+    kinds = column_kinds(other.cells for other in below)
     names, data = _names_and_data(row, below, kinds)
     if names or data:
         return names >= data
@@ -78,7 +78,7 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
 
 def names_figures(row: Row, below: Sequence[Row]) -> int:
     """How many columns of numbers or dates `row` names. It is 0 if the row has data of its own."""
-    names, data = _names_and_data(row, below, column_kinds(each.cells for each in below))
+    names, data = _names_and_data(row, below, column_kinds(other.cells for other in below))
     return 0 if data else names
 
 
@@ -93,7 +93,7 @@ def _names_and_data(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> t
         own, usual = kind_of(cell), kinds.get(index)
         if not own or not usual or own == usual == "text":
             continue
-        heads_amounts = _is_year(cell) and not any(_is_year(each.at(index)) for each in below)
+        heads_amounts = _is_year(cell) and not any(_is_year(other.at(index)) for other in below)
         if own != usual or is_series or heads_amounts:
             names += 1
         else:
@@ -180,11 +180,11 @@ def _continues_header(rows: Sequence[Row], index: int) -> bool:
     is_grouped = above.filled < row.filled or len(set(above.cells)) < len(above.cells)
     if _has_figures(row) and not is_grouped:  # Data may also run 1, 2, 3, or look like years.
         return False
-    names_each = above.filled == row.filled or (
+    names_all = above.filled == row.filled or (
         kind_of(row.cells[0]) == "number"
         and above.filled == len(row.cells) - 1 == len(above.cells) - 1
     )
-    if _has_figures(row) and names_each and not _repeats_labels(above):
+    if _has_figures(row) and names_all and not _repeats_labels(above):
         return False
     has_units = any(_UNIT.fullmatch(text_of(cell)) for cell in row.cells[1:])
     has_gaps = row.cells[0] == ""

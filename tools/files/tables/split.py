@@ -51,7 +51,8 @@ def _is_same_table(left: Grid, right: Grid) -> bool:
         return True
     first = right.rows[own_header.start]
     # The header of a column of labels may be empty, so the right side can start a row higher.
-    is_level = abs(first.number - left.rows[header.start].number) <= (len(left.columns) == 1)
+    allowed = 1 if len(left.columns) == 1 else 0
+    is_level = abs(first.number - left.rows[header.start].number) <= allowed
     if not is_level or len(right_rows) < 2 or len(right_rows - left_rows) > 2:
         return False
     if len(right.columns) == 1:
@@ -74,11 +75,11 @@ def sections(grid: Grid) -> list[Grid]:
         if row.filled < 2 or any(kind_of(cell) == "date" for cell in row.cells[:1]):
             continue
         start = _title_start(rows, index)
-        table = [each for each in rows[starts[-1] : start][:SAMPLE_ROWS] if each.filled > 1]
+        table = [other for other in rows[starts[-1] : start][:SAMPLE_ROWS] if other.filled > 1]
         if len(table) < 2:
             continue
         if len(table) < SAMPLE_ROWS / 2 or not kinds:
-            kinds = column_kinds(each.cells for each in table[1:])
+            kinds = column_kinds(other.cells for other in table[1:])
         if _starts_table(row, rows[index + 1 : index + 4], kinds):
             starts.append(start)
             kinds = {}

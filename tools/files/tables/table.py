@@ -63,7 +63,9 @@ class Table:
 
     def records(self) -> Iterator[list[str]]:
         """Each row of data, as the text that pandas is given."""
-        changed = [(i, each.rewritten) for i, each in enumerate(self.columns) if each.rewritten]
+        changed = [
+            (i, column.rewritten) for i, column in enumerate(self.columns) if column.rewritten
+        ]
         for row in self.body.data:
             cells = [*map(text_of, row.cells), *[""] * (len(self.columns) - len(row.cells))]
             for index, rewritten in changed:
@@ -126,7 +128,7 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
     remarks = [remark for column in table.columns for remark in column.remarks]
     table.remarks += remarks[:8]
     if len(remarks) > 8:
-        others = dict.fromkeys(repr(each.name) for each in table.columns if each.remarks)
+        others = dict.fromkeys(repr(column.name) for column in table.columns if column.remarks)
         table.remarks.append(f"There is more of this kind, in {len(others)} columns in all.")
     return table
 

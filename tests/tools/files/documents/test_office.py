@@ -14,7 +14,7 @@ from docx.oxml.ns import nsdecls
 from pptx.chart.data import BubbleChartData, CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from tests.makers import libreoffice, rezipped
+from tests.makers import formats, libreoffice, rezipped
 from tools import read_file
 from tools.files.documents import doc
 from tools.files.documents.convert import END, LOWERED, RAISED, without_marks
@@ -95,7 +95,7 @@ def letter(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("extension", ["", "docx", "doc", "odt", "rtf"])
+@pytest.mark.parametrize("extension", formats("docx", "doc", "odt", "rtf"))
 def test_a_letter_in_each_format(letter, extension):
     text = read_file(libreoffice(letter, extension) if extension else letter)
     assert "10^3" in text
@@ -111,6 +111,7 @@ def test_a_letter_in_each_format(letter, extension):
     )  # LibreOffice writes no such box there.
 
 
+@pytest.mark.slow
 def test_an_e_book(letter):
     book = libreoffice(letter, "epub")
     text = read_file(book)
@@ -124,6 +125,7 @@ def test_an_e_book(letter):
     )
 
 
+@pytest.mark.slow
 def test_signs_boxes_and_equations():
     document = docx.Document()
     add(document, "Paid: ", *CHECKBOX, state='<w:default w:val="0"/><w:checked/>')
@@ -248,7 +250,7 @@ def talk(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("extension", ["", "ppt", "odp"])
+@pytest.mark.parametrize("extension", formats("ppt", "odp"))
 def test_a_talk_in_each_format(talk, extension):
     path = libreoffice(talk, extension) if extension else talk
     assert read_file(path).split("\n\n") == [
@@ -263,6 +265,7 @@ def test_a_talk_in_each_format(talk, extension):
     assert re.findall("Slide .", read_file(path, pages=2)) == ["Slide 2"]
 
 
+@pytest.mark.slow
 def test_lists_in_a_ppt(tmp_path):
     deck = pptx.Presentation()
     for _ in range(2):
@@ -283,6 +286,7 @@ def test_a_broken_slide_costs_only_that_slide(talk):
     assert "| Van | Load |" in text
 
 
+@pytest.mark.slow
 def test_each_kind_of_chart():
     days, levels, xy, bubbles = (
         CategoryChartData(),

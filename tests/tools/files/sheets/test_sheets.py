@@ -11,7 +11,7 @@ from openpyxl.styles import Color, Font, PatternFill
 
 from agent import GaiaAgent
 from tests.helpers import Scripted, final
-from tests.makers import libreoffice, picture, rezipped
+from tests.makers import formats, libreoffice, picture, rezipped
 from tools import read_file
 from tools.base.document import Source
 from tools.files.office.number_formats import interpret
@@ -44,7 +44,10 @@ def original(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module", params=["xlsx", "xls", "ods"])
+@pytest.fixture(
+    scope="module",
+    params=["xls", *(pytest.param(name, marks=pytest.mark.slow) for name in ("xlsx", "ods"))],
+)
 def saved(request, original):
     return libreoffice(original, request.param)
 
@@ -136,7 +139,7 @@ def loans(tmp_path_factory):
     return folder / "loans.xlsx"
 
 
-@pytest.mark.parametrize("extension", ["", "xlsx", "xls", "ods"])
+@pytest.mark.parametrize("extension", formats("xlsx", "xls", "ods"))
 def test_what_the_author_saw(loans, extension):
     text = read_file(libreoffice(loans, extension) if extension else loans)
     assert "|  | A | B | C | D (hidden) |" in text
@@ -175,7 +178,7 @@ def orders(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("extension", ["", "xlsx", "xls", "ods"])
+@pytest.mark.parametrize("extension", formats("xlsx", "xls", "ods"))
 def test_fonts_rules_and_fills_of_whole_rows(orders, extension):
     text = read_file(libreoffice(orders, extension) if extension else orders)
     assert "| 2 | Pears | 14 | was ~~90~~ 85 |\n| 3 | ~~Plums~~ | ~~90~~ |  |" in text
