@@ -1,10 +1,17 @@
 """Serve a file of invented pages as web sites, a search engine, Wikipedia's API and YouTube."""
 
 import json
+import os
 import random
 import re
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
+from unittest import mock
 from urllib.parse import quote
 
 from tests.internet import Internet, Request, html
@@ -15,6 +22,25 @@ SEARCH = "https://search.example"
 _SUBJECTS = ("Visitors", "Local people", "The council", "Early settlers", "Volunteers", "Traders")
 _ACTIONS = ("repaired", "described", "counted", "painted", "argued about", "raised money for")
 _THINGS = ("the harbour wall", "the island road", "the old ferry", "the town hall", "the museum")
+
+
+@contextmanager
+def loopback_web() -> Iterator[Internet]:
+    """Send every web request, and every search, to one server on loopback."""
+    no_names = partial(socket.getaddrinfo, flags=socket.AI_NUMERICHOST)  # No DNS server is asked.
+    with tempfile.TemporaryDirectory() as folder, mock.patch("socket.getaddrinfo", no_names):
+        authority = Path(folder, "authority.pem")
+        with closing(Internet(authority)) as internet:
+            variables = dict.fromkeys(("http_proxy", "https_proxy"), internet.url) | {
+                "no_proxy": "127.0.0.1,localhost",
+                "REQUESTS_CA_BUNDLE": str(authority),
+                "GAIA_AGENT_SEARXNG_URL": SEARCH,
+                "GAIA_AGENT_SEARCH_SERVICES": "searxng",
+                "GAIA_AGENT_WEB_CACHE_DAYS": "0",
+                "GAIA_AGENT_CONTACT": "benchmark@example.org",
+            }
+            with mock.patch.dict(os.environ, variables):
+                yield internet
 
 
 def serve(internet: Internet, file: str) -> None:

@@ -50,6 +50,18 @@ def passages_in(text: str, longest: int) -> list[Passage]:
     return passages
 
 
+def sentence_groups(paragraph: str, size: int) -> list[str]:
+    """Split a paragraph between sentences, into groups of at most `size` where possible."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(paragraph)]
+    groups = [""]
+    for start, end in pairwise([0, *ends, len(paragraph)]):
+        # A very short start is more likely an abbreviation, such as "Mr.", than a sentence.
+        if len(groups[-1]) > size // 6 and len(groups[-1]) + end - start > size:
+            groups.append("")
+        groups[-1] += paragraph[start:end]
+    return [group.strip() for group in groups if group.strip()]
+
+
 def cells_of(row: str) -> list[str]:
     return [cell.strip() for cell in _BAR.split(row.strip())[1:-1]]
 

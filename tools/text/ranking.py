@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import pairwise
 
+from tools.base.settings import package_data
 from tools.text.matching import fold, plain_text
 
 _MINOR_WORDS = (
@@ -18,17 +19,19 @@ _MINOR_WORDS = (
     "or s that the this to was were what when where which who whom whose why with"
 )
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese have no spaces.
+_RELATED = package_data(__file__, "related.yaml")
 _MAX_WORDS = 40
 _IN_CONTEXT = 0.8  # The weight of a word that is only in a heading or a table's header.
 _AS_A_PAIR = 0.3  # The extra weight for two words that are adjacent, as they are in the query.
 _AS_A_PREFIX = 0.5  # The weight of a word that only starts others, as "owned" does "ownership".
+_AS_RELATED = 0.7  # The weight of a word from related.yaml, as "wed" is for "marriage".
 _SHORTEST_PREFIX = 4
 _USUAL_LENGTH = 1000
 _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
 
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
-    """Score each passage, given as (text, context). Zero means no word is shared with `query`."""
+    """Score each passage, given as (text, context). Zero means that nothing matches `query`."""
     return [sum(points.values()) for points in word_scores(query, passages)]
 
 
@@ -38,6 +41,8 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
     points: list[dict[str, float]] = [{} for _ in passages]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
+        index.execute("CREATE VIRTUAL TABLE related USING fts5(words, tokenize=porter)")
+        index.executemany("INSERT INTO related VALUES (?)", zip(_RELATED))
         contexts = {context: _prepared(context) for context in {text for _, text in passages}}
         rows = ((_prepared(text), contexts[context]) for text, context in passages)
         index.executemany("INSERT INTO p VALUES (?, ?)", rows)
@@ -55,10 +60,23 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
             # Count each context once, or a word in a long table's header would seem common.
             count = len(in_text) + len({passages[number][1] for number in in_context})
             weight = share * math.log(1 + len(passages) / max(count, 1))
-            for number in in_text | in_context:
+            weights = dict.fromkeys(in_context, weight * _IN_CONTEXT)
+            weights |= dict.fromkeys(in_text, weight)
+            if related := _related_to(phrase, index):
+                in_other_words = holding("text", related) - in_text
+                rarity = math.log(1 + len(passages) / max(count + len(in_other_words), 1))
+                weights = dict.fromkeys(in_other_words, _AS_RELATED * rarity) | weights
+            for number, value in weights.items():
                 length = 1 + 0.1 * len(passages[number][0]) / _USUAL_LENGTH
-                points[number][phrase] = weight * (1 if number in in_text else _IN_CONTEXT) / length
+                points[number][phrase] = value / length
     return points
+
+
+def _related_to(phrase: str, index: sqlite3.Connection) -> str:
+    """A pattern for any word that is related to `phrase`, or "" if none is known."""
+    groups = index.execute("SELECT words FROM related WHERE related MATCH ?", [f'"{phrase}"'])
+    words = [f'"{word}"' for (group,) in groups for word in group.split()]
+    return f"({' OR '.join(words)})" if words and " " not in phrase else ""
 
 
 def near_best(points: Sequence[float]) -> list[int]:

@@ -1,17 +1,18 @@
-"""Search, read the best pages, and keep the passages and table rows closest to the query."""
+"""Search, read the best pages, and keep their sentences and table rows closest to the query."""
 
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from tools.base.errors import InputError
 from tools.html.links import labels_only
 from tools.text.excerpts import context_of
-from tools.text.passages import Passage, cells_of, passages_in
-from tools.text.ranking import near_best, scores
+from tools.text.passages import Passage, cells_of, passages_in, sentence_groups
+from tools.text.ranking import scores
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.hits import Hit, without_leaks
@@ -21,14 +22,17 @@ from tools.web.search.search import Search
 
 PAGES_READ = 4
 MAX_CHARACTERS = 3000
-_MAX_PASSAGES = 8  # The rows of a table count as one, since the largest value may be in any row.
-# Further paragraphs would mostly match the same common words. Table rows are not counted.
-_PARAGRAPHS_A_PAGE = 2
 _HITS_TRIED = 8
 _SECONDS_A_PAGE = 15
+_GROUP_CHARS = 240  # A longer paragraph is cut between sentences, so that more places fit.
+_CANDIDATES = 120
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
+_WITH_A_FIGURE = 1.1  # Where the words do not decide, such a passage more often holds a fact.
+_AMONG_THE_BEST = 0.85  # The share of the best score that a passage needs to be shown first.
 _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
+_SENTENCE = re.compile(r"(?:\S+ ){4}\S*[.!?]|\u3002")
+_FORM = re.compile(r"Form \d+: (?:GET|POST) ")
 _CLUTTER = re.compile(r"\*\*|\[(?:\d{1,3}|[a-z]|note \d+)\]")
 
 
@@ -40,6 +44,14 @@ class _Found(NamedTuple):
     heading: str = ""
     table: tuple[str, ...] = ()
     """Identifies the passage's table, if the passage is a row."""
+    continues: bool = False
+    """Whether it is in the same paragraph as the passage before it."""
+
+
+class _Choice(NamedTuple):
+    is_weak: bool
+    number: int
+    """The passage's index among those found."""
 
 
 def look_up(
@@ -62,37 +74,33 @@ def look_up(
         elif hit.snippet:
             text = " ".join(hit.snippet.split())[:300]
             found.append(_Found(hit, text, hit.title, weight * _SNIPPET, "Search snippet"))
-    points = scores(_ADDRESS.sub("", query), [(each.text, each.context) for each in found])
-    points = [score * each.weight for score, each in zip(points, found, strict=True)]
-    best = near_best(points) or (list(range(len(found))) if addresses else [])
-    best = _on_topic(found, best, _ADDRESS.sub("", query)) or best
-    if not best:
+    ranked = _ranked(found, _ADDRESS.sub("", query))
+    if addresses and not ranked:
+        ranked = [_Choice(False, index) for index in range(len(found))]
+    if not ranked:
         listed = "".join(f"\n{hit.title[:80]}: {hit.url}" for hit in hits[:3])
         return f"No page that was found has these words. Try other words.{listed}"[:size]
-    return _fitted(found, best if addresses else _varied(found, best), size)
+    return _fitted(found, ranked, size)
 
 
-def _on_topic(found: list[_Found], best: list[int], query: str) -> list[int]:
-    """Drop paragraphs that match only through their page's title, except a page's first one."""
-    points = scores(query, [(found[index].text, found[index].heading) for index in best])
-    if not any(points):
-        return []
-    return [
-        index
-        for index, score in zip(best, points, strict=True)
-        if score or found[index].table or not index or found[index - 1].hit != found[index].hit
-    ]
+def _ranked(found: list[_Found], query: str) -> list[_Choice]:
+    """The passages that match at all, if only through their page's title, with the best first.
 
-
-def _varied(found: list[_Found], best: list[int]) -> list[int]:
-    paragraphs: Counter[Hit] = Counter()
-    kept = []
-    for index in best:
-        each = found[index]
-        paragraphs[each.hit] += not each.table
-        if each.table or paragraphs[each.hit] <= _PARAGRAPHS_A_PAGE:
-            kept.append(index)
-    return kept
+    So the room that the closest passages leave goes to others from the pages on the subject.
+    """
+    hits = list(dict.fromkeys(passage.hit for passage in found))
+    by_title = dict(zip(hits, scores(query, [(hit.title, "") for hit in hits]), strict=True))
+    in_context = scores(query, [(passage.text, passage.context) for passage in found])
+    alone = scores(query, [(passage.text, passage.heading) for passage in found])
+    points = []
+    for passage, score, matches_itself in zip(found, in_context, alone, strict=True):
+        # Menus and captions are no sentences, and would fill the room for their page's title alone.
+        is_wanted = matches_itself or passage.table or _SENTENCE.search(passage.text)
+        weight = passage.weight * (_WITH_A_FIGURE if re.search(r"\d", passage.text) else 1)
+        points.append((score + by_title[passage.hit]) * weight if is_wanted else 0)
+    order = sorted(range(len(found)), key=lambda index: -points[index])
+    least = max(points, default=0) * _AMONG_THE_BEST
+    return [_Choice(points[index] < least, index) for index in order if points[index]]
 
 
 def _hits(search: Search, query: str) -> list[Hit]:
@@ -142,15 +150,22 @@ def _passages(page: Page, hit: Hit, weight: float, longest: int) -> list[_Found]
     for passage in passages_in(text, longest):
         words = text[passage.start : passage.end].strip()
         is_header = passage.kind == "row" and not passage.header and len(cells_of(words)) != 2
-        if passage.kind == "heading" or is_header:
+        if passage.kind == "heading" or is_header or _FORM.match(words):
             continue
         is_row = passage.kind == "row"
         table = (hit.url, *passage.headings, passage.lead, passage.header) if is_row else ()
-        above = [*(each for each in passage.headings[-1:] if each not in hit.title), passage.lead]
-        heading = ", ".join(_short(each.strip(": ")) for each in above if each)
-        shown = _as_sentence(words, passage) if is_row else " ".join(words.split())
+        above = [
+            *(title for title in passage.headings[-1:] if title not in hit.title),
+            passage.lead,
+        ]
+        heading = ", ".join(_short(line.strip(": ")) for line in above if line)
         context = f"{hit.title}\n{context_of(passage._replace(header=''))}"
-        found.append(_Found(hit, shown[: 2 * longest], context, weight, heading, table))
+        if is_row:
+            shown = _as_sentence(words, passage)[: 2 * longest]
+            found.append(_Found(hit, shown, context, weight, heading, table))
+            continue
+        for number, shown in enumerate(sentence_groups(" ".join(words.split()), _GROUP_CHARS)):
+            found.append(_Found(hit, shown, context, weight, heading, continues=number > 0))
     return found
 
 
@@ -172,32 +187,35 @@ def _as_sentence(row: str, passage: Passage) -> str:
     return "; ".join(dict.fromkeys(texts))
 
 
-def _fitted(found: list[_Found], best: list[int], size: int) -> str:
-    """Format the best passages that fit in `size`, leaving out any that repeats another."""
-    rows = Counter(each.table for each in found)
-    chosen: list[int] = []
-    for index in best[: 5 * _MAX_PASSAGES]:
-        is_new = all(found[index].text not in found[other].text for other in chosen)
-        fits = not chosen or len(_written(found, [*chosen, index], rows)) <= size
-        count = len({found[each].table or each for each in (*chosen, index)})
-        if is_new and fits and count <= _MAX_PASSAGES:
-            chosen.append(index)
+def _fitted(found: list[_Found], ranked: list[_Choice], size: int) -> str:
+    """Format the first passages that fit in `size`, leaving out any that repeats another."""
+    rows = Counter(passage.table for passage in found)
+    chosen: list[_Choice] = []
+    for choice in ranked[:_CANDIDATES]:
+        is_new = all(found[choice.number].text not in found[other].text for _, other in chosen)
+        if is_new and (not chosen or len(_written(found, [*chosen, choice], rows)) <= size):
+            chosen.append(choice)
     return _written(found, chosen, rows)[:size]
 
 
-def _written(found: list[_Found], chosen: list[int], rows: Counter[tuple[str, ...]]) -> str:
-    """Format the passages by page, with the best page first and each page in its own order."""
-    shown = Counter(found[index].table for index in chosen)
+def _written(found: list[_Found], chosen: list[_Choice], rows: Counter[tuple[str, ...]]) -> str:
+    """Format the passages by page, the best page first. Each page starts with its best ones."""
+    shown = Counter(found[index].table for _, index in chosen)
     pages = []
-    for hit in dict.fromkeys(found[index].hit for index in chosen):
+    for hit in dict.fromkeys(found[index].hit for _, index in chosen):
         lines, above = [f"{hit.title[:100]} ({hit.url})".removesuffix("()").strip()], ""
-        for each in (found[index] for index in sorted(chosen) if found[index].hit == hit):
-            heading = each.heading
-            if each.table and shown[each.table] < rows[each.table]:
-                heading += f" ({shown[each.table]} of the table's {rows[each.table]} rows)"
-            if heading and heading != above:
-                lines.append(f"{heading.strip()}:")
-            lines.append(f"- {each.text.removeprefix('- ')}")
+        indexes = [index for _, index in sorted(chosen) if found[index].hit == hit]
+        for before, index in pairwise([-1, *indexes]):
+            passage = found[index]
+            heading = passage.heading
+            if passage.table and shown[passage.table] < rows[passage.table]:
+                heading += f" ({shown[passage.table]} of the table's {rows[passage.table]} rows)"
+            if heading != above:
+                lines.append(f"{heading.strip() or 'Elsewhere'}:")
+            if passage.continues and before == index - 1:
+                lines[-1] += f" {passage.text}"
+            else:
+                lines.append(f"- {passage.text.removeprefix('- ')}")
             above = heading
         pages.append("\n".join(lines))
     return "\n\n".join(pages)

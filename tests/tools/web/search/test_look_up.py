@@ -35,11 +35,10 @@ def test_a_fact_deep_in_a_page_comes_with_its_heading_and_address(found):
         )
 
 
-def test_a_row_names_its_columns_and_says_that_there_are_others(found):
+def test_a_row_names_its_columns_and_the_best_row_is_first(found):
     with found(("https://a.example/kilns", "")) as tools:
-        assert tools.look_up("Brill tonnes 1860").endswith(
-            "Output (1 of the table's 3 rows):\n- Kiln: Brill; Tonnes 1850: 71; Tonnes 1860: 12"
-        )
+        shown = tools.look_up("Brill tonnes 1860")
+        assert "Output:\n- Kiln: Brill; Tonnes 1850: 71; Tonnes 1860: 12\n" in shown
         assert tools.look_up("most tonnes 1860").count("- Kiln: ") == 3
 
 
@@ -108,17 +107,21 @@ def test_wikipedia_is_searched_when_no_engine_answers(found, internet):
             tools.look_up("zeppelin")
 
 
-def test_paragraphs_that_match_only_by_their_pages_title_are_left_out(internet, found):
-    body = "<p>An opening line.<p>Traders painted the hall.<p>The tallest is the one at Brill."
-    internet.serve("b.example/", html(body, "<title>Old Varne lighthouses</title>"))
-    with found(("https://b.example/", "")) as tools:
-        shown = tools.look_up("tallest old Varne lighthouses")
-        assert ("Brill" in shown, "opening" in shown, "Traders" in shown) == (True, True, False)
-        assert "Traders" in tools.look_up("old Varne lighthouses")
+def test_the_room_left_goes_to_sentences_of_the_page_on_the_subject(internet, found):
+    body = "<p>Home<p>Traders painted the old hall green.<p>The tallest is the one at Brill."
+    internet.serve("b.example/", html(body, "<title>Varne lighthouses</title>"))
+    with found(("https://a.example/kilns", ""), ("https://b.example/", "")) as tools:
+        assert tools.look_up("tallest Varne lighthouses") == (
+            "Varne lighthouses (https://b.example/)\n"
+            "- The tallest is the one at Brill.\n- Traders painted the old hall green."
+        )
 
 
-def test_one_page_does_not_fill_the_result_with_paragraphs(internet, found):
-    internet.serve("b.example/", html("".join(f"<p>A ferry sailed in {y}." for y in range(9))))
-    with found(("https://b.example/", "")) as tools:
-        assert tools.look_up("ferry").count("sailed") == 2
-        assert tools.look_up("https://b.example/ ferry").count("sailed") == 8
+def test_a_sentence_in_other_words_comes_first_and_the_room_is_filled(internet, found):
+    body = [f"<p>Voss sang in the town hall on day {day} of the tour." for day in range(200)]
+    body[150] = f"<p>{'The tour went on. ' * 30}In 1994 Voss wed her manager."
+    internet.serve("b.example/", html("".join(body), "<title>Mara Voss</title>"))
+    with found(("https://b.example/", ""), prompt="small") as tools:
+        shown = tools.look_up("Mara Voss marriage")
+    assert "In 1994 Voss wed" in shown.splitlines()[1]
+    assert 2000 < len(shown) <= 2100

@@ -1,0 +1,47 @@
+# Words that state the same kind of fact. A passage with one of them counts for a query with another.
+# Endings do not matter, but irregular forms must be listed.
+- marry marriage wed wedding spouse wife husband
+- born birth birthplace birthday native hometown
+- die death dead killed murdered deceased perished passed
+- child children son daughter kid baby
+- sibling brother sister
+- parent father mother
+- founded founder established created formed started began begun opened launched inaugurated
+- built build constructed erected completed
+- closed ended ceased shut dissolved discontinued demolished
+- buy bought purchase acquire acquisition takeover
+- sell sold sale
+- own owner ownership belongs property
+- cost price paid pay fee budget worth spent
+- write wrote written author writer penned
+- make made maker manufacturer produced developed designed invented
+- find found discover discovery unearthed
+- win won winner victory champion awarded prize trophy
+- lose lost loss defeat beaten
+- leader led head chief director president chairman manager coach
+- resign quit left retired stepped
+- employee staff worker workforce job
+- company firm business corporation
+- named called known dubbed nickname titled renamed
+- located location situated based site place headquarters
+- city town village
+- population inhabitants residents people
+- age old aged
+- height high tall elevation altitude
+- length long duration lasted
+- weight weigh heavy heaviest mass
+- depth deep deepest
+- largest biggest greatest
+- first earliest initial debut original
+- last final latest
+- former previous earlier predecessor
+- next successor succeeded replaced following
+- film movie picture
+- song track single album record
+- book novel
+- actor actress played starred portrayed role
+- ship vessel boat
+- shop store
+- illness disease sick diagnosed
+- studied educated graduated degree
+- published released issued
