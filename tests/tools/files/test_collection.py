@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import TEST_DATA, needs_data
-from tests.tools.files.test_tables import load
+from tests.tools.files.tables.test_tables import load
 from tools.base.document import Source
 from tools.files.parse import parse
 
