@@ -130,7 +130,7 @@ class SandboxExecutor:
         self._fetched_in_step: deque[Fetched] = deque(maxlen=RESULTS_KEPT)
         self.setup = ""
         """Code that each new child runs first."""
-        self.seed = secrets.token_hex(16)
+        self.seed = new_seed()
         """The code's random numbers follow from this."""
 
     def send_tools(self, tools: dict[str, Callable[..., Any]]) -> None:
@@ -256,6 +256,10 @@ class SandboxExecutor:
         args, kwargs = call.decoded
         with self.meter():
             return self._tools[call.tool](*args, **kwargs)
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 def describe_error(error: Exception) -> str:

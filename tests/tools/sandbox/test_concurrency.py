@@ -1,12 +1,16 @@
 """Threads and processes in generated code."""
 
+import random
 import sys
 import threading
 import time
 
 import pytest
 
+from tools.base.record import Record
+from tools.base.workspace import Workspace
 from tools.sandbox.executor import CodeError
+from tools.sandbox.replay import ReplayingExecutor
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks by default.")
 IMPORTS = """
@@ -123,3 +127,35 @@ def test_forks_and_programs_get_random_numbers_of_their_own(run):
     assert len({number for pair in drawn for number in pair}) == 10
     run("open('p.py', 'w').write('import random; print(random.random())')")
     assert run("run_python('p.py') == run_python('p.py')").logs == "False\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "order = [j.result() for j in as_completed(map(partial(pool.submit, work), range(24)))]",
+        "order = []; list(pool.map(lambda n: order.append(work(n)), range(24)))",
+    ],
+)
+def test_a_replay_keeps_the_order_in_which_threads_finished(source):
+    chance, entries = random.Random(0), []
+    fetch = thread_safe(lambda n: time.sleep(chance.choice([0, 0.02, 0.02, 0.05])) or n)
+    step = f"""{IMPORTS}
+from concurrent.futures import as_completed
+from functools import partial
+def work(n): return [fetch(n), open('log', 'a').write('x')][0]
+pool = ThreadPoolExecutor(6)
+{source}"""
+
+    def order_after(steps):
+        record, workspace = Record(list(entries)), Workspace()
+        record.is_kept, record.save = True, entries.append
+        run = ReplayingExecutor(record, "attempt 1", workspace, timeout=60, check=lambda: None)
+        run.send_tools({"fetch": fetch})
+        printed = [run(code).logs for code in steps]
+        run.cleanup(), workspace.close()
+        return printed
+
+    show = "print(order, len(open('log').read()))"
+    first = order_after([step, show])
+    assert order_after([step, show, show]) == [*first, first[1]]
+    assert first[1].endswith("] 24\n")

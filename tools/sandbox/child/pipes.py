@@ -10,9 +10,15 @@ import pickle
 import queue
 import sys
 import threading
+import time
+import traceback
 from typing import Any
 
-PATIENCE = 1  # The seconds that a replay waits for a call that came first last time.
+PATIENCE = 2  # The seconds that a replay waits for a call that came first last time.
+MAX_WAIT, MAX_WAIT_IN_STEP = 0.25, 2
+# The functions in which a thread waits for a reply, for another thread, or for a pool's next job.
+_IDLE = {"ask", "wait", "join", "_wait_for_tstate_lock", "select", "worker", "_worker"}
+_IDLE |= {"_handle_tasks", "_handle_results"}
 
 
 class Parent:
@@ -28,6 +34,7 @@ class Parent:
         self._changed = threading.Condition()
         self._in_step = False
         self._under_way = 0
+        self._waited = 0.0
         self._order: list[int] = []
         self._expected: list[int] = []
         if sys.platform != "win32":
@@ -45,6 +52,7 @@ class Parent:
         """`order` is what `end_step` returned when this step first ran, if this is a replay."""
         with self._changed:
             self._in_step, self._order, self._expected = True, [], order[::-1]
+            self._waited = 0
             self._changed.notify_all()
 
     def end_step(self) -> list[int]:
@@ -71,16 +79,26 @@ class Parent:
         return reply.get()
 
     def take_turn(self, checksum: int) -> None:
-        """Note that a thread goes on after the call `checksum`. In a replay, keep the old order."""
+        """Let threads go on one by one after their calls, and in a replay in the same order."""
         with self._changed:
             while checksum in self._expected and self._expected[-1] != checksum:
                 if not self._changed.wait(PATIENCE) and not self._under_way:
                     self._expected = []  # The code has taken another course.
                     self._changed.notify_all()
-            if checksum in self._expected:
+            self._let_others_finish()
+            if self._expected[-1:] == [checksum]:
                 self._expected.pop()
                 self._changed.notify_all()
             self._order.append(checksum)
+
+    def _let_others_finish(self) -> None:
+        """Wait briefly for threads that still work on their results, so that none is overtaken."""
+        until = time.monotonic() + MAX_WAIT
+        while self._waited < MAX_WAIT_IN_STEP and _others_are_busy():
+            if (now := time.monotonic()) > until:
+                return
+            self._changed.wait(0.001)
+            self._waited += time.monotonic() - now
 
     def _exchange(self, line: str) -> None:
         """Send one call, and pass one reply, perhaps to another call, to the thread it is for."""
@@ -101,3 +119,13 @@ class Parent:
         for pipe in (self.requests, self._replies):
             os.dup2(null, pipe.fileno(), inheritable=False)
         os.close(null)
+
+
+def _others_are_busy() -> bool:
+    frames = sys._current_frames()
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and (frame := frames.get(thread.ident or 0)):
+            names = [caller.f_code.co_name for caller, _ in traceback.walk_stack(frame)]
+            if names[0] not in _IDLE or "start" in names[:3]:  # `Thread.start` waits only briefly.
+                return True
+    return False
