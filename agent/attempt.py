@@ -1,5 +1,6 @@
 """One try at a question: its workspace, its tools, its sandbox and its recorded steps."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -8,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from PIL.Image import Image
-from smolagents import ActionStep, Model, PlanningStep, TokenUsage
+from smolagents import ActionStep, PlanningStep, TokenUsage
 
 from agent.checks import AnswerCheck
 from agent.core.answer import Step, ToolUse
 from agent.core.errors import CancelledError, ModelUnavailableError, OutageError, check_cancelled
-from agent.core.limits import Limits
-from agent.history import MAX_PICTURES, Sizes
+from agent.core.limits import MAX_PICTURES, Limits
+from agent.core.usage import Usage
+from agent.history import Sizes
+from agent.models.base.calls import Purpose
 from agent.models.base.info import info_of
+from agent.models.choose import Roles
 from agent.models.metered import MeteredModel
 from agent.toolbox.attachment import Previewer
 from agent.toolbox.builtin import builtin_tools, using
@@ -41,11 +45,16 @@ class Question:
     variables: dict[str, Any] | None = None
     task_id: str | None = None
     on_step: Callable[[Step], object] | None = None
+    on_code: Callable[[str, str], object] | None = None
     steps: list[Step] = field(default_factory=list)
     flags: set[str] = field(default_factory=set)
     tool_use: ToolUse = field(default_factory=ToolUse)
     fetched: dict[str, bytes] = field(default_factory=dict)
     """The web cache's entries, where they last only for this question."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Guards the above, since the attempts of a vote run at the same time."""
+    tool_lock: threading.RLock = field(default_factory=threading.RLock)
+    """Held while a tool of the user's own runs."""
 
     @property
     def pauses(self) -> tuple[type[Exception], ...]:
@@ -54,63 +63,70 @@ class Question:
 
     def totals(self) -> dict[str, Any]:
         """The fields that an `Answer` and an `AttemptError` both have."""
-        usage = asdict(self.limits.usage)
-        flags = self.flags | {f"dropped_{name}" for name in usage.pop("dropped")}
-        return {"steps": self.steps, "flags": sorted(flags), "tool_use": self.tool_use, **usage}
+        meter = self.limits.meter
+        flags = sorted(self.flags | {f"dropped_{name}" for name in meter.dropped})
+        steps = sorted(self.steps, key=lambda step: (step.attempt == 0, step.attempt))
+        return {"steps": steps, "flags": flags, "tool_use": self.tool_use, **vars(meter.usage)}
 
     def add_step(self, step: Step) -> None:
         self.limits.record.once("step", f"attempt {step.attempt}", partial(asdict, step))
-        self.steps.append(step)
-        if self.on_step:
-            self.on_step(step)
+        with self.lock:
+            self.steps.append(step)
+            if self.on_step:
+                self.on_step(step)
 
 
 class Attempt:
-    """Nothing in it is shared with another attempt, apart from `question`.
+    """A workspace, tools and a sandbox, which work on the question last given to `begin`.
 
     If the question's record holds steps of this attempt, the model and the executor give those
     again, so the loop goes through them without paying.
     """
 
-    def __init__(self, question: Question, number: int, model: MeteredModel, sizes: Sizes) -> None:
-        limits, config = question.limits, question.limits.config
-        self.question, self.number, self.limits, self.sizes = question, number, limits, sizes
-        self.model = model.for_attempt(number)
+    def __init__(
+        self, question: Question, number: int, model: MeteredModel, roles: Roles, sizes: Sizes
+    ) -> None:
+        config = question.limits.config
+        self.question, self.number, self.sizes, self._roles = question, number, sizes, roles
         self.workspace = Workspace()
-        self.files = FileReader(config, self.model, self.workspace, limits.cancel, limits.check)
-        self.web_tools = WebTools(config, self.workspace, self.files, limits.check)
-        self.web_tools.web.cache.memory = question.fetched
-        brief = (config.tier or info_of(model).tier) != "full"
+        self.files = FileReader(config, self.model_for, self.workspace, self._check_limits)
+        self.web_tools = WebTools(config, self.workspace, self.files, self._check_limits)
+        brief = info_of(model, config).tier.brief_results
         tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation, brief)
         self.tools = {tool.name: tool for tool in tools}
         self.executor = ReplayingExecutor(
-            limits.record,
+            question.limits.record,
             f"attempt {number}",
             self.workspace,
             timeout=config.step_timeout,
-            check=partial(check_cancelled, limits.cancel),
+            check=lambda: check_cancelled(self.limits.cancel),
             meter=self._tool_call,
             fatal=FATAL,
         )
-        self._begin(question.text)
+        self.begin(question, model)
 
-    def restart(self, text: str, model: Model) -> None:
-        """`run` uses one attempt for question after question, and so keeps its variables."""
-        self.model.wrapped = model
-        self.limits.restart()
-        self.question.steps.clear()
-        self.question.fetched.clear()
+    @property
+    def limits(self) -> Limits:
+        return self.question.limits
+
+    def begin(self, question: Question, model: MeteredModel) -> None:
+        """Turn to `question`. The variables and files stay, as `run` promises."""
+        self.question, self.model = question, model.for_attempt(self.number)
+        guarded = question.text if self.limits.config.leak_guard else ""
+        self.web_tools.web.guard = LeakGuard(guarded, question.task_id)
+        self.web_tools.web.cache.memory = question.fetched
         for tool in self.tools.values():
             if isinstance(tool, PagedTool):
                 tool.forget_pages()
-        self._begin(text)
-
-    def _begin(self, text: str) -> None:
-        guarded = text if self.limits.config.leak_guard else ""
-        self.web_tools.web.guard = LeakGuard(guarded, self.question.task_id)
-        self.check, self.is_unsupported = AnswerCheck(text), False
-        self._counted = TokenUsage(self.limits.usage.input_tokens, self.limits.usage.output_tokens)
+        self.check = AnswerCheck(question.text)
+        self.answer_flags: set[str] = set()
+        """Flags that describe the latest answer, and so may be taken back."""
+        self._counted = Usage()
         self._step_started = self.limits.record.seconds
+
+    def model_for(self, role: Purpose) -> MeteredModel:
+        """The model that the settings name for this role, or else the attempt's own."""
+        return self.model.with_model(self._roles.get(role), role).used_for(role)
 
     def attach(self) -> Preview | None:
         """Put the attachment in the workspace, and return what to show beside the question."""
@@ -142,11 +158,9 @@ class Attempt:
 
     def take_usage(self) -> TokenUsage:
         """The tokens since the last call, with those of managed agents and other models."""
-        before, usage = self._counted, self.limits.usage
-        self._counted = TokenUsage(usage.input_tokens, usage.output_tokens)
-        return TokenUsage(
-            usage.input_tokens - before.input_tokens, usage.output_tokens - before.output_tokens
-        )
+        new = self.model.usage - self._counted
+        self._counted += new
+        return TokenUsage(new.input_tokens, new.output_tokens)
 
     def add_step(self, step: ActionStep, plan: PlanningStep | None) -> None:
         paid = [step.token_usage, plan.token_usage] if plan else [step.token_usage]
@@ -154,12 +168,12 @@ class Attempt:
         self.question.add_step(
             Step(
                 number=step.step_number,
-                reply=step.model_output,
+                reply=step.model_output or "",
                 code=step.code_action,
                 observation=step.observations or "",
                 error=str(step.error) if step.error else None,
-                input_tokens=sum(each.input_tokens for each in paid),
-                output_tokens=sum(each.output_tokens for each in paid),
+                input_tokens=sum(usage.input_tokens for usage in paid),
+                output_tokens=sum(usage.output_tokens for usage in paid),
                 seconds=round(max(self._step_started - started, 0), 3),
                 attempt=self.number,
                 plan=plan.plan if plan and plan.plan else None,
@@ -168,10 +182,11 @@ class Attempt:
 
     def close(self) -> None:
         """End the child processes, remove the workspace, and add what happened to the question."""
-        self.question.flags |= self._flags() | ({"unsupported"} if self.is_unsupported else set())
-        use = self.question.tool_use
-        use.cache_hits += self.web_tools.web.cache.hits
-        use.search_providers = sorted({*use.search_providers, *self.web_tools.search.providers})
+        with self.question.lock:
+            self.question.flags |= self._flags() | self.answer_flags
+            use, providers = self.question.tool_use, self.web_tools.search.providers
+            use.cache_hits += self.web_tools.web.cache.hits
+            use.search_providers = sorted({*use.search_providers, *providers})
         self.executor.cleanup()
         self.web_tools.close()
         self.files.close()
@@ -186,12 +201,17 @@ class Attempt:
         }
         return self.files.flags | {flag for flag, is_set in marks.items() if is_set}
 
+    def _check_limits(self) -> None:
+        self.limits.check()
+
     @contextmanager
     def _tool_call(self) -> Iterator[None]:
         self.limits.check()
-        self.question.tool_use.calls += 1
+        with self.question.lock:
+            self.question.tool_use.calls += 1
         try:
             yield
         except Exception:
-            self.question.tool_use.failures += 1
+            with self.question.lock:
+                self.question.tool_use.failures += 1
             raise

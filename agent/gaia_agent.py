@@ -2,41 +2,42 @@
 
 import threading
 import weakref
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from smolagents import AgentLogger, LogLevel, Model, RunResult, Tool
+from smolagents.models import ApiModel
 
 from agent.attempt import Attempt, Question
 from agent.core.answer import Answer, Step
 from agent.core.config import AgentConfig, check_options
 from agent.core.errors import AttemptError, ModelError, ModelUnavailableError
-from agent.core.limits import DEFAULT_STEPS, Cancel, Limits
+from agent.core.limits import Cancel, Limits
 from agent.history import Sizes
-from agent.loop import fresh_copy
+from agent.loop import Loop, fresh_copy
+from agent.models.base.chat import ChatModel
 from agent.models.base.retry import OnWait
-from agent.models.choose import choose_format_model, choose_model
+from agent.models.choose import Roles, choose_model
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
-from agent.prompts import DEFAULT_PROMPTS, load_prompt, render
-from agent.small.guidance import GuidedLoop
+from agent.prompts import load_prompt, render
 from agent.toolbox.builtin import BuiltinTool, enabled
 from agent.toolbox.user_tools import load_tools
-from agent.voting import Candidate, vote, winner
+from agent.voting import CHECKING, Candidate, vote, winner
 from tools.base.errors import InputError
 from tools.base.record import Record
 from tools.sandbox.plain import plain
 
 
-class GaiaAgent(GuidedLoop):
+class GaiaAgent(Loop):
     """A smolagents `CodeAgent` whose answers come out ready for exact-match scoring.
 
-    Calling it, or `answer`, runs a fresh copy of it, so questions and threads share nothing.
+    Calling it, or `answer`, runs a fresh copy of it, so questions share no memory or variables.
     `run` keeps its memory and variables and does no post-processing, as in smolagents.
 
     `model` overrides the configured one. `tools` are added to the built-in ones, and replace one
@@ -58,23 +59,22 @@ class GaiaAgent(GuidedLoop):
         tools = [*load_tools(config.tools, connections), *tools]
         weakref.finalize(self, connections.close)
         self.model = choose_model(config) if model is None else model
-        self.format_model = choose_format_model(config)
-        self.prompt = named_prompt or load_prompt(DEFAULT_PROMPTS[self.tier])
+        if config.actions == "tool" and not isinstance(self.model, ChatModel):
+            raise InputError("`actions: tool` does not work with a smolagents model of your own.")
+        self.roles = Roles(config)
+        self.prompt = named_prompt or load_prompt(self.info.tier.prompt)
         self.max_print_outputs_length = options.get("max_print_outputs_length")
-        self._is_copy = False
-        self._under_way: set[Cancel] = set()
-        self._variables_of_run: set[str] = set()
+        self._under_way: list[Cancel] = []
 
-        limits = Limits(config)  # `run` uses this attempt, and `answer` makes new ones.
-        metered = MeteredModel(self.model, limits.cancel, limits.usage)
-        self.attempt = Attempt(Question(limits), 1, metered, self._sizes())
+        idle = Question(Limits(config))
+        self.attempt = Attempt(idle, 1, self._metered(idle), self.roles, self._sizes())
         weakref.finalize(self, self.attempt.executor.cleanup)  # `run` leaves its sandbox open.
         tools = [*map(BuiltinTool, enabled(self.attempt.tools, config.disabled_tools)), *tools]
         templates = self.prompt.as_templates()
         for key, given in (options.pop("prompt_templates", None) or {}).items():
             templates[key] = templates.get(key, {}) | given if isinstance(given, dict) else given
         defaults = {
-            "max_steps": config.max_steps or DEFAULT_STEPS[self.tier],
+            "max_steps": config.max_steps or self.info.tier.max_steps,
             "planning_interval": config.planning_interval,
             "verbosity_level": LogLevel.OFF,
         }
@@ -109,6 +109,7 @@ class GaiaAgent(GuidedLoop):
         task_id: str | None = None,
         cancel: threading.Event | None = None,
         on_step: Callable[[Step], object] | None = None,
+        on_code: Callable[[str, str], object] | None = None,
         on_wait: OnWait | None = None,
         record: Record | None = None,
     ) -> Answer:
@@ -116,51 +117,79 @@ class GaiaAgent(GuidedLoop):
 
         Raises `InputError` for an empty question or a missing file, and an `AttemptError` with
         the steps so far when the model fails or `cancel` is set. A run passes a `record`, which
-        keeps each step, and holds those of an earlier try that was cut off.
+        keeps each step, and holds those of an earlier try that was cut off. `on_code` gets a
+        step's reply and its code, just before that runs.
         """
         if not question.strip():
             raise InputError("The question is empty.")
         limits = Limits(self.config, Cancel(cancel), record or Record())
         path = Path(file) if file else None
-        asked = Question(limits, question, path, additional_args, task_id, on_step)
-        model = MeteredModel(self.model, limits.cancel, limits.usage, limits.record, on_wait)
-        self._under_way.add(limits.cancel)
-        try:
-            cast = vote(partial(self._attempt, asked, model), asked)
-            best = winner(asked, cast, model.used_for("vote"), room=2 * self._sizes().observation)
-        except AttemptError as error:
-            vars(error).update(asked.totals())
-            raise
-        finally:
-            self._under_way.discard(limits.cancel)
+        asked = Question(limits, question, path, additional_args, task_id, on_step, on_code)
+        model = self._metered(asked, on_wait)
+        solve = partial(self._attempt, asked, model)
+        with self._working_on(asked):
+            cast = vote(solve, asked, at_once=self._serves_many())
+            best = winner(solve, asked, cast, room=2 * self._sizes().observation)
+        is_vote = self.config.attempts > 1
         votes = [candidate.stages.final if candidate else None for candidate in cast]
         return Answer(
             raw=best.raw,
             **asdict(best.stages),
             stopped_by=best.stopped_by,
-            votes=votes if self.config.votes > 1 else [],
+            votes=votes if is_vote else [],
+            first_attempt=cast[0].usage if is_vote and cast[0] else None,
             **asked.totals(),
             seconds=round(limits.record.seconds, 3),
             model=model.model_id,
             task_id=task_id,
         )
 
-    def _attempt(self, question: Question, model: MeteredModel, number: int) -> Candidate:
-        """Solve the question with a fresh copy of this agent, and put the answer into form."""
-        agent: GaiaAgent = fresh_copy(self)
-        agent._is_copy, agent._under_way = True, set()
-        agent.state = {k: v for k, v in self.state.items() if k not in self._variables_of_run}
-        agent.attempt = Attempt(question, number, model, self._sizes())
-        agent.model, agent.python_executor = agent.attempt.model, agent.create_python_executor()
-        with agent:  # Leaving it ends the child processes and removes the workspace.
-            raw = plain(agent._solve(question))
-        model = model.as_format_model(self.format_model) if self.format_model else model
-        model = model.used_for("format", number)
-        stages = postprocess(question.text, raw, self.config, model, reraise=question.pauses)
-        return Candidate(number, raw, stages, agent.stopped_by)
+    def run(self, task: str, *args: Any, **options: Any) -> Any:
+        """smolagents' own entry point: the loop alone, with its variables kept between calls."""
+        question, own_variables = self.attempt.question, set(self.state)
+        if question.limits.cancel not in self._under_way:  # No question is open, so open one.
+            question = Question(Limits(self.config), task)
+            self.attempt.begin(question, self._metered(question))
+        try:
+            with self._working_on(question):
+                return super().run(task, *args, **options)
+        finally:  # The sandbox keeps the `additional_args`, and later questions must not get them.
+            for name in self.state.keys() - own_variables:
+                del self.state[name]
 
-    def _solve(self, question: Question) -> Any:
+    @contextmanager
+    def _working_on(self, question: Question) -> Iterator[None]:
+        """Open the question, so that `interrupt` stops it and an error carries its steps."""
+        cancel = question.limits.cancel
+        self._under_way.append(cancel)
+        try:
+            yield
+        except AttemptError as error:
+            vars(error).update(question.totals(), usage=question.limits.meter.usage)
+            raise
+        finally:
+            self._under_way.remove(cancel)
+
+    def _attempt(
+        self, question: Question, model: MeteredModel, number: int, addition: str
+    ) -> Candidate:
+        """Solve the question with a fresh copy of this agent, and put the answer into form."""
+        if (voters := self.config.vote_models) and number != CHECKING:
+            role = f"vote {voters[(number - 1) % len(voters)]}"
+            model = model.with_model(self.roles.get(role), role)
+        agent: GaiaAgent = fresh_copy(self)
+        agent.model, agent._under_way = model, [question.limits.cancel]
+        agent.attempt = attempt = Attempt(question, number, model, self.roles, agent._sizes())
+        agent.model, agent.python_executor = attempt.model, agent.create_python_executor()
+        with agent:  # Leaving it ends the child processes and removes the workspace.
+            raw = plain(agent._solve(question, addition))
+        formatter = attempt.model_for("format").used_for("format", number)
+        stages = postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)
+        return Candidate(number, raw, stages, agent.stopped_by, attempt.model.usage)
+
+    def _solve(self, question: Question, addition: str) -> Any:
         task = render(self.prompt.task, question=question.text, attachment=self.attempt.attach())
+        task = f"{task}\n\n{addition}".strip()
         extras = {
             "images": self.attempt.files.take_pictures(),
             "additional_args": question.variables,
@@ -174,17 +203,6 @@ class GaiaAgent(GuidedLoop):
             self.stopped_by = "error"
             return self.attempt.check.better_of(UNKNOWN)  # The answer that was sent back stands.
         return result.output if isinstance(result, RunResult) else result
-
-    def run(self, task: str, *args: Any, **options: Any) -> Any:
-        """smolagents' own entry point: the loop alone, with its variables kept between calls."""
-        if self._is_copy:
-            return super().run(task, *args, **options)
-        self.attempt.restart(task, self.model)
-        before = set(self.state)
-        try:
-            return super().run(task, *args, **options)
-        finally:
-            self._variables_of_run |= self.state.keys() - before
 
     def interrupt(self) -> None:
         """Stop every question that this agent is working on. Later ones are not affected."""
@@ -207,4 +225,14 @@ class GaiaAgent(GuidedLoop):
     def _sizes(self) -> Sizes:
         own = self.max_print_outputs_length
         prompt = self.prompt.model_copy(update={"observation_chars": own} if own else {})
-        return Sizes.of(prompt, self.context)
+        return Sizes.of(prompt, self.info)
+
+    def _metered(self, question: Question, on_wait: OnWait | None = None) -> MeteredModel:
+        limits = question.limits
+        return MeteredModel(self.model, limits.cancel, limits.meter, limits.record, on_wait)
+
+    def _serves_many(self) -> bool:
+        """Whether attempts can overlap. A model on this computer answers one request at a time."""
+        voters = [self.roles.get(f"vote {name}") for name in self.config.vote_models] or [None]
+        models = [voter or self.model for voter in voters]
+        return all(isinstance(m, ApiModel) or getattr(m, "is_remote", False) for m in models)

@@ -1,36 +1,41 @@
 """What the model is shown of the steps so far, and how that is fitted to its context.
 
-smolagents' own history sends each block of code twice, and grows without limit. Here old output is
-shortened, many steps at a time. At other steps the prompt only grows at its end, so that a
-server can use its prompt cache.
+The conversation only grows, so that a server can use its prompt cache and the model keeps its
+reasoning. `History._shorten` is the one exception. It is rare, and cuts many steps at a time.
 """
 
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from smolagents import ActionStep, ChatMessage, PlanningStep, TaskStep
 from smolagents.memory import AgentMemory
 
-from agent.models.messages import message, pictures_of, text_of
+from agent.core.code import changed_names, printed_variables
+from agent.core.text import PRINT_LESS, shorten
+from agent.models.base.info import ModelInfo
+from agent.models.base.replies import invents_output
+from agent.models.messages import details_of, message, pictures_of, text_of
 from agent.prompts import Prompt, render
+from tools.sandbox.executor import VARIABLES_LOST
 
-MAX_PICTURES = 5  # The most pictures in one request. Some providers accept no more.
-# Shorten old observations once the history holds this many full-size ones.
+# Without a cheap cache, old output is shortened once the history holds this many full-size ones.
 WHOLE_OBSERVATIONS = 5
 KEPT = 2  # How many of the latest steps are not shortened when that happens.
 STUB_CHARS = 500
 HISTORY_TOKENS = 50_000
+CACHED_HISTORY_TOKENS = 120_000  # With a cheap cache, reading old output costs less than an edit.
 SHARE_AFTER_SHORTENING = 0.6  # Cut a full history to this share, to leave room for a few steps.
 PROMPT_SHARE = 0.8  # The share of the context that the prompt may fill. The reply gets the rest.
 # Sizes are in UTF-8 bytes, which predict token counts across languages better than characters do.
 BYTES_PER_TOKEN = 3
 PICTURE_BYTES = 1000 * BYTES_PER_TOKEN
 
-_PRINT_LESS = "Print less, or use the tool's part= or search=."
-_STILL_THERE = "Your variables still hold it all."
+_NOT_KEPT = "Run the code again if you need the rest."
+_PICTURES_GONE = "(Its pictures are no longer shown.)"
+_WITHHELD = "(The output is left out, because the provider refused a request that held it.)"
 
 
 @dataclass(frozen=True)
@@ -41,46 +46,51 @@ class Sizes:
     """Characters of the attachment that are shown beside the question."""
     history: int
     """Bytes of all the steps together."""
+    outputs: float
+    """Characters of the outputs that are shown whole."""
 
     @classmethod
-    def of(cls, prompt: Prompt, context: int | None) -> "Sizes":
-        """Use the sizes that `prompt` sets, and derive the others from `context`, in tokens."""
+    def of(cls, prompt: Prompt, model: ModelInfo) -> "Sizes":
+        """Use the sizes that `prompt` sets, and derive the others from the model's context."""
+        context = model.context
         observation = prompt.observation_chars or _share(context, 0.3, 10_000, 24_000)
         if context:  # One observation may take about a fifth of a short context.
             observation = min(observation, context * 2 // 3)
-        history = max(HISTORY_TOKENS * BYTES_PER_TOKEN, WHOLE_OBSERVATIONS * observation)
+        tokens = CACHED_HISTORY_TOKENS if model.has_cheap_cache else HISTORY_TOKENS
+        history = max(tokens * BYTES_PER_TOKEN, WHOLE_OBSERVATIONS * observation)
         return cls(
             observation,
             prompt.preview_chars or _share(context, 0.15, 2_000, 16_000),
             prompt.history_tokens * BYTES_PER_TOKEN if prompt.history_tokens else history,
+            math.inf if model.has_cheap_cache else WHOLE_OBSERVATIONS * observation,
         )
 
 
 class History:
     """Builds the model's messages. `system(brief)` returns the full or the brief system prompt."""
 
-    def __init__(self, prompt: Prompt, sizes: Sizes, system: Callable[[bool], str]) -> None:
-        self.max_steps: int | None = None
-        self._prompt = prompt
-        self._sizes = sizes
+    def __init__(
+        self, prompt: Prompt, sizes: Sizes, system: Callable[[bool], str], max_steps: int
+    ) -> None:
+        self._prompt, self._sizes, self._max_steps = prompt, sizes, max_steps
         self._system = cache(system)
         self._accepted_size = math.inf
         self._brief = False
-        self._shortened = 0  # How many of the oldest steps have their output shortened.
+        self._stubs: list[str] = []  # For each of the oldest steps, how to get all of its output.
         self._dropped = 0  # How many of the oldest steps are left out.
+        self._without_pictures = 0  # How many of the oldest steps have lost their pictures.
+        self._shows_attachment = True
+        self._withheld: list[int] = []
 
-    def messages(self, memory: AgentMemory, context: int | None) -> list[ChatMessage]:
-        """Return the conversation, shortened to fit `context` tokens if that is possible."""
-        steps = [step for step in memory.steps if _is_taken(step)]
-        in_view = sum(len(f"{step.observations}{step.error}") for step in steps[self._shortened :])
-        if in_view > WHOLE_OBSERVATIONS * self._sizes.observation:
-            self._shortened = len(steps) - KEPT
-        room = min(self._accepted_size, (context or math.inf) * BYTES_PER_TOKEN * PROMPT_SHARE)
+    def messages(self, memory: AgentMemory, model: ModelInfo) -> list[ChatMessage]:
+        """Return the conversation, shortened to fit the model's context if that is possible."""
+        context = (model.context or math.inf) * BYTES_PER_TOKEN * PROMPT_SHARE
+        room, steps = min(self._accepted_size, context), _steps_of(memory)
         for_steps: float = self._sizes.history
-        for cap in self._savings(len(steps), room):
+        for cap in self._shorten(memory, room, model.most_pictures):
             messages = self._build(memory, cap)
             steps_fit = self._dropped >= len(steps) - 1 or size_of(messages[2:]) <= for_steps
-            if steps_fit and size_of(messages) <= room:
+            if steps_fit and size_of(messages) + _reasoning_size(messages) <= room:
                 break
             for_steps = self._sizes.history * SHARE_AFTER_SHORTENING
         return messages
@@ -92,23 +102,46 @@ class History:
         # The two largest should be the limit and the prompt's size. A tiny ratio suggests an id.
         share = counts[-2] / counts[-1] if len(counts) > 1 else 0
         share = share * PROMPT_SHARE if share > 0.1 else 0.5
-        self._accepted_size = min(self._accepted_size, size_of(refused) * share)
+        size = size_of(refused) + _reasoning_size(refused)
+        self._accepted_size = min(self._accepted_size, size * share)
 
-    def _savings(self, steps: int, room: float) -> Iterator[int]:
+    def withhold_last_output(self, memory: AgentMemory) -> None:
+        """After a refusal, leave out what most likely caused it."""
+        self._withheld.append(len(_steps_of(memory)))
+
+    def _shorten(self, memory: AgentMemory, room: float, most_pictures: int) -> Iterator[int]:
         """Shorten the history in stages, least useful first. Yield the limit on recent output."""
-        cap = self._sizes.observation * 2
+        steps, cap = _steps_of(memory), self._sizes.observation * 2
+        whole = steps[len(self._stubs) :]
+        if sum(len(f"{step.observations}{step.error}") for step in whole) > self._sizes.outputs:
+            self._make_stubs(steps, len(steps) - KEPT)
+        self._limit_pictures(memory, most_pictures)
         yield cap
-        self._shortened = max(self._shortened, steps - 1)
+        self._make_stubs(steps, len(steps) - 1)
         yield cap
         self._brief = self._brief or len(self._system(False).encode()) > room / 2
         cap = max(int(min(room / 4, cap)), STUB_CHARS)
         yield cap
-        while self._dropped < steps - 1:
-            self._dropped = (self._dropped + steps) // 2
+        while self._dropped < len(steps) - 1:
+            self._dropped = (self._dropped + len(steps)) // 2
             yield cap
         self._brief = True
         yield cap
         yield STUB_CHARS
+
+    def _make_stubs(self, steps: list[ActionStep], count: int) -> None:
+        if count > len(self._stubs):
+            self._stubs = [_where_output_is(steps[n], steps[n + 1 :]) for n in range(count)]
+            self._without_pictures = max(self._without_pictures, count)
+
+    def _limit_pictures(self, memory: AgentMemory, most: int) -> None:
+        """When there are too many, keep the latest step's, and the attachment's if they fit."""
+        counts = [len(step.observations_images or ()) for step in _steps_of(memory)]
+        tasks = (step for step in memory.steps if isinstance(step, TaskStep))
+        attached = sum(len(task.task_images or ()) for task in tasks if self._shows_attachment)
+        if attached + sum(counts[self._without_pictures :]) > most and counts:
+            self._without_pictures = len(counts) - 1
+            self._shows_attachment &= attached + counts[-1] <= most
 
     def _build(self, memory: AgentMemory, cap: int) -> list[ChatMessage]:
         prompt, number = self._prompt, 0
@@ -116,58 +149,95 @@ class History:
         tasks = [index for index, step in enumerate(memory.steps) if isinstance(step, TaskStep)]
         for index, step in enumerate(memory.steps):
             if isinstance(step, TaskStep):
-                messages.append(message("user", step.task, step.task_images))
+                messages.append(_shown(step.task, step.task_images, self._shows_attachment))
             elif isinstance(step, PlanningStep) and step.plan and number >= self._dropped:
                 add_words(messages, "".join(map(text_of, step.model_input_messages[-1:])))
-                messages += [message("assistant", step.plan), message("user", prompt.after_plan)]
+                messages.append(_turn(step.plan, step.model_output_message))
+                messages.append(message("user", prompt.after_plan))
             elif _is_taken(step):
                 number += 1
                 if number == self._dropped:
                     add_words(messages, render(prompt.steps_left_out, count=number))
                 elif number > self._dropped:
-                    messages.append(message("assistant", step.model_output))
-                    messages.append(self._feedback(step, cap, is_old=number <= self._shortened))
-                    if index > max(tasks, default=-1):
-                        add_words(messages, self._steps_left(step))
-        _drop_old_pictures(messages)
+                    messages.append(_turn(step.model_output, step.model_output_message))
+                    left = self._steps_left(step) if index > max(tasks, default=-1) else ""
+                    messages.append(self._feedback(step, number, cap, left))
         return messages
 
-    def _feedback(self, step: ActionStep, cap: int, *, is_old: bool) -> ChatMessage:
-        limit, advice = (STUB_CHARS, _STILL_THERE) if is_old else (cap, _PRINT_LESS)
+    def _feedback(self, step: ActionStep, number: int, cap: int, notice: str) -> ChatMessage:
+        if number in self._withheld:
+            return message("user", _WITHHELD)
+        is_old = number <= len(self._stubs)
+        limit, advice = (STUB_CHARS, self._stubs[number - 1]) if is_old else (cap, PRINT_LESS)
         printed = shorten(step.observations or "", limit, advice)
-        error = shorten(str(step.error or ""), limit, advice)
+        error = shorten(str(step.error or ""), limit, "" if is_old else advice)
         text = render(self._prompt.observation, printed=printed, error=error)
-        return message("user", text, None if is_old else step.observations_images)
+        text = f"{text}\n\n{notice}" if notice else text
+        return _shown(text, step.observations_images, number > self._without_pictures)
 
     def _steps_left(self, step: ActionStep) -> str:
-        left = (self.max_steps or 0) - step.step_number
-        is_few = 0 < left <= max(3, (self.max_steps or 0) // 8)
+        left = self._max_steps - step.step_number
+        is_few = 0 < left <= max(3, self._max_steps // 8)
         return render(self._prompt.steps_left, count=left) if is_few else ""
 
 
 def add_words(messages: list[ChatMessage], text: str) -> None:
-    """Append `text` as the user, merging messages: some servers refuse two user turns in a row."""
-    if text and messages[-1].role == "user":
-        last = messages[-1]
+    """Append `text` as the user. Some servers refuse two user turns in a row, so they are joined.
+
+    The result of a tool call is not added to, since models take no instructions from one.
+    """
+    if not text:
+        return
+    last = messages[-1]
+    if last.role == "user" and not (len(messages) > 1 and messages[-2].tool_calls):
         messages[-1] = message("user", f"{text_of(last)}\n\n{text}", pictures_of(last))
-    elif text:
+    else:
         messages.append(message("user", text))
 
 
 def size_of(messages: list[ChatMessage]) -> int:
     return sum(
-        len(text_of(each).encode(errors="replace")) + PICTURE_BYTES * len(pictures_of(each))
-        for each in messages
+        len(text_of(sent).encode(errors="replace")) + PICTURE_BYTES * len(pictures_of(sent))
+        for sent in messages
     )
 
 
-def shorten(text: str, limit: int, advice: str = _PRINT_LESS) -> str:
-    """Keep both ends of a long text: the start says what it is, and the end holds the result."""
-    text = text.strip("\n")
-    if len(text) <= limit:
-        return text
-    start, end = text[: limit * 2 // 3], text[-(limit // 3) :]
-    return f"{start}\n[... {len(text) - limit:,} or more characters left out. {advice} ...]\n{end}"
+def _reasoning_size(messages: list[ChatMessage]) -> int:
+    """What the turns hold besides their text. It may be encrypted, so its tokens are counted."""
+    turns = ((details_of(sent).turn, size_of([sent])) for sent in messages)
+    return sum(max(turn["tokens"] * BYTES_PER_TOKEN - size, 0) for turn, size in turns if turn)
+
+
+def _turn(text: str, reply: ChatMessage | None) -> ChatMessage:
+    """A past reply as clean text. The model that wrote it gets the provider's own turn instead."""
+    shown = message("assistant", text)
+    if reply and (details := details_of(reply)).turn:
+        is_sound = details.is_whole and (reply.tool_calls or not invents_output(text_of(reply)))
+        if is_sound:
+            shown.raw, shown.tool_calls = details, reply.tool_calls
+        else:
+            shown.raw = replace(details, turn=details.turn | {"items": [], "tokens": 0})
+    return shown
+
+
+def _shown(text: str, pictures: list[object] | None, has_room: bool) -> ChatMessage:
+    if pictures and not has_room:
+        return message("user", f"{text}\n{_PICTURES_GONE}")
+    return message("user", text, pictures)
+
+
+def _where_output_is(step: ActionStep, later: list[ActionStep]) -> str:
+    """Name the variables that a step printed, if it printed nothing else and they are unchanged."""
+    names = printed_variables(step.code_action or "")
+    is_changed = any(names & changed_names(other.code_action or "") for other in later)
+    was_restarted = any(VARIABLES_LOST in str(other.error) for other in (step, *later))
+    if not names or is_changed or was_restarted:
+        return _NOT_KEPT
+    return f"Your variables still hold it all: {', '.join(sorted(names))}."
+
+
+def _steps_of(memory: AgentMemory) -> list[ActionStep]:
+    return list(filter(_is_taken, memory.steps))
 
 
 def _is_taken(step: object) -> bool:
@@ -176,10 +246,3 @@ def _is_taken(step: object) -> bool:
 
 def _share(context: int | None, share: float, least: int, most: int) -> int:
     return min(max(int((context or 0) * share), least), most)
-
-
-def _drop_old_pictures(messages: list[ChatMessage]) -> None:
-    room = MAX_PICTURES
-    for each in reversed(messages):
-        del each.content[1 + room :]  # The text comes first, and then its pictures.
-        room -= len(each.content) - 1

@@ -1,12 +1,12 @@
 """One step: the model writes code, the sandbox runs it, and its answer is checked.
 
-Every private name of smolagents that this project uses is in this file.
+smolagents has no public way to change a step, so `Loop` overrides some of its private methods.
 """
 
 import copy
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -33,22 +33,42 @@ from smolagents.utils import AgentError, AgentExecutionError, AgentMaxStepsError
 from agent.attempt import FATAL, Attempt
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
-from agent.core.errors import CancelledError, ModelError, TooLongError, check_cancelled
+from agent.core.errors import (
+    CancelledError,
+    ModelError,
+    RefusedError,
+    TooLongError,
+    check_cancelled,
+)
+from agent.core.text import shorten
 from agent.core.tracing import traced
-from agent.history import History, add_words, shorten, size_of
+from agent.history import History, add_words, size_of
 from agent.models.base.calls import Purpose
-from agent.models.base.info import Tier, info_of
-from agent.models.base.replies import Reply, parse_reply
-from agent.models.messages import details_of, message, text_of
+from agent.models.base.info import ModelInfo, info_of
+from agent.models.base.replies import ParsedReply, parse_reply
+from agent.models.messages import calls_of, details_of, message, text_of
 from agent.models.metered import MeteredModel
+from agent.observation import observation
 from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Named, Prompt, render
+from agent.small.guidance import Guide
+from agent.toolbox.builtin import BuiltinTool
 from tools.sandbox.executor import CodeError, describe_error
 
 # Grammars in llama.cpp's notation, for a model that may write nothing but code.
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'
 ANSWER_BLOCK = r'root ::= "```python\nfinal_answer(" [^`]+ "```"'
 EMPTY_REPLY_TRIES = 3
+MOST_REPLIES_WITHOUT_CODE = 3
+_STOPPED = {
+    "no_code": f"{MOST_REPLIES_WITHOUT_CODE} replies in a row had no code to run.",
+    "refusal": "The provider's filter kept cutting the replies off.",
+}
+_CODE_ARGUMENT = {
+    "type": "object",
+    "properties": {"code": {"type": "string", "description": "The Python code to run."}},
+    "required": ["code"],
+}
 
 
 class AgentInterruptedError(CancelledError, AgentError):  # type: ignore[misc]
@@ -68,6 +88,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
     prompt: Prompt
     attempt: Attempt
     stopped_by: StoppedBy = "final_answer"
+    must_stop: StoppedBy | None = None
+    """If it is set, the next step asks for the best answer so far."""
     task: str | None = None
     _brief = False
 
@@ -76,13 +98,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self._restart(self.max_steps)
 
     @property
-    def context(self) -> int | None:
-        """The model's context in tokens, if it is known."""
-        return self.config.context_tokens or info_of(self.model).context
-
-    @property
-    def tier(self) -> Tier:
-        return self.config.tier or info_of(self.model).tier
+    def info(self) -> ModelInfo:
+        """What is known about the model. Each of ours has its own settings, as in a vote."""
+        config = getattr(self.model, "config", None)
+        return info_of(self.model, config if isinstance(config, AgentConfig) else self.config)
 
     @property
     def interrupt_switch(self) -> bool:
@@ -106,7 +125,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return self._render(
             self.prompt_templates["system_prompt"],
             instructions=self.instructions or "",
-            brief=self._brief or self.tier == "tiny",
+            brief=self._brief or self.info.tier.brief_prompt,
+            actions=self._actions,
             # The names that smolagents' own templates use.
             custom_instructions=self.instructions,
             authorized_imports="the standard library and any installed package",
@@ -117,7 +137,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def write_memory_to_messages(self, summary_mode: bool = False) -> list[ChatMessage]:
         if summary_mode:
             return list(super().write_memory_to_messages(summary_mode))
-        return self._history.messages(self.memory, self.context)
+        return self._history.messages(self.memory, self.info)
 
     def provide_final_answer(self, task: str) -> ChatMessage:
         """Ask for the best answer so far. smolagents would drop the system prompt here."""
@@ -135,10 +155,13 @@ class Loop(CodeAgent):  # type: ignore[misc]
             raise
 
     def _restart(self, max_steps: int) -> None:
-        self.stopped_by = "final_answer"
-        self._history = History(self.prompt, self.attempt.sizes, self._system_prompt)
-        self._history.max_steps = max_steps
+        self.stopped_by, self.must_stop = "final_answer", None
+        self._history = History(self.prompt, self.attempt.sizes, self._system_prompt, max_steps)
+        self._act: Callable[[ActionStep], bool] = (
+            Guide(self) if self.info.tier.has_rules else self.run_code
+        )
         self._failures: set[str] = set()
+        self._replies_without_code = 0
         self._sent: list[ChatMessage] = []
 
     def _step_stream(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
@@ -148,32 +171,52 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def _take_step(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
         step = memory_step
         step.observations_images = None  # smolagents would repeat the task's pictures.
-        if limit := self._limit_reached():
+        if limit := self.must_stop or self.attempt.limits.reached():
             yield ActionOutput(self._best_answer(step, limit), is_final_answer=True)
             return
-        reply = self._read(step, self._ask())
-        if reply.code is None or reply.is_cut_off:
-            told = self.prompt.cut_off if reply.is_cut_off else self.prompt.no_code
-            raise AgentParsingError(told, self.logger)
+        try:
+            response = self._ask()
+        except RefusedError as refusal:
+            yield ActionOutput(self._best_answer(step, "refusal", refusal), is_final_answer=True)
+            return
+        reply = self._read(step, response)
+        self._require_code(reply)
         yield from step.tool_calls
         if not self._act(step):
             yield ActionOutput(step.action_output, is_final_answer=False)
             return
-        self._check(step, reply.thought)
+        self._check(step, f"{details_of(response).reasoning}\n{reply.thought}".strip())
         yield ActionOutput(self.attempt.check.better_of(step.action_output), is_final_answer=True)
 
-    def _limit_reached(self) -> StoppedBy | None:
-        return self.attempt.limits.reached()
+    def _require_code(self, reply: ParsedReply) -> None:
+        if reply.code is not None and not reply.fault:
+            self._replies_without_code = 0
+            return
+        self._replies_without_code += 1
+        if self._replies_without_code >= MOST_REPLIES_WITHOUT_CODE:
+            self.must_stop = "refusal" if reply.fault == "filtered" else "no_code"
+        told = getattr(self.prompt, reply.fault or "no_code")
+        raise AgentParsingError(render(told, actions=self._actions), self.logger)
+
+    @property
+    def _actions(self) -> str:
+        return "tool" if self.info.takes_tools else "text"
 
     def _ask(self, last_words: str = "", grammar: str | None = CODE_BLOCK) -> ChatMessage:
         """Ask the model. An empty reply is asked for again, and does not cost a step."""
-        held = grammar and self.prompt.code_only and info_of(self.model).takes_grammar
-        options: dict[str, Any] = {"grammar": grammar} if held else {}
+        options: dict[str, Any] = {}
+        if self.info.takes_tools:
+            python = {"name": "python", "description": self.prompt.python_tool}
+            function = python | {"parameters": _CODE_ARGUMENT}
+            options["tools"] = [{"type": "function", "function": function}]
+        elif grammar and self.prompt.code_only and self.info.takes_grammar:
+            options["grammar"] = grammar
         for tries in range(EMPTY_REPLY_TRIES):
             # The stop sequence may be what cut a reasoning model short.
-            options["stop_sequences"] = ["\nObservation:"] if tries == 0 else None
+            may_stop = tries == 0 and "tools" not in options
+            options["stop_sequences"] = ["\nObservation:"] if may_stop else None
             response = self._send(last_words, options, "step" if grammar else "plan")
-            if str(parse_reply(text_of(response))):
+            if str(_parse(response)):
                 return response
         raise ModelError(
             f"{self.attempt.model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.",
@@ -198,35 +241,33 @@ class Loop(CodeAgent):  # type: ignore[misc]
         add_words(self._sent, last_words)
         return self._sent
 
-    def _read(self, step: ActionStep, response: ChatMessage) -> Reply:
+    def _read(self, step: ActionStep, response: ChatMessage) -> ParsedReply:
         """Find the code in the model's response, and fill in the step."""
-        reply = parse_reply(text_of(response), details_of(response).finish_reason)
+        reply = _parse(response)
         step.model_input_messages, step.model_output_message = self._sent, response
         step.model_output = str(reply)
         self.logger.log_markdown(str(reply), "Output message of the LLM:", level=LogLevel.DEBUG)
-        if reply.code is not None and not reply.is_cut_off:
+        if reply.code is not None and not reply.fault:
             step.code_action = fix_final_answer_code(reply.code)
             call_id = f"call_{len(self.memory.steps)}"
             step.tool_calls = [ToolCall("python_interpreter", step.code_action, call_id)]
         return reply
 
-    def _act(self, step: ActionStep) -> bool:
+    def run_code(self, step: ActionStep) -> bool:
         """Run the step's code, and say whether it called `final_answer`."""
         self.logger.log_code("Executing parsed code:", step.code_action, level=LogLevel.INFO)
-        helpers = {
-            name: partial(self._delegate, each) for name, each in self.managed_agents.items()
-        }
-        self.python_executor.send_tools({**self.tools, **helpers})
+        if on_code := self.attempt.question.on_code:
+            on_code(step.model_output, step.code_action)
         try:
-            result = self.attempt.run_code(self.python_executor, step.code_action)
+            result = self.execute(step.code_action)
         except (CodeError, InterpreterError) as error:
-            self._observe(step, getattr(error, "printed", ""))
+            self.observe(step, getattr(error, "printed", ""))
             told = shorten(str(error), self.attempt.sizes.observation // 2)
             self.attempt.check.observe_error(told)
             if self._is_repeated(told):
                 told += f"\n{self.prompt.repeated}"
             raise AgentExecutionError(told, self.logger) from None
-        self._observe(step, result.logs)
+        self.observe(step, result.logs)
         step.action_output = result.output
         if result.is_final_answer and "final_answer" in self.tools:
             try:
@@ -235,9 +276,20 @@ class Loop(CodeAgent):  # type: ignore[misc]
                 raise AgentExecutionError(describe_error(error), self.logger) from error
         return bool(result.is_final_answer)
 
-    def _observe(self, step: ActionStep, printed: str) -> None:
+    def execute(self, code: str) -> Any:
+        """Run code in the sandbox, with the tools and the managed agents."""
+        helpers = {name: partial(self._delegate, one) for name, one in self.managed_agents.items()}
+        lock = self.attempt.question.tool_lock
+        tools = {
+            name: tool if isinstance(tool, BuiltinTool) else partial(_call_alone, lock, tool)
+            for name, tool in (self.tools | helpers).items()
+        }
+        self.python_executor.send_tools(tools)
+        return self.attempt.run_code(self.python_executor, code)
+
+    def observe(self, step: ActionStep, printed: str) -> None:
         notes, step.observations_images = self.attempt.take_shown()
-        step.observations = shorten(notes + printed, self.attempt.sizes.observation)
+        step.observations = observation(notes, printed, self.attempt.sizes.observation)
         self.attempt.check.observe(step.observations)
         if step.observations:
             self.logger.log(Text(f"Execution logs:\n{step.observations}"), level=LogLevel.INFO)
@@ -277,11 +329,16 @@ class Loop(CodeAgent):  # type: ignore[misc]
         update = f"{parts['update_plan_pre_messages']}\n\n{parts['update_plan_post_messages']}"
         template = parts["initial_plan"] if is_first_step else update
         request = self._render(template, remaining_steps=self.max_steps - step)
-        if not self.attempt.limits.reached():
-            plan = parse_reply(text_of(self._ask(request, grammar=None))).thought
+        answered = message("assistant", "")
+        if not (self.must_stop or self.attempt.limits.reached()):
+            with suppress(RefusedError):  # The step that follows deals with a refusal.
+                response = self._ask(request, grammar=None)
+                plan = _parse(response).thought
+                # Code that came with the plan is not run, and so must not go back to the model.
+                has_code = response.tool_calls or _parse(response).code
+                answered = message("assistant", plan) if has_code else response
             self.logger.log(Text(f"Plan:\n{plan}"), level=LogLevel.INFO)
-        asked, answered = [message("user", request)], message("assistant", plan)
-        yield PlanningStep(asked, answered, plan, Timing(time.time()))
+        yield PlanningStep([message("user", request)], answered, plan, Timing(time.time()))
 
     def _handle_max_steps_reached(self, task: str) -> Any:
         check_cancelled(self.attempt.limits.cancel)
@@ -292,26 +349,36 @@ class Loop(CodeAgent):  # type: ignore[misc]
             self._finalize_step(step)
             self.memory.steps.append(step)
 
-    def _best_answer(self, step: ActionStep, limit: StoppedBy) -> Any:
-        """Ask once for the best answer so far."""
+    def _best_answer(
+        self, step: ActionStep, limit: StoppedBy, refusal: RefusedError | None = None
+    ) -> Any:
+        """Ask for the best answer so far. If that is refused, ask without the last output."""
         self.stopped_by, check, value = limit, self.attempt.check, UNKNOWN
-        reply = self._read(step, self.provide_final_answer(self.task or ""))
+        reply = ParsedReply("", None)
+        for _ in range(2):
+            try:
+                reply = self._read(step, self.provide_final_answer(self.task or ""))
+                break
+            except RefusedError as error:
+                refusal, self.stopped_by = refusal or error, "refusal"
+                self._history.withhold_last_output(self.memory)
         if step.code_action:
             self.attempt.limits.allow_last_step()
             with suppress(AgentExecutionError):
                 value = step.action_output if self._act(step) else UNKNOWN
-        elif not (reply.is_cut_off or reply.is_only_a_plan or check.has_doubted):
+        elif reply.thought and not (reply.fault or reply.is_only_a_plan or check.has_doubted):
             value = step.action_output = reply.thought
-        step.error = AgentMaxStepsError(f"The limit {limit} was reached.", self.logger)
+        reason = refusal or _STOPPED.get(limit, f"The limit {limit} was reached.")
+        step.error = AgentMaxStepsError(str(reason), self.logger)
         return check.better_of(value)
 
     def _finalize_step(self, memory_step: MemoryStep) -> None:
         if isinstance(memory_step, ActionStep | PlanningStep):
             memory_step.token_usage = self.attempt.take_usage()
         super()._finalize_step(memory_step)  # This calls the `step_callbacks`.
-        # A step with no output is one in which the model failed, and the raised error says how.
-        if isinstance(memory_step, ActionStep) and memory_step.model_output:
-            plans = [each for each in self.memory.steps[-1:] if isinstance(each, PlanningStep)]
+        # A step with neither is one in which the model failed, and the raised error says how.
+        if isinstance(memory_step, ActionStep) and (memory_step.model_output or memory_step.error):
+            plans = [step for step in self.memory.steps[-1:] if isinstance(step, PlanningStep)]
             self.attempt.add_step(memory_step, plans[0] if plans else None)
 
     def _delegate(self, helper: MultiStepAgent, /, *args: Any, **named: Any) -> Any:
@@ -340,17 +407,30 @@ class Loop(CodeAgent):  # type: ignore[misc]
         return type(self.tools.get("final_answer")) not in (FinalAnswerTool, type(None))
 
 
+def _call_alone(lock: Any, tool: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
+    """The user's own tools run one at a time, also while the attempts of a vote overlap."""
+    with lock:
+        return tool(*args, **named)
+
+
+def _parse(response: ChatMessage) -> ParsedReply:
+    return parse_reply(text_of(response), details_of(response).finish_reason, calls_of(response))
+
+
 def fresh_copy(agent: MultiStepAgent) -> Any:
-    """A copy of any smolagents agent with its settings, and with nothing that a run changes."""
+    """A copy of any smolagents agent with memory, tools, variables and templates of its own.
+
+    Other attributes, such as a list that a subclass collects results in, are shared.
+    """
     fresh = copy.copy(agent)
     fresh.memory = AgentMemory(agent.memory.system_prompt.system_prompt)
     fresh.monitor = Monitor(agent.model, agent.logger)
     fresh.tools, fresh.state = dict(agent.tools), dict(agent.state)
     fresh.prompt_templates = copy.deepcopy(agent.prompt_templates)
-    fresh.managed_agents = {name: fresh_copy(each) for name, each in agent.managed_agents.items()}
+    fresh.managed_agents = {name: fresh_copy(one) for name, one in agent.managed_agents.items()}
     fresh._setup_step_callbacks(
         {
-            kind: [each for each in callbacks if each != agent.monitor.update_metrics]
+            kind: [call for call in callbacks if call != agent.monitor.update_metrics]
             for kind, callbacks in agent.step_callbacks._callbacks.items()
         }
     )
@@ -364,8 +444,8 @@ def fresh_copy(agent: MultiStepAgent) -> Any:
 def _metered(agent: MultiStepAgent, meter: MeteredModel) -> Any:
     """A stand-in for a managed agent, whose tokens are counted by `meter`."""
     metered = copy.copy(agent)
-    metered.model, metered.stream_outputs = meter.also(agent.model), False
+    metered.model, metered.stream_outputs = meter.with_model(agent.model), False
     if not isinstance(agent, Loop):  # A loop counts the tokens of its own managed agents.
         helpers = agent.managed_agents.items()
-        metered.managed_agents = {name: _metered(each, meter) for name, each in helpers}
+        metered.managed_agents = {name: _metered(helper, meter) for name, helper in helpers}
     return metered

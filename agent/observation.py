@@ -1,6 +1,6 @@
 """Fit what a step printed into one observation, with a fair share for each result."""
 
-from agent.history import shorten
+from agent.core.text import shorten
 from tools.sandbox.printed import Printed, Unprinted, fair_share
 
 _LEAST_SHARE = 500

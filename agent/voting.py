@@ -1,21 +1,17 @@
-"""Several attempts at one question, and the choice among their answers."""
+"""Several attempts at one question, and one more that checks where they differ."""
 
+import contextvars
 import logging
-import re
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from string import ascii_uppercase
 from typing import Any
-
-from smolagents import Model, TokenUsage
 
 from agent.attempt import Question
 from agent.core.answer import Step, StoppedBy
 from agent.core.errors import ModelError, ModelUnavailableError
-from agent.history import shorten
-from agent.models.base.replies import drop_reasoning
-from agent.models.messages import message, text_of
+from agent.core.text import shorten
+from agent.core.usage import Usage
 from agent.postprocess.match import same_answer
 from agent.postprocess.stages import Stages
 from agent.postprocess.vocabulary import UNKNOWN
@@ -23,12 +19,8 @@ from agent.prompts import load_yaml, render
 
 logger = logging.getLogger(__name__)
 
-# Patterns for the model's choice: first the requested form, then others that models use.
-_CHOICE = (
-    r"(?i)choice\W*(?:is\W+)?(?:candidate\W*)?\b([a-z])\b",
-    r"\b([A-Z])\W*$",
-    r"(?i:candidate)\W*([A-Z])\b",
-)
+CHECKING = 0
+"""The number of the attempt that checks a disagreement."""
 
 
 @dataclass(frozen=True)
@@ -39,52 +31,82 @@ class Candidate:
     raw: Any
     stages: Stages
     stopped_by: StoppedBy
+    usage: Usage
 
 
 Group = list[Candidate]
+Solve = Callable[[int, str], Candidate]
+"""Makes the attempt with this number. The text is added to the question."""
 
 
-def vote(attempt: Callable[[int], Candidate], question: Question) -> list[Candidate | None]:
+def vote(solve: Solve, question: Question, *, at_once: bool) -> list[Candidate | None]:
     """Make attempts until one answer has a majority. A failed attempt is None in the result.
 
     An attempt that fails or gives up abstains. If all of them fail, the last error is raised.
+    With `at_once`, the attempts that a majority needs in any case run at the same time.
     """
     cast: list[Candidate | None] = []
-    votes = question.limits.config.votes
-    for number in range(1, votes + 1):
+    votes, failures = question.limits.config.attempts, []
+
+    def attempt(number: int) -> Candidate | None:
         try:
-            cast.append(attempt(number))
+            return solve(number, "")
         except ModelError as error:
             if isinstance(error, (ModelUnavailableError, *question.pauses)):
                 raise
-            cast.append(None)
-            failure = error
-        to_come = votes - number
-        if _has_majority(_grouped(cast), to_come):
-            break
-        if to_come and question.limits.reached():
+            failures.append(error)
+            return None
+
+    while needed := _needed(_grouped(cast), votes - len(cast)):
+        if cast and question.limits.reached():
             question.flags.add("vote_cut_short")
             break
+        first = len(cast) + 1
+        if at_once and needed > 1:
+            cast += _in_threads(attempt, range(first, first + needed), question)
+        else:
+            cast.append(attempt(first))
     if not any(cast):
-        raise failure
+        raise failures[-1]
     return cast
 
 
-def winner(question: Question, cast: list[Candidate | None], model: Model, room: int) -> Candidate:
-    """The majority's answer. With no majority, `model` picks from `room` characters of evidence."""
+def winner(solve: Solve, question: Question, cast: list[Candidate | None], room: int) -> Candidate:
+    """The majority's answer. With none, an attempt gets `room` characters of evidence to check."""
     groups = _grouped(cast)
     if not groups:
         return next(filter(None, cast))
-    if _has_majority(groups, to_come=0):
+    if _lead(groups) > 0:
         return groups[0][0]
     question.flags.add("no_majority")
+    shown = [
+        {
+            "answer": shorten(group[0].stages.final, 500, ""),
+            "votes": len(group),
+            "evidence": _evidence(group[0], question.steps, room // len(groups)),
+        }
+        for group in groups
+    ]
     try:
-        return _chosen(question, groups, model, room)[0]
+        checked = solve(CHECKING, render(load_yaml("check")["request"], candidates=shown))
     except question.pauses:
         raise
     except ModelError as error:  # Use the most common answer rather than waste the attempts.
-        logger.warning("No choice was made among the attempts: %s", error)
+        logger.warning("The attempts' answers were not checked: %s", error)
         return groups[0][0]
+    return groups[0][0] if checked.stages.final == UNKNOWN else checked
+
+
+def _in_threads(
+    attempt: Callable[[int], Candidate | None], numbers: Iterable[int], question: Question
+) -> list[Candidate | None]:
+    with ThreadPoolExecutor(question.limits.config.attempts) as pool:
+        futures = [pool.submit(contextvars.copy_context().run, attempt, n) for n in numbers]
+        try:
+            return [future.result() for future in futures]
+        except KeyboardInterrupt:
+            question.limits.cancel.set()
+            raise
 
 
 def _grouped(cast: list[Candidate | None]) -> list[Group]:
@@ -99,42 +121,22 @@ def _grouped(cast: list[Candidate | None]) -> list[Group]:
     return sorted(groups, key=len, reverse=True)
 
 
-def _has_majority(groups: list[Group], to_come: int) -> bool:
-    return bool(groups) and len(groups[0]) > sum(map(len, groups[1:])) + to_come
+def _lead(groups: list[Group]) -> int:
+    """How many more votes the first answer has than all the others together."""
+    return len(groups[0]) - sum(map(len, groups[1:])) if groups else 0
 
 
-def _chosen(question: Question, groups: list[Group], model: Model, room: int) -> Group:
-    prompt, started = load_yaml("choose"), time.monotonic()
-    shown = [
-        {
-            "answer": shorten(group[0].stages.final, 500, ""),
-            "votes": len(group),
-            "evidence": _evidence(group[0], question.steps, room // len(groups)),
-        }
-        for group in groups
-    ]
-    request = render(prompt["request"], question=question.text, candidates=shown)
-    response = model.generate([message("system", prompt["system"]), message("user", request)])
-    reply, usage = drop_reasoning(text_of(response)), response.token_usage or TokenUsage(0, 0)
-    named = dict(zip(ascii_uppercase, groups, strict=False)).get(_letter_in(reply))
-    group = named or groups[0]
-    seconds = round(time.monotonic() - started, 3)
-    verdict = "was chosen" if named else "stands, since no candidate was named"
-    outcome = f"The answer of attempt {group[0].attempt} {verdict}."
-    tokens = (usage.input_tokens, usage.output_tokens)
-    question.add_step(Step(1, reply, None, outcome, None, *tokens, seconds, attempt=0))
-    return group
-
-
-def _letter_in(reply: str) -> str:
-    for pattern in _CHOICE:
-        if letters := re.findall(pattern, reply.strip()):
-            return str(letters[-1]).upper()
-    return ""
+def _needed(groups: list[Group], to_come: int) -> int:
+    """The fewest further attempts after which an answer can be sure of a majority."""
+    return min(max((to_come - _lead(groups)) // 2 + 1, 0), to_come)
 
 
 def _evidence(candidate: Candidate, steps: list[Step], room: int) -> str:
-    """The text of the attempt's last three steps, which usually explain its answer."""
-    own = [step for step in steps if step.attempt == candidate.attempt][-3:]
-    texts = [text for step in own for text in (step.reply, step.observation) if text]
-    return "\n".join(shorten(text, max(room // len(texts), 100), "") for text in texts)
+    """An attempt's notes and code, which name its sources, and the last output that it saw."""
+    own = [step for step in steps if step.attempt == candidate.attempt]
+    replies = [step.reply for step in own if step.reply]
+    outputs = [f"Output: {step.observation}" for step in own if step.observation][-2:]
+    for_replies = room * 2 // 3 if outputs else room
+    texts = [shorten(text, max(for_replies // len(replies), 200), "") for text in replies]
+    texts += [shorten(text, max(room // 3 // len(outputs), 100), "") for text in outputs]
+    return shorten("\n".join(texts), room, "")

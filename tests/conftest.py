@@ -71,6 +71,12 @@ def provider():
 
 
 @pytest.fixture
+def votes_in_turn(monkeypatch):
+    """The attempts of a vote run one after another, so that a script's order holds."""
+    monkeypatch.setattr("agent.GaiaAgent._serves_many", lambda self: False)
+
+
+@pytest.fixture
 def hub(provider, monkeypatch):
     """Everything that huggingface_hub sends arrives at `provider` instead."""
 

@@ -97,6 +97,15 @@ def completion(content):
     return {"choices": [{"index": 0, "message": message}], "usage": usage}
 
 
+def calls(*sources, notes=None, **delta):
+    """A streamed reply that calls the tool `python` with each piece of code."""
+    made = [
+        {"index": n, "id": f"call{n}", "function": {"name": "python", "arguments": json.dumps(own)}}
+        for n, own in enumerate({"code": source} for source in sources)
+    ]
+    return Stream([chunk(notes, tool_calls=made, **delta), *streamed("", "tool_calls").events[2:]])
+
+
 def refusal(status, message, **headers):
     return Http(status, {"error": {"message": message}}, headers)
 

@@ -14,6 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 import trustme
 
 from agent import AgentConfig, GaiaAgent
+from agent.attempt import Question
+from agent.core.limits import Limits
 from tests.helpers import Http, Scripted
 
 AUTHORITY = trustme.CA()
@@ -44,8 +46,8 @@ def toolbox(question="", task_id=None, **settings):
     usual = {"leak_guard": bool(question), "contact": "me@example.org", "web_cache_days": 7}
     config = AgentConfig(**usual | settings)
     with GaiaAgent(config, model=Scripted("")) as agent:
-        agent.attempt.question.task_id = task_id
-        agent.attempt.restart(question, agent.model)
+        asked = Question(Limits(config), question, task_id=task_id)
+        agent.attempt.begin(asked, agent.attempt.model)
         yield type("Tools", (), {"agent": agent.attempt, **agent.tools})
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from agent.core.usage import Usage
+
 
 @dataclass(frozen=True)
 class Step:
@@ -17,7 +19,7 @@ class Step:
     output_tokens: int
     seconds: float
     attempt: int = 1
-    """The number of the attempt that took this step. 0 is the call that chose among attempts."""
+    """The number of the attempt that took this step. 0 is the one that checks a vote."""
     plan: str | None = None
     """The plan that the model wrote just before, if planning is on."""
 
@@ -33,11 +35,13 @@ class ToolUse:
     """The search services whose results the model saw."""
 
 
-StoppedBy = Literal["final_answer", "max_steps", "time_limit", "token_limit", "error"]
+StoppedBy = Literal[
+    "final_answer", "max_steps", "time_limit", "token_limit", "no_code", "refusal", "error"
+]
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(Usage):
     """An answer, with its text after each post-processing stage, its steps and its cost."""
 
     raw: Any
@@ -51,17 +55,12 @@ class Answer:
     flags: list[str] = field(default_factory=list)
     votes: list[str | None] = field(default_factory=list)
     """With `votes` above 1, each attempt's answer, or None for one that failed."""
+    first_attempt: Usage | None = None
+    """With `votes` above 1, what the first attempt used, if it gave an answer."""
     tool_use: ToolUse = field(default_factory=ToolUse)
-    input_tokens: int = 0
-    output_tokens: int = 0
     seconds: float = 0.0
     model: str = ""
     task_id: str | None = None
-    cached_tokens: int = 0
-    """How many of the input tokens came from the provider's cache."""
-    format_input_tokens: int = 0
-    format_output_tokens: int = 0
-    """How many of the input and output tokens were those of a separate `format_model`."""
 
     def __str__(self) -> str:
         return self.final

@@ -23,6 +23,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from agent.core.tiers import TierName
 from tools.base.errors import InputError
 from tools.base.settings import explain, read_settings
 from tools.web.http.addresses import public_url
@@ -30,17 +31,21 @@ from tools.web.http.addresses import public_url
 SearchService = Literal["serper", "tavily", "brave", "searxng", "parallel", "ddgs", "wikipedia"]
 _KEYLESS_SEARCH = ("tavily", "parallel", "ddgs", "wikipedia")
 _SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
-_KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS)
+_PROVIDERS = ("anthropic", "openai", "gemini", "groq", "openrouter", "deepseek")
+_PROVIDER_KEYS = tuple(f"{provider}_api_key" for provider in _PROVIDERS)
+_KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS, *_PROVIDER_KEYS)
 _ADDRESSES = ("base_url", "format_base_url", "judge_base_url", "searxng_url")
 _PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache", "browser"}
+_PRIVATE |= {"anthropic_base_url", "openai_base_url"}
 _INCIDENTAL = {"request_timeout", "retry_deadline", "local_threads", "input_price", "output_price"}
 _INCIDENTAL |= {"cached_price", "searxng_url", "web_cache_days", "web_timeout", "silence_timeout"}
 _INCIDENTAL |= {"agent_python", "format_input_price", "format_output_price", "scorer"}
 _INCIDENTAL |= {"search_services"}
 _INCIDENTAL |= {"judge_model", "judge_base_url", "judge_input_price", "judge_output_price"}
-# These settings apply only to `model`. The format model and the judge use the defaults.
-_OF_ONE_MODEL = {"context_tokens", "temperature", "max_tokens", "reasoning_effort", "cached_price"}
-_OF_ONE_MODEL |= {"extra_body", "vision"}
+# Facts about `model`, which hold for no other model.
+_OF_ONE_MODEL = {"context_tokens", "input_price", "output_price", "cached_price", "vision"}
+# How `model` is asked. The models of a vote and the vision model are asked in the same way.
+_OF_A_REQUEST = {"temperature", "max_tokens", "reasoning_effort", "extra_body"}
 _HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 # Unsupported options of smolagents' `CodeAgent`, each with the values still allowed and the reason.
@@ -72,7 +77,7 @@ def check_options(options: Mapping[str, Any], tools: Sequence[Any]) -> None:
 
 
 def _key(name: str) -> Any:
-    """A field for a key that is also read from its usual variable, such as `HF_TOKEN`."""
+    """A field that is also read from its usual variable, such as `HF_TOKEN`."""
     return Field(default=None, validation_alias=AliasChoices(name, f"GAIA_AGENT_{name}"))
 
 
@@ -116,14 +121,34 @@ class AgentConfig(BaseSettings):
     )
 
     model: str | None = None
-    """A Hub id, a name on the server at `base_url`, `local` or `local:REPO_OR_PATH`."""
+    """`PROVIDER:NAME`, a Hub id, a name on the server at `base_url`, or `local[:REPO_OR_PATH]`."""
     base_url: str | None = None
     """The address of an OpenAI-compatible server, such as `http://localhost:11434/v1`."""
     api_key: SecretStr | None = None
     """The key for the server at `base_url`."""
     hf_token: SecretStr | None = _key("hf_token")
     """A Hugging Face token, sent only to Hugging Face. Unset, the one from `hf auth login`."""
+    anthropic_api_key: SecretStr | None = _key("anthropic_api_key")
+    """The key for models named `anthropic:NAME`."""
+    openai_api_key: SecretStr | None = _key("openai_api_key")
+    """The key for models named `openai:NAME`."""
+    gemini_api_key: SecretStr | None = _key("gemini_api_key")
+    """The key for models named `gemini:NAME`."""
+    groq_api_key: SecretStr | None = _key("groq_api_key")
+    """The key for models named `groq:NAME`."""
+    openrouter_api_key: SecretStr | None = _key("openrouter_api_key")
+    """The key for models named `openrouter:NAME`."""
+    deepseek_api_key: SecretStr | None = _key("deepseek_api_key")
+    """The key for models named `deepseek:NAME`."""
+    anthropic_base_url: str | None = _key("anthropic_base_url")
+    """Another address for models named `anthropic:NAME`, such as a gateway's."""
+    openai_base_url: str | None = _key("openai_base_url")
+    """Another address for models named `openai:NAME`."""
+    actions: Literal["tool", "text"] | None = None
+    """How code comes. Unset, as a tool call from a server's full-tier model, or else as text."""
 
+    reader_model: str | None = None
+    """A separate model that reads a long text for `question=`, named like `model`."""
     vision: bool | None = None
     """Whether `model` takes pictures. Unset, they are sent until the server refuses them."""
     vision_model: str | None = None
@@ -159,7 +184,7 @@ class AgentConfig(BaseSettings):
     judge_output_price: float | None = Field(default=None, ge=0)
     """Dollars for a million of its output tokens. Unset, the price that the provider lists."""
 
-    tier: Literal["tiny", "small", "full"] | None = None
+    tier: TierName | None = None
     """How much help the model gets. Unset, `full`, or chosen by an embedded model's size."""
     prompt: str | None = None
     """`full`, `small`, `compact` or a YAML file. Unset, it follows from `tier`."""
@@ -175,6 +200,8 @@ class AgentConfig(BaseSettings):
     """The number of steps between plans. The model also writes a plan before its first step."""
     votes: int = Field(default=1, ge=1, le=25)
     """Independent attempts, which stop once one answer has a majority."""
+    vote_models: Annotated[list[str], NoDecode] = []
+    """Models that take the attempts in turn, named like `model`. Each makes at least one."""
     answer_checks: bool = True
     """Send a doubtful final answer back to the model once."""
     postprocess: bool = True
@@ -218,7 +245,7 @@ class AgentConfig(BaseSettings):
     max_tokens: int | None = Field(default=None, ge=1)
     """The longest reply, thinking included. Unset, a server uses its own default."""
     reasoning_effort: str | None = None
-    """How hard a reasoning model thinks. Unset, the hosted default gets `medium`."""
+    """How hard a reasoning model thinks. Unset, it thinks at a medium effort or its own."""
     extra_body: Annotated[dict[str, JsonValue], NoDecode] = {}
     """Fields that are added to each model request. A null removes one that is sent by default."""
     extra_headers: Annotated[dict[str, SecretStr], NoDecode] = {}
@@ -279,6 +306,12 @@ class AgentConfig(BaseSettings):
         names = re.findall(r"\w+", names) if isinstance(names, str) else names or []
         return sorted(set(map(str, names))) if isinstance(names, list | tuple | set) else names
 
+    @field_validator("vote_models", mode="before")
+    @classmethod
+    def _as_models(cls, names: Any) -> Any:
+        """The environment holds JSON or a comma-separated list."""
+        return re.findall(r'[^\s,"\[\]]+', names) if isinstance(names, str) else names or []
+
     @field_validator("tools", mode="before")
     @classmethod
     def _as_list(cls, tools: Any) -> Any:
@@ -332,19 +365,41 @@ class AgentConfig(BaseSettings):
         urls = {name: settings[name] for name in _ADDRESSES}
         return settings | {name: url and public_url(url) for name, url in urls.items()}
 
-    def for_role(self, role: Literal["format", "judge"]) -> Self | None:
-        """The settings with the format model or the judge as `model`. None if it is not named."""
+    def secrets(self) -> list[str]:
+        keys = [*(getattr(self, name) for name in _KEYS), *self.extra_headers.values()]
+        return [key.get_secret_value() for key in keys if key]
+
+    @property
+    def attempts(self) -> int:
+        """The most attempts of a vote, without the one that checks a disagreement."""
+        return max(self.votes, len(self.vote_models))
+
+    def roles(self) -> list[str]:
+        """The roles in which an agent uses another model than `model`."""
+        formats = self.postprocess and self.format_pass != "never"
+        named = ("format", "vision", "reader") if formats else ("vision", "reader")
+        voters = (f"vote {name}" for name in dict.fromkeys(self.vote_models) if name != self.model)
+        return [*(role for role in named if getattr(self, f"{role}_model")), *voters]
+
+    def for_role(self, role: str) -> Self | None:
+        """The settings with that role's model as `model`. None if it is not named."""
+        role, _, voter = role.partition(" ")
         names = ("model", "base_url", "api_key", "input_price", "output_price")
-        own = {name: getattr(self, f"{role}_{name}") for name in names}
-        if not own["model"]:
+        own = {name: getattr(self, f"{role}_{name}", None) for name in names}
+        if not (name := voter or own["model"]):
             return None
-        reset = set(_OF_ONE_MODEL)
-        if own["base_url"] or own["model"] == "local":
-            reset.add("extra_headers")  # One server's secrets must not go to another.
-        else:
+        reset = _OF_ONE_MODEL | (set() if role in ("vote", "vision") else _OF_A_REQUEST)
+        if own["base_url"] or self._place(name) != self._place(self.model or ""):
+            reset |= {"extra_headers", "extra_body"}  # One server's secrets must not go to another.
+        if not own["base_url"] and name != "local":
             own |= {"base_url": self.base_url, "api_key": own["api_key"] or self.api_key}
-        defaults = self.model_construct().model_dump(include=reset)
-        return self.model_copy(update=defaults | own)
+        own |= {"model": name} | ({"vision": True} if role == "vision" else {})
+        return self.model_copy(update=self.model_construct().model_dump(include=reset) | own)
+
+    def _place(self, model: str) -> str:
+        """Where the model with this name runs. It is empty for Hugging Face."""
+        prefix = model.partition(":")[0]
+        return prefix if prefix == "local" else self.base_url or ("" if "/" in prefix else prefix)
 
     def search_secrets(self) -> dict[str, str]:
         """The search services to use, in order, each with its key, its address or ""."""

@@ -3,6 +3,7 @@
 import threading
 
 from agent.core.answer import Step, ToolUse
+from agent.core.usage import Usage
 from tools.base.errors import GaiaError
 
 
@@ -14,11 +15,15 @@ class AttemptError(GaiaError):
         self.steps: list[Step] = []
         self.flags: list[str] = []
         self.tool_use = ToolUse()
-        self.input_tokens = 0
-        self.output_tokens = 0
-        self.cached_tokens = 0
-        self.format_input_tokens = 0
-        self.format_output_tokens = 0
+        self.usage = Usage()
+
+    @property
+    def input_tokens(self) -> int:
+        return self.usage.input_tokens
+
+    @property
+    def output_tokens(self) -> int:
+        return self.usage.output_tokens
 
 
 class ModelError(AttemptError):
@@ -27,6 +32,10 @@ class ModelError(AttemptError):
 
 class OutageError(ModelError):
     """The provider kept failing until `retry_deadline`. The same request may work later."""
+
+
+class RefusedError(ModelError):
+    """The model, or its provider's filter, declined to answer."""
 
 
 class TooLongError(ModelError):

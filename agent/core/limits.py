@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
 from agent.core.errors import check_cancelled
-from agent.models.metered import Usage
+from agent.core.usage import Meter
 from tools.base.errors import TimeUpError
 from tools.base.record import Record
 
-DEFAULT_STEPS = {"full": 40, "small": 15, "tiny": 4}
+MAX_PICTURES = 5  # The most pictures that one step can show.
 LAST_STEP_SECONDS = 30
 
 
@@ -40,18 +40,13 @@ class Limits:
     config: AgentConfig
     cancel: Cancel = field(default_factory=Cancel)
     record: Record = field(default_factory=Record)
-    usage: Usage = field(default_factory=Usage)
+    meter: Meter = field(default_factory=Meter)
     _overtime_until: float = 0
-
-    def restart(self) -> None:
-        self.cancel.clear()
-        self.record.seconds = self._overtime_until = 0
-        self.usage.input_tokens = self.usage.output_tokens = 0
 
     def reached(self) -> StoppedBy | None:
         if self.record.seconds > self.config.time_limit:
             return "time_limit"
-        tokens, limit = self.usage.input_tokens + self.usage.output_tokens, self.config.token_limit
+        tokens, limit = self.meter.usage.total_tokens, self.config.token_limit
         return "token_limit" if limit and tokens >= limit else None
 
     def allow_last_step(self) -> None:

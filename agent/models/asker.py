@@ -14,11 +14,11 @@ from tools.base.record import Record
 
 
 class Asker:
-    """Calls a model. It counts tokens in `usage`, and keeps each call in `calls` for a trace."""
+    """Calls a model. It counts tokens in `meter`, and keeps each call in `calls` for a trace."""
 
     def __init__(self, model: Model, cancel: threading.Event, record: Record | None = None) -> None:
         self._model = MeteredModel(model, cancel, record=record)
-        self.usage = self._model.usage
+        self.meter = self._model.meter
         self.calls: list[dict[str, str]] = []
 
     def __call__(self, prompt: str, images: Sequence[Any], schema: dict[str, Any] | None) -> str:

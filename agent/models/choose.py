@@ -1,14 +1,23 @@
 """Create the model that the settings `model` and `base_url` name."""
 
 import logging
+from contextlib import suppress
 
 from agent.core.config import AgentConfig
 from agent.core.errors import ModelError, ModelUnavailableError
 from agent.models.base.chat import ChatModel
+from agent.models.base.info import FREE, Prices, info_of
 from agent.models.embedded.local import LocalModel
 from agent.models.human import HUMAN, HumanModel
 from agent.models.messages import message
-from agent.models.remote.server import HOSTED_DEFAULT, HubModel, ServerModel, hub_token
+from agent.models.remote.providers import PROVIDERS, provider_of
+from agent.models.remote.server import (
+    HOSTED_DEFAULT,
+    HubModel,
+    ProviderModel,
+    ServerModel,
+    hub_token,
+)
 from tools.base.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -24,21 +33,43 @@ def choose_model(config: AgentConfig) -> ChatModel:
         if not name:
             raise InputError("--base-url needs --model, the model's name on that server.")
         return ServerModel(name, config.base_url, config)
+    if provider := provider_of(config):
+        return ProviderModel(name or "", provider, config)
     if not name:
         return hosted_default(config) or LocalModel("", config)
-    if "/" not in name or "://" in name:
+    if "/" not in name.partition(":")[0] or "://" in name:
         raise InputError(
-            f"{name} is not a Hub id (org/name). For a model on a server, give its name with "
-            "--model and the address with --base-url. For the embedded model, use --model local."
+            f"{name} is not a Hub id (org/name), and does not begin with one of "
+            f"{', '.join(f'{prefix}:' for prefix in PROVIDERS)}. For a model on another server, "
+            "give its address with --base-url. For the embedded model, use --model local."
         )
     return HubModel(name, config)
 
 
-def choose_format_model(config: AgentConfig) -> ChatModel | None:
-    """The separate model for the format pass, if one is named and the pass may run."""
-    own = config.for_role("format")
-    is_used = config.postprocess and config.format_pass != "never"
-    return choose_model(own) if own and is_used else None
+class Roles:
+    """The models that the settings name beside `model`, such as `format_model`, by their role."""
+
+    def __init__(self, config: AgentConfig) -> None:
+        self._config = config
+        self._models: dict[str, ChatModel | None] = {}
+        for role in config.roles():
+            if role != "vision":  # Most questions need none, and a task goes on if it fails.
+                self.get(role)
+
+    def get(self, role: str) -> ChatModel | None:
+        """None if the main model has that role too."""
+        if role not in self._models:
+            own = self._config.for_role(role) if role in self._config.roles() else None
+            self._models[role] = choose_model(own) if own else None
+        return self._models[role]
+
+    def prices(self, role: str) -> Prices | None:
+        own = self._config.for_role(role)
+        if own and embedded_source(own) is not None:
+            return FREE  # Known without a download.
+        with suppress(ModelError, InputError):  # A task that needs the model reports this.
+            return info_of(self.get(role), own).prices
+        return None
 
 
 def embedded_source(config: AgentConfig) -> str | None:

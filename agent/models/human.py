@@ -13,9 +13,10 @@ from typing import Any
 from agent.core.config import AgentConfig
 from agent.core.errors import ModelUnavailableError, check_cancelled
 from agent.models.base.chat import ChatModel
-from agent.models.base.completion import Completion
-from agent.models.base.info import ModelInfo
+from agent.models.base.info import FREE, ModelInfo
+from agent.models.base.protocol import Completion
 from agent.models.messages import Json
+from agent.models.remote.chat_completions import CHAT_COMPLETIONS, ChatCompletion
 from tools.base.temporary import TemporaryFolder
 from tools.base.waiting import holding
 
@@ -59,6 +60,7 @@ _terminal = threading.Lock()  # Only one worker may use the terminal at a time.
 class HumanModel(ChatModel):
     """Prints the messages that a server would be sent, and reads the reply from standard input."""
 
+    protocol = CHAT_COMPLETIONS
     route = "you, at this terminal"
 
     def __init__(self, config: AgentConfig) -> None:
@@ -69,14 +71,14 @@ class HumanModel(ChatModel):
 
     @property
     def listing(self) -> ModelInfo:
-        return ModelInfo(input_price=0, output_price=0)
+        return ModelInfo(prices=FREE)
 
     def send(self, request: Json, cancel: threading.Event) -> Completion:
         with holding(_terminal, partial(check_cancelled, cancel)):
             self._show(request["messages"])
             reply = _read_reply(cancel)
             self._shown = request["messages"]
-        return Completion.of_text(reply)
+        return ChatCompletion.of_text(reply)
 
     def _show(self, messages: list[Json]) -> None:
         texts = [_text(entry["content"]) for entry in messages]

@@ -4,7 +4,7 @@ import copy
 import hashlib
 import threading
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,34 +14,25 @@ from agent.core.errors import (
     AttemptError,
     ModelError,
     ModelUnavailableError,
+    RefusedError,
     TooLongError,
     check_cancelled,
 )
 from agent.core.tracing import is_traced, traced
+from agent.core.usage import Meter, Usage, token_count, usage_of_reply
 from agent.models.base.calls import Position, Purpose, as_request, describe_call
 from agent.models.base.chat import ChatModel
-from agent.models.base.completion import token_count
 from agent.models.base.info import ModelInfo, info_of
-from agent.models.base.retry import OnWait, is_too_long
-from agent.models.messages import Details, details_of, pictures_of, text_of
+from agent.models.base.refusals import is_too_long
+from agent.models.base.retry import OnWait
+from agent.models.messages import Details, calls_of, details_of, pictures_of, reply_message, text_of
 from tools.base.record import Record, digest
 
 VARIED_TEMPERATURE = 0.7
 
 
-@dataclass
-class Usage:
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    format_input_tokens: int = 0
-    format_output_tokens: int = 0
-    dropped: set[str] = field(default_factory=set)
-    """What was left out of the requests because a server refused it."""
-
-
 class MeteredModel(Model):  # type: ignore[misc]
-    """Wraps any smolagents model, which many questions may share.
+    """Wraps any smolagents model, which many questions may share. Threads may share this too.
 
     If `record` already holds a reply, that reply is returned and the model is not called.
     """
@@ -50,21 +41,21 @@ class MeteredModel(Model):  # type: ignore[misc]
         self,
         model: Model,
         cancel: threading.Event,
-        usage: Usage | None = None,
+        meter: Meter | None = None,
         record: Record | None = None,
         on_wait: OnWait | None = None,
     ) -> None:
         self.wrapped = model
         super().__init__(model_id=_name_of(model))
-        self.usage = usage or Usage()
+        self.meter = meter or Meter()
         self.record = record or Record()
+        self.cancel = cancel
         self.position = Position()
         self._purpose: Purpose = "other"
-        self._cancel = cancel
         self._on_wait = on_wait
         self._label = "question"
         self._sampling: dict[str, float] = {}
-        self._is_format_model = False
+        self._role: str | None = None
 
     def __getattr__(self, name: str) -> Any:
         """A subclass of the agent, or a callback, may read the wrapped model's attributes."""
@@ -76,28 +67,31 @@ class MeteredModel(Model):  # type: ignore[misc]
     def info(self) -> ModelInfo:
         return info_of(self.wrapped)
 
+    @property
+    def usage(self) -> Usage:
+        return self.meter.usage
+
     def used_for(self, purpose: Purpose, attempt: int | None = None) -> "MeteredModel":
         """Return a copy whose calls are logged with this purpose and this attempt number."""
         other = copy.copy(self)
-        other._purpose, other.position = purpose, Position(attempt) if attempt else self.position
+        other._purpose = purpose
+        other.position = self.position if attempt is None else Position(attempt)
         return other
 
-    def also(self, model: Model) -> "MeteredModel":
-        """Wrap another model, and count its tokens together with this one's."""
+    def with_model(self, model: Model | None, role: str | None = None) -> "MeteredModel":
+        """Return a copy that calls `model`, if there is one. A `role` has prices of its own."""
+        if model is None:
+            return self
         other = copy.copy(self)
-        other.wrapped, other.model_id, other._sampling = model, _name_of(model), {}
-        return other
-
-    def as_format_model(self, model: Model) -> "MeteredModel":
-        """Like `also`, but keep a separate token count too, because `model` has its own prices."""
-        other = self.also(model)
-        other._label, other._is_format_model = "format model", True
+        other.wrapped, other.model_id = model, _name_of(model)
+        other._sampling, other._role = {}, role
         return other
 
     def for_attempt(self, number: int) -> "MeteredModel":
         """Return a copy for one attempt. Later ones avoid temperature 0, so that they differ."""
         model, own = self.wrapped, copy.copy(self)
         own._label, own.position = f"attempt {number}", Position(number)
+        own.meter = Meter(self.meter)
         if number > 1 and isinstance(model, ChatModel) and model.defaults.get("temperature") == 0:
             own._sampling = {"temperature": VARIED_TEMPERATURE}
         return own
@@ -109,27 +103,23 @@ class MeteredModel(Model):  # type: ignore[misc]
 
         With `in_order` they are matched by position, so steps still replay if the prompt changes.
         """
-        check_cancelled(self._cancel)
+        check_cancelled(self.cancel)
         by_request = self.record.is_kept and not in_order
         name = f"{self._label}, {_digest_of(messages)}" if by_request else self._label
-        # The record holds a reply's text, and not its native tool calls.
+        # Someone else's agent is handed only a recorded reply's text, and not its tool calls.
         entry = None if options.get("tools_to_call_from") else self.record.take("reply", name)
         if entry:
-            reply = ChatMessage("assistant", entry["text"], raw=Details(**entry["details"]))
+            details = Details(**entry["details"])
+            reply = reply_message(entry["text"], entry.get("tool_calls", ()), details)
         else:
             self.record.check_budget()
-            reply = self._request(messages, options | self._sampling)
-            entry = _as_entry(reply) | ({"by_format_model": True} if self._is_format_model else {})
-            self.record.add("reply", name, entry)
+            reply = self._request(messages, options | self._sampling if in_order else options)
+            self.record.add("reply", name, entry := _as_entry(reply) | {"role": self._role})
         reply.token_usage = TokenUsage(entry["input_tokens"], entry["output_tokens"])
-        self.usage.input_tokens += entry["input_tokens"]
-        self.usage.output_tokens += entry["output_tokens"]
-        if self._is_format_model:
-            self.usage.format_input_tokens += entry["input_tokens"]
-            self.usage.format_output_tokens += entry["output_tokens"]
-        else:
-            self.usage.cached_tokens += entry["details"]["cached_tokens"]
-        self.usage.dropped.update(entry["details"]["dropped"])
+        self.meter.add(usage_of_reply(entry), entry["details"]["dropped"])
+        if _is_refusal(reply):
+            reason = details_of(reply).refusal or "no reason was given"
+            raise RefusedError(f"{self.model_id} refused: {reason[:400]}")
         return reply
 
     def _request(self, messages: list[ChatMessage], options: dict[str, Any]) -> ChatMessage:
@@ -138,7 +128,7 @@ class MeteredModel(Model):  # type: ignore[misc]
 
         def generate(messages: list[ChatMessage], **kwargs: Any) -> ChatMessage:
             if isinstance(self.wrapped, ChatModel):  # Our models can be cancelled mid-request.
-                kwargs |= {"cancel": self._cancel, "on_wait": self._on_wait, "on_sent": sent.update}
+                kwargs |= {"cancel": self.cancel, "on_wait": self._on_wait, "on_sent": sent.update}
             reply = self._generate(messages, kwargs)
             reply.token_usage = TokenUsage(**_counts_of(reply))
             return reply
@@ -179,7 +169,14 @@ def _name_of(model: Model) -> str:
 
 
 def _as_entry(reply: ChatMessage) -> dict[str, Any]:
-    return {**_counts_of(reply), "text": text_of(reply), "details": asdict(details_of(reply))}
+    written = {"text": text_of(reply), "tool_calls": calls_of(reply)}
+    return {**_counts_of(reply), **written, "details": asdict(details_of(reply))}
+
+
+def _is_refusal(reply: ChatMessage) -> bool:
+    """A filter that lets a reply begin has only cut it off, and the next may pass."""
+    reason, has_begun = details_of(reply).finish_reason, text_of(reply) or reply.tool_calls
+    return reason == "refusal" or (reason == "content_filter" and not has_begun)
 
 
 def _counts_of(reply: ChatMessage) -> dict[str, int]:
@@ -189,5 +186,5 @@ def _counts_of(reply: ChatMessage) -> dict[str, int]:
 
 def _digest_of(messages: list[ChatMessage]) -> str:
     messages = [ChatMessage.from_dict(dict(m)) if isinstance(m, dict) else m for m in messages]
-    pictures = [picture.tobytes() for each in messages for picture in pictures_of(each)]
+    pictures = [picture.tobytes() for sent in messages for picture in pictures_of(sent)]
     return digest([*map(text_of, messages), hashlib.sha256(b"".join(pictures)).hexdigest()])

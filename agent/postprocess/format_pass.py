@@ -63,7 +63,7 @@ def _ask(model: Model, question: str, draft: str) -> str:
     request = render(prompt["request"], question=question, draft=draft[-MAX_DRAFT:])
     messages = [message("system", prompt["system"]), message("user", request)]
     reply = model.generate(messages, max_tokens=_max_tokens(model), temperature=0)
-    if details_of(reply).finish_reason == "length":
+    if not details_of(reply).is_whole:
         return ""  # The reply was cut off, and half a list could be mistaken for a whole one.
     return strip_answer(question, drop_reasoning(text_of(reply)))
 

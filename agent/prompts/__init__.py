@@ -15,14 +15,14 @@ from tools.base.settings import explain, package_data, read_settings
 from tools.sandbox.packages import installed_packages
 
 BUILT_IN = ("full", "small", "compact")
-DEFAULT_PROMPTS = {"full": "full", "small": "small", "tiny": "compact"}
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = ADDRESS.findall
 _JINJA.filters["search_words"] = search_words
 _JINJA.filters["years"] = re.compile(r"\b20[0-4]\d\b").findall
 _JINJA.globals["installed_packages"] = installed_packages
 _VARIABLES = {
-    "system": {"tools", "managed_agents", "instructions", "brief"},
+    "system": {"tools", "managed_agents", "instructions", "brief", "actions"},
+    "no_code": {"actions"},
     "steps_left": {"count"},
     "step_limit": {"task", "question"},
     "task": {"question", "attachment"},
@@ -42,6 +42,9 @@ class Prompt(BaseModel):
     observation: str
     no_code: str
     cut_off: str
+    filtered: str
+    bad_call: str
+    python_tool: str
     objection: str
     repeated: str
     plan: str

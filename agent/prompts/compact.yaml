@@ -166,6 +166,7 @@ observation: |
 no_code: Reply with a ```python block that calls final_answer(...).
 objection: "final_answer({{ answer }}) looks wrong. {{ reason }} Write new code."
 cut_off: That was too long. Reply with a short ```python block that calls final_answer(...).
+after_plan: Go on, with one code block.
 steps_left: ""
 step_limit: No steps are left. Call final_answer now with your best answer.
 code_only: true

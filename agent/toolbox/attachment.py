@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from agent.history import shorten
+from agent.core.text import shorten
 from agent.toolbox.file_reader import FileReader
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview, preview

@@ -1,22 +1,20 @@
 """Read documents, audio and pictures for one attempt. Parsing runs in sandboxed processes."""
 
 import math
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PIL.Image import Image
-from smolagents import Model
 
 from agent.core.config import AgentConfig
 from agent.core.errors import AccountError, ModelError
-from agent.history import MAX_PICTURES
+from agent.core.limits import MAX_PICTURES
+from agent.models.base.calls import Purpose
 from agent.models.base.info import info_of
 from agent.models.base.replies import drop_reasoning
-from agent.models.choose import choose_model
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from agent.models.remote.hosted_speech import CHUNK_SECONDS, transcribe_hosted
@@ -36,15 +34,13 @@ class FileReader:
     def __init__(
         self,
         config: AgentConfig,
-        model: MeteredModel,
+        model_for: Callable[[Purpose], MeteredModel],
         workspace: Workspace,
-        cancel: threading.Event,
         check: Callable[[], None],
     ) -> None:
         self._config = config
-        self._model = model
+        self.model_for = model_for
         self._workspace = workspace
-        self._cancel = cancel
         self._check = check
         self._workers: dict[Path | None, Worker] = {}
         self._results: dict[object, Any] = {}
@@ -96,7 +92,7 @@ class FileReader:
         """Whether to send pictures. Assume a server takes them, and a user's `Model` does not."""
         if self._config.vision is not None:
             return self._config.vision
-        return info_of(self._model).sees
+        return info_of(self.model_for("step")).sees
 
     def call(
         self,
@@ -144,8 +140,9 @@ class FileReader:
         for start in range(0, math.ceil(seconds), CHUNK_SECONDS):
             sound = self.call(path, recording.wav, path, start, min(CHUNK_SECONDS, seconds - start))
             with _optional_model():
-                request = partial(transcribe_hosted, self._config, sound, self._cancel)
-                heard = self._model.record.once("speech", digest(sound), request)
+                main = self.model_for("step")
+                request = partial(transcribe_hosted, self._config, sound, main.cancel)
+                heard = main.record.once("speech", digest(sound), request)
             lines += [(start + time, text) for time, text in heard]
         return speech.timed(lines)
 
@@ -153,14 +150,9 @@ class FileReader:
         from tools.media.image import decode
 
         with _optional_model():
-            reply = self._vision_model.generate([message("user", prompt, map(decode, pictures))])
+            asked = message("user", prompt, map(decode, pictures))
+            reply = self.model_for("vision").generate([asked])
         return drop_reasoning(text_of(reply))
-
-    @cached_property
-    def _vision_model(self) -> Model:
-        settings = {"model": self._config.vision_model, "vision": True}
-        model = choose_model(self._config.model_copy(update=settings))
-        return self._model.also(model).used_for("vision")
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from agent import AgentConfig, GaiaAgent
-from agent.models.base.info import info_of
+from agent.models.base.info import Prices, info_of
+from agent.models.choose import Roles
 from agent.prompts import own_keys
 from eval.base.settings import chosen
 from eval.base.user_code import UserCode
@@ -26,7 +27,7 @@ def describe_agent(agent: GaiaAgent) -> Info:
         "tool_files": _digest_of_tools(config),
     }
     return {
-        **describe_model(agent.model, config, agent.format_model),
+        **describe_model(agent.model, config, agent.roles),
         **describe_settings(config),
         "sandbox": sandbox_level(),
         "own_prompt": config.prompt and digest(own_keys(config.prompt)),
@@ -35,24 +36,24 @@ def describe_agent(agent: GaiaAgent) -> Info:
     }
 
 
-def describe_model(model: Any, config: AgentConfig, format_model: Any = None) -> Info:
-    """Return run.json's `model`, `provider` and `prices`. User-set prices override listed ones."""
-    listing = info_of(model)
-    prices = {
-        "input": listing.input_price if config.input_price is None else config.input_price,
-        "output": listing.output_price if config.output_price is None else config.output_price,
-    }
-    cached = listing.cached_price if config.input_price is None else None
-    if (cached := cached if config.cached_price is None else config.cached_price) is not None:
-        prices["cached"] = cached
-    if format_model and (own := config.for_role("format")):
-        listed = describe_model(format_model, own)["prices"] or {}
-        prices |= {f"format_{name}": listed[name] for name in ("input", "output") if listed}
+def describe_model(model: Any, config: AgentConfig, roles: Roles | None = None) -> Info:
+    """Return run.json's `model`, `provider` and `prices`, with those of the models in `roles`."""
+    info = info_of(model, config)
+    prices = _named(info.prices, "")
+    for role in config.roles() if roles and prices else ():
+        # With no prices of its own, the format model is left out, and others cost as the main one.
+        own = roles and roles.prices(role)
+        prices |= _named(own or (None if role == "format" else info.prices), f"{role}_")
     return {
         "model": model.model_id,
-        "provider": listing.provider or getattr(model, "route", None),
-        "prices": None if None in prices.values() else prices,
+        "provider": info.provider or getattr(model, "route", None),
+        "prices": prices or None,
     }
+
+
+def _named(prices: Prices | None, prefix: str) -> dict[str, float]:
+    known = vars(prices) if prices else {}
+    return {f"{prefix}{name}": price for name, price in known.items() if price is not None}
 
 
 def describe_settings(config: AgentConfig) -> Info:

@@ -1,65 +1,42 @@
-"""Token counts, and what they cost."""
+"""What tokens cost."""
 
-import operator
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import Any, Protocol
+from typing import Any
+
+from agent.core.usage import REPORTED, Usage
 
 
-@dataclass(frozen=True)
-class Tokens:
-    input: int = 0
-    output: int = 0
-    cached: int = 0
-    """How many of the input tokens came from the provider's cache."""
-    format_input: int = 0
-    format_output: int = 0
-    """How many of the input and output tokens were those of a separate format model."""
-
-    @classmethod
-    def of(cls, counts: Any) -> "Tokens":
-        """Read the counts from a result, an answer or an error, with fields like `input_tokens`."""
-        return cls(*(getattr(counts, f"{each.name}_tokens") for each in fields(cls)))
-
-    def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.add, vars(self).values(), vars(other).values()))
-
-    def __sub__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(operator.sub, vars(self).values(), vars(other).values()))
-
-
-class Paid(Protocol):
-    """An attempt, as far as its cost goes."""
-
-    model: str | None
-
-    @property
-    def tokens(self) -> Tokens: ...
-
-
-def cost_of(attempts: Iterable[Paid], info: dict[str, Any]) -> float | None:
+def cost_of(attempts: Iterable[Usage], info: dict[str, Any]) -> float | None:
     """Return the cost in dollars at the prices in a run's `info`, or None if one is unknown."""
     earlier = info.get("earlier_prices", {})  # The prices of the models that the run used earlier.
-    first = next(iter(earlier), None)
-    costs = [
-        millionths(attempt.tokens, earlier.get(attempt.model or first, info.get("prices")))
-        for attempt in attempts
-    ]
-    return None if None in costs or not info.get("prices") else sum(filter(None, costs), 0.0) / 1e6
+    first, total = next(iter(earlier), None), None
+    for attempt in attempts:
+        prices = earlier.get(getattr(attempt, "model", None) or first, info.get("prices"))
+        if (cost := dollars(attempt, prices)) is None:
+            return None
+        if prices or attempt.total_tokens:
+            total = (total or 0.0) + cost
+    return 0.0 if total is None and info.get("prices") else total
 
 
-def millionths(tokens: Tokens, prices: dict[str, float] | None) -> float | None:
-    """The cost in millionths of a dollar. Cached input may have a price of its own.
+def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
+    """The cost that the provider reported, and that of the other tokens at `prices`.
 
-    A separate format model has its own prices too. If they are unknown, its tokens are left out.
+    A role's prices are named like `format_input`. If they are unknown, its tokens are left out.
     """
-    if not prices:
-        return None if tokens.input or tokens.output else 0
-    saved = tokens.cached * (prices["input"] - prices.get("cached", prices["input"]))
+    by_role = {f"{role}_": share for role, share in usage.shares.items() if role != REPORTED}
+    by_role[""] = usage - sum(usage.shares.values(), Usage())
+    if not prices and any(share.total_tokens for share in by_role.values()):
+        return None
+    millionths = sum(_millionths(share, prices or {}, prefix) for prefix, share in by_role.items())
+    return usage.reported_cost + millionths / 1e6
+
+
+def _millionths(usage: Usage, prices: dict[str, float], prefix: str) -> float:
+    input_price = prices.get(f"{prefix}input", 0)
     return (
-        (tokens.input - tokens.format_input) * prices["input"]
-        + (tokens.output - tokens.format_output) * prices["output"]
-        + tokens.format_input * prices.get("format_input", 0)
-        + tokens.format_output * prices.get("format_output", 0)
-        - saved
+        (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * input_price
+        + usage.cached_tokens * prices.get(f"{prefix}cached", input_price)
+        + usage.cache_write_tokens * prices.get(f"{prefix}cache_write", input_price)
+        + usage.output_tokens * prices.get(f"{prefix}output", 0)
     )

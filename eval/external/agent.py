@@ -19,7 +19,7 @@ from agent.core.config import AgentConfig
 from agent.core.errors import AttemptError, check_cancelled
 from agent.core.limits import Cancel, Limits
 from agent.models.base.retry import OnWait
-from agent.models.choose import choose_format_model
+from agent.models.choose import Roles
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import Stages, postprocess
 from eval.base.describe import describe_model, describe_settings
@@ -77,7 +77,12 @@ class ExternalAgent:
         """A placeholder that only holds the model's name."""
         self.ours: dict[str, Any] | None = ready["ours"]
         """The agent's description for run.json if it is a `GaiaAgent`, or else None."""
-        self.format_model = None if self.ours else choose_format_model(config)
+        only_format: dict[str, Any] = {
+            "vision_model": None,
+            "reader_model": None,
+            "vote_models": [],
+        }
+        self._roles = None if self.ours else Roles(config.model_copy(update=only_format))
 
     def describe(self) -> dict[str, Any]:
         """Describe the agent for run.json.
@@ -86,7 +91,7 @@ class ExternalAgent:
         """
         config, own = self.config, {"agent": self.name, "agent_files": self.digest}
         if not (info := self.ours):
-            info = describe_settings(config) | describe_model(self.model, config, self.format_model)
+            info = describe_settings(config) | describe_model(self.model, config, self._roles)
             counted = {*_OF_ANY_AGENT, *info["chosen"]}
             settings = {name: value for name, value in config.decisive().items() if name in counted}
             settled = {"model": self.model.model_id, "leak_guard": False}
@@ -112,13 +117,13 @@ class ExternalAgent:
         """Raises an `AttemptError` with the steps so far if the agent raises or exits."""
         limits = Limits(self.config, Cancel(cancel), record or Record())
         asked = Question(limits, question, Path(file) if file else None, None, task_id, on_step)
-        model = MeteredModel(self.model, limits.cancel, limits.usage, limits.record, on_wait)
+        model = MeteredModel(self.model, limits.cancel, limits.meter, limits.record, on_wait)
         try:
             outcome = self._ask(asked, model)
             if "final" not in outcome:  # A `GaiaAgent` has already post-processed its answer.
                 outcome |= asdict(self._postprocess(asked, outcome["raw"], model))
         except AttemptError as error:
-            vars(error).update(asked.totals())
+            vars(error).update(asked.totals(), usage=limits.meter.usage)
             raise
         seconds, name = round(limits.record.seconds, 3), self.model.model_id
         return Answer(**asked.totals() | outcome, seconds=seconds, model=name, task_id=task_id)
@@ -152,8 +157,8 @@ class ExternalAgent:
         }
 
     def _postprocess(self, question: Question, raw: Any, model: MeteredModel) -> Stages:
-        named = self.format_model
-        formatter = model.as_format_model(named).used_for("format", 1) if named else None
+        named = self._roles and self._roles.get("format")
+        formatter = model.with_model(named, "format").used_for("format", 1) if named else None
         # Do not record this call as a call of an agent in another thread.
         with watch.recording(None):
             return postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)

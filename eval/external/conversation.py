@@ -20,8 +20,8 @@ from agent.core.errors import (
     OutageError,
     check_cancelled,
 )
+from agent.core.usage import Usage, token_count
 from agent.models.base.calls import Position
-from agent.models.base.completion import token_count
 from agent.models.messages import Details
 from agent.models.metered import MeteredModel
 from eval.external.connection import Connection
@@ -115,7 +115,7 @@ class Conversation:
             was_made = True
             return call.get("reply") or self._wait_for_reply()
 
-        model = self._model.also(_Relay(call["model"], let_it_call))
+        model = self._model.with_model(_Relay(call["model"], let_it_call))
         model.position = Position(1, len(self._question.steps) + 1)
         tools = [SimpleNamespace(**tool) for tool in call["tools"]]
         options = call["options"] | ({"tools_to_call_from": tools} if tools else {})
@@ -162,7 +162,7 @@ class Conversation:
 
         Also count the tokens that only the steps report.
         """
-        question, usage = self._question, self._question.limits.usage
+        question, meter = self._question, self._question.limits.meter
         printed, trouble = self._connection.printed(), (self._end or {}).get("traceback")
         if trouble or (printed and not question.steps):
             seconds = 0 if question.steps else round(question.limits.record.seconds, 3)
@@ -171,9 +171,11 @@ class Conversation:
                 Step(len(question.steps) + 1, "", None, shown, trouble, 0, 0, seconds)
             )
         # The tokens of a streamed call are reported only in its step.
-        for name in ("input_tokens", "output_tokens"):
-            in_steps = sum(getattr(step, name) for step in question.steps)
-            setattr(usage, name, max(getattr(usage, name), in_steps))
+        in_steps = Usage(
+            input_tokens=sum(step.input_tokens for step in question.steps),
+            output_tokens=sum(step.output_tokens for step in question.steps),
+        )
+        meter.add(in_steps - meter.usage)
 
 
 class _Relay(Model):  # type: ignore[misc]

@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from agent.core.tool_calls import tool_call
 from agent.models.base.replies import parse_reply
 from eval.report.causes import has_content
 from eval.store.calls import StoredCalls
@@ -117,8 +118,8 @@ def _follows(step: Step, calls: list[Call]) -> bool:
         # `***` replaces a key in the log, so the texts may differ.
         if all(line in reply for line in lines) or "***" in reply:
             return True
-        # The reply was a native tool call.
-        if str(parse_reply(reply, call.get("finish_reason"))) == text:
+        made = [tool_call("", c["name"], c["arguments"]) for c in call.get("tool_calls") or ()]
+        if str(parse_reply(reply, call.get("finish_reason"), made)) == text:
             return True
     return False
 

@@ -21,9 +21,10 @@ CAUSES = {
     "wrong_content": "Wrong content",
     "gave_up": "Gave up",
     "limit": "Hit a limit",
+    "refusal": "Refused by the model",
     "error": "Error",
 }
-_LIMITS = ("max_steps", "time_limit", "token_limit")
+_LIMITS = ("max_steps", "time_limit", "token_limit", "no_code")
 _HEDGE = re.compile(r"(?i)\b(?:not|or|than|at least|at most)\b|n't\b")
 _FILLERS = {"a", "an", "the", "and", "dr", "prof"}
 _LONGEST = 2000  # In characters. A whole page may contain the reference, but is not an answer.
@@ -40,6 +41,8 @@ def cause_of(row: Row) -> str | None:
         for text in set(stage_texts(row.result))
     ):
         return "wrong_form"
+    if row.result.stopped_by == "refusal":
+        return "refusal"
     if row.result.stopped_by in _LIMITS:
         return "limit"
     return "gave_up" if row.outcome == "no answer" else "wrong_content"

@@ -26,6 +26,8 @@ ENDINGS = {
     "max_steps": "stopped at the step limit",
     "time_limit": "stopped at the time limit",
     "token_limit": "stopped at the token limit",
+    "no_code": "stopped after three replies with no code",
+    "refusal": "refused by the model or its provider",
     "error": "stopped by an error",
     "paused": "paused",
     "cancelled": "cancelled",

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from eval.base.prices import Tokens, cost_of, millionths
+from agent.core.usage import Usage
+from eval.base.prices import cost_of, dollars
 from eval.store.result import Result
 from eval.store.verdicts import Verdict
 
@@ -22,18 +23,18 @@ class Budget:
 
     def spend(self, attempts: list[Result], info: dict[str, Any]) -> None:
         self.cost += cost_of(attempts, info) or 0
-        self.tokens += sum(attempt.input_tokens + attempt.output_tokens for attempt in attempts)
+        self.tokens += sum(attempt.total_tokens for attempt in attempts)
 
     def spend_on_verdicts(self, verdicts: Iterable[Verdict]) -> None:
         for verdict in verdicts:
             self.cost += verdict.cost or 0
             self.tokens += verdict.input_tokens + verdict.output_tokens
 
-    def add(self, tokens: Tokens, info: dict[str, Any]) -> None:
+    def add(self, usage: Usage, info: dict[str, Any]) -> None:
         """Count new tokens. The threads that solve tasks call this."""
         with self._lock:
-            self.cost += (millionths(tokens, info.get("prices")) or 0) / 1e6
-            self.tokens += tokens.input + tokens.output
+            self.cost += dollars(usage, info.get("prices")) or 0
+            self.tokens += usage.total_tokens
 
     @property
     def exhausted(self) -> str | None:

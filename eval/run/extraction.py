@@ -122,10 +122,7 @@ class ExtractionSolver:
         result.seconds = round(time.monotonic() - started, 3)
         if ask:
             result.steps, result.new_calls = [*ask.calls, *result.steps], logged.calls
-            result.input_tokens, result.output_tokens = (
-                ask.usage.input_tokens,
-                ask.usage.output_tokens,
-            )
+            result.set_usage(ask.meter.usage)
         return result
 
     def describe(self) -> dict[str, Any]:

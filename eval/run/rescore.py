@@ -15,7 +15,6 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
-from eval.base.prices import Tokens
 from eval.base.provenance import provenance
 from eval.run.runner import stamp
 from eval.store import verdicts
@@ -99,8 +98,7 @@ def _again(result: Result, question: str, config: AgentConfig, model: Model | No
     result.stripped, result.formatted, result.answer = astuple(stages)
     result.status = "no_answer" if stages.final == UNKNOWN else "answered"
     if metered:
-        usage = metered.usage
-        result.tokens += Tokens(usage.input_tokens, usage.output_tokens, usage.cached_tokens)
+        result.set_usage(result + metered.usage)
     return result
 
 

@@ -5,14 +5,13 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import astuple, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Protocol
 
 from agent.core.errors import AccountError
-from eval.base.prices import Tokens
 from eval.base.provenance import provenance
 from eval.run.budget import Budget
 from eval.run.pools import Pool, Threads
@@ -109,10 +108,9 @@ class _Recorder:
         if record:
             # Replayed tokens are already counted in an earlier line of results.jsonl. `outside`
             # holds the tokens that the record did not see: all, if the solver does not use it.
-            outside = result.tokens - record.replayed - record.paid
-            outside = Tokens(*(max(count, 0) for count in astuple(outside)))
+            outside = result - record.replayed - record.paid
             self._budget.add(outside, self._info)
-            result.tokens = record.paid + outside
+            result.set_usage(record.paid + outside)
         if result.interrupted and not (result.steps or result.input_tokens or result.new_calls):
             return False
         try:

@@ -24,7 +24,6 @@ from agent import (
 from agent.core.errors import OutageError
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.base.describe import describe_agent
-from eval.base.prices import Tokens
 from eval.base.user_code import digest_of_object
 from eval.external.agent import ExternalAgent
 from eval.store.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result
@@ -142,7 +141,7 @@ def failure(task: Task, error: Exception, seconds: float = 0) -> Result:
     if isinstance(error, AttemptError):
         result.steps = [asdict(step) for step in error.steps]
         result.flags, result.tool_use = error.flags, error.tool_use
-        result.tokens = Tokens.of(error)
+        result.set_usage(error.usage)
         result.flags += [OUTAGE_FLAG] if isinstance(error, OutageError) else []
     elif not isinstance(error, GaiaError):
         logger.error("Task %s met an unexpected error.", task.task_id, exc_info=error)

@@ -10,8 +10,7 @@ from agent.models.choose import choose_model
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
 from eval.base.describe import describe_model
-from eval.base.prices import Tokens, cost_of
-from eval.store.result import Result
+from eval.base.prices import cost_of
 from eval.store.stored_run import StoredTask
 from eval.store.verdicts import Kind
 from tools.base.record import digest
@@ -41,8 +40,7 @@ class Judge:
         case = json.dumps(shown | {"answer": answer[:MAX_ANSWER_CHARS]}, ensure_ascii=False)
         model = MeteredModel(self._model, self._cancel)
         reply = text_of(model.generate([message("system", _PROMPT), message("user", case)]))
-        paid = Result(task_id=task.task_id, status="answered")
-        paid.tokens = Tokens.of(model.usage)
+        paid = model.usage
         score = read_verdict(reply)
         return {
             "score": score,

@@ -14,8 +14,8 @@ from typing import Any, cast
 
 from pydantic import BaseModel
 
+from agent.core.usage import Usage, usage_of_reply
 from eval.base import disk
-from eval.base.prices import Tokens
 from eval.store import calls
 from eval.store.result import CANCELLED, Result
 from tools.base.errors import GaiaError, InputError
@@ -46,11 +46,11 @@ class TaskRecord(Record):
     is_kept = keeps_calls = True
 
     def __init__(self, path: Path, header: Header, log: calls.CallLog) -> None:
-        self.on_paid: Callable[[Tokens], object] = lambda tokens: None
+        self.on_paid: Callable[[Usage], object] = lambda tokens: None
         self.may_pay: Callable[[], object] = lambda: None
         """Called before each request to the model, and raises to prevent it."""
         self.on_write_error: Callable[[GaiaError], object] = lambda error: None
-        self.paid, self.replayed = Tokens(), Tokens()
+        self.paid, self.replayed = Usage(), Usage()
         self._path, self._header, self.log = path, header, log
         self._has_new_reply = self._awaits_reply = self._is_broken = False
         first, *entries = disk.read_lines(path, dict) or [{}]
@@ -104,7 +104,7 @@ class TaskRecord(Record):
             if self._uploaded[kind, name]:
                 self._uploaded[kind, name] -= 1
             if value and kind == "reply":
-                self.replayed += _tokens_of([value])
+                self.replayed += usage_of_reply(value)
             return value
 
     def _is_harmless(self, name: str) -> bool:
@@ -126,7 +126,7 @@ class TaskRecord(Record):
             self._is_broken = True
         if entry["kind"] == "reply":
             self._has_new_reply, self._awaits_reply = True, False
-            self.paid += (tokens := _tokens_of([entry["value"]]))
+            self.paid += (tokens := usage_of_reply(entry["value"]))
             self.on_paid(tokens)
 
     def delete(self) -> None:
@@ -155,13 +155,14 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
         )
         try:
             entries = [json.loads(line) for line in wanted]
-            spent = _tokens_of(each["value"] for each in entries if each["kind"] == "reply")
+            replies = (entry["value"] for entry in entries if entry["kind"] == "reply")
+            spent = sum(map(usage_of_reply, replies), Usage())
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"{path} is damaged.", "Delete it, and its task will start again."
             ) from error
         result = Result.failure(header.task_id, "It has not finished.", CANCELLED)
-        result.tokens = spent - sum((each.tokens for each in reported), Tokens())
+        result.set_usage(spent - sum(reported, Usage()))
         logged = (line["number"] for line in calls.read_lines(folder / calls.FOLDER / path.name))
         result.calls = [number for number in logged if number > header.calls_before]
         has_new_calls = set(result.calls).difference(*(each.calls for each in reported))
@@ -201,14 +202,3 @@ def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:
             yield path, Header.model_validate(json.loads(first)), lines
         except (FileNotFoundError, ValueError):
             continue
-
-
-def _tokens_of(replies: Iterable[dict[str, Any]]) -> Tokens:
-    total = Tokens()
-    for reply in replies:
-        counts = reply["input_tokens"], reply["output_tokens"]
-        if reply.get("by_format_model"):
-            total += Tokens(*counts, 0, *counts)
-        else:
-            total += Tokens(*counts, reply["details"]["cached_tokens"])
-    return total

@@ -2,17 +2,24 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializerFunctionWrapHandler,
+    computed_field,
+    model_serializer,
+    model_validator,
+)
 
 from agent.core.answer import ToolUse
-from eval.base.prices import Tokens
+from agent.core.usage import Usage
 
 PAUSED = "paused"
 CANCELLED = "cancelled"
 OUTAGE_FLAG = "outage"
 
 
-class Result(BaseModel):
+class Result(BaseModel, Usage):  # type: ignore[misc]
     """Unknown fields are ignored, so a folder from a later release still opens."""
 
     task_id: str
@@ -25,11 +32,8 @@ class Result(BaseModel):
     flags: list[str] = []
     votes: list[str | None] = []
     tool_use: ToolUse = ToolUse()
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    format_input_tokens: int = 0
-    format_output_tokens: int = 0
+    shares: dict[str, Usage] = {}
+    first_attempt: Usage | None = None
     seconds: float = 0
     model: str | None = None
     """The model that made this attempt. A course run may change its model."""
@@ -48,14 +52,32 @@ class Result(BaseModel):
     def failure(cls, task_id: str, error: str, stopped_by: str = "error") -> "Result":
         return cls(task_id=task_id, status="error", stopped_by=stopped_by, error=error)
 
-    @property
-    def tokens(self) -> Tokens:
-        return Tokens.of(self)
+    @model_validator(mode="before")
+    @classmethod
+    def _with_format_share(cls, line: Any) -> Any:
+        """Older lines have no `shares`, and only the format model's two counts."""
+        if not isinstance(line, dict) or "shares" in line:
+            return line
+        counts = {name: line.get(f"format_{name}", 0) for name in ("input_tokens", "output_tokens")}
+        return line | {"shares": {"format": counts}} if any(counts.values()) else line
 
-    @tokens.setter
-    def tokens(self, tokens: Tokens) -> None:
-        for name, count in vars(tokens).items():
-            setattr(self, f"{name}_tokens", count)
+    @model_serializer(mode="wrap")
+    def _task_first(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A line is easier to read when it starts with the task, and not with inherited fields."""
+        line: dict[str, Any] = dump(self)
+        return dict(sorted(line.items(), key=lambda item: item[0] in Usage.__annotations__))
+
+    @computed_field
+    def format_input_tokens(self) -> int:
+        return self.share("format").input_tokens
+
+    @computed_field
+    def format_output_tokens(self) -> int:
+        return self.share("format").output_tokens
+
+    def set_usage(self, usage: Usage) -> None:
+        for name, count in vars(usage.usage).items():
+            setattr(self, name, count)
 
     @property
     def interrupted(self) -> bool:

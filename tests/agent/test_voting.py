@@ -1,8 +1,12 @@
+import threading
+import time
+
 import pytest
+from smolagents import tool
 
 from agent import AgentConfig, GaiaAgent, ModelError, ModelUnavailableError
 from agent.postprocess.match import same_answer
-from tests.helpers import Scripted, code, final
+from tests.helpers import Scripted, calls, code, final
 
 
 def voted(*replies, **settings):
@@ -50,29 +54,48 @@ def test_it_stops_as_soon_as_the_majority_is_certain(votes, towns, expected):
 
 
 @pytest.mark.parametrize(
-    ("choice", "expected"),
-    [
-        ("A is a guess. Candidate B read it.\n**Choice: B**", "Ely"),
-        ("<think>Choice: A</think>C", "Wells"),
-        ("Choice: B is best", "Ely"),
-        ("Choice: b\nCandidate A misread the table.", "Ely"),
-        ("The best is C.", "Wells"),
-        ("Choice: Z", "Bath"),
-        ("A hard call.", "Bath"),
-    ],
+    ("checked", "expected"), [("Ely", "Ely"), ("York", "York"), ("UNKNOWN", "Bath")]
 )
-def test_with_no_majority_one_call_chooses_from_the_evidence(choice, expected):
-    looks = code("seen = 1\nprint('The register says Ely')")
+def test_with_no_majority_an_attempt_checks_the_point_with_its_tools(checked, expected):
+    looks = "The register is the source.\n" + code("seen = 1\nprint('The register says Ely')")
     last = final("'Bath' if 'seen' in dir() else 'Wells'")
-    answer, model = voted(*says("Bath"), looks, *says("Ely"), last, choice, votes=3)
+    check = code("print(read_file)"), *says(checked)
+    answer, model = voted(*says("Bath"), looks, *says("Ely"), last, *check, votes=3)
     assert (answer.final, answer.flags) == (expected, ["no_majority"])
-    assert "The register says Ely" in model.calls[-1][1]
-    assert "Ely" not in "".join(model.calls[-2][1:])
-    assert [step.attempt for step in answer.steps] == [1, 2, 2, 3, 0]
-    assert answer.input_tokens == sum(step.input_tokens for step in answer.steps) == 50
+    assert answer.votes == ["Bath", "Ely", "Wells"]
+    system, task = model.calls[4]
+    assert system == model.calls[0][0]
+    assert task.startswith("Which town?")
+    assert all(text in task for text in ("Bath", "Wells", "is the source", "Output: The register"))
+    assert "Ely" not in "".join(model.calls[3][1:])
+    assert [step.attempt for step in answer.steps] == [1, 2, 2, 3, 0, 0]
+    assert answer.input_tokens == sum(step.input_tokens for step in answer.steps) == 60
+    assert answer.first_attempt.input_tokens == 10
 
 
-def test_a_choice_that_fails_leaves_the_commonest_answer():
+def test_two_models_work_at_the_same_time_and_the_users_tool_runs_alone(provider):
+    together, inside, overlaps = threading.Barrier(2, timeout=60), [], []
+
+    @tool
+    def slow() -> str:
+        """Takes a moment."""
+        inside.append(1)
+        time.sleep(0.5)
+        overlaps.append(len(inside))
+        inside.pop()
+        return "Ely"
+
+    provider.script(lambda request: (together.wait(), calls("final_answer(slow())"))[1])
+    settings = {"model": "a", "base_url": provider.url, "format_pass": "never"}
+    agent = GaiaAgent(AgentConfig(**settings, vote_models="a,b"), tools=[slow])
+    answer = agent.answer("Which town?")
+    assert (answer.final, answer.votes, overlaps) == ("Ely", ["Ely", "Ely"], [1, 1])
+    assert sorted(request["model"] for request in provider.requests) == ["a", "b"]
+    assert [(step.attempt, step.input_tokens) for step in answer.steps] == [(1, 10), (2, 10)]
+    assert {role: share.input_tokens for role, share in answer.shares.items()} == {"vote b": 10}
+
+
+def test_a_check_that_fails_leaves_the_commonest_answer():
     answer, _ = voted(*says("Bath", "Ely", "Ely", "Wells"), OSError("down"), votes=4)
     assert answer.final == "Ely"
 
@@ -98,4 +121,4 @@ def test_a_failure_carries_every_attempts_cost(replies, kind):
 def test_attempts_at_temperature_zero_are_not_copies(provider):
     config = AgentConfig(model="m", base_url=provider.url, votes=3, temperature=0)
     assert GaiaAgent(config)("How many?") == "42"
-    assert [request["temperature"] for request in provider.requests] == [0, 0.7]
+    assert sorted(request["temperature"] for request in provider.requests) == [0, 0.7]

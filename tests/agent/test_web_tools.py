@@ -6,6 +6,7 @@ import json
 from reportlab.pdfgen.canvas import Canvas
 
 from agent import AgentConfig, GaiaAgent
+from agent.core.tiers import TIERS
 from agent.models.base.info import ModelInfo
 from tests.helpers import Scripted, cli, code, final
 from tests.internet import html
@@ -60,7 +61,7 @@ def test_the_guard_is_on_in_a_scored_run_and_off_in_ask(internet, provider, tmp_
 
 def test_a_tiny_model_hears_of_the_web_only_beside_a_question_that_needs_it():
     model = Scripted(final("6 * 7"))
-    model.info = ModelInfo(tier="tiny")
+    model.info = ModelInfo(tier=TIERS["tiny"])
     agent = GaiaAgent(model=model)
     agent("What is 6 times 7?")
     agent("How many berths does https://port.example/ list?")

@@ -1,15 +1,17 @@
 """Describe a model call as JSON data, for the run's log."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from smolagents import ChatMessage, MessageRole
 from smolagents.models import get_clean_message_list, get_tool_json_schema, tool_role_conversions
 
-from agent.models.messages import Json, details_of, text_of
+from agent.models.messages import Json, calls_of, details_of, text_of
+from tools.base.masking import mask_secrets
 
-Purpose = Literal["step", "plan", "format", "vote", "vision", "managed_agent", "other"]
+Purpose = Literal["step", "plan", "format", "vision", "reader", "managed_agent", "other"]
 
 # Only these fields are logged. Others may come from `extra_body`, which can hold an API key.
 _KEPT_FIELDS = (
@@ -29,14 +31,14 @@ class Position:
 
 def as_request(messages: list[ChatMessage], options: Json) -> Json:
     """Rebuild the request as smolagents would, for a model that does not report what it sent."""
-    in_parts = [_in_parts(each) for each in messages]
+    in_parts = list(map(_in_parts, messages))
     cleaned = get_clean_message_list(in_parts, tool_role_conversions, True)
     tools = options.get("tools_to_call_from")
     return {
         **options,
         "stop": options.get("stop_sequences"),
         "tools": tools and list(map(get_tool_json_schema, tools)),
-        "messages": [each | {"role": MessageRole(each["role"]).value} for each in cleaned],
+        "messages": [entry | {"role": MessageRole(entry["role"]).value} for entry in cleaned],
     }
 
 
@@ -50,16 +52,17 @@ def describe_call(request: Json, reply: ChatMessage, secrets: Iterable[str]) -> 
         "reasoning": details.reasoning,
         "reply": text_of(reply),
         "tool_calls": [
-            {"name": each.function.name, "arguments": each.function.arguments}
-            for each in reply.tool_calls or ()
+            {"name": call["name"], "arguments": call["arguments"]} for call in calls_of(reply)
         ],
         "finish_reason": details.finish_reason,
         "input_tokens": reply.token_usage.input_tokens,
         "output_tokens": reply.token_usage.output_tokens,
         "cached_tokens": details.cached_tokens,
+        "cache_write_tokens": details.cache_write_tokens,
     }
-    hidden = {part for each in secrets for part in each.split() if len(part) >= _SHORTEST_SECRET}
-    return dict(_plain(described, hidden))
+    # A server or a tool may repeat a key.
+    hidden = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+    return dict(mask_secrets(json.loads(json.dumps(described, default=str)), hidden))
 
 
 def _in_parts(message: ChatMessage | Json) -> ChatMessage:
@@ -68,18 +71,3 @@ def _in_parts(message: ChatMessage | Json) -> ChatMessage:
     role, content = fields["role"], fields.get("content")
     parts = content if isinstance(content, list) else [{"type": "text", "text": content or ""}]
     return ChatMessage(MessageRole(role), parts)
-
-
-def _plain(value: Any, secrets: set[str]) -> Any:
-    """Copy `value` as JSON data with secrets masked, since a server or a tool may repeat a key."""
-    match value:
-        case dict():
-            return {str(name): _plain(each, secrets) for name, each in value.items()}
-        case list() | tuple():
-            return [_plain(each, secrets) for each in value]
-        case None | int() | float():
-            return value
-    text = str(value)
-    for secret in secrets:
-        text = text.replace(secret, "***")
-    return text

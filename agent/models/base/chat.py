@@ -1,4 +1,4 @@
-"""The base class of our models, which all use OpenAI's chat format."""
+"""The base class of our models: it builds a request, retries it and explains its failure."""
 
 import logging
 import threading
@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from PIL.Image import Image
 from smolagents import ChatMessage, Model
@@ -16,15 +17,18 @@ from agent.core.errors import (
     ModelError,
     ModelUnavailableError,
     OutageError,
+    RefusedError,
     TooLongError,
 )
-from agent.models.base.completion import Completion
+from agent.core.tiers import TIERS
 from agent.models.base.info import ModelInfo
-from agent.models.base.pictures import data_url
+from agent.models.base.pictures import PICTURE_BYTES, data_url
+from agent.models.base.protocol import Completion, Protocol
 from agent.models.base.refusals import RequestError
-from agent.models.base.request import Adjustments, Request
+from agent.models.base.request import Adjustments, Request, Target
 from agent.models.base.retry import OnWait, with_retries
 from agent.models.messages import Json
+from tools.base.masking import mask_secrets
 from tools.base.waiting import retry_after
 
 logger = logging.getLogger(__name__)
@@ -33,31 +37,33 @@ T = TypeVar("T")
 
 _SETTINGS = {"temperature", "reasoning_effort", "max_tokens"}
 _SPENT_SECONDS = 900  # A rate limit that lasts this long means that the quota is used up.
-_CHECK_ADDRESS = "Check --model and --base-url."
 
 
 class ChatModel(Model, ABC):  # type: ignore[misc]
     """Builds requests, retries them and explains errors. A subclass implements `send`."""
 
     model_id: str
+    protocol: Protocol
     route = ""
     """Where the model runs, as shown to the user."""
     key_advice = "Set GAIA_AGENT_API_KEY to a valid key."
     credit_advice = "Add credit with the provider, or use --model local."
-    marks_cache = False
-    """Whether the provider caches a prompt only when it is asked to."""
+    name_advice = "Check --model and --base-url."
+    is_remote = False
 
     def __init__(self, model_id: str, config: AgentConfig) -> None:
         super().__init__(model_id=model_id)
         self.config = config
+        self.name = model_id
+        """The model's name in a request."""
         self.adjustments = Adjustments(cannot_see=config.vision is False)
         extra = dict(config.extra_body)
         if "max_completion_tokens" in extra:
             self.adjustments = replace(self.adjustments, cap_name="max_completion_tokens")
             extra["max_tokens"] = extra.pop("max_completion_tokens")
         self.defaults: Json = config.model_dump(include=_SETTINGS, exclude_none=True) | extra
-        keys = [config.api_key, config.hf_token, *config.extra_headers.values()]
-        self.secrets = [key.get_secret_value() for key in keys if key]
+        self.tier = TIERS[config.tier or "full"]
+        self.secrets = config.secrets()
         self._set_by_user = set(self.defaults)
         self._reported: set[str] = set()
         self._has_answered = False
@@ -67,7 +73,15 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     @property
     def info(self) -> ModelInfo:
-        return replace(self.listing, sees=not self.adjustments.cannot_see)
+        listing, actions = self.listing, self.config.actions
+        wants_tools = actions == "tool" if actions else self.is_remote and self.tier.keeps_turns
+        return replace(
+            listing,
+            sees=not self.adjustments.cannot_see,
+            most_pictures=self.adjustments.most_pictures or listing.most_pictures,
+            tier=self.tier,
+            takes_tools=wants_tools and "tools" not in self.adjustments.left_out,
+        )
 
     @property
     def listing(self) -> ModelInfo:
@@ -95,34 +109,48 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         on_sent: Callable[[Json], object] | None = None,
         **options: Any,
     ) -> ChatMessage:
-        """Return the model's reply. `on_sent` is called with the request body that succeeded."""
+        """Return the model's reply. `on_sent` gets the request that succeeded, for a log."""
         cancel = cancel or threading.Event()
         options |= {"stop": stop_sequences, "response_format": response_format}
-        fields = {"model": self.model_id, **self.defaults}
+        if options.get("tools"):
+            options["tools"] = [*options["tools"], *(self.defaults.get("tools") or [])]
+        fields = {"model": self.name, **self.defaults}
         fields |= {name: value for name, value in options.items() if value is not None}
         self.prepare(cancel)
         before = self.adjustments
-        request = Request(
-            messages,
-            {name: value for name, value in fields.items() if value is not None},
-            before,
-            self.encode_picture,
-            extra=tuple(self.config.extra_body),
-            mark_cache=self.marks_cache,
-            needs_pictures=bool(self.config.vision),
-        )
+        request = Request(messages, fields, before, self._target())
         completion = self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
         # Keep adjustments only after a reply, because the refusal may have had another cause.
-        if request.adjustments != before:
-            self.adjustments = request.adjustments
-            if request.adjustments.cannot_see and not before.cannot_see:
-                logger.warning("%s takes no pictures, so it gets only their text.", self)
+        self._keep(request.adjustments, before, offered_tools=bool(fields.get("tools")))
         overridden = {name for name in fields if fields[name] != self.defaults.get(name)}
         dropped = request.dropped() & (self._set_by_user - overridden | {"pictures"})
         self._report(dropped)
         if on_sent:
-            on_sent(request.last_body)
-        return completion.message(tuple(sorted(dropped)))
+            on_sent(request.as_chat())
+        keeps_turn = self.tier.keeps_turns or fields.get("tools")
+        turn = request.turn(completion) if keeps_turn else None
+        return completion.message(tuple(sorted(dropped)), turn)
+
+    def _target(self) -> Target:
+        host = urlsplit(self.route).hostname or self.route  # A server may restart on another port.
+        return Target(
+            self.protocol,
+            name=f"{self.protocol.path} {host} {self.model_id}",
+            encode=self.encode_picture,
+            extra=tuple(self.config.extra_body),
+            needs_pictures=bool(self.config.vision),
+            all_picture_bytes=PICTURE_BYTES * self.listing.most_pictures,
+        )
+
+    def _keep(self, now: Adjustments, before: Adjustments, *, offered_tools: bool) -> None:
+        if offered_tools and "tools" not in now.left_out:
+            now = replace(now, takes_tools=True)
+        if now != before:
+            self.adjustments = now
+        if now.cannot_see and not before.cannot_see:
+            logger.warning("%s takes no pictures, so it gets only their text.", self)
+        if "tools" in now.left_out - before.left_out:
+            logger.warning("%s takes no tools, so it writes its code as text.", self)
 
     def retrying(
         self, request: Callable[[], T], cancel: threading.Event, on_wait: OnWait | None = None
@@ -157,9 +185,6 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             try:
                 return self.send(request.body(), cancel)
             except RequestError as error:
-                if error.meaning == "unwanted_tool_call":  # The caller retries an empty reply.
-                    tag = "<tool_call>" if error.written.lstrip().startswith("{") else ""
-                    return Completion.of_text(tag + error.written)
                 if not request.adjust(error):
                     raise
                 logger.info("Changing the request to %s: %s", self, self._printable(str(error)))
@@ -178,11 +203,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
 
     def _printable(self, text: str) -> str:
         """Shorten `text` to one line and mask secrets: a server may repeat what it was sent."""
-        words = {word for secret in self.secrets for word in secret.split() if len(word) >= 8}
-        for secret in sorted({*self.secrets, *words}, key=len, reverse=True):
-            if len(secret) > 2:  # Hiding a header such as "1" would only garble the text.
-                text = text.replace(secret, "***")
-        return " ".join(text.split())[:400]
+        return " ".join(mask_secrets(text, self.secrets).split())[:400]
 
     def _explain(self, error: RequestError) -> ModelError:
         meaning = "no_credit" if error.status == 402 else error.meaning
@@ -207,8 +228,10 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             case "unreachable":
                 advice = "Check the address, the server and the network."
                 return ModelUnavailableError(f"Cannot reach {self}: {error}", advice)
-            case "not_a_model":
-                return ModelUnavailableError(failed, _CHECK_ADDRESS)
+            case "not_a_model" | "no_such_model":
+                return ModelUnavailableError(failed, self.name_advice)
+            case "refusal":
+                return RefusedError(f"{self} refused: {error}")
             case "cannot_load":
                 advice = "Read the server's log. It may need more memory, or a smaller model."
                 return ModelUnavailableError(f"The server cannot load {self}: {error}", advice)
@@ -218,7 +241,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 return OutageError(failed, "Raise request_timeout, or lower reasoning_effort.")
             case "too_long" | "too_many_bytes":
                 return TooLongError(self, str(error))
-        return ModelError(failed, _CHECK_ADDRESS if meaning == "no_such_model" else "")
+        return ModelError(failed)
 
 
 def _wait_advice(error: RequestError) -> str:

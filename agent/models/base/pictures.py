@@ -7,13 +7,19 @@ from PIL import Image, ImageChops
 
 from tools.base.limits import MAX_SIDE
 
-REQUEST_BYTES = 3_000_000
-"""The limit for all the pictures in one request, in base64. Groq accepts requests up to 4 MB."""
-PICTURE_BYTES = REQUEST_BYTES // 5
-"""The limit for one picture. It is fixed, so the picture is the same each time and is cached."""
+PICTURE_BYTES = 600_000
+"""The limit for one picture, in base64. Five of them fit the 4 MB that Groq accepts."""
 
 
 def data_url(picture: Image.Image, most_bytes: int = PICTURE_BYTES) -> str:
+    """The result is kept with the picture, since every later step sends it again."""
+    known: dict[int, str] = vars(picture).setdefault("data_urls", {})
+    if most_bytes not in known:
+        known[most_bytes] = _data_url(picture, most_bytes)
+    return known[most_bytes]
+
+
+def _data_url(picture: Image.Image, most_bytes: int) -> str:
     picture = _on_white(picture)
     picture.thumbnail((MAX_SIDE, MAX_SIDE))
     if _is_drawing(picture) and len(url := _encode(picture, "PNG")) <= most_bytes:

@@ -24,6 +24,7 @@ Meaning = Literal[
     "no_credit",
     "daily_limit",
     "no_access",
+    "no_such_model",
     # The request is changed, and sent again at once.
     "refused_field",
     "renamed_max_tokens",
@@ -31,12 +32,16 @@ Meaning = Literal[
     "cannot_see",
     "too_many_pictures",
     "too_many_bytes",
-    # What the model wrote is taken from the error.
+    "no_system_role",
+    "refused_turn",
+    # The error stands for a reply.
     "unwanted_tool_call",
+    "cut_off",
     # The caller shortens the prompt.
     "too_long",
+    # The model is asked for its best answer so far.
+    "refusal",
     # This task fails.
-    "no_such_model",
     "refused_request",
 ]
 

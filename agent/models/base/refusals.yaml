@@ -24,8 +24,9 @@
     - [OpenRouter, 402, "This request needs more credits, or fewer max_tokens."]
 
 - meaning: no_credit
-  status: [400, 403, 429]
+  status: [200, 400, 403, 429]
   words:
+    - (prepa\w+ )?credits? (are|is|have been|has been) (depleted|used up|exhausted)
     - insufficient[ _](quota|balance|credit|funds)|balance (is )?too low|arrearage
     - (no|any|out of|all available) credits|(spend(ing)?|billing hard) limit|key limit exceeded
     - reached your [\w ]*usage limit
@@ -33,6 +34,7 @@
     - [Anthropic, 400, "Your credit balance is too low to use the API."]
     - [Anthropic, 400, "You have reached your specified API usage limits."]
     - [OpenAI, 429, "You exceeded your current quota. [insufficient_quota]"]
+    - [Gemini, 429, "Your prepayment credits are depleted. [RESOURCE_EXHAUSTED]"]
     - [xAI, 403, "Your team does not have any credits yet."]
     - [DashScope, 400, "Access denied: the account is not in good standing. [Arrearage]"]
     - [Kimi, 429, "Your account is suspended due to insufficient balance."]
@@ -60,12 +62,13 @@
     - [Gemini, 400, "API key not valid. Please pass a valid API key."]
     - [xAI, 400, "Incorrect API key provided."]
 
-- meaning: refused_request
-  status: [400, 403]
+- meaning: refusal
+  status: [200, 400, 403]
   words:
-    - moderation|flagged|content[ _](management )?(policy|filter)|safety system|guardrail
+    - invalid_prompt|_policy\b|moderation|flagged|content[ _](management )?(policy|filter)|safety system|guardrail
   seen:
     - [OpenRouter, 403, "This model requires moderation, and your input was flagged."]
+    - [OpenAI, 400, "Your prompt may violate our usage policy. [invalid_prompt]"]
     - [Azure, 400, "The image was filtered by the content management policy. [content_filter]"]
 
 - meaning: no_access
@@ -87,6 +90,55 @@
     - [Hugging Face, 403, "This token has no permission to call Inference Providers."]
 
 # The request
+
+- meaning: refused_turn
+  status: [400, 422]
+  words:
+    - different conversation|(invalid|missing|corrupted)\W+(a )?(thought[ _])?signature
+    - thinking.? blocks?\b|must start with.*thinking|reasoning_content.*(passed back|is missing)
+    - without its required|no tool output found|invalid_encrypted_content
+    - role .user. after role .tool
+  seen:
+    - [Mistral, 400, "Unexpected role 'user' after role 'tool'"]
+    - [Anthropic, 400, "messages.3.content.0: The block is bound to a different conversation."]
+    - [Anthropic, 400, "messages.1.content.0: Invalid `signature` in `thinking` block"]
+    - [Gemini, 400, "Function call is missing a thought_signature in functionCall parts."]
+    - [DeepSeek, 400, "The reasoning_content in the thinking mode must be passed back."]
+    - [OpenAI, 400, "Item of type 'reasoning' was provided without its required following item."]
+
+- meaning: refused_field
+  status: [400, 404, 422, 500]
+  words:
+    - (not|n't) support (tools?|function)\b|no endpoints.*\btool|tool.call.parser|--jinja
+    - (tools?|tool calling|function calling|tool use)\W+(is|are) not (supported|enabled)
+  field: tools
+  seen:
+    - [Ollama, 400, "smollm2:latest does not support tools"]
+    - [vLLM, 400, '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser']
+    - [llama.cpp, 500, "tools param requires --jinja flag"]
+    - [OpenRouter, 404, "No endpoints found that support tool use."]
+    - [Groq, 400, "`tool calling` is not supported with this model"]
+
+- meaning: no_system_role
+  status: [400]
+  words:
+    - role.*not support.*\bsystem|system role (is )?not supported|developer instruction is not
+  seen:
+    - [OpenAI, 400, "Unsupported value: 'messages[0].role' does not support 'system'."]
+
+- meaning: cut_off
+  status: [400]
+  words:
+    - (could not|unable to) (finish|complete).*(max_\w*tokens|output limit)
+  seen:
+    - [OpenAI, 400, "Could not finish the message because max_tokens was reached."]
+
+- meaning: output_limit
+  status: [400]
+  words:
+    - 'max_tokens: \d+ > (?P<limit>\d+)'
+  seen:
+    - [Anthropic, 400, "max_tokens: 2048 > 1000, which is the maximum allowed number of tokens"]
 
 - meaning: unwanted_tool_call
   words:
@@ -195,6 +247,16 @@
   status: [404]
   seen:
     - [Azure, 404, "The deployment does not exist. [DeploymentNotFound]"]
+
+- meaning: no_such_model
+  status: [400]
+  words:
+    - model_not_found|not a valid model|invalid model|unknown model|supported API model names
+    - \bmodel\b\W+(\S+ )?(does not|not) (exist|found)
+  seen:
+    - [OpenAI, 400, "The requested model 'gpt-x' does not exist. [model_not_found]"]
+    - [OpenRouter, 400, "org/name is not a valid model ID"]
+    - [DeepSeek, 400, "Model Not Exist"]
 
 # A refusal that no row above explains is searched for the name of an optional field.
 - meaning: refused_field

@@ -4,15 +4,34 @@ import ast
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any, Literal
+
+from agent.core.tool_calls import ToolCall, tool_call
 
 MAX_BLOCKS = 10
-_THINK = r"(?:think|thinking|reasoning)"
+_THINK = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning)"
 # A closing tag inside a string that is passed to a function is code, not the end of reasoning.
-_REASONING_END = re.compile(rf"</{_THINK}>(?![^\n`<(]{{0,200}}[\"']\))", re.IGNORECASE)
-_REASONING_START = re.compile(rf"(?:\A|\n)[ \t]{{0,8}}<{_THINK}>", re.IGNORECASE)
+_REASONING_END = re.compile(
+    rf"(?:</{_THINK}>|\[/THINK\]|<channel\|>)(?![^\n`<(]{{0,200}}[\"']\))", re.IGNORECASE
+)
+_REASONING_START = re.compile(
+    rf"(?:\A|\n)[ \t]{{0,8}}(?:<{_THINK}>|\[THINK\]|<\|channel>thought)", re.IGNORECASE
+)
+# Tool calls that a server left as text: Qwen's, DeepSeek's DSML, MiniMax's and GLM's.
+_MARK = r"(?:[|\uff5c]\s?DSML\s?[|\uff5c]\s?|\w+:)?"
+_WRITTEN_CALL = re.compile(
+    rf"<function=([\w.]+)>|<{_MARK}invoke name=\"([\w.]+)\">|<tool_call>([\w.]+)\s*(?=<arg_key>)"
+)
+_WRITTEN_ARGUMENT = re.compile(
+    rf"<(?:parameter=|{_MARK}parameter name=\"|arg_key>)(\w+)(?:</arg_key>\s*<arg_value|[^<>]*)>"
+    rf"(.*?)</(?:{_MARK}parameter|arg_value)>",
+    re.DOTALL,
+)
+_CALLS_OPENING = re.compile(rf"<{_MARK}(?:tool|function)_calls?>\s*\Z")
+_CALL_END = re.compile(rf"</(?:function|{_MARK}invoke|tool_call)>")
 _OPENING = re.compile(
     r"(?P<tag><code>)|```(?P<language>python3?|py|tool_code|[\w+-]*(?=[ \t\r]*\n))", re.IGNORECASE
 )
@@ -27,13 +46,13 @@ _PYTHON = ("", "python", "python3", "py", "tool_code")
 
 
 @dataclass(frozen=True)
-class Reply:
+class ParsedReply:
     """A reply reduced to the prose before its code, and that code."""
 
     thought: str
     code: str | None
-    is_cut_off: bool = False
-    """Whether the limit on output ended the reply before its code was complete."""
+    fault: Literal["cut_off", "filtered", "bad_call"] | None = None
+    """Why the code, if there is any, must not be run."""
 
     @property
     def is_only_a_plan(self) -> bool:
@@ -49,33 +68,91 @@ def drop_reasoning(text: str) -> str:
     return _REASONING_START.split(_REASONING_END.split(text)[-1], maxsplit=1)[0].strip()
 
 
-def parse_reply(text: str, finish_reason: str | None = None) -> Reply:
-    """Keep the first block of code. Whatever follows it was written without seeing its output."""
+def parse_reply(
+    text: str, finish_reason: str | None = None, calls: Sequence[ToolCall] = ()
+) -> ParsedReply:
+    """Keep the first tool call or block of code. What follows was written without its output."""
     text = drop_reasoning(text)
-    reply = _parse(text)
-    if finish_reason != "length":
+    reply = _of_call(text, calls[0]) if calls else _of_written_call(text) or _parse(text)
+    if finish_reason == "content_filter":
+        return replace(reply, fault="filtered")
+    if finish_reason == "malformed_call" and reply.code is None:
+        return ParsedReply(reply.thought or "(A call that could not be read.)", None, "bad_call")
+    if finish_reason != "length" or (calls and reply.code):
         return reply
     last_line = re.escape((reply.code or "").rpartition("\n")[2].strip())
-    is_closed = reply.code and re.search(rf"{last_line}\s*(?:```|</code>)", text)
-    return reply if is_closed else replace(reply, is_cut_off=True)
+    closing = rf"{last_line}\s*(?:```|</code>|</{_MARK}parameter>)"
+    return reply if reply.code and re.search(closing, text) else replace(reply, fault="cut_off")
 
 
-def _parse(text: str) -> Reply:
+def invents_output(text: str) -> bool:
+    """Whether a reply goes on to write the output of its own code."""
+    return bool(_OBSERVATION.search(text))
+
+
+def _of_call(notes: str, call: ToolCall) -> ParsedReply:
+    if code := _code_of(call["name"], call["arguments"]):
+        return ParsedReply(notes, code)
+    shown = f"{call['name']}({str(call['arguments'])[:500]})"
+    return ParsedReply(f"{notes}\n{shown}".strip(), None, "bad_call")
+
+
+def _of_written_call(text: str) -> ParsedReply | None:
+    """A call in tags, unless a block of code comes before it."""
+    if not (found := _WRITTEN_CALL.search(text)) or _OPENING.search(text, 0, found.start()):
+        return None
+    inside = _CALL_END.split(text[found.end() :], maxsplit=1)[0]
+    arguments = {
+        name: value.strip("\n") if name == "code" else _as_value(value.strip())
+        for name, value in _WRITTEN_ARGUMENT.findall(inside)
+    }
+    notes = _CALLS_OPENING.sub("", text[: found.start()]).strip()
+    name = found[1] or found[2] or found[3]
+    if not arguments and inside.strip().startswith("{"):
+        return _of_call(notes, tool_call("", name, inside))
+    return _of_call(notes, tool_call("", name, arguments))
+
+
+def _as_value(text: str) -> Any:
+    """Tags hold text, so `2` and `true` are read as JSON. `1.50` stays text, to keep its zero."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return text if isinstance(value, float) else value
+
+
+def _code_of(name: str, arguments: Any) -> str | None:
+    """The code of a call. A call of another function is rewritten as the Python it stands for."""
+    name = name.rpartition(".")[2]
+    if not (isinstance(arguments, dict) and name.isidentifier()):
+        return None
+    if not name.startswith(("python", "code")):
+        return f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+    code = arguments.get("code")
+    if not isinstance(code, str):
+        return None
+    return _parse(code).code if code.lstrip().startswith("```") else textwrap.dedent(code).strip()
+
+
+def _parse(text: str) -> ParsedReply:
     # A quoted table in a bare fence, or `<code>df</code>` in a sentence, is not the code to run.
     blocks = list(islice(_blocks(text), MAX_BLOCKS))
     if block := next((block for block in blocks if block[2]), blocks[0] if blocks else None):
         start, code, _ = block
         if not _OBSERVATION.search(text, 0, start):
-            return Reply(text[:start].strip(), code)
+            return ParsedReply(text[:start].strip(), code)
     text = _OBSERVATION.split(text, maxsplit=1)[0].strip()
     bare = text.removesuffix("</code>").removesuffix("```").strip()
     if unmarked := _tool_call(text) or (bare if _is_program(bare) else None):
-        return Reply("", unmarked)
+        return ParsedReply("", unmarked)
     if call := re.search(r"^final_answer\(.*\)", bare, re.MULTILINE):
-        return Reply(bare[: call.start()].strip(), call[0])
+        return ParsedReply(bare[: call.start()].strip(), call[0])
     if (final := _FINAL_ANSWER.search(text)) and final[1].strip():
-        return Reply(text[: final.start()].strip("* \n"), f"final_answer({final[1].strip()!r})")
-    return Reply(text, None)
+        return ParsedReply(
+            text[: final.start()].strip("* \n"), f"final_answer({final[1].strip()!r})"
+        )
+    return ParsedReply(text, None)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
@@ -131,15 +208,10 @@ def _is_program(text: str) -> bool:
 
 
 def _tool_call(text: str) -> str | None:
-    """Rewrite a native `<tool_call>` as the Python that it stands for."""
+    """The code of a `<tool_call>` that holds JSON."""
     try:
-        call, _ = json.JSONDecoder().raw_decode(text.partition("<tool_call>")[2].strip())
-        name, arguments = call["name"], call["arguments"]
-        if isinstance(arguments, str):
-            arguments = json.loads(arguments)
-        if name.startswith(("python", "code")):
-            return str(arguments["code"])
-        listed = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
-    except (ValueError, KeyError, TypeError, AttributeError):
+        written, _ = json.JSONDecoder().raw_decode(text.partition("<tool_call>")[2].strip())
+        call = tool_call("", written["name"], written["arguments"])
+    except (ValueError, KeyError, TypeError):
         return None
-    return f"{name}({listed})"
+    return _code_of(call["name"], call["arguments"])

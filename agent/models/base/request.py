@@ -1,27 +1,25 @@
-"""Build the JSON of a chat request, and change it when the server refuses a part of it."""
+"""Build the JSON of a request, and change it when the server refuses a part of it."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from PIL.Image import Image
 from smolagents import ChatMessage, MessageRole
-from smolagents.models import get_clean_message_list, tool_role_conversions
+from smolagents.models import tool_role_conversions
 
-from agent.models.base.pictures import PICTURE_BYTES, REQUEST_BYTES
+from agent.core.tool_calls import ToolCall
+from agent.models.base.pictures import PICTURE_BYTES
+from agent.models.base.protocol import Completion, Protocol
 from agent.models.base.refusals import RequestError
-from agent.models.messages import Json
+from agent.models.messages import Json, Turn, calls_of, details_of
 from tools.files.read import BLIND
 
-Encode = Callable[[Image, int], str]
-"""Turns a picture into a data URL of at most the given number of bytes."""
-
-OPTIONAL_FIELDS = (
-    "stop", "temperature", "reasoning_effort", "max_tokens", "max_completion_tokens",
-    "stream", "stream_options",
-)  # fmt: skip
 CACHE_MARKS = "cache_control"
+NOT_RUN = "This call was not run. Only the first call of a reply is, so put all of the code in it."
 _SMALLEST_PICTURE = 50_000
 _LEFT_OUT = "(A picture is left out here, because the provider takes only {} in a request.)"
 
@@ -31,57 +29,97 @@ class Adjustments:
     """How requests must be changed for one server. They are learned from its refusals."""
 
     left_out: frozenset[str] = frozenset()
+    """Fields, or parts of the body such as `reasoning.summary`."""
     cap_name: str = "max_tokens"
     most_tokens: int | None = None
     most_pictures: int | None = None
     picture_bytes: int = PICTURE_BYTES
     cannot_see: bool = False
+    system_role: str = "system"
+    takes_tools: bool = False
+    """Whether a request with tools has been answered."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a request must know of the model that it is for."""
+
+    protocol: Protocol
+    name: str
+    """The `model` of its turns."""
+    encode: Callable[[Image, int], str]
+    """Turns a picture into a data URL of at most the given number of bytes."""
+    extra: tuple[str, ...]
+    """The fields that came from `extra_body`."""
+    needs_pictures: bool
+    all_picture_bytes: int
 
 
 class Request:
-    """One call's messages and fields. `extra` names the fields that came from `extra_body`."""
+    """One call's messages and fields. A field that is None is removed from the body."""
 
     def __init__(
-        self,
-        messages: list[ChatMessage],
-        fields: Json,
-        adjustments: Adjustments,
-        encode: Encode,
-        *,
-        extra: tuple[str, ...] = (),
-        mark_cache: bool = False,
-        needs_pictures: bool = False,
+        self, messages: list[ChatMessage], fields: Json, adjustments: Adjustments, target: Target
     ) -> None:
         self.adjustments = adjustments
-        self.last_body: Json = {}
-        self._messages = _clean(messages)
-        self._pictures = [part for each in self._messages for part in _parts(each, "picture")]
-        self._fields, self._extra, self._encode = fields, extra, encode
-        self._mark_cache, self._needs_pictures = mark_cache, needs_pictures
-        self._skip_pictures = False  # For this request only, unlike `cannot_see`.
+        self._messages = [ChatMessage.from_dict(m) if isinstance(m, dict) else m for m in messages]
+        self._parts = list(map(_parts_of, self._messages))
+        self._pictures = [part for parts in self._parts for part in parts if "image" in part]
+        self._fields, self._target = fields, target
+        self._skip_pictures = self._skip_turns = False  # These hold for this request only.
         self._picture_sizes: list[int] = []
+        self._entries: list[Json] = []
+        self._body: Json = {}
 
     def body(self) -> Json:
         self._picture_sizes = []
-        messages = [entry | {"content": self._content(entry)} for entry in self._messages]
-        if self._marks_cache:
-            for entry in (messages[0], messages[-1]):  # Cache the system prompt and the history.
-                entry["content"] = _with_cache_mark(entry["content"])
-        self.last_body = self._sent_fields() | {"messages": messages}
-        return self.last_body
+        self._entries = list(self._with_results(self._joined()))
+        body = self._target.protocol.body(self._sent_fields(), self._entries)
+        removed = {name for name, value in self._fields.items() if value is None}
+        for path in removed | self.adjustments.left_out:
+            body = _without(body, path)
+        self._body = {name: value for name, value in body.items() if value not in (None, {})}
+        return self._body
+
+    def as_chat(self) -> Json:
+        """The last body in the form of Chat Completions, without signatures or encrypted items."""
+        messages = [
+            {name: value for name, value in entry.items() if name != "turn"}
+            | {"content": plain_content(entry["content"])}
+            for entry in self._entries
+        ]
+        return self._sent_fields() | {"messages": messages}
+
+    def turn(self, completion: Completion) -> Turn | None:
+        """The reply as it should go back, unless its text says it all."""
+        items = completion.content().items
+        if not (items or self._skip_turns):
+            return None
+        tokens, prefix = completion.tokens.output_tokens, self._target.protocol.prefix(self._body)
+        return Turn(
+            model=self._target.name,
+            items=items,
+            tokens=tokens,
+            prefix=prefix,
+            replaces_earlier=self._skip_turns,
+        )
 
     def dropped(self) -> set[str]:
         """The fields that are left out or lowered, and "pictures" if some were refused."""
-        sent = self._sent_fields()
-        sent["max_tokens"] = sent.get(self.adjustments.cap_name)
-        names = {name for name, value in self._fields.items() if sent.get(name) != value}
-        missed = len(self._sent_pictures) < len(self._pictures) and not self.adjustments.cannot_see
+        optional, now = self._target.protocol.optional, self.adjustments
+        names = {optional.get(path, path) for path in now.left_out}
+        names |= {"temperature"} - self._body.keys()
+        if now.most_tokens and now.most_tokens < (self._fields.get("max_tokens") or 0):
+            names.add("max_tokens")
+        names &= {name for name, value in self._fields.items() if value is not None}
+        missed = len(self._sent_pictures) < len(self._pictures) and not now.cannot_see
         return names | ({"pictures"} if missed else set())
 
     def adjust(self, error: RequestError) -> bool:
         """Change the request as `error` asks. False if no change would help."""
         now, fields, pictures = self.adjustments, self._sent_fields(), len(self._sent_pictures)
         largest = max(self._picture_sizes, default=0)
+        may_skip_pictures = pictures and not self._target.needs_pictures
         match error.meaning:
             case "renamed_max_tokens" if "max_tokens" in fields:
                 return self._change(cap_name="max_completion_tokens")
@@ -91,13 +129,21 @@ class Request:
                 return self._change(most_pictures=min(error.limit or pictures, pictures - 1))
             case "too_many_bytes" if largest > _SMALLEST_PICTURE:
                 return self._change(picture_bytes=largest // 2)
-            case "cannot_see" if pictures and not self._needs_pictures:
+            case "cannot_see" if may_skip_pictures:
                 return self._change(cannot_see=True)
-            case "cannot_see" if self._marks_cache:  # The server may accept only plain text.
-                return self._change(left_out=now.left_out | {CACHE_MARKS})
-            case "refused_field" | "renamed_max_tokens" if name := self._refused_field(error):
-                return self._change(left_out=now.left_out | {name})
-        if pictures and not self._needs_pictures and _may_be_about_pictures(error):
+            case "cannot_see" if CACHE_MARKS in fields:  # The server may accept only plain text.
+                return self._leave_out(CACHE_MARKS)
+            case "no_system_role" if now.system_role == "system":
+                return self._change(system_role="user")
+            case "refused_turn" if any("turn" in entry for entry in self._entries):
+                self._skip_turns = True
+                return True
+            case "refused_field" | "renamed_max_tokens" if path := self._refused_part(error):
+                return self._leave_out(path)
+        may_refuse_tools = "tools" in fields and not now.takes_tools and _is_unexplained(error)
+        if may_refuse_tools and re.search("(?i)tool|function", error.detail):
+            return self._leave_out("tools")
+        if may_skip_pictures and _may_be_about_pictures(error):
             self._skip_pictures = True
             return True
         return False
@@ -106,32 +152,68 @@ class Request:
         self.adjustments = replace(self.adjustments, **changes)
         return True
 
-    def _refused_field(self, error: RequestError) -> str | None:
-        """The first optional field that the error names. Standard fields come before `extra`."""
-        sent = [*self._sent_fields(), *([CACHE_MARKS] if self._marks_cache else [])]
-        if error.field in sent:
-            return error.field
-        ours = "|".join(name for name in sent if name in (*OPTIONAL_FIELDS, CACHE_MARKS))
-        if ours and (found := re.search(rf"\b(?:{ours})\b", error.detail)):
-            return found[0]
+    def _leave_out(self, path: str) -> bool:
+        return self._change(left_out=self.adjustments.left_out | {path})
+
+    def _refused_part(self, error: RequestError) -> str | None:
+        """The first optional part that the error names. Standard fields come before `extra`."""
+        optional, fields = self._target.protocol.optional, self._sent_fields()
+        sent = [p for p in optional if p in fields or _without(self._body, p) != self._body]
+        if error.field:
+            named = (path for path in sent if optional[path] == error.field)
+            return next(named, error.field if error.field in fields else None)
+        by_word = {path.rpartition(".")[2]: path for path in sent}
+        if by_word and (found := re.search(rf"\b(?:{'|'.join(by_word)})\b", error.detail)):
+            return by_word[found[0]]
         # A name such as `provider` is also an ordinary word, so match it only in quotes or similar.
         marked = r"(?:['\"`.\[]|(?:argument|parameter|field|property|supplied):? ){0}\b|\b{0}:"
-        theirs = (name for name in self._extra if name in sent)
+        theirs = (name for name in self._target.extra if name in fields)
         return next(
             (n for n in theirs if re.search(marked.format(re.escape(n)), error.detail)), None
         )
 
     def _sent_fields(self) -> Json:
-        fields, now = dict(self._fields), self.adjustments
+        now = self.adjustments
+        fields = {name: value for name, value in self._fields.items() if value is not None}
         if caps := [cap for cap in (fields.pop("max_tokens", None), now.most_tokens) if cap]:
             fields[now.cap_name] = min(caps)
         if "stream" in now.left_out or not fields.get("stream"):
             fields.pop("stream_options", None)
+        if "reasoning.effort" in now.left_out:  # The other parts of `reasoning` need it.
+            fields.pop("reasoning_effort", None)
         return {name: value for name, value in fields.items() if name not in now.left_out}
 
-    @property
-    def _marks_cache(self) -> bool:
-        return self._mark_cache and CACHE_MARKS not in self.adjustments.left_out
+    def _joined(self) -> list[Json]:
+        """The messages as JSON. Neighbours of one role are joined, as some servers demand."""
+        turns = [details_of(message).turn for message in self._messages]
+        starts = [number for number, turn in enumerate(turns) if turn and turn["replaces_earlier"]]
+        first = len(turns) if self._skip_turns else max(starts, default=0)
+        entries: list[Json] = []
+        for number, (message, turn) in enumerate(zip(self._messages, turns, strict=True)):
+            role = MessageRole(tool_role_conversions.get(message.role, message.role)).value
+            role = self.adjustments.system_role if role == "system" else role
+            entry = {"role": role, "content": self._content(self._parts[number])}
+            calls = list(map(_as_chat_call, calls_of(message)))
+            is_own = turn and turn["items"] and turn["model"] == self._target.name
+            if is_own and number >= first and (not calls or "tools" in self._sent_fields()):
+                entry |= {"turn": turn} | ({"tool_calls": calls} if calls else {})
+            is_result = len(entries) > 1 and "tool_calls" in entries[-2]
+            if entries and entries[-1]["role"] == role and not (is_result or "turn" in entry):
+                entries[-1]["content"] += entry["content"]
+            else:
+                entries.append(entry)
+        return entries
+
+    def _with_results(self, entries: list[Json]) -> Iterator[Json]:
+        """The message after a turn with calls is the first call's result. Each call needs one."""
+        for before, entry in pairwise([{}, *entries]):
+            ids = [call["id"] for call in before.get("tool_calls", ())]
+            if not ids:
+                yield entry
+                continue
+            for call_id in ids:
+                result = entry["content"] if call_id == ids[0] else [_text(NOT_RUN)]
+                yield {"role": "tool", "tool_call_id": call_id, "content": result}
 
     @property
     def _sent_pictures(self) -> list[Json]:
@@ -140,55 +222,65 @@ class Request:
             return []
         return self._pictures[-(self.adjustments.most_pictures or 0) :]
 
-    def _content(self, entry: Json) -> Any:
-        """The content to send. Text is a string, as some servers take a list only with images."""
-        if not isinstance(entry["content"], list):
-            return entry["content"]
-        if _parts(entry, "picture") and not self._sent_pictures:
-            return "\n".join([*(part["text"] for part in _parts(entry, "text")), f"({BLIND})"])
-        parts = [self._picture(p) if p["type"] == "picture" else p for p in entry["content"]]
-        if all(part["type"] == "text" for part in parts):
-            return "\n".join(part["text"] for part in parts)
-        return parts
+    def _content(self, parts: list[Json]) -> list[Json]:
+        texts = [part for part in parts if "image" not in part]
+        if len(texts) < len(parts) and not self._sent_pictures:
+            return [*texts, _text(f"({BLIND})")]
+        return [self._picture(part) if "image" in part else part for part in parts]
 
     def _picture(self, part: Json) -> Json:
         sent = self._sent_pictures
-        if not any(part is each for each in sent):
-            return {"type": "text", "text": _LEFT_OUT.format(len(sent))}
-        most_bytes = min(self.adjustments.picture_bytes, REQUEST_BYTES // len(sent))
-        url = self._encode(part["image"], most_bytes)
+        if not any(part is picture for picture in sent):
+            return _text(_LEFT_OUT.format(len(sent)))
+        most_bytes = min(
+            self.adjustments.picture_bytes, self._target.all_picture_bytes // len(sent)
+        )
+        url = self._target.encode(part["image"], most_bytes)
         self._picture_sizes.append(len(url))
         return {"type": "image_url", "image_url": {"url": url}}
 
 
-def _clean(messages: list[ChatMessage]) -> list[Json]:
-    """Merge adjacent messages of one role. Retype images, so smolagents does not encode them."""
-    renamed = []
-    for each in messages:
-        each = ChatMessage.from_dict(each) if isinstance(each, dict) else each
-        content = each.content
-        if isinstance(content, list):
-            content = [p | {"type": "picture"} if p["type"] == "image" else p for p in content]
-        renamed.append(ChatMessage(each.role, content))
-    cleaned = get_clean_message_list(renamed, tool_role_conversions)
-    return [entry | {"role": MessageRole(entry["role"]).value} for entry in cleaned]
+def plain_content(parts: list[Json]) -> str | list[Json]:
+    """Text becomes a string, as some servers take a list only with pictures."""
+    if all(part["type"] == "text" for part in parts):
+        return "\n".join(part["text"] for part in parts)
+    return parts
 
 
-def _parts(entry: Json, kind: str) -> list[Json]:
-    content = entry["content"]
-    return [part for part in content if part["type"] == kind] if isinstance(content, list) else []
+def _parts_of(message: ChatMessage) -> list[Json]:
+    content = message.content
+    return list(map(dict, content)) if isinstance(content, list) else [_text(content or "")]
 
 
-def _with_cache_mark(content: Any) -> list[Json]:
-    *parts, last = content if isinstance(content, list) else [{"type": "text", "text": content}]
-    return [*parts, last | {CACHE_MARKS: {"type": "ephemeral"}}]
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def _as_chat_call(call: ToolCall) -> Json:
+    function = {"name": call["name"], "arguments": json.dumps(call["arguments"])}
+    return {"id": call["id"], "type": "function", "function": function}
+
+
+def _without(value: Any, path: str) -> Any:
+    """A copy that lacks the part at a dotted path. In a list, the path applies to each item."""
+    name, _, rest = path.partition(".")
+    if isinstance(value, list):
+        return [_without(item, path) for item in value]
+    if not (isinstance(value, dict) and name in value):
+        return value
+    if rest:
+        return value | {name: _without(value[name], rest)}
+    return {key: inner for key, inner in value.items() if key != name}
+
+
+def _is_unexplained(error: RequestError) -> bool:
+    meanings = ("refused_field", "refused_request", "too_many_pictures")
+    return error.meaning in meanings and error.status in (400, 415, 422)
 
 
 def _may_be_about_pictures(error: RequestError) -> bool:
     if error.meaning == "too_many_bytes":
         return error.status != 413  # The pictures are small by now, so the text is too long.
-    is_unexplained = error.meaning in ("refused_field", "refused_request", "too_many_pictures")
     names_pictures = re.search("(?i)image|vision|multimodal", error.detail)
-    return (is_unexplained and error.status in (400, 415, 422)) or (
-        error.status in (404, 500) and bool(names_pictures)
-    )
+    may_be = error.status in (404, 500) or error.meaning == "refusal"
+    return _is_unexplained(error) or (may_be and bool(names_pictures))

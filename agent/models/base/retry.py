@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from agent.core.errors import check_cancelled
 from agent.models.base.refusals import RequestError
-from agent.models.base.refusals import is_too_long as is_too_long
 from tools.base.waiting import retry_after
 
 logger = logging.getLogger(__name__)

@@ -22,6 +22,7 @@ def parameters(path: str, projector: str, context: int, threads: int) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.image_max_tokens = min(1024, context // 8)  # Four pages take half of the context.
     params.cache_ram_mib = 2048  # Keeps the agent's prompt while the format pass uses the slot.
+    params.n_ctx_checkpoints = 4  # A model such as Qwen3.5 keeps 32 otherwise, of 50 MB each.
     params.enable_reasoning = 0
     params.verbosity = -1
     params.ui = False

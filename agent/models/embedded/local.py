@@ -1,22 +1,21 @@
 """The embedded model: llama.cpp on this computer, with no account and no server to install."""
 
 import logging
-import math
-import os
+import sys
 import threading
 from dataclasses import replace
 from typing import Any
 
-import psutil
 from PIL.Image import Image
 from smolagents import ChatMessage
 from smolagents.utils import encode_image_base64, make_image_url
 
 from agent.core.config import AgentConfig
 from agent.core.errors import ModelUnavailableError
+from agent.core.tiers import TIERS
 from agent.models.base.chat import ChatModel
-from agent.models.base.completion import LOOP, Completion
-from agent.models.base.info import ModelInfo, Tier
+from agent.models.base.info import FREE, ModelInfo
+from agent.models.base.protocol import LOOP, Completion
 from agent.models.base.refusals import RequestError
 from agent.models.embedded import llama
 from agent.models.embedded.weights import (
@@ -26,20 +25,25 @@ from agent.models.embedded.weights import (
     parameter_count,
 )
 from agent.models.messages import Json
+from agent.models.remote.chat_completions import CHAT_COMPLETIONS, ChatCompletion
 from agent.models.remote.server import hub_token
+from tools.base.cpu import usable_cores
 from tools.base.errors import InputError
 from tools.base.hub import DownloadError
 
 logger = logging.getLogger(__name__)
 
 STARTING = "The embedded model is reading its prompt. The first time, this can take a few minutes."
-# The most parameters that a model of each tier has.
-TIERS: dict[Tier, float] = {"tiny": 2.5e9, "small": 6.5e9, "full": math.inf}
+_RUNTIME_ADVICE = {
+    "linux": "On Debian and Ubuntu it needs `apt install libgomp1`.",
+    "win32": "It needs the Visual C++ runtime: https://aka.ms/vs/17/release/vc_redist.x64.exe.",
+}
 
 
 class LocalModel(ChatModel):
     """A GGUF model, which is loaded by the first request."""
 
+    protocol = CHAT_COMPLETIONS
     route = "llama.cpp, on this computer"
 
     def __init__(self, source: str, config: AgentConfig) -> None:
@@ -57,14 +61,12 @@ class LocalModel(ChatModel):
         super().__init__(f"local:{source}", config)
         self.adjustments = replace(self.adjustments, cannot_see=self.projector is None)
         count = parameter_count(self.path)
-        tier = config.tier or next(name for name, most in TIERS.items() if count < most)
-        self._listing = ModelInfo(
-            "llama.cpp", config.local_context, 0, 0, tier=tier, takes_grammar=True
-        )
+        if not config.tier:
+            self.tier = next(tier for tier in TIERS.values() if count < tier.most_parameters)
+        self._listing = ModelInfo("llama.cpp", config.local_context, FREE, takes_grammar=True)
         paths, threads = (str(self.path), str(self.projector or "")), config.local_threads
-        self._settings = llama.Settings(*paths, config.local_context, threads or _cores())
-        # A tiny model that writes a long reply does not get back to the task.
-        max_tokens = 220 if tier == "tiny" else 1500
+        self._settings = llama.Settings(*paths, config.local_context, threads or usable_cores())
+        max_tokens = self.tier.embedded_reply_tokens
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
 
     @property
@@ -92,12 +94,12 @@ class LocalModel(ChatModel):
         ]
         if replies and replies[-1] in replies[:-1] and not request.get("temperature"):
             request = request | {"temperature": 0.8, "seed": len(replies)}
-            if self.info.tier == "tiny":  # It copies whatever it is shown, so it starts afresh.
+            if self.tier.forgets_on_repeat:  # It copies whatever it is shown.
                 request["messages"] = request["messages"][:2]
-        if self.info.tier == "small":
+        if self.tier.stops_loops:
             request = request | {"stop_at_loop": LOOP.pattern}
         try:
-            return Completion.of(llama.complete(self._settings, request, cancel))
+            return ChatCompletion.of(llama.complete(self._settings, request, cancel))
         except RequestError as error:
             if error.meaning == "temporary":  # There is no outage to wait for.
                 error.meaning = "refused_request"
@@ -108,14 +110,6 @@ def runtime() -> Any:
     try:
         import xllamacpp
     except ImportError as error:
-        raise ModelUnavailableError(
-            f"llama.cpp cannot be loaded: {error}",
-            "On Debian and Ubuntu it needs `apt install libgomp1`. Or use --base-url.",
-        ) from error
+        advice = f"{_RUNTIME_ADVICE.get(sys.platform, '')} Or use a hosted model.".strip()
+        raise ModelUnavailableError(f"llama.cpp cannot be loaded: {error}", advice) from error
     return xllamacpp
-
-
-def _cores() -> int:
-    """More threads than free cores is many times slower."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(psutil.cpu_count(logical=False) or 1, allowed or 1)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import httpx2
 
 from agent.core.errors import check_cancelled
-from agent.models.base.completion import Completion
+from agent.models.base.protocol import Completion, json_object
 from agent.models.base.refusals import Meaning, RequestError
 from tools.base.errors import root_cause
 from tools.base.waiting import within
@@ -48,7 +48,7 @@ class Exchange:
         self._timeout, self._silence, self._follow_redirects = timeout, silence, follow_redirects
         self._socket: socket.socket | None = None
         self._response: httpx2.Response | None = None
-        self._streamed = Completion()
+        self._streamed: Completion | None = None
         self._body = bytearray()
         self._received, self._received_at = 0, time.monotonic()
         self._abandoned = False
@@ -61,12 +61,14 @@ class Exchange:
     def json(self) -> Any:
         return self._run(self._read_json)
 
-    def completion(self, *, stop_at_loop: bool = False) -> Completion:
+    def completion(self, reply: Completion, *, stop_at_loop: bool = False) -> Completion:
+        """Read the reply into `reply`, which keeps what had arrived if the request fails."""
+        self._streamed = reply
         try:
-            return self._run(partial(self._read_completion, stop_at_loop=stop_at_loop))
+            return self._run(partial(self._read_completion, reply, stop_at_loop=stop_at_loop))
         except RequestError:
-            if self._streamed.finish_reason in ("stop", "length", "tool_calls"):
-                return self._streamed  # Only its usage is lost, which is not worth paying again.
+            if reply.finish_reason not in (None, "error"):
+                return reply  # At most its usage is lost, which is not worth paying again.
             raise
 
     def _run(self, read: Callable[[httpx2.Response], T]) -> T:
@@ -74,7 +76,7 @@ class Exchange:
             return within(self._timeout, lambda: self._send(read), self._check)
         except TimeoutError:
             problem = f"no complete reply within {self._timeout:g} s"
-            meaning: Meaning = "too_slow" if self._streamed.size else "temporary"
+            meaning: Meaning = "too_slow" if self._streamed and self._streamed.size else "temporary"
             raise RequestError(None, problem, meaning=meaning) from None
         finally:
             self._abandoned = True
@@ -83,11 +85,14 @@ class Exchange:
     def _check(self) -> None:
         check_cancelled(self._cancel)
         received = self._response.num_bytes_downloaded if self._response else 0
+        reply, is_finished = self._streamed, self._streamed and self._streamed.finish_reason
         # A model may think for minutes before its first word, so that time is not silence.
-        has_begun = self._streamed.size or self._streamed.finish_reason or b"{" in self._body[:4096]
-        if received != self._received or not has_begun:
+        is_writing = reply and reply.size and not reply.may_pause
+        if received != self._received or not (
+            is_writing or is_finished or b"{" in self._body[:4096]
+        ):
             self._received, self._received_at = received, time.monotonic()
-        limit = min(self._silence, USAGE_TIMEOUT) if self._streamed.finish_reason else self._silence
+        limit = min(self._silence, USAGE_TIMEOUT) if is_finished else self._silence
         if time.monotonic() - self._received_at > limit:
             raise RequestError(None, f"the reply stopped arriving for {limit:g} s")
 
@@ -111,7 +116,7 @@ class Exchange:
             with closing(response):
                 self._response = response
                 if response.is_redirect:
-                    problem = "the server redirects, and extra_headers go only to base_url"
+                    problem = "the server redirects, and secret headers go only to its own address"
                     raise RequestError(response.status_code, problem, meaning="no_such_model")
                 if not response.is_success:
                     wait = response.headers.get("Retry-After")
@@ -135,10 +140,12 @@ class Exchange:
             is_page = text.lstrip().startswith("<")
             return f"{response.reason_phrase} (not JSON)" if is_page or not text else text
 
-    def _read_completion(self, response: httpx2.Response, *, stop_at_loop: bool) -> Completion:
+    def _read_completion(
+        self, reply: Completion, response: httpx2.Response, *, stop_at_loop: bool
+    ) -> Completion:
         if "text/event-stream" not in response.headers.get("Content-Type", "").lower():
-            return Completion.of(self._read_json(response))
-        reply, is_done = self._streamed, False
+            return reply.of(self._read_json(response))
+        is_done = False
         for event in httpx2.EventSource(response, max_event_size=MAX_REPLY):
             if is_done := event.data.strip() == "[DONE]":
                 break
@@ -150,13 +157,13 @@ class Exchange:
                 chunk = event.data
             if event.event == "error":
                 raise RequestError.of(200, chunk)
-            reply.add(chunk)
+            reply.add(json_object(chunk))
             if reply.size > MAX_REPLY:
                 raise _too_large()
             if stop_at_loop and reply.is_looping:
                 reply.finish_reason = "length"
                 break
-        if not (reply.finish_reason or (is_done and reply.has_choice)):
+        if not (reply.finish_reason or (is_done and reply.has_content)):
             raise RequestError(200, "the stream ended before the reply did")
         return reply
 

@@ -1,5 +1,6 @@
 """Detect a prompt that is too long. Ollama would silently drop messages, even the question."""
 
+import json
 import logging
 import re
 import threading
@@ -7,7 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from agent.models.base.completion import Completion
+from agent.core.tool_calls import tool_call
+from agent.models.base.protocol import Completion
 from agent.models.base.refusals import RequestError
 from agent.models.messages import Json
 
@@ -63,8 +65,10 @@ class Ollama:
     ) -> Completion:
         """Return `send(request)`, or raise `RequestError` if the prompt does not fit."""
         messages = [_native(entry) for entry in request["messages"]]
-        size = sum(map(_size, messages))  # In bytes. No token is shorter than a byte.
-        tokens = self._count(messages, cancel) if size > (self.context or 0) else None
+        prompt = {"messages": messages, "tools": request.get("tools") or []}
+        # In bytes. No token is shorter than a byte.
+        size = sum(map(_size, messages)) + sum(len(json.dumps(tool)) for tool in prompt["tools"])
+        tokens = self._count(prompt, cancel) if size > (self.context or 0) else None
         if tokens and self.context:
             # Limit the reply too: if it overflows the context, Ollama drops the question.
             room = self.context - tokens
@@ -79,15 +83,13 @@ class Ollama:
         self._last = messages, completion.tokens.input_tokens
         return completion
 
-    def _count(self, messages: list[Json], cancel: threading.Event) -> int | None:
+    def _count(self, prompt: Json, cancel: threading.Event) -> int | None:
         """Ask Ollama for the prompt's token count. It caches that work for the next request."""
         if not self._can_refuse:
             return None
         options = {"truncate": False, "stream": False, "options": {"num_predict": 1}}
         try:
-            reply = self._call(
-                "chat", {"model": self._model_id, "messages": messages} | options, cancel
-            )
+            reply = self._call("chat", {"model": self._model_id} | prompt | options, cancel)
         except RequestError as error:
             if error.meaning == "too_long":
                 self._update_context(cancel)
@@ -138,13 +140,18 @@ def _native(entry: Json) -> Json:
     content = entry["content"]
     parts: list[Json] = content if isinstance(content, list) else [{"text": content or ""}]
     urls = [part["image_url"]["url"] for part in parts if "image_url" in part]
+    functions = (call["function"] for call in entry.get("tool_calls", ()))
+    calls = [tool_call("", function["name"], function["arguments"]) for function in functions]
     return {
         "role": entry["role"],
+        "thinking": entry.get("reasoning", ""),
+        "tool_calls": [{"function": call} for call in calls],
         "content": "\n".join(part["text"] for part in parts if "text" in part),
         "images": [url.partition(",")[2] for url in urls],
     }
 
 
 def _size(message: Json) -> int:
-    text = len(message["content"].encode(errors="replace"))
+    calls = "".join(map(json.dumps, message["tool_calls"]))
+    text = len(f"{message['thinking']}{message['content']}{calls}".encode(errors="replace"))
     return text + _MESSAGE_BYTES + _PICTURE_BYTES * len(message["images"])

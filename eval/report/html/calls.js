@@ -1,8 +1,15 @@
 // A task's model calls: what the model saw, its reasoning and its reply.
 
 const NO_CALLS = { calls: [], messages: {}, pictures: {} };
-const ROLES = { system: "System prompt", user: "User", assistant: "Model" };
-const FINISHES = { stop: "ended normally", length: "cut off at the token limit", tool_calls: "called a tool" };
+const ROLES = { system: "System prompt", user: "User", assistant: "Model", tool: "Result of its call" };
+const FINISHES = {
+  stop: "ended normally",
+  length: "cut off at the token limit",
+  tool_calls: "called a tool",
+  content_filter: "cut off by the provider's filter",
+  refusal: "refused",
+  malformed_call: "its call could not be read",
+};
 const packedCalls = new Map(data.packed);
 
 async function loadCalls(task) {
@@ -53,7 +60,7 @@ function callOf(call, log, isMain) {
     seconds(call.seconds ?? 0),
     FINISHES[call.finish_reason] ?? call.finish_reason,
   ]);
-  const toolCalls = (call.tool_calls ?? []).map((each) => `${each.name}(${JSON.stringify(each.arguments)})`);
+  const toolCalls = (call.tool_calls ?? []).map((made) => made.arguments?.code ?? `${made.name}(${JSON.stringify(made.arguments)})`);
   const reply = [call.reply, ...toolCalls].filter(Boolean).join("\n") || "(empty)";
   const last = call.messages.length - 1;
   const seen = () => [

@@ -5,6 +5,7 @@ import gzip
 import json
 from typing import Any
 
+from agent.core.tool_calls import tool_call
 from eval.report.html.tasks import shown_attempt
 from eval.store.calls import Message, StoredCalls, picture_of
 from eval.store.stored_run import Run
@@ -15,6 +16,7 @@ _PURPOSES = {
     "format": "Format pass",
     "vote": "Choice among the attempts",
     "vision": "Question about a picture",
+    "reader": "Reading a long text",
     "managed_agent": "Managed agent",
 }
 _CALL_FIELDS = (
@@ -60,11 +62,22 @@ def _message(message: Message) -> dict[str, Any]:
     content = message.get("content")
     parts = content if isinstance(content, list) else [{"text": content}]
     texts = [part.get("text") for part in parts if isinstance(part, dict)]
+    texts += map(_call_text, message.get("tool_calls") or ())
     return {
         "role": str(message.get("role")),
         "text": "\n".join(str(text) for text in texts if text),
         "pictures": list(filter(None, map(picture_of, parts))),
     }
+
+
+def _call_text(call: Any) -> str:
+    match call:
+        case {"function": {"name": name, "arguments": written}}:
+            match tool_call("", name, written)["arguments"]:
+                case {"code": str(code)}:
+                    return f"```python\n{code}\n```"
+            return f"{name}({written})"
+    return ""
 
 
 def _pictures(log: StoredCalls, names: list[str]) -> dict[str, str]:

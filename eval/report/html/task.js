@@ -90,7 +90,10 @@ function sectionsOf(task, log) {
 }
 
 function sectionOf(step, calls, task, log) {
-  const name = (attempt, title) => (task.votes?.length > 1 && attempt ? `Attempt ${attempt}: ${title}` : title);
+  const name = (attempt, title) => {
+    if (attempt === 0) return `Checking the disagreement: ${title}`;
+    return task.votes?.length > 1 && attempt ? `Attempt ${attempt}: ${title}` : title;
+  };
   if (!step) {
     const [call] = calls;
     const title = call.purpose === "step" ? `Step ${call.step}, not finished` : call.title;
@@ -99,7 +102,7 @@ function sectionOf(step, calls, task, log) {
   const main = calls.findLast((call) => ["step", "vote", "other"].includes(call.purpose));
   const aside = (call) =>
     make("div", "aside", make("h5", "", call.purpose === "step" ? "A reply that was not used" : call.title), ...callOf(call, log, false));
-  const title = step.attempt === 0 ? "Choice among the attempts" : name(step.attempt, `Step ${step.number}`);
+  const title = main?.purpose === "vote" ? main.title : name(step.attempt, `Step ${step.number}`);
   return make(
     "section",
     "step",

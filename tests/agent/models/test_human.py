@@ -32,7 +32,8 @@ def until_asked(process):
     raise AssertionError("".join(lines))
 
 
-def test_the_prompt_is_what_a_server_gets(provider):
+def test_the_prompt_is_what_a_server_gets_as_text(provider, monkeypatch):
+    monkeypatch.setenv("GAIA_AGENT_ACTIONS", "text")
     replies = [f"First a look.\n\n{code('x = 6 * 7; print(x + 1000)')}", final("x")]
     provider.script(*replies)
     cli("ask", QUESTION, *provider.flags)

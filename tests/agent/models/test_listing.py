@@ -1,7 +1,7 @@
 import pytest
 
 from agent import AgentConfig
-from agent.models.base.info import ModelInfo
+from agent.models.base.info import ModelInfo, Prices
 from agent.models.choose import choose_model
 
 
@@ -13,9 +13,9 @@ def offer(provider, context, price, status="live"):
 @pytest.mark.parametrize(
     ("suffix", "expected"),
     [
-        (":fast", ModelInfo("fast", 65_000, 2, 4)),
-        (":cheapest", ModelInfo("slow", 128_000, 1, 2)),
-        ("", ModelInfo(None, 65_000, 2, 4)),
+        (":fast", ModelInfo("fast", 65_000, Prices(2, 4))),
+        (":cheapest", ModelInfo("slow", 128_000, Prices(1, 2))),
+        ("", ModelInfo(None, 65_000, Prices(2, 4))),
         (":unknown", ModelInfo()),
     ],
 )
@@ -31,7 +31,7 @@ def test_the_routers_listing(hub, suffix, expected):
         ({"data": [{"id": "other"}, {"id": "m", "context_window": 8192}]}, ModelInfo(context=8192)),
         (
             {"data": [{"id": "m", "pricing": {"prompt": "0.0000003", "completion": "-1"}}]},
-            ModelInfo(input_price=0.3),
+            ModelInfo(),
         ),
         ({"data": "?"}, ModelInfo()),
         ("<html>", ModelInfo()),
@@ -47,7 +47,7 @@ def test_the_price_of_cached_input_and_a_bare_list(provider):
     pricing = {"prompt": "0.000003", "completion": "0.000015", "input_cache_read": "0.0000003"}
     provider.listing = [{"id": "m", "context_length": "200000", "pricing": pricing}]
     listing = choose_model(AgentConfig(model="m", base_url=provider.url)).listing
-    assert listing == ModelInfo(None, 200_000, 3, 15, 0.3)
+    assert listing == ModelInfo(None, 200_000, Prices(3, 15, 0.3))
 
 
 @pytest.mark.parametrize(("kinds", "sees"), [(["text"], False), (["text", "image"], True)])

@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
+from agent.core.tiers import TIERS
 from agent.loop import ANSWER_BLOCK
 from agent.models.choose import choose_model
 from agent.models.embedded import llama, weights
@@ -96,8 +97,11 @@ def test_the_tier_follows_from_the_parameter_count(
     for number in (1, 2):
         header_only(tmp_path / f"two-0000{number}-of-00002.gguf", parameters / 2, kind)
     for name in ("one[1].gguf", "two-00001-of-00002.gguf"):
-        assert choose_model(AgentConfig(model=f"local:{name}")).info.tier == tier
-    assert choose_model(AgentConfig(model="local:one[1].gguf", tier="small")).info.tier == "small"
+        assert choose_model(AgentConfig(model=f"local:{name}")).info.tier == TIERS[tier]
+    assert (
+        choose_model(AgentConfig(model="local:one[1].gguf", tier="small")).info.tier
+        == TIERS["small"]
+    )
 
 
 def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):

@@ -123,7 +123,7 @@ def test_a_dripping_reply_is_timed_as_a_whole(provider, config):
             "cannot fit",
         ),
         (refusal(413, "Request too large"), ModelError, "cannot fit"),
-        (refusal(404, "DeploymentNotFound"), ModelError, "Check --model"),
+        (refusal(404, "DeploymentNotFound"), ModelUnavailableError, "Check --model"),
     ],
 )
 def test_a_refusal_is_final_and_says_what_to_do(provider, config, fault, kind, words):

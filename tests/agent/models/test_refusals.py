@@ -2,16 +2,17 @@
 
 import json
 import random
+import re
 
 import pytest
 from PIL import Image
 
 from agent import AgentConfig, GaiaAgent, ModelError
-from agent.core.errors import AccountError, ModelUnavailableError, TooLongError
+from agent.core.errors import AccountError, ModelUnavailableError, RefusedError, TooLongError
 from agent.models.base.refusals import RequestError, table
 from agent.models.choose import choose_model
 from agent.models.messages import details_of, message
-from tests.helpers import Http, Stream, cli, final, refusal, write_tasks
+from tests.helpers import Http, Stream, calls, cli, code, final, refusal, write_tasks
 
 HELLO = [message("user", "Hello")]
 NOISE = Image.frombytes("RGB", (500, 400), random.Random(0).randbytes(500 * 400 * 3))
@@ -85,13 +86,44 @@ def test_a_long_prompt_is_handed_back_to_be_shortened(provider, reply):
     assert len(provider.requests) == 1
 
 
-@seen("refused_request", "no_such_model")
+@seen("no_such_model")
+def test_a_model_that_does_not_exist_pauses_the_run(provider, reply):
+    provider.script(reply)
+    with pytest.raises(ModelUnavailableError, match="Check --model"):
+        model_on(provider).generate(HELLO)
+    assert len(provider.requests) == 1
+
+
+@seen("refused_turn")
+def test_refused_turns_go_as_text_from_then_on(provider, reply):
+    steps = [calls(f"n = {n}", reasoning_content=f"Thought {n}.") for n in range(3)]
+    provider.script(steps[0], reply, *steps[1:], final("n + 40"))
+    assert GaiaAgent(model=model_on(provider))("How many?") == "42"
+    kept = [re.findall(r"Thought (\d)", json.dumps(request)) for request in provider.requests]
+    assert kept == [[], ["0"], [], ["1"], ["1", "2"]]
+    assert provider.requests[-1]["messages"][2]["content"] == code("n = 0")
+
+
+@seen("no_system_role")
+def test_the_system_prompt_goes_as_the_users_if_it_must(provider, reply):
+    provider.script(reply, "Hi")
+    model_on(provider).generate([message("system", "Be brief."), *HELLO])
+    assert provider.requests[1]["messages"] == [{"role": "user", "content": "Be brief.\nHello"}]
+
+
+@seen("cut_off")
+def test_an_error_for_too_few_tokens_is_a_cut_reply(provider, reply):
+    provider.script(reply)
+    assert details_of(model_on(provider).generate(HELLO, max_tokens=1)).finish_reason == "length"
+
+
+@seen("refusal")
 def test_a_refusal_of_one_request_fails_only_that_one(provider, reply):
     provider.script(reply, "Hi")
     model = model_on(provider)
     with pytest.raises(ModelError) as raised:
         model.generate(HELLO)
-    assert type(raised.value) is ModelError
+    assert type(raised.value) is RefusedError
     assert model.generate(HELLO).content == "Hi"
 
 
@@ -156,10 +188,12 @@ def test_the_cap_is_lowered_to_the_limit_and_the_prompt_is_kept(provider, reply,
 def test_a_refused_field_is_left_out(provider, reply):
     provider.script(reply, "Hi")
     model = model_on(provider, temperature=0, reasoning_effort="low")
-    model.generate(HELLO), model.generate(HELLO)
+    tools = [{"type": "function", "function": {"name": "python"}}]
+    model.generate(HELLO, tools=tools), model.generate(HELLO, tools=tools)
     first, second, third = provider.requests
     (name, *_) = sorted(first.keys() - second.keys())
-    assert name in reply.body["error"]["message"].replace("thinking", "reasoning_effort")
+    said = reply.body["error"]["message"].replace("thinking", "reasoning_effort")
+    assert name.removesuffix("s") in said
     assert third == second
 
 

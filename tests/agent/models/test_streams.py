@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from agent import CancelledError, ModelError, final_format_pass
 from agent.core.errors import OutageError
-from agent.models.base.completion import Completion
 from agent.models.base.refusals import RequestError
 from agent.models.choose import choose_model
-from agent.models.messages import Details, details_of, message
+from agent.models.messages import Details, calls_of, details_of, message
 from agent.models.remote import exchange
+from agent.models.remote.chat_completions import ChatCompletion
 from tests.helpers import Http, Stream, chunk, completion, refusal, streamed
 
 HELLO = [message("user", "Hello")]
@@ -61,8 +61,8 @@ def test_a_streamed_tool_call_is_put_together(provider, config):
     pieces = [{"name": "f", "arguments": '{"x"'}, {"arguments": ": 1}"}]
     calls = [chunk(tool_calls=[{"index": 0, "function": piece}]) for piece in pieces]
     provider.script(Stream([*calls, *END]))
-    content = choose_model(config()).generate(HELLO).content
-    assert content == r'<tool_call>{"name": "f", "arguments": "{\"x\": 1}"}'
+    (call,) = calls_of(choose_model(config()).generate(HELLO))
+    assert (call["name"], call["arguments"]) == ("f", {"x": 1})
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_reply_has_a_size_limit(provider, config, monkeypatch, reply):
     ],
 )
 def test_usage(usage, expected):
-    reply = Completion.of(completion("Hi") | {"usage": usage}).message()
+    reply = ChatCompletion.of(completion("Hi") | {"usage": usage}).message()
     tokens = reply.token_usage
     assert (tokens.input_tokens, tokens.output_tokens, reply.raw.cached_tokens) == expected
 
@@ -180,7 +180,7 @@ JSON = st.recursive(
 @given(JSON, JSON)
 def test_any_json_is_a_reply_with_clean_counts_or_a_failed_request(delta, usage):
     try:
-        reply = Completion.of({"choices": [{"message": delta}], "usage": usage}).message()
+        reply = ChatCompletion.of({"choices": [{"message": delta}], "usage": usage}).message()
     except RequestError:
         return
     counts = reply.token_usage.input_tokens, reply.token_usage.output_tokens

@@ -18,7 +18,7 @@ from eval.run.runner import run_tasks
 from eval.run.solver import Solver
 from eval.store.run_folder import read_run
 from eval.tasks.task import TaskSet
-from tests.helpers import ROOT, Http, Provider, code, completion, final
+from tests.helpers import ROOT, Http, Provider, calls, code, completion, final
 
 TASKS = [Task("a", "How many?", "43"), Task("b", "And now?", "43")]
 
@@ -141,6 +141,7 @@ UNUSUAL = {
     "a made-up observation": ([f"{code('print(1)')}\nObservation: 7\n{final(7)}", final(42)], {}),
     "a native tool call": ([Http(body=NATIVE)], {}),
     "a list": ([final("['a', 1.0, float('nan')]")], {}),
+    "a tool call": ([calls("n = 6", notes="First n."), calls("final_answer(n * 7)")], {}),
     "a vote": ([final(41), final(42), final(42)], {"votes": 3, "answer_checks": False}),
 }
 

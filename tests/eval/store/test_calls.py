@@ -45,17 +45,20 @@ def stored_text(folder="run"):
     return "".join(path.read_text(encoding="utf-8") for path in files)
 
 
-def test_plans_steps_the_format_pass_and_the_vote_are_kept_as_they_were_sent(provider):
+def test_plans_steps_the_format_pass_and_the_vote_are_kept_as_they_were_sent(
+    provider, votes_in_turn
+):
     first = completion(f"<think>Hm.</think>{DRAFT}\nObservation: made up") | {"model": "test-0301"}
     first["choices"][0]["message"]["reasoning_content"] = "Six sevens."
     first["choices"][0]["finish_reason"] = "stop"
-    provider.script("A plan.", Http(body=first), "42", "Another.", final("6 * 8"), "B")
+    later = "Another.", final("6 * 8"), "A third.", final("7 * 6")
+    provider.script("A plan.", Http(body=first), "42", *later)
     assert audit(run(provider, votes=2, planning_interval=5, temperature=0.5)) == {}
     calls = exported()
     assert [call["messages"] for call in calls] == [each["messages"] for each in provider.requests]
     assert [(call["purpose"], call["attempt"], call["step"]) for call in calls] == [
         ("plan", 1, 1), ("step", 1, 1), ("format", 1, None),
-        ("plan", 2, 1), ("step", 2, 1), ("vote", None, None),
+        ("plan", 2, 1), ("step", 2, 1), ("plan", 0, 1), ("step", 0, 1),
     ]  # fmt: skip
     assert calls[1] == calls[1] | {
         "task_id": "a",

@@ -104,10 +104,10 @@ def test_the_model_is_told_what_a_replay_could_not_restore(provider, tools):
     assert len(Path("orders.txt").read_text(encoding="utf-8").split()) == 1
 
 
-def test_finished_votes_and_the_format_pass_are_kept(provider):
+def test_finished_votes_and_the_format_pass_are_kept(provider, votes_in_turn):
     draft = final("'There were ' + str(42) + ' in all'")
     provider.script(
-        draft, NO_CREDIT, "42", final("6 * 8"), NO_CREDIT, final("6 * 9"), NO_CREDIT, "B"
+        draft, NO_CREDIT, "42", final("6 * 8"), NO_CREDIT, final("6 * 9"), NO_CREDIT, final("8 * 6")
     )
     for _ in range(3):
         paused, stored = run(provider, votes=3)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from agent import AgentConfig
+from agent.core.tiers import TIERS, Tier
 from agent.prompts import load_yaml
 from cli.main import main
 from eval.base.prices import cost_of
@@ -79,7 +80,7 @@ def test_only_the_users_own_part_of_the_prompt_must_stay(evaluate, monkeypatch):
 def test_a_default_may_change_but_a_setting_may_not_be_dropped(evaluate, monkeypatch):
     monkeypatch.setenv("GAIA_AGENT_VOTES", "3")
     evaluate("--limit", "1")
-    monkeypatch.setattr("agent.gaia_agent.DEFAULT_STEPS", {"full": 50})
+    monkeypatch.setitem(TIERS, "full", Tier(max_steps=50))
     assert (evaluate("--limit", "2"), changes()) == (0, ["max_steps was 40 and is now 50"])
     monkeypatch.delenv("GAIA_AGENT_VOTES")
     assert evaluate() == 2

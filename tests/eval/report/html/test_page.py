@@ -174,15 +174,15 @@ def test_a_step_shows_its_pictures_its_reasoning_and_what_the_model_saw(visit, p
     assert ('"packed"' in source, texts[0][:30] in source) == (False, False)
 
 
-def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider):
-    provider.script("A plan.", final("6 * 7"), "Another.", final("6 * 8"), "B")
+def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider, votes_in_turn):
+    provider.script("A plan.", final("6 * 7"), "Another.", final("6 * 8"), "Last.", final("42 + 0"))
     real_run(provider, "real", votes=2, planning_interval=5)
     page = visit(run="real")
     page.click("#tasks .id")
-    expect(page.locator(".seen")).to_have_count(5)
+    expect(page.locator(".seen")).to_have_count(6)
     steps = page.locator(".step")
-    expect(steps).to_contain_text(["Attempt 1: Step 1", "Attempt 2: Step 1", "Choice among"])
-    assert page.locator(".aside pre").all_inner_texts() == ["A plan.", "Another."]
+    expect(steps).to_contain_text(["Attempt 1: Step 1", "Attempt 2: Step 1", "Checking the"])
+    assert page.locator(".aside pre").all_inner_texts() == ["A plan.", "Another.", "Last."]
 
 
 def test_a_judges_verdict_and_a_column_are_shown(visit, provider):
