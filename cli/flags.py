@@ -13,8 +13,10 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument(
         "--model",
-        help="org/name on Hugging Face, a name on the server at --base-url, `local`, "
-        "`local:REPO_OR_PATH`, or `human` to write the replies yourself "
+        help="PROVIDER:NAME, where PROVIDER is anthropic, openai, gemini, groq, openrouter or "
+        "deepseek, with its key in ANTHROPIC_API_KEY and so on; org/name on Hugging Face; a name "
+        "on the server at --base-url; `local` or `local:REPO_OR_PATH`; or `human` to write the "
+        "replies yourself "
         "(default: the hosted model if your token has credit, else local)",
     )
     group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")

@@ -43,10 +43,15 @@ class Progress:
     steps: list[Step] = field(default_factory=list)
     wait: Wait | None = None
     """The latest wait in the current step."""
+    running: dict[str, str] | None = None
+    """The reply and the code of the step whose code is running."""
 
     def add_step(self, step: Step) -> None:
         self.steps.append(step)
-        self.wait = None
+        self.wait = self.running = None
+
+    def begin_code(self, reply: str, code: str) -> None:
+        self.running = {"reply": reply, "code": code}
 
     def begin_wait(self, reason: str, seconds: float) -> None:
         self.wait = Wait(reason, seconds)

@@ -20,29 +20,39 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# An error's advice may name a command-line flag. On the page, name the matching control instead.
-_IN_THE_PAGES_TERMS = {
+# An error's advice may name a flag or a setting. On the page, name the matching control instead.
+_ANOTHER_MODEL = "choose another model at the top of the page"
+_EVERYWHERE = {
     "with --out": "with Start over, under Keep your run",
     ", or choose another --out": "",
-    ", or use --model local": ", or choose another model",
+    ", or (use --model local|raise retry_deadline)": f", or {_ANOTHER_MODEL}",
+    r"a wait of (\d+ s) would pass retry_deadline": r"it asks for a wait of \1",
+    "raise max_tokens or lower reasoning_effort": _ANOTHER_MODEL,
     "Check --model and --base-url": "Check the model's name",
+    "--base-url needs --model,": "The Model box needs",
     "use --model local": "type local as the model",
     "Give --model and --base-url": "Choose a provider and a model at the top of the page",
     "Run `course run` again": "Press Run or Resume",
     "Give --username": "Type your user name",
     "with --key": "in the Key box",
 }
+_FILL_IN = "At the top of the page, choose {} and fill the API key box with"
+_ON_A_LAPTOP = {
+    r"Set \w+_API_KEY to(?= a (valid key|key from))": _FILL_IN.format("the provider"),
+    "Set HF_TOKEN to(?= a token that may call)": _FILL_IN.format("Hugging Face"),
+    "give its address with --base-url": "choose Another server as the provider",
+}
 # On a Space, the token comes from the sign-in, which expires.
 _ON_A_SPACE = {
-    HubModel.key_advice: "Sign out, and sign in again.",
-    "Make a new one at https://huggingface.co/settings/tokens.": "Sign out, and sign in again.",
+    re.escape(HubModel.key_advice): "Sign out, and sign in again.",
+    r"Make a new one at https://huggingface\.co/settings/tokens\.": "Sign out, and sign in again.",
 }
 
 
 def _reworded(error: object) -> str:
     text = str(error)
-    for words, control in ((_ON_A_SPACE if get_space() else {}) | _IN_THE_PAGES_TERMS).items():
-        text = text.replace(words, control)
+    for words, control in ((_ON_A_SPACE if get_space() else _ON_A_LAPTOP) | _EVERYWHERE).items():
+        text = re.sub(words, control, text)
     return text
 
 

@@ -11,7 +11,7 @@ from tests.eval.course.hosting import Instructor
 from tests.helpers import Provider, adds_up
 from tests.ui.pages import free_port, serving, visiting
 
-SETTINGS = "answer_checks: false\nformat_pass: never\nretry_deadline: 100\napi_key: owners-key"
+SETTINGS = "answer_checks: false\nformat_pass: never\nretry_deadline: 100\napi_key: owners-key\nmax_steps: 3"
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,8 @@ def laptop(tmp_path_factory):
     folder, model, port = tmp_path_factory.mktemp("laptop"), Provider(), free_port()
     (folder / "plain.yaml").write_text(SETTINGS, encoding="utf-8")
     flags = [*model.flags, "--url", f"http://127.0.0.1:{port}", "--config", "plain.yaml"]
-    with serving(folder, model, *flags) as url:
+    gateway = {"OPENAI_BASE_URL": model.url}
+    with serving(folder, model, *flags, variables=gateway) as url:
         yield SimpleNamespace(url=url, port=port, model=model, folder=folder)
     model.close()
 

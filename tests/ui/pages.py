@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+from agent.models.remote.providers import PROVIDERS
 from playwright.sync_api import expect
 
 from tests.eval.course.hosting import CODE
@@ -26,7 +27,12 @@ def serving(folder, hub, *flags, variables=None, python=sys.executable):
     """Start app.py in `folder`, with none of the user's settings, and yield its address."""
     port = free_port()
     ours = ("GAIA_AGENT_", "GRADIO_", "HF_", "HUGGING_FACE_", "PYTHONPATH")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    ours += (*(f"{name.upper()}_" for name in PROVIDERS), "GOOGLE_API_")
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(ours) and not name.endswith("_API_KEY")
+    }
     environment |= {"HF_HOME": str(folder / "hf"), "GRADIO_TEMP_DIR": str(folder / "gradio")}
     environment |= {"GRADIO_SERVER_PORT": str(port), "NO_PROXY": "127.0.0.1,localhost"}
     script = Path(__file__).with_name("offline.py")

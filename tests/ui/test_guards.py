@@ -1,9 +1,11 @@
 """What a Space's visitor may not do, without a browser."""
 
+import re
 import threading
 
 import gradio as gr
 import pytest
+from agent.models.remote.providers import PROVIDERS
 from pydantic import SecretStr
 
 from agent import AgentConfig
@@ -24,6 +26,8 @@ from ui.tabs.extract import ExtractTab
 @pytest.fixture
 def site(monkeypatch):
     secrets = ["HF_TOKEN", "GAIA_AGENT_API_KEY", "SERPER_API_KEY", "TAVILY_API_KEY"]
+    secrets += [provider.key_setting.upper() for provider in PROVIDERS.values()]
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9/owners")
     for name in secrets:
         monkeypatch.setenv(name, "hf_owners")
     monkeypatch.setenv("GAIA_AGENT_BASE_URL", "http://127.0.0.1:9/v1")
@@ -64,13 +68,33 @@ def test_the_owner_is_the_spaces_account_or_whoever_made_it(site, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "model", ["local", "local:org/name", "local:/tmp/a.gguf", "http://127.0.0.1:9", "../a", "/a/b"]
+    "model",
+    [
+        "local",
+        "local:org/name",
+        "local:/tmp/a.gguf",
+        "http://127.0.0.1:9",
+        "../a",
+        "/a/b",
+        "anthropic:m",
+        "openrouter:org/name",
+    ],
 )
 def test_a_guest_cannot_name_a_path_or_an_address_as_the_model(site, model):
     guest = signed_in(site, "ada")
     assert guest.config_to_run(ModelChoice(model="org/name:fast")).model == "org/name:fast"
     with pytest.raises(InputError, match="org/name"):
         guest.config_to_run(ModelChoice(model=model))
+
+
+def test_a_guest_who_fills_the_hidden_boxes_sends_no_key_and_learns_no_address(site):
+    with gr.Blocks(analytics_enabled=False) as page:
+        boxes = ModelBoxes(page, site)
+    choice = boxes.read("Anthropic", "", "http://127.0.0.1:8", "guests-key")
+    config = signed_in(site, "ada").config_to_run(choice)
+    assert (config.model, config.secrets()) == (HOSTED_DEFAULT, ["hf_ada"])
+    told = [boxes._fit("Anthropic", "", ""), boxes._restore(["Anthropic", "", ""])]
+    assert not re.search("owners|ANTHROPIC", str(told))
 
 
 def test_with_a_weak_sandbox_only_the_owner_may_run(site, monkeypatch):
@@ -102,7 +126,7 @@ def test_guests_jobs_are_limited_and_do_not_shut_the_owner_out(site):
 
 
 def test_on_a_space_a_refused_token_is_mended_by_signing_in(monkeypatch):
-    assert "Set HF_TOKEN" in render("parts", "notice", "failed", HubModel.key_advice)
+    assert "the API key box" in render("parts", "notice", "failed", HubModel.key_advice)
     monkeypatch.setenv("SYSTEM", "spaces")
     monkeypatch.setenv("SPACE_ID", "olga/agent")
     assert "sign in again" in render("parts", "notice", "failed", HubModel.key_advice)

@@ -1,13 +1,15 @@
 """What the tabs share, in Chromium: the model boxes, waits, Stop and the layout."""
 
+import itertools
 import re
 
 import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.helpers import Stream, adds_up, chunk, eventually, final, refusal
+from tests.helpers import Stream, adds_up, chunk, code, eventually, final, refusal
 from tests.ui.pages import alert, ask, choose, finish, open_tab, press, serving, visiting
+from ui.model_boxes import KEPT_KEY
 
 
 def test_the_page_answers_only_to_this_computers_names(laptop):
@@ -55,6 +57,7 @@ def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     page.reload()
     expect(page.get_by_label("Model")).to_have_value("other")
     expect(page.get_by_label("Address")).to_have_value(provider.url)
+    expect(page.get_by_label("API key")).to_have_value(KEPT_KEY)
     expect(page.get_by_role("tab", name="Ask")).to_have_attribute("aria-selected", "true")
     open_tab(page, "Course")
     provider.script(adds_up)
@@ -67,6 +70,75 @@ def test_the_student_goes_on_with_another_server_and_a_reload_keeps_it(
     stored = [path.read_bytes() for path in laptop.folder.rglob("*") if path.is_file()]
     assert b"students-key" not in b"".join(stored)
     assert "students-key" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
+@pytest.mark.slow
+def test_a_key_does_not_follow_an_edited_address_and_can_be_withdrawn(page, model, provider):
+    numbers = itertools.count(1)
+
+    def key_sent_to(server):
+        server.script(final(number := next(numbers)))
+        ask(page, "Which number?")
+        expect(page.locator("#answer")).to_have_text(str(number))
+        return server.headers[-1]["Authorization"]
+
+    address, key = page.get_by_label("Address"), page.get_by_label("API key")
+    choose(page, "Provider", "Another server")
+    page.get_by_label("Model").fill("other")
+    address.fill(provider.url)
+    key.fill("first-key")
+    assert key_sent_to(provider) == "Bearer first-key"
+    address.fill(f"{model.url}/other")
+    assert key_sent_to(model) is None
+
+    key.fill("second-key")
+    assert key_sent_to(model) == "Bearer second-key"
+    page.reload()
+    expect(key).to_have_value(KEPT_KEY)
+    with page.expect_response("**/queue/data*"):
+        key.clear()
+    assert key_sent_to(model) is None
+    page.reload()
+    expect(address).to_have_value(f"{model.url}/other")
+    expect(key).to_have_value("")
+
+    address.fill(provider.url.replace("//", "//ada:hunter2@") + "?key=hunter3")
+    assert key_sent_to(provider).startswith("Basic")
+    assert "hunter" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    page.reload()
+    expect(address).to_have_value(provider.url)
+
+
+@pytest.mark.slow
+def test_a_providers_key_goes_to_the_address_that_is_shown(page, model):
+    choose(page, "Provider", "OpenAI")
+    expect(page.get_by_label("OPENAI_BASE_URL")).to_have_attribute("placeholder", model.url)
+    page.get_by_label("API key").fill("openai-key")
+    model.script(refusal(401, "Bad key"))
+    ask(page, "Which key?")
+    expect(alert(page)).to_contain_text("fill the API key box")
+    assert model.paths[-1] == "/v1/responses"
+    assert model.headers[-1]["Authorization"] == "Bearer openai-key"
+
+    choose(page, "Provider", "Anthropic")
+    expect(page.get_by_label("Address")).to_have_count(0)
+    ask(page, "Which key?")
+    expect(alert(page)).to_contain_text("Paste your Anthropic API key")
+    choose(page, "Provider", "OpenAI")
+    expect(page.get_by_label("API key")).to_have_value(KEPT_KEY)
+
+
+@pytest.mark.slow
+def test_advice_names_the_pages_own_controls(page, model):
+    for reply, advice in [
+        (refusal(401, "Bad key"), "fill the API key box"),
+        (refusal(503, "Down", Retry_After="1000"), "choose another model at the top of the page"),
+        (lambda request: code(f"print({len(request['messages'])})"), "ran out of steps"),
+    ]:
+        model.script(reply)
+        ask(page, "What now?")
+        expect(page.locator("#ask-status")).to_contain_text(advice)
+        assert not re.search(r"\w_\w|--\w", page.locator("#ask-status .notice").inner_text())
 
 
 @pytest.mark.slow

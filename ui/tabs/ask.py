@@ -46,7 +46,7 @@ class AskTab(Tab):
             self.ask_button: gr.Button(interactive=not job.running),
             self.stop_button: gr.Button(interactive=job.running),
             self.status: render("ask", "status", job),
-            self.steps: render("parts", "steps", job.live.get("", Progress()).steps),
+            self.steps: render("ask", "steps", job.live.get("", Progress()), job),
         }
 
     def ask(
@@ -76,6 +76,7 @@ def _answer(config: AgentConfig, question: str, file: Path | None, job: Job) -> 
             file=file,
             cancel=job.cancel,
             on_step=progress.add_step,
+            on_code=progress.begin_code,
             on_wait=progress.begin_wait,
         )
 

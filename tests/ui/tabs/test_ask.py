@@ -1,9 +1,10 @@
 """The Ask tab, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import code, eventually, final, refusal
-from tests.ui.pages import Held, alert, ask, open_tab, upload
+from tests.ui.pages import press, Held, alert, ask, open_tab, upload
 
 MARKUP = "<img src=https://example.org/a.png> ![b](https://example.org/b.png) ${6*7} {{this}}"
 
@@ -30,6 +31,7 @@ def test_ask_shows_the_steps_as_they_happen_and_then_each_stage(page, model, tmp
     assert page.locator(".view img").count() == 0
 
 
+@pytest.mark.slow
 def test_a_double_click_asks_one_question(page, model):
     model.script(held := Held(final("'Oslo'")))
     open_tab(page, "Ask")
@@ -43,3 +45,15 @@ def test_a_double_click_asks_one_question(page, model):
     held.release.set()
     expect(page.locator("#answer")).to_have_text("Oslo")
     assert len(model.requests) == 1
+
+
+@pytest.mark.slow
+def test_slow_code_is_shown_while_it_runs(page, model):
+    model.script("Let me wait.\n" + code("import time\ntime.sleep(600)"))
+    ask(page, "How long?")
+    steps = page.locator("#ask-steps")
+    expect(steps).to_contain_text("Running this code")
+    expect(steps.locator("pre")).to_contain_text("time.sleep(600)")
+    press(page, "Stop")
+    expect(page.locator("#ask-status")).to_contain_text("Stopped.")
+    expect(steps).not_to_contain_text("Running")
