@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent.models.remote.providers import PROVIDERS, Provider, provider_of
 from pydantic import SecretStr, ValidationError
 
 from agent import AgentConfig
+from agent.models.remote.providers import PROVIDERS, Provider, provider_of
 from agent.models.remote.server import HOSTED_DEFAULT
 from tools import InputError
 from tools.base.settings import explain

@@ -111,10 +111,14 @@ class ExternalAgent:
         task_id: str | None = None,
         cancel: threading.Event | None = None,
         on_step: Callable[[Step], object] | None = None,
+        on_code: Callable[[str, str], object] | None = None,
         on_wait: OnWait | None = None,
         record: Record | None = None,
     ) -> Answer:
-        """Raises an `AttemptError` with the steps so far if the agent raises or exits."""
+        """Raises an `AttemptError` with the steps so far if the agent raises or exits.
+
+        `on_code` is never called, since such an agent reports a step only once it has ended.
+        """
         limits = Limits(self.config, Cancel(cancel), record or Record())
         asked = Question(limits, question, Path(file) if file else None, None, task_id, on_step)
         model = MeteredModel(self.model, limits.cancel, limits.meter, limits.record, on_wait)

@@ -11,7 +11,13 @@ from tests.eval.course.hosting import Instructor
 from tests.helpers import Provider, adds_up
 from tests.ui.pages import free_port, serving, visiting
 
-SETTINGS = "answer_checks: false\nformat_pass: never\nretry_deadline: 100\napi_key: owners-key\nmax_steps: 3"
+SETTINGS = """
+answer_checks: false
+format_pass: never
+retry_deadline: 100
+api_key: owners-key
+max_steps: 3
+"""
 
 
 @pytest.fixture(scope="session")

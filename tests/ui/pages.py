@@ -8,9 +8,9 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
-from agent.models.remote.providers import PROVIDERS
 from playwright.sync_api import expect
 
+from agent.models.remote.providers import PROVIDERS
 from tests.eval.course.hosting import CODE
 from tests.helpers import ROOT, eventually
 

@@ -5,10 +5,10 @@ import threading
 
 import gradio as gr
 import pytest
-from agent.models.remote.providers import PROVIDERS
 from pydantic import SecretStr
 
 from agent import AgentConfig
+from agent.models.remote.providers import PROVIDERS
 from agent.models.remote.server import HOSTED_DEFAULT, HubModel, hub_token
 from eval.course.student.client import CourseClient
 from tests.helpers import eventually

@@ -1,9 +1,9 @@
 """From the boxes at the top of the page to the agent's settings."""
 
 import pytest
-from agent.models.remote.providers import PROVIDERS
 
 from agent import AgentConfig
+from agent.models.remote.providers import PROVIDERS
 from agent.models.remote.server import HOSTED_DEFAULT
 from cli.main import main
 from tools import InputError

@@ -133,7 +133,10 @@ def test_advice_names_the_pages_own_controls(page, model):
     for reply, advice in [
         (refusal(401, "Bad key"), "fill the API key box"),
         (refusal(503, "Down", Retry_After="1000"), "choose another model at the top of the page"),
-        (lambda request: code(f"print({len(request['messages'])})"), "ran out of steps"),
+        (
+            lambda request: code(f"print({len(request['messages'])})"),
+            "step limit. Try another model",
+        ),
     ]:
         model.script(reply)
         ask(page, "What now?")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import code, eventually, final, refusal
-from tests.ui.pages import press, Held, alert, ask, open_tab, upload
+from tests.ui.pages import Held, alert, ask, open_tab, press, upload
 
 MARKUP = "<img src=https://example.org/a.png> ![b](https://example.org/b.png) ${6*7} {{this}}"
 
