@@ -1,52 +1,20 @@
-"""`extract_tables`, and `extract_financials` with its three methods: rules, model and hybrid."""
+"""`extract_financials`, with its three methods: rules, model and hybrid."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from tools.base import limits
-from tools.base.document import Source
 from tools.base.errors import InputError
-from tools.files.read import page_numbers
 from tools.finance.corrections import Corrections, corrected, corrections_for, read_corrections
 from tools.finance.methods.model import Ask, ModelReader, Prompts, chosen_pages, load_prompts
 from tools.finance.methods.rules import read_by_rules
 from tools.finance.record import Financials
-from tools.finance.statements.joining import TableReader
 from tools.finance.statements.report import Report, Watch
-from tools.finance.statements.scans import MAX_OCR_PAGES, locate_statements
+from tools.finance.statements.scans import locate_statements
 from tools.finance.storage import LocalFile
-from tools.finance.tables.table import Table
-from tools.finance.text.units import whose_currency
 from tools.finance.text.vocabulary import Fields, load_fields
 
 METHODS = ("rules", "model", "hybrid")
-
-
-def extract_tables(path: str | Path, pages: str | int | Iterable[int] | None = None) -> list[Table]:
-    """A PDF's tables of figures, ruled or not. One that runs over a page comes back whole.
-
-    `pages`, such as `"1,4-6"`, counts from 1. If the text layer has no table on those pages, the
-    ones that are scans are read by OCR. Raises `InputError` if the file cannot be read.
-    """
-    with Report(path) as report:
-        source = Source(Path(path), Path(), page_numbers(pages))
-        chosen = sorted(source.chosen_pages(len(report.pages)))
-        tables = TableReader(report).read(chosen)
-        if not tables and (scans := list(filter(report.is_unreadable, chosen))):
-            limits.check(report.name, len(scans), MAX_OCR_PAGES, "pages that need OCR")
-            for page in scans:
-                report.ocr(page)
-            tables = TableReader(report).read(scans)
-        text = "\n".join(map(report.text, chosen))
-    codes = {sign: whose_currency(sign, text) for sign in "$¥"}
-    for table in tables:
-        table.columns = [
-            replace(column, currency=codes.get(column.currency or "", column.currency))
-            for column in table.columns
-        ]
-    return tables
 
 
 def extract_financials(

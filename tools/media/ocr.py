@@ -8,7 +8,8 @@ from typing import Any
 from PIL import Image
 
 from tools.base.cpu import usable_cores
-from tools.pdf.geometry.boxes import Box, to_markdown
+from tools.pdf.geometry.boxes import Box
+from tools.pdf.layout import ocr_markdown
 
 # OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
 _SURE = 0.95
@@ -18,7 +19,7 @@ _engine_lock = threading.Lock()
 
 
 def read_text(image: Image.Image) -> str:
-    return to_markdown(read_boxes(image))
+    return ocr_markdown(read_boxes(image))
 
 
 def read_clear_text(image: Image.Image) -> str:
@@ -27,7 +28,7 @@ def read_clear_text(image: Image.Image) -> str:
     sure = [box for box, score in phrases if _is_sure(box.text, score)]
     everything = [box for box, _ in phrases]
     is_page = 2 * _length(sure) > _length(everything) and _has_plain_background(image)
-    return to_markdown(everything if is_page else sure)
+    return ocr_markdown(everything if is_page else sure)
 
 
 def read_boxes(image: Image.Image, *, upright: bool = False) -> list[Box]:

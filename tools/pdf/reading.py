@@ -1,94 +1,159 @@
-"""A page's text for reading: its words, with their digits kept apart, and its form fields.
-
-`tools.finance` takes the plain words instead, since it has its own rules for figures.
-"""
+"""Read a PDF's page: its text and tables in reading order, with its form fields and comments."""
 
 import re
+from collections.abc import Mapping
 from contextlib import closing
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import pypdfium2.raw as pdfium
+import numpy as np
 
 from tools.pdf.content.annotations import annotations
-from tools.pdf.content.words import (
-    all_text,
-    goes_on,
-    repaired,
-    reveal_missing_glyphs,
-    turned,
-    word_spans,
-)
-from tools.pdf.digits import Bounds, Digits
-from tools.pdf.geometry.boxes import Box, lines_of, merged, to_markdown
-from tools.pdf.seams import mark_seams, without_repeats
+from tools.pdf.content.objects import PageObjects, placed
+from tools.pdf.content.words import page_words
+from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, lines_of, merged, overlap
+from tools.pdf.geometry.rules import Rules
+from tools.pdf.hyphens import with_whole_words
+from tools.pdf.layout import Block, find_blocks, to_markdown
+from tools.pdf.tables.grid import CAPTION, Grid
 
+_MARGIN_LINES = 3
+_CAPTION_REACH = 7  # In multiples of the text height.
+_TABLE_CAPTION = re.compile(rf"(?!(?i:fig|source|note|chart)|図)(?:{CAPTION.pattern})")
 FIELD_HEIGHT = 11  # Points. A field is often much taller than its text.
-_DIGIT = re.compile(r"\d")
 
 
-def page_text(page: Any) -> str:
-    reveal_missing_glyphs(page)
+class PageContent(NamedTuple):
+    blocks: list[Block]
+    """Those in the page's main direction come first."""
+    notes: list[str]
+    """Slanted text, such as a watermark, and comments."""
+    picture_share: float
+
+    @property
+    def tables(self) -> list[Grid]:
+        return [block for block in self.blocks if isinstance(block, Grid)]
+
+    def to_markdown(self) -> str:
+        return "\n\n".join(filter(None, [to_markdown(self.blocks), *self.notes]))
+
+
+class Part(NamedTuple):
+    """A table, or as much of it as is on one page."""
+
+    page: int
+    grid: Grid
+    title: str
+    heading: list[str]
+    """The lines just above it."""
+
+
+def read_page(page: Any) -> PageContent:
+    objects = PageObjects(page)
+    objects.reveal_missing_glyphs()
+    objects.drop_text_off_the_page()
+    objects.drop_hidden_text()
+    drawing = objects.drawing()
+    written = list(annotations(page))
+    strikes = [note.stroke for note in written if note.kind == "strike"]
     with closing(page.get_textpage()) as textpage:
-        text = all_text(textpage)
-        spans, usual = word_spans(text, textpage.raw)
-        starts = [start for start, _, _, turn in spans if turn == usual]
-        place = partial(_placed, usual, bool(starts) and _is_mirrored(textpage.raw, starts))
-        digits = Digits(text, textpage.raw, place)
-        words: list[Box] = []
-        aside, last_end = [], 0
-        for start, end, bounds, turn in spans:
-            word = text[start:end]
-            if turn != usual:
-                aside.append(repaired(word))
-                continue
-            if _DIGIT.search(word) and len(word) > 1:
-                pieces = digits.pieces(start, end, place(bounds))
-                box, *rest = (Box(repaired(piece), *where) for piece, where in pieces)
-            else:
-                box, rest = Box(repaired(word), *place(bounds)), []
-            if words and goes_on(words[-1], text[last_end:start], box):
-                box = merged([words.pop(), box], "")
-            elif words and _may_be_raised(words[-1], box) and digits.is_raised(last_end - 1, start):
-                box = merged([words.pop(), box], "^")
-            words += [box, *rest]
-            last_end = end
-    comments = []
-    for each in annotations(page):
-        if each.is_comment:
-            comments.append(f"Comment: {each.text}")
-        else:
-            words.append(_field(each.text, place(each.bounds)))
-    lines = mark_seams([without_repeats(line) for line in lines_of(words)])
-    body = to_markdown(word for line in lines for word in line)
-    return "\n\n".join(filter(None, [body, " ".join(aside), *comments]))
+        layers, aside = page_words(page, textpage, np.vstack([drawing[0], *strikes]))
+    for note in written:
+        if note.kind == "field":
+            bounds = placed(np.array([note.bounds]), layers[0].matrix)[0]
+            layers[0].words.append(_field(note.text, *bounds.tolist()))
+    blocks: list[Block] = []
+    for layer in layers:
+        rules = (
+            Rules.of(*(placed(part, layer.matrix) for part in drawing))
+            if len(layer.words) > 3
+            else Rules()
+        )
+        blocks += find_blocks(layer.words, rules)
+    comments = [f"Comment: {note.text}" for note in written if note.kind == "comment"]
+    return PageContent(blocks, [aside, *comments], objects.picture_share())
 
 
-def _is_mirrored(chars: Any, starts: list[int]) -> bool:
-    matrix, mirrored = pdfium.FS_MATRIX(), 0
-    for start in (starts[0], starts[len(starts) // 2], starts[-1]):
-        pdfium.FPDFText_GetMatrix(chars, start, matrix)
-        mirrored += matrix.a * matrix.d < matrix.b * matrix.c
-    return mirrored == 3
+def carry_header(before: PageContent, after: PageContent) -> tuple[Grid, Grid] | None:
+    """If a table runs from one page to the next, give the rest its header and return both parts."""
+    first, second = _edge_table(before.blocks, -1), _edge_table(after.blocks, 0)
+    if not (first and second and first.is_continued_by(second)):
+        return None
+    second.take_header_of(first)
+    return first, second
 
 
-def _placed(turn: int, is_mirrored: bool, bounds: Bounds) -> Bounds:
-    left, top, right, bottom = turned(bounds, turn)
-    if not is_mirrored:
-        return left, top, right, bottom
-    # PDFium's angle follows the line of text, unless that runs up or down the page.
-    return (-right, top, -left, bottom) if turn % 2 else (left, -bottom, right, -top)
+def whole_tables(pages: Mapping[int, PageContent]) -> list[list[Part]]:
+    """The parts of each table on the pages, which are given by number in ascending order."""
+    tables: dict[int, list[Part]] = {}
+    for number, page in pages.items():
+        pair = carry_header(pages[number - 1], page) if number - 1 in pages else None
+        for grid in page.tables:
+            parts = tables[id(pair[0])] if pair and pair[1] is grid else []
+            parts.append(Part(number, grid, *_title_and_heading(grid, page.blocks)))
+            tables[id(grid)] = parts
+    _join_words(list(pages.values()))
+    return list({id(parts): parts for parts in tables.values()}.values())
 
 
-def _may_be_raised(before: Box, box: Box) -> bool:
-    """Whether `box` may be a superscript. A quick test before the slow `Digits.is_raised`."""
-    is_higher = before.top - before.height < box.bottom < before.bottom - 0.1 * before.height
-    return is_higher and bool(_DIGIT.search(before.text[-1] + box.text))
+def _join_words(pages: list[PageContent]) -> None:
+    """Decide the hyphens at the ends of the lines in the tables' cells."""
+    grids = [grid for page in pages for grid in page.tables]
+    texts = [cell.text for grid in grids for row in grid.rows for cell in row if cell]
+    texts += [band.header for grid in grids for band in grid.bands]
+    if broken := [text for text in texts if LINE_END_HYPHEN in text]:
+        whole = dict(
+            zip(
+                broken,
+                with_whole_words(broken + [page.to_markdown() for page in pages]),
+                strict=False,
+            )
+        )
+        for grid in grids:
+            grid.rows = [
+                [c and c._replace(text=whole.get(c.text, c.text)) for c in row] for row in grid.rows
+            ]
+            for band in grid.bands:
+                band.headers = {0: whole.get(band.header, band.header)} if band.headers else {}
 
 
-def _field(text: str, bounds: Bounds) -> Box:
+def _title_and_heading(grid: Grid, blocks: list[Block]) -> tuple[str, list[str]]:
+    """The caption above or below the table, or else the line above it, and all lines near above."""
+    box = grid.box
+    lines = lines_of(
+        p
+        for b in blocks
+        if isinstance(b, list)
+        for line in b
+        for p in line
+        if overlap(p, box) > -50
+    )
+    reach = _CAPTION_REACH * grid.phrases[0].height
+    above = [merged(line) for line in lines if box.top - reach < line[0].middle < box.top]
+    below = [merged(line).text for line in lines if 0 < line[0].middle - box.bottom < reach / 3]
+    heading = [line.text for line in above]
+    starts = [at for at, text in enumerate(heading) if _TABLE_CAPTION.match(text)]
+    if starts:
+        return " ".join(heading[starts[-1] :]), heading[starts[-1] :]
+    is_title = bool(above) and not above[-1].text.endswith(".")
+    return next(filter(_TABLE_CAPTION.match, below), heading[-1] if is_title else ""), heading[-2:]
+
+
+def _edge_table(blocks: list[Block], edge: int) -> Grid | None:
+    """The first (0) or last (-1) table, if no more than a running head lies beyond it."""
+    grids = sorted((block for block in blocks if isinstance(block, Grid)), key=lambda g: g.box.top)
+    if not grids:
+        return None
+    box = grids[edge].box
+    lines = [line[0] for block in blocks if isinstance(block, list) for line in block]
+    beyond = [line for line in lines if (line.top > box.bottom if edge else line.bottom < box.top)]
+    is_new = not edge and any(
+        CAPTION.match(line.text) and "cont" not in line.text.lower() for line in beyond
+    )
+    return None if is_new or len(lines_of(beyond)) > _MARGIN_LINES else grids[edge]
+
+
+def _field(text: str, left: float, top: float, right: float, bottom: float) -> Box:
     """A box for a form field's text, on the field's first line and about as wide as the text."""
-    left, top, right, bottom = bounds
     middle = min((top + bottom) / 2, top + FIELD_HEIGHT)
     right = min(right, left + len(text) * FIELD_HEIGHT / 2)
     return Box(text, left, middle - FIELD_HEIGHT / 2, right, middle + FIELD_HEIGHT / 2)

@@ -89,7 +89,9 @@ def test_slides(tmp_path):
 def test_a_pdf_from_libreoffice(report):
     path = libreoffice(report, "pdf")
     text = read_file(path)
-    assert re.match(r"(?s)## Page 1\nHarbour report.*rope.*Steer north.*## Page 2\nThe sign", text)
+    assert re.match(
+        r"(?s)## Page 1\n# Harbour report.*rope.*Steer north.*## Page 2\nThe sign", text
+    )
     assert all(row in text for row in ROWS)
     assert read_file(path, pages="2-9").startswith("## Page 2\n")
     with pytest.raises(InputError, match="ends at page 2"):
@@ -130,7 +132,9 @@ def test_a_table_of_wrapped_text_keeps_its_rows():
             canvas.drawString(x, 700 - 34 * n, start)
             canvas.drawString(x, 686 - 34 * n, "and so it goes on here")
     canvas.save()
-    assert "| Room 3 on the first floor | Note 3 says that it is cold |" in read_file("rooms.pdf")
+    rest = "and so it goes on here"
+    row = f"| Room 3 on the first floor {rest} | Note 3 says that it is cold {rest} |"
+    assert row in read_file("rooms.pdf")
 
 
 def test_a_minus_sign_in_a_font_that_is_not_installed():

@@ -18,10 +18,14 @@ from tools.finance.tables.cells import cell_lines
 from tools.finance.text.periods import DateOrder, date_order, unclear_date, year_first
 from tools.finance.text.wording import is_japanese, pattern, respelled
 from tools.media.ocr import read_boxes
-from tools.pdf.content.document import PDFIUM, RENDER_PIXELS, open_pdf, picture_share, render
+from tools.pdf.content.document import PDFIUM, RENDER_PIXELS, open_pdf, render
 from tools.pdf.content.fonts import without_installed_fonts
-from tools.pdf.content.words import PageWords, page_words, reveal_missing_glyphs
+from tools.pdf.content.objects import PageObjects
+from tools.pdf.content.words import Layer, page_words
 from tools.pdf.geometry.boxes import Box, Line
+from tools.pdf.geometry.rules import Rules
+from tools.pdf.layout import find_blocks
+from tools.pdf.reading import PageContent, read_page
 
 COVER_PAGES = 3
 OPEN_PAGES = 4
@@ -46,14 +50,16 @@ class _OpenPage:
     def characters(self, repaired: bool) -> Any:
         if repaired and not self._is_repaired:
             self._is_repaired = True
-            if reveal_missing_glyphs(self.page) and self._characters:
+            objects = PageObjects(self.page)
+            changes = objects.reveal_missing_glyphs(), objects.drop_text_off_the_page()
+            if any(changes) and self._characters:
                 self._characters.close()
                 self._characters = None
         self._characters = self._characters or self.page.get_textpage()
         return self._characters
 
-    def words(self) -> PageWords:
-        return page_words(self.page, self.characters(repaired=True))
+    def words(self) -> Layer:
+        return page_words(self.page, self.characters(repaired=True)).layers[0]
 
 
 class Report:
@@ -120,6 +126,14 @@ class Report:
         """Rewrite each date such as 6/1/2026 with its year first."""
         return year_first(text, self.date_order) if unclear_date(text) else text
 
+    def content(self, number: int) -> PageContent:
+        """The page's prose and all its tables, as `read_file` finds them."""
+        if number in self.scanned:
+            cells = [Box(*cell) for line in self.lines(number) for cell in line]
+            return PageContent(find_blocks(cells, Rules()), [], 1)
+        with self._page(number) as opened:
+            return read_page(opened.page)
+
     def picture(self, number: int) -> tuple[Image, float]:
         """An upright image of the page, and its scale in pixels per point."""
         with self._page(number) as page:
@@ -137,7 +151,9 @@ class Report:
             page = opened.page
             if not text.strip():
                 return bool(pypdfium2.raw.FPDFPage_CountObjects(page.raw))
-            has_picture = picture_share(page) > (0.1 if len(text) < SHORT_TEXT else 0.5)
+            has_picture = PageObjects(page).picture_share() > (
+                0.1 if len(text) < SHORT_TEXT else 0.5
+            )
             is_drawn = pypdfium2.raw.FPDFPage_CountObjects(page.raw) > len(text) + SHORT_TEXT
         return has_picture or is_drawn or common < letters // LETTERS_PER_COMMON_WORD
 

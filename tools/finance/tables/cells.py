@@ -31,6 +31,8 @@ _YEAR = re.compile(r"(?:19[89]|20[0-6])\d\*?")
 _BESIDE_YEARS = re.compile(rf"{_SIGN}1[,.' \u2019]000|\(\d\)")  # A unit, or a footnote's mark.
 # A subtotal in square brackets, or yen per share.
 _WRAPPED = re.compile(r"[【\u3014\[]([△▲]?[\d,]{3,})[】\u3015\]]|(△?[\d,]+\.\d\d)円")
+# A footnote's mark at the end of a word.
+_RAISED = re.compile(r"(?<=\S)(?:\^\S*|(?<=[\d)%])[⁰¹²³⁴-⁹⁽⁾]+)$")
 # Where to split a word: at dot leaders, a full-width note mark, or a figure touching other text.
 _SEAM = re.compile(
     r"\s+|[.…·_]{3,}|…+|(?<=[\d)])(?=[△▲$※])"
@@ -65,6 +67,14 @@ def value_of(text: str, decimal_comma: bool = False) -> Number:
     return -value if match["minus"] and value else value
 
 
+def figure_in(cell: Box) -> str | None:
+    """The figure that is all of a cell, apart from its note marks, as `value_of` takes it."""
+    words = [word for word in cell.text.split() if not word.startswith("~~")]
+    text = " ".join(_narrow(_RAISED.sub("", word)) for word in words)
+    text = re.sub(r"(?<!\d) | (?!\d)", "", re.sub(rf"^{_MARK.pattern} ", "", text))
+    return text if is_figure(text) else None
+
+
 def has_decimal_commas(figures: Iterable[Box]) -> bool:
     """Whether a table writes a thousand as 1.000."""
     text = "\n".join(figure.text for figure in figures)
@@ -74,10 +84,13 @@ def has_decimal_commas(figures: Iterable[Box]) -> bool:
 
 def _pieces(word: Box) -> Iterator[Box]:
     """Split a word or an OCR phrase at `_SEAM`, estimating positions from character widths."""
-    text = word.text
-    if text.isascii() and text.isalnum():
+    if word.text.isascii() and word.text.isalnum():
         yield word
         return
+    if mark := _RAISED.search(word.text):
+        width = word.width * mark.start() / (mark.start() + 0.6 * len(mark[0].lstrip("^")))
+        word = word._replace(text=word.text[: mark.start()], right=word.left + width)
+    text = word.text
     seams = [seam.span() for seam in _SEAM.finditer(text)]
     if not seams:
         yield word

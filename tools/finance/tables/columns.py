@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from tools.finance.tables.bands import Band, is_stray, zone_start
-from tools.finance.tables.spans import Slot, spans
+from tools.finance.tables.bands import header_of, is_stray, zone_start
 from tools.finance.tables.table import Column
 from tools.finance.text.periods import days_in, months_in, period_of, western, year_in
 from tools.finance.text.units import currency_in, unit_in
 from tools.finance.text.wording import first_named, pattern, plain
 from tools.pdf.geometry.boxes import Box, Line
+from tools.pdf.geometry.rules import Rules
+from tools.pdf.tables.grid import Band
+from tools.pdf.tables.headers import assign_headers
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
 # Details that one header can give for several columns: year, date, length, scope, current/prior.
@@ -32,7 +34,7 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
         [cell for cell in line if max(cell.centre, cell.right - 4 * cell.height) > start]
         for line in lines
     ]
-    notes = [cell for line in lines for cell in line if _says_note(cell)]
+    notes = [cell for line in lines for cell in line if says_note(cell)]
     lines = [[cell for cell in line if cell not in notes] for line in lines]
     bands = [
         band
@@ -40,32 +42,18 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
         if not _is_notes(band, notes, lines, bands)
         and not (is_stray(band, bands) and not _is_named(band, lines))
     ] or bands
-    unshared = _assign(bands, lines)
+    spanning = assign_headers(bands, lines, Rules(), _is_a_name, _nearest)
+    unshared = [[] if spans else line for line, spans in zip(lines, spanning, strict=True)]
     _share_change(bands, unshared)
     _share_headers(bands, unshared)
     return bands
 
 
-def _assign(bands: list[Band], header: list[Line]) -> list[Line]:
-    """Assign headers to columns, bottom line first. Return lines that more columns may share."""
-    slots = [Slot(band.left, band.right, "") for band in bands]
-    unshared = list(header)
-    for index, line in reversed(list(enumerate(header))):
-        runs = spans(line, slots)
-        if len(line) > 1 and all(runs) and sum(len(run or ()) for run in runs) == len(bands):
-            unshared[index] = []
-        for cell, run in zip(line, runs, strict=True):
-            for at in run or _nearest(cell, bands):
-                band, slot = bands[at], slots[at]
-                band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
-                # A column's own header shows how wide the column is.
-                widens = not run and (not slot.is_named or cell.left < slot.right < cell.right + 3)
-                left, right = (cell.left, cell.right) if widens else (slot.left, slot.right)
-                slots[at] = Slot(min(left, slot.left), max(right, slot.right), band.header)
-    return unshared
+def _is_a_name(header: str) -> bool:
+    return not pattern("only_a_unit").fullmatch(plain(header))
 
 
-def _nearest(cell: Box, bands: list[Band]) -> list[int]:
+def _nearest(cell: Box, bands: Sequence[Band]) -> list[int]:
     """The index of the column that the cell heads, if there is one."""
     over = [i for i, band in enumerate(bands) if cell.left < band.right and band.left < cell.right]
     if len(over) == 1:
@@ -79,14 +67,14 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
     """Build the `Column` for a band. `heading` is the lines above the header, from the top."""
     role = _role(band)
     near = [*band.headers.values(), *reversed(heading)]
-    signs = [figure.text for figure in band.figures if not figure.text[0].isdigit()][:3]
+    signs = [figure.text for figure in band.cells if not figure.text[0].isdigit()][:3]
     elsewhere = [text for text in page_text if pattern("unit_note").search(text)]
     unit = unit_in([text for text in near if not pattern("amount_in_prose").search(text)])
-    period = period_of(band.header, " ".join(heading[-4:]), "\n".join(page_text))
+    period = period_of(header_of(band), " ".join(heading[-4:]), "\n".join(page_text))
     if role == "percent":
-        return Column(band.header, period, role)
+        return Column(header_of(band), period, role)
     currency = currency_in([*near[: len(band.headers) + 4], *signs, *elsewhere])
-    return Column(band.header, period, role, unit or unit_in(elsewhere), currency)
+    return Column(header_of(band), period, role, unit or unit_in(elsewhere), currency)
 
 
 def _parts(cell: Box) -> list[Box]:
@@ -111,7 +99,7 @@ def _has(text: str, facet: Callable[[str], object]) -> bool:
     return bool(facet(western(plain(text))))
 
 
-def _says_note(cell: Box) -> bool:
+def says_note(cell: Box) -> bool:
     return len(cell.text) < 10 and bool(pattern("columns", "note").match(plain(cell.text)))
 
 
@@ -124,12 +112,15 @@ def _is_named(band: Band, header: list[Line]) -> bool:
 
 
 def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band]) -> bool:
-    small = sum(bool(_NOTE_NUMBER.fullmatch(figure.text)) for figure in band.figures)
-    if small < len(band.figures) * 0.7 or band is bands[-1]:
+    small = sum(bool(_NOTE_NUMBER.fullmatch(figure.text)) for figure in band.cells)
+    if small < len(band.cells) * 0.7 or band is bands[-1]:
         return False
-    sparse = len(band.figures) < 0.8 * len(bands[-1].figures)
+    # An inner column lists the parts of a total, so its amounts are alone on their lines.
+    later = [cell for other in bands if other.left > band.left for cell in other.cells]
+    alone = sum(not any(c.top < own.middle < c.bottom for c in later) for own in band.cells)
+    sparse = alone < len(band.cells) * 0.4 and len(band.cells) < 0.8 * len(bands[-1].cells)
     unnamed = bool(header) and not _is_named(band, header)
-    filled_before = any(len(b.figures) > len(band.figures) * 2 for b in bands if b.left < band.left)
+    filled_before = any(len(b.cells) > len(band.cells) * 2 for b in bands if b.left < band.left)
     return _is_named(band, [notes]) or (sparse and unnamed and not filled_before)
 
 
@@ -140,8 +131,13 @@ def _share_change(bands: list[Band], header: list[Line]) -> None:
             text = plain(_spanning(line, bands, band).text)
             if pattern("columns", "change").search(text):
                 band.headers.setdefault(index, text)
+    share_with_rates(bands)
+
+
+def share_with_rates(bands: Sequence[Band]) -> None:
+    """A column of rates with no header takes that of the change beside it."""
     for amount, rate in pairwise(bands):
-        if not rate.header and (_role(amount), _role(rate)) == ("change", "percent"):
+        if not header_of(rate) and (_role(amount), _role(rate)) == ("change", "percent"):
             rate.headers.update(amount.headers)
 
 
@@ -153,12 +149,24 @@ def _share_headers(columns: list[Band], header: list[Line]) -> None:
         for index, cells in reversed(list(enumerate(telling))):
             for band in bands if cells else ():
                 cell = _spanning(cells, bands, band)
-                if _has(cell.text, facet) and not _has(band.header, facet):
-                    band.headers[index] = f"{cell.text} {band.headers.get(index, '')}"
+                if _has(cell.text, facet) and not _has(header_of(band), facet):
+                    at = _start_of_own_header(band, index, columns)
+                    band.headers[at] = f"{cell.text} {band.headers.get(at, '')}"
     for index, line in enumerate(header):
         if len(line) == 1 and bands and _is_centred_on_all(line[0], columns, bands):
             for band in columns if all(index in each.headers for each in bands) else ():
                 band.headers.setdefault(index, line[0].text)
+
+
+def _start_of_own_header(band: Band, index: int, bands: list[Band]) -> int:
+    """The first line of the wrapped header that has line `index`, so that no word splits it."""
+    at = bands.index(band)
+    neighbours = bands[max(at - 1, 0) : at] + bands[at + 1 : at + 2]
+    while index in band.headers and (above := band.headers.get(index - 1)):
+        if any(other.headers.get(index - 1) == above for other in neighbours):
+            break
+        index -= 1
+    return index
 
 
 def _is_centred_on_all(cell: Box, columns: list[Band], amounts: list[Band]) -> bool:
@@ -176,9 +184,10 @@ def _spanning(cells: Line, bands: list[Band], band: Band) -> Box:
 
 
 def _role(band: Band) -> str:
-    header = band.header
+    header = header_of(band)
     for role in ("change", "forecast", "percent"):
         if pattern("columns", role).search(header):
             return role
-    signs = sum("%" in figure.text for figure in band.figures)
-    return "percent" if "%" in band.figures[0].text or signs > len(band.figures) / 2 else "amount"
+    signs = sum("%" in figure.text for figure in band.cells)
+    is_first = any("%" in figure.text for figure in band.cells[:1])
+    return "percent" if is_first or signs > len(band.cells) / 2 else "amount"

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from tools.finance.tables.bands import find_bands, zone_start
+from tools.finance.tables.bands import figure_bands, header_of, zone_start
 from tools.finance.tables.cells import figures_in
-from tools.finance.tables.columns import describe, name_bands
+from tools.finance.tables.columns import describe, name_bands, says_note
 from tools.finance.tables.margins import without_margin_numbers
 from tools.finance.tables.panels import panels
 from tools.finance.tables.repairs import (
@@ -14,12 +15,13 @@ from tools.finance.tables.repairs import (
     with_fiscal_year_ends,
     without_page_number,
 )
-from tools.finance.tables.rows import build_rows
+from tools.finance.tables.rows import statement_rows
 from tools.finance.tables.table import Table
 from tools.finance.text.periods import western, year_in
 from tools.finance.text.units import unit_in
 from tools.finance.text.wording import pattern, plain, title_kind
 from tools.pdf.geometry.boxes import Box, Line, merged
+from tools.pdf.tables.find import bodies
 
 # In multiples of the text height.
 TABLE_GAP = 4.5
@@ -27,6 +29,7 @@ HEADER_GAP = 3
 # In lines.
 HEADING_LINES = 12
 FIRST_LABEL_LINES = 7
+_SPACED_OUT = ("金額", "科目", "区分")
 _ENDS_IN_A_DATE = re.compile(r"^\w+ (?:\w+ )?ended \w+ \d\d?, \d{4}$")
 
 
@@ -61,31 +64,22 @@ def _unspaced(line: Line) -> Line:
 
 def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each table body: lines of figures with only labels between."""
-    start = last = None
-    edge = 0.0  # Where the last column begins.
-    for index, line in enumerate(lines):
-        figures = figures_in(line)
-        if start is not None and last is not None:
-            far = line[0].top - lines[index - 1][0].bottom > TABLE_GAP * line[0].height
+
+    def interrupts(index: int, margin: float, edge: float) -> bool:
+        line, figures = lines[index], figures_in(lines[index])
+        if line[0].top - lines[index - 1][0].bottom > TABLE_GAP * line[0].height:
             # In a balance sheet with two sides, the shorter one has a gap above its total.
-            far = far and not (figures and pattern("grand_total").match(text_of(line)))
-            if far or (not figures and _interrupts(line, lines[last][0].left, edge)):
-                yield start, _with_tail(lines, last, index)
-                start, edge = None, 0
+            return not (figures and pattern("grand_total").match(text_of(line)))
         if figures:
-            start, last = index if start is None else start, index
-            edge = max(edge, figures[-1].left)
-    if start is not None and last is not None:
-        yield start, _with_tail(lines, last, len(lines))
+            return False
+        if line[-1].right > edge and len(line[-1].text) > 1:
+            return True
+        text = text_of(line)
+        heads_a_column = line[-1].left > (margin + edge) / 2 and year_in(western(text))
+        return bool(heads_a_column or title_kind(text))
 
-
-def _interrupts(line: Line, margin: float, edge: float) -> bool:
-    last = line[-1]
-    if last.right > edge and len(last.text) > 1:
-        return True
-    text = text_of(line)
-    heads_a_column = last.left > (margin + edge) / 2 and year_in(western(text))
-    return bool(heads_a_column or title_kind(text))
+    for start, last, limit in bodies(lines, figures_in, interrupts):
+        yield start, _with_tail(lines, last, limit)
 
 
 def _with_tail(lines: list[Line], last: int, limit: int) -> int:
@@ -100,13 +94,16 @@ def _with_tail(lines: list[Line], last: int, limit: int) -> int:
 def _table(
     lead: list[Line], body: list[Line], page: int, above: list[str], page_text: list[str]
 ) -> Table | None:
-    if not (found := find_bands(body)):
+    if not (found := figure_bands(body)):
         return None
     zone = zone_start(found)
     first, last = _header_lines(lead, body[0], zone)
+    lead = [
+        _with_whole_headings(line) if first <= at < last else line for at, line in enumerate(lead)
+    ]
     header = [[cell for cell in line if _is_over_columns(cell, zone)] for line in lead]
     bands = name_bands(found, header[first:last])
-    has_periods = any(year_in(western(band.header)) for band in bands)
+    has_periods = any(year_in(western(header_of(band))) for band in bands)
     is_per_share = pattern("earnings_per_share", "named").search(text_of(body[0]))
     may_be_one_row = (has_periods or is_per_share) and len(bands) > 1
     if sum(bool(figures_in(line)) for line in body) < 2 and not may_be_one_row:
@@ -118,11 +115,31 @@ def _table(
     own = [text_of(line) for line in lead[:first] + beside if line]
     heading = (above + own)[-HEADING_LINES:]
     columns = [describe(band, heading, page_text) for band in bands]
-    rows = build_rows(lead[last:] + body, bands, page)
+    rows = statement_rows(lead[last:] + body, bands, page)
     if not any(row.label for row in rows):
         return None
     table = Table(_title(heading), columns, rows, heading, has_notes=len(bands) < len(found))
+    table.label_header = _label_header(beside)
     return with_fiscal_year_ends(with_changes_marked(unstaggered(without_page_number(table))))
+
+
+def _with_whole_headings(line: Line) -> Line:
+    """Join the parts of a heading that is spaced out, as in 金 額 or (単位: 円)."""
+    cells = line[:1]
+    for before, cell in pairwise(line):
+        pair = plain(before.text + cell.text)
+        is_open = pair.count("(") == pair.count(")") == 1 and plain(before.text).endswith(":")
+        if pair in _SPACED_OUT or (is_open and cell.left - before.right < 5 * cell.height):
+            cells[-1] = merged([cells[-1], cell], "")
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _label_header(beside: list[Line]) -> str:
+    """What stands beside the columns' headers, unless it is a title or only gives the unit."""
+    texts = [text_of([cell for cell in line if not says_note(cell)]) for line in beside[-2:]]
+    return plain(" ".join(text for text in texts if not (title_kind(text) or unit_in([text]))))
 
 
 def _is_over_columns(cell: Box, zone: float) -> bool:

@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import combinations
 from statistics import median
 
-from tools.finance.tables.table import Row, Table
+from tools.finance.tables.table import Content, Row, Table
 from tools.finance.text.periods import as_date, days_in, western
 from tools.finance.text.wording import pattern
 
 MIN_DIFFERENCES = 3
 
 
-def with_changes_marked(table: Table) -> Table:
+def with_changes_marked(table: Table[Content]) -> Table[Content]:
     """Mark a column as `change` if it is the difference of two to its left, whatever its header."""
     amounts = [index for index, column in enumerate(table.columns) if column.role == "amount"]
-    rows = [row.values for row in table.rows]
+    rows = [[v if isinstance(v, int | float) else None for v in row.values] for row in table.rows]
     for first, second, third in combinations(amounts, 3):
         triples = [
             (a, b, c)
@@ -71,7 +71,7 @@ def unstaggered(table: Table) -> Table:
         own_words = [set(re.findall(r"[a-z]{3,}", c.header.lower())) for c in (inner, outer)]
         same = same and not (own_words[0] - own_words[1] and own_words[1] - own_words[0])
         if same and has_items and sum(map(all, pairs)) < len(pairs) * 0.4:
-            del table.columns[index]
+            table.columns[index : index + 2] = [outer if outer.header else inner]
             table.rows = [part for row in table.rows for part in _in_one_column(row, index)]
     return table
 

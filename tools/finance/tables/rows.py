@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 from statistics import median
 
-from tools.finance.tables.bands import Band, zone_start
+from tools.finance.tables.bands import zone_start
 from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
 from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.text.wording import is_japanese, pattern, plain, repaired
 from tools.pdf.geometry.boxes import Box, Line, merged
+from tools.pdf.tables.grid import Band
+from tools.pdf.tables.rows import RowLine, group_lines, row_pitch
 
-TIGHT = 0.82  # As a fraction of the usual distance between rows.
 FULL_LABEL = 13  # Characters.
 _NOTE = re.compile(
     r"(?:(?:notes?|注記?)? ?\(?(?:[A-Z]{0,2}[\d.]+[a-z]?|[a-z]|[ivx]+)?"
@@ -21,29 +21,16 @@ _NOTE = re.compile(
 )
 
 
-@dataclass
-class _Line:
-    label: Box | None
-    figures: list[Box | None]
-    middle: float
-
-
-def build_rows(body: Sequence[Line], bands: Sequence[Band], page: int) -> list[Row]:
+def statement_rows(body: Sequence[Line], bands: Sequence[Band], page: int) -> list[Row]:
     lines = [_split(line, bands) for line in body]
-    steps = [b.middle - a.middle for a, b in pairwise(lines) if any(a.figures) and any(b.figures)]
-    tight = TIGHT * min(median(steps) if steps else 0, 2.5 * body[0][0].height)
-    margin = zone_start(bands)
-    groups: list[list[_Line]] = []
-    for index, line in enumerate(lines):
-        if groups and not _leans_down(lines, index) and _continues(groups[-1], line, tight, margin):
-            groups[-1].append(line)
-        elif line.label or any(line.figures):
-            groups.append([line])
-    commas = has_decimal_commas(figure for band in bands for figure in band.figures)
+    pitch = min(row_pitch(lines), 2.5 * body[0][0].height)
+    continues = partial(_continues, margin=zone_start(bands))
+    groups = group_lines([line for line in lines if any(line.cells)], pitch, continues)
+    commas = has_decimal_commas(figure for band in bands for figure in band.cells)
     return [_row(group, page, commas) for group in groups]
 
 
-def _split(line: Line, bands: Sequence[Band]) -> _Line:
+def _split(line: Line, bands: Sequence[Band]) -> RowLine:
     figures: list[Box | None] = [None] * len(bands)
     words: Line = []
     for cell in line:
@@ -54,8 +41,8 @@ def _split(line: Line, bands: Sequence[Band]) -> _Line:
             words.append(cell)
     if words and not any(figures) and line[-1].text in ("¢", "₵", "p"):
         words.append(words[-1]._replace(text=f"({line[-1].text})"))  # The unit of the next rows.
-    middle = median((cell.top + cell.bottom) / 2 for cell in line)
-    return _Line(merged(words) if words else None, figures, middle)
+    middle = median(cell.middle for cell in line)
+    return RowLine([merged(words) if words else None, *figures], middle, any(figures))
 
 
 def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
@@ -66,21 +53,12 @@ def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
     return apart and bool(reference or text in "$€£¥")
 
 
-def _leans_down(lines: list[_Line], index: int) -> bool:
-    """Whether this is a label between two lines of figures, and much nearer to the lower one."""
-    if not 0 < index < len(lines) - 1:
+def _continues(group: list[RowLine], line: RowLine, is_tight: bool, margin: float) -> bool:
+    """A statement's row has one line of figures, and the words of its label show where it wraps."""
+    has_figures = any(earlier.has_figures for earlier in group)
+    if has_figures and line.has_figures:
         return False
-    above, line, below = lines[index - 1 : index + 2]
-    between = any(above.figures) and not any(line.figures) and any(below.figures)
-    return between and below.middle - line.middle < TIGHT * (line.middle - above.middle)
-
-
-def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> bool:
-    has_figures = any(any(each.figures) for each in group)
-    if has_figures and any(line.figures):
-        return False
-    is_tight = line.middle - group[-1].middle < tight
-    upper = next((each.label for each in reversed(group) if each.label), None)
+    upper = next((earlier.label for earlier in reversed(group) if earlier.label), None)
     if upper is None or line.label is None:
         return is_tight
     above, below = plain(upper.text), plain(line.label.text)
@@ -99,9 +77,9 @@ def _continues(group: list[_Line], line: _Line, tight: float, margin: float) -> 
     return is_tight or (is_full and (not has_figures or len(below) < len(above) / 2))
 
 
-def _row(group: list[_Line], page: int, decimal_comma: bool) -> Row:
+def _row(group: list[RowLine], page: int, decimal_comma: bool) -> Row:
     labels = [line.label for line in group if line.label]
-    figures = next((line.figures for line in group if any(line.figures)), group[0].figures)
+    figures = next((line for line in group if line.has_figures), group[0]).cells[1:]
     cells = tuple(
         Cell(value_of(box.text, decimal_comma), box.text, bounds_of(box)) if box else None
         for box in figures

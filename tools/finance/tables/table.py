@@ -1,13 +1,17 @@
-"""A table of figures, as `extract_tables` returns it."""
+"""A table with the meaning of its cells and columns, as `extract_tables` returns it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from tools.base.markdown import markdown_table
 from tools.finance.text.periods import Period
 from tools.pdf.geometry.boxes import Box
 
 Number = int | float
+Content = TypeVar("Content", default=Number)
+"""What cells hold. A statement has only numbers, and another table may also have text."""
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top left of the page held upright."""
 
@@ -17,9 +21,9 @@ def bounds_of(box: Box) -> Bounds:
 
 
 @dataclass(frozen=True)
-class Cell:
-    value: Number
-    """Signed, in the table's unit. A dash is 0."""
+class Cell(Generic[Content]):
+    value: Content
+    """Signed, in the table's unit. Among amounts of money, a dash is 0."""
     text: str
     box: Bounds
     corrected: bool = False
@@ -31,16 +35,16 @@ class Column:
     header: str
     period: Period
     role: str = "amount"
-    """`amount`, `change`, `percent` or `forecast`."""
+    """`amount`, `change`, `percent`, `forecast` or `text`."""
     unit: int | None = None
     currency: str | None = None
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Generic[Content]):
     label: str
     """Empty for a subtotal that has none."""
-    cells: tuple[Cell | None, ...]
+    cells: tuple[Cell[Content] | None, ...]
     """One for each column. A heading has only None."""
     page: int
     indent: float = 0
@@ -50,7 +54,7 @@ class Row:
     """The unit of a row that is not money. The columns' unit does not apply to such a row."""
 
     @property
-    def values(self) -> list[Number | None]:
+    def values(self) -> list[Content | None]:
         return [cell.value if cell else None for cell in self.cells]
 
     @property
@@ -63,15 +67,17 @@ class Row:
 
 
 @dataclass
-class Table:
+class Table(Generic[Content]):
     title: str
     columns: list[Column]
-    rows: list[Row]
+    rows: list[Row[Content]]
     heading: list[str] = field(default_factory=list)
     """The lines above the columns' headers."""
     has_notes: bool = False
     """Whether it had a column of references to notes, which is left out."""
     ocr: bool = False
+    label_header: str = ""
+    """The heading above the row labels."""
 
     @property
     def page(self) -> int:
@@ -99,11 +105,12 @@ class Table:
             "unit": self.unit,
             "currency": self.currency,
             "ocr": self.ocr,
+            "label_header": self.label_header,
             "columns": [column.header for column in self.columns],
             "rows": [row.to_dict() for row in self.rows],
         }
 
     def to_markdown(self) -> str:
-        header = ["", *(column.header for column in self.columns)]
+        header = [self.label_header, *(column.header for column in self.columns)]
         body = [[r.label, *("" if v is None else str(v) for v in r.values)] for r in self.rows]
         return markdown_table([header, *body])

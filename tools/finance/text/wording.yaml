@@ -116,7 +116,7 @@ earnings_per_share:
 
 columns:
   note: ^\(?(?:notes?|ref|注記?|番号)(?![a-z])
-  change: 増減|比較|前[年期]\w*比|change|varian|\bvar\b|increase|decrease|growth|\bvs\b|\binc\b|better|\b[AB]\)? ?[-−/] ?\(?[AB]\b
+  change: 増減|比較|前[年期]\w*比|change|varian|\bvar\b|increase|decrease|growth|\bvs\b|\bincr?\b|\bdecr\b|better|\b[AB]\)? ?[-−/] ?\(?[AB]\b
   percent: "%|構成比|百分比|比率|percent"
   forecast: 予想|見通し|forecast|guidance|outlook|budget|pro ?forma
   total: total|reported|statutory|合計

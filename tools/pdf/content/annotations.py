@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pypdfium2.raw as pdfium
 
@@ -14,7 +14,15 @@ class Annotation(NamedTuple):
     text: str
     bounds: tuple[float, float, float, float]
     """Left, bottom, right and top."""
-    is_comment: bool
+    kind: Literal["field", "comment", "strike"]
+    """Text that is typed onto the page counts as a field."""
+
+    @property
+    def stroke(self) -> tuple[float, float, float, float]:
+        """The line that strikes out the text within the bounds."""
+        left, bottom, right, top = self.bounds
+        y = bottom + 0.43 * (top - bottom)
+        return left, y, right, y
 
 
 def annotations(page: Any) -> Iterator[Annotation]:
@@ -31,11 +39,22 @@ def annotations(page: Any) -> Iterator[Annotation]:
             is_field = kind == pdfium.FPDF_ANNOT_WIDGET
             text = _field_value(page.formenv, item) if is_field else _entry(item, b"Contents")
             pdfium.FPDFAnnot_GetRect(item, box)
+            if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
+                yield from _struck_lines(item)
         finally:
             pdfium.FPDFPage_CloseAnnot(item)
         if text:
-            is_comment = not is_field and kind != pdfium.FPDF_ANNOT_FREETEXT
-            yield Annotation(text, (box.left, box.bottom, box.right, box.top), is_comment)
+            is_typed = is_field or kind == pdfium.FPDF_ANNOT_FREETEXT
+            bounds = box.left, box.bottom, box.right, box.top
+            yield Annotation(text, bounds, "field" if is_typed else "comment")
+
+
+def _struck_lines(item: Any) -> Iterator[Annotation]:
+    quad = pdfium.FS_QUADPOINTSF()
+    for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(item)):
+        pdfium.FPDFAnnot_GetAttachmentPoints(item, index, quad)
+        xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+        yield Annotation("", (min(xs), min(ys), max(xs), max(ys)), "strike")
 
 
 def _field_value(form: Any, item: Any) -> str:

@@ -29,15 +29,6 @@ def open_pdf(path: Path) -> Any:
     return pdf
 
 
-def picture_share(page: Any) -> float:
-    """How much of the page its largest picture covers."""
-    largest = 0.0
-    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = image.get_bounds()
-        largest = max(largest, (right - left) * (top - bottom))
-    return float(largest / max(page.get_width() * page.get_height(), 1))
-
-
 def render(page: Any, rotation: int = 0) -> Any:
     scale = RENDER_PIXELS / max(page.get_size())
     with closing(page.render(scale=scale, rotation=rotation)) as bitmap:

@@ -1,168 +1,289 @@
-"""A PDF page's words and their positions."""
+"""From a page's characters to its words, apart for each direction in which text runs.
 
-import ctypes
-import math
+Raised text gets a `^` before it, as in 10^3, and struck text `~~` around it.
+"""
+
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
-from statistics import median
+from functools import partial
 from typing import Any, NamedTuple
 
-import pypdfium2.raw as pdfium
+import numpy as np
 
-from tools.pdf.geometry.boxes import Box, merged
+from tools.pdf.content.calls import Array
+from tools.pdf.content.characters import Characters, decoded, readable
+from tools.pdf.content.objects import placed
+from tools.pdf.geometry.boxes import Box
+from tools.pdf.geometry.rules import THIN
 
-_LINE_END_HYPHEN = 2  # PDFium's code for it.
-# In multiples of the text height. A character's box grows where its glyph sticks out.
+# In multiples of the text height.
 _TOUCHING = 0.05
 _OVERHANG = 0.5
-_WORD = re.compile(r"[^\s-]*-+(?=[^\W\d])|\S+")
-_MARKED_FIGURE = re.compile(r"[※*\uff0a]\S*\d")
+_NARROW_SPACE = 0.15
+_STEP = 0.18
+_CELL_GAP = 0.3
+_LETTER_SPACING = 1.0
+_WATERMARK_HEIGHT = 2.5
 
-_Bounds = tuple[float, float, float, float]  # Left, bottom, right and top, with y running up.
+_SLANTED = 4  # After the four quarter turns.
+_CJK = 0x2E80
+_READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|[^\w(\[+\u2212\u2013-]")
+_as_box = partial(tuple.__new__, Box)  # Box._make takes twice as long.
+_NOTE_SIGN = re.compile(r"[※*\uff0a]")
+
+
+class Layer(NamedTuple):
+    """The words that run in one direction, in the order of the file."""
+
+    words: list[Box]
+    """In points from the top left of the page, held so that they are upright."""
+    matrix: Array
+    """From the file's coordinates to those of the words."""
+    rotation: int
+    """The degrees by which to turn the page clockwise to read the words."""
 
 
 class PageWords(NamedTuple):
-    words: list[Box]
-    """The words in the page's main direction, in points from the top left of the upright page."""
+    layers: list[Layer]
+    """The one with the most words comes first."""
     aside: str
-    """The text in any other direction, such as in a margin."""
-    rotation: int
-    """The degrees by which to turn the page clockwise to read it."""
+    """Watermarks, and other slanted text."""
 
 
-def page_words(page: Any, textpage: Any) -> PageWords:
-    text = all_text(textpage)
-    spans, usual = word_spans(text, textpage.raw)
-    x, y, _, _ = turned(page.get_bbox(), usual)
-    words: list[Box] = []
-    aside, last_end = [], 0
-    for start, end, bounds, turn in spans:
-        word = repaired(text[start:end])
-        if turn != usual:
-            aside.append(word)
+def page_words(page: Any, textpage: Any, strokes: Array | None = None) -> PageWords:
+    """`strokes` are the bounds of the page's straight lines, which may strike out text."""
+    characters = Characters(textpage)
+    if not len(characters.codes):
+        return PageWords([Layer([], _upright(page, 0, False), -page.get_rotation() % 360)], "")
+    turns, is_mirrored = _directions(characters)
+    layers, aside = [], []
+    for turn in np.flatnonzero(np.bincount(turns)).tolist():
+        chosen = np.flatnonzero(turns == turn)
+        if turn == _SLANTED:
+            starts = np.flatnonzero(characters.after_space[chosen])
+            aside.append(readable(decoded(np.insert(characters.codes[chosen], starts, 32))).strip())
             continue
-        left, top, right, bottom = turned(bounds, turn)
-        box = Box(word, left - x, top - y, right - x, bottom - y)
-        if words and goes_on(words[-1], text[last_end:start], box):
-            box = merged([words.pop(), box], "")
-        words.append(box)
-        last_end = end
-    return PageWords(words, " ".join(aside), (-90 * usual - page.get_rotation()) % 360)
+        matrix = _upright(page, turn, False)
+        if 2 * is_mirrored[chosen].sum() > len(chosen) and _runs_up(characters, chosen, matrix):
+            matrix = _upright(page, turn, True)
+        words, watermark = _Text(characters, chosen, matrix).words(strokes)
+        layers.append(Layer(words, matrix, (90 * turn - page.get_rotation()) % 360))
+        aside += watermark
+    layers.sort(key=lambda layer: -len(layer.words))
+    return PageWords(layers or [Layer([], _upright(page, 0, False), 0)], " ".join(aside))
 
 
-def all_text(textpage: Any) -> str:
-    """The page's text, with exactly one character for each of PDFium's character indexes."""
-    # One call gives all of it, but may leave out some characters, which shifts the indexes.
-    text: str = textpage.get_text_range(errors="replace")
-    if len(text) == textpage.count_chars() and not re.search("[\0\2\ufffd\ufffe]", text):
-        return text
-    chars = textpage.raw
-    codes = (pdfium.FPDFText_GetUnicode(chars, i) for i in range(textpage.count_chars()))
-    return "".join("-" if code == _LINE_END_HYPHEN else chr(code or 32) for code in codes)
+def _directions(characters: Characters) -> tuple[Array, Array]:
+    """For each character, its quarter turns to the left, and whether it is a mirror image."""
+    bounds = characters.bounds
+    # PDFium puts no space between text that runs different ways.
+    distance = np.maximum(bounds[1:, :2] - bounds[:-1, 2:], bounds[:-1, :2] - bounds[1:, 2:])
+    is_apart = np.maximum(distance[:, 0], distance[:, 1]) > THIN
+    starts = characters.after_space | np.append(True, is_apart)
+    a, b, c, d = characters.matrices(np.flatnonzero(starts)).T[:4]
+    angles = np.arctan2(b, a) / (np.pi / 2)
+    turns = np.where(abs(angles - angles.round()) < 0.12, angles.round() % 4, _SLANTED)
+    piece = np.cumsum(starts) - 1
+    return turns.astype(int)[piece], (a * d < b * c)[piece]
 
 
-def repaired(word: str) -> str:
-    """Join UTF-16 surrogate pairs, which is how PDFium returns characters above U+FFFF."""
-    if word.isascii():
-        return word
-    return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _upright(page: Any, turn: int, is_mirrored: bool) -> Array:
+    """The matrix after which text runs left to right, and y runs down from the page's corner."""
+    cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turn]
+    down = 1 if is_mirrored else -1
+    matrix = np.array([[cos, -sin * down, 0], [sin, cos * down, 0], [0, 0, 1]], float)
+    matrix[2, :2] = -placed(np.array([page.get_bbox()]), matrix)[0, :2]
+    return matrix
 
 
-def word_spans(text: str, chars: Any) -> tuple[list[tuple[int, int, _Bounds, int]], int]:
-    """Each word's start, end, bounds and rotation in quarter turns, and the commonest rotation."""
-    spans = [
-        (start, end, bounds, round(pdfium.FPDFText_GetCharAngle(chars, start) / math.pi * 2) % 4)
-        for start, end, bounds in _spans(text, chars)
-    ]
-    return spans, Counter(span[3] for span in spans).most_common(1)[0][0] if spans else 0
+def _runs_up(characters: Characters, chosen: Array, matrix: Array) -> bool:
+    """Whether the lines follow each other upwards. Some fonts undo a mirroring in their glyphs."""
+    _, top, _, bottom = placed(characters.bounds[chosen], matrix).T
+    steps = np.diff(top + bottom) / (bottom - top)[1:].clip(1)
+    return bool((steps < -1).sum() > (steps > 1).sum())
 
 
-def goes_on(first: Box, between: str, second: Box) -> bool:
-    """Whether two pieces are one word, split at a hyphen or by a false line break.
+class _Text:
+    """The characters of one direction. An array about a pair of them has the second's index."""
 
-    PDFium adds false line breaks when it mistakes separately placed characters for vertical text.
-    """
-    if between == "\r\n":
-        gap = second.left - first.right
-        is_cut = -_OVERHANG * second.height < gap < _TOUCHING * second.height
-        return is_cut and abs(second.bottom - first.bottom) < _TOUCHING * second.height
-    is_hyphenated = not between and first.text.endswith("-")
-    return is_hyphenated and abs(second.top - first.top) < second.height / 2
+    def __init__(self, characters: Characters, chosen: Array, matrix: Array) -> None:
+        self._characters, self._chosen, self._matrix = characters, chosen, matrix
+        self._codes = characters.codes[chosen]
+        self._text = decoded(self._codes)
+        self._left, self._top, self._right, self._bottom = placed(
+            characters.bounds[chosen], matrix
+        ).T
+        self._height = self._bottom - self._top
+        self._size = np.maximum(self._height, _before(self._height))
+        self._gap = self._left - _before(self._right)
+        self._rise = _before(self._bottom) - self._bottom
+        self._is_digit = (self._codes >= ord("0")) & (self._codes <= ord("9"))
+        self._starts = self._word_starts()
+        self._opening: list[tuple[int, int]] = []
+        self._closing: list[tuple[int, int]] = []
+
+    def words(self, strokes: Array | None) -> tuple[list[Box], list[str]]:
+        """The words, and those of a watermark."""
+        self._part_note_signs()
+        self._mark_raised()
+        if strokes is not None:
+            self._mark_struck(placed(strokes, self._matrix))
+        starts = np.flatnonzero(self._starts)
+        edges = [np.minimum.reduceat(edge, starts) for edge in (self._left, self._top)]
+        edges += [np.maximum.reduceat(edge, starts) for edge in (self._right, self._bottom)]
+        texts = readable(self._with_signs(starts)).split("\n")[1:]
+        words = list(map(_as_box, zip(texts, *(edge.tolist() for edge in edges), strict=True)))
+        watermark = list(_watermark(words, *edges))
+        if dropped := {*watermark, *_repeats(words, *edges)}:
+            kept = [word for index, word in enumerate(words) if index not in dropped]
+            return kept, [texts[index] for index in watermark]
+        return words, []
+
+    def _word_starts(self) -> Array:
+        gap, size, is_digit = self._gap, self._size, self._is_digit
+        shared = np.minimum(self._bottom, _before(self._bottom)) - np.maximum(
+            self._top, _before(self._top)
+        )
+        # Boxes of neighbouring lines may overlap, but then the text has gone back to the margin.
+        is_level = shared > np.where(self._gap < -3 * size, size / 2, 0)
+        shift = abs(self._left - _before(self._left)) + abs(self._right - _before(self._right))
+        is_cut = self._characters.may_be_false[self._chosen] & (abs(self._rise) < _TOUCHING * size)
+        is_cut &= (gap > -_OVERHANG * size) & (gap < _TOUCHING * size)
+        starts = (self._characters.after_space[self._chosen] & ~is_cut) | (~is_level & (shift > 2))
+        # PDFium adds no space where cells are placed by character spacing.
+        inner = np.where(starts, -np.inf, gap)
+        is_even = (
+            np.minimum(abs(inner.clip(0) - _before(inner)), abs(inner.clip(0) - np.roll(inner, -1)))
+            < 0.1 * size
+        )
+        is_latin = (self._codes < _CJK) & (_before(self._codes) < _CJK)
+        are_digits = is_digit & _before(is_digit)
+        starts |= is_latin & (gap > _LETTER_SPACING * size)
+        starts |= are_digits & (gap > _CELL_GAP * size) & ~is_even
+        starts |= are_digits & is_level & (-self._rise > _STEP * size)
+        is_letter = (((self._codes | 32) - ord("a") < 26) | (self._codes >= 0xC0)) & is_latin
+        is_tight = np.maximum(_before(inner), np.roll(inner, -1)) < _TOUCHING * size
+        starts |= is_letter & _before(is_letter) & is_tight & (gap > _NARROW_SPACE * size)
+        starts |= np.diff(self._chosen, prepend=-2) > 1
+        starts[1:] &= (self._codes[1:] & 0xFFFFFC00) != 0xDC00  # The second half of a character.
+        return np.asarray(starts)
+
+    def _part_note_signs(self) -> None:
+        """Start a word after a note's number. Only size and position tell ※1 2,936 from ※12,936."""
+        for sign in _NOTE_SIGN.finditer(self._text):
+            start, end = sign.end(), self._end_of_word(sign.start())
+            if self._starts[sign.start()] and end > start:
+                steps = (
+                    self._gap[start:end],
+                    self._rise[start:end],
+                    np.diff(self._top[start - 1 : end]),
+                )
+                shifts = np.maximum(steps[0], np.maximum(abs(steps[1]), abs(steps[2])))
+                after_digit = shifts * [self._text[at - 1].isdigit() for at in range(start, end)]
+                if after_digit.max() > np.median(shifts) + 0.3:
+                    self._starts[start + after_digit.argmax()] = True
+
+    def _mark_raised(self) -> None:
+        """Mark a power or a footnote's mark, if it has a digit or follows one."""
+        base = _before(self._height)
+        likely = (self._rise > 0.1 * base) & (self._rise < base) & (abs(self._gap) < 0.2 * base)
+        found = np.flatnonzero(likely & (self._height < 1.05 * base))
+        # A box also rises when the font changes, so the baselines decide.
+        rises = self._baselines(found - 1) - self._baselines(found)
+        for start in found[(rises > _STEP * base[found]) & (found > 0)].tolist():
+            end = self._end_of_word(start)
+            drops = np.flatnonzero(-self._rise[start + 1 : end] > _STEP * base[start])
+            end = start + 1 + int(drops[0]) if len(drops) else end
+            if not self._is_digit[start - 1 : end].any() or _NOTE_SIGN.match(self._text, start):
+                continue
+            if not _READS_WELL_UNMARKED.match(self._text, start):
+                self._opening.append((start, ord("^")))
+            self._starts[start] = False
+            if end < len(self._text) and abs(self._gap[end]) < 0.1 * base[start]:
+                self._starts[end] = self._text[end].isalnum()
+            self._top[start:end] = self._top[start - 1]
+
+    def _mark_struck(self, strokes: Array) -> None:
+        left, top, right, bottom = strokes[strokes[:, 3] - strokes[:, 1] <= THIN].T
+        middles = self._top + 0.55 * self._height
+        order = np.argsort(middles)
+        y, reach = (top + bottom) / 2, 0.15 * self._height[order[len(order) // 2]] + 0.5
+        firsts, lasts = (np.searchsorted(middles[order], y + side) for side in (-reach, reach))
+        struck = np.zeros(len(order), bool)
+        for index in np.flatnonzero((lasts > firsts) & (right - left > THIN))[:500]:
+            near = order[firsts[index] : lasts[index]]
+            struck[self._under(np.sort(near), left[index], right[index], y[index])] = True
+        for at in np.flatnonzero(struck).tolist():
+            if self._starts[at] or not struck[at - 1]:
+                self._opening += [(at, ord("~"))] * 2
+            if at + 1 == len(struck) or self._starts[at + 1] or not struck[at + 1]:
+                self._closing += [(at + 1, ord("~"))] * 2
+                self._starts[at + 1 : at + 2] |= self._text[at + 1 : at + 2].isalnum()
+
+    def _under(self, near: Array, left: float, right: float, y: float) -> Array:
+        """Those of the characters `near` that a line strikes out. A chart's lines run on."""
+        covered = np.minimum(self._right[near], right) - np.maximum(self._left[near], left)
+        is_whole = covered > 0.9 * (self._right[near] - self._left[near])
+        whole = near[is_whole]
+        if covered.clip(0).sum() < 0.6 * (right - left) or not any(
+            self._text[at].isalnum() for at in whole
+        ):
+            return near[:0]
+        if not 0.12 < (self._baselines(whole[:1])[0] - y) / self._height[whole[0]] < 0.42:
+            return near[:0]
+        is_beside = (np.isin(near - 1, whole) & ~self._starts[near]) | np.isin(
+            near + 1, whole[~self._starts[whole]]
+        )
+        return np.asarray(near[is_whole | (is_beside & (covered > 0.11 * self._height[near]))])
+
+    def _with_signs(self, starts: Array) -> str:
+        """The text with a line break before each word, and the signs for raised and struck text."""
+        closing, opening = (
+            np.array(signs, int).reshape(-1, 2) for signs in (self._closing, self._opening)
+        )
+        breaks = np.column_stack([starts, np.full(len(starts), ord("\n"))])
+        return decoded(np.insert(self._codes, *np.concatenate([closing, breaks, opening]).T))
+
+    def _end_of_word(self, at: int) -> int:
+        later = self._starts[at + 1 : at + 100]
+        return at + 1 + int(later.argmax() if later.any() else len(later))
+
+    def _baselines(self, indexes: Array) -> Array:
+        origins = self._characters.origins(self._chosen[indexes])
+        return np.asarray(origins @ self._matrix[:2, 1] + self._matrix[2, 1])
 
 
-def _spans(text: str, chars: Any) -> Iterator[tuple[int, int, _Bounds]]:
-    """Yield each word's start and end in `text`, and its bounds on the page."""
-    for word in _WORD.finditer(text):
-        start, end = word.span()
-        first, last = _char_bounds(chars, start), _char_bounds(chars, end - 1)
-        is_marked = _MARKED_FIGURE.match(word[0])
-        if is_marked or _is_scattered(first, last):
-            pairs = list(pairwise(_char_bounds(chars, index) for index in range(start, end)))
-            seam = _end_of_mark(word[0], pairs) if is_marked else None
-            for offset, (before, after) in enumerate(pairs, 1):
-                # PDFium puts no space between text that runs different ways.
-                if offset == seam or _is_scattered(before, after):
-                    yield start, word.start() + offset, _around(first, before)
-                    start, first = word.start() + offset, after
-        yield start, end, _around(first, last)
+def _before(values: Array) -> Array:
+    return np.concatenate([values[:1], values[:-1]])
 
 
-def _end_of_mark(word: str, pairs: list[tuple[_Bounds, _Bounds]]) -> int | None:
-    """Where a note mark ends, if anywhere. Only size and position tell ※1 2,936 from ※12,936."""
-    shifts = [max(b[0] - a[2], abs(b[1] - a[1]), abs(b[3] - a[3])) for a, b in pairs]
-    after_digits = [offset for offset in range(1, len(word)) if word[offset - 1].isdigit()]
-    seam = max(after_digits, key=lambda offset: shifts[offset - 1], default=None)
-    return seam if seam and shifts[seam - 1] > median(shifts) + 0.3 else None
+def _watermark(
+    words: list[Box], left: Array, top: Array, right: Array, bottom: Array
+) -> Iterator[int]:
+    """The indexes of very large words that lie across others."""
+    heights = bottom - top
+    x, y = (left + right) / 2, (top + bottom) / 2
+    is_large = heights > _WATERMARK_HEIGHT * np.sort(heights)[len(words) // 2]
+    for index in np.flatnonzero(is_large & (right - left > heights)).tolist():
+        word = words[index]
+        inset = word.height / 4
+        under = (abs(x - word.centre) < (word.right - word.left) / 2) & (abs(y - y[index]) < inset)
+        if len(word.text) > 2 and (under & ~is_large).any():
+            yield index
 
 
-def _is_scattered(a: _Bounds, b: _Bounds) -> bool:
-    """Whether two characters are neither in one line nor in one column."""
-    return (a[3] < b[1] or b[3] < a[1]) and abs(a[0] - b[0]) + abs(a[2] - b[2]) > 2
-
-
-def _char_bounds(chars: Any, index: int) -> _Bounds:
-    box = pdfium.FS_RECTF()
-    pdfium.FPDFText_GetLooseCharBox(chars, index, box)
-    return box.left, box.bottom, box.right, box.top
-
-
-def _around(a: _Bounds, b: _Bounds) -> _Bounds:
-    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
-
-
-def turned(bounds: _Bounds, turn: int) -> _Bounds:
-    """Convert `bounds` to coordinates in which the text runs left to right and y runs down."""
-    left, bottom, right, top = bounds
-    x0, y0, x1, y1 = left, -top, right, -bottom
-    for _ in range(turn):
-        x0, y0, x1, y1 = y0, -x1, y1, -x0
-    return x0, y0, x1, y1
-
-
-def reveal_missing_glyphs(page: Any) -> bool:
-    """Make PDFium extract zero-width text, and return whether the page had any.
-
-    Text in a font that is not installed has no width, and PDFium skips it. That would silently
-    drop the △ that makes a Japanese figure negative. Drawing it as an outline gives it width.
-    """
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    # Use the raw API for speed, since a page may have an object for each character.
-    count = pdfium.FPDFPage_CountObjects(page.raw)
-    items = [pdfium.FPDFPage_GetObject(page.raw, i) for i in range(count)]
-    found = False
-    while items:
-        item = items.pop()
-        kind = pdfium.FPDFPageObj_GetType(item)
-        if kind == pdfium.FPDF_PAGEOBJ_FORM:
-            count = pdfium.FPDFFormObj_CountObjects(item)
-            items += [pdfium.FPDFFormObj_GetObject(item, i) for i in range(count)]
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            pdfium.FPDFPageObj_GetBounds(item, left, bottom, right, top)
-            if right.value - left.value < 0.01:
-                pdfium.FPDFTextObj_SetTextRenderMode(item, pdfium.FPDF_TEXTRENDERMODE_STROKE)
-                pdfium.FPDFPageObj_SetStrokeWidth(item, 1)
-                pdfium.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
-                found = True
-    return found
+def _repeats(
+    words: list[Box], left: Array, top: Array, right: Array, bottom: Array
+) -> Iterator[int]:
+    """The indexes of words that are printed again, to look bold or to have a shadow."""
+    order = np.argsort(bottom)
+    lines = np.cumsum(np.diff(bottom[order], prepend=0) > 0.25 * (bottom - top)[order])
+    order = order[np.lexsort((left[order], lines))]
+    a, b = order[:-1], order[1:]
+    overlap = np.minimum(right[a], right[b]) - np.maximum(left[a], left[b])
+    is_level = abs(bottom[a] - bottom[b]) < 0.25 * (bottom - top)[a]
+    is_over = is_level & (overlap > 0.55 * np.minimum((right - left)[a], (right - left)[b]))
+    for pair in zip(a[is_over].tolist(), b[is_over].tolist(), strict=True):
+        short, long = sorted(pair, key=lambda index: (len(words[index].text), -index))
+        if words[short].text in words[long].text:
+            yield short

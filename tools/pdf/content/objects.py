@@ -1,0 +1,212 @@
+"""What is drawn on a page: its pictures, its straight lines, and text that cannot be seen."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as pdfium
+
+from tools.pdf.content.calls import Array, address, returned, written
+from tools.pdf.geometry.rules import THIN
+
+_MOST_SHAPES = 3000  # More than this, with little text among them, are a chart or a map.
+_MOST_CORNERS = 2000
+_DARK, _WHITE = 150, 250
+_TEXT = pdfium.FPDF_PAGEOBJ_TEXT
+
+
+class _Group:
+    """The objects directly inside the page, or inside one form (a reusable part of a page)."""
+
+    def __init__(self, owner: int, matrix: Array, is_form: bool) -> None:
+        prefix = "FPDFFormObj" if is_form else "FPDFPage"
+        (count,) = returned(f"{prefix}_CountObjects", [owner])
+        handles = returned(f"{prefix}_GetObject", repeat(owner), range(count))
+        self._kinds = np.array(returned("FPDFPageObj_GetType", handles))
+        self._handles = np.array(handles, np.uint64)
+        self.matrix, self.is_form = matrix, is_form
+
+    def of(self, kind: int) -> list[int]:
+        return self._handles[self._kinds == kind].tolist()  # type: ignore[no-any-return]
+
+    def with_inner_groups(self) -> Iterator["_Group"]:
+        yield self
+        for form in self.of(pdfium.FPDF_PAGEOBJ_FORM):
+            yield from _Group(form, _matrix(form) @ self.matrix, True).with_inner_groups()
+
+
+class PageObjects:
+    """Bounds are arrays with a row of left, bottom, right and top for each object."""
+
+    def __init__(self, page: Any) -> None:
+        self._area = max(page.get_width() * page.get_height(), 1)
+        self._page = np.array([page.get_bbox()])
+        self._groups = list(_Group(address(page.raw), np.eye(3), False).with_inner_groups())
+
+    def picture_share(self) -> float:
+        """How much of the page its largest picture covers."""
+        largest = 0.0
+        for group in self._groups:
+            if images := group.of(pdfium.FPDF_PAGEOBJ_IMAGE):
+                left, bottom, right, top = placed(_bounds(images), group.matrix).T
+                largest = max(largest, ((right - left) * (top - bottom)).max())
+        return float(largest / self._area)
+
+    def reveal_missing_glyphs(self) -> bool:
+        """Make PDFium extract zero-width text, and return whether the page had any.
+
+        Text in a font that is not installed has no width, and PDFium skips it. That would silently
+        drop the △ that makes a Japanese figure negative. Drawing it as an outline gives it width.
+        """
+        missing = [
+            handles[index]
+            for _, handles, bounds in self._texts
+            for index in np.flatnonzero(bounds[:, 2] - bounds[:, 0] < 0.01)
+        ]
+        returned(
+            "FPDFTextObj_SetTextRenderMode", missing, repeat(pdfium.FPDF_TEXTRENDERMODE_STROKE)
+        )
+        returned("FPDFPageObj_SetStrokeWidth", missing, repeat(1))
+        returned("FPDFPageObj_Transform", missing, *map(repeat, (1, 0, 0, 1, 0, 0)))
+        return bool(missing)
+
+    def drop_text_off_the_page(self) -> bool:
+        """Return whether there was any. Half of a spread has all the text of the other half."""
+        outside = [
+            handles[index]
+            for group, handles, bounds in self._texts
+            for index in np.flatnonzero(~_overlap(placed(bounds, group.matrix), self._page))
+        ]
+        returned("FPDFPageObj_SetIsActive", outside, repeat(0))
+        return bool(outside)
+
+    def drop_hidden_text(self) -> None:
+        """Keep PDFium from extracting text that is cropped away, or invisible over visible text.
+
+        Other invisible text stays, since it is how a scan carries the result of its OCR.
+        """
+        visible, invisible = [np.empty((0, 4))], []
+        for group, handles, bounds in self._texts:
+            cropped = np.zeros(len(handles), bool)
+            if group.is_form:  # A figure that was cut out of another page brings all of that page.
+                cropped = ~_overlap(bounds, np.array([_clip(handle) for handle in handles]))
+                returned(
+                    "FPDFPageObj_SetIsActive", np.extract(cropped, handles).tolist(), repeat(0)
+                )
+            modes = np.array(returned("FPDFTextObj_GetTextRenderMode", handles))
+            colours = _fill_colours(handles)
+            has_no_ink = (colours[:, 3] == 0) | (colours[:, :3].min(axis=1) > _WHITE)
+            is_unseen = (modes == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) | (
+                has_no_ink & (modes == pdfium.FPDF_TEXTRENDERMODE_FILL)
+            )
+            bounds = placed(bounds, group.matrix)
+            visible.append(bounds[~is_unseen & ~cropped])
+            invisible += [(handles[index], bounds[index]) for index in np.flatnonzero(is_unseen)]
+        seen = np.concatenate(visible)
+        for handle, box in invisible if len(seen) else ():
+            if _overlap(box[None], seen, margin=1).any():
+                returned("FPDFPageObj_SetIsActive", [handle], [0])
+
+    def drawing(self) -> tuple[Array, Array, Array]:
+        """The bounds of the straight lines, of the shaded boxes, and of all other shapes."""
+        lines, boxes, others = ([np.empty((0, 4))] for _ in range(3))
+        for group in self._groups:
+            handles = group.of(pdfium.FPDF_PAGEOBJ_PATH)
+            if len(handles) > _MOST_SHAPES + 5 * len(group.of(_TEXT)):
+                handles = handles[:: len(handles) // 100]
+                some = placed(_bounds(handles), group.matrix)
+                others.append(np.hstack([some[:, :2].min(axis=0), some[:, 2:].max(axis=0)])[None])
+                continue
+            if not handles:
+                continue
+            bounds = placed(_bounds(handles), group.matrix)
+            sizes = np.sort(bounds[:, 2:] - bounds[:, :2], axis=1)
+            colours = _fill_colours(handles)[:, :3]
+            lightness, shade = colours.min(axis=1), colours @ (1, 256, 65536)
+            # A narrow cell of a shaded row is no line.
+            is_shaded = (lightness > _DARK) & (lightness <= _WHITE)
+            is_sliver = is_shaded & np.isin(shade, shade[is_shaded & (sizes[:, 0] > THIN)])
+            is_sliver &= bounds[:, 2] - bounds[:, 0] > THIN / 3
+            lines.append(bounds[(sizes[:, 0] <= THIN) & (sizes[:, 1] > THIN / 2) & ~is_sliver])
+            large = np.flatnonzero(sizes[:, 0] > THIN)[:_MOST_SHAPES]
+            handles, bounds = [handles[index] for index in large], bounds[large]
+            modes = written("FPDFPath_GetDrawMode", handles, shape=(len(large), 2), dtype="i4")
+            corners = np.array(returned("FPDFPath_CountSegments", handles))
+            is_box = (modes[:, 1] == 0) & (corners >= 4) & (corners <= 5)
+            boxes.append(bounds[is_box & (lightness[large] <= _WHITE)])
+            for index in np.flatnonzero(~is_box):
+                edges = _edges(handles[index], corners[index], group.matrix)
+                if edges is None:
+                    others.append(bounds[index][None])
+                else:
+                    lines.append(edges)
+        return np.concatenate(lines), np.concatenate(boxes), np.concatenate(others)
+
+    @cached_property
+    def _texts(self) -> list[tuple[_Group, list[int], Array]]:
+        found = ((group, group.of(_TEXT)) for group in self._groups)
+        return [(group, handles, _bounds(handles)) for group, handles in found if handles]
+
+
+def placed(bounds: Array, matrix: Array) -> Array:
+    """The bounds after a transformation, given as a PDF's 3 by 3 matrix."""
+    (a, b), (c, d), (e, f) = matrix[:, :2].tolist()
+    x0, y0, x1, y1 = bounds.T.astype(float)
+    xs, ys = (a * x0 + c * y0, a * x1 + c * y1), (b * x0 + d * y0, b * x1 + d * y1)
+    return np.array(
+        [np.minimum(*xs) + e, np.minimum(*ys) + f, np.maximum(*xs) + e, np.maximum(*ys) + f]
+    ).T
+
+
+def _bounds(handles: list[int]) -> Array:
+    return written("FPDFPageObj_GetBounds", handles, shape=(len(handles), 4), dtype="f4")
+
+
+def _fill_colours(handles: list[int]) -> Array:
+    """Red, green, blue and opacity."""
+    return written("FPDFPageObj_GetFillColor", handles, shape=(len(handles), 4), dtype="u4")
+
+
+def _matrix(handle: int) -> Array:
+    values = written("FPDFPageObj_GetMatrix", [handle], shape=(1, 6), dtype="f4")
+    return np.column_stack([values.reshape(3, 2), (0, 0, 1)])
+
+
+def _points(segments: list[int]) -> Array:
+    return written("FPDFPathSegment_GetPoint", segments, shape=(len(segments), 2), dtype="f4")
+
+
+def _overlap(a: Array, b: Array, margin: float = 0) -> Array:
+    shared = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])
+    return np.asarray((shared >= margin).all(axis=1))
+
+
+def _clip(handle: int) -> list[float]:
+    """The bounds outside which the object is not drawn."""
+    left, bottom, right, top = -np.inf, -np.inf, np.inf, np.inf
+    (clip,) = returned("FPDFPageObj_GetClipPath", [handle])
+    for path in range(returned("FPDFClipPath_CountPaths", [clip])[0]):
+        (count,) = returned("FPDFClipPath_CountPathSegments", [clip], [path])
+        segments = returned("FPDFClipPath_GetPathSegment", repeat(clip), repeat(path), range(count))
+        if segments:
+            xs, ys = _points(segments).T.tolist()
+            left, right = max(left, min(xs)), min(right, max(xs))
+            bottom, top = max(bottom, min(ys)), min(top, max(ys))
+    return [left, bottom, right, top]
+
+
+def _edges(handle: int, count: int, matrix: Array) -> Array | None:
+    """The bounds of a path's level and upright edges. None if it is mostly curved or slanted."""
+    if count > _MOST_CORNERS:
+        return None
+    segments = returned("FPDFPath_GetPathSegment", repeat(handle), range(count))
+    kinds = returned("FPDFPathSegment_GetType", segments)
+    if kinds.count(pdfium.FPDF_SEGMENT_BEZIERTO) > 3 * kinds.count(pdfium.FPDF_SEGMENT_LINETO):
+        return None
+    points = _points(segments)
+    is_line = np.array(kinds[1:]) == pdfium.FPDF_SEGMENT_LINETO
+    edges = placed(np.hstack([points[:-1], points[1:]])[is_line], _matrix(handle) @ matrix)
+    is_straight = (edges[:, 2:] - edges[:, :2]).min(axis=1) < 1
+    return edges[is_straight] if 2 * is_straight.sum() > len(edges) else None

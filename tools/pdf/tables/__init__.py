@@ -1,0 +1,1 @@
+"""The table finder. `find.py` has its steps in order."""
