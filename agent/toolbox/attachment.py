@@ -13,7 +13,6 @@ from tools.files.text import PROGRAM
 from tools.sandbox.executor import CodeError
 from tools.sandbox.replay import ReplayingExecutor
 
-PREVIEW_SECONDS = 300  # How much of a recording is previewed. The model can ask for the rest.
 # Models tend to guess a program's output, so we run the program if the question asks about it.
 _ASKS_TO_RUN = re.compile(
     r"(?is)(?!.*(?:not|n't|without) (?:run|execut))"
@@ -33,7 +32,7 @@ class Previewer:
         if file is None:
             return self._run_snippet(question)
         name = self.workspace.add(file).name
-        read = partial(self.files.read, name, question=question, listen=PREVIEW_SECONDS)
+        read = partial(self.files.read, name, question=question, is_preview=True)
         shown = preview(name, read, question, self.max_chars)
         self.executor.setup = shown.load
         if shown.kind.startswith(PROGRAM) and _ASKS_TO_RUN.match(question):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,8 @@ from tools.base.workspace import Workspace
 from tools.files.parse import parse_to_json
 from tools.files.read import Reader, page_numbers, seconds_in
 from tools.sandbox.worker import TIMEOUT, Worker
+
+PREVIEW_SECONDS = 300  # How much of a recording is previewed. The model can ask for the rest.
 
 
 class FileReader:
@@ -66,12 +69,14 @@ class FileReader:
         pages: Any = None,
         times: Any = None,
         question: str = "",
-        listen: float | None = None,
+        is_preview: bool = False,
     ) -> Document:
         look = bool(self._config.vision_model) or self._sees
         path, folder = self._workspace.resolve(name), self._workspace.root
         source = Source(path, folder, page_numbers(pages), seconds_in(times), look)
-        document = self._reader.read(source, question, listen)
+        document = self._reader.read(source, question, PREVIEW_SECONDS if is_preview else None)
+        if document.is_abridged and not is_preview:
+            document = self._reader.read(replace(source, load=False), question)
         self.pictures += [new for new in document.pictures if new not in self.pictures]
         return document
 

@@ -87,7 +87,8 @@ def _parquet_rows(path: Path, questions: Names) -> Rows:
 def _delimited_rows(path: Path, questions: Names) -> Rows:
     text = read_text(path)
     rows = delimited.read_rows(text, path.name).rows
-    if _header(rows, questions) is None:
+    start = _header(rows, questions)
+    if start is None or len(rows[start]) == 1:
         # Under a header with no separator, a comma is part of a question.
         lines = delimited.read_rows(text, path.name, delimited.NO_SEPARATOR).rows
         if _header(lines, questions) is not None:

@@ -72,3 +72,5 @@ class Document:
     """What the variables hold: which sheet and range, what was left out or converted, and why."""
     notable: bool = False
     """Whether the note reports something left out, converted or doubtful."""
+    is_abridged: bool = False
+    """Whether `text` has only the start of a long table. Without `Source.load`, it has all."""

@@ -44,7 +44,7 @@ def read_members(source: Source, paths: list[Path]) -> Document:
     listing = "\n".join(f"- {m.name} ({m.path.stat().st_size:,} bytes)" for m in members)
     sections, parts = [listing], [listing]
     loads: dict[str, Document] = {}
-    scanned = 0
+    scanned, is_abridged = 0, False
     # Read only two members of a nested archive, or a zip bomb would multiply the work.
     for member in members[: MEMBERS_READ if source.depth == 0 else 2]:
         ocr = source.ocr and scanned < limits.PICTURES_PER_CALL
@@ -54,6 +54,7 @@ def read_members(source: Source, paths: list[Path]) -> Document:
             document = Document(str(error), "unreadable")
         if document.visual or document.scanned:
             scanned += 1
+        is_abridged = is_abridged or document.is_abridged
         heading = f"## {member.name} ({document.kind})"
         sections.append(f"{heading}\n{document.text.strip()}")
         parts.append("\n".join([heading, *(document.parts or [document.text.strip()])]))
@@ -67,7 +68,8 @@ def read_members(source: Source, paths: list[Path]) -> Document:
     load = "\n".join(dict.fromkeys(loaded.load for loaded in loads.values()))
     note = " ".join(dict.fromkeys(loaded.note for loaded in loads.values() if loaded.note))
     notable = any(loaded.notable for loaded in loads.values())
-    return Document("\n\n".join(sections), kind, load, parts, note=note, notable=notable)
+    text = "\n\n".join(sections)
+    return Document(text, kind, load, parts, note=note, notable=notable, is_abridged=is_abridged)
 
 
 def _unpack(source: Source) -> list[Path]:

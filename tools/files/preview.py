@@ -50,13 +50,13 @@ def preview(name: str, read: Callable[[], Document], question: str, limit: int) 
     except (InputError, TimeUpError) as error:
         return Preview(name, "unreadable", f"The preview failed: {error}", failed=True)
     full, has_room = document.text.strip(), limit >= ROOM_FOR_FULL_TEXT
-    if len(full) <= limit and has_room:
+    if len(full) <= limit and has_room and not document.is_abridged:
         text = full
     elif document.parts:
         text = _starts(document.parts, limit)
     else:
         text = _passages(full, question, limit)
-    whole = len(full) <= 2 * limit and text.split() == full.split()
+    whole = not document.is_abridged and len(full) <= 2 * limit and text.split() == full.split()
     kind = document.kind
     if not whole and not document.parts:
         kind += f", {len(document.text):,} characters"

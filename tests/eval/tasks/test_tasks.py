@@ -266,7 +266,7 @@ def test_every_row_may_end_in_a_comma(tmp_path):
 
 @pytest.mark.parametrize("quote", ["", '"'])
 def test_a_list_of_questions_may_hold_commas(tmp_path, quote):
-    questions = ["How many seats?", "If a, b and c are 1,000; what is a+b?", "Who wrote it?"]
+    questions = ["How many seats?", "If a, b and c are 1,000; what is a+b?", "Fish &amp;"]
     lines = "".join(f"{quote}{question}{quote}\n" for question in questions)
     (tmp_path / "t.csv").write_text(f"question\n{lines}", encoding="utf-8")
     assert [task.question for task in load_tasks("t.csv")] == questions

@@ -4,19 +4,22 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tools.base import limits
 from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.base.text import read_text
+from tools.files.data.long_csv import BLOCK_ROWS, blocks_of, shortened
 from tools.files.tables.grid import Grid, Row, filled_rows
 from tools.files.tables.header import column_names, find_header, names_figures
 from tools.files.tables.load import first_rows, with_frames
 from tools.files.tables.split import sections
-from tools.files.tables.table import find_tables
+from tools.files.tables.table import Table, find_tables
 
 FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*[\w-]*[ \t]*$")
 _MARKDOWN_RULE = re.compile(r"(?m)^ *\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *$")
@@ -31,25 +34,58 @@ class Cells(NamedTuple):
 
 
 def read(source: Source) -> Document:
-    return table_document(source, read_rows(read_text(source.path), source.path.name))
+    text = read_text(source.path)
+    if source.load and (document := _long_document(source, text)):
+        return document
+    return table_document(source, read_rows(text, source.path.name))
 
 
 def table_document(source: Source, cells: Cells) -> Document:
+    grid = _grid(filled_rows(enumerate(_stripped(cells), 1)))
+    return _document(source, grid, _tables(grid, cells.separator) if source.load else [])
+
+
+def _long_document(source: Source, text: str) -> Document | None:
+    """Read a long table without its ordinary rows. None if all of its rows must be judged."""
+    if not (blocks := blocks_of(text)):
+        return None
+    start = read_rows(blocks[0])
+    separator = start.separator
+    _check_size(source.path.name, text, separator)
+    samples = _tables(_grid(filled_rows(enumerate(_stripped(start), 1))), separator)
+    if len(samples) != 1 or not (short := shortened(blocks, samples[0], separator)):
+        return None
+    grid = _grid(short.rows(_stripped(read_rows(short.text))))
+    tables = _tables(grid, separator)
+    return _document(source, grid, tables) if tables and short.holds_for(tables) else None
+
+
+def _stripped(cells: Cells) -> list[Any]:
     for row in cells.rows:
         row[:] = map(str.strip, row)
-    rows = filled_rows(enumerate(cells.rows, 1))  # type: ignore[arg-type]
-    if not rows:
+    return cells.rows
+
+
+def _grid(rows: list[Row]) -> Grid:
+    return Grid(rows, range(1, max((len(row.cells) for row in rows), default=0) + 1))
+
+
+def _tables(grid: Grid, separator: str) -> list[Table]:
+    return find_tables(grid, _DECIMAL_MARKS.get(separator, "."))[0]
+
+
+def _document(source: Source, grid: Grid, tables: list[Table]) -> Document:
+    if not grid.rows:
         return Document("(The file has only empty cells.)", "table with 0 rows")
-    grid = Grid(rows, range(1, max(len(row.cells) for row in rows) + 1))
-    markdown = "\n\n".join(block for section in sections(grid) for block in _blocks(section.rows))
-    if not source.load:
-        return Document(markdown, "table")
-    tables, _ = find_tables(grid, _DECIMAL_MARKS.get(cells.separator, "."))
+    is_abridged = bool(tables) and len(grid.rows) > BLOCK_ROWS
+    shown = replace(grid, rows=grid.rows[:BLOCK_ROWS]) if is_abridged else grid
+    markdown = "\n\n".join(block for part in sections(shown) for block in _blocks(part.rows))
     if not tables:
-        return Document(markdown, "table with 0 rows")
+        return Document(markdown, "table with 0 rows" if source.load else "table")
     is_clean = len(tables) == 1 and not tables[0].remarks
     parts = [markdown[:PART_CHARS]] if is_clean else list(map(first_rows, tables))
-    document = Document(markdown, f"table with {len(tables[0].body.data)} rows", parts=parts)
+    kind = f"table with {tables[0].height} rows"
+    document = Document(markdown, kind, parts=parts, is_abridged=is_abridged)
     return with_frames(document, source, tables)
 
 
@@ -69,23 +105,42 @@ def read_rows(text: str, name: str = "The table", separator: str = "") -> Cells:
     if stated := re.match(r"sep=(.)$", text, re.MULTILINE):  # Excel's way to state the separator.
         text, separator = text[stated.end() :], stated[1]
     separator = separator or _find_separator(text)
-    limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
+    _check_size(name, text, separator)
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
-    lines = io.StringIO(text).readlines()
     try:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        return Cells(list(reader), separator)
+        return Cells(_split(_lines(text), separator, strict=True), separator)
     except csv.Error as error:
         # Many TSV files use quotes as plain characters. An unclosed quote would take later rows.
         is_literal = separator in ("\t", NO_SEPARATOR) or "end of data" in str(error)
     if is_literal:
-        return Cells([_split_line(line, separator) for line in lines], separator)
-    return Cells(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), separator)
+        return Cells([_split_line(line, separator) for line in _lines(text)], separator)
+    return Cells(_split(_lines(text), separator, strict=False), separator)
+
+
+def _check_size(name: str, text: str, separator: str) -> None:
+    limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
+
+
+def _lines(text: str) -> Iterator[str]:
+    """`io.StringIO` would copy the text at four bytes a character."""
+    return map(itemgetter(0), re.finditer(r".*\n|.+", text))
+
+
+def _split(lines: Iterable[str], separator: str, strict: bool) -> list[list[str]]:
+    """Equal cells that are near each other share one string, which saves most of the memory."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    rows: list[list[str]] = []
+    while batch := list(islice(reader, 10_000)):
+        shared = dict[str, str]().setdefault
+        for row in batch:
+            row[:] = map(shared, row, row)
+        rows += batch
+    return rows
 
 
 def _split_line(line: str, separator: str) -> list[str]:
     try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+        return _split([line], separator, strict=True)[0]
     except csv.Error:
         return line.rstrip("\n").split(separator)
 

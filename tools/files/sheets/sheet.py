@@ -142,7 +142,7 @@ def _annotated(sheet: Sheet) -> dict[int, dict[int, Cell]]:
 
 def _rows(sheet: Sheet, grid: Grid) -> Iterator[list[str]]:
     yield ["", *(column_letters(c) + _hidden(c in sheet.hidden_columns) for c in grid.columns)]
-    for number, cells in grid.rows:
+    for number, cells, _ in grid.rows:
         yield [f"{number}{_hidden(number in sheet.hidden_rows)}", *map(text_of, cells)]
 
 

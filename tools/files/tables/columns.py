@@ -6,20 +6,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import pairwise, takewhile
+from itertools import filterfalse, pairwise, takewhile
 from typing import Literal
 
 from tools.files.tables.cells import PLACEHOLDERS, Cell, Number, kind_of, parse_number, text_of
 from tools.files.tables.grid import listed
 
-_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
+PLAIN = re.compile(rf"{INTEGER.pattern}(?:\.[0-9]+)?")
 # Codes that look like numbers: leading zeros, more digits than a float holds, 12E3, a phone number.
 _CODE = re.compile(r"0[0-9]+(?:\.[0-9]+)?|[0-9]{16,}|[0-9]+[eE][0-9]+|\+[0-9 ]{8,}")
 _NAMES_CODES = re.compile(
     r"(?i)(?:^|[\W_])(?:version|ver|release|firmware|build|section|clause|chapter|code|sku|id"
     r"|phone|telephone)\W*(?:no\.?|number)?$"
 )
-_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
+ACCENTS = "\u0300-\u036f\u3099\u309a"
+_ACCENT = re.compile(f"[{ACCENTS}]")
 _YEAR_LAST = re.compile(r"([0-3]?[0-9])([-/.])([0-3]?[0-9])\2(?:19|20)[0-9]{2}(?: .{4,12})?")
 _NAMES_AMOUNTS = re.compile(r"(?i)price|cost|amount|total|weight|rate|score|value|kg|[$€£%]")
 
@@ -76,6 +78,7 @@ def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) 
 def _numbers(
     name: str, texts: list[str], proven: set[str], usual: str, has_real_numbers: bool
 ) -> Column:
+    texts = list(filterfalse(INTEGER.fullmatch, texts))  # These can be read in only one way.
     readings = {mark: read for mark in ".," if (read := _read_all(texts, mark)) is not None}
     if not readings or any(map(_CODE.fullmatch, texts)):
         return Column(name, "text")
@@ -118,7 +121,7 @@ def _numbers(
 def _read_all(texts: list[str], mark: str) -> dict[str, Number] | None:
     numbers = {}
     for text in texts:
-        is_plain = (mark == "." or "." not in text) and _PLAIN.fullmatch(text)
+        is_plain = (mark == "." or "." not in text) and PLAIN.fullmatch(text)
         number = Number(text, "") if is_plain else parse_number(text, mark)
         if number is None:
             return None
@@ -128,7 +131,7 @@ def _read_all(texts: list[str], mark: str) -> dict[str, Number] | None:
 
 def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Column | None:
     """A text column if the cells are versions, else None. A sheet may mix 3.9 with "3.10"."""
-    if not texts or _NAMES_AMOUNTS.search(name):
+    if _NAMES_AMOUNTS.search(name) or not any("." in text for text in texts):
         return None
     pair = _versions([text for text in map(text_of, cells) if text.lower() not in PLACEHOLDERS])
     remark = f"{name!r} is text, to keep {pair} apart."

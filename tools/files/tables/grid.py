@@ -1,12 +1,35 @@
 """Rows of cells, with their row and column numbers in the file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
-from tools.files.tables.cells import Cell, text_of
+from tools.files.tables.cells import Cell, text_of, value_of
 
 MAX_COLUMNS = 16_384  # As in Excel.
+
+
+class Skipped:
+    """Ordinary rows of a long CSV file, which stay as its text. See data/long_csv.py."""
+
+    def __init__(self, blocks: list[str], is_number: list[bool]) -> None:
+        self.blocks = blocks
+        self.count = sum(block.count("\n") for block in blocks)
+        self._types = {str(i): "double" if flag else "string" for i, flag in enumerate(is_number)}
+
+    def numbers(self, index: int, decimal_mark: str) -> Iterator[float | None]:
+        """What `value_of` gives for the cells of a column."""
+        from pyarrow import BufferReader, csv
+
+        names = csv.ReadOptions(column_names=list(self._types), use_threads=False)
+        wanted = csv.ConvertOptions(include_columns=[str(index)], column_types=self._types)
+        for block in self.blocks if index < len(self._types) else ():
+            (column,) = csv.read_csv(BufferReader(block.encode()), names, convert_options=wanted)
+            cells = column.to_pylist()
+            yield from (
+                cells if column.type == "double" else map(value_of, cells, repeat(decimal_mark))
+            )
 
 
 class Row(NamedTuple):
@@ -14,6 +37,16 @@ class Row(NamedTuple):
     """The row number, from 1, as a spreadsheet shows it."""
     cells: list[Cell]
     """The cells up to the last filled one, so that one long row does not widen the others."""
+    skipped: Skipped | None = None
+    """The rows that follow this one."""
+
+    @property
+    def height(self) -> int:
+        return 1 + self.skipped.count if self.skipped else 1
+
+    def follows(self, above: "Row") -> bool:
+        """Whether there is no empty row between the two."""
+        return self.number == above.number + above.height
 
     @property
     def filled(self) -> int:
@@ -60,6 +93,10 @@ class Grid:
             for row in self.rows
         )
         return Grid(filled_rows(rows), [self.columns[index] for index in indexes])
+
+
+def column_of(rows: Iterable[Row], index: int) -> list[Cell]:
+    return [row.cells[index] if index < len(row.cells) else "" for row in rows]
 
 
 def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:

@@ -158,14 +158,14 @@ def _is_preamble(rows: Sequence[Row], index: int) -> bool:
         return any(names_figures(below[i], below[i + 1 :]) for i in range(min(len(below), 8)))
     if not names_figures(below[0], below[1:]) or _groups(row, below[0]):
         return False
-    is_apart = below[0].number > row.number + 1
+    is_apart = not below[0].follows(row)
     has_value = kind_of(row.cells[-1]) in ("number", "date")
     return is_apart or (has_value and is_header(row, below[1:]))
 
 
 def _is_short_header(row: Row, below: Sequence[Row]) -> bool:
     if row.filled == 1:  # A single cell is a title, unless numbers or dates are directly below it.
-        return bool(names_figures(row, below)) and row.number + 1 == below[0].number
+        return bool(names_figures(row, below)) and below[0].follows(row)
     return is_header(row, below)
 
 
@@ -175,7 +175,7 @@ def _continues_header(rows: Sequence[Row], index: int) -> bool:
         return False
     above, row = rows[index - 1], rows[index]
     names = names_figures(row, rows[index + 1 :])
-    if not names or row.number > above.number + 1:
+    if not names or not row.follows(above):
         return False
     is_grouped = above.filled < row.filled or len(set(above.cells)) < len(above.cells)
     if _has_figures(row) and not is_grouped:  # Data may also run 1, 2, 3, or look like years.
@@ -209,7 +209,7 @@ def could_be_data(row: Row, below: Sequence[Row]) -> bool:
 
 def _groups(above: Row, row: Row) -> bool:
     """Whether `above` has labels for groups of the columns that `row` names."""
-    if above.number + 1 != row.number or len(above.cells) > len(row.cells):
+    if not row.follows(above) or len(above.cells) > len(row.cells):
         return False
     labels = [cell for cell in row.cells if cell != ""]
     fills_gaps = any(cell != "" and row.at(index) == "" for index, cell in enumerate(above.cells))

@@ -8,12 +8,11 @@ import filecmp
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.files.tables.cells import text_of
-from tools.files.tables.grid import listed, rows_named
+from tools.files.tables.grid import column_of, listed, rows_named
 from tools.files.tables.table import Table
 
 MAX_FRAMES = 10
@@ -46,7 +45,7 @@ def with_frames(document: Document, source: Source, tables: Sequence[Table]) -> 
 
 def first_rows(table: Table) -> str:
     """The table's first rows as Markdown, between its titles and its notes."""
-    shown = markdown_table([table.names, *islice(table.records(), PREVIEW_ROWS)])
+    shown = markdown_table([table.names, *table.records(PREVIEW_ROWS)])
     is_cut = len(table.body.data) > PREVIEW_ROWS
     after = ["..."] if is_cut else [row.text for row in table.body.notes]
     return "\n".join([*(row.text for row in table.titles), shown, *after])[:PART_CHARS]
@@ -63,7 +62,10 @@ def _save(source: Source, name: str, table: Table) -> str:
     with copy.path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(table.names)
-        writer.writerows(table.records())
+        for row, record in zip(table.body.data, table.records(), strict=True):
+            writer.writerow(record)
+            if row.skipped:
+                file.writelines(row.skipped.blocks)
     if not filecmp.cmp(source.path, copy.path, shallow=False):
         return copy.name
     copy.path.unlink()
@@ -74,13 +76,14 @@ def _save(source: Source, name: str, table: Table) -> str:
 
 def _options(table: Table) -> list[str]:
     """The `read_csv` options that keep `007` and "None" as text, and parse dates and durations."""
+    is_unseen = any(row.skipped for row in table.body.data)  # Skipped text could be anything.
     as_text, has_words = {}, False
     for index, column in enumerate(table.columns):
         if column.type == "text":
-            texts = {text_of(row.at(index)) for row in table.body.data}
-            has_words |= any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
+            texts = set(map(text_of, set(column_of(table.body.data, index))))
+            has_words |= is_unseen or any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
             # pandas infers types chunk by chunk, so a single number-like cell needs `dtype`.
-            if any(map(_TAKEN_FOR_NUMBER.fullmatch, texts)):
+            if is_unseen or any(map(_TAKEN_FOR_NUMBER.fullmatch, texts)):
                 as_text[column.name] = "str"
     options = [f"dtype={as_text!r}"] if as_text else []
     if has_words:

@@ -70,7 +70,7 @@ def sections(grid: Grid) -> list[Grid]:
     kinds: dict[int, Kind] = {}
     for index in range(2, len(rows) - 1):
         row, above = rows[index], rows[index - 1]
-        if row.number == above.number + 1 and len(above.cells) > 1:
+        if row.follows(above) and len(above.cells) > 1:
             continue
         if row.filled < 2 or any(kind_of(cell) == "date" for cell in row.cells[:1]):
             continue
@@ -97,7 +97,7 @@ def _title_start(rows: Sequence[Row], header: int) -> int:
     start = header
     while start and header - start < MAX_TITLE_ROWS and rows[start - 1].filled == 1:
         start -= 1
-    apart = (i for i in range(start, header + 1) if rows[i].number > rows[i - 1].number + 1)
+    apart = (i for i in range(start, header + 1) if i and not rows[i].follows(rows[i - 1]))
     return next(apart, max(start, header - 1))
 
 
@@ -107,6 +107,6 @@ def _starts_table(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> boo
     if set(own.values()) == {"text"}:
         over_figures = any(kinds.get(index, "text") != "text" for index in own)
         is_elsewhere = len(own.keys() - kinds.keys()) > len(own) / 2
-        if (over_figures or is_elsewhere) and below[0].number == row.number + 1:
+        if (over_figures or is_elsewhere) and below[0].follows(row):
             return True
     return bool(names_figures(row, below)) and not could_be_data(row, below)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tools.files.tables.cells import Cell, column_kinds, kind_of, text_of
 from tools.files.tables.columns import Column, decimal_marks, read_column
-from tools.files.tables.grid import Grid, Row, cell_range, listed, rows_named
+from tools.files.tables.grid import Grid, Row, cell_range, column_of, listed, rows_named
 from tools.files.tables.header import SAMPLE_ROWS, column_names, could_be_data, find_header
 from tools.files.tables.split import split
 from tools.files.tables.totals import Body, label_of, sort_rows
@@ -46,8 +46,13 @@ class Table:
         return cell_range(top.number, self.grid.columns[0], bottom.number, self.grid.columns[-1])
 
     @property
+    def height(self) -> int:
+        """The number of rows of data."""
+        return sum(row.height for row in self.body.data)
+
+    @property
     def size(self) -> int:
-        return len(self.body.data) * len(self.columns)
+        return self.height * len(self.columns)
 
     @property
     def has_amounts(self) -> bool:
@@ -61,16 +66,14 @@ class Table:
         is_small = len(self.columns) <= 2 and len(self.grid.rows) <= MAX_COVER_ROWS
         return is_small and not self.has_amounts
 
-    def records(self) -> Iterator[list[str]]:
-        """Each row of data, as the text that pandas is given."""
-        changed = [
-            (i, column.rewritten) for i, column in enumerate(self.columns) if column.rewritten
-        ]
-        for row in self.body.data:
-            cells = [*map(text_of, row.cells), *[""] * (len(self.columns) - len(row.cells))]
-            for index, rewritten in changed:
-                cells[index] = rewritten.get(row.at(index), cells[index])
-            yield cells
+    def records(self, count: int | None = None) -> Iterator[Sequence[str]]:
+        """The first `count` rows of data, or all of them, as the text that pandas is given."""
+        columns = []
+        for index, column in enumerate(self.columns):
+            cells = column_of(self.body.data[:count], index)
+            texts = cells if set(map(type, cells)) == {str} else map(text_of, cells)
+            columns.append(map(column.rewritten.get, cells, texts) if column.rewritten else texts)
+        return zip(*columns, strict=True)
 
 
 def find_tables(
@@ -118,7 +121,7 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
     _fill_merged_labels(table, merges)
     width = _width(table, max(map(len, headings), default=0))
     names = column_names(header_rows, width)
-    cells = [[row.at(index) for row in table.body.data] for index in range(width)]
+    cells = [column_of(table.body.data, index) for index in range(width)]
     marks = decimal_marks(cells)
     table.columns = [
         read_column(name, column, marks, decimal_mark)
@@ -134,7 +137,10 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
 
 
 def _is_rule(row: Row) -> bool:
-    return all(isinstance(cell, str) and _RULE.fullmatch(cell) for cell in row.cells)
+    last = row.cells[-1]  # It is never empty, so it settles nearly every row.
+    if not (isinstance(last, str) and last.endswith(("-", "=", "_"))):
+        return False
+    return all(_RULE.fullmatch(text_of(cell)) for cell in row.cells)
 
 
 def _left_out(table: Table, repeats: list[int]) -> Iterator[str]:

@@ -2,17 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from tools.files.tables.cells import Kind, column_kinds, kind_of, text_of, value_of
-from tools.files.tables.grid import Row
+from tools.files.tables.grid import Row, column_of
 from tools.files.tables.header import SAMPLE_ROWS
 
 MIN_ROWS_ABOVE = 3
 MAX_NOTE_ROWS = 15
 MAX_SUBTOTALS = 5_000
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(?i)\b(?:(?:sub-?)?total(?:s|es?|t)?|sum(?:m[ae]|a)?|overall|altogether|totaal|totaux|somme"
     r"|(?:ins)?gesamt\w*|\w*summe|soma|razem|celkem|toplam|yhteensä|összesen|итого|всего)\b"
     r"|^all$|^all (?-i:[a-z])|[合小総总][計计]|^計$|합계"
@@ -81,11 +82,13 @@ def label_of(row: Row) -> str:
 
 def _labelled(rows: Sequence[Row], columns: set[int]) -> list[int]:
     """The indexes of the rows with a word such as Total in one of `columns`, or in the last row."""
-    texts = {row.at(index) for row in rows for index in columns}.union(
-        *(r.cells for r in rows[-1:])
-    )
-    labels = {text for text in texts if isinstance(text, str) and _TOTAL.search(text[:60])}
-    return [index for index, row in enumerate(rows) if labels and not labels.isdisjoint(row.cells)]
+    labels = set()
+    for cells in chain((column_of(rows, index) for index in columns), (r.cells for r in rows[-1:])):
+        words = {cell for cell in cells if isinstance(cell, str) and not cell.isdecimal()}
+        labels |= {text for text in words if TOTAL.search(text[:60])}
+    if not labels:
+        return []
+    return [index for index, row in enumerate(rows) if not labels.isdisjoint(row.cells)]
 
 
 def _proven_totals(rows: list[Row], labelled: list[int]) -> list[int]:
@@ -119,7 +122,7 @@ def _unlabelled_sum(rows: list[Row], kinds: dict[int, Kind]) -> int:
 
 def _set_apart(rows: list[Row]) -> range:
     """The last row or two, if the table's only empty row comes before them."""
-    gaps = [i for i in range(1, len(rows)) if rows[i].number > rows[i - 1].number + 1]
+    gaps = [i for i in range(1, len(rows)) if not rows[i].follows(rows[i - 1])]
     is_apart = len(gaps) == 1 and gaps[0] >= max(len(rows) - 2, MIN_ROWS_ABOVE)
     return range(gaps[0], len(rows)) if is_apart else range(0)
 
@@ -168,7 +171,7 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
             continue
         for mark in ".," if isinstance(cell, str) and not cell.isdecimal() else ".":
             figure = value_of(cell, mark) or 0
-            column = [v for other in above if (v := value_of(other.at(index), mark)) is not None]
+            column = [value for value in _numbers(above, index, mark) if value is not None]
             if _adds_up(figure, column, is_labelled):
                 has_sum = has_sum or is_labelled or figure != 0
                 break
@@ -179,6 +182,13 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
         else:
             return False
     return has_sum
+
+
+def _numbers(rows: Sequence[Row], index: int, decimal_mark: str) -> Iterator[float | None]:
+    for row in rows:
+        yield value_of(row.at(index), decimal_mark)
+        if row.skipped:
+            yield from row.skipped.numbers(index, decimal_mark)
 
 
 def _adds_up(figure: float, column: list[float], is_labelled: bool) -> bool:
@@ -204,12 +214,12 @@ def _end_of_table(rows: list[Row], kinds: dict[int, Kind], width: int) -> int:
         is_lone_text = row.filled == 1 and kind_of(row.cells[-1]) == "text"
         if _fits(row, kinds) or not (has_figures or (is_lone_text and width > 1)):
             break
-        is_apart = row.number > rows[index - 1].number + 1
+        is_apart = not row.follows(rows[index - 1])
         # A name without its figures is data, unless it stands apart or reads like a note.
         could_be_data = row.filled > 2 or (row.filled == 2 and not is_apart)
         if could_be_data and not text_of(row.cells[0]).endswith(":"):
             break
-        if is_apart or _NOTE.match(row.text[:300]) or (is_lone_text and _TOTAL.match(row.text)):
+        if is_apart or _NOTE.match(row.text[:300]) or (is_lone_text and TOTAL.match(row.text)):
             end = index
     return end
 
