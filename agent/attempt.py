@@ -25,6 +25,7 @@ from agent.toolbox.attachment import Previewer
 from agent.toolbox.builtin import builtin_tools, using
 from agent.toolbox.file_reader import FileReader
 from agent.toolbox.paging import PagedTool
+from agent.toolbox.reader import ReaderModel
 from agent.toolbox.web import WebTools
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview
@@ -92,7 +93,15 @@ class Attempt:
         self.files = FileReader(config, self.model_for, self.workspace, self._check_limits)
         self.web_tools = WebTools(config, self.workspace, self.files, self._check_limits)
         brief = info_of(model, config).tier.brief_results
-        tools = builtin_tools(self.files, self.web_tools, self.workspace, sizes.observation, brief)
+        reader = ReaderModel(partial(self.model_for, "reader"), lambda: self.limits).text_reader()
+        tools = builtin_tools(
+            self.files,
+            self.web_tools,
+            self.workspace,
+            sizes.observation,
+            brief,
+            reader if config.reader_model or not brief else None,
+        )
         self.tools = {tool.name: tool for tool in tools}
         self.executor = ReplayingExecutor(
             question.limits.record,

@@ -11,8 +11,13 @@ NOT_IN_TEXT = "(NOT in the text)"
 _QUOTATION = re.compile(r'(?<![A-Za-z\d])"((?:[^"\n]|\n(?!\n))+)"|\u201c([^\u201c\u201d]+)\u201d')
 _OMISSION = re.compile(r"\[?(?:\.\.\.|\u2026)\]?")
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-# A number keeps its sign and its point, so that "1.5" is not found in "15", nor "5" in "-5".
-_TOKEN = re.compile(rf"(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[{_CJK}]|[^\W\d_{_CJK}]+|[<>≤≥%$€£¥]")
+_LETTERS = rf"[^\W\d_{_CJK}]+"
+# A word goes on after a hyphen, which may only be there because a line ended. A number keeps its
+# sign and its point, so that "1.5" is not found in "15", nor "5" in "-5".
+_TOKEN = re.compile(
+    rf"{_LETTERS}(?:-\s*{_LETTERS})*|(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[{_CJK}<>≤≥%$€£¥]"
+)
+_HYPHEN = re.compile(r"(?<=\w)-\s*")
 _MARKUP = re.compile(r"\]\((?:#|https?:|mailto:)(?:[^\s()]|\([^\s()]*\))*\)|<br>|</?u>")
 _FOOTNOTE = re.compile(r"\[\^?(?:\d{1,3}(?:[,-] ?\d{1,3})*|[a-z]|note \d+)\]")
 _LONGEST_OMISSION = 2000
@@ -53,10 +58,10 @@ class _Tokens:
     """The tokens of a text, joined by spaces, and where each one came from."""
 
     def __init__(self, text: str) -> None:
-        tokens = list(_TOKEN.finditer(text))
-        self.joined = "".join(f" {token[0]}" for token in tokens) + " "
-        self._in_text = [token.start() for token in tokens]
-        self._in_joined = list(accumulate((len(token[0]) + 1 for token in tokens), initial=0))
+        tokens = {match.start(): _HYPHEN.sub("", match[0]) for match in _TOKEN.finditer(text)}
+        self.joined = "".join(f" {token}" for token in tokens.values()) + " "
+        self._in_text = list(tokens)
+        self._in_joined = list(accumulate((len(token) + 1 for token in tokens.values()), initial=0))
 
     def find(self, pattern: re.Pattern[str], start: int) -> int | None:
         match = pattern.search(self.joined, self._in_joined[bisect_right(self._in_text, start - 1)])

@@ -119,7 +119,8 @@ def test_a_text_cannot_end_its_own_quotation():
 
 
 SOURCE = """It was **founded** by [Zo\xeb Voss](https://a.example/v) in 1821,[3] and didn\u2019t
-close until 1902. The depth is -1.5 m (p < 0.05).
+close until 1902. The appar-
+ent depth is -1.5 m (p < 0.05).
 
 | Brill | 71 | [12] |
 
@@ -133,6 +134,7 @@ close until 1902. The depth is -1.5 m (p < 0.05).
         ("in 1821,[3] and", True),
         ("It was founded ... until 1902.", True),
         ("Brill 71 12", True),
+        ("The apparent depth", True),
         ("depth is \u22121.5 m", True),
         ("\u9996\u90fd\u3067", True),
         ("until 1902 ... It was founded", False),
