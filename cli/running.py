@@ -1,14 +1,12 @@
 """What the commands that make runs share: variants, budgets, progress and the exit status."""
 
-import json
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 
-from cli.display.comparison import show_comparison
+from cli.display.comparison import show_sweep
 from cli.display.progress import ProgressDisplay
 from cli.terminal import on_stop_signals, say
-from eval.report.compare import compare, totals
 from eval.run.budget import Budget
 from eval.run.cluster import connect
 from eval.run.experiment import Experiment, MakeScorers, MakeSolver, default_folder
@@ -18,7 +16,6 @@ from eval.scorers.rows import rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import scores_of
 from eval.tasks.task import TaskSet
-from tools.base.errors import InputError
 
 
 def run_sweep(
@@ -50,7 +47,7 @@ def run_sweep(
     if len(runs) == 1:
         show(runs[0], args.json)
     else:
-        _show_sweep(runs, args.json)
+        show_sweep(runs, args.json)
     outcomes = {row.outcome for run in runs for row in rows_of(run)}
     used = {scorer.kind for scorers in experiment.scorers.values() for scorer in scorers}
     scores = [each for run in runs for kind, each in scores_of(run).items() if kind in used]
@@ -73,15 +70,3 @@ def _pool(args: Namespace) -> AbstractContextManager[Pool]:
     if args.scheduler:
         return connect(args.scheduler, args.workers)
     return closing(Threads(args.workers or 1))
-
-
-def _show_sweep(runs: list[Run], as_json: bool) -> None:
-    try:
-        comparison = compare(runs)
-    except InputError:
-        comparison = {}
-        say("Too little is finished for a comparison.")
-    if as_json:
-        print(json.dumps(totals(runs) | comparison))
-    elif comparison:
-        show_comparison(comparison)

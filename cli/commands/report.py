@@ -7,33 +7,31 @@ from contextlib import suppress
 from pathlib import Path
 
 from cli.display import extraction_summary
-from cli.display.summary import show_summary
+from cli.display.comparison import show_sweep
+from cli.display.pages import add_page_flags, wants_page, write_comparison, write_page
+from cli.display.summary import report_of, show_summary
 from cli.display.tasks import show_tasks
 from cli.flags import add_json_flag
-from cli.terminal import printable, say
+from cli.terminal import say
+from eval.report.compare import read_runs
 from eval.report.html.page import render_page
 from eval.report.summary import summarise
-from eval.store.run_folder import read_run, write_output
 from eval.store.stored_run import Run
 from tools.base.errors import InputError
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add_json_flag(parser)
-    parser.add_argument("run", metavar="RUN", type=Path, nargs="?", help="a run folder")
+    parser.add_argument(
+        "run", metavar="RUN", type=Path, nargs="?", help="a run folder, or a sweep's folder"
+    )
     parser.usage = (
         "%(prog)s RUN [--json] [--by COLUMN] [--html [FILE] | --live [--port N]] [--shareable]"
     )
     parser.add_argument(
         "--by", metavar="COLUMN", action="append", default=[], help="group by a column of the tasks"
     )
-    parser.add_argument(
-        "--html",
-        metavar="FILE",
-        nargs="?",
-        const="",
-        help="write one self-contained page (default: RUN/report.html)",
-    )
+    add_page_flags(parser, "RUN/report.html")
     parser.add_argument(
         "--live",
         action="store_true",
@@ -46,11 +44,6 @@ def add_flags(parser: ArgumentParser) -> None:
         default=0,
         help="the port for --live (default: any free port)",
     )
-    parser.add_argument(
-        "--shareable",
-        action="store_true",
-        help="write the page without questions, answers and traces, as GAIA's terms require",
-    )
 
 
 def run(args: Namespace) -> int:
@@ -60,32 +53,37 @@ def run(args: Namespace) -> int:
         raise InputError("Name a run folder: gaia-agent report RUN")
     if args.live:
         return _serve_page(args)
-    stored = read_run(args.run)
-    if args.html is not None or args.shareable:
-        return _write_page(stored, args)
-    if stored.kind not in ("gaia", "extraction"):
-        raise InputError(f"This release cannot report a run of kind {stored.kind}. Upgrade it.")
-    if not args.json:
-        show_tasks(stored)
-    if stored.kind == "extraction":
-        extraction_summary.show_summary(stored, args.json)
+    runs = read_runs([args.run])
+    if not wants_page(args):
+        _print_report(runs, args)
+    elif len(runs) == 1:
+        page = render_page(runs[0], shareable=args.shareable, by=args.by)
+        write_page(args, page, runs[0].folder / "report", runs, lambda: summarise(runs[0], args.by))
+    elif args.by:
+        raise InputError("A sweep's page has no --by.", f"Name one run, such as {runs[0].folder}.")
     else:
-        show_summary(stored, args.json, in_full=True, by=args.by)
+        write_comparison(args, runs, None, args.run)
     return 0
 
 
-def _write_page(stored: Run, args: Namespace) -> int:
-    default = "report-shareable.html" if args.shareable else "report.html"
-    file = Path(args.html) if args.html else stored.folder / default
-    write_output(file, render_page(stored, shareable=args.shareable, by=args.by))
-    facts = {"html": str(file)}
-    print(json.dumps(summarise(stored, args.by) | facts) if args.json else printable(str(file)))
-    if not args.shareable and stored.info.get("task_set") != "sample":
-        say(
-            "The page holds questions and answers. Those from GAIA may not be reshared. To leave "
-            "them out, add --shareable."
-        )
-    return 0
+def _print_report(runs: list[Run], args: Namespace) -> None:
+    """Print a run in full. Of a sweep, print each run's figures and then their comparison."""
+    if unknown := {run.kind for run in runs} - {"gaia", "extraction"}:
+        raise InputError(f"This release cannot report a run of kind {min(unknown)}. Upgrade it.")
+    is_sweep = len(runs) > 1
+    if is_sweep and args.json:
+        reports = [report_of(run, args.by) for run in runs if run.kind == "gaia"]
+        show_sweep(runs, as_json=True, reports=reports)
+        return
+    if not is_sweep and not args.json:
+        show_tasks(runs[0])
+    for stored in runs:
+        if stored.kind == "extraction":
+            extraction_summary.show_summary(stored, args.json)
+        else:
+            show_summary(stored, args.json, in_full=bool(args.by) or not is_sweep, by=args.by)
+    if is_sweep:
+        show_sweep(runs, as_json=False)
 
 
 def _serve_page(args: Namespace) -> int:

@@ -2,36 +2,35 @@
 
 import json
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from cli.display.tables import show_table
-from cli.terminal import printable
-from eval.report.wording import SELECTED, change, counted, dollars, duration, listed, percent, span
+from cli.terminal import printable, say
+from eval.report import wording
+from eval.report.compare import compare, totals
+from eval.report.wording import dollars, duration, listed, mean, percent, span
+from eval.store.stored_run import Run
+from tools.base.errors import InputError
 
-_SCORERS = {
-    "gaia": "GAIA's scorer",
-    "course": "the course's scorer",
-    "function": "your scorer",
-    "judge": "a model as judge, so the scores are model-judged",
-}
+
+def show_sweep(runs: Sequence[Run], as_json: bool, **more: Any) -> None:
+    """Print the comparison of a sweep's runs. As JSON it also has their totals, and `more`."""
+    try:
+        comparison = compare(runs)
+    except InputError as error:
+        comparison = {}
+        say(f"Too little is finished for a comparison. {error}")
+    if as_json:
+        print(json.dumps(totals(runs) | comparison | more))
+    elif comparison:
+        show_comparison(comparison)
 
 
 def show_comparison(comparison: dict[str, Any]) -> None:
     variants = comparison["variants"]
-    scorer = _SCORERS[comparison["scorer"]]
-    measure = scorer if comparison["kind"] == "gaia" else "the share of right values"
-    lines = [f"Compared on {counted(comparison['tasks'], 'task')}, by {measure}."]
-    if left_out := comparison["tasks_left_out"]:
-        lines.append(
-            f"This is partial: it leaves out {counted(left_out, 'task')} that some run has "
-            "not finished, lacks, or holds in another form."
-        )
-    if is_selected := comparison["selected_by_references"]:
-        lines.append(SELECTED)
-    if comparison["runs_left_out"]:
-        lines.append(f"Unfinished runs, left out: {', '.join(comparison['runs_left_out'])}")
-    for folder, changes in comparison["changes"].items():
-        lines += [f"{folder}: {change(noted)}" for noted in changes]
+    is_selected = comparison["selected_by_references"]
+    lines = [wording.compared_on(comparison), *wording.comparison_caveats(comparison)]
     print("", *map(printable, lines), sep="\n")
     show_table(
         [
@@ -43,6 +42,7 @@ def show_comparison(comparison: dict[str, Any]) -> None:
             "Time",
             "Errors",
             "Cache hits",
+            "Steps",
         ],
         *(_row(variant, is_selected) for variant in variants),
     )
@@ -56,41 +56,43 @@ def show_comparison(comparison: dict[str, Any]) -> None:
 
 def _row(variant: dict[str, Any], is_selected: bool) -> list[str]:
     scored = variant["accuracy"] is not None
-    instead = [f"{round(variant['right'], 1):g}" if is_selected else "-", "-"]
+    instead = [mean(variant["right"]) if is_selected else "-", "-"]
     return [
         variant["name"],
         *([percent(variant["accuracy"]), span(variant["interval"])] if scored else instead),
         f"{variant['input_tokens'] + variant['output_tokens']:,.0f}",
         dollars(variant["cost"]),
         duration(variant["seconds"]),
-        *(f"{round(variant[name], 1):g}" for name in ("errors", "cache_hits")),
+        *(mean(variant[name]) for name in ("errors", "cache_hits", "steps")),
     ]
 
 
 def _repeats(variants: list[dict[str, Any]]) -> None:
     most = max(len(variant["accuracies"]) for variant in variants)
     tries = sorted({1, 2, (most + 1) // 2, most})
-    rows = [["Repeats", "Runs", "Mean", "Std dev", "Range", *(f"pass@{k}" for k in tries)]]
+    rows = [
+        ["Repeats", "Runs", "Mean", "Std dev", "Range", *(f"pass@{k}" for k in tries), "Every run"]
+    ]
     for variant in variants:
-        each, deviation = variant["accuracies"], variant["standard_deviation"]
+        accuracies, deviation = variant["accuracies"], variant["standard_deviation"]
         spread = "-" if deviation is None else f"{deviation * 100:.1f}"
-        passes = [percent(variant["pass_at_k"][k]) if k <= len(each) else "-" for k in tries]
-        mean, extremes = percent(variant["accuracy"]), span([min(each), max(each)])
-        rows.append([variant["name"], str(len(each)), mean, spread, extremes, *passes])
+        passes = [percent(variant["pass_at_k"][k]) if k <= len(accuracies) else "-" for k in tries]
+        accuracy, extremes = percent(variant["accuracy"]), span([min(accuracies), max(accuracies)])
+        always = percent(variant["always_right"])
+        rows.append(
+            [variant["name"], str(len(accuracies)), accuracy, spread, extremes, *passes, always]
+        )
     show_table(*rows)
-    print("The first table holds means for one run. pass@k is not an accuracy: it is the share")
-    print("of tasks that at least one of k runs gets right.")
+    print(textwrap.fill(f"The first table holds means for one run. {wording.REPEATS}", 90))
 
 
 def _pair(pair: dict[str, Any], variants: dict[str, Any]) -> None:
     lines = []
     if pair["difference"] is not None:
-        low, high = (100 * end for end in pair["interval"])
-        verdict = "unlikely to be chance" if pair["p_value"] < 0.05 else "it could be chance"
-        points = f"{100 * pair['difference']:+.1f} points"
+        difference = f"{wording.points(pair['difference'])} points"
         lines += [
-            ("Difference", f"{points}, 95% interval {low:+.1f} to {high:+.1f}"),
-            ("Paired test", f"p = {pair['p_value']:.3g} (exact): {verdict}"),
+            ("Difference", f"{difference}, {wording.points_interval(pair['interval'])}"),
+            ("Paired test", wording.paired_test(pair["p_value"])),
         ]
     if lines or pair["gained"] or pair["lost"]:
         lines += [("Gained", _ids(pair["gained"])), ("Lost", _ids(pair["lost"]))]

@@ -18,6 +18,7 @@ from eval.report.wording import (
     duration,
     flags,
     listed,
+    mean,
     percent,
     span,
 )
@@ -31,8 +32,12 @@ _COUNTS = {
 }
 
 
+def report_of(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
+    return summarise(run, by) | {"audit": audit(run)}
+
+
 def show_summary(run: Run, as_json: bool, *, in_full: bool = False, by: Sequence[str] = ()) -> None:
-    summary: dict[str, Any] = summarise(run, by) | {"audit": audit(run)}
+    summary = report_of(run, by)
     if as_json:
         print(json.dumps(summary))
         return
@@ -74,6 +79,9 @@ def _headline(summary: dict[str, Any]) -> None:
         lines[kind.capitalize()] = scorer["name"] + spent
     details = [f"{summary[key]} {name}" for key, name in _COUNTS.items() if summary[key]]
     lines["Tasks"] = ", ".join([f"{summary['total']} in all", *details])
+    if summary["steps"]:
+        per_task = f"{mean(summary['steps_per_task'])} per task, at most {summary['most_steps']}"
+        lines["Steps"] = f"{summary['steps']:,} in all, {per_task}"
     cached = f" ({summary['cached_tokens']:,} cached)" if summary["cached_tokens"] else ""
     lines["Tokens"] = f"{summary['input_tokens']:,} in{cached}, {summary['output_tokens']:,} out"
     lines["Cost"] = dollars(summary["cost"])

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any, cast, get_args
 
+from eval.report.settings import changes_of, without_secrets
 from eval.report.stats import paired_interval, paired_test, pass_at_k, wilson
 from eval.report.summary import summarise, tool_use, usage
 from eval.scorers.kinds import FIGURES
@@ -29,7 +30,7 @@ _SUMMED = (
     "cost",
 )
 _NO_ACCURACY: dict[str, Any] = {"accuracies": [], "pass_at_k": {}}
-_NO_ACCURACY |= dict.fromkeys(("accuracy", "interval", "standard_deviation"))
+_NO_ACCURACY |= dict.fromkeys(("accuracy", "interval", "standard_deviation", "always_right"))
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Variant:
         """Each task that has a reference, with its score in each repeat."""
         scores = defaultdict(list)
         for run in self.runs:
-            for key, score in _task_scores(run, self.scorer).items():
+            for key, score in task_scores(run, self.scorer).items():
                 scores[key].append(score)
         return scores
 
@@ -110,13 +111,15 @@ def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
         "runs_left_out": [str(run.folder) for run in runs if run.folder not in used],
         "variants": figures,
         "pairs": pairs,
-        "changes": {str(run.folder): run.info["changes"] for run in runs if "changes" in run.info},
+        "changes": {str(run.folder): changes_of(run.info) for run in runs if "changes" in run.info},
         "note": SAMPLE_NOTE if runs[0].info.get("task_set") == "sample" else None,
     }
 
 
 def totals(runs: Sequence[Run]) -> dict[str, Any]:
     """The figures of a sweep as a whole, under the names that a single run gives them."""
+    if len({run.kind for run in runs}) > 1:
+        return {}
     if runs[0].kind in FIGURES:
         return _means([FIGURES[runs[0].kind](run) for run in runs])
     summaries = [summarise(run) for run in runs]
@@ -124,7 +127,7 @@ def totals(runs: Sequence[Run]) -> dict[str, Any]:
     return {name: None if None in values else sum(values) for name, values in columns.items()}
 
 
-def _task_scores(run: Run, scorer: str) -> dict[str, float]:
+def task_scores(run: Run, scorer: str) -> dict[str, float]:
     """Return the score of each task that has a reference."""
     for kind, own in scores_of(run).items():
         if kind == scorer:
@@ -192,21 +195,23 @@ def _covers(run: Run, task_ids: set[str]) -> bool:
 def _figures(variant: Variant) -> dict[str, Any]:
     """Return a variant's accuracy and usage. Usage is the mean over its runs."""
     runs, scores = variant.runs, list(variant.scores.values())
-    each = [fmean(run) for run in zip(*scores, strict=True)]
+    accuracies = [fmean(run) for run in zip(*scores, strict=True)]
     right = [task.count(1) for task in scores]
     return {
         "name": variant.name,
         "runs": [str(run.folder) for run in runs],
+        "agent": runs[0].info.get("agent"),
         "right": sum(right) / len(runs),
-        "accuracy": fmean(each) if scores else None,
+        "accuracy": fmean(accuracies) if scores else None,
         # Repeats of a task are not independent, so they do not count as more tasks.
-        "interval": wilson(fmean(each) * len(scores), len(scores)) if scores else None,
-        "accuracies": each,
-        "standard_deviation": stdev(each) if len(each) > 1 else None,
+        "interval": wilson(fmean(accuracies) * len(scores), len(scores)) if scores else None,
+        "accuracies": accuracies,
+        "standard_deviation": stdev(accuracies) if len(accuracies) > 1 else None,
         "pass_at_k": {
             k: fmean(pass_at_k(count, len(runs), k) for count in right)
-            for k in range(1, len(each) + 1)
+            for k in range(1, len(accuracies) + 1)
         },
+        "always_right": fmean(count == len(runs) for count in right) if scores else None,
         **_means([_of_one_run(run) for run in runs]),
     }
 
@@ -216,6 +221,7 @@ def _of_one_run(run: Run) -> dict[str, Any]:
     return {
         **(FIGURES[run.kind](run) if run.kind in FIGURES else {}),
         **usage(run),
+        "steps": sum(run.step_counts().values()),
         "errors": len(run.results) - len(run.finished),
         "tool_failures": tools["failures"],
         "cache_hits": tools["cache_hits"],
@@ -249,7 +255,7 @@ def _pair(baseline: Variant, variant: Variant) -> dict[str, Any]:
 def _differences(baseline: Variant, variant: Variant) -> dict[str, list[Any]]:
     before, after = baseline.conditions, variant.conditions
     differs = {
-        name: [before.get(name), after.get(name)]
+        name: [without_secrets(name, side.get(name)) for side in (before, after)]
         for name in before | after
         if before.get(name) != after.get(name)
     }

@@ -76,7 +76,7 @@ def table_rows(run: Run) -> list[dict[str, Any]]:
 
     A column with the same name as one of ours gets the prefix `task_`.
     """
-    attempts, own = run.attempts_by_task, scores_of(run)
+    attempts, own, steps = run.attempts_by_task, scores_of(run), run.step_counts()
     extra = dict.fromkeys(name for task in run.tasks for name in task.columns)
     marked = {"selected_by_references": True} if run.is_selected_by_references else {}
     records = []
@@ -101,14 +101,14 @@ def table_rows(run: Run) -> list[dict[str, Any]]:
                 "seconds": round(sum(attempt.seconds for attempt in tried), 3),
                 "cost": cost_of(tried, run.info),
                 "error": row.result and row.result.error,
+                "steps": steps.get(row.task.task_id, 0),
                 **{f"{kind}_score": own[kind].by_task.get(row.task.task_id) for kind in own},
                 **marked,
             }
         )
         for name in extra:
-            records[-1][f"task_{name}" if name in records[-1] else name] = row.task.columns.get(
-                name
-            )
+            title = f"task_{name}" if name in records[-1] else name
+            records[-1][title] = row.task.columns.get(name)
     return records
 
 

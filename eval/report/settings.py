@@ -3,12 +3,14 @@
 import ast
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import urlsplit
 
 import yaml
+
+from tools.base.masking import MASK
 
 Info = dict[str, Any]
 _BESIDE_THE_FINGERPRINT = ("model", "provider", "sandbox", "prices", "version", "code", "packages")
@@ -77,6 +79,36 @@ def change_in_words(change: str, *, shareable: bool = False) -> str:
     return f"the setting {title(name)}"
 
 
+def changes_of(info: Info) -> list[Info]:
+    """The `changes` of run.json, without the values of settings that may hold a key."""
+    return [
+        noted
+        | {"change": re.sub(r"(?s)^(extra_body|tools) was .*", r"\1 was changed", noted["change"])}
+        for noted in info.get("changes", [])
+    ]
+
+
+def without_secrets(name: str, value: Any) -> Any:
+    """A setting's value for a comparison. Of `extra_body`, only numbers and switches show."""
+    if name == "tools" and value:
+        return [_tools([entry]) for entry in value]
+    if name == "extra_body" and isinstance(value, dict):
+        return {field: without_secrets(name, item) for field, item in value.items()}
+    return MASK if name == "extra_body" and isinstance(value, str | list) else value
+
+
+def difference_in_words(name: str, values: list[Any], *, shareable: bool) -> tuple[str, str]:
+    """The title of a setting in which two variants differ, and its value in each."""
+    if shareable and name not in _titles()["shareable"]:
+        return title(name), "not shown"
+    if name == "prompt":
+        values = [PureWindowsPath(value).name for value in values]
+    if shareable and name in _MODELS:
+        values = list(map(model_name, values))
+    words = in_words if name == "extra_body" else partial(_value_in_words, name)
+    return title(name), " → ".join(words(value) or "unset" for value in values)
+
+
 def _tools(entries: list[Any]) -> str:
     """List the tools, without an MCP server's arguments or URL path, which may hold keys."""
     return ", ".join(
@@ -92,11 +124,12 @@ def _prices(prices: dict[str, float]) -> str:
 
 
 def _commit(code: Info) -> str:
-    return f"{code.get('commit')}{', with uncommitted changes' * bool(code.get('modified'))}"
+    return f"{code.get('commit')}{', with uncommitted changes' if code.get('modified') else ''}"
 
 
 _WORDINGS: dict[str, Any] = {
     "tools": _tools,
+    "extra_body": ", ".join,  # Only the fields' names, since a value may be a key.
     "prices": _prices,
     "code": _commit,
     "task_set": lambda name: name.removeprefix("local:"),

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import Any
 
 from eval.base.prices import cost_of
 from eval.report.causes import CAUSES, cause_of
+from eval.report.settings import changes_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
 from eval.scorers.rows import Row, rows_of
@@ -27,6 +29,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
     outcomes = Counter(row.outcome for row in rows)
     own = scores_of(run)
     scores = _scores(run, rows, own)
+    steps = list(run.step_counts().values())
     return {
         **scores,
         "no_answer": outcomes["no answer"],
@@ -36,6 +39,9 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "task_set_size": run.info.get("task_set_size"),
         "without_reference": len(rows) - scores["scored"],
         **usage(run),
+        "steps": sum(steps),
+        "steps_per_task": fmean(steps) if steps else None,
+        "most_steps": max(steps, default=None),
         "per_task": _usage_per(run, len({attempt.task_id for attempt in run.attempts})),
         "per_correct": _usage_per(run, scores["correct"]),
         "by_column": {name: _by(run, rows, own, _column(run, name)) for name in by},
@@ -50,7 +56,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "rerun": run.info.get("rerun"),
         "selected_by_references": run.is_selected_by_references,
         "agent": run.info.get("agent"),
-        "changes": run.info.get("changes", []),
+        "changes": changes_of(run.info),
         "resumed_with": _other_code(run),
         "run": str(run.folder),
         "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,
@@ -143,7 +149,9 @@ def _by(
     for row in rows:
         groups[name_of(row)].append(row)
     figures = {}
-    for name in sorted(groups, key=lambda name: (name == "none", name.zfill(9 * name.isdigit()))):
+    for name in sorted(
+        groups, key=lambda name: (name == "none", name.zfill(9) if name.isdigit() else name)
+    ):
         part = run.only([row.task.task_id for row in groups[name]])
         tried = len({attempt.task_id for attempt in part.attempts})
         figures[name] = _scores(run, groups[name], own) | {"per_task": _usage_per(part, tried)}

@@ -6,8 +6,19 @@ from typing import Any
 MAX_IDS = 12
 _OTHER_AGENT = "This agent ran with the user's rights, outside the sandbox and the leak guard."
 _OWN_SUBCLASS = "This agent builds on GaiaAgent, and its own code ran with the user's rights."
+_NO_CALLS = "No model call was seen, so the agent's tokens and cost are not known."
 SELECTED = "The tasks were selected with the references, so the score is not an accuracy."
 SCORER_TITLES = {"function": "Your scorer", "judge": "Model-judged"}
+REPEATS = (
+    "pass@k is not an accuracy: it is the share of tasks that at least one of k runs gets right. "
+    '"Every run" is the share that every repeat gets right.'
+)
+_SCORERS = {
+    "gaia": "GAIA's scorer",
+    "course": "the course's scorer",
+    "function": "your scorer",
+    "judge": "a model as judge, so the scores are model-judged",
+}
 FLAGS = {
     "sent_back": "answer sent back",
     "unsupported": "answer rests on nothing that was read",
@@ -58,7 +69,25 @@ def span(interval: Sequence[float]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def mean(count: float) -> str:
+    """Format a count that may be the mean over several runs."""
+    return f"{count:,.1f}".removesuffix(".0")
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:+.1f}"
+
+
+def points_interval(interval: Sequence[float]) -> str:
+    return f"95% interval {points(interval[0])} to {points(interval[1])}"
+
+
+def paired_test(p_value: float) -> str:
+    verdict = "unlikely to be chance" if p_value < 0.05 else "it could be chance"
+    return f"p = {p_value:.3g} (exact): {verdict}"
 
 
 def listed(task_ids: Sequence[str]) -> str:
@@ -111,13 +140,43 @@ def caveats(summary: dict[str, Any]) -> list[str]:
             notes.append(f"The {kind} has not scored {counted(count, 'answer')}, counted as wrong.")
     if size > total and not rerun:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
-    if agent := summary.get("agent"):
-        notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
-        if not summary["input_tokens"]:
-            notes.append("No model call was seen, so the agent's tokens and cost are not known.")
+    notes += _about_agent(summary)
     notes += map(change, summary["changes"])
     notes += map(other_code, summary["resumed_with"])
     return [*notes, summary["note"]] if summary["note"] else notes
+
+
+def _about_agent(figures: dict[str, Any]) -> list[str]:
+    if not (agent := figures.get("agent")):
+        return []
+    rights = _OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT
+    return [rights] if figures["input_tokens"] else [rights, _NO_CALLS]
+
+
+def compared_on(comparison: dict[str, Any]) -> str:
+    is_gaia = comparison["kind"] == "gaia"
+    measure = _SCORERS[comparison["scorer"]] if is_gaia else "the share of right values"
+    return f"Compared on {counted(comparison['tasks'], 'task')}, by {measure}."
+
+
+def comparison_caveats(comparison: dict[str, Any]) -> list[str]:
+    """What a reader must know before quoting a comparison."""
+    notes = []
+    if left_out := comparison["tasks_left_out"]:
+        notes.append(
+            f"This is partial: it leaves out {counted(left_out, 'task')} that some run has "
+            "not finished, lacks, or holds in another form."
+        )
+    if comparison["selected_by_references"]:
+        notes.append(SELECTED)
+    if comparison["runs_left_out"]:
+        notes.append(f"Unfinished runs, left out: {', '.join(comparison['runs_left_out'])}.")
+    for folder, changes in comparison["changes"].items():
+        notes += [f"{folder}: {change(noted)}" for noted in changes]
+    for variant in comparison["variants"]:
+        if about := _about_agent(variant):
+            notes.append(f"{variant['name']}: {' '.join(about)}")
+    return notes
 
 
 def rounded(count: float) -> str:

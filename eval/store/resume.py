@@ -12,9 +12,10 @@ Info = dict[str, Any]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 # The parts of run.json that are updated when a run resumes with a change.
 _FOLLOWS = ("model", "provider", "config", "fingerprint", "task_set", "own_prompt", "chosen")
-_DIGESTS = {
+_WITHOUT_VALUES = {
     "prompt": "the prompt's text has changed",
     "agent_files": "your agent's code has changed",
+    "extra_body": "extra_body has changed",  # Its values may be keys.
     "tool_files": "your tools' code has changed",
 }
 
@@ -23,7 +24,7 @@ def changes(stored: Info, now: Info) -> dict[str, str]:
     """Describe each changed setting that affects answers. A new one counts only if it is set."""
     old, new = stored.get("fingerprint", {}), now["fingerprint"]
     return {
-        key: _DIGESTS.get(key, f"{key} was {old.get(key)!r} and is now {value!r}")
+        key: _WITHOUT_VALUES.get(key, f"{key} was {old.get(key)!r} and is now {value!r}")
         for key, value in new.items()
         if (key in old or key in now.get("chosen", ())) and old.get(key) != value
     }

@@ -216,10 +216,12 @@ def open_run(
     try:
         if not is_run(folder) and (folder / "results.jsonl").exists():
             raise InputError(f"{folder} holds results but no run.json. Choose another --out.")
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            # GAIA's terms forbid resharing, so Git must ignore the folder wherever it is.
-            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        # The folder that a sweep's first run creates holds the sweep's page.
+        for new in [folder.parent, folder] if info.get("variant") else [folder]:
+            if not new.exists():
+                new.mkdir(parents=True)
+                # GAIA's terms forbid resharing, so Git must ignore the folder wherever it is.
+                (new / ".gitignore").write_text("*\n", encoding="utf-8")
         for name in ("traces", records.FOLDER, f"{calls.FOLDER}/{calls.SHARED}"):
             (folder / name).mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -108,20 +109,38 @@ class Run:
             return result.steps  # The attempt is still running, so its steps come from its record.
         return list((self.trace(result) or {}).get("steps", []))
 
+    def step_counts(self) -> dict[str, int]:
+        """How many steps each task took, in the attempt that counts."""
+        counts = {}
+        for task_id, result in self.results.items():
+            path = self._trace_path(result)
+            counts[task_id] = _count_steps(path, path.stat().st_mtime_ns) if path.is_file() else 0
+        return counts
+
     def trace(self, result: Result) -> dict[str, Any] | None:
         """The content of an attempt's file in traces/, or None if it was deleted or damaged."""
-        try:
-            # Use only the file name, so that someone else's run cannot point to the user's files.
-            trace = json.loads(
-                (self.folder / "traces" / Path(result.trace or "").name).read_bytes()
-            )
-            return {**trace, "steps": [dict(step) for step in trace["steps"]]}
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
+        return _read_trace(self._trace_path(result))
 
     def calls(self, task_id: str) -> StoredCalls:
         """Every model call that was made for a task."""
         return StoredCalls.read(calls_path(self.folder, task_id))
+
+    def _trace_path(self, result: Result) -> Path:
+        # Use only the file name, so that someone else's run cannot point to the user's files.
+        return self.folder.absolute() / "traces" / Path(result.trace or "").name
+
+
+def _read_trace(path: Path) -> dict[str, Any] | None:
+    try:
+        trace = json.loads(path.read_bytes())
+        return {**trace, "steps": [dict(step) for step in trace["steps"]]}
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+@lru_cache(maxsize=10_000)  # A live report asks again at each change, and traces are large.
+def _count_steps(path: Path, modified: int) -> int:
+    return len((_read_trace(path) or {}).get("steps", []))
 
 
 def calls_path(folder: Path, task_id: str) -> Path:

@@ -41,20 +41,20 @@ def calls_data(part: Run) -> dict[str, Any]:
     return {"calls": calls, "messages": messages, "pictures": _pictures(log, list(names))}
 
 
-def packed_calls(run: Run) -> dict[str, Any]:
-    """Every task's calls, for a page in one file.
+def packed_calls(parts: dict[str, Run]) -> dict[str, Any]:
+    """The calls of each of `parts` under its key, for a page in one file.
 
     They repeat the steps, so they are compressed, and tasks share one copy of a system prompt.
     """
     packed, prompts = [], {}
-    for task, part in run.by_task():
+    for key, part in parts.items():
         if not (data := calls_data(part))["calls"]:
             continue
         for name, message in list(data["messages"].items()):
             if message["role"] == "system":
                 prompts[name] = data["messages"].pop(name)
         content = gzip.compress(json.dumps(data).encode(), compresslevel=6, mtime=0)
-        packed.append((task.task_id, base64.b64encode(content).decode()))
+        packed.append((key, base64.b64encode(content).decode()))
     return {"packed": packed, "prompts": prompts}
 
 

@@ -14,7 +14,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from eval.report.html.calls import calls_data
-from eval.report.html.page import check_kind, fill_page
+from eval.report.html.document import check_kind
+from eval.report.html.page import fill_page
 from eval.report.html.tasks import own_verdicts, task_data
 from eval.store import records
 from eval.store.run_folder import read_run

@@ -1,10 +1,13 @@
+import json
 import random
 from itertools import product
+from pathlib import Path
 from statistics import fmean
 
 import pytest
 
 from cli.main import main
+from eval import load_run
 from eval.report.compare import compare, read_runs
 from eval.report.stats import paired_interval, paired_test
 from tests.eval.made_up import case, make_run, scored
@@ -51,7 +54,7 @@ def test_repeats_give_a_mean_a_spread_and_pass_at_k(tmp_path, capsys):
     )
     assert main(["compare", "."]) == 0
     shown = " ".join(capsys.readouterr().out.split())
-    assert "pass@3 raw 3 50.0% 25.0 25\u201375% 50.0% 66.7% 75.0%" in shown
+    assert "pass@3 Every run raw 3 50.0% 25.0 25\u201375% 50.0% 66.7% 75.0% 25.0%" in shown
     assert "full against raw Difference +37.5 points" in shown
 
 
@@ -115,3 +118,23 @@ def test_the_interval_holds_the_true_difference_95_times_in_100(tasks, gain, los
     )
     covered = fmean(low <= gain - loss <= high for low, high in map(paired_interval, samples))
     assert 0.93 < covered < 0.995
+
+
+def test_report_takes_a_sweep_and_counts_steps(capsys):
+    for name, repeat, answers in (("a", 1, "oak elm"), ("a", 2, "oak oak"), ("b", 1, "elm elm")):
+        cases = [case("oak", text, steps=[{}] * n) for n, text in enumerate(answers.split(), 2)]
+        make_run(Path(f"sweep/{name}-{repeat}"), *cases, variant=name, repeat=repeat)
+    assert main(["report", "sweep"]) == 0
+    shown = " ".join(capsys.readouterr().out.split())
+    assert shown.count("Steps 5 in all, 2.5 per task, at most 3") == 3
+    assert "pass@2 Every run a 2 75.0% 35.4 50\u2013100% 75.0% 100.0% 50.0%" in shown
+    assert main(["report", "sweep", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [variant["always_right"] for variant in report["variants"]] == [0.5, 0]
+    assert (report["total"], [run["steps"] for run in report["reports"]]) == (6, [5, 5, 5])
+    assert list(load_run("sweep/a-1").to_frame().steps) == [2, 3]
+    assert main(["report", "sweep", "--html"]) == 0
+    assert sorted(file.name for file in Path("sweep").glob("*.*")) == [
+        ".gitignore",
+        "comparison.html",
+    ]

@@ -3,6 +3,7 @@
 import pytest
 
 from agent import AgentConfig
+from cli.main import main
 from eval.report.html.page import render_page
 from eval.report.settings import model_name, settings_in_words
 from eval.store import resume
@@ -58,3 +59,16 @@ def test_settings_are_in_words():
 )
 def test_a_models_name_is_shared_without_its_place(model, shown):
     assert model_name(model) == shown
+
+
+def test_no_report_shows_what_extra_body_holds(tmp_path, capsys):
+    info = info_of(extra_body={"user": "KEY-now", "top_k": 20}, tools=SERVERS)
+    was = "extra_body was {'user': 'KEY-before'} and is now {'user': 'KEY-now'}"
+    make_run(tmp_path / "a", case("oak", "oak"), **info, changes=[{"change": was, "finished": 0}])
+    make_run(tmp_path / "b", case("oak", "elm"), **info_of(extra_body={"user": ["KEY-other"]}))
+    for command in ("report a", "compare a b"):
+        for flags in ([], ["--json"], ["--html"]):
+            assert main([*command.split(), *flags]) == 0
+    pages = [file.read_text("utf-8") for file in sorted(tmp_path.rglob("*.html"))]
+    assert "KEY-" not in "".join([*pages, capsys.readouterr().out])
+    assert ("user, top_k" in pages[0], "top_k 20" in pages[1]) == (True, True)

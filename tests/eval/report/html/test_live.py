@@ -67,6 +67,8 @@ def test_the_page_follows_a_run_and_keeps_the_readers_place(provider):
                 expect(page.locator("dialog .tag")).to_have_text("Right")
                 page.click("#close")
                 assert page.inner_text("#shown") == "1 of 2"
+                page.fill("#search", "```python")  # Only a model call has the fence.
+                expect(page.locator("#shown")).to_have_text("2 of 2")
                 page.locator("[data-result=wrong_content]").click()
                 expect(page.locator("td[data-column=answer]")).to_have_text(["42"])
                 server.kill()
@@ -75,6 +77,30 @@ def test_the_page_follows_a_run_and_keeps_the_readers_place(provider):
             for gate in gates:
                 gate.set()
         assert (running.result(), errors) == (None, [])
+
+
+def test_the_filter_for_tasks_in_progress_stays_between_tasks():
+    run = scored(Path("run"), "--")
+
+    def add(result):
+        with open_run(run.folder, run.info, []) as writer:
+            writer.append(result)
+
+    add(Result.failure("t1", "Paused", "paused"))
+    with serving() as (url, _), chromium() as browser:
+        page = browser.new_page()
+        page.goto(url)
+        page.select_option("#result", "started")
+        expect(page.locator("#tasks .id")).to_have_text(["t1"])
+        add(Result(task_id="t1", status="answered", answer="oak"))
+        expect(page.locator("#shown")).to_have_text("0 of 2")
+        add(Result.failure("t2", "Paused", "paused"))
+        expect(page.locator("#tasks .id")).to_have_text(["t2"])
+        add(Result.failure("t2", "Failed"))
+        page.select_option("#result", "error")
+        add(Result(task_id="t2", status="answered", answer="oak"))
+        expect(page.locator(".big").first).to_have_text("100.0%")
+        assert (page.input_value("#result"), page.inner_text("#shown")) == ("error", "0 of 2")
 
 
 def test_only_tasks_that_changed_are_sent_again():

@@ -9,8 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cli.main import main
+from eval import Task, evaluate
 from eval.course.student import run_zip
-from tests.browser import chromium
 from tests.eval.made_up import case, make_run
 from tests.eval.store.test_calls import DRAFT
 from tests.eval.store.test_calls import run as real_run
@@ -25,12 +25,6 @@ STEP = {
     "code": "print('private-code')",
     "observation": f"private-output {MARKUP}",
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
 
 
 @pytest.fixture
@@ -255,3 +249,16 @@ def test_the_shareable_form_holds_nothing_of_the_tasks(visit, tmp_path):
     source = (tmp_path / "page.html").read_text(encoding="utf-8")
     for text in ("private", "locker", "oak", "1,200", str(tmp_path)):
         assert text not in source
+
+
+def test_the_search_finds_whatever_a_step_shows(visit, provider):
+    reply = completion(final("6 * 7"))
+    reply["choices"][0]["message"]["reasoning_content"] = "Perhaps a Heron."
+    provider.script(Http(body=reply), final("6 * 7"))
+    config = {"model": "test", "base_url": provider.url}
+    evaluate([Task("a", "How many?"), Task("b", "And now?")], config=config, out="real")
+    page = visit(run="real")
+    for words, found in (("a heron", ["a"]), ("and now", ["b"]), ("read_file", [])):
+        page.fill("#search", words)
+        expect(page.locator("#tasks")).to_have_attribute("aria-busy", "false")
+        assert ids(page) == found

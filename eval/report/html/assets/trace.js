@@ -1,43 +1,6 @@
-// The panel that shows one task.
+// One try at a task: its answer at each stage, and its steps.
 
-let opened = null;
-// The panel's parts by their content. A live update keeps those that have not changed.
-let parts = new Map();
-
-async function showTask(task) {
-  const isNew = opened?.id !== task.id;
-  opened = task;
-  if (isNew) {
-    parts = new Map();
-    fillPanel(task, NO_CALLS);
-    if (!$("dialog").open) $("dialog").showModal();
-    $("dialog").scrollTop = 0;
-  }
-  const log = await loadCalls(task);
-  if (opened !== task) return;
-  markNewPictures(log);
-  fillPanel(task, log);
-}
-
-function fillPanel(task, log) {
-  const before = parts;
-  parts = new Map();
-  const part = (content, build) => {
-    const key = `${parts.size} ${JSON.stringify(content)}`;
-    parts.set(key, before.get(key) ?? build());
-  };
-  const { steps, ...outline } = task;
-  part(outline, () => make("div", "", ...headOf(task)));
-  for (const { step, calls } of sectionsOf(task, log)) {
-    part([step, calls.map((call) => call.number)], () => sectionOf(step, calls, task, log));
-  }
-  setChildren($("dialog article"), [...parts.values()]);
-  $("#task-title").textContent = task.id;
-  $("#previous").disabled = !shown[shown.indexOf(task) - 1];
-  $("#next").disabled = !shown[shown.indexOf(task) + 1];
-}
-
-function headOf(task) {
+function headOf(task, question) {
   const facts = joined([
     task.level !== "none" && `level ${task.level}`,
     task.file,
@@ -51,11 +14,10 @@ function headOf(task) {
   return [
     make("p", "legend", tag(task.result), make("span", "quiet", facts)),
     ...task.findings.map((finding) => make("p", "notice", `${finding}.`)),
-    make("p", "question", task.question),
+    question && make("p", "question", question),
     block("Error", task.error, "failed"),
     answers(task),
     ...task.verdicts.map(({ text, reason }) => block(text, reason, "reasoning") ?? make("p", "quiet", text)),
-    task.steps.length || task.call_count ? make("h3", "", "Steps") : null,
   ];
 }
 
@@ -117,43 +79,3 @@ function sectionOf(step, calls, task, log) {
     block("Error", step.error, "failed"),
   );
 }
-
-// The address names the open task. Opening one adds a single entry to the history, so that Back
-// returns to the list, however many tasks were read in between.
-function goTo(task) {
-  if (!task) return;
-  const address = `#task=${encodeURIComponent(task.id)}`;
-  if (history.state?.isTask) history.replaceState(history.state, "", address);
-  else history.pushState({ isTask: true }, "", address);
-  showTask(task);
-}
-
-function followAddress() {
-  const id = new URLSearchParams(location.hash.slice(1)).get("task");
-  const task = !shareable && tasks.find((each) => each.id === id);
-  if (!task) {
-    opened = null;
-    return $("dialog").close();
-  }
-  if (!history.state?.isTask) history.replaceState(null, "", location.pathname);
-  goTo(task);
-}
-
-const move = (by) => goTo(shown[shown.indexOf(opened) + by]);
-$("#previous").onclick = () => move(-1);
-$("#next").onclick = () => move(1);
-$("#close").onclick = () => $("dialog").close();
-$("dialog").onclick = ({ target }) => {
-  if (target === $("dialog")) $("dialog").close();
-};
-$("dialog").onclose = () => {
-  if ($("dialog").open) return; // This event comes late, and another task has been opened since.
-  opened = null;
-  if (history.state?.isTask) history.back();
-};
-document.onkeydown = ({ key, altKey, metaKey }) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (by && $("dialog").open && !altKey && !metaKey) move(by);
-};
-window.onpopstate = followAddress;
-followAddress();

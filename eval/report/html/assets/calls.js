@@ -18,8 +18,8 @@ async function loadCalls(task) {
     const response = await fetch(`calls?task=${encodeURIComponent(task.id)}`).catch(() => null);
     return response?.ok ? response.json() : NO_CALLS;
   }
-  if (!packedCalls.has(task.id)) return NO_CALLS;
-  const bytes = Uint8Array.from(atob(packedCalls.get(task.id)), (char) => char.charCodeAt(0));
+  if (!packedCalls.has(task.key)) return NO_CALLS;
+  const bytes = Uint8Array.from(atob(packedCalls.get(task.key)), (char) => char.charCodeAt(0));
   const log = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
   return { ...log, messages: { ...data.prompts, ...log.messages } };
 }
@@ -52,6 +52,11 @@ function messageOf(message, log, isLast) {
   return details;
 }
 
+function replyOf(call) {
+  const toolCalls = (call.tool_calls ?? []).map((tool) => tool.arguments?.code ?? `${tool.name}(${JSON.stringify(tool.arguments)})`);
+  return [call.reply, ...toolCalls].filter(Boolean).join("\n");
+}
+
 // The parts that show one call. `isMain` means that its step already shows the reply.
 function callOf(call, log, isMain) {
   const facts = joined([
@@ -60,8 +65,7 @@ function callOf(call, log, isMain) {
     seconds(call.seconds ?? 0),
     FINISHES[call.finish_reason] ?? call.finish_reason,
   ]);
-  const toolCalls = (call.tool_calls ?? []).map((made) => made.arguments?.code ?? `${made.name}(${JSON.stringify(made.arguments)})`);
-  const reply = [call.reply, ...toolCalls].filter(Boolean).join("\n") || "(empty)";
+  const reply = replyOf(call) || "(empty)";
   const last = call.messages.length - 1;
   const seen = () => [
     ...call.messages.map((name, i) => messageOf(log.messages[name], log, i === last)),

@@ -18,10 +18,13 @@ function apply(page) {
   for (const part of page.querySelectorAll("[data-live]")) {
     const own = document.getElementById(part.id);
     if (own.innerHTML === part.innerHTML && own.hidden === part.hidden) continue;
-    const { value } = own;
+    const chosen = own.selectedOptions?.[0];
     own.replaceChildren(...part.childNodes);
-    own.hidden = part.hidden;
-    if (own.options) own.value = [...own.options].some((option) => option.value === value) ? value : "";
+    own.hidden = part.hidden && !chosen?.value;
+    if (!chosen) continue;
+    // A filter stays as it is, also while no task passes it.
+    if (![...own.options].some((option) => option.value === chosen.value)) own.append(chosen);
+    own.value = chosen.value;
   }
   const news = JSON.parse(page.querySelector("#data").textContent);
   const byId = new Map([...tasks, ...news.tasks].map((task) => [task.id, task]));

@@ -1,30 +1,12 @@
-// The table of tasks, its filters and its order.
+// The table of tasks, its search and its order.
+//
+// The page's own script has `COLUMNS`, `passesFilters(task)` and `triesOf(task)`. A column shows
+// `task[key]` and sorts by it, unless it has a `show` or a `value`.
 
-const ranks = [...titles.keys()];
 const alphabet = new Intl.Collator("en", { numeric: true });
+const lowered = (parts) => parts.join("\n").toLowerCase();
 const clipped = (text) => make("span", "clipped", String(text ?? "").slice(0, 300));
-
-// A column shows `task[key]` and sorts by it, unless it has a `show` or a `value`.
-const COLUMNS = [
-  { key: "id", title: "Task", show: (id) => make(shareable ? "span" : "button", "id", id) },
-  { key: "result", title: "Result", show: tag, value: (task) => ranks.indexOf(task.result) },
-  { key: "level", title: "Level", show: (level) => (level === "none" ? "" : level) },
-  { key: "attachment", title: "File", show: (type) => (type === "none" ? "" : type) },
-  { key: "question", title: "Question", show: clipped },
-  { key: "answer", title: "Answer", show: clipped },
-  { key: "reference", title: "Reference", show: clipped },
-  { key: "tokens", title: "Tokens", show: number, numeric: true },
-  { key: "cost", title: "Cost", show: dollars, numeric: true },
-  { key: "seconds", title: "Time", show: seconds, numeric: true },
-];
-// The choices in the list of results that are not themselves a result.
-const SELECTIONS = {
-  "": () => true,
-  miss: (task) => !["right", "answered", "started", "pending"].includes(task.result),
-  course_miss: (task) => task.course_miss,
-  course_only: (task) => task.course_miss && task.result === "right",
-  findings: (task) => task.findings.length > 0,
-};
+const ID_COLUMN = { key: "id", title: "Task", show: (id) => make(shareable ? "span" : "button", "id", id) };
 
 const rows = new WeakMap();
 const texts = new WeakMap();
@@ -32,6 +14,8 @@ let tasks = [];
 let shown = [];
 let columns = [];
 let order = null;
+let reading = Promise.resolve();
+let unread = 0;
 
 function setTasks(all) {
   tasks = all;
@@ -60,24 +44,39 @@ function rowOf(task) {
   return row;
 }
 
+// Whatever the panel shows of a task. Its model calls are compressed, so their text is added later.
 function searchedText(task) {
   if (!texts.has(task)) {
-    const steps = (task.steps ?? []).flatMap((s) => [s.plan, s.thought, s.code, s.observation, s.error]);
-    const own = [task.id, task.question, task.answer, task.reference, task.error, ...notes(task)];
-    texts.set(task, [...own, ...steps].join("\n").toLowerCase());
+    texts.set(task, lowered([task.id, ...triesOf(task).flatMap(textOfTry)]));
+    unread += 1;
+    reading = reading.then(() => addTextOfCalls(task));
   }
   return texts.get(task);
 }
 
+function textOfTry(tried) {
+  return [
+    [tried.question, tried.file, tried.answer, tried.reference, tried.error, tried.votes, notes(tried)],
+    (tried.stages ?? []).map(([text]) => text),
+    (tried.verdicts ?? []).map((verdict) => verdict.reason),
+    (tried.steps ?? []).map((step) => [step.plan, step.thought, step.code, step.observation, step.error]),
+  ].flat(2);
+}
+
+async function addTextOfCalls(task) {
+  for (const { calls, messages } of await Promise.all(triesOf(task).map(loadCalls))) {
+    // Every task has the system prompt, so its words would select them all.
+    const seen = Object.values(messages).filter((message) => message.role !== "system");
+    const said = calls.flatMap((call) => [call.reasoning, replyOf(call)]);
+    texts.set(task, lowered([texts.get(task), ...said, ...seen.map((message) => message.text)]));
+  }
+  unread -= 1;
+  if (!unread) update();
+}
+
 function matches(task) {
-  const result = $("#result").value;
   const words = $("#search").value.trim().toLowerCase();
-  return (
-    (SELECTIONS[result]?.(task) ?? task.result === result) &&
-    ["level", "attachment"].every((key) => ["", task[key]].includes($(`#${key}`).value)) &&
-    ["", ...task.effects].includes($("#effect").value) &&
-    (!words || searchedText(task).includes(words))
-  );
+  return passesFilters(task) && (!words || searchedText(task).includes(words));
 }
 
 // Text such as "-3", "0.25", "5,000" or "$5" sorts by its number. A blank is null.
@@ -106,6 +105,7 @@ function update() {
   }
   setChildren($("#tasks tbody"), shown.map((task) => rows.get(task)));
   $("#shown").textContent = `${number(shown.length)} of ${number(tasks.length)}`;
+  $("#tasks").setAttribute("aria-busy", unread > 0);
 }
 
 function headerOf(column) {
@@ -121,12 +121,11 @@ function headerOf(column) {
 
 $(".filters").oninput = update;
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-result], [data-effect]");
+  const button = target.closest("[data-result], [data-effect], [data-change]");
   if (!button) return;
   for (const filter of $(".filters").querySelectorAll("input, select")) {
     filter.value = button.dataset[filter.id] ?? "";
   }
-  update();
+  $(".filters").dispatchEvent(new Event("input"));
   $("#task-list").scrollIntoView();
 });
-setTasks(data.tasks);
