@@ -3,10 +3,14 @@
 Playwright is imported only when a page is first opened, since most questions need no browser.
 """
 
-from collections.abc import Callable
-from contextlib import closing
+import io
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
+
+from PIL import Image
 
 from tools.web.pages.page import Page, PageReader
 
@@ -26,6 +30,8 @@ class BrowserTools:
         self._path = path
         self._reader = reader
         self._session: Session | None = None
+        # Each action replaces the attempt's cookies, so threads take turns.
+        self._lock = threading.Lock()
         _in_use.add(self)
 
     @property
@@ -33,6 +39,8 @@ class BrowserTools:
         return [
             self.browser_open,
             self.browser_click,
+            self.browser_hover,
+            self.browser_drag,
             self.browser_type,
             self.browser_select,
             self.browser_press,
@@ -40,11 +48,12 @@ class BrowserTools:
             self.browser_back,
             self.browser_read,
             self.browser_screenshot,
+            self.browser_run,
         ]
 
     def render(self, url: str) -> Page:
         """Load `url` for `visit_page` in a separate session, so the open page does not change."""
-        with closing(self._new_session()) as session:
+        with self._lock, closing(self._new_session()) as session:
             return session.render(url)
 
     def close(self) -> None:
@@ -63,15 +72,45 @@ class BrowserTools:
         Args:
             url: An address, or a DOI.
         """
-        return self._open_session().open(url)
+        with self._using_session() as session:
+            return session.open(url)
 
-    def browser_click(self, target: str) -> Page:
+    def browser_click(self, target: str | list[float]) -> Page:
         """Clicks a link, button, checkbox or any text.
 
         Args:
-            target: Its visible text or label. 'Details #2' is the second with that text.
+            target: Its text or label, or (x, y) in the last screenshot's pixels.
         """
-        return self._open_session().click(target)
+        with self._using_session() as session:
+            return session.click(target)
+
+    def browser_hover(self, target: str | list[float]) -> Page:
+        """Points at a target, to open its menu or tooltip.
+
+        Args:
+            target: Its text or label, or (x, y) in the last screenshot's pixels.
+        """
+        with self._using_session() as session:
+            return session.hover(target)
+
+    def browser_drag(self, start: str | list[float], end: str | list[float]) -> Page:
+        """Drags a map, a slider or an item.
+
+        Args:
+            start: A target.
+            end: A target.
+        """
+        with self._using_session() as session:
+            return session.drag(start, end)
+
+    def browser_run(self, script: str) -> Any:
+        """Returns the value of a JavaScript expression in the open page, such as a chart's data.
+
+        Args:
+            script: The expression.
+        """
+        with self._using_session() as session:
+            return session.run(script)
 
     def browser_type(self, target: str, text: str, enter: bool = False) -> Page:
         """Replaces what is in a field.
@@ -81,16 +120,18 @@ class BrowserTools:
             text: What to type.
             enter: Press Enter afterwards.
         """
-        return self._open_session().type(target, text, enter=enter)
+        with self._using_session() as session:
+            return session.type(target, text, enter=enter)
 
     def browser_select(self, target: str, option: str) -> Page:
-        """Chooses from a list.
+        """Chooses from a list or a dropdown.
 
         Args:
             target: Its visible text or label. 'Details #2' is the second with that text.
             option: The choice's text.
         """
-        return self._open_session().select(target, option)
+        with self._using_session() as session:
+            return session.select(target, option)
 
     def browser_press(self, key: str) -> Page:
         """Presses a key.
@@ -98,7 +139,8 @@ class BrowserTools:
         Args:
             key: Such as 'Enter', 'Escape' or 'ArrowRight'.
         """
-        return self._open_session().press(key)
+        with self._using_session() as session:
+            return session.press(key)
 
     def browser_scroll(self, to: str = "bottom") -> Page:
         """Scrolls, to make a page load more, or before a screenshot.
@@ -106,15 +148,18 @@ class BrowserTools:
         Args:
             to: 'bottom', 'top', 'down' or 'up' by one screen, or a text on the page.
         """
-        return self._open_session().scroll(to)
+        with self._using_session() as session:
+            return session.scroll(to)
 
     def browser_back(self) -> Page:
         """Goes back one page."""
-        return self._open_session().back()
+        with self._using_session() as session:
+            return session.back()
 
     def browser_read(self) -> Page:
         """Reads the open page again."""
-        return self._open_session().read()
+        with self._using_session() as session:
+            return session.read()
 
     def browser_screenshot(self, full_page: bool = False) -> str:
         """Saves a picture of the open page, and reads it as read_file would.
@@ -122,13 +167,17 @@ class BrowserTools:
         Args:
             full_page: Up to 4,000 pixels from the top, instead of one screen.
         """
-        picture = self._open_session().screenshot(whole=full_page)
+        with self._using_session() as session:
+            picture = session.screenshot(whole=full_page)
         name = self._reader.workspace.save("screenshot.png", picture)
-        return f"Saved as {name}.\n{self._reader.read_file(name)}"
+        positions = f"Its positions run from (0, 0) to {Image.open(io.BytesIO(picture)).size}."
+        return f"Saved as {name}. {positions}\n{self._reader.read_file(name)}"
 
-    def _open_session(self) -> "Session":
-        self._session = self._session or self._new_session()
-        return self._session
+    @contextmanager
+    def _using_session(self) -> Iterator["Session"]:
+        with self._lock:
+            self._session = self._session or self._new_session()
+            yield self._session
 
     def _new_session(self) -> "Session":
         from tools.web.browser.session import Session

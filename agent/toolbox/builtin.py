@@ -7,6 +7,7 @@ from typing import Any
 
 from smolagents import Tool
 
+from agent.toolbox.browser import BrowserTools
 from agent.toolbox.file_reader import FileReader
 from agent.toolbox.files import ReadFile
 from agent.toolbox.finance import finance_tools
@@ -17,7 +18,7 @@ from tools.base.workspace import Workspace
 from tools.text.reading import TextReader
 
 _ROOM_FOR_NOTES = 100
-_BROWSER_TOOLS = ("browser_open", "browser_click", "browser_type", "browser_screenshot")
+_BROWSER_TOOLS = [name for name in vars(BrowserTools) if name.startswith("browser_")]
 # These only read the workspace, so a replay calls them again. Other tools' results are recorded.
 REPEATABLE = ("read_file", "extract_financials", "extract_tables")
 _CURRENT: ContextVar[Mapping[str, Tool]] = ContextVar("the calling attempt's tools")

@@ -43,7 +43,7 @@ _VIEWS = {
     ),
     "question": QUESTION,
 }
-_ACTIONS = ("click", "type", "select", "press", "scroll", "back")
+_ACTIONS = ("click", "hover", "drag", "type", "select", "press", "scroll", "back")
 # Actions take none of these, because asking again for more would repeat the action.
 _LEFT_OUT: dict[str, tuple[str, ...]] = {
     f"browser_{action}": ("part", "section", "question") for action in _ACTIONS

@@ -1,58 +1,50 @@
-"""Click, type, scroll and read a page. All of this runs on the browser's event loop."""
+"""Click, type, choose and scroll. An action may return a note for the model.
+
+All of this runs on the browser's event loop.
+"""
 
 import asyncio
-import json
-from collections.abc import Sequence
+import re
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
 
-from playwright.async_api import ElementHandle, Error, Frame, JSHandle, Page
+from playwright.async_api import ElementHandle, Error, Page
 
 from tools.base.errors import InputError
-from tools.web.browser.targets import CLICKED, Target, choose, choose_option
-from tools.web.pages.page import MAX_HTML_BYTES
+from tools.web.browser import scripts
+from tools.web.browser.dropdown import Dropdown
+from tools.web.browser.elements import FRAME_SECONDS, cover_of, find, frames_of
+from tools.web.browser.targets import ALL_KINDS, Target, choose_option
 
-_READER = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
-_MAX_FRAMES = 12
-_FRAME_SECONDS = 5
 _REACH_MILLISECONDS = 2000
 _TYPED_KEY_BY_KEY = 3
 _TALLEST_PICTURE = 4000
+_MOUSE_STEPS = 8
+_PAUSE_SECONDS = 0.2
 _KEY_NAMES = "Enter Escape Tab Space Backspace Delete Home End PageUp PageDown Control Shift Alt"
 _KEYS = {name.lower(): name for name in _KEY_NAMES.split()}
 _KEYS |= {way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
 _KEYS |= {"esc": "Escape", "ctrl": "Control", "return": "Enter"}
-# A list that loads on scrolling is often in a box of its own, so scroll each such box too.
-_SCROLL = """(to) => {
-  const moves = (box) => box.scrollHeight > box.clientHeight + 50
-    && /auto|scroll/.test(getComputedStyle(box).overflowY);
-  const boxes = [...document.querySelectorAll("body, body *")].filter(moves);
-  for (const box of new Set([document.scrollingElement, ...boxes])) {
-    const screen = 0.9 * Math.min(box.clientHeight, innerHeight);
-    const top = {down: screen, up: -screen, bottom: box.scrollHeight, top: -box.scrollHeight}[to];
-    box.scrollBy({top, behavior: "instant"});
-  }
-}"""
+_HOVER_EVENTS = ("pointerover", "mouseover", "mouseenter", "pointermove", "mousemove")
+_CLICK_EVENTS = ("pointerdown", "mousedown", "pointerup", "mouseup", "click")
+_HAS_FOCUS = "(e) => e.contains(e.getRootNode().activeElement)"
+_IS_TYPING = "(e) => e.getRootNode().activeElement?.matches('input:read-write')"
+# The browser draws a `title` itself, so it is neither in the page's text nor in a screenshot.
+_TITLE = (
+    """(e) => e?.querySelector(":scope > title")?.textContent ?? e?.closest("[title]")?.title"""
+)
+_NEEDS_A_FUNCTION = re.compile("Illegal return statement|await is only valid")
 
 
-async def html_of(frame: Frame, *, as_forms: bool) -> str:
-    """Return the frame's visible HTML, with each child frame's content inserted in its place."""
+class Point(NamedTuple):
+    """A position in a screenshot, which showed one screen or the whole page."""
 
-    async def inner(child: Frame) -> tuple[ElementHandle, str] | None:
-        with suppress(Error, TimeoutError):  # A frame may go away, or never load.
-            async with asyncio.timeout(_FRAME_SECONDS):
-                return await child.frame_element(), await html_of(child, as_forms=as_forms)
-        return None
+    x: float
+    y: float
+    is_on_whole_page: bool
 
-    children = [child for child in frame.child_frames if child.url][:_MAX_FRAMES]
-    options = {
-        "frames": [list(each) for each in await asyncio.gather(*map(inner, children)) if each],
-        "isFrame": frame.parent_frame is not None,
-        "asForms": as_forms,
-        "limit": MAX_HTML_BYTES + 1,
-    }
-    reader = await frame.evaluate_handle(_READER)
-    return str(await reader.evaluate("(reader, options) => reader.html(options)", options))
+
+Place = str | Point
 
 
 async def go_to(url: str, page: Page) -> None:
@@ -63,25 +55,110 @@ async def go_to(url: str, page: Page) -> None:
             raise
 
 
-async def click(target: str, page: Page) -> None:
-    element, _ = await _find(page, target, CLICKED)
+async def click(target: Place, page: Page) -> str:
+    if isinstance(target, Point):
+        await page.mouse.click(*await _on_screen(target, page))
+        return ""
+    element, _ = await find(page, target, ALL_KINDS)
+    return await _click(element)
+
+
+async def _click(element: ElementHandle) -> str:
     try:
         await element.click(trial=True, timeout=_REACH_MILLISECONDS)
-    except Error:  # Something covers the element, such as a cookie notice.
-        await element.dispatch_event("click")
+    except Error:
+        return await _send_events(element, _CLICK_EVENTS)
+    await element.click(force=True, no_wait_after=True)
+    return ""
+
+
+async def hover(target: Place, page: Page) -> str:
+    note = ""
+    if isinstance(target, Point):
+        x, y = await _on_screen(target, page)
+        await page.mouse.move(x, y, steps=_MOUSE_STEPS)
+        pointed = await page.evaluate_handle("([x, y]) => document.elementFromPoint(x, y)", [x, y])
     else:
-        await element.click(force=True, no_wait_after=True)
+        pointed = element = (await find(page, target, ALL_KINDS))[0]
+        try:
+            await element.hover(timeout=_REACH_MILLISECONDS)
+        except Error:
+            note = await _send_events(element, _HOVER_EVENTS)
+    title = await pointed.evaluate(_TITLE)
+    return f"{note} Its tooltip: {title[:300]}".lstrip() if title else note
 
 
-async def type_into(target: str, text: str, enter: bool, page: Page) -> None:
+async def _send_events(element: ElementHandle, events: tuple[str, ...]) -> str:
+    """Act on an element that the mouse cannot reach, and say what is in the way."""
+    cover = await cover_of(element)
+    box = await element.evaluate("(e) => e.getBoundingClientRect().toJSON()")
+    middle = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+    for event in events:
+        with suppress(Error):  # An earlier event may have removed the element.
+            await element.dispatch_event(event, middle)
+    return cover and (
+        f"The target is covered by {cover}. It was sent the mouse's events directly. "
+        "If that did nothing, close what covers it first."
+    )
+
+
+async def drag(start: Place, end: Place, page: Page) -> None:
+    # Find both first, so that a wrong name does not leave the button pressed.
+    first, last = [
+        place if isinstance(place, Point) else (await find(page, place, ALL_KINDS))[0]
+        for place in (start, end)
+    ]
+    if not isinstance(first, Point) and (cover := await cover_of(first)):
+        raise InputError(f"{start!r} is covered by {cover}. Close that first.")
+    x, y = await _on_screen(first, page)
+    await page.mouse.move(x, y)
+    await page.mouse.down()
+    try:
+        await page.mouse.move(x + 1, y + 1)
+        await page.mouse.move(*await _on_screen(last, page), steps=_MOUSE_STEPS)
+        await asyncio.sleep(_PAUSE_SECONDS)  # A map glides on if it is let go while it moves.
+    finally:
+        await page.mouse.up()
+
+
+async def _on_screen(place: Point | ElementHandle, page: Page) -> tuple[float, float]:
+    """Return where a point or an element's middle is on the screen, after scrolling to it."""
+    if not isinstance(place, Point):
+        await place.evaluate("(e) => e.scrollIntoViewIfNeeded()")
+        if not (box := await place.bounding_box()):
+            raise InputError("That has gone from the page. See browser_read.")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    x, y, is_on_whole_page = place
+    width, height, top = await page.evaluate("() => [innerWidth, innerHeight, scrollY]")
+    if is_on_whole_page:
+        if not top <= y < top + height:
+            scroll_to = "(top) => (scrollTo({top, behavior: 'instant'}), scrollY)"
+            top = await page.evaluate(scroll_to, y - height / 2)
+        y -= top
+    if not (0 <= x < width and 0 <= y < height):
+        raise InputError(
+            f"({place.x:g}, {place.y:g}) is outside the screenshot. "
+            f"One screen is {width} x {height} pixels."
+        )
+    return x, y
+
+
+async def type_into(target: str, text: str, enter: bool, page: Page) -> str:
     """Fill in a field. The last letters are real key presses, which autocomplete often needs."""
-    element, found = await _find(page, target, ("field", "list"))
-    if found.kind == "list":
-        await element.select_option(index=choose_option(found, text), force=True)
-        return
-    is_text = await element.evaluate("(e) => !/date|time|month|week|range|color/.test(e.type)")
+    element, found = await find(page, target, ("field", "list", "dropdown"))
+    if found.kind != "field":
+        return await _choose(element, found, text, page)
     if await element.evaluate("(e) => Boolean(e.readOnly)"):
-        raise InputError(f"{target!r} cannot be typed into. Try browser_click on it.")
+        raise InputError(f"{target!r} cannot be typed into. Try browser_select or browser_click.")
+    if cover := await cover_of(element):
+        # Keys go to whatever has the focus, and a dialog keeps it or takes it back.
+        await element.focus()
+        await asyncio.sleep(_PAUSE_SECONDS)
+        if not await element.evaluate(_HAS_FOCUS):
+            raise InputError(
+                f"{target!r} is covered by {cover}, so nothing was typed. Close that first."
+            )
+    is_text = await element.evaluate("(e) => !/date|time|month|week|range|color/.test(e.type)")
     typed = text[-_TYPED_KEY_BY_KEY:] if is_text and "\n" not in text else ""
     is_number = await element.get_attribute("type") == "number"
     typed = text if is_number else typed
@@ -89,24 +166,57 @@ async def type_into(target: str, text: str, enter: bool, page: Page) -> None:
     await page.keyboard.type(typed)
     if enter:
         await page.keyboard.press("Enter")
+    return cover and f"The field is covered by {cover}, but it took the text."
 
 
-async def select(target: str, option: str, page: Page) -> None:
-    element, found = await _find(page, target, ("list",))
-    await element.select_option(index=choose_option(found, option), force=True)
+async def select(target: str, option: str, page: Page) -> str:
+    kinds = ("list", "dropdown", "field"), ("button", "link"), ("text",)
+    return await _choose(*await find(page, target, *kinds), option, page)
+
+
+async def _choose(element: ElementHandle, target: Target, wanted: str, page: Page) -> str:
+    """Choose from a `<select>`, or open a list that a script has made and click the choice."""
+    name, note = target.names[0], ""
+    if target.kind == "list":
+        await element.select_option(index=choose_option(target.options, wanted, name), force=True)
+        return note
+    if not target.is_open:
+        await element.evaluate("() => document.activeElement?.blur()")  # Type into no other field.
+        note = await _click(element)
+    dropdown = Dropdown(page, wanted, was_open=target.is_open)
+    has_focus = not target.is_open or await element.evaluate(_HAS_FOCUS)
+    await dropdown.look(can_type=has_focus and await element.evaluate(_IS_TYPING))
+    try:
+        choice = await dropdown.choice(name)
+    except InputError as error:
+        await page.keyboard.press("Escape")
+        raise InputError(f"{error} {note}".rstrip()) from None
+    return await _click(choice) or note
 
 
 async def press(key: str, page: Page) -> None:
-    keys = (_KEYS.get(each.lower(), each) for each in key.split("+"))
-    await page.keyboard.press("+".join(keys))
+    await page.keyboard.press("+".join(_KEYS.get(name.lower(), name) for name in key.split("+")))
 
 
 async def scroll(to: str, page: Page) -> None:
-    if to.lower() in ("down", "up", "bottom", "top"):
-        await page.evaluate(_SCROLL, to.lower())
-    else:
-        element, _ = await _find(page, to, CLICKED)
-        await element.evaluate("(e) => e.scrollIntoView({block: 'start', behavior: 'instant'})")
+    if to.lower() not in ("down", "up", "bottom", "top"):
+        element, _ = await find(page, to, ALL_KINDS)
+        await element.evaluate(scripts.SCROLL_TO)
+        return
+    for frame in frames_of(page):
+        with suppress(Error, TimeoutError):  # A frame may go away, or never load.
+            await asyncio.wait_for(frame.evaluate(scripts.SCROLL, to.lower()), FRAME_SECONDS)
+
+
+async def run_script(script: str, page: Page) -> str:
+    """Evaluate JavaScript as the page's own scripts would, and return its value as JSON."""
+    try:
+        value = await page.evaluate_handle(script)
+    except Error as error:
+        if not _NEEDS_A_FUNCTION.search(error.message):
+            raise
+        value = await page.evaluate_handle(f"async () => {{{script}\n}}")
+    return str(await value.evaluate(scripts.AS_JSON))
 
 
 async def screenshot(whole: bool, page: Page) -> bytes:
@@ -117,22 +227,3 @@ async def screenshot(whole: bool, page: Page) -> bytes:
     return await page.screenshot(
         full_page=True, clip={"x": 0, "y": 0, "width": width, "height": height}
     )
-
-
-async def _find(page: Page, wanted: str, kinds: Sequence[str]) -> tuple[ElementHandle, Target]:
-    targets: list[Target] = []
-    places: list[tuple[JSHandle, int]] = []
-    for frame in [frame for frame in page.frames if frame.url][:_MAX_FRAMES]:
-        with suppress(*((Error, TimeoutError) if frame.parent_frame else ())):
-            async with asyncio.timeout(_FRAME_SECONDS if frame.parent_frame else None):
-                reader = await frame.evaluate_handle(_READER)
-                listed = await reader.evaluate("(reader) => JSON.stringify(reader.targets())")
-            for number, each in enumerate(json.loads(listed)):
-                targets.append(Target(**each))
-                places.append((reader, number))
-    index = choose(targets, wanted, kinds)
-    reader, number = places[index]
-    handle = await reader.evaluate_handle("(reader, number) => reader.element(number)", number)
-    if not (element := handle.as_element()):
-        raise InputError(f"{wanted!r} has gone from the page. See browser_read.")
-    return element, targets[index]

@@ -1,11 +1,13 @@
 """One attempt's browser. Each action returns the page as `visit_page` would."""
 
 import asyncio
+import json
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from playwright.async_api import Error
 
@@ -17,7 +19,7 @@ from tools.web.browser.tabs import NO_PAGE, Action, Outcome, Tabs
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.client import Reply
 from tools.web.http.errors import RefusedError, WebError, sentence
-from tools.web.pages.page import Page, PageReader
+from tools.web.pages.page import MAX_HTML_BYTES, Page, PageReader
 from tools.web.pages.views import added_to
 
 T = TypeVar("T")
@@ -25,8 +27,18 @@ T = TypeVar("T")
 _CLOSED = "It was closed. Use visit_page, or browser_open to start again."
 _MAX_DATA_SOURCES = 3
 _LONGEST_ADDRESS = 300
-_GONE = ("crash", "has been closed", "connection closed")
+_GONE = ("target crashed", "page crashed", "browser has been closed", "connection closed")
 _RENDERED = "Its scripts were run. To click or type on it, use browser_open."
+_BLOCKED = "It seems to be a block page or a notice. Try wayback, or web_search for another source."
+_SKIPPED = (
+    "Earlier rows have left the page, which keeps only those in view, so this jump may have "
+    "skipped rows. To get them all, scroll to 'top' and then 'down' in a loop, with whole=True."
+)
+_LOST_CHARACTERS = 40
+# Four or more of the same button in a row, as a map's markers are.
+_REPEATED = re.compile(r"(\[button: ([^\]\n]+)\])(?:\s+\1){3,}")
+_NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
+_POSITION = re.compile(rf"[(\[]{_NUMBER},{_NUMBER}[)\]]")
 
 
 class Session:
@@ -38,11 +50,12 @@ class Session:
         self._proxy = Proxy(reader.web, self.chromium.certificate.tls)
         self._tabs: Tabs | None = None
         self._last: Page | None = None
+        self._shot_whole_page = False
 
     def open(self, address: str, *, as_forms: bool = False) -> Page:
         url = as_url(address, keep_fragment=True)
         self._web.guard.admit(url)
-        self._last = None
+        self._last, self._shot_whole_page = None, False
         if self._tabs and not self._tabs.is_usable:
             self._close_tabs()
         self._tabs = self._tabs or self.chromium.run(self._new_tabs(), self._web.check)
@@ -56,8 +69,14 @@ class Session:
         finally:
             self._close_tabs()
 
-    def click(self, target: str) -> Page:
-        return self._act(partial(actions.click, target))
+    def click(self, target: object) -> Page:
+        return self._act(partial(actions.click, self._place(target)))
+
+    def hover(self, target: object) -> Page:
+        return self._act(partial(actions.hover, self._place(target)))
+
+    def drag(self, start: object, end: object) -> Page:
+        return self._act(partial(actions.drag, self._place(start), self._place(end)))
 
     def type(self, target: str, text: str, *, enter: bool) -> Page:
         return self._act(partial(actions.type_into, target, text, enter))
@@ -69,7 +88,21 @@ class Session:
         return self._act(partial(actions.press, key))
 
     def scroll(self, to: str) -> Page:
-        return self._act(partial(actions.scroll, to))
+        before, page = self._last, self._act(partial(actions.scroll, to))
+        lost = added_to(page.text, before.text) if before and before.url == page.url else ""
+        if len(lost) > _LOST_CHARACTERS and "\n" in lost and to.lower() not in ("down", "up"):
+            return replace(page.noting(_SKIPPED), notable=True)
+        return page
+
+    def run(self, script: str) -> Any:
+        """Return the value of a script. The leak guard reads it, as it does an error's text."""
+        self._proxy.start_step()
+        text = self._call(lambda tabs: actions.run_script(script, tabs.page))
+        if len(text) > MAX_HTML_BYTES:
+            raise WebError(f"The value is over {MAX_HTML_BYTES >> 20} MB. Return less.")
+        value = json.loads(text)
+        self._admit(*_texts_in(value))
+        return value
 
     def read(self) -> Page:
         self._last = None
@@ -80,11 +113,32 @@ class Session:
 
     def screenshot(self, *, whole: bool) -> bytes:
         self.read()  # The leak guard must see the page first.
+        self._shot_whole_page = whole
         return self._call(lambda tabs: actions.screenshot(whole, tabs.page))
 
     def close(self) -> None:
         self._close_tabs()
         self._proxy.close()
+
+    def _place(self, target: object) -> actions.Place:
+        """Return a text as it is, and (x, y) as a point in the last screenshot."""
+        is_pair = isinstance(target, list | tuple)
+        text = (
+            f"({', '.join(map(str, target))})" if isinstance(target, list | tuple) else str(target)
+        )
+        if position := _POSITION.fullmatch(text.strip()):
+            return actions.Point(float(position[1]), float(position[2]), self._shot_whole_page)
+        if is_pair:
+            raise InputError(f"A target is a text, or a position (x, y). It cannot be {text}.")
+        return text
+
+    def _admit(self, *texts: str) -> None:
+        """Check texts of the open page for leaks, and close it if they have one."""
+        try:
+            self._web.guard.admit(self._open_tabs().url, "\n".join(texts))
+        except RefusedError:
+            self._close_tabs()
+            raise
 
     def _act(self, action: Action, *, as_forms: bool = False) -> Page:
         self._proxy.start_step()
@@ -131,7 +185,11 @@ class Session:
             if not tabs.is_usable or any(sign in error.message.lower() for sign in _GONE):
                 self._close_tabs()
                 raise WebError(f"The page crashed. {_CLOSED}") from error
+            self._admit(error.message)
             raise WebError(f"The browser says: {_first_line(error)}") from error
+        except InputError as error:  # It may quote the page.
+            self._admit(str(error))
+            raise
 
     def _close_tabs(self) -> None:
         if tabs := self._tabs:
@@ -148,8 +206,13 @@ class Session:
         self._web.guard.admit(outcome.url, *outcome.notes)
         source = f"{outcome.url} (in the browser, {date.today()})"
         page = self._reader.read_html(outcome.html, outcome.url, source)
-        page, last = replace(page, in_browser=True), self._last
+        text = _REPEATED.sub(_counted, page.text)
+        page, last = replace(page, text=text, in_browser=True), self._last
         self._last = page
+        if last and last.url != page.url:
+            self._shot_whole_page = False
+        if page.obstacle == "wall" and text and outcome.status < 400:
+            outcome.notes.append(_BLOCKED)
         if outcome.status >= 400:
             outcome.notes.append(f"{host_of(outcome.url)} answered {outcome.status}.")
         if failures := list(self._proxy.failures.values()):
@@ -169,12 +232,28 @@ class Session:
         sizes = dict(self._proxy.json_sizes)
         urls = [url for url in sizes if url != page_url and len(url) <= _LONGEST_ADDRESS]
         largest = sorted(urls, key=lambda url: -sizes[url])[:_MAX_DATA_SOURCES]
-        return [f"It loaded JSON, which visit_page can read: {' '.join(largest)}"] * bool(largest)
+        return (
+            [f"It loaded JSON, which visit_page can read: {' '.join(largest)}"] if largest else []
+        )
 
     def _saved(self, page_url: str, url: str, name: str, content: bytes) -> Page:
         route = [url if url.startswith("http") else page_url]  # A script may have made the file.
-        reply = Reply(route, "", name, date.today().isoformat(), content)
+        kind = "application/pdf" if content.startswith(b"%PDF-") else ""
+        reply = Reply(route, kind, name, date.today().isoformat(), content)
         return replace(self._reader.read_as_file(reply), in_browser=True)
+
+
+def _counted(buttons: re.Match[str]) -> str:
+    count = buttons[0].count(buttons[1])
+    return f"{buttons[1]} ({count} of these: name one as '{buttons[2]} #2', or by its position)"
+
+
+def _texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = [part for item in value.items() for part in item]
+    if isinstance(value, list):
+        return [text for item in value for text in _texts_in(item)]
+    return [str(value)]
 
 
 def _first_line(error: Error) -> str:

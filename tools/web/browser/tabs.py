@@ -5,18 +5,20 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urldefrag
 
 from playwright.async_api import BrowserContext, Dialog, Download, Error, Page, Request, Response
 
 from tools.base.errors import InputError
-from tools.web.browser.actions import html_of
+from tools.web.browser import scripts
+from tools.web.browser.elements import html_of
 from tools.web.http.errors import WebError
 from tools.web.http.transport import MAX_BYTES
 from tools.web.pages.recognise import is_loading
 
-Action = Callable[[Page], Awaitable[object]]
+Action = Callable[[Page], Awaitable[str | None]]
+"""It may return a note for the model."""
 
 NO_PAGE = (
     "No page is open in the browser. Call browser_open(url) first. "
@@ -28,7 +30,23 @@ _MAX_DOWNLOADS = 5
 _QUIET_SECONDS = 0.4
 _TIMER_SECONDS = 3.5  # A clock or a slide show never stops, so scripts get only this long.
 _LOADING_SECONDS = 10
-_STATE = "() => [window.__isChanging?.(), document.body?.innerText.slice(0, 3000) ?? '']"
+_POLL_SECONDS = 0.1
+_WRITTEN = "A script wrote this page in a new tab. browser_back closes it."
+_STILL_LOADING = "It may still be loading: browser_read reads it again."
+
+
+class _State(NamedTuple):
+    """What scripts/state.js says of a page."""
+
+    is_changing: bool = True
+    is_busy: bool = False
+    """It shows a spinner, or its HTML has not all arrived."""
+    text: str = ""
+    has_media: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text.strip() or self.has_media)
 
 
 @dataclass
@@ -54,9 +72,11 @@ class Tabs:
         self._reported: set[str] = set()
         self._outcome = Outcome()
         self._requests: set[Request] = set()
+        self._earlier_requests: set[Request] = set()
+        """Those that earlier steps left unfinished. They may never end, so we wait only briefly."""
         self._downloads: list[Download] = []
         self._crashed: set[Page] = set()
-        self._last_request = 0.0
+        self._quiet_seconds = 0.0
         context.set_default_timeout(0)  # The caller has one limit for a whole step.
         context.on("page", self._opened)
         context.on("request", self._started)
@@ -72,6 +92,11 @@ class Tabs:
         return self.context.pages[-1]
 
     @property
+    def url(self) -> str:
+        """The current tab's address. A tab that a script wrote has that of the tab before it."""
+        return next((page.url for page in self.context.pages[::-1] if page.url != _BLANK), _BLANK)
+
+    @property
     def is_usable(self) -> bool:
         browser = self.context.browser
         return bool(browser and browser.is_connected()) and not self._crashed
@@ -81,25 +106,30 @@ class Tabs:
             await self.context.new_page()
 
     async def prepare(self) -> None:
-        await self.context.add_init_script(path=Path(__file__).with_name("activity.js"))
+        await self.context.add_init_script(scripts.SETUP)
         await self.have_a_page()
 
     async def step(self, action: Action, seconds: float, *, as_forms: bool = False) -> Outcome:
         """Run `action` and read the page. Wait at most `seconds` for it to finish loading."""
         outcome = self._outcome = Outcome()
+        self._earlier_requests |= self._requests
         self._requests.clear()
-        await action(self.page)
+        if note := await action(self.page):
+            outcome.notes.append(note)
         await self._settle(min(seconds, _LOADING_SECONDS))
         downloads, self._downloads = self._downloads[:_MAX_DOWNLOADS], []
         outcome.files = [await _content_of(download) for download in downloads]
         # A tab that was opened only for a download, or for an address that was refused, is empty.
         pages = self.context.pages
-        for page in {*pages[:-_MAX_TABS], *(page for page in pages if page.url == _BLANK)}:
+        empty = [page for page in pages if page.url == _BLANK and (await _state_of(page)).is_empty]
+        for page in {*pages[:-_MAX_TABS], *empty}:
             await page.close()
         for tries_left in (2, 1, 0) if self.context.pages else ():
             try:
                 outcome.html = await html_of(self.page.main_frame, as_forms=as_forms)
-                outcome.url = self.page.url
+                outcome.url = self.url
+                if self.page.url == _BLANK:
+                    outcome.notes.append(_WRITTEN)
                 break
             except Error:  # The page may have just navigated elsewhere.
                 if not tries_left or self.page in self._crashed:
@@ -121,36 +151,40 @@ class Tabs:
             raise InputError("There is no earlier page.")
 
     async def _settle(self, seconds: float) -> None:
-        started = self._last_request = time.monotonic()
-        expects_file = False
+        """Wait until the page has been quiet for a while, and say so if it may not be finished.
+
+        Quiet time is counted in polls, not by the clock. A poll waits while the page runs a script,
+        and on a busy machine that would otherwise pass for quiet.
+        """
+        started, self._quiet_seconds, expects_file = time.monotonic(), 0, False
         while self.context.pages and self.page not in self._crashed:
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(_POLL_SECONDS)
             if any(map(_is_for_a_tab, self._requests)):  # Start timing once the page has arrived.
                 started = time.monotonic()
                 continue
-            try:
-                is_changing, text = await self.page.evaluate(_STATE)
-            except Error:
-                is_changing, text = True, ""
-            now = time.monotonic()
+            state = await _state_of(self.page)
             # Playwright does not report the request of a link with the attribute `download`.
-            if is_downloading := not self._reported.issuperset(list(self._under_way)):
-                self._last_request, expects_file = now, True
-            is_changing = (is_changing or expects_file) and not self._downloads
-            is_waiting = is_loading(text) and self.page.url != _BLANK and not self._downloads
-            if now - started > seconds:
-                if self._requests or is_downloading or (is_waiting and text.strip()):
-                    self._outcome.notes.append(
-                        "It may still be loading: browser_read reads it again."
-                    )
-                return
-            patience = _TIMER_SECONDS if is_changing or is_waiting else _QUIET_SECONDS
-            is_quiet = not self._requests and now - self._last_request > patience
-            if is_quiet and not (is_waiting and text.strip()):
+            is_downloading = not self._reported.issuperset(list(self._under_way))
+            is_fetching = is_downloading or bool(self._requests)
+            self._quiet_seconds = 0 if is_fetching else self._quiet_seconds + _POLL_SECONDS
+            expects_file |= is_downloading
+            shows_page = not self._downloads and self.page.url != _BLANK
+            says_loading = shows_page and is_loading(state.text)
+            is_unfinished = says_loading or (
+                shows_page and (state.is_busy or state.is_empty or bool(self._earlier_requests))
+            )
+            is_active = is_unfinished or state.is_changing or expects_file or not state.text.strip()
+            patience = _TIMER_SECONDS if is_active and not self._downloads else _QUIET_SECONDS
+            is_quiet = self._quiet_seconds >= patience and not says_loading
+            is_late = time.monotonic() - started > seconds
+            if is_quiet or is_late:
+                if is_fetching or is_unfinished or (is_late and state.is_changing):
+                    self._outcome.notes.append(_STILL_LOADING)
                 return
 
     def _opened(self, page: Page) -> None:
         page.on("download", lambda download: self._downloads.append(download))
+        page.on("close", lambda page: self._earlier_requests.clear())
         page.on("crash", lambda page: self._crashed.add(page))
 
     def _started(self, request: Request) -> None:
@@ -164,17 +198,33 @@ class Tabs:
         if _is_for_a_tab(response.request):
             self._outcome.status = response.status
             self._requests = {response.request}  # Stop waiting for the previous page's requests.
+            self._earlier_requests.clear()
 
     def _ended(self, request: Request) -> None:
-        if request in self._requests:
-            self._requests.remove(request)
-            self._last_request = time.monotonic()
+        if request in self._requests | self._earlier_requests:
+            self._requests.discard(request)
+            self._earlier_requests.discard(request)
+            self._quiet_seconds = 0
 
     async def _accept(self, dialog: Dialog) -> None:
-        if dialog.message and len(self._outcome.notes) < 3:
-            self._outcome.notes.append(f"The page said, and we agreed: {dialog.message[:200]}")
+        said = f"The page said, and we agreed: {dialog.message[:200]}"
+        if dialog.type == "prompt":
+            said = (
+                f"The page asked {dialog.message[:200]!r}, and got its default "
+                f"{dialog.default_value[:200]!r}. For another answer, first call "
+                "browser_run(\"void (prompt = () => 'answer')\")."
+            )
+        if (dialog.message or dialog.type == "prompt") and len(self._outcome.notes) < 3:
+            self._outcome.notes.append(said)
         with suppress(Error):
-            await dialog.accept()
+            await dialog.accept(dialog.default_value)
+
+
+async def _state_of(page: Page) -> _State:
+    try:
+        return _State(**await page.evaluate(scripts.STATE))
+    except Error:  # The page is going elsewhere.
+        return _State()
 
 
 def _is_for_a_tab(request: Request) -> bool:
@@ -190,6 +240,8 @@ async def _content_of(download: Download) -> tuple[str, str, bytes]:
         raise WebError(f"The download of {name} failed: {problem}.")
     try:
         path = await download.path()
+        if path.is_symlink():  # A browser that a page has taken over could name any file of ours.
+            raise WebError(f"The download of {name} is no file.")
         if path.stat().st_size > MAX_BYTES:  # A script can make a file that no proxy has seen.
             raise WebError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB.")
         return download.url, name, path.read_bytes()

@@ -121,4 +121,4 @@ def is_partly_scripted(words: str, html: str) -> bool:
 
 
 def is_loading(words: str) -> bool:
-    return not words.strip() or bool(_SHELL.search(words))
+    return bool(_SHELL.search(words))

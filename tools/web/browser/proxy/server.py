@@ -32,6 +32,8 @@ _TLS_HANDSHAKE = b"\x16"
 _NOT_PASSED_ON = {"connection", "proxy-connection", "keep-alive", "transfer-encoding", "host"}
 _NOT_PASSED_ON |= {"content-length", "accept-encoding", "alt-svc"}
 _FILE_KINDS = ("script", "style", "image", "font", "worker", "manifest", "audio", "video", "track")
+# Like scripts/setup.js, open the shadow trees that a page declares, so that we can read them.
+_CLOSED_TREE = re.compile(rb"(?i)(<template\b[^<>]{0,200}\bshadowrootmode=[\"']?)closed")
 _FILE_PATH = re.compile(r"\.(?:m?js|css|woff2?|ttf|map)$")
 
 
@@ -151,7 +153,9 @@ class _Handler(BaseHTTPRequestHandler):
             name = response.headers.get("Content-Disposition", "").partition(";")[2]
             added = [("Content-Disposition", f"attachment;{name}")]
         headers = [(name, value) for name, value in headers if name.lower() not in dropped]
-        self._reply(response.status_code, headers + added, response.content)
+        is_html = is_page and "html" in response.headers.get("Content-Type", "")
+        body = _CLOSED_TREE.sub(rb"\1open", response.content) if is_html else response.content
+        self._reply(response.status_code, headers + added, body)
 
     def _request(self, url: str) -> PreparedRequest:
         size = int(self.headers.get("Content-Length", 0))

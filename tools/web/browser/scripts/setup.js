@@ -1,4 +1,4 @@
-// Runs before a page's own scripts. It lets us ask whether the page is still about to change.
+// Runs before a page's own scripts. It lets us ask whether the page is still about to change, and read all of it.
 (() => {
   const LONGEST_TIMER = 3000;
   const timers = new Set();
@@ -27,4 +27,14 @@
   Object.defineProperty(window, "__isChanging", {
     value: () => timers.size > 0 || performance.now() - changed < 300,
   });
+
+  // A closed shadow tree is shown to people, so we must read it too.
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    return attachShadow.call(this, { ...options, mode: "open" });
+  };
+  // We cannot read Chromium's PDF viewer. With this type, opening the PDF downloads it.
+  const { createObjectURL } = URL;
+  URL.createObjectURL = (blob) =>
+    createObjectURL(blob.type?.startsWith("application/pdf") ? blob.slice(0, blob.size, "application/octet-stream") : blob);
 })();
