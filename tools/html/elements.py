@@ -6,24 +6,25 @@ elements only count up to a few levels of nesting, so the time is in proportion 
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
-from urllib.parse import urldefrag
 
 from selectolax.lexbor import LexborNode
 
 from tools.html import lists, markers, media
 from tools.html.links import absolute, marked
 from tools.html.mathml import formula
-from tools.html.styles import Look, Styles
-from tools.html.tables import Cell, Table, read_table
+from tools.html.menus import is_a_long_menu
+from tools.html.spacing import Boundary, are_two_values, boundary_between
+from tools.html.styles import Attributes, Look, Styles
+from tools.html.tables import Cell, Sections, Table, read_table, sections_of
 
 _BLOCKS = (
-    "address article aside blockquote center details div dl fieldset figcaption figure footer form "
-    "h1 h2 h3 h4 h5 h6 header legend main nav ol p pre section summary table ul"
+    "address article aside blockquote center details dialog div dl fieldset figcaption figure "
+    "footer form h1 h2 h3 h4 h5 h6 header hgroup legend main menu nav ol p pre section summary "
+    "table ul"
 )
 # The text that goes before and after an element's own text.
 _AROUND = {
@@ -33,12 +34,16 @@ _AROUND = {
     "br": ("\n", ""),
     "hr": ("\n\n---\n\n", ""),
     "q": ('"', '"'),
-    "rt": ("(", ")"),
 }
 _EMPHASIS = {"b": markers.BOLD, "strong": markers.BOLD, "i": markers.ITALIC, "em": markers.ITALIC}
 _EMPHASIS |= {"code": markers.CODE}
+_WITHOUT_CHILDREN = {"math", "video", "audio", "iframe"}
+_ICONS = {"i", "span", "svg", "em", "td"}
+_NEVER_COLOURED = {"a", "button", "body", "table", "tr", "td", "th"}
+_TICK_MARKS = {"true": "[x] ", "false": "[ ] ", "mixed": "[-] "}
 # How many nested levels of each effect are applied. For other effects, only the outermost is.
 _MAX_NESTING = {"table": 20, "cell": 20, "list": 12, "item": 12, "quote": 12, "link": 3, "shift": 3}
+_MAX_NESTING |= {"icon": 3, "possible menu": 4}
 # Hidden text that is longer, or outside a table, is usually a closed tab and not a sort key.
 _LONGEST_SORT_KEY = 100
 
@@ -46,122 +51,194 @@ _LONGEST_SORT_KEY = 100
 _Effect = tuple[str, Callable[[str], str] | None]
 
 
-class _End(NamedTuple):
-    start: int
-    """Where the element's text starts in the output."""
+@dataclass(slots=True)
+class _Element:
+    """An element that has started. It is put on the walk's stack to mark where it ends."""
+
+    node: LexborNode
+    tag: str
+    attributes: Attributes
+    look: Look
     effects: list[_Effect]
-    after: str
+    start: int = 0
+    """Where its text starts in the output."""
+    after: str = ""
 
 
 @dataclass
 class Converter:
-    """Converts one page. `skipped`, `menus` and `forms` name elements by their `mem_id`."""
+    """Converts one page. The sets and dicts that it is given name elements by their `mem_id`."""
 
     url: str
     styles: Styles
     skipped: set[int]
     menus: set[int]
+    possible_menus: set[int]
     forms: dict[int, str]
+    aria_tables: dict[int, Sections]
     menu_texts: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    colours: set[str] = field(default_factory=set)
+    coloured: list[tuple[LexborNode, str]] = field(default_factory=list)
+    """The elements of the content that have a colour, each with that colour."""
     _output: list[str] = field(default_factory=list)
-    _depth: Counter[str] = field(default_factory=Counter)
+    _depth: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    _open: list[_Element] = field(default_factory=list)
     _cells: dict[int, Cell] = field(default_factory=dict)
+    _aria_cells: set[int] = field(default_factory=set)
     _cell_colour: str = ""
     _numbers: dict[int, str] = field(default_factory=dict)
     _heading: str = ""
+    _spare_icon: str = ""
+    """An icon's label, to be shown only if its link or cell has no other text."""
+    _just_ended: _Element | None = None
+    _last_text: str = ""
+    _boundary: Boundary = ""
 
     def text_of(self, root: LexborNode) -> str:
-        waiting: list[LexborNode | _End] = [root]
+        waiting: list[LexborNode | _Element] = [root]
         while waiting:
             item = waiting.pop()
-            if isinstance(item, _End):
+            if isinstance(item, _Element):
                 self._end(item)
             elif item.is_text_node:
-                self._output.append(self._text(item.text_content or ""))
+                self._add_text(item.text_content or "")
             elif item.is_element_node and item.mem_id not in self.skipped:
-                waiting.append(self._start(item))
-                if item.tag not in ("math", "video", "audio", "iframe"):
+                waiting.append(element := self._start(item))
+                if element.tag not in _WITHOUT_CHILDREN:
                     waiting += reversed(list(item.iter(include_text=True)))
         return markers.as_markdown(markers.tidy("".join(self._output)))
 
-    def _text(self, text: str) -> str:
+    def _add_text(self, text: str) -> None:
         depth = self._depth
         text = markers.clean(text, keep_spaces=bool(depth["pre"] or depth["spaces"]))
-        if depth["spaces"] and not depth["pre"] and text.strip():
-            text = re.sub(r"(?m)^ +", lambda indent: markers.SPACE * len(indent[0]), text)
-        if depth["struck"]:
-            text = markers.around(text, markers.STRUCK, markers.STRUCK)
-        if depth["underlined"] and not depth["link"]:
-            text = markers.around(text, "<u>", "</u>")
-        return text
+        last, self._last_text = self._last_text, text
+        boundary, self._boundary, self._just_ended = self._boundary, "", None
+        if text.strip():
+            if depth["spaces"] and not depth["pre"]:
+                text = re.sub(r"(?m)^ +", lambda indent: markers.SPACE * len(indent[0]), text)
+            is_code = depth["pre"] or depth[markers.CODE]
+            if boundary and not is_code and are_two_values(last, text, boundary):
+                text = f" {text}"
+            if depth["struck"]:
+                text = markers.around(text, markers.STRUCK, markers.STRUCK)
+            if depth["underlined"] and not depth["link"]:
+                text = markers.around(text, "<u>", "</u>")
+        self._output.append(text)
 
-    def _start(self, node: LexborNode) -> _End:
-        look = self.styles.of(node)
-        effects = [*self._inline_effects(node, look), *self._block_effects(node, look)]
-        self._depth.update(name for name, _ in effects)
-        before, after = _AROUND.get(node.tag or "", ("", ""))
-        self._output.append(before)
-        end = _End(len(self._output), effects, after)
-        self._output.append(self._own_text(node))
-        return end
+    def _start(self, node: LexborNode) -> _Element:
+        tag, attributes = node.tag or "", node.attributes
+        element = _Element(node, tag, attributes, self.styles.of(tag, attributes), [])
+        self._add_inline_effects(element)
+        self._add_block_effects(element)
+        for name, _ in element.effects:
+            self._depth[name] += 1
+        before, element.after = _AROUND.get(tag) or self._gaps_around(element)
+        self._open.append(element)
+        self._just_ended = None
+        element.start = len(self._output) + 1
+        self._output += (before, self._own_text(element))
+        return element
 
-    def _end(self, end: _End) -> None:
-        for name, change in end.effects:
+    def _end(self, element: _Element) -> None:
+        for name, change in element.effects:
             if change and self._depth[name] <= _MAX_NESTING.get(name, 1):
-                self._output[end.start :] = [change("".join(self._output[end.start :]))]
+                self._output[element.start :] = [change("".join(self._output[element.start :]))]
             self._depth[name] -= 1
-        self._output.append(end.after)
+        self._output.append(element.after)
+        self._just_ended = self._open.pop()
+        if "class" in element.attributes:
+            self._boundary = self._boundary or "edge"
 
-    def _own_text(self, node: LexborNode) -> str:
+    def _gaps_around(self, element: _Element) -> tuple[str, str]:
+        """Return spaces for an inline element that is known to stand apart.
+
+        For any other, note the boundary, so that the next text can settle the matter.
+        """
+        look, previous = element.look, self._just_ended
+        if look.shift or element.tag in ("sup", "sub") or self._depth["pre"]:
+            self._boundary = ""
+        elif look.is_box or (self._open and self._open[-1].look.holds_boxes):
+            return " ", " "
+        elif previous:
+            pair = (previous.tag, previous.attributes), (element.tag, element.attributes)
+            self._boundary = boundary_between(*pair)
+        elif "class" in element.attributes:
+            self._boundary = self._boundary or "edge"
+        return "", ""
+
+    def _own_text(self, element: _Element) -> str:
         """What an element shows that is not in its children."""
-        match tag := node.tag:
+        node, attributes = element.node, element.attributes
+        match element.tag:
             case "img":
-                return media.picture(node, self.url)
+                picture = media.picture(node, self.url)
+                return picture if picture.startswith("!") or not picture else f" {picture} "
             case "math":
                 return markers.clean(formula(node))
             case "form" if node.mem_id in self.forms:
                 return self.forms[node.mem_id].replace("\n  ", f"\n{markers.SPACE * 2}") + "\n\n"
-            case "input" if node.attrs.get("type") in ("checkbox", "radio"):
-                return "[x] " if "checked" in node.attrs else "[ ] "
-        return media.player(node, self.url) if tag in media.PLAYERS else ""
+            case "input" if attributes.get("type") in ("checkbox", "radio"):
+                return "[x] " if "checked" in attributes else "[ ] "
+            case tag if tag in media.PLAYERS:
+                return media.player(node, self.url)
+        return _TICK_MARKS.get(attributes.get("aria-checked") or "", "")
 
-    def _inline_effects(self, node: LexborNode, look: Look) -> list[_Effect]:
-        tag, effects = node.tag or "", list[_Effect]()
-        mark = _EMPHASIS.get(tag) or markers.BOLD * look.bold or markers.ITALIC * look.italic
+    def _add_inline_effects(self, element: _Element) -> None:
+        node, tag, look, effects = element.node, element.tag, element.look, element.effects
+        mark = _EMPHASIS.get(tag) or (markers.BOLD if look.bold else look.italic and markers.ITALIC)
         if mark and not self._depth["pre"]:
             effects.append((mark, partial(markers.emphasised, mark)))
+        if tag in _ICONS or element.attributes.get("role") == "img":
+            effects.append(("icon", partial(self._icon, element)))
         if look.struck or tag in ("s", "del", "strike"):
             effects.append(("struck", None))
         if look.underlined or tag == "u":
             effects.append(("underlined", None))
         if look.keeps_spaces:
             effects.append(("spaces", None))
-        if tag in ("a", "area"):
-            effects.append(("link", partial(self._link, node)))
-        elif tag == "time":
-            effects.append(("time", partial(_with_moment, node)))
-        if sign := {"sup": "^", "sub": "_"}.get(tag) or look.shift * (tag not in _AROUND):
-            effects.append(("shift", partial(_shifted, sign, node)))
-        colour = look.colour or "yellow background" * (tag == "mark")
-        if colour and tag not in ("a", "button", "body", "table", "tr", "td", "th"):
-            effects.append(("colour", partial(self._note_colour, colour)))
-        return effects
+        match tag:
+            case "a" | "area":
+                self._spare_icon = ""
+                effects.append(("link", partial(self._link, element.attributes)))
+            case "button":
+                effects.append(("button", None))
+            case "time":
+                effects.append(("time", partial(_with_moment, node)))
+            case "rt":
+                effects.append(("reading", markers.reading))
+            case "title":  # Only those of an SVG picture are not skipped.
+                effects.append(("label", self._as_label))
+            case "sup" | "sub":
+                effects.append(("shift", partial(_shifted, "^" if tag == "sup" else "_", node)))
+        if look.shift and tag not in _AROUND and tag not in ("sup", "sub"):
+            effects.append(("shift", partial(_shifted, look.shift, node)))
+        colour = look.colour or ("yellow background" if tag == "mark" else "")
+        if colour and tag not in _NEVER_COLOURED:
+            effects.append(("colour", partial(self._note_colour, node, colour)))
 
-    def _block_effects(self, node: LexborNode, look: Look) -> list[_Effect]:
-        effects = list[_Effect]()
-        match tag := node.tag or "":
+    def _add_block_effects(self, element: _Element) -> None:
+        node, tag, look, effects = element.node, element.tag, element.look, element.effects
+        key = node.mem_id
+        if key in self.aria_tables:
+            rows = self.aria_tables[key][0]
+            self._aria_cells.update(cell.mem_id for row in rows for cell in row)
+            tag = "table"
+        match "td" if key in self._aria_cells else tag:
+            case "span" | "div" if _may_be_sort_key(element, self._depth["cell"] > 0):
+                effects.append(("sort key", _unless_sort_key))
+            case "span" | "div" | "p":
+                if look.indent > 1:
+                    effects.append(("indent", partial(_indented, look.indent)))
+            case "li":
+                effects.append(("item", partial(lists.list_item, self._numbers.pop(key, "-"))))
             case "td" | "th" | "caption":
+                self._spare_icon = ""
                 effects.append(("cell", partial(self._cell, node, look)))
             case "table":
                 effects.append(("table", partial(self._table, node)))
             case "ul" | "ol":
                 self._numbers |= lists.item_numbers(node) if tag == "ol" else {}
                 effects.append(("list", partial(lists.whole_list, node)))
-            case "li":
-                mark = self._numbers.pop(node.mem_id, "-")
-                effects.append(("item", partial(lists.list_item, mark)))
             case "h1" | "h2" | "h3" | "h4" | "h5" | "h6":
                 effects.append(("heading", partial(self._title, int(tag[1]))))
             case "blockquote":
@@ -170,22 +247,38 @@ class Converter:
                 effects.append(("pre", _fenced))
             case "dt" | "dd":
                 effects.append(("item", partial(_started, "\n\n" if tag == "dt" else "\n: ")))
-            case "span" | "div" if self._depth["cell"] and _is_hidden(node, look):
-                effects.append(("sort key", _unless_sort_key))
-            case "span" | "div" | "p" if look.indent > 1:
-                effects.append(("indent", partial(_indented, look.indent)))
-        if node.mem_id in self.menus:
+        if key in self.menus:
             effects.append(("menu", self._menu))
-        return effects
+        elif key in self.possible_menus and not self._depth["menu"] and not self._depth["cell"]:
+            effects.append(("possible menu", self._unless_menu))
 
-    def _link(self, link: LexborNode, text: str) -> str:
-        url = absolute(self.url, link.attrs.get("href"))
-        if not url or urldefrag(url).url == self.url:
+    def _icon(self, element: _Element, text: str) -> str:
+        """An element with no text is an icon, if it has a label or a class that names one."""
+        if text.strip() or not element.attributes:
+            return text
+        if label := media.label_of(element.attributes):
+            return self._as_label(label)
+        if name := media.icon_name(element.attributes):
+            if media.is_telling(name) and (self._depth["cell"] or self._depth["item"]):
+                return self._as_label(f"({name} icon)")
+            self._spare_icon = markers.aside(f"({name} icon)")
+        return text
+
+    def _as_label(self, text: str) -> str:
+        label = markers.aside(" ".join(text.split())) if text.strip() else ""
+        if self._depth["link"] or self._depth["button"] or self._depth["heading"]:
+            self._spare_icon = label
+            return ""
+        return f" {label} "
+
+    def _link(self, attributes: Attributes, text: str) -> str:
+        url = absolute(self.url, attributes.get("href"))
+        if not url or url.partition("#")[0] == self.url:
             return text
         if "\n\n" in text.strip():  # The link wraps several blocks, or was never closed.
             return f"{text.rstrip()} {marked('link', url)}\n\n"
-        names = (markers.clean(link.attrs.sget(name)) for name in ("aria-label", "title", "alt"))
-        label = " ".join(text.split()) or next(filter(None, names), "link")
+        label = " ".join(text.split()) or media.label_of(attributes)
+        label = label or markers.clean(attributes.get("alt") or "") or self._spare_icon or "link"
         return markers.replace_core(text, marked(label, url))
 
     def _title(self, level: int, text: str) -> str:
@@ -194,29 +287,33 @@ class Converter:
         self._heading = text
         return f"{'#' * level} {text}"
 
-    def _note_colour(self, colour: str, text: str) -> str:
+    def _note_colour(self, node: LexborNode, colour: str, text: str) -> str:
         if text.strip() and not (self._depth["menu"] or self._depth["link"] or self._depth["pre"]):
-            self.colours.add(colour)
+            self.coloured.append((node, colour))
             self._cell_colour = colour if self._depth["cell"] else ""
         return text
 
     def _cell(self, node: LexborNode, look: Look, text: str) -> str:
         colour, self._cell_colour = look.colour or self._cell_colour, ""
-        # Empty coloured cells may together form a picture.
-        if colour and not text.strip() and not self._depth["menu"]:
-            self.colours.add(colour)
-        self._cells[node.mem_id] = Cell(node, markers.tidy(text) if text.strip() else "", colour)
+        text, self._spare_icon = markers.tidy(text) if text.strip() else self._spare_icon, ""
+        if colour and not text and not self._depth["menu"]:
+            self.coloured.append((node, colour))
+        self._cells[node.mem_id] = Cell(node, text, colour)
         return ""
 
     def _table(self, node: LexborNode, outside_cells: str) -> str:
-        text, data = read_table(node, self._cells, self.styles, self._heading)
+        sections = self.aria_tables.get(node.mem_id) or sections_of(node)
+        text, data = read_table(node, sections, self._cells, self.styles, self._heading)
         if data and not self._depth["menu"]:
             self.tables.append(data)
-        return f"{outside_cells}\n\n{text}"
+        return f"{outside_cells}\n\n{text}\n\n"
 
     def _menu(self, text: str) -> str:
         self.menu_texts.append(markers.as_markdown(markers.tidy(text)))
         return ""
+
+    def _unless_menu(self, text: str) -> str:
+        return self._menu(text) if is_a_long_menu(text) else text
 
 
 def _shifted(sign: str, node: LexborNode, text: str) -> str:
@@ -249,8 +346,9 @@ def _indented(spaces: int, text: str) -> str:
     return markers.replace_core(text, indent + lines.strip().replace("\n", f"\n{indent}"))
 
 
-def _is_hidden(node: LexborNode, look: Look) -> bool:
-    return look.hidden or "hidden" in node.attrs or "sortkey" in node.attrs.sget("class").split()
+def _may_be_sort_key(element: _Element, is_in_cell: bool) -> bool:
+    is_hidden = element.look.hidden or "hidden" in element.attributes
+    return (is_in_cell and is_hidden) or "sortkey" in (element.attributes.get("class") or "")
 
 
 def _unless_sort_key(text: str) -> str:

@@ -102,7 +102,7 @@ def _field(control: LexborNode, label: LexborNode | None) -> Field | None:
         values = [control.text()]
     elif kind in ("checkbox", "radio"):
         value = value if "value" in given else "on"
-        choices, values = {value: _label(control, label)}, [value] * ("checked" in given)
+        choices, values = {value: _label(control, label)}, [value] if "checked" in given else []
     elif kind in ("submit", "image"):
         choices, values = {value: _words(control.text())[:_LONGEST_LABEL]}, []
     shown = "" if kind in ("hidden", "checkbox", "radio", "submit") else _label(control, label)
@@ -139,7 +139,7 @@ def describe(form: Form) -> str:
     lines = [f"Form {form['number']}: {form['method']} {form['action']}"]
     lines += [_describe_field(field) for field in form["fields"] if field["kind"] != "hidden"]
     pairs = [f"{field['name']}={_shown(value)}" for field in hidden for value in field["values"]]
-    return "\n".join(lines + [f"  hidden: {', '.join(pairs)}"] * bool(pairs))
+    return "\n".join([*lines, f"  hidden: {', '.join(pairs)}"] if pairs else lines)
 
 
 def _describe_field(field: Field) -> str:
@@ -148,7 +148,7 @@ def _describe_field(field: Field) -> str:
     if values := [_shown(value) for value in field["values"] if value]:
         line += f" = {', '.join(values)}"
     choices = [
-        f"{_shown(value)} {label * (label != value)}".strip()
+        _shown(value) if label in (value, "") else f"{_shown(value)} {label}"
         for value, label in field["choices"].items()
     ]
     return f"{line}: {' | '.join(choices)}" if choices else line

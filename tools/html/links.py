@@ -23,7 +23,9 @@ START, ADDRESS, END = "\x01", "\x02", "\x03"
 MAX_CANDIDATES = 10
 _CODE_LENGTH = 4
 _FEW_ADDRESSES = 500  # In characters.
+_UNSAFE = re.compile(r"[\x00-\x20\s|]")
 _MARKER = re.compile(f"{START}|{ADDRESS}[^{END}]*{END}")
+_PICTURE = re.compile(f"!{START}([^{START}{ADDRESS}]*){ADDRESS}[^{END}]*{END}")
 _MARKDOWN = str.maketrans({START: "[", ADDRESS: "](", END: ")"})
 
 
@@ -38,9 +40,9 @@ def absolute(base: str, link: str | None) -> str:
         url = urljoin(base, (link or "").strip())
     except ValueError:
         return ""
-    if not link or not re.match("(?i)https?:|mailto:", url):
+    if not link or not url[:7].lower().startswith(("http:", "https:", "mailto:")):
         return ""
-    return re.sub(r"[\x00-\x20\s|]", lambda character: quote(character[0]), url)
+    return _UNSAFE.sub(lambda character: quote(character[0]), url)
 
 
 def marked(label: str, url: str) -> str:
@@ -55,6 +57,15 @@ def with_addresses(text: str) -> str:
 def labels_only(text: str) -> str:
     """Replace each link by its label, and each picture by its description."""
     return _MARKER.sub("", text.replace(f"!{START}", START))
+
+
+def without_links(text: str) -> str:
+    return rewrite(text, lambda label, url: "")
+
+
+def without_pictures(text: str) -> str:
+    """Replace each picture by its description."""
+    return _PICTURE.sub(r"\1", text)
 
 
 def shortened(text: str, wiki: str = "") -> str:
@@ -133,7 +144,7 @@ def coded_link(text: str, wanted: str) -> str:
     """The address whose code `wanted` holds, as in `#k3fa` or `[PDF](#k3fa)`, or nothing."""
     code = re.search(r"(?:^|#)([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted.strip())
     codes = codes_of(link.url for link in links_in(text)) if code else {}
-    return next((url for url, each in codes.items() if code and each == code[1]), "")
+    return next((url for url, own in codes.items() if code and own == code[1]), "")
 
 
 def find_link(text: str, wanted: str) -> str:
@@ -150,7 +161,7 @@ def find_link(text: str, wanted: str) -> str:
     if found:
         raise InputError(f"Several links match {wanted!r}. Visit one of them:\n{_listed(found)}")
     by_name = {name_of(link.label): link for link in links}
-    close = [by_name[each] for each in difflib.get_close_matches(name, by_name, 5, 0.4)]
+    close = [by_name[near] for near in difflib.get_close_matches(name, by_name, 5, 0.4)]
     raise InputError(
         f"This page has no link {wanted!r}. Give the address of the page that showed the link. "
         "If that page came from a form, pass the same data= too."
@@ -162,4 +173,6 @@ def _listed(links: list[Link]) -> str:
     by_url = {link.url: link for link in links}
     lines = [f"- {link.label[:80]}: {url}" for url, link in by_url.items()]
     more = len(lines) - MAX_CANDIDATES
-    return "\n".join(lines[:MAX_CANDIDATES] + [f"({more} more. Use search=.)"] * (more > 0))
+    if more > 0:
+        lines[MAX_CANDIDATES:] = [f"({more} more. Use search=.)"]
+    return "\n".join(lines)

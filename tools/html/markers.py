@@ -13,14 +13,23 @@ EMPTY_LINE = "\x12"
 """Marks an empty line in a code block, which must be kept."""
 _GROUP_START, _GROUP_END = "\x0e", "\x0f"
 _NOTE_START, _NOTE_END = "\x10", "\x11"
+_ASIDE_START, _ASIDE_END = "\x13", "\x14"
+_READING_START, _READING_END = "\x15", "\x16"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_DOUBLE_SPACES = re.compile("  +")
+_EMPTY_LINES = re.compile("\n\n\n+")
 _TOUCHING_GROUP = re.compile(rf"{_GROUP_START}(\W?\w+){_GROUP_END}(?=[\x04-\x06]*(?:\w|[.,]\d))")
 _NOTE = re.compile(f"{_NOTE_START}[^{_NOTE_START}{_NOTE_END}]*{_NOTE_END}")
-_UNSEEN = dict.fromkeys([_GROUP_START, _GROUP_END, _NOTE_START, _NOTE_END], "")
-_MARKDOWN = str.maketrans({BOLD: "**", ITALIC: "*", CODE: "`", STRUCK: "~~", SPACE: " "} | _UNSEEN)
-_NO_EMPHASIS = str.maketrans(dict.fromkeys([BOLD, ITALIC, CODE], ""))
+_ASIDE = re.compile(f"{_ASIDE_START}[^{_ASIDE_START}{_ASIDE_END}]*{_ASIDE_END}")
+_READING = re.compile(f"{_READING_START}([^{_READING_START}{_READING_END}]*){_READING_END}")
+_LINE_OR_CELL = re.compile(r"[^\n|]+")
+_MARKDOWN = {BOLD: "**", ITALIC: "*", CODE: "`", STRUCK: "~~", SPACE: " "}
+_MARKER = re.compile(
+    f"[{''.join(_MARKDOWN)}{_GROUP_START}-{_NOTE_END}{_ASIDE_START}-{_READING_END}]"
+)
+_EMPHASIS = re.compile(f"[{BOLD}{ITALIC}{CODE}]|</?u>")
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
@@ -46,7 +55,7 @@ def emphasised(mark: str, text: str) -> str:
 
 def shifted(sign: str, text: str, *, is_link: bool = False) -> str:
     """Mark a superscript (^) or subscript (_), so 10^3 is not 103 and a footnote is no power."""
-    core = text.strip().translate(_NO_EMPHASIS)
+    core = _EMPHASIS.sub("", text.strip())
     if core.startswith("[") or (is_link and core):
         note = core if core.startswith("[") else f"[{core}]"
         return replace_core(text, f"{_NOTE_START}{note}{_NOTE_END}")
@@ -57,21 +66,44 @@ def shifted(sign: str, text: str, *, is_link: bool = False) -> str:
     return replace_core(text, sign + (core if re.fullmatch(r"\([^()]*\)", core) else f"({core})"))
 
 
+def aside(text: str) -> str:
+    """Mark a label, such as an icon's, that is no part of the value beside it."""
+    return f"{_ASIDE_START}{text}{_ASIDE_END}"
+
+
+def without_asides(text: str) -> str:
+    return _ASIDE.sub("", text)
+
+
+def reading(text: str) -> str:
+    """Mark a ruby reading. It goes to the end of its line, so that the sentence stays whole."""
+    return f"{_READING_START}{' '.join(text.split())}{_READING_END}"
+
+
+def _with_readings_last(line: re.Match[str]) -> str:
+    readings = ", ".join(filter(None, _READING.findall(line[0])))
+    text = _READING.sub("", line[0])
+    return around(text, "", f" ({readings})") if readings and text.strip() else text + readings
+
+
 def tidy(text: str) -> str:
     """Collapse spaces, trim each line, and leave at most one empty line in a row."""
-    text = re.sub(r"  +", " ", text).replace(" \n", "\n").replace("\n ", "\n")
-    return re.sub(r"\n\n\n+", "\n\n", text).strip(" \n")
+    text = _DOUBLE_SPACES.sub(" ", text).replace(" \n", "\n").replace("\n ", "\n")
+    return _EMPTY_LINES.sub("\n\n", text).strip(" \n")
 
 
 def as_markdown(text: str) -> str:
     for mark in (BOLD, STRUCK):  # One word is often split over several elements.
         text = text.replace(mark * 2, "")
-    text = _TOUCHING_GROUP.sub(r"(\1)", text).translate(_MARKDOWN)
+    if _READING_START in text:
+        text = _LINE_OR_CELL.sub(_with_readings_last, text)
+    text = _TOUCHING_GROUP.sub(r"(\1)", text)
+    text = _MARKER.sub(lambda marker: _MARKDOWN.get(marker[0], ""), text)
     text = "\n".join(map(str.rstrip, text.split("\n")))
-    return re.sub(r"\n\n\n+", "\n\n", text).strip("\n").replace(EMPTY_LINE, "")
+    return _EMPTY_LINES.sub("\n\n", text).strip("\n").replace(EMPTY_LINE, "")
 
 
 def as_data(text: str) -> str:
     """A cell's value, without emphasis and footnote marks."""
-    text = _NOTE.sub("", text).translate(_NO_EMPHASIS).replace("<u>", "").replace("</u>", "")
+    text = _EMPHASIS.sub("", _NOTE.sub("", text))
     return "\n".join(filter(None, map(str.strip, as_markdown(text).split("\n"))))

@@ -1,4 +1,4 @@
-"""Pictures, players and frames, as links to what they show."""
+"""Pictures, players and frames, as links to what they show, and icons, as their labels."""
 
 import re
 
@@ -6,23 +6,50 @@ from selectolax.lexbor import LexborNode
 
 from tools.html.links import absolute, marked
 from tools.html.lists import whole_number
-from tools.html.markers import clean
+from tools.html.markers import aside, clean
+from tools.html.styles import Attributes
 
 PLAYERS = ("video", "audio", "iframe", "frame", "embed", "object")
 # A lazy-loaded picture has a placeholder as its `src`, so the data- attributes come first.
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 _SMALLEST_PICTURE = 32
+_DATA = re.compile(r"\w+=\S+&|https?://|\{")  # Such as a citation for programs, in a `title`.
+_FILE_NAME = re.compile(r"(?i)\.(?:svg|png|jpe?g|gif|webp)$")
+# An icon font names the icon in a class, beside classes for its size and weight.
+_ICON_CLASS = re.compile(
+    r"(?<![\w-])(?:fa|bi|mdi|la|ti|ion|icon|glyphicon|octicon|lucide|feather)-+"
+    r"(?!(?:solid|regular|light|brands|fw|li|xs|sm|lg|xl|small|large|\d\w*)\b)([a-z][\w-]*)"
+)
+_TELLING_ICON = re.compile(r"(?:check|tick|ok|yes|no|times|xmark|x|cross|ban|star)(?:mark)?\b")
 
 
 def picture(image: LexborNode, base: str) -> str:
     """Return a link to the image. For an icon with alt text, return only that text."""
-    given = {name: image.attrs.sget(name).strip() for name in _PICTURE_SOURCES}
+    attributes = image.attributes
+    given = {name: (attributes.get(name) or "").strip() for name in _PICTURE_SOURCES}
     for name in ("data-srcset", "srcset"):  # Such as "small.jpg 1x, large.jpg 2x".
         given[name] = re.split(r",\s+|(?<=\d[wx]),", given[name])[-1].partition(" ")[0]
-    url = next(filter(None, (absolute(base, each) for each in given.values() if each)), "")
-    alt = clean(image.attrs.sget("alt")).strip()
+    url = next(filter(None, (absolute(base, link) for link in given.values() if link)), "")
+    alt = clean(attributes.get("alt") or "").strip() or label_of(attributes)
+    alt = aside(alt) if _FILE_NAME.search(alt) else alt
     is_icon = whole_number(image, "width", _SMALLEST_PICTURE) < _SMALLEST_PICTURE
     return f"!{marked(alt, url)}" if url and not (is_icon and alt) else alt
+
+
+def label_of(attributes: Attributes) -> str:
+    label = clean(attributes.get("aria-label") or attributes.get("title") or "").strip()
+    return "" if _DATA.match(label) else label
+
+
+def icon_name(attributes: Attributes) -> str:
+    """Return the name in an icon's class, such as "check" for `fa fa-check`."""
+    named = _ICON_CLASS.search(attributes.get("class") or "")
+    return named[1] if named else ""
+
+
+def is_telling(icon: str) -> bool:
+    """Whether an icon of this name says something about the text beside it, as a tick does."""
+    return bool(_TELLING_ICON.match(icon))
 
 
 def player(element: LexborNode, base: str) -> str:

@@ -9,6 +9,7 @@ from collections import Counter
 
 MAX_DEPTH = 500
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
+_OPENING = re.compile(r"<([a-zA-Z][\w:-]*+)")
 # These have no end tag, or often go without it and are closed by the next one.
 _NOT_COUNTED = (
     "a area base br caption col colgroup dd dt embed form hr img input li link meta optgroup "
@@ -18,15 +19,16 @@ _INLINE = "b big code em font i nobr s small span strike strong tt u"
 
 
 def limit_nesting(html: str) -> str:
-    depth: Counter[str] = Counter()
-    not_counted, inline = set(_NOT_COUNTED.split()), set(_INLINE.split())
+    uses = Counter(map(str.lower, _OPENING.findall(html)))
+    names = {name for name, count in uses.items() if count > MAX_DEPTH} - {*_NOT_COUNTED.split()}
+    depth, inline = dict.fromkeys(names, 0), _INLINE.split()
 
     def keep_or_drop(tag: re.Match[str]) -> str:
         name = tag[2].lower()
-        if name in not_counted or tag[0].endswith("/>"):
+        if name not in depth or tag[0].endswith("/>"):
             return tag[0]
         level = depth[name] if tag[1] else depth[name] + 1
         depth[name] = max(level - 1, 0) if tag[1] else level
         return tag[0] if level <= MAX_DEPTH else "" if name in inline else "<br>"
 
-    return _TAG.sub(keep_or_drop, html)
+    return _TAG.sub(keep_or_drop, html) if names else html

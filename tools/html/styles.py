@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PIL import ImageColor
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
+
+Attributes = dict[str, str | None]
 
 MAX_INDENT = 24
 _SPACES_PER_UNIT = {"em": 2, "rem": 2, "ch": 1, "px": 1 / 8, "pt": 1 / 6, "in": 12, "cm": 5}
@@ -22,7 +24,15 @@ _LEAST_COLOURFUL = 0.1
 _CLASS_SELECTOR = re.compile(r"(?:[a-z]+ )*([a-z]*\.[\w-]+)(?: ?>? ?t[dh])?")
 # The properties read from classes. Font weight is left out, or all titles and buttons would be
 # bold.
-_FROM_CLASSES = re.compile(r"line-through|vertical-align|color|background|-left|indent")
+_FROM_CLASSES = re.compile(r"line-through|vertical-align|color|background|-left|indent|display")
+_HIDES = re.compile(r"display\s*:\s*none")
+_BOXES = ("block", "flex", "grid", "table-cell", "list-item")
+# The classes of Tailwind and Bootstrap, whose style sheets are in files that we do not fetch.
+_COMMON_RULES = {
+    f".{prefix}{value}": f"display:{value}"
+    for prefix in ("", "d-")
+    for value in ("block", "flex", "grid", "inline-flex")
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,10 @@ class Look:
     """`^` for raised text, and `_` for lowered."""
     keeps_spaces: bool = False
     hidden: bool = False
+    is_box: bool = False
+    """It stands apart from the text around it."""
+    holds_boxes: bool = False
+    """Each of its children stands apart, as in a flex row."""
     indent: int = 0
     colour: str = ""
     """Such as "green background" or "red text". Black, white and grey are ignored."""
@@ -42,26 +56,31 @@ class Look:
 
 class Styles:
     def __init__(self, tree: LexborHTMLParser) -> None:
-        self._rules: dict[str, str] = {}
+        self._rules = dict(_COMMON_RULES)
+        self._looks: dict[tuple[str | None, ...], Look] = {}
         for sheet in tree.css("style"):
             for rule in _without_comments(sheet.text()).split("}"):
                 selectors, _, declarations = rule.partition("{")
                 if "{" in declarations:  # Skip a conditional rule, such as `@media print {`.
                     continue
-                kept = ";".join(filter(_FROM_CLASSES.search, declarations.split(";")))[:500]
+                wanted = filter(_FROM_CLASSES.search, declarations.split(";"))
+                # A class that hides is no sign of a sort key, since scripts show such elements.
+                kept = ";".join(part for part in wanted if not _HIDES.search(part))[:500]
                 for selector in selectors.split(",") if kept else ():
                     if simple := _CLASS_SELECTOR.fullmatch(selector.strip()[:100]):
-                        self._rules[simple[1]] = kept
+                        self._rules[simple[1]] = f"{self._rules.get(simple[1], '')[-500:]};{kept}"
 
-    def of(self, node: LexborNode) -> Look:
-        given = node.attributes
-        names = (given.get("class") or "").split() if self._rules else []
-        keys = [key for name in names for key in (f".{name}", f"{node.tag}.{name}")]
-        declarations = [self._rules[key] for key in keys if key in self._rules]
-        for attribute, name in (("bgcolor", "background"), ("color", "color")):
-            if given.get(attribute):
-                declarations.append(f"{name}:{given[attribute]}")
-        return _look(";".join([*declarations, given.get("style") or ""]))
+    def of(self, tag: str, attributes: Attributes) -> Look:
+        key = (tag, *map(attributes.get, ("class", "style", "bgcolor", "color")))
+        if key not in self._looks:
+            _, classes, style, background, ink = key
+            names = [
+                rule for name in (classes or "").split() for rule in (f".{name}", f"{tag}.{name}")
+            ]
+            declarations = [*map(self._rules.get, names), background and f"background:{background}"]
+            declarations += [ink and f"color:{ink}", style]
+            self._looks[key] = _look(";".join(filter(None, declarations)))
+        return self._looks[key]
 
 
 def _without_comments(css: str) -> str:
@@ -71,7 +90,7 @@ def _without_comments(css: str) -> str:
 
 @lru_cache(4096)
 def _look(declarations: str) -> Look:
-    pairs = (each.partition(":") for each in declarations.lower().split(";"))
+    pairs = (part.partition(":") for part in declarations.lower().split(";"))
     style = {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
     lines = style.get("text-decoration", "") + style.get("text-decoration-line", "")
     background = _colour_name(style.get("background-color") or style.get("background", ""))
@@ -84,8 +103,10 @@ def _look(declarations: str) -> Look:
         shift={"super": "^", "sub": "_"}.get(style.get("vertical-align", ""), ""),
         keeps_spaces=style.get("white-space") in ("pre", "pre-wrap", "break-spaces"),
         hidden=style.get("display") == "none",
+        is_box=style.get("display") in _BOXES or style.get("float") in ("left", "right"),
+        holds_boxes=style.get("display", "").endswith(("flex", "grid")),
         indent=min(round(sum(_spaces(style.get(name, "")) for name in _INDENTS)), MAX_INDENT),
-        colour=f"{background} background" if background else f"{ink} text" * bool(ink),
+        colour=f"{background} background" if background else ink and f"{ink} text",
     )
 
 
@@ -104,7 +125,7 @@ def _colour_name(value: str) -> str:
         rgb = ImageColor.getrgb(value if value.endswith(")") else value.partition(" ")[0])
     except ValueError:
         return ""
-    shares = [min(each, 255) / 255 for each in rgb[:3]]
+    shares = [min(channel, 255) / 255 for channel in rgb[:3]]
     if max(shares) - min(shares) < _LEAST_COLOURFUL:
         return ""
     angle = 360 * colorsys.rgb_to_hsv(*shares)[0]

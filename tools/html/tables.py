@@ -5,12 +5,13 @@ from collections import defaultdict
 from itertools import takewhile
 from typing import NamedTuple, TypedDict
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tools.base.errors import InputError
 from tools.base.markdown import markdown_table
-from tools.html.links import labels_only
-from tools.html.markers import as_data
+from tools.html.links import labels_only, without_pictures
+from tools.html.lists import whole_number
+from tools.html.markers import as_data, without_asides
 from tools.html.styles import Styles
 
 MAX_COLUMNS = 200
@@ -19,6 +20,11 @@ LONG_BANNER = 80
 LONG_CELL = 1000
 _PAGE_PARTS = "table, h1, h2, h3, pre, p + p"
 _LONGEST_COLOUR_LIST = 1000
+_TABLE_ROLES = ("table", "grid", "treegrid")
+_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
+
+Sections = list[list[list[LexborNode]]]
+"""A table's sections, each with its rows, each with its cells."""
 
 
 class Cell(NamedTuple):
@@ -37,29 +43,66 @@ class Table(TypedDict):
     rows: list[list[str]]
 
 
+def aria_tables(tree: LexborHTMLParser) -> dict[int, Sections]:
+    """Return the tables that are made of other elements with ARIA roles, by their `mem_id`."""
+    tables = {}
+    for table in tree.css(", ".join(f"[role={role}]:not(table)" for role in _TABLE_ROLES)):
+        # A data grid keeps its rows in any order, and splits them where columns are pinned.
+        rows: dict[int, list[LexborNode]] = defaultdict(list)
+        found = _with_role(table, ("row",))
+        is_numbered = all("aria-rowindex" in row.attrs for row in found)
+        for position, row in enumerate(found):
+            number = whole_number(row, "aria-rowindex", position) if is_numbered else position
+            rows[number] += _with_role(row, _CELL_ROLES) or [
+                n for n in row.iter() if n.is_element_node
+            ]
+        for cells in rows.values():
+            if all("aria-colindex" in cell.attrs for cell in cells):
+                cells.sort(key=lambda cell: whole_number(cell, "aria-colindex", 0))
+        if rows:
+            tables[table.mem_id] = [[rows[number] for number in sorted(rows)]]
+    return tables
+
+
+def _with_role(parent: LexborNode, roles: tuple[str, ...]) -> list[LexborNode]:
+    """Return the outermost elements with one of `roles`, other than those of an inner table."""
+    found, waiting = [], list(parent.iter())[::-1]
+    while waiting:
+        node = waiting.pop()
+        role = node.attributes.get("role") if node.is_element_node else None
+        if role in roles:
+            found.append(node)
+        elif role not in _TABLE_ROLES and node.tag != "table":
+            waiting += list(node.iter())[::-1]
+    return found
+
+
+def sections_of(table: LexborNode) -> Sections:
+    """The parser has put every cell of a `<table>` in a row, and every row in a section."""
+    return [
+        [_children(row, "td", "th") for row in _children(section, "tr")]
+        for tag in ("thead", "tbody", "tfoot")
+        for section in _children(table, tag)
+    ]
+
+
 def read_table(
-    table: LexborNode, converted: dict[int, Cell], styles: Styles, heading: str
+    table: LexborNode, elements: Sections, converted: dict[int, Cell], styles: Styles, heading: str
 ) -> tuple[str, Table | None]:
     """Return the table's Markdown and its data. The data is None for a layout table.
 
     `converted` has each cell and caption by its `mem_id`.
     """
 
-    def cells(parent: LexborNode, *tags: str) -> list[Cell]:
-        colour = styles.of(parent).colour
-        found = (
-            converted.pop(each.mem_id, Cell(each, "", "")) for each in _children(parent, *tags)
-        )
-        return [cell._replace(colour=cell.colour or colour) for cell in found]
+    def cells(row: list[LexborNode]) -> list[Cell]:
+        found = [converted.pop(cell.mem_id, Cell(cell, "", "")) for cell in row]
+        parent = row[0].parent if row else None
+        colour = parent and styles.of(str(parent.tag), parent.attributes).colour
+        return [cell._replace(colour=cell.colour or colour) for cell in found] if colour else found
 
-    # The parser has put every cell in a row, and every row in a section.
-    sections = [
-        [cells(row, "td", "th") for row in _children(section, "tr")]
-        for tag in ("thead", "tbody", "tfoot")
-        for section in _children(table, tag)
-    ]
+    sections = [list(map(cells, section)) for section in elements]
     rows = [row for section in sections for row in section]
-    captions = [caption.text for caption in cells(table, "caption")]
+    captions = [caption.text for caption in cells(_children(table, "caption"))]
     if table.attrs.get("role") == "presentation" or _is_layout(rows):
         return "\n\n".join([*captions, *map(_as_paragraphs, rows)]), None
     filled = [(row, texts) for row, texts in zip(rows, _filled(sections), strict=True)]
@@ -92,13 +135,15 @@ def _is_layout(rows: list[list[Cell]]) -> bool:
 def _is_header(row: list[Cell]) -> bool:
     section = row[0].element.parent.parent if row and row[0].element.parent else None
     in_head = section is not None and section.tag == "thead"
-    return in_head or all(cell.element.tag == "th" for cell in row if cell.text)
+    elements = (cell.element for cell in row if cell.text)
+    return in_head or all(e.tag == "th" or e.attrs.get("role") == "columnheader" for e in elements)
 
 
 def _as_paragraphs(row: list[Cell]) -> str:
     """Write a layout row as text. One-line cells stay side by side, in case they are data."""
     texts = [cell.text for cell in row]
-    return ("\n\n" if any("\n" in text for text in texts) else " | ").join(texts) * any(texts)
+    between = "\n\n" if any("\n" in text for text in texts) else " | "
+    return between.join(texts) if any(texts) else ""
 
 
 def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
@@ -118,8 +163,11 @@ def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
                 covered = grid[top : top + height]
                 size += (len(text) + 3) * width * len(covered)
                 _check_size(size)
-                for below in covered:
-                    below.update(dict.fromkeys(range(left, left + width), text))
+                if width > 1 or height > 1:
+                    repeat = without_pictures(text)  # So that counting the pictures is right.
+                    for below in covered:
+                        below.update(dict.fromkeys(range(left, left + width), repeat))
+                grid[top][left] = text
     _check_size(3 * len(grid) * max(map(len, grid), default=0))  # Short rows are padded.
     return grid
 
@@ -143,12 +191,18 @@ def _squared(grid: list[dict[int, str]]) -> list[list[str]]:
     A banner's colspan is often wider than the table. A long banner is kept in one column only.
     """
     rows = [[row.get(i, "") for i in range(max(row) + 1)] for row in grid]
-    width = max((len(row) for row in rows if len(set(row)) > 1), default=MAX_COLUMNS)
-    return [row[: 1 if len(set(row)) == 1 and len(row[0]) > LONG_BANNER else width] for row in rows]
+    width = max((len(row) for row in rows if not _is_banner(row)), default=MAX_COLUMNS)
+    return [row[: 1 if len(row[0]) > LONG_BANNER and _is_banner(row) else width] for row in rows]
+
+
+def _is_banner(row: list[str]) -> bool:
+    return set(row[1:]) <= {row[0], without_pictures(row[0])}
 
 
 def _span(cell: LexborNode, name: str) -> int:
-    digits = (value := cell.attrs.get(name)) and re.match(r"\s*(\d{1,5})", value)
+    attributes = cell.attributes
+    value = attributes.get(name) or attributes.get(f"aria-{name}")
+    digits = value and re.match(r"\s*(\d{1,5})", value)
     return int(digits[1]) if digits else 1
 
 
@@ -156,7 +210,8 @@ def _as_table(heading: str, caption: str, grid: list[list[str]], header: int) ->
     """Join header rows into column names, as in "Tonnes / 2019". With no header they are empty."""
     # If every row is a header row, treat all rows as data.
     width, header = max(map(len, grid)), header % len(grid)
-    rows = [[*map(_plain, row), *[""] * (width - len(row))] for row in grid]
+    plain = {text: _plain(text) for text in {text for row in grid for text in row}}
+    rows = [[plain[text] for text in row] + [""] * (width - len(row)) for row in grid]
     names = [dict.fromkeys(filter(None, (row[i] for row in rows[:header]))) for i in range(width)]
     columns = [" ".join(" / ".join(name).split()) for name in names]
     return Table(
@@ -189,7 +244,8 @@ def _colours(rows: list[list[Cell]], grid: list[list[str]]) -> str:
 
 
 def _plain(text: str) -> str:
-    return labels_only(as_data(text)).strip()
+    """A cell's value. An icon's label or a picture's file name counts only if it stands alone."""
+    return labels_only(as_data(without_asides(text))).strip() or labels_only(as_data(text)).strip()
 
 
 def _brief(texts: list[str]) -> str:

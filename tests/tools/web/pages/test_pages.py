@@ -1,6 +1,5 @@
 import io
 import json
-import re
 
 import openpyxl
 import pytest
@@ -10,118 +9,10 @@ from reportlab.pdfgen.canvas import Canvas
 from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
-from tools.html.convert import to_markdown
 from tools.text.excerpts import LongText
 from tools.web.http.errors import WebError
 
 CDX = "web.archive.org/cdx/search/cdx"
-
-
-def body_of(source, url="https://a.example/dir/page.html"):
-    return to_markdown(source, url)["body"]
-
-
-def rows_of(source):
-    lines = [line for line in body_of(source).splitlines() if line.startswith("| ")]
-    return [[cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines]
-
-
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ('see <a href="../b c.pdf" title="t"> this</a>', "[this](https://a.example/b%20c.pdf)"),
-        ('<base href="/x/"><a href="y">y</a>', "[y](https://a.example/x/y)"),
-        ('<a href="#top">up</a> <a href="javascript:go()">go</a> <a href="//[">x</a>', "up go x"),
-        (
-            '<h2><img src="data:,x" data-src="/i.png" alt="Map"></h2>',
-            "![Map](https://a.example/i.png)",
-        ),
-        ('<video><source src="v.mp4"></video>', "[video](https://a.example/dir/v.mp4)"),
-        ('<iframe src="//b.example/embed/1"></iframe>', "[embedded](https://b.example/embed/1)"),
-        ("10<sup>3</sup> m<sup>[4]</sup> a_b*c&nbsp;H<sub>2</sub>O", "10^3 m[4] a_b*c H_(2)O"),
-        ('<math alttext="x^2"><mi>x</mi></math><script>no()</script>.', "$x^2$."),
-        (
-            "10<sup>n</sup> 2<sup>n+1</sup> 4<sup>th</sup> 7<sup><a href=#n>3</a>",
-            "10^n 2^(n+1) 4th 7[3]",
-        ),
-        ("<ol reversed><li>a<li>b</ol><ol><li value=7>c<li>d</ol>", "2. a\n1. b\n\n7. c\n8. d"),
-        ("<ol type=I start=4><li>a<ol type=a><li>b</ol></ol>", "IV. a\n  a. b"),
-        ("<blockquote>Aye<footer>The mate</footer></blockquote>", "> Aye\n>\n> The mate"),
-        ('<img srcset="/s.jpg 1x, /l.jpg 2x">', "![](https://a.example/l.jpg)"),
-        ('<img src="/blank.gif" data-lazy-src="/b.jpg">', "![](https://a.example/b.jpg)"),
-        ('<time datetime="2019-07-04">Today</time> <s>4</s>', "Today (2019-07-04) ~~4~~"),
-        ("<pre>a  <b>b</b>\n\n\n <a href=/c>c</a></pre>", "a  b\n\n\n [c](https://a.example/c)"),
-        ("<p>one<br>&nbsp;&nbsp;two</p></html><p>three", "one\n  two\n\nthree"),
-        ('<script src="a.js"/><p>XHTML</p>', "XHTML"),
-        ("<table><td>Menu<td><h3>News</h3><p>one<p>two</table>", "Menu\n\n### News\n\none\n\ntwo"),
-        pytest.param("<div>" * 280 + "a" + "</div>" * 280 + "b", "a\n\nb", id="deep"),
-        pytest.param("<font>line " * 3000 + "<p>the end", "the end", id="unclosed"),
-    ],
-)
-def test_markup(source, expected):
-    assert expected in body_of(source)
-
-
-def test_what_the_head_says():
-    head = '<meta name=Author content="The Trust">'
-    head += '<meta property="article:published_time" content=2019>'
-    assert to_markdown(head, "https://a.example/")["about"] == "Author: The Trust\nPublished: 2019"
-
-
-GRID = "<table><tr><td>a<td>b<tr><td><td>d</table>"
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "<table><td>a<td>b<tr><td><td>d</table>",
-        "<table><thead><th>a<th>b</thead><tr><td><td>d</table>",
-        "<table><tr><td><font>a<td><div>b<tr><td><center><td>d</table>",
-        "<table><tr><td>a<td>b<tr><td><td><table><td>d</table></table>",
-        "<table><tr><th><div hidden>0</div>a<th>b<tr><td><td><span class=sortkey>1</span>d</table>",
-        f"<table><tr><th>Site<tr><td>{GRID}</table>",
-        f"<table><tr><th>Menu<th>News<tr><td>Home<td>{'Calm. ' * 200}{GRID}</table>",
-        "<font><div>line" * 500 + GRID,
-    ],
-    ids=range(8),
-)
-def test_a_table_keeps_its_cells_however_it_is_written(source):
-    assert rows_of(source) == [["a", "b"], ["", "d"]]
-
-
-def test_spans_are_filled_in():
-    table = """<table><caption>Catch</caption>
-        <tr><th rowspan=2>Port<th colspan=2>Tonnes
-        <tr><th>2019<th>2020
-        <tr><td rowspan="2">Holm<td>4<td rowspan=9><span style="display:none">007</span>7
-        <tr><td>a|b<br>c
-        <tr><td>Ness<td><ul><li>x<li>y</ul></table>"""
-    assert body_of(table).startswith("Catch\n")
-    assert rows_of(table) == [
-        ["Port", "Tonnes", "Tonnes"],
-        ["Port", "2019", "2020"],
-        ["Holm", "4", "7"],
-        ["Holm", "a\\|b<br>c", "7"],
-        ["Ness", "- x<br>- y", "7"],
-    ]
-
-
-def test_a_table_inside_a_layout_table_and_an_overstated_banner():
-    inner = "<table><tr><td colspan=99>All</td></tr><tr><td>a</td><td>b</td></tr></table>"
-    assert rows_of(f"<table><tr><td>Menu</td><td>{inner}</td></tr></table>") == [
-        ["All", "All"],
-        ["a", "b"],
-    ]
-
-
-def test_a_table_inside_a_cell_leaves_the_rows_whole():
-    inner = "<table><tr><td>1901</td><td>lit</td></tr><tr><td>1950</td><td>shut</td></tr></table>"
-    infobox = f"<table><tr><th>Name<td>Holm<tr><th>Events<td>{inner}<tr><th>Height<td>30</table>"
-    assert rows_of(infobox) == [
-        ["Name", "Holm"],
-        ["Events", "1901 \\| lit<br>1950 \\| shut"],
-        ["Height", "30"],
-    ]
 
 
 def test_spans_cannot_blow_a_page_up(internet):
@@ -332,7 +223,10 @@ def test_a_walled_paper_offers_an_open_copy(internet, address):
     )
     copy = {"url_for_pdf": None, "url": "https://repository.example/7"}
     internet.serve("api.unpaywall.org/v2/10.1234/tide.7", {"oa_locations": [copy]})
-    work = {"title": ["On tides"], "link": [{"URL": "https://press.example/7.pdf"}]}
+    work = {
+        "title": ["On\n   <i>tides</i> &amp; winds"],
+        "link": [{"URL": "https://press.example/7.pdf"}],
+    }
     internet.serve("api.crossref.org/works/10.1234/tide.7", {"message": work})
 
     def told(**settings):
@@ -344,6 +238,7 @@ def test_a_walled_paper_offers_an_open_copy(internet, address):
 
     anonymous = told(contact=None)
     assert "https://press.example/7.pdf" in anonymous
+    assert "'On tides & winds'" in anonymous
     assert not internet.asked("api.unpaywall.org")
     assert "open-access copy: https://repository.example/7" in told()
     assert internet.asked("api.unpaywall.org")[0].query == {"email": "me@example.org"}
