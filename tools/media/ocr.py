@@ -1,7 +1,9 @@
 """The text in a picture, with its lines and columns kept."""
 
+import re
 import threading
 from functools import cache
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -14,6 +16,9 @@ from tools.pdf.layout import ocr_markdown
 # OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
 _SURE = 0.95
 _SURE_IF_SHORT = 0.99
+_TABLE = re.compile(r"(?m)^\|.*(?:\n\|.*)+")
+_FULL = 0.75
+"""The least share of a real table's cells that hold text."""
 
 _engine_lock = threading.Lock()
 
@@ -28,7 +33,28 @@ def read_clear_text(image: Image.Image) -> str:
     sure = [box for box, score in phrases if _is_sure(box.text, score)]
     everything = [box for box, _ in phrases]
     is_page = 2 * _length(sure) > _length(everything) and _has_plain_background(image)
-    return ocr_markdown(everything if is_page else sure)
+    return _TABLE.sub(_unless_from_a_chart, ocr_markdown(everything if is_page else sure))
+
+
+def _unless_from_a_chart(table: re.Match[str]) -> str:
+    """A chart's labels line up by chance, so write them as plain lines and not as a table."""
+    lines = [line for line in table[0].splitlines() if not line.startswith("|---")]
+    rows = [[cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines]
+    cells = [cell for row in rows for cell in row]
+    is_full = sum(map(bool, cells)) >= _FULL * len(cells)
+    if is_full and not any(map(_is_an_axis, zip(*rows, strict=False))):
+        return table[0]
+    return "\n".join(" ".join(filter(None, row)) for row in rows if any(row))
+
+
+def _is_an_axis(column: tuple[str, ...]) -> bool:
+    """Whether a column holds only numbers that fall in equal steps. A table has a heading."""
+    try:
+        numbers = [float(cell.replace(",", "").strip("%$")) for cell in column if cell]
+    except ValueError:
+        return False
+    steps = {round(upper - lower, 6) for upper, lower in pairwise(numbers)}
+    return len(numbers) > 2 and len(steps) == 1 and steps.pop() > 0
 
 
 def read_boxes(image: Image.Image, *, upright: bool = False) -> list[Box]:

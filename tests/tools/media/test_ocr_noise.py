@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from matplotlib.cbook import get_sample_data
+from matplotlib.figure import Figure
 from PIL import Image, ImageFilter
 
 from tests.makers import picture
@@ -51,3 +52,16 @@ def test_all_the_text_comes_back_when_the_vision_model_fails(photograph):
         raise MediaModelError("No such model.")
 
     assert "*" in Reader(parse, refuse, refuse).read(source(photograph, look=True)).text
+
+
+@pytest.mark.slow
+def test_a_charts_labels_are_no_table():
+    axes = (figure := Figure()).subplots()
+    axes.bar_label(axes.bar(["Ashby", "Brill", "Corve", "Eyam"], [310, 480, 205, 390]))
+    axes.twinx().plot([100, 300, 200, 500])
+    figure.savefig("chart.png")
+    with Image.open("chart.png") as chart:
+        assert "|" in parse(source(chart, look=False)).text
+        seen = parse(source(chart, look=True)).text
+    assert "|" not in seen
+    assert "Brill" in seen
