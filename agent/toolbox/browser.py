@@ -30,8 +30,7 @@ class BrowserTools:
         self._path = path
         self._reader = reader
         self._session: Session | None = None
-        # Each action replaces the attempt's cookies, so threads take turns.
-        self._lock = threading.Lock()
+        self._lock = threading.Lock()  # The tools of several threads take turns.
         _in_use.add(self)
 
     @property
@@ -50,6 +49,11 @@ class BrowserTools:
             self.browser_screenshot,
             self.browser_run,
         ]
+
+    @property
+    def open_address(self) -> str:
+        """The address of the open page, or "" if there is none."""
+        return self._session.address if self._session else ""
 
     def render(self, url: str) -> Page:
         """Load `url` for `visit_page` in a separate session, so the open page does not change."""

@@ -19,6 +19,7 @@ from tools.web.browser.tabs import NO_PAGE, Action, Outcome, Tabs
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.client import Reply
 from tools.web.http.errors import RefusedError, WebError, sentence
+from tools.web.pages.notes import BLOCKED
 from tools.web.pages.page import MAX_HTML_BYTES, Page, PageReader
 from tools.web.pages.views import added_to
 
@@ -29,7 +30,6 @@ _MAX_DATA_SOURCES = 3
 _LONGEST_ADDRESS = 300
 _GONE = ("target crashed", "page crashed", "browser has been closed", "connection closed")
 _RENDERED = "Its scripts were run. To click or type on it, use browser_open."
-_BLOCKED = "It seems to be a block page or a notice. Try wayback, or web_search for another source."
 _SKIPPED = (
     "Earlier rows have left the page, which keeps only those in view, so this jump may have "
     "skipped rows. To get them all, scroll to 'top' and then 'down' in a loop, with whole=True."
@@ -51,6 +51,11 @@ class Session:
         self._tabs: Tabs | None = None
         self._last: Page | None = None
         self._shot_whole_page = False
+
+    @property
+    def address(self) -> str:
+        """The address of the open page, or "" if there is none."""
+        return self._last.url if self._last else ""
 
     def open(self, address: str, *, as_forms: bool = False) -> Page:
         url = as_url(address, keep_fragment=True)
@@ -171,9 +176,9 @@ class Session:
 
         async def in_time() -> T:
             async with asyncio.timeout(seconds):
-                await cookies.to_browser(self._web, tabs.context)
+                given = await cookies.to_browser(self._web, tabs.context)
                 result = await work(tabs)
-                await cookies.from_browser(self._web, tabs.context)
+                await cookies.from_browser(self._web, tabs.context, given)
                 return result
 
         try:
@@ -212,7 +217,7 @@ class Session:
         if last and last.url != page.url:
             self._shot_whole_page = False
         if page.obstacle == "wall" and text and outcome.status < 400:
-            outcome.notes.append(_BLOCKED)
+            outcome.notes.append(BLOCKED)
         if outcome.status >= 400:
             outcome.notes.append(f"{host_of(outcome.url)} answered {outcome.status}.")
         if failures := list(self._proxy.failures.values()):

@@ -22,13 +22,13 @@ from tools.base.errors import root_cause
 from tools.base.waiting import retry_after
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.cache import Cache
-from tools.web.http.errors import RefusedError, WebError, sentence
+from tools.web.http.errors import RefusedError, StatusError, WebError, sentence
 from tools.web.http.leaks import LeakGuard
 from tools.web.http.pacing import ANONYMOUS_RATES, RATES, is_a_known_service
-from tools.web.http.transport import Rules, Transport, is_busy
+from tools.web.http.transport import ARCHIVED_AT, Rules, Transport, is_busy
 
 MAX_REDIRECTS = 10
-_STORED = ("route", "content_type", "file_name", "fetched")
+_STORED = ("route", "content_type", "file_name", "fetched", "is_capture")
 _POST_FORM = re.compile(rb"(?i)<form\b[^<>]*\bmethod\s*=\s*[\"']?post")
 
 
@@ -40,6 +40,8 @@ class Reply:
     file_name: str
     fetched: str
     body: bytes
+    is_capture: bool = True
+    """False if the reply lacked an archive's header. Older entries of the cache do not say."""
     failed: bool = False
     """Set by a reader that finds a failure in the body. The reply is shown, but not cached."""
     cache_as: str = ""
@@ -109,8 +111,8 @@ class Web:
         is_personal = self._is_personal(url)
         if not is_personal and (found := self.cache.load([url, self.allow_private_hosts])):
             reply = Reply(**found[0], body=found[1])
-            for each in reply.route:  # It may have been stored while the guard was off.
-                self.guard.admit(each)
+            for address in reply.route:  # It may have been stored while the guard was off.
+                self.guard.admit(address)
             return reply
         reply = self.request("GET", url)
         # A form's hidden token is good only with the cookie that came with it.
@@ -145,14 +147,15 @@ class Web:
         with self.session(rules, host_of(url)) as session:
             response = session.request(method, url, **options)
         if not 200 <= response.status_code < 300:
-            raise WebError(_explain(response, self.guard), response.status_code)
+            raise StatusError(_explain(response, self.guard), response)
         disposition = response.headers.get("Content-Disposition", "")
         return Reply(
-            route=[each.url for each in [*response.history, response]],
+            route=[hop.url for hop in [*response.history, response]],
             content_type=response.headers.get("Content-Type", "").lower(),
             file_name=_file_name(disposition),
             fetched=date.today().isoformat(),
             body=response.content,
+            is_capture=ARCHIVED_AT in response.headers,
         )
 
     @contextmanager
@@ -190,7 +193,7 @@ def _explain(response: requests.Response, guard: LeakGuard) -> str:
             told += f": {' '.join(said[:300].split())}"
     if (wait := retry_after(response.headers.get("Retry-After"))) > 0:
         told += f", and asks for a pause of {wait:.0f} s"
-    elif response.status_code == 406 and is_busy(response.url, 406):
+    elif response.status_code == 406 and is_busy(response.url, response):
         told += ", which means that it is busy. Try again after another step"
     return sentence(told)
 

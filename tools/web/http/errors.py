@@ -2,8 +2,12 @@
 
 import logging
 from functools import cache
+from typing import TYPE_CHECKING
 
 from tools.base.errors import GaiaError
+
+if TYPE_CHECKING:
+    from requests import Response
 
 logger = logging.getLogger(__name__)
 
@@ -14,6 +18,14 @@ class WebError(GaiaError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+class StatusError(WebError):
+    """A reply came, with a status that means failure."""
+
+    def __init__(self, message: str, response: "Response") -> None:
+        super().__init__(message, response.status_code)
+        self.response = response
 
 
 class RefusedError(WebError):

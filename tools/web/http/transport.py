@@ -23,6 +23,8 @@ from tools.web.http.errors import WebError
 from tools.web.http.pacing import LONGEST_HOLD, PACER, Rate
 
 MAX_BYTES = 100 * 2**20
+ARCHIVED_AT = "Memento-Datetime"
+"""The header that marks a reply as an archive's capture."""
 CONNECT_TIMEOUT = 10
 _BUSY = (429, 502, 503, 504)
 _DROPPED = (ConnectionResetError, ConnectionAbortedError, IncompleteRead, ssl.SSLEOFError)
@@ -71,7 +73,7 @@ class Transport(HTTPAdapter):
                 continue
             finally:
                 self._time_left -= time.monotonic() - started
-            if not is_busy(url, response.status_code):
+            if not is_busy(url, response):
                 break
             asked = retry_after(response.headers.get("Retry-After"))
             PACER.hold(site, max(asked, tries / 2))
@@ -105,8 +107,11 @@ class Transport(HTTPAdapter):
         raise WebError(f"{url} is larger than the limit of {MAX_BYTES >> 20} MB.")
 
 
-def is_busy(url: str, status: int) -> bool:
+def is_busy(url: str, response: Response) -> bool:
     """Whether the status means "ask again later". arXiv also says that with 406."""
+    if ARCHIVED_AT in response.headers:  # An archive repeats the status that the site once gave.
+        return False
+    status = response.status_code
     return status in _BUSY or (status == 406 and f".{host_of(url)}".endswith(".arxiv.org"))
 
 

@@ -14,13 +14,14 @@ from urllib.parse import unquote, urlsplit
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
 from tools.html.convert import Converted, convert
-from tools.html.links import labels_only, with_addresses
+from tools.html.links import labels_only, with_addresses, without_links
 from tools.web.http.addresses import host_of
 from tools.web.http.client import Reply, Web
 from tools.web.http.errors import WebError
-from tools.web.pages.notes import PARTLY_SCRIPTED, PAYWALL, note_on_looks
+from tools.web.pages.notes import BLOCKED, PARTLY_SCRIPTED, PAYWALL, TEXT_IN_SCRIPT, note_on_looks
 from tools.web.pages.recognise import (
     Obstacle,
+    has_text_in_scripts,
     is_complaint,
     is_cut_off,
     is_failure,
@@ -92,7 +93,7 @@ class PageReader:
         source = f"{base or reply.url} (fetched {reply.fetched})"
         if not reply.body.strip():
             raise WebError(f"{host_of(reply.url)} sent an empty reply.")
-        kind = kind_of(reply)
+        kind, is_wall = kind_of(reply), False
         if kind == "html" and not raw:
             return self._read_as_page(reply, source, base or reply.url)
         if kind == "html" and len(reply.body) < _LARGEST_WALL:
@@ -100,12 +101,13 @@ class PageReader:
             with suppress(InputError):
                 content = self.convert(reply.text, base or reply.url)
                 found = obstacle(content["title"], labels_only(content["body"]), reply.text)
-                reply.failed = found in ("shell", "wall")
+                reply.failed, is_wall = found in ("shell", "wall"), found == "wall"
         reply.failed |= is_failure(reply, kind)
         if kind == "binary" or (kind == "text" and not raw):
             return self.read_as_file(reply, source)
         self.web.guard.admit(reply.url, reply.text)
-        return Page(source, reply.text, for_code=True)
+        page = Page(source, reply.text, for_code=True)
+        return replace(page.noting(BLOCKED), notable=True) if is_wall else page
 
     def convert(self, html: str, url: str) -> Converted:
         if len(html) > MAX_HTML_BYTES:
@@ -138,7 +140,11 @@ class PageReader:
         if page.obstacle:
             raise WallError(page)
         reply.failed = is_complaint(words)
-        if self.has_browser and url == reply.url and is_partly_scripted(words, reply.text):
+        own_words = without_links(page.content["body"]) if page.content else ""
+        if in_scripts := has_text_in_scripts(words, own_words, reply.text):
+            page = replace(page.noting(TEXT_IN_SCRIPT), notable=True)
+        can_open = self.has_browser and url == reply.url
+        if can_open and (in_scripts or is_partly_scripted(words, reply.text)):
             return page.noting(PARTLY_SCRIPTED)
         return page
 
@@ -161,7 +167,11 @@ class PageReader:
             (self.workspace.root / name).unlink(missing_ok=True)
             raise
         heading = f"{source}\nSaved as {name}, for read_file and for your code."
-        return Page(heading + " It seems to be cut off." * is_cut_off(reply), text, notable=True)
+        return Page(
+            f"{heading} It seems to be cut off." if is_cut_off(reply) else heading,
+            text,
+            notable=True,
+        )
 
 
 def _name_of(reply: Reply) -> str:

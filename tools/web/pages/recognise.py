@@ -1,8 +1,11 @@
 """Recognise what a reply holds from its body, since its status and content type can be wrong."""
 
+import json
 import re
+from contextlib import suppress
 from typing import Any, Literal
 
+from tools.base.settings import package_data
 from tools.web.http.client import Reply
 from tools.web.http.errors import WebError
 
@@ -14,13 +17,15 @@ _NEEDS_SCRIPTS = re.compile(
     r"(?im)^.*(?:(?:enable|requires?|turn on|need) javascript"
     r"|javascript is (?:disabled|required)).*"
 )
-# Phrases of a captcha, login or error page. They count only if the page is short.
-_WALL = re.compile(
-    r"(?i)(?:complete|solve|enter) (?:the|this|a) (?:re)?captcha|captcha required|unusual traffic"
-    r"|just a moment|checking your browser|(?:you are|you're) (?:a )?human|not a (?:ro)?bot"
-    r"|access denied|(?:subscribe|sign in|log in) to (?:continue|read|view)|page not found"
-    r"|(?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)|no longer available"
-)
+_SIGNS = {kind: "|".join(signs) for kind, signs in package_data(__file__, "walls.yaml").items()}
+_WALL = re.compile(_SIGNS["phrases"], re.IGNORECASE)
+_WALL_MARKUP = re.compile(_SIGNS["markup"])
+_WALL_TITLE = re.compile(rf"(?:{_SIGNS['titles']})\W*", re.IGNORECASE)
+# A form's description, or a long token: neither is text for a reader.
+_NOT_FOR_READING = re.compile(r"(?m)^Form \d+: .*(?:\n  .*)*|[!-~]{80,}")
+_SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(.*?)(?:</script|\Z)")
+_SENTENCE = re.compile(r"\b(?:[^\W_]{1,20},? ){6,60}+[^\W_]{1,20}[.!?]")
+_ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*"')
 _PAYWALL = re.compile(
     r"(?i)access (?:through|via) your institution|preview of subscription content"
 )
@@ -33,6 +38,9 @@ _EMPTY_ROOT = re.compile(
 _EMPTY_PART = re.compile(rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>")
 _COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
 _ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")
+_MOST_MARKUP = 200_000
+_MOST_SCRIPT = 2**20
+_LONGEST_WALL = 4000
 _SHORT = 1500
 _VERY_SHORT = 300
 
@@ -101,8 +109,14 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
     """
     if _PAYWALL.search(words):
         return "paywall"
-    if len(words) >= _SHORT:
+    length = len(_NOT_FOR_READING.sub("", words))
+    sign = _WALL_MARKUP.search(html, 0, _MOST_MARKUP) if length < _LONGEST_WALL else None
+    if sign and sign[0] not in words:  # A page about block pages may quote their markup.
+        return "wall"
+    if length >= _SHORT:
         return None
+    if _WALL_TITLE.fullmatch(title):
+        return "wall"
     # Many complete pages also ask for JavaScript.
     words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)
     if _WALL.search(f"{title} {words}"):
@@ -118,6 +132,24 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
 def is_partly_scripted(words: str, html: str) -> bool:
     """Whether scripts seem to fill in some of a page that has other text too."""
     return "<script" in html.lower() and bool(_SHELL.search(words) or _EMPTY_PART.search(html))
+
+
+def has_text_in_scripts(words: str, own_words: str, html: str) -> bool:
+    """Whether scripts hold an article that the page lacks, or more prose than the page shows.
+
+    `words` is all of the page's text, and `own_words` is its body without the links.
+    """
+    if start := _ARTICLE_BODY.search(html):
+        with suppress(ValueError):
+            article, _ = json.JSONDecoder(strict=False).raw_decode(html, start.end() - 1)
+            wanted = set(re.findall(r"\w+", re.sub(r"<[^<>]*>|&#?\w+;", " ", article)))
+            if 2 * len(wanted - set(re.findall(r"\w+", words))) > len(wanted):
+                return True
+    if (length := len(" ".join(own_words.split()))) >= _SHORT:
+        return False
+    sentences = {*_SENTENCE.findall(" ".join(_SCRIPT.findall(html))[:_MOST_SCRIPT])}
+    unseen = sum(len(sentence) for sentence in sentences if sentence not in words)
+    return unseen > max(length, _VERY_SHORT // 3)
 
 
 def is_loading(words: str) -> bool:

@@ -1,5 +1,6 @@
 """Visit an address. If the page is missing or blocked, suggest other sources."""
 
+import html
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,8 +35,10 @@ def visit(
     if page.obstacle == "shell" and render:
         try:
             rendered = render(as_url(address, keep_fragment=True))
-            if len(rendered.text) > len(page.text) or not rendered.obstacle:
+            if not rendered.obstacle:
                 return rendered
+            if len(rendered.text) >= len(page.text):
+                page = replace(rendered, notable=True)
         except RefusedError:
             raise
         except WebError as error:
@@ -77,13 +80,14 @@ def _open_copies(web: Web, doi: str) -> list[str]:
     if email := re.search(r"[\w.+-]+@[\w.-]+\w", web.contact):
         address = f"https://api.unpaywall.org/v2/{quote(doi)}"
         with suppress(*no_answer), web.get(address, email=email[0]) as reply:
-            copies = [each["url_for_pdf"] or each["url"] for each in reply.json()["oa_locations"]]
+            copies = [copy["url_for_pdf"] or copy["url"] for copy in reply.json()["oa_locations"]]
             ways += [f"An open-access copy: {copy}" for copy in copies[:3]]
     with suppress(*no_answer), web.get(f"https://api.crossref.org/works/{quote(doi)}") as reply:
         work = reply.json()["message"]
         links = dict.fromkeys(link["URL"] for link in work.get("link", []))
         ways += [f"Full text, which may be walled: {link}" for link in list(links)[:2]]
-        title = " ".join(work.get("title", []))
+        title = re.sub(r"</?[a-zA-Z][^<>]*>", "", " ".join(work.get("title", [])))
+        title = " ".join(html.unescape(title).split())
         ways.append(f"Crossref has the authors and more of {title!r} at {reply.url}")
     # End with a newline, since a full stop would look like part of the address.
     return [f"{way}\n" for way in ways]

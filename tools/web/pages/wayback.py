@@ -1,12 +1,16 @@
 """Read old pages from the Wayback Machine. We use its index, since its simpler API misses pages."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
+from tools.html.links import without_links
 from tools.web.http.addresses import as_url
-from tools.web.http.client import Web
-from tools.web.http.errors import RefusedError, WebError
+from tools.web.http.client import Reply, Web
+from tools.web.http.errors import RefusedError, StatusError, WebError, sentence
+from tools.web.http.transport import ARCHIVED_AT
 from tools.web.pages.dates import period
 from tools.web.pages.page import Page, PageReader, WallError
 
@@ -43,20 +47,42 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
         with reader.web.get(f"{ARCHIVE}/web/{capture.timestamp}id_/{capture.original}") as reply:
             if moved := CAPTURE.fullmatch(reply.url):  # The archive may redirect to another date.
                 capture = Capture(*moved.groups())
+            if not reply.is_capture:
+                raise WebError(_notice_in(reader, reply))
             page = reader.read(reply, raw=raw, base=capture.original)
     except WallError as wall:
         page = replace(wall.page, heading=f"{wall.page.heading}\n{wall} Try another date.")
     except RefusedError:
         raise
     except WebError as error:
-        advice = "Try a nearby page of the site, another form of the address, or web_search."
-        told = NO_CAPTURE if error.status == 404 else error
-        raise WebError(f"{told} {advice}", error.status) from error
+        raise WebError(_explain(error, capture), error.status) from error
     note = f"Wayback Machine capture of {day_of(capture.timestamp)}"
     if date and not period(date)[0] <= period(capture.timestamp)[0] <= period(date)[1]:
         note += f", the nearest to {date} but NOT within it"
     links = "Its addresses lead to today's web, so follow its links with wayback."
     return replace(page, heading=f"{note}. {links}\n{page.heading}", notable=True)
+
+
+def _notice_in(reader: PageReader, reply: Reply) -> str:
+    """Quote the archive's own page, which it sends for an excluded address or when it is down."""
+    text = " ".join(without_links(reader.convert(reply.text, reply.url)["body"]).split())
+    reader.web.guard.admit(reply.url, text)
+    sentences = re.findall(r"[^.!#]{0,200}\b(?:exclude|offline|archived|unavailable)[^.!]*", text)
+    said = sentences[0].strip() if sentences else text
+    return sentence(f"The Wayback Machine sent a notice of its own, and no capture: {said[:300]}")
+
+
+def _explain(error: WebError, capture: Capture) -> str:
+    if isinstance(error, StatusError) and ARCHIVED_AT in error.response.headers:
+        day = day_of(capture.timestamp)
+        with suppress(ValueError):
+            day = f"{parsedate_to_datetime(error.response.headers[ARCHIVED_AT]):%Y-%m-%d %H:%M} UTC"
+        return (
+            f"The capture of {day} shows that the site then answered {error.status}. "
+            "The address may have other captures: try another date."
+        )
+    told = NO_CAPTURE if error.status == 404 else error
+    return f"{told} Try a nearby page of the site, another form of the address, or web_search."
 
 
 def date_in(address: str) -> str:

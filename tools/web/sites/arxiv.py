@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from tools.base.errors import InputError
 from tools.web.http.client import Web
-from tools.web.http.errors import WebError, sentence
+from tools.web.http.errors import StatusError, WebError, sentence
 from tools.web.pages.dates import period
 from tools.web.pages.hits import MAX_HITS, Hit, list_hits
 from tools.web.pages.page import Page, PageReader
@@ -69,17 +69,26 @@ def _in_syntax(query: str) -> str:
 
 
 def _ask(web: Web, **params: Any) -> tuple[str, list[Hit]]:
+    try:
+        with web.get(API, **params) as reply:
+            return _read_feed(reply.body)
+    except StatusError as error:
+        if error.status == 400 and b"/api/errors" in error.response.content:
+            _read_feed(error.response.content)  # It raises with arXiv's reason.
+        raise
+
+
+def _read_feed(body: bytes) -> tuple[str, list[Hit]]:
     advice = "Check the id and its version, use fewer words, or try web_search."
-    with web.get(API, **params) as reply:
-        try:
-            feed = ElementTree.fromstring(reply.body)
-        except ElementTree.ParseError:
-            raise WebError("arXiv sent something other than a feed. Try web_search.") from None
-        entries = [entry for entry in feed.findall("{*}entry") if _text(entry, "title")]
-        if not entries:
-            raise WebError(f"arXiv has nothing for that. {advice}")
-        if "/api/errors" in _text(entries[0], "id"):
-            raise WebError(f"arXiv says: {sentence(_text(entries[0], 'summary'))} {advice}")
+    try:
+        feed = ElementTree.fromstring(body)
+    except ElementTree.ParseError:
+        raise WebError("arXiv sent something other than a feed. Try web_search.") from None
+    entries = [entry for entry in feed.findall("{*}entry") if _text(entry, "title")]
+    if not entries:
+        raise WebError(f"arXiv has nothing for that. {advice}")
+    if "/api/errors" in _text(entries[0], "id"):
+        raise WebError(f"arXiv says: {sentence(_text(entries[0], 'summary'))} {advice}")
     return _text(feed, "totalResults"), list(map(_as_hit, entries))
 
 

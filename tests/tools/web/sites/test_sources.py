@@ -2,6 +2,7 @@
 
 import io
 import json
+from typing import ClassVar
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -138,6 +139,10 @@ class TestWikipedia:
 
 
 class TestWayback:
+    CAPTURE: ClassVar = {
+        "Content-Type": "text/html",
+        "Memento-Datetime": "Tue, 03 Sep 2019 08:00:00 GMT",
+    }
     CDX = "web.archive.org/cdx/search/cdx"
 
     @pytest.fixture
@@ -147,7 +152,10 @@ class TestWayback:
         )
         moved = "https://web.archive.org/web/20190903080000id_/http://a.example/home/"
         internet.serve("web.archive.org/web/20190710120000id_/http://a.example/", redirect(moved))
-        internet.serve(moved, html('<p>Soup is 4 pounds. <a href="menu">Menu</a></p>'))
+        internet.serve(
+            moved,
+            Http(200, html('<p>Soup is 4 pounds. <a href="menu">Menu</a>').body, self.CAPTURE),
+        )
         with toolbox() as tools:
             yield tools
 
@@ -172,6 +180,24 @@ class TestWayback:
         with pytest.raises(WebError, match=r"no capture.*web_search"):
             tools.wayback("b.example")
 
+    @pytest.mark.parametrize("status", [404, 429])
+    def test_an_archived_failure_is_the_sites_on_that_date(self, tools, internet, status):
+        address = "web.archive.org/web/20190710120000id_/http://a.example/"
+        internet.serve(address, Http(status, "<p>No.", self.CAPTURE))
+        with pytest.raises(
+            WebError, match=rf"2019-09-03.*site then answered {status}.*another date"
+        ):
+            tools.wayback("a.example", 2019)
+        assert len(internet.asked(address)) == 1
+
+    def test_the_archives_own_notice_is_no_capture_and_is_not_cached(self, tools, internet):
+        notice = html(f"{'<a href=/texts>Books</a> ' * 400}<p>This URL has been excluded.")
+        address = "web.archive.org/web/20190710120000id_/http://a.example/"
+        internet.serve(address, notice, Http(200, "<p>Soup is 5 pounds.", self.CAPTURE))
+        with pytest.raises(WebError, match=r"no capture: This URL has been excluded\."):
+            tools.wayback("a.example", 2019)
+        assert "5 pounds" in tools.wayback("a.example", 2019)
+
     def test_the_date_is_noted_when_code_gets_the_bare_text(self, tools):
         research = tools.agent.web_tools
         assert tools.wayback("a.example", 2015, raw=True).startswith("<!doctype")
@@ -190,6 +216,13 @@ class TestArxiv:
         return f"""<feed xmlns="http://www.w3.org/2005/Atom">
             <totalResults xmlns="http://a9.com/-/spec/opensearch/1.1/">41</totalResults>
             {entries}</feed>"""
+
+    def test_a_refused_query_gets_the_reason(self, internet):
+        error = "<entry><id>https://arxiv.org/api/errors#x</id><title>Error</title>"
+        feed = self.feed(f"{' ' * 400}{error}<summary>start must be an integer</summary></entry>")
+        internet.serve(self.API, Http(400, feed, {"Content-Type": "application/atom+xml"}))
+        with toolbox() as tools, pytest.raises(WebError, match="arXiv says: start must be an"):
+            tools.arxiv_search("tides")
 
     def test_search_by_date(self, internet):
         internet.serve(self.API, self.feed(self.ENTRY))

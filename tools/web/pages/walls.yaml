@@ -1,0 +1,64 @@
+# Signs of a page that stands in for the one that was asked for. Each is a regular expression.
+# Case counts only in the markup. recognise.py looks for them only on a page with little text.
+
+# The whole title, apart from punctuation at its end.
+titles:
+  - just a moment
+  - one moment,? please
+  - attention required\W*(?:cloudflare)?
+  - please wait
+  - preparing to download
+  - checking (?:your browser|if the site connection is secure).*
+  - making sure you.re not a bot
+  - (?:are you|verify(?:ing)? (?:that )?you are) (?:a )?(?:human|robot)
+  - (?:human|bot|robot|browser|security) (?:verification|check)
+  - (?:vercel )?security checkpoint
+  - client challenge
+  - (?:radware )?(?:bot manager )?captcha(?:\spage)?
+  - ddos-guard
+  - sucuri website firewall.*
+  - pardon our interruption
+  - request (?:rejected|blocked)
+  - federal register\W+request access
+  - access (?:to this page has been )?denied
+  - 403 forbidden
+  - (?:429 )?too many requests
+  - before you continue to .*
+  - .{0,20}your request originates from an undeclared automated tool
+
+# In the HTML. These are parts of the block page itself, and not of the scripts that the same
+# services add to every page of a site.
+markup:
+  - _cf_chl_opt\b
+  - action=["'][^"'<>]{0,300}__cf_chl_
+  - id=["'](?:cf-error-details|cf-browser-verification|anubis_challenge|px-captcha|sec-if-cpt-container)["']
+  - \bPOW_CHALLENGE\s*=
+  - (?:src|action)=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
+  - <iframe[^<>]{0,100}/_Incapsula_Resource
+  - \bwindow\.gokuProps\b
+  - '[?&;]bm-verify='
+  - /\.well-known/sgcaptcha/
+  - action=["']https://consent\.(?:google|youtube|yahoo)\.
+  - class=["'][^"'<>]{0,50}anomaly-modal
+
+# In the title or the text of a very short page.
+phrases:
+  - (?:complete|solve|enter) (?:the|this|a) (?:re)?captcha
+  - captcha required
+  - complete the (?:security check|following challenge)
+  - (?:enter|type) the characters you see
+  - unusual traffic
+  - just a moment
+  - checking your browser
+  - (?:you are|you.re) (?:a )?human
+  - not a (?:ro)?bot
+  - press (?:&|and) hold to confirm
+  - access denied
+  - you(?:.ve| have) been blocked
+  - the requested url was rejected
+  - incapsula incident id
+  - there was a problem providing the content you requested
+  - (?:subscribe|sign in|log in) to (?:continue|read|view)
+  - (?:purchase|buy|rent) (?:this |the )?(?:article|pdf|access)
+  - page not found
+  - no longer available
