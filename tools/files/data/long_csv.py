@@ -73,10 +73,12 @@ def shortened(blocks: list[str], sample: Table, separator: str) -> Shortened | N
         return None
     ordinary = [False, False, *_are_ordinary(blocks[1:-1], sample, separator), False, False]
     is_number = [column.type == "number" for column in sample.columns]
+    gaps = [gap for column in sample.columns for gap in column.gaps]
     kept, skipped = [], []
     for skips, run in groupby(range(len(blocks)), lambda index: all(ordinary[index : index + 3])):
         if skips:
-            skipped.append(Skipped([blocks[i].replace(separator, ",") for i in run], is_number))
+            with_commas = [blocks[index].replace(separator, ",") for index in run]
+            skipped.append(Skipped(with_commas, is_number, gaps))
             kept.append(f"{_GAP}\n")
         else:
             kept += [blocks[index] for index in run]
@@ -88,12 +90,12 @@ def _are_ordinary(blocks: list[str], sample: Table, separator: str) -> Iterator[
     import pyarrow
     from pyarrow import compute
 
-    between = rf"\x{{{ord(separator):x}}}"
+    between = _literal(separator)
     row = between.join(_cell(sample, index, between) for index in range(len(sample.columns)))
     # A label may be anywhere in a block, so any edge of a word will do for the edge of its cell.
     odd = [re.sub(r"\\b|[$^]", "(?:^|$|[^a-z])", TOTAL.pattern)]
     for heading in sample.grid.rows[sample.header.start : sample.header.stop]:
-        names = ("".join(rf"\x{{{ord(sign):x}}}" for sign in str(name)) for name in heading.cells)
+        names = (_literal(str(name)) for name in heading.cells)
         odd.append('(?:^|\n)"?' + f'"?{between}"?'.join(names))
     for start in range(0, len(blocks), 100):
         texts = pyarrow.array(blocks[start : start + 100])
@@ -113,9 +115,15 @@ def _cell(sample: Table, index: int, separator: str) -> str:
         edge = rf"{banned}\pZ\x00-\x20\x85"  # White space would be stripped.
         return rf"[^{edge}\-=_](?:[^{banned}]*[^{edge}])?"
 
-    if sample.columns[index].type == "number":
-        bare = quoted = (PLAIN if any("." in str(cell) for cell in cells) else INTEGER).pattern
+    if (column := sample.columns[index]).type == "number":
+        has_decimals = any("." in str(cell) for cell in cells.difference(column.gaps))
+        forms = [(PLAIN if has_decimals else INTEGER).pattern, *map(_literal, column.gaps[1:])]
+        bare = quoted = f"(?:{'|'.join(forms)})"
     else:
         bare = text(f",{separator}")
-        quoted = text("" if separator == r"\x{2c}" else separator)
+        quoted = text("" if separator == _literal(",") else separator)
     return f'(?:{bare}|"{quoted}"|""|)' if "" in cells else f'(?:{bare}|"{quoted}")'
+
+
+def _literal(text: str) -> str:
+    return "".join(rf"\x{{{ord(character):x}}}" for character in text)

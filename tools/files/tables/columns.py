@@ -34,6 +34,11 @@ class Column:
     """The cells that pandas must be given in another form."""
     remarks: list[str] = field(default_factory=list)
 
+    @property
+    def gaps(self) -> list[str]:
+        """The cells that mean "no value", such as n/a."""
+        return ["", *(str(cell) for cell, text in self.rewritten.items() if not text)]
+
 
 def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
     """The decimal marks that the data prove: 7,75 and 0.375 can each be read in only one way."""

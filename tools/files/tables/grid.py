@@ -13,8 +13,9 @@ MAX_COLUMNS = 16_384  # As in Excel.
 class Skipped:
     """Ordinary rows of a long CSV file, which stay as its text. See data/long_csv.py."""
 
-    def __init__(self, blocks: list[str], is_number: list[bool]) -> None:
+    def __init__(self, blocks: list[str], is_number: list[bool], gaps: list[str]) -> None:
         self.blocks = blocks
+        self._gaps = gaps
         self.count = sum(block.count("\n") for block in blocks)
         self._types = {str(i): "double" if flag else "string" for i, flag in enumerate(is_number)}
 
@@ -23,7 +24,9 @@ class Skipped:
         from pyarrow import BufferReader, csv
 
         names = csv.ReadOptions(column_names=list(self._types), use_threads=False)
-        wanted = csv.ConvertOptions(include_columns=[str(index)], column_types=self._types)
+        wanted = csv.ConvertOptions(
+            include_columns=[str(index)], column_types=self._types, null_values=self._gaps
+        )
         for block in self.blocks if index < len(self._types) else ():
             (column,) = csv.read_csv(BufferReader(block.encode()), names, convert_options=wanted)
             cells = column.to_pylist()

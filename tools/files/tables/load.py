@@ -81,12 +81,15 @@ def _options(table: Table) -> list[str]:
     for index, column in enumerate(table.columns):
         if column.type == "text":
             texts = set(map(text_of, set(column_of(table.body.data, index))))
-            has_words |= is_unseen or any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
+            has_words |= any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
             # pandas infers types chunk by chunk, so a single number-like cell needs `dtype`.
             if is_unseen or any(map(_TAKEN_FOR_NUMBER.fullmatch, texts)):
                 as_text[column.name] = "str"
     options = [f"dtype={as_text!r}"] if as_text else []
-    if has_words:
+    if is_unseen:
+        gaps = {column.name: column.gaps for column in table.columns}
+        options.append(f"keep_default_na=False, na_values={gaps!r}")
+    elif has_words:
         options.append("keep_default_na=False, na_values=['']")
     if dates := [column.name for column in table.columns if column.type == "date"]:
         options.append(f"parse_dates={dates!r}, date_format='ISO8601'")

@@ -47,7 +47,7 @@ def check(monkeypatch, rows, **dialect):
     return any(held)
 
 
-@pytest.mark.parametrize("column", [1, 2, 3])
+@pytest.mark.parametrize("column", [2, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 3))])
 @pytest.mark.parametrize("cell", ODD_CELLS, ids=range(len(ODD_CELLS)))
 def test_an_odd_cell_in_the_middle(monkeypatch, cell, column):
     rows = deliveries()
@@ -87,6 +87,16 @@ def test_separators_and_quotes(monkeypatch, delimiter, quoting):
     rows = deliveries()
     rows[MIDDLE][1] = "Holm, a;b|c\td"
     assert check(monkeypatch, [HEADER, *rows], delimiter=delimiter, quoting=quoting)
+
+
+def test_missing_numbers_throughout(monkeypatch):
+    rows = deliveries()
+    for row in rows[5::9]:
+        row[1], row[2], row[3] = "NA", 0, "-"
+    total = total_of(rows)
+    for row in rows[5::9]:
+        row[2] = "NA"
+    assert check(monkeypatch, [HEADER, *rows, total])
 
 
 def test_a_header_that_is_repeated_among_text(monkeypatch):
