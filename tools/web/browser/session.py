@@ -15,7 +15,7 @@ from tools.base.errors import InputError
 from tools.web.browser import actions, cookies
 from tools.web.browser.chromium import shared_chromium
 from tools.web.browser.proxy.server import Proxy
-from tools.web.browser.tabs import NO_PAGE, Action, Outcome, Tabs
+from tools.web.browser.tabs import NO_PAGE, STILL_LOADING, Action, Outcome, Tabs
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.client import Reply
 from tools.web.http.errors import RefusedError, WebError, sentence
@@ -205,7 +205,9 @@ class Session:
         """Turn a step's outcome into a `Page`. A download is shown instead of the open page."""
         if outcome.files:
             pages = [self._saved(outcome.url, *file) for file in outcome.files]
-            return replace(pages[0], heading="\n".join(page.heading for page in pages))
+            self._web.guard.admit(outcome.url, *outcome.notes)
+            notes = [note for note in outcome.notes if note != STILL_LOADING]
+            return replace(pages[0], heading="\n".join([*(page.heading for page in pages), *notes]))
         if not outcome.url.removeprefix("blob:").startswith(("http:", "https:")):
             raise WebError("The browser got no page to show. Open another, or use visit_page.")
         self._web.guard.admit(outcome.url, *outcome.notes)

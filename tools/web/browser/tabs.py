@@ -32,7 +32,7 @@ _TIMER_SECONDS = 3.5  # A clock or a slide show never stops, so scripts get only
 _LOADING_SECONDS = 10
 _POLL_SECONDS = 0.1
 _WRITTEN = "A script wrote this page in a new tab. browser_back closes it."
-_STILL_LOADING = "It may still be loading: browser_read reads it again."
+STILL_LOADING = "It may still be loading: browser_read reads it again."
 
 
 class _State(NamedTuple):
@@ -117,8 +117,13 @@ class Tabs:
         if note := await action(self.page):
             outcome.notes.append(note)
         await self._settle(min(seconds, _LOADING_SECONDS))
-        downloads, self._downloads = self._downloads[:_MAX_DOWNLOADS], []
+        downloads = self._downloads[:_MAX_DOWNLOADS]
+        del self._downloads[:_MAX_DOWNLOADS]
         outcome.files = [await _content_of(download) for download in downloads]
+        if self._downloads:
+            outcome.notes.append(
+                f"{len(self._downloads)} more files came: browser_read saves them."
+            )
         # A tab that was opened only for a download, or for an address that was refused, is empty.
         pages = self.context.pages
         empty = [page for page in pages if page.url == _BLANK and (await _state_of(page)).is_empty]
@@ -179,7 +184,7 @@ class Tabs:
             is_late = time.monotonic() - started > seconds
             if is_quiet or is_late:
                 if is_fetching or is_unfinished or (is_late and state.is_changing):
-                    self._outcome.notes.append(_STILL_LOADING)
+                    self._outcome.notes.append(STILL_LOADING)
                 return
 
     def _opened(self, page: Page) -> None:

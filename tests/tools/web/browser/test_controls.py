@@ -273,6 +273,14 @@ def test_a_pdf_that_a_script_opens_is_saved_and_read(show, tools, internet, open
     assert ".pdf, for read_file" in shown
 
 
+def test_no_download_is_dropped(show, tools):
+    show("""<button onclick="for (let n = 0; n < 7; n++) Object.assign(document.createElement('a'),
+        {href: URL.createObjectURL(new Blob(['Kiln ' + n])), download: n + '.txt'}).click()"
+        >All</button>""")
+    shown = tools.browser_click("All") + tools.browser_read()
+    assert all(f"Saved as {n}.txt" in shown for n in range(7))
+
+
 @pytest.mark.parametrize("box", ["height:200px;overflow:auto", ""], ids=["box", "window"])
 def test_a_virtual_list_skips_no_row_in_silence(show, tools, box):
     page = show(f"""<div style='{box}'><div id=rows style='height:6000px;position:relative'></div>

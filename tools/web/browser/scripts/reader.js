@@ -140,6 +140,8 @@
   function write(node, options) {
     if (node.nodeType === Node.TEXT_NODE) return escape(node.data);
     if (node.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(node.localName)) return "";
+    // Copies of one picture that has no description, such as the shadows of a map's markers.
+    if (node.matches("img[alt='']:not([role])") && node.previousSibling?.src === node.src && getComputedStyle(node).position === "absolute") return "";
     if (node.localName === "math" || node.localName === "title") return node.outerHTML;
     const staysHtml = options.asForms && node.closest("form, a[href]");
     if (staysHtml && node.matches("input, select, textarea, button")) {
@@ -151,7 +153,7 @@
     const kind = staysHtml ? "" : kindOf(node);
     if (node.matches("input, select, textarea") || kind === "field") return ` ${escape(controlText(node, kind))} `;
 
-    const leadsNowhere = kind === "link" && (!/^(https?|mailto):/.test(node.href) || /^#(\/|!|$)/.test(node.getAttribute("href")));
+    const leadsNowhere = kind === "link" && (!/^(https?|mailto):/.test(node.href) || /^#(\/|!|$)/.test(node.getAttribute("href")) || node.matches("[role=button][href^='#']"));
     const shownAs = leadsNowhere ? "button" : kind;
     const isSmall = () =>
       !node.matches("tr, label, [role=row], [role=listbox]") && textOf(node).length < 80 && !node.querySelector(`a[href], input, select, button, ${TABLE_PARTS}`);
