@@ -12,7 +12,7 @@ from gradio.utils import get_space
 from jinja2 import Environment, FileSystemLoader
 
 from agent.models.remote.server import HubModel
-from eval.report.wording import dollars, duration, flag
+from eval.report.wording import ENDINGS, dollars, duration, flag
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -69,6 +69,7 @@ _TEMPLATES.filters |= {
     "around_code": _around_code,
     "dollars": dollars,
     "duration": duration,
+    "ending": lambda stopped_by: ENDINGS.get(stopped_by, stopped_by),
     "flag": flag,
     "reworded": _reworded,
 }

@@ -24,6 +24,12 @@ _SAVE = f"""(provider, model, address) => {{
     else if (/[@?#]/.test(address)) address = url.origin + url.pathname;
     {remember("model")}([provider, model, address]);
 }}"""
+# Gradio sends a text box's `input` only on a key press, and so not when text is pasted or deleted.
+_REPORT_EVERY_EDIT = """() => addEventListener("input", ({target}) => {
+    if (target.closest("#address, #api-key")) {
+        target.dispatchEvent(new KeyboardEvent("keypress", {bubbles: true}));
+    }
+})"""
 # Clear the other boxes when the provider changes. The event also fires when the list is only
 # opened and closed, so compare with the previous provider.
 _ON_PROVIDER = f"""(provider) => {{
@@ -52,8 +58,12 @@ class ModelBoxes:
             self._model = gr.Textbox(
                 label="Model", placeholder=self._default(), max_lines=1, scale=2, min_width=160
             )
-            self._address = gr.Textbox(label="Address", max_lines=1, visible=False, scale=2)
-            self._key = gr.Textbox(label="API key", type="password", visible=False, scale=2)
+            self._address = gr.Textbox(
+                label="Address", max_lines=1, visible=False, scale=2, elem_id="address"
+            )
+            self._key = gr.Textbox(
+                label="API key", type="password", visible=False, scale=2, elem_id="api-key"
+            )
         self.inputs: list[Any] = [self._provider, self._model, self._address, self._key]
         self._listen(page)
 
@@ -78,6 +88,7 @@ class ModelBoxes:
         provider.change(self._fit, [provider, model, address], others, **latest)
         address.input(None, None, key, js='() => ""')  # A key is for one address only.
         key.input(self._keep_key, self.inputs, **latest)
+        page.load(None, js=_REPORT_EVERY_EDIT)
         stored = gr.JSON(visible=False)
         page.load(self._restore, stored, self.inputs, js=recall("model"), **QUIET)
 
@@ -128,7 +139,7 @@ class ModelBoxes:
                 "visible": True,
                 "interactive": False,
                 "placeholder": public_url(provider.base_url(config)),
-                "label": f"Address, from {provider.name.upper()}_BASE_URL",
+                "label": f"{provider.name.upper()}_BASE_URL",
             }
         key = {"visible": bool(route.key_setting), "placeholder": self._without_a_key(choice)}
         if (choice.provider, choice.base_url) in self._keys:

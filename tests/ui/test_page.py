@@ -123,7 +123,7 @@ def test_a_providers_key_goes_to_the_address_that_is_shown(page, model):
     choose(page, "Provider", "Anthropic")
     expect(page.get_by_label("Address")).to_have_count(0)
     ask(page, "Which key?")
-    expect(alert(page)).to_contain_text("Paste your Anthropic API key")
+    expect(alert(page).first).to_contain_text("Paste your Anthropic API key")
     choose(page, "Provider", "OpenAI")
     expect(page.get_by_label("API key")).to_have_value(KEPT_KEY)
 
