@@ -5,18 +5,20 @@ import pickle
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from eval.run.pools import Solve, Threads
-from eval.store.calls import CallsInMemory
+from eval.run.remote_record import RecordKeeper, RemoteRecord
 from eval.store.result import PAUSED, Result
 from eval.tasks.task import Task
 from tools.base.errors import GaiaError, InputError, install_extra
+from tools.base.record import Record
 from tools.base.temporary import TemporaryFolder
+from tools.sandbox.confine import sandbox_level
 
 logger = logging.getLogger(__name__)
 
@@ -70,9 +72,8 @@ class Cluster:
             return Result.failure(task.task_id, f"Cannot read {task.file}: {error.strerror}.")
         try:
             # Send the solver as bytes, so that only a worker builds it, and never the scheduler.
-            return self._call(
-                pickle.dumps(solve), replace(task, file=None, record=None), attachment
-            )
+            parcel = pickle.dumps(solve), replace(task, file=None, record=None), attachment
+            return self._call(task.record or Record(), *parcel)
         except KilledWorker:
             return Result.failure(task.task_id, "Every worker that took this task died.")
         except GaiaError as error:
@@ -83,10 +84,12 @@ class Cluster:
                 reason = "The Dask scheduler was lost."
         return Result.failure(task.task_id, reason, PAUSED)
 
-    def _call(self, *parcel: object) -> Result:
+    def _call(self, record: Record, *parcel: object) -> Result:
         self._count_threads()  # Workers may have joined or left the cluster.
-        remote = self._client.submit(_on_worker, *parcel, pure=False)
+        keeper = RecordKeeper(self._client, record)
+        remote = self._client.submit(_on_worker, keeper.name, sandbox_level(), *parcel, pure=False)
         try:
+            keeper.serve_until(remote)
             result: Result = remote.result()
         finally:
             # Otherwise Dask would solve the task again if the worker that holds the result died.
@@ -103,7 +106,9 @@ _solvers: dict[bytes, Solve] = {}
 _building = threading.Lock()
 
 
-def _on_worker(solver: bytes, task: Task, attachment: tuple[str, bytes] | None) -> Result:
+def _on_worker(
+    keeper: str, level: str, solver: bytes, task: Task, attachment: tuple[str, bytes] | None
+) -> Result:
     with _building:  # Build each solver only once, since that may download a model.
         if solver not in _solvers:
             _solvers[solver] = pickle.loads(solver)
@@ -112,6 +117,9 @@ def _on_worker(solver: bytes, task: Task, attachment: tuple[str, bytes] | None) 
             name, content = attachment
             task = replace(task, file=Path(folder, name))
             Path(folder, name).write_bytes(content)
-        result = _solvers[solver](replace(task, record=(logged := CallsInMemory())))
-    result.new_calls = [*logged.calls, *result.new_calls]
+        with closing(RemoteRecord(keeper)) as record:
+            result = _solvers[solver](replace(task, record=record))
+    result.set_usage(result - record.usage)  # The driver's record has counted the rest.
+    if sandbox_level() != level:  # run.json has the driver's level.
+        result.flags.append(f"worker_sandbox_{sandbox_level()}")
     return result

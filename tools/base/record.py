@@ -86,6 +86,10 @@ class Record:
         """All the values that earlier tries recorded. They are not taken."""
         return [entry["value"] for entry in self._entries.get((kind, name), ())]
 
+    def remaining(self) -> list[Entry]:
+        """The entries that have not been taken, for a record on another computer."""
+        return [entry for entries in self._entries.values() for entry in entries]
+
     def store(self, value: Any) -> str:
         """Add a large value unless the record has it already, and return its name for `stored`."""
         name = digest(value)

@@ -10,8 +10,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from eval.store.run_folder import read_run
-from tests.helpers import ROOT, cli, eventually, final, start
+from tests.helpers import ROOT, cli, code, eventually, final, start
 
+pytestmark = pytest.mark.slow
 TASKS = 6
 
 
@@ -62,6 +63,29 @@ def test_a_run_outlives_a_killed_worker(cluster, provider, command):
     assert [call["messages"] in sent for log in logs for call in log.as_sent()] == [True] * TASKS
     prompts = {request["messages"][0]["content"] for request in provider.requests}
     assert (prompts, list(Path("node").iterdir())) == ({"The driver's own prompt."}, [])
+
+
+def test_a_budget_pauses_within_a_task_and_no_step_is_paid_twice(provider, command):
+    provider.script(code("n = 3"), code("n -= 3"), final("n"))
+    paused = cli(*command, "--limit", 1, "--token-budget", 24)
+    assert (json.loads(paused.stdout)["pending"], len(provider.requests)) == (1, 2), paused.stderr
+    report = json.loads(cli(*command, "--limit", 1).stdout)
+    assert (report["correct"], report["input_tokens"], report["audit"]) == (1, 30, {})
+    assert (len(provider.requests), report["flags"]) == (3, {})
+
+
+def test_a_worker_stops_paying_when_the_driver_is_gone(cluster, provider, command):
+    gone = threading.Event()
+    provider.script(code("n = 1"), lambda request: gone.wait(60) and code("n = 2"))
+    with Client(cluster) as client, start(*command, "--limit", 1) as driver:
+        eventually(lambda: len(provider.requests) == 2)
+        client.run(exec, "import eval.run.remote_record as r; r.ANSWER_SECONDS = 1", {})
+        driver.kill()
+        driver.wait()
+        gone.set()
+        is_busy = lambda dask_worker: dask_worker.state.executing_count  # noqa: E731
+        eventually(lambda: not any(client.run(is_busy).values()))
+    assert (len(provider.requests), read_run(Path("run")).attempts[0].input_tokens) == (2, 10)
 
 
 def test_losing_the_scheduler_pauses_the_run(cluster, provider, command):
