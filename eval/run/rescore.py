@@ -15,6 +15,7 @@ from agent import AgentConfig, strip_answer
 from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
+from eval.base.describe import describe_model
 from eval.base.provenance import provenance
 from eval.run.runner import stamp
 from eval.store import verdicts
@@ -24,6 +25,8 @@ from eval.store.run_folder import is_run, open_run, read_run
 from eval.store.stored_run import Run
 from tools.base.errors import InputError
 
+_ROLE = "rescore"  # The new format pass has prices of its own.
+_PRICES = ("input", "output", "cached", "cache_write")
 _OF_A_SWEEP = ("variant", "position", "repeat")
 
 
@@ -92,7 +95,8 @@ def _again(result: Result, question: str, config: AgentConfig, model: Model | No
     if not model and result.formatted and strip_answer(question, result.raw) == result.stripped:
         # The stored reply is valid, since the input of the format pass is the same.
         model = _StoredReply(result.formatted)
-    metered = model and MeteredModel(model, threading.Event(), record=logged).used_for("format")
+    metered = model and MeteredModel(model, threading.Event(), record=logged)
+    metered = metered and metered.with_model(model, _ROLE).used_for("format")
     stages = postprocess(question, result.raw, config, metered)
     result = result.model_copy(update={"new_calls": logged.calls if is_paid else []})
     result.stripped, result.formatted, result.answer = astuple(stages)
@@ -105,6 +109,11 @@ def _again(result: Result, question: str, config: AgentConfig, model: Model | No
 def _info(run: Run, config: AgentConfig, model: Model | None) -> dict[str, Any]:
     info = {name: value for name, value in run.info.items() if name not in _OF_A_SWEEP}
     changed = {"postprocess": True, "format_pass": config.format_pass}
+    if model and info.get("prices"):
+        own = describe_model(model, config)["prices"] or info["prices"]
+        info["prices"] = info["prices"] | {
+            f"{_ROLE}_{name}": own[name] for name in _PRICES if name in own
+        }
     how = f"the format pass by {model.model_id}" if model else "no model call"
     return {
         **info,

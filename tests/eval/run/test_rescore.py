@@ -1,6 +1,7 @@
 import json
 
 from cli.main import main
+from eval.report.summary import summarise
 from eval.store.run_folder import read_run
 from tests.eval.made_up import case, make_run
 
@@ -56,3 +57,13 @@ def test_a_named_model_does_the_format_pass(tmp_path, provider):
     main(["rescore", "run", "--out", "new", *provider.flags])
     [result] = read_run(tmp_path / "new").attempts
     assert (result.answer, result.input_tokens, len(provider.requests)) == ("Quill", 910, 1)
+
+
+def test_the_named_models_tokens_cost_its_own_prices(tmp_path, provider, monkeypatch):
+    provider.script("Quill")
+    prices = {"input": 1, "output": 1}
+    make_run(tmp_path / "run", case("Quill", "Ada Quill", question=SURNAME), prices=prices)
+    for name in ("INPUT", "OUTPUT"):
+        monkeypatch.setenv(f"GAIA_AGENT_{name}_PRICE", "100")
+    main(["rescore", "run", "--out", "new", *provider.flags])
+    assert round(summarise(read_run(tmp_path / "new"))["cost"] * 1e6) == 1000 + 12 * 100
