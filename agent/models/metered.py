@@ -106,9 +106,9 @@ class MeteredModel(Model):  # type: ignore[misc]
         check_cancelled(self.cancel)
         by_request = self.record.is_kept and not in_order
         name = f"{self._label}, {_digest_of(messages)}" if by_request else self._label
-        # Someone else's agent is handed only a recorded reply's text, and not its tool calls.
-        entry = None if options.get("tools_to_call_from") else self.record.take("reply", name)
-        if entry:
+        entry = self.record.take("reply", name)
+        # A record of an earlier release holds only a reply's text.
+        if entry and ("tool_calls" in entry or not options.get("tools_to_call_from")):
             details = Details(**entry["details"])
             reply = reply_message(entry["text"], entry.get("tool_calls", ()), details)
         else:

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -18,11 +19,13 @@ from agent.core.errors import (
     ModelError,
     ModelUnavailableError,
     OutageError,
+    RefusedError,
     check_cancelled,
 )
+from agent.core.tool_calls import tool_call
 from agent.core.usage import Usage, token_count
 from agent.models.base.calls import Position
-from agent.models.messages import Details
+from agent.models.messages import Details, calls_of, details_of, reply_message
 from agent.models.metered import MeteredModel
 from eval.external.connection import Connection
 from eval.external.host.parent import Message
@@ -123,9 +126,14 @@ class Conversation:
             reply = model.generate(list(map(_as_message, call["messages"])), **options)
         except _CallFailedError:
             return
+        except RefusedError as error:  # The agent's own code decides what to do next.
+            refusal = Details(finish_reason="refusal", refusal=str(error))
+            reply = reply_message("", (), refusal)
+            reply.token_usage = TokenUsage(0, 0)
         self._failure = None
         if not was_made and "reply" not in call:
-            recorded = {"text": reply.content, **reply.token_usage.dict()}
+            recorded = {"text": reply.content, "tool_calls": calls_of(reply)}
+            recorded |= {"details": asdict(details_of(reply)), **reply.token_usage.dict()}
             self._connection.send(_renamed(recorded, self._folder_at_first, self._folder_now))
 
     def _wait_for_reply(self) -> Message:
@@ -187,14 +195,14 @@ class _Relay(Model):  # type: ignore[misc]
 
     def generate(self, messages: list[ChatMessage], **options: Any) -> ChatMessage:
         told = self._call()
-        details = Details(
-            finish_reason=told["finish_reason"],
-            reasoning=told["reasoning"],
-            served_model=told["served_model"],
-            cached_tokens=token_count(told["cached_tokens"]),
-        )
-        usage = TokenUsage(token_count(told["input_tokens"]), token_count(told["output_tokens"]))
-        return ChatMessage(MessageRole.ASSISTANT, told["text"], raw=details, token_usage=usage)
+        details = told["details"] | {"cached_tokens": token_count(told["details"]["cached_tokens"])}
+        calls = [
+            tool_call(call["id"], call["name"], call["arguments"]) for call in told["tool_calls"]
+        ]
+        reply = reply_message(told["text"], calls, Details(**details))
+        counts = (token_count(told[name]) for name in ("input_tokens", "output_tokens"))
+        reply.token_usage = TokenUsage(*counts)
+        return reply
 
 
 def _as_error(failure: Message) -> ModelError:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import base64
+import dataclasses
 import io
 import json
 import re
+import sys
 from typing import Any
 
 from .parent import Message
@@ -13,6 +15,7 @@ from .parent import Message
 _OPTIONS = ("stop_sequences", "max_tokens", "temperature")
 _OF_A_TOOL = ("name", "description", "inputs")
 _UNREACHABLE = re.compile("Outage|Connect|Timeout|Transport")
+_OUR_MESSAGES = "agent.models.messages"
 _WAYS = ("input", "output")
 
 
@@ -45,7 +48,8 @@ def of_call(model: Any, messages: Any, options: dict[str, Any]) -> Message:
     messages = messages if isinstance(messages, (list, tuple)) else [{"content": messages}]
     return {
         "model": str(_get(model, "model_id") or type(model).__name__),
-        "messages": [_of_message(message) for message in messages],
+        # A reply with only tool calls has "" or None as its text, and a replay must match either.
+        "messages": [m for m in map(_of_message, messages) if m["text"] or m["pictures"]],
         "options": {name: options[name] for name in _OPTIONS if options.get(name) is not None},
         "tools": [{name: _get(tool, name) for name in _OF_A_TOOL} for tool in tools],
     }
@@ -55,17 +59,18 @@ def of_reply(reply: Any) -> Message:
     raw = _get(reply, "raw")
     choice = (_get(raw, "choices") or [None])[0]
     said = _get(choice, "message")
-    functions = [_get(call, "function") for call in _get(reply, "tool_calls") or ()]
-    calls = [_as_code(_get(each, "name"), _get(each, "arguments")) for each in functions]
     cached = _get(_get(_get(raw, "usage"), "prompt_tokens_details"), "cached_tokens")
     reasoning = _get(said, "reasoning_content") or _get(said, "reasoning")
+    details = {
+        "finish_reason": _get(choice, "finish_reason"),
+        "reasoning": _text(reasoning),
+        "served_model": _text(_get(raw, "model")) or None,
+        "cached_tokens": cached,
+    }
     return {
-        "text": "\n".join(filter(None, [_text(_get(reply, "content")), *calls])),
-        # Our own models have these as attributes of `raw`.
-        "finish_reason": _get(choice or raw, "finish_reason"),
-        "reasoning": _text(reasoning or _get(raw, "reasoning")),
-        "served_model": _text(_get(raw, "model") or _get(raw, "served_model")) or None,
-        "cached_tokens": cached or _get(raw, "cached_tokens"),
+        "text": _text(_get(reply, "content")),
+        "tool_calls": _tool_calls(reply),
+        "details": dataclasses.asdict(raw) if type(raw).__module__ == _OUR_MESSAGES else details,
         **_counts(_get(reply, "token_usage")),
     }
 
@@ -82,8 +87,20 @@ def of_failure(error: BaseException) -> Message:
     }
 
 
-def as_reply(smolagents: Any, stored: Message) -> Any:
-    reply = smolagents.ChatMessage(role=smolagents.MessageRole.ASSISTANT, content=stored["text"])
+def as_reply(smolagents: Any, stored: Message, model: Any) -> Any:
+    if type(model).__module__.startswith("agent.models."):
+        ours = sys.modules[_OUR_MESSAGES]
+        details = ours.Details(**stored["details"])
+        reply = ours.reply_message(stored["text"], stored["tool_calls"], details)
+    else:
+        calls = [
+            {"id": call.pop("id"), "type": "function", "function": call}
+            for call in stored["tool_calls"]
+        ]
+        fields = {"role": smolagents.MessageRole.ASSISTANT, "content": stored["text"]}
+        if calls and not stored["text"]:
+            fields["content"] = None
+        reply = smolagents.ChatMessage.from_dict(fields | {"tool_calls": calls or None})
     if hasattr(smolagents, "TokenUsage"):
         reply.token_usage = smolagents.TokenUsage(**_counts(stored))
     return reply
@@ -93,11 +110,22 @@ def _of_message(message: Any) -> Message:
     role, content = _get(message, "role") or "user", _get(message, "content")
     parts = content if isinstance(content, list) else []
     pictures = [_get(part, "image") for part in parts]
+    calls = [_as_code(call["name"], call["arguments"]) for call in _tool_calls(message)]
     return {
         "role": getattr(role, "value", role),
-        "text": _text(content),
+        "text": "\n".join(filter(None, [_text(content), *calls])),
         "pictures": [_as_png(picture) for picture in pictures if hasattr(picture, "convert")],
     }
+
+
+def _tool_calls(message: Any) -> list[Message]:
+    calls = [
+        (_get(call, "id"), _get(call, "function")) for call in _get(message, "tool_calls") or ()
+    ]
+    return [
+        {"id": key, "name": _get(function, "name"), "arguments": _get(function, "arguments")}
+        for key, function in calls
+    ]
 
 
 def _as_png(picture: Any) -> str:

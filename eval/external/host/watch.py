@@ -136,7 +136,7 @@ def _generate(
         with recording(None):
             stored = parent.ask("call", **call)
             if "text" in stored:
-                return messages.as_reply(sys.modules["smolagents"], stored)
+                return messages.as_reply(sys.modules["smolagents"], stored, model)
             with _telling_failure(parent, "call_failed"):
                 reply = original(model, *args, **options)
             parent.tell("reply", **messages.of_reply(reply))

@@ -20,9 +20,11 @@ from tests.eval.course.hosting import served
 from tests.eval.external.running import solve, solver_of, write
 from tests.helpers import (
     ROOT,
+    Http,
     adds_up,
     cli,
     code,
+    completion,
     eventually,
     final,
     is_alive,
@@ -182,6 +184,38 @@ def test_steps_with_an_attachment_are_not_paid_twice(provider):
         run, results = solve("mine.py:agent", "Which city?", **options)
     assert [step["observation"].count("Oslo") for step in run.steps(*results)] == [1, 1, 0]
     assert (len(provider.requests), audit(run)) == (5, {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Mine", "calling"])
+def test_replies_with_tool_calls_are_not_paid_twice(provider, name):
+    write("my_agent.py", f"""
+        from smolagents import InferenceClientModel, ToolCallingAgent, PythonInterpreterTool
+        from agent import GaiaAgent
+        class Mine(GaiaAgent): ...
+        def calling():
+            python = PythonInterpreterTool()
+            python.name = "python"
+            model = InferenceClientModel("{provider.url}", api_key="none")
+            return ToolCallingAgent([python], model)
+    """)  # fmt: skip
+
+    def call(name, **arguments):
+        reply = completion(None)
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        reply["choices"][0]["message"]["tool_calls"] = [
+            {"id": "a", "type": "function", "function": function}
+        ]
+        return Http(body=reply)
+
+    last = final(42) if name == "Mine" else call("final_answer", answer="42")
+    provider.script(call("python", code="print(6 * 7)"), refusal(402, "Pay"), last)
+    for _ in range(2):
+        run, results = solve(
+            f"my_agent.py:{name}", "How many?", model="test", base_url=provider.url
+        )
+    assert (results[0].answer, len(provider.requests), audit(run)) == ("42", 3, {})
+    assert provider.requests[2] == provider.requests[1]
 
 
 CATCHES = """
