@@ -95,14 +95,47 @@ def digest_of_object(given: Any) -> str:
 
     For a smolagents agent, its set-up and tools are included too.
     """
-    kind = given if inspect.isclass(given) else type(given)
-    functions, parts = [given] if inspect.isroutine(given) else [*vars(kind).values()], []
-    if hasattr(given, "prompt_templates") and not inspect.isclass(given):
-        functions += [tool.forward for tool in given.tools.values()]
+    parts = []
+    if _is_smolagent(given):
         parts += [str(getattr(given, name, "")) for name in _OF_AN_AGENT] + sorted(given.tools)
+    return digest([*parts, *map(_source, _functions_of(given))])
+
+
+def digest_of_helpers(given: Any) -> str:
+    """Return a digest of what `given` uses from its own module: functions, classes and PROMPTS."""
+    nodes = getattr(getattr(given, "builder", None), "nodes", {}).values()  # Of a LangGraph graph.
+    steps = [getattr(node.runnable, name, None) for node in nodes for name in ("func", "afunc")]
+    found = [*_functions_of(given), *filter(inspect.isfunction, steps)]
+    found = [function for function in found if not _is_installed(function)]
+    texts = set()
+    for function in found:  # The list grows while it is read.
+        texts.add(source := _source(function))
+        for name in function.__globals__.keys() & re.findall(r"\w+", source):
+            value = function.__globals__[name]
+            if isinstance(value, str) and name.isupper():
+                texts.add(value)
+            elif getattr(value, "__module__", None) == function.__module__:
+                found += [helper for helper in _functions_of(value) if helper not in found]
+    return digest(sorted(texts))
+
+
+def _functions_of(given: Any) -> list[Any]:
+    kind = given if inspect.isclass(given) else type(given)
+    functions = [given] if inspect.isroutine(given) else [*vars(kind).values()]
+    if _is_smolagent(given):
+        functions += [tool.forward for tool in given.tools.values()]
     plain = (getattr(function, "__func__", function) for function in functions)
-    own = (f for f in plain if inspect.isfunction(f) and not str(f.__module__).startswith(_NOT_OWN))
-    return digest([*parts, *map(_source, own)])
+    return [
+        f for f in plain if inspect.isfunction(f) and not str(f.__module__).startswith(_NOT_OWN)
+    ]
+
+
+def _is_installed(function: Any) -> bool:
+    return "site-packages" in Path(function.__code__.co_filename).parts
+
+
+def _is_smolagent(given: Any) -> bool:
+    return hasattr(given, "prompt_templates") and not inspect.isclass(given)
 
 
 def _source(function: Any) -> str:
@@ -110,7 +143,7 @@ def _source(function: Any) -> str:
         return inspect.getsource(function)
     except OSError:  # A function typed at Python's prompt has no source file.
         code = function.__code__
-        constants = [each for each in code.co_consts if isinstance(each, str | int | float)]
+        constants = [value for value in code.co_consts if isinstance(value, str | int | float)]
         return repr([code.co_code, code.co_names, constants])
 
 
@@ -163,7 +196,7 @@ def _imports(node: ast.AST) -> Iterator[tuple[str, str, int]]:
     if isinstance(node, ast.Import):
         yield from ((alias.name, "", 0) for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
-        yield from ((node.module or "", each.name.strip("*"), node.level) for each in node.names)
+        yield from ((node.module or "", alias.name.strip("*"), node.level) for alias in node.names)
 
 
 def _has(folder: Path, module: str, name: str) -> bool:

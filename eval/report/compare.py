@@ -261,7 +261,7 @@ def _differences(baseline: Variant, variant: Variant) -> dict[str, list[Any]]:
     }
     # Between two different agents, compare only the settings that both have.
     if "agent" in differs:
-        shared = (before.keys() & after.keys() | {"agent"}) - {"agent_files"}
+        shared = (before.keys() & after.keys() | {"agent"}) - {"agent_files", "agent_helpers"}
         differs = {name: values for name, values in differs.items() if name in shared}
     if "prompt" in differs:  # The fingerprint holds only a digest of its text.
         names = (side.runs[0].info.get("config", {}).get("prompt") for side in (baseline, variant))

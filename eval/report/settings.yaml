@@ -45,6 +45,7 @@ private:
   judge_base_url: Server for the judge
   agent: Agent
   agent_files: Digest of the agent's files
+  agent_helpers: Digest of the code that it calls
   tool_files: Digest of the tools' files
   tools: Extra tools
   extra_body: Extra request fields

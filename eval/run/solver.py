@@ -24,7 +24,7 @@ from agent import (
 from agent.core.errors import OutageError
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.base.describe import describe_agent
-from eval.base.user_code import digest_of_object
+from eval.base.user_code import digest_of_helpers, digest_of_object
 from eval.external.agent import ExternalAgent
 from eval.store.result import CANCELLED, OUTAGE_FLAG, PAUSED, Result
 from eval.tasks.task import Task
@@ -70,6 +70,8 @@ class Solver:
         )
         if agent is not None and isinstance(self.agent, GaiaAgent):
             self._info["fingerprint"]["agent_files"] = digest_of_object(self.agent)
+        if agent is not None:
+            self._info["fingerprint"]["agent_helpers"] = digest_of_helpers(agent)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the model's name and the prompt, so another computer builds the same agent."""

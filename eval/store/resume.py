@@ -15,6 +15,7 @@ _FOLLOWS = ("model", "provider", "config", "fingerprint", "task_set", "own_promp
 _WITHOUT_VALUES = {
     "prompt": "the prompt's text has changed",
     "agent_files": "your agent's code has changed",
+    "agent_helpers": "code that your agent calls has changed",
     "extra_body": "extra_body has changed",  # Its values may be keys.
     "tool_files": "your tools' code has changed",
 }

@@ -93,6 +93,18 @@ def test_a_changed_function_does_not_resume_the_run():
         evaluate(TASKS, agent=lambda question: "Bergen", out="run")
 
 
+@pytest.mark.parametrize("edit", ["PROMPT = 'Be long'", "def city(): return PROMPT and 'Bergen'"])
+def test_a_changed_helper_or_prompt_does_not_resume_the_run(edit):
+    notebook = {"__name__": "notebook"}
+    exec("PROMPT = 'Be brief'\ndef city(): return PROMPT and 'Oslo'", notebook)
+    exec("def ask(question): return city()", notebook)
+    for _ in range(2):
+        evaluate(TASKS, agent=notebook["ask"], out="run")
+    exec(edit, notebook)
+    with pytest.raises(InputError, match="code that your agent calls has changed"):
+        evaluate(TASKS, agent=notebook["ask"], out="run")
+
+
 def test_a_users_module_that_hides_ours_is_named():
     Path("tools.py").touch()
     with start("-c", "from eval import evaluate", command=[sys.executable]) as process:
