@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
+from agent.core.usage import Usage
 from eval.base.prices import cost_of
 from eval.report.causes import CAUSES, cause_of
 from eval.report.settings import changes_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
+from eval.scorers.gaia import gaia_match
 from eval.scorers.rows import Row, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import Kind, Scores, scores_of
@@ -49,6 +51,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "by_attachment": _by(run, rows, own, lambda row: row.attachment),
         "causes": _causes(rows),
         "stages": stage_table(rows) if scores["scored"] else [],
+        "vote": _vote(run, rows),
         "tool_use": tool_use(run),
         "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
@@ -81,6 +84,30 @@ def tool_use(run: Run) -> dict[str, Any]:
         "failures": sum(use.failures for use in uses),
         "cache_hits": sum(use.cache_hits for use in uses),
         "search_providers": sorted({name for use in uses for name in use.search_providers}),
+    }
+
+
+def _vote(run: Run, rows: list[Row]) -> dict[str, Any] | None:
+    """What the vote gained and used, against its first attempt. That one's failure is a miss."""
+    voted = [(row, row.result) for row in rows if row.result and row.result.votes]
+    if not voted:
+        return None
+    changes = Counter(
+        (gaia_match(result.votes[0] or "", str(row.task.reference)), row.outcome == "right")
+        for row, result in voted
+        if row.task.reference is not None
+    )
+    # Runs of older releases do not say what the first attempt used.
+    firsts = {row.task.task_id: result.first_attempt for row, result in voted}
+    first = sum(filter(None, firsts.values()), Usage())
+    whole = sum((tried for tried in run.attempts if firsts.get(tried.task_id)), Usage())
+    return {
+        "gained": changes[False, True] if changes else None,
+        "lost": changes[True, False] if changes else None,
+        "tokens": whole.total_tokens,
+        "first_tokens": first.total_tokens,
+        "cost": cost_of([whole], run.info),
+        "first_cost": cost_of([first], run.info),
     }
 
 

@@ -141,6 +141,11 @@ def caveats(summary: dict[str, Any]) -> list[str]:
     if size > total and not rerun:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
     notes += _about_agent(summary)
+    if agent := summary.get("agent"):
+        notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
+        if not summary["input_tokens"]:
+            notes.append("No model call was seen, so the agent's tokens and cost are not known.")
+    notes += _vote(summary["vote"]) if summary.get("vote") else []
     notes += map(change, summary["changes"])
     notes += map(other_code, summary["resumed_with"])
     return [*notes, summary["note"]] if summary["note"] else notes
@@ -176,6 +181,17 @@ def comparison_caveats(comparison: dict[str, Any]) -> list[str]:
     for variant in comparison["variants"]:
         if about := _about_agent(variant):
             notes.append(f"{variant['name']}: {' '.join(about)}")
+
+
+def _vote(vote: dict[str, Any]) -> list[str]:
+    notes = []
+    if vote["gained"] is not None:
+        changes = f"won {counted(vote['gained'], 'task')} and lost {vote['lost']}"
+        notes.append(f"Against its first attempt alone, the vote {changes}.")
+    if vote["first_tokens"]:
+        used = f"{vote['tokens'] / vote['first_tokens']:.1f} times the first attempt's tokens"
+        costs = f", and cost {dollars(vote['cost'])} against {dollars(vote['first_cost'])}"
+        notes.append(f"The vote used {used}{costs if vote['cost'] else ''}.")
     return notes
 
 

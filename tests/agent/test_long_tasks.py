@@ -38,6 +38,30 @@ class TestHistory:
         assert len(calls[-1][3]) < 700 < 9000 < len(calls[-1][-1])
         assert len(answer.steps[0].observation) > 9000  # The trace keeps what the model first saw.
 
+    @pytest.mark.parametrize(
+        ("first", "later", "is_held"),
+        [
+            ("a = 'x' * 9000\nprint('A:', a[:8000])", "pass", True),
+            ("print('x' * 9000)", "pass", False),
+            ("a = 'x'\nprint(a, a * 9000)", "pass", False),
+            ("a = 'x' * 9000\nprint(a)", "a = 1", False),
+            ("a = 'x' * 9000\nprint(a)\ndel a", "pass", False),
+            ("for n in 'xy':\n    a = n * 4500\n    print(a)", "pass", False),
+            ("a = 'x' * 9000\nprint(a)", "import os\nos._exit(1)", False),
+        ],
+    )
+    def test_a_stub_says_that_variables_hold_the_output_only_if_they_do(
+        self, first, later, is_held
+    ):
+        solver = agent(code(first), code(later), *TWELVE_STEPS[:6], TWELVE_STEPS[-1])
+        solver("How long?")
+        stub = solver.model.calls[-1][3]
+        assert len(stub) < 700
+        assert ("still hold it all: a." in stub, "Run the code again" in stub) == (
+            is_held,
+            not is_held,
+        )
+
 
 class TestSizes:
     @pytest.mark.parametrize(

@@ -7,7 +7,7 @@
 # model       A model to suggest.
 # prices      The provider's id in genai-prices, if that is another.
 # effort      The reasoning_effort to send if none is set, where models would not reason otherwise.
-# pictures    How many pictures one request may hold.
+# pictures    How many pictures one request may hold, at 0.6 MB each.
 # free_tier   Settings that fit `model` to the limits of a free account.
 anthropic:
   title: Anthropic
@@ -15,7 +15,7 @@ anthropic:
   protocol: messages
   keys: https://platform.claude.com/settings/keys
   model: claude-opus-5-5
-  pictures: 20
+  pictures: 40
 openai:
   title: OpenAI
   address: https://api.openai.com/v1
@@ -23,14 +23,14 @@ openai:
   keys: https://platform.openai.com/api-keys
   model: gpt-5.6
   effort: medium
-  pictures: 20
+  pictures: 40
 gemini:
   title: Gemini
   address: https://generativelanguage.googleapis.com/v1beta/openai
   keys: https://aistudio.google.com/apikey
   model: gemini-3.1-pro-preview
   prices: google
-  pictures: 20
+  pictures: 30
 groq:
   title: Groq
   address: https://api.groq.com/openai/v1

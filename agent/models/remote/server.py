@@ -121,7 +121,8 @@ class RemoteModel(ChatModel):
             tag = "<tool_call>" if written.lstrip().startswith("{") else ""
             return ChatCompletion.of_text(tag + written)
         # llama.cpp and Ollama call a response complete when it was cut off at the limit.
-        if reply.tokens.output_tokens >= request.get("max_output_tokens", math.inf):
+        is_at_limit = reply.tokens.output_tokens >= request.get("max_output_tokens", math.inf)
+        if is_at_limit and reply.finish_reason in ("stop", "tool_calls"):
             reply.finish("length")
         return reply
 

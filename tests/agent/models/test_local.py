@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from types import SimpleNamespace
 
 import gguf
 import huggingface_hub
@@ -14,11 +15,18 @@ import numpy as np
 import psutil
 import pytest
 
-from agent import AgentConfig, CancelledError, GaiaAgent, ModelError, final_format_pass
+from agent import (
+    AgentConfig,
+    CancelledError,
+    GaiaAgent,
+    ModelError,
+    ModelUnavailableError,
+    final_format_pass,
+)
 from agent.core.tiers import TIERS
 from agent.loop import ANSWER_BLOCK
 from agent.models.choose import choose_model
-from agent.models.embedded import llama, weights
+from agent.models.embedded import llama, local, weights
 from agent.models.embedded.local import STARTING
 from agent.models.messages import message
 from tests.helpers import cli, completion, eventually, is_alive, needs, refusal, start
@@ -227,3 +235,13 @@ def test_the_request_to_the_embedded_model(fallback_only, monkeypatch):
         "grammar": "g",
     }
     assert sent[1] == common | {"messages": sent[1]["messages"], "max_tokens": 200}
+
+
+@pytest.mark.parametrize(("system", "advice"), [("win32", "Visual C++"), ("linux", "libgomp1")])
+def test_a_missing_runtime_gets_the_advice_for_its_system(monkeypatch, system, advice):
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    monkeypatch.setattr(local, "sys", SimpleNamespace(platform=system))
+    with pytest.raises(ModelUnavailableError) as raised:
+        local.runtime()
+    assert advice in str(raised.value)
+    assert ("apt install" in str(raised.value)) == (system == "linux")

@@ -18,10 +18,21 @@ from agent.core.errors import TooLongError
 from agent.models.choose import choose_model
 from agent.models.embedded.convert import convert
 from agent.models.embedded.weights import find_weights
-from agent.models.messages import details_of, message
+from agent.models.messages import calls_of, details_of, message
+from agent.models.remote.chat_completions import ChatCompletion
 from agent.models.remote.server import ServerModel
-from tests.helpers import cli, code, eventually, final, skip_outside_ci, write_tasks
+from tests.helpers import (
+    TEST_DATA,
+    cli,
+    code,
+    eventually,
+    final,
+    needs_data,
+    skip_outside_ci,
+    write_tasks,
+)
 
+pytestmark = pytest.mark.slow
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 QUESTION = "Which lighthouse stands on Eddystone?"
 DIGITS = "1234567890" * 500  # Each digit is a token, so a count of bytes takes it for far fewer.
@@ -65,12 +76,25 @@ def serving(command, url, **options):
         server.wait()
 
 
-@pytest.fixture(scope="module")
-def llama_server():
+@contextmanager
+def llama_serving(*more):
     weights, port = weights_for("llama-server"), free_port()
     url = f"http://127.0.0.1:{port}"
     flags = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --threads 1 --parallel 1 --alias tiny"
-    with serving(["llama-server", "--offline", "--model", weights, *flags.split()], url):
+    with serving(["llama-server", "--offline", "--model", weights, *flags.split(), *more], url):
+        yield url
+
+
+@pytest.fixture(scope="module")
+def llama_server():
+    with llama_serving() as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def llama_server_with_tools():
+    """The model's own template has no tools."""
+    with llama_serving("--chat-template-file", TEST_DATA / "providers/tools.jinja") as url:
         yield url
 
 
@@ -85,8 +109,11 @@ def ollama(tmp_path_factory):
         "OLLAMA_NO_CLOUD": "1",
     }
     with serving(["ollama", "serve"], url, env=settings):
-        for name, file in {"tiny": weights, "layer": first_layer_only(home / "layer")}.items():
-            recipe = f"FROM {file}\nPARAMETER num_thread 1\n"
+        files = {"tiny": weights, "layer": first_layer_only(home / "layer")}
+        recipes = {name: f"FROM {file}\nPARAMETER num_thread 1\n" for name, file in files.items()}
+        if (with_tools := TEST_DATA / "providers/Modelfile").exists():
+            recipes["tools"] = with_tools.read_text("utf-8").replace("./model.gguf", str(weights))
+        for name, recipe in recipes.items():
             (home / "Modelfile").write_text(recipe, encoding="utf-8")
             subprocess.run(["ollama", "create", name], cwd=home, env=settings, check=True)
         yield url
@@ -108,6 +135,49 @@ def test_a_task_runs(url, tmp_path):
     assert (done.returncode, totals["errors"], totals["pending"]) == (0, 0, 0), done.stderr
     assert totals["input_tokens"] > 20
     assert totals["output_tokens"] > 0
+
+
+CALL = json.dumps({"name": "python", "arguments": {"code": "final_answer(6 * 7)"}})
+EXAMPLE = (
+    "<|im_end|>\n<|im_start|>user\nGo on.<|im_end|>\n<|im_start|>assistant\n"
+    f"<think>I multiply.</think><tool_call>{CALL}</tool_call>"
+)
+
+
+@needs_data("providers")
+@pytest.mark.parametrize(
+    "prefix", ["", "anthropic", "openai"], ids=["chat", "messages", "responses"]
+)
+@pytest.mark.parametrize(
+    ("server", "name"), [("llama_server_with_tools", "tiny"), ("ollama", "tools")]
+)
+def test_a_task_with_tool_calls_over_each_protocol(request, server, name, prefix):
+    """The model copies its examples. Its first answer is sent back, so its turn goes back too."""
+    url = f"{request.getfixturevalue(server)}/v1"
+    prompt = {"system": f"Copy.{EXAMPLE * 3}", "python_tool": "Runs code.", "observation": "Go on."}
+    Path("examples.yaml").write_text(json.dumps(prompt), encoding="utf-8")
+    route = {"model": f"{prefix}:{name}", f"{prefix}_base_url": url}
+    config = AgentConfig(
+        **route if prefix else {"model": name, "base_url": url},
+        extra_body={"temperature": 0},
+        prompt="examples.yaml",
+        max_steps=3,
+        max_tokens=100,
+        format_pass="never",
+    )
+    replies, verdicts = [], iter([False, True])
+    agent = GaiaAgent(
+        config,
+        final_answer_checks=[lambda answer, memory, agent: next(verdicts)],
+        step_callbacks=[lambda step: replies.append(step.model_output_message)],
+    )
+    answer = agent.answer("Go on.")
+    assert (answer.final, answer.stopped_by, answer.flags) == ("42", "final_answer", [])
+    assert [calls_of(reply)[0]["name"] for reply in replies] == ["python"] * 2
+    assert [details_of(reply).reasoning.strip() for reply in replies] == ["I multiply."] * 2
+    assert not details_of(replies[1]).turn["replaces_earlier"]
+    first, second = answer.steps
+    assert second.input_tokens >= first.input_tokens + first.output_tokens - 5
 
 
 def test_a_reply_a_cut_reply_and_a_prompt_that_cannot_fit(url):
@@ -141,9 +211,9 @@ def test_on_ollama_a_history_that_outgrows_the_context_keeps_the_question(ollama
         """Ollama gets each request. Its reply is replaced, so that the history surely grows."""
 
         def send(self, request, cancel):
-            completion = super().send(request, cancel)
+            super().send(request, cancel)
             answered.append(request["messages"])
-            return completion.of_text(steps.pop(0))
+            return ChatCompletion.of_text(steps.pop(0))
 
     settings = {"prompt": "compact", "max_tokens": 1, "postprocess": False, "answer_checks": False}
     config = AgentConfig(**settings)
