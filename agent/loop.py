@@ -218,6 +218,8 @@ class Loop(CodeAgent):  # type: ignore[misc]
             response = self._send(last_words, options, "step" if grammar else "plan")
             if str(_parse(response)):
                 return response
+            if "tools" in options:  # A model that ended its turn would only do so again.
+                last_words = last_words or render(self.prompt.no_code, actions="tool")
         raise ModelError(
             f"{self.attempt.model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.",
             "If it thinks before it answers, raise max_tokens or lower reasoning_effort.",

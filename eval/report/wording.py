@@ -141,10 +141,6 @@ def caveats(summary: dict[str, Any]) -> list[str]:
     if size > total and not rerun:
         notes.append(f"It covers {total:,} of the {size:,} tasks in its set.")
     notes += _about_agent(summary)
-    if agent := summary.get("agent"):
-        notes.append(_OWN_SUBCLASS if agent.get("guarded") else _OTHER_AGENT)
-        if not summary["input_tokens"]:
-            notes.append("No model call was seen, so the agent's tokens and cost are not known.")
     notes += _vote(summary["vote"]) if summary.get("vote") else []
     notes += map(change, summary["changes"])
     notes += map(other_code, summary["resumed_with"])
@@ -181,6 +177,7 @@ def comparison_caveats(comparison: dict[str, Any]) -> list[str]:
     for variant in comparison["variants"]:
         if about := _about_agent(variant):
             notes.append(f"{variant['name']}: {' '.join(about)}")
+    return notes
 
 
 def _vote(vote: dict[str, Any]) -> list[str]:

@@ -44,8 +44,11 @@ def body(fields: Json, entries: list[Json]) -> Json:
     own: Json = {"max_tokens": fields.pop("max_tokens", MAX_TOKENS)}
     own["stop_sequences"] = fields.pop("stop", None)
     own |= _thinking(fields["model"], fields.pop("reasoning_effort", None), own["max_tokens"])
-    if own.get("thinking", {}).get("type") in ("adaptive", "enabled"):
-        fields.pop("temperature", None)  # A model that thinks takes none.
+    if "claude" in fields["model"] and own.get("thinking", {}).get("type") in (
+        "adaptive",
+        "enabled",
+    ):
+        fields.pop("temperature", None)  # Claude takes none while it thinks.
     if schema := json_object(fields.pop("response_format", None)).get("json_schema"):
         own.setdefault("output_config", {})["format"] = {
             "type": "json_schema",

@@ -117,6 +117,12 @@ class TestClaude:
         assert sum(after != before + 1 for before, after in pairwise(kept)) == 1
         assert min(kept[1:]) == 1  # The first block stands before the edit.
 
+    def test_a_turn_that_ends_with_nothing_is_asked_to_go_on(self, provider, on):
+        claude = Claude("n = 6", [], "n *= 7", "final_answer(n)")
+        answer = on(self.MODEL, claude).answer("How many?")
+        assert (answer.final, len(answer.steps), claude.refused) == ("42", 3, [])
+        assert "had no code" in provider.requests[2]["messages"][-1]["content"][-1]["text"]
+
     def test_a_second_call_of_run_may_go_on(self, on):
         claude = Claude("n = 6", "final_answer(n)", "final_answer(n * 7)")
         agent = on(self.MODEL, claude, max_steps=3)

@@ -154,12 +154,13 @@ EXAMPLE = (
 def test_a_task_with_tool_calls_over_each_protocol(request, server, name, prefix):
     """The model copies its examples. Its first answer is sent back, so its turn goes back too."""
     url = f"{request.getfixturevalue(server)}/v1"
-    prompt = {"system": f"Copy.{EXAMPLE * 3}", "python_tool": "Runs code.", "observation": "Go on."}
+    prompt = {"system": f"Copy.{EXAMPLE * 4}", "python_tool": "Runs code.", "observation": "Go on."}
+    prompt["steps_left"] = ""
     Path("examples.yaml").write_text(json.dumps(prompt), encoding="utf-8")
     route = {"model": f"{prefix}:{name}", f"{prefix}_base_url": url}
     config = AgentConfig(
         **route if prefix else {"model": name, "base_url": url},
-        extra_body={"temperature": 0},
+        temperature=0,
         prompt="examples.yaml",
         max_steps=3,
         max_tokens=100,
