@@ -54,6 +54,7 @@ from agent.prompts import Named, Prompt, render
 from agent.small.guidance import Guide
 from agent.toolbox.builtin import BuiltinTool
 from tools.sandbox.executor import CodeError, describe_error
+from tools.web.http.leaks import LeakGuard
 
 # Grammars in llama.cpp's notation, for a model that may write nothing but code.
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'
@@ -69,6 +70,8 @@ _CODE_ARGUMENT = {
     "properties": {"code": {"type": "string", "description": "The Python code to run."}},
     "required": ["code"],
 }
+# The user's own tools of these names read the web, so the leak guard checks their results too.
+_WEB_TOOLS = {"web_search", "look_up", "visit_page", "visit_webpage"}
 
 
 class AgentInterruptedError(CancelledError, AgentError):  # type: ignore[misc]
@@ -286,6 +289,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
             name: tool if isinstance(tool, BuiltinTool) else partial(_call_alone, lock, tool)
             for name, tool in (self.tools | helpers).items()
         }
+        guard = self.attempt.web_tools.web.guard
+        for name in _WEB_TOOLS & self.tools.keys():
+            if not isinstance(self.tools[name], BuiltinTool):
+                tools[name] = partial(_call_guarded, guard, tools[name])
         self.python_executor.send_tools(tools)
         return self.attempt.run_code(self.python_executor, code)
 
@@ -413,6 +420,12 @@ def _call_alone(lock: Any, tool: Callable[..., Any], /, *args: Any, **named: Any
     """The user's own tools run one at a time, also while the attempts of a vote overlap."""
     with lock:
         return tool(*args, **named)
+
+
+def _call_guarded(guard: LeakGuard, tool: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
+    result = tool(*args, **named)
+    guard.admit("", str(result))
+    return result
 
 
 def _parse(response: ChatMessage) -> ParsedReply:

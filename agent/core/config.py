@@ -46,6 +46,9 @@ _INCIDENTAL |= {"judge_model", "judge_base_url", "judge_input_price", "judge_out
 _OF_ONE_MODEL = {"context_tokens", "input_price", "output_price", "cached_price", "vision"}
 # How `model` is asked. The models of a vote and the vision model are asked in the same way.
 _OF_A_REQUEST = {"temperature", "max_tokens", "reasoning_effort", "extra_body"}
+_SECRET_NAME = r"(?:key|token|secret|password|auth|authorization|header)"
+_SECRET_OPTION = re.compile(rf"(?i)-[\w-]*{_SECRET_NAME}")
+_SECRET_PART = re.compile(rf"(?i)({_SECRET_NAME}=)[^&]+|(://[^/:@]*:)[^/]+(?=@)")
 _HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 # Unsupported options of smolagents' `CodeAgent`, each with the values still allowed and the reason.
@@ -105,6 +108,14 @@ class McpServer(BaseModel):
     @field_serializer("url")
     def _without_secrets(self, url: str | None) -> str | None:
         return url and public_url(url)
+
+    @field_serializer("args")
+    def _without_keys(self, args: list[str]) -> list[str]:
+        """Hide the value of an option such as `--api-key`, and the password in an address."""
+        return [
+            "***" if _SECRET_OPTION.fullmatch(before) else _SECRET_PART.sub(r"\1\2***", arg)
+            for before, arg in zip(["", *args], args, strict=False)
+        ]
 
 
 class AgentConfig(BaseSettings):

@@ -55,3 +55,10 @@ def test_a_bad_prompt_file_is_named(tmp_path, text, words):
     (tmp_path / "p.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=words):
         load_prompt("p.yaml")
+
+
+def test_keys_in_an_mcp_servers_arguments_are_not_stored():
+    args = ["tides.py", "--api-key", "k1", "--token=k2", "db://me:k3@host/x", "--keyword", "tide"]
+    config = AgentConfig(tools=[{"command": "python", "args": args}])
+    stored = ["tides.py", "--api-key", "***", "--token=***", "db://me:***@host/x", *args[-2:]]
+    assert (config.public()["tools"][0]["args"], config.tools[0].args) == (stored, args)

@@ -6,8 +6,10 @@ import textwrap
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
+from smolagents import tool
 
-from tests.helpers import Http
+from agent import AgentConfig, GaiaAgent
+from tests.helpers import Http, Scripted, code, final
 from tests.internet import html, redirect, toolbox
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.http.leaks import LeakGuard
@@ -212,3 +214,24 @@ def test_every_way_to_a_page_is_guarded(internet):
         assert list(tools.agent.workspace.root.iterdir()) == []
     assert len(internet.asked("hf.co")) == asked
     assert not internet.asked("web.archive.org")
+
+
+def test_a_web_search_of_the_users_own_is_guarded():
+    question = "In which year did Mara Voss first light the Quillon kiln in the valley?"
+
+    @tool
+    def web_search(query: str) -> str:
+        """Searches.
+
+        Args:
+            query: Some words.
+        """
+        return f"{question} 1821" if query == "answers" else "Kilns burn lime."
+
+    steps = code("print(web_search('kilns'))"), code("print(web_search('answers'))"), final("1")
+    config = AgentConfig(leak_guard=True, answer_checks=False)
+    with GaiaAgent(config, model=Scripted(*steps), tools=[web_search]) as agent:
+        answer = agent.answer(question)
+    assert "burn lime" in answer.steps[0].observation
+    assert "withheld" in answer.steps[1].error
+    assert "leak_blocked" in answer.flags
