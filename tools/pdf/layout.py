@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, is_broken, lines_of, overlap
 from tools.pdf.geometry.lines import (
     LEADER,
+    LEADER_STARTS,
     Phrase,
     TextLine,
     around,
@@ -42,7 +43,7 @@ def ocr_markdown(phrases: Iterable[Box]) -> str:
 def find_blocks(words: Iterable[Box], rules: Rules) -> list[Block]:
     lines = text_lines(words)
     phrases = [phrase for line in lines for phrase in line]
-    if (ordered := _down_columns(phrases, rules)) is not phrases:
+    if (ordered := _down_columns(phrases, rules)) != phrases:
         lines = text_lines(word for phrase in ordered for word in phrase.words)
     grids = find_tables(lines, rules)
     table_of = {id(phrase): grid for grid in grids for phrase in grid.phrases}
@@ -91,7 +92,7 @@ def _text(lines: list[TextLine]) -> str:
         if line:
             text += ("\n\n" if gap > max(PARAGRAPH_GAP, usual + 0.4) else "\n") + line.lstrip()
     text = text.replace("~~ ~~", " ")
-    if ". . ." in text or "....." in text or "……" in text or "···" in text:
+    if any(dots in text for dots in LEADER_STARTS):
         text = LEADER.sub(" ... ", text)
     return _LOOKS_LIKE_MARKDOWN.sub(r"\\", text) if "#" in text or "`" in text else text
 

@@ -199,6 +199,14 @@ def test_outside_accounts_a_dash_is_not_zero_and_brackets_are_not_negative(canva
     assert table.to_dict()["label_header"] == "Port"
 
 
+def test_dots_that_lead_to_figures_part_the_columns(canvas):
+    for n, (label, boats, dues) in enumerate(PORTS):
+        canvas.drawString(50, 700 - 14 * n, f"{label} {'.' * 25} {boats}" if n else label)
+        canvas.drawString(250, 700 - 14 * n, dues)
+    canvas.drawString(165, 700, "Boats")
+    assert_read_as(canvas, PORTS)
+
+
 def test_a_chart_is_no_table(canvas):
     for n in range(6):
         canvas.line(80, 500 + 30 * n, 400, 500 + 30 * n)

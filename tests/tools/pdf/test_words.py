@@ -173,8 +173,10 @@ def test_invisible_text_over_visible_text_is_left_out(canvas, how):
 
 def test_the_invisible_text_of_a_scan_is_read(canvas):
     draw_invisible(canvas, "The harbour has nine berths", "mode")
-    canvas.drawString(50, 60, "Scanned by the library")
-    assert text_of(canvas) == "The harbour has nine berths\n\nScanned by the library"
+    canvas.translate(50, 600)
+    canvas.rotate(45)
+    canvas.drawString(0, 0, "Scanned by the library of the harbour")
+    assert text_of(canvas) == "The harbour has nine berths\n\nScanned by the library of the harbour"
 
 
 def test_text_that_is_cropped_away_is_left_out(canvas):

@@ -4,8 +4,9 @@ PDFium answers about one item at a time, and a Python loop over them would take 
 """
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_BATCH = 512
 
 
 def address(pointer: Any) -> int:
@@ -24,19 +26,47 @@ def returned(name: str, *arguments: Iterable[int]) -> list[Any]:
     return list(map(_with_addresses(name), *arguments))
 
 
-def written(name: str, *arguments: Iterable[int], shape: tuple[int, int], dtype: str) -> Array:
-    """What the function writes through its last arguments, with a row for each call.
+def of_objects(name: str, handles: list[int], width: int, dtype: str) -> Array:
+    """The `width` values that the function writes for each object."""
+    return _written(name, [map(ctypes.c_void_p, handles)], len(handles), width, dtype)
 
-    These are a pointer for each value, or one pointer to a struct of them all.
-    """
-    values = np.zeros(shape, dtype)
-    start, size = values.ctypes.data, values.itemsize
-    pointers = [
-        range(start + size * index, start + values.nbytes, size * shape[1])
-        for index in range(len(getattr(pdfium, name).argtypes) - len(arguments))
-    ]
-    returned(name, *arguments, *pointers)
+
+def of_characters(name: str, textpage: Any, indexes: list[int], width: int, dtype: str) -> Array:
+    """The `width` values that the function writes for each character."""
+    handle = ctypes.byref(textpage.raw.contents)
+    return _written(name, [repeat(handle), iter(indexes)], len(indexes), width, dtype)
+
+
+def _written(
+    name: str, arguments: list[Iterator[Any]], count: int, width: int, dtype: str
+) -> Array:
+    function, buffer, pointers = _prepared(name, len(arguments), width, dtype)
+    values = np.empty((count, width), dtype)
+    for start in range(0, count, _BATCH):
+        size = min(count - start, _BATCH)
+        buffer[:size] = 0  # A call that fails writes nothing.
+        list(map(function, *(islice(argument, size) for argument in arguments), *pointers))
+        values[start : start + size] = buffer[:size]
     return values
+
+
+@cache
+def _prepared(name: str, inputs: int, width: int, dtype: str) -> tuple[Any, Array, list[list[Any]]]:
+    """The function, a buffer, and pointers into it, which the `PDFIUM` lock keeps to one thread.
+
+    A function takes a pointer for each value, or one to a struct of them all. Having them ready,
+    and no types of arguments to check, halves the time of a call.
+    """
+    original = getattr(pdfium, name)
+    function = ctypes.PYFUNCTYPE(ctypes.c_int)(address(original))
+    function.argtypes = None  # type: ignore[assignment]
+    buffer = np.zeros((_BATCH, width), dtype)
+    memory = ctypes.c_char.from_buffer(buffer.data)
+    pointers = [
+        [ctypes.byref(memory, (row * width + at) * buffer.itemsize) for row in range(_BATCH)]
+        for at in range(len(original.argtypes) - inputs)
+    ]
+    return function, buffer, pointers
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as pdfium
 
-from tools.pdf.content.calls import Array, address, returned, written
+from tools.pdf.content.calls import Array, address, of_characters, returned
 
 _IS_SPACE = np.zeros(0x10000, bool)
 _IS_SPACE[
@@ -44,14 +44,19 @@ class Characters:
     def __init__(self, textpage: Any) -> None:
         self._textpage = textpage
         codes = _codes(textpage)
-        ends_line = (codes == _RETURN) & (np.roll(codes, -1) == 10)
+        ends_line = _ends_line(codes)
         is_space = _IS_SPACE[codes.clip(max=0xFFFF)] | ends_line
         self._indexes = np.flatnonzero(~is_space)
         bounds = self._ask("FPDFText_GetLooseCharBox", slice(None), 4, "f4")[:, [0, 3, 2, 1]]
         is_hyphen = (codes[self._indexes] == _SOFT_HYPHEN) | (codes[self._indexes] == _HYPHEN)
         codes[self._indexes[is_hyphen]] = ord("-")
-        # A soft hyphen within a line has no size, even after `reveal_missing_glyphs`.
-        is_kept = ~is_hyphen | (bounds[:, 3] - bounds[:, 1] > 1.01)
+        is_kept = np.ones(len(bounds), bool)
+        # A soft hyphen may have no size, even after `reveal_missing_glyphs`.
+        for at in np.flatnonzero(is_hyphen & (bounds[:, 3] - bounds[:, 1] < 1.01)).tolist():
+            before, after = bounds[at - 1], bounds[(at + 1) % len(bounds)]
+            # It is kept if it ends its line, in the middle of a word.
+            is_kept[at] = after[2] < before[0] and not is_space[self._indexes[at] - 1]
+            bounds[at] = before
         inked = codes[self._indexes]
         accents = _put_on_accents(inked, bounds)
         is_kept[accents] = False
@@ -73,14 +78,7 @@ class Characters:
         return self._ask("FPDFText_GetCharOrigin", chosen, 2, "f8")
 
     def _ask(self, name: str, chosen: Array | slice, width: int, dtype: str) -> Array:
-        indexes = self._indexes[chosen].tolist()
-        return written(
-            name,
-            repeat(address(self._textpage.raw)),
-            indexes,
-            shape=(len(indexes), width),
-            dtype=dtype,
-        )
+        return of_characters(name, self._textpage, self._indexes[chosen].tolist(), width, dtype)
 
 
 def _put_on_accents(codes: Array, bounds: Array) -> list[int]:
@@ -131,7 +129,7 @@ def _codes(textpage: Any) -> Array:
     for index in np.flatnonzero((codes == 2) | (codes == _HYPHEN)).tolist():
         is_hyphen = pdfium.FPDFText_IsHyphen(textpage.raw, index)
         codes[index] = _HYPHEN if is_hyphen else 0
-    is_line_end = (codes == 10) | (np.roll(codes, -1) == 10) & (codes == _RETURN)
+    is_line_end = (codes == 10) | _ends_line(codes)
     for index in np.flatnonzero((codes < 32) & ~is_line_end)[:_MOST_REPAIRS].tolist():
         before, after = (
             decoded(codes[max(index - 6, 0) : index]),
@@ -139,6 +137,10 @@ def _codes(textpage: Any) -> Array:
         )
         codes[index] = _ligature(before, int(codes[index]), after)
     return codes
+
+
+def _ends_line(codes: Array) -> Array:
+    return np.asarray((codes == _RETURN) & np.append(codes[1:] == 10, False)[: len(codes)])
 
 
 def _ligature(before: str, code: int, after: str) -> int:

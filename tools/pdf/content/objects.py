@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as pdfium
 
-from tools.pdf.content.calls import Array, address, returned, written
+from tools.pdf.content.calls import Array, address, of_objects, returned
 from tools.pdf.geometry.rules import THIN
 
 _MOST_SHAPES = 3000  # More than this, with little text among them, are a chart or a map.
 _MOST_CORNERS = 2000
+_SAMPLE = 25
+_SMALLEST_CELL = 12  # Points. Smaller shapes are a chart's markers, or letters drawn as outlines.
 _DARK, _WHITE = 150, 250
+_UNMOVED = np.eye(3)
 _TEXT = pdfium.FPDF_PAGEOBJ_TEXT
 
 
@@ -43,7 +46,7 @@ class PageObjects:
     def __init__(self, page: Any) -> None:
         self._area = max(page.get_width() * page.get_height(), 1)
         self._page = np.array([page.get_bbox()])
-        self._groups = list(_Group(address(page.raw), np.eye(3), False).with_inner_groups())
+        self._groups = list(_Group(address(page.raw), _UNMOVED, False).with_inner_groups())
 
     def picture_share(self) -> float:
         """How much of the page its largest picture covers."""
@@ -105,8 +108,11 @@ class PageObjects:
             visible.append(bounds[~is_unseen & ~cropped])
             invisible += [(handles[index], bounds[index]) for index in np.flatnonzero(is_unseen)]
         seen = np.concatenate(visible)
+        sizes = (seen[:, 2:] - seen[:, :2]).min(axis=1)
         for handle, box in invisible if len(seen) else ():
-            if _overlap(box[None], seen, margin=1).any():
+            # A watermark's bounds cover much of a page, so only text of a like size counts.
+            size = (box[2:] - box[:2]).min()
+            if (_overlap(box[None], seen, margin=size / 3) & (sizes < 3 * size)).any():
                 returned("FPDFPageObj_SetIsActive", [handle], [0])
 
     def drawing(self) -> tuple[Array, Array, Array]:
@@ -130,9 +136,11 @@ class PageObjects:
             is_sliver = is_shaded & np.isin(shade, shade[is_shaded & (sizes[:, 0] > THIN)])
             is_sliver &= bounds[:, 2] - bounds[:, 0] > THIN / 3
             lines.append(bounds[(sizes[:, 0] <= THIN) & (sizes[:, 1] > THIN / 2) & ~is_sliver])
-            large = np.flatnonzero(sizes[:, 0] > THIN)[:_MOST_SHAPES]
+            large = np.flatnonzero((sizes[:, 0] > THIN) & (sizes[:, 1] > _SMALLEST_CELL))[
+                :_MOST_SHAPES
+            ]
             handles, bounds = [handles[index] for index in large], bounds[large]
-            modes = written("FPDFPath_GetDrawMode", handles, shape=(len(large), 2), dtype="i4")
+            modes = of_objects("FPDFPath_GetDrawMode", handles, 2, "i4")
             corners = np.array(returned("FPDFPath_CountSegments", handles))
             is_box = (modes[:, 1] == 0) & (corners >= 4) & (corners <= 5)
             boxes.append(bounds[is_box & (lightness[large] <= _WHITE)])
@@ -152,30 +160,33 @@ class PageObjects:
 
 def placed(bounds: Array, matrix: Array) -> Array:
     """The bounds after a transformation, given as a PDF's 3 by 3 matrix."""
+    if matrix is _UNMOVED:
+        return bounds
     (a, b), (c, d), (e, f) = matrix[:, :2].tolist()
-    x0, y0, x1, y1 = bounds.T.astype(float)
-    xs, ys = (a * x0 + c * y0, a * x1 + c * y1), (b * x0 + d * y0, b * x1 + d * y1)
+    x0, y0, x1, y1 = bounds.T.astype(float, order="C")
+    xs = (a * x0, a * x1) if c == 0 else (a * x0 + c * y0, a * x1 + c * y1)
+    ys = (d * y0, d * y1) if b == 0 else (b * x0 + d * y0, b * x1 + d * y1)
     return np.array(
         [np.minimum(*xs) + e, np.minimum(*ys) + f, np.maximum(*xs) + e, np.maximum(*ys) + f]
     ).T
 
 
 def _bounds(handles: list[int]) -> Array:
-    return written("FPDFPageObj_GetBounds", handles, shape=(len(handles), 4), dtype="f4")
+    return of_objects("FPDFPageObj_GetBounds", handles, 4, "f4")
 
 
 def _fill_colours(handles: list[int]) -> Array:
     """Red, green, blue and opacity."""
-    return written("FPDFPageObj_GetFillColor", handles, shape=(len(handles), 4), dtype="u4")
+    return of_objects("FPDFPageObj_GetFillColor", handles, 4, "u4")
 
 
 def _matrix(handle: int) -> Array:
-    values = written("FPDFPageObj_GetMatrix", [handle], shape=(1, 6), dtype="f4")
-    return np.column_stack([values.reshape(3, 2), (0, 0, 1)])
+    a, b, c, d, e, f = of_objects("FPDFPageObj_GetMatrix", [handle], 6, "f4")[0].tolist()
+    return np.array([[a, b, 0], [c, d, 0], [e, f, 1]])
 
 
 def _points(segments: list[int]) -> Array:
-    return written("FPDFPathSegment_GetPoint", segments, shape=(len(segments), 2), dtype="f4")
+    return of_objects("FPDFPathSegment_GetPoint", segments, 2, "f4")
 
 
 def _overlap(a: Array, b: Array, margin: float = 0) -> Array:
@@ -201,12 +212,24 @@ def _edges(handle: int, count: int, matrix: Array) -> Array | None:
     """The bounds of a path's level and upright edges. None if it is mostly curved or slanted."""
     if count > _MOST_CORNERS:
         return None
+    # Most long paths are a chart's curves, which their first few segments show.
+    if count > _SAMPLE and _edges(handle, _SAMPLE, matrix) is None:
+        return None
     segments = returned("FPDFPath_GetPathSegment", repeat(handle), range(count))
     kinds = returned("FPDFPathSegment_GetType", segments)
     if kinds.count(pdfium.FPDF_SEGMENT_BEZIERTO) > 3 * kinds.count(pdfium.FPDF_SEGMENT_LINETO):
         return None
-    points = _points(segments)
-    is_line = np.array(kinds[1:]) == pdfium.FPDF_SEGMENT_LINETO
-    edges = placed(np.hstack([points[:-1], points[1:]])[is_line], _matrix(handle) @ matrix)
-    is_straight = (edges[:, 2:] - edges[:, :2]).min(axis=1) < 1
-    return edges[is_straight] if 2 * is_straight.sum() > len(edges) else None
+    points = _points(segments).tolist()
+    lines = [
+        a + b
+        for (a, b), kind in zip(pairwise(points), kinds[1:], strict=True)
+        if kind == pdfium.FPDF_SEGMENT_LINETO
+    ]
+    straight = [
+        (x0, y0, x1, y1)
+        for x0, y0, x1, y1 in lines
+        if min(abs(x1 - x0), abs(y1 - y0)) < 0.05 * max(abs(x1 - x0), abs(y1 - y0))
+    ]
+    if 2 * len(straight) <= len(lines):
+        return None
+    return placed(np.array(straight), _matrix(handle) @ matrix)

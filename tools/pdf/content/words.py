@@ -75,11 +75,16 @@ def page_words(page: Any, textpage: Any, strokes: Array | None = None) -> PageWo
 
 def _directions(characters: Characters) -> tuple[Array, Array]:
     """For each character, its quarter turns to the left, and whether it is a mirror image."""
-    bounds = characters.bounds
-    # PDFium puts no space between text that runs different ways.
-    distance = np.maximum(bounds[1:, :2] - bounds[:-1, 2:], bounds[:-1, :2] - bounds[1:, 2:])
-    is_apart = np.maximum(distance[:, 0], distance[:, 1]) > THIN
-    starts = characters.after_space | np.append(True, is_apart)
+    # A character that follows another on its level runs the same way, so few need to be asked.
+    left, bottom, right, top = characters.bounds.T
+    is_level = (bottom == _before(bottom)) & (top == _before(top))
+    starts = ~(is_level & (left > _before(left)) & (left < _before(right) + top - bottom))
+    distance = np.maximum(
+        np.maximum(left - _before(right), _before(left) - right),
+        np.maximum(bottom - _before(top), _before(bottom) - top),
+    )
+    starts &= characters.after_space | (distance > THIN)
+    starts[0] = True
     a, b, c, d = characters.matrices(np.flatnonzero(starts)).T[:4]
     angles = np.arctan2(b, a) / (np.pi / 2)
     turns = np.where(abs(angles - angles.round()) < 0.12, angles.round() % 4, _SLANTED)
@@ -153,7 +158,7 @@ class _Text:
         # PDFium adds no space where cells are placed by character spacing.
         inner = np.where(starts, -np.inf, gap)
         is_even = (
-            np.minimum(abs(inner.clip(0) - _before(inner)), abs(inner.clip(0) - np.roll(inner, -1)))
+            np.minimum(abs(inner.clip(0) - _before(inner)), abs(inner.clip(0) - _after(inner)))
             < 0.1 * size
         )
         is_latin = (self._codes < _CJK) & (_before(self._codes) < _CJK)
@@ -162,7 +167,7 @@ class _Text:
         starts |= are_digits & (gap > _CELL_GAP * size) & ~is_even
         starts |= are_digits & is_level & (-self._rise > _STEP * size)
         is_letter = (((self._codes | 32) - ord("a") < 26) | (self._codes >= 0xC0)) & is_latin
-        is_tight = np.maximum(_before(inner), np.roll(inner, -1)) < _TOUCHING * size
+        is_tight = np.maximum(_before(inner), _after(inner)) < _TOUCHING * size
         starts |= is_letter & _before(is_letter) & is_tight & (gap > _NARROW_SPACE * size)
         starts |= np.diff(self._chosen, prepend=-2) > 1
         starts[1:] &= (self._codes[1:] & 0xFFFFFC00) != 0xDC00  # The second half of a character.
@@ -254,7 +259,13 @@ class _Text:
 
 
 def _before(values: Array) -> Array:
-    return np.concatenate([values[:1], values[:-1]])
+    shifted = np.empty_like(values)
+    shifted[:1], shifted[1:] = values[:1], values[:-1]
+    return shifted
+
+
+def _after(values: Array) -> Array:
+    return _before(values[::-1])[::-1]
 
 
 def _watermark(

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Self
 
-from tools.pdf.geometry.boxes import CJK, RIGHT_TO_LEFT, Box, joined, merged, overlap
+from tools.pdf.geometry.boxes import CJK, RIGHT_TO_LEFT, Box, joined, overlap
 
 # In multiples of the text height.
 CELL_GAP = 0.7
@@ -15,6 +15,7 @@ _WIDEST_SPACE = 2.5
 PROSE_WORDS = 4
 PROSE_LINES = 3
 LEADER = re.compile(r"(?: ?[.·…]){5,} ?|…{2,}")
+LEADER_STARTS = (". . .", ".....", "……", "···")  # Quicker to look for than the pattern.
 LIST_MARK = re.compile(
     r"[•◦▪■□●○‣∙·*†‡§\u2013\u2014\ue000-\uf8ff\ufffd-]|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)\]]|[a-z]"
 )
@@ -30,7 +31,7 @@ class Phrase(Box):
 
     @classmethod
     def of(cls, words: Sequence[Box], order: int = 0) -> Self:
-        phrase = cls._make(words[0] if len(words) == 1 else joined(words))
+        phrase = tuple.__new__(cls, words[0] if len(words) == 1 else joined(words))
         phrase.words, phrase.order = words, order
         return phrase
 
@@ -70,26 +71,32 @@ def _phrases(line: list[list[Box]], order: int) -> TextLine:
         if _is_justified(words) or _IN_CONTENTS.search(" ".join(word.text for word in words[-9:])):
             line = [words]
     phrases = [Phrase.of(words, order) for words in line]
-    if ".." in phrases[0].text or ". . ." in phrases[0].text or "……" in phrases[0].text:
-        return [part for phrase in phrases for part in _cut_at_leaders(phrase)]
+    is_led = any(dots in phrase.text for phrase in phrases for dots in LEADER_STARTS)
+    if is_led and not (len(phrases) == 1 and _IN_CONTENTS.search(phrases[0].text)):
+        return [
+            Phrase.of(part, order) for words in line for part in _cut_at_leaders(words)
+        ] or phrases
     return phrases
 
 
-def _cut_at_leaders(phrase: Phrase) -> Iterator[Phrase]:
-    """Dots that lead to a figure are a gap. In a table of contents they are left in."""
-    if _IN_CONTENTS.search(phrase.text) or not (leader := LEADER.search(phrase.text)):
-        yield phrase
-        return
-    parts: tuple[list[Box], list[Box]] = [], []
-    start = 0
-    for word in phrase.words:
-        step, end = word.width / len(word.text), start + len(word.text)
-        if before := word.text[: max(leader.start() - start, 0)]:
-            parts[0].append(word._replace(text=before, right=word.left + step * len(before)))
-        if after := word.text[max(leader.end() - start, 0) :]:
-            parts[1].append(word._replace(text=after, left=word.right - step * len(after)))
-        start = end + 1
-    yield from [Phrase.of(words, phrase.order) for words in parts if words] or [phrase]
+def _cut_at_leaders(words: list[Box]) -> Iterator[list[Box]]:
+    """The words between the rows of dots that lead to figures."""
+    text = " ".join(word.text for word in words)
+    edges = [0, *(edge for leader in LEADER.finditer(text) for edge in leader.span()), len(text)]
+    starts = list(accumulate((len(word.text) + 1 for word in words), initial=0))
+    for first, last in zip(edges[::2], edges[1::2], strict=True):
+        part = []
+        for word, start in zip(words, starts, strict=False):
+            a, b = max(first - start, 0), min(last - start, len(word.text))
+            if a < b:
+                step = word.width / len(word.text)
+                part.append(
+                    word._replace(
+                        text=word.text[a:b], left=word.left + step * a, right=word.left + step * b
+                    )
+                )
+        if part:
+            yield part
 
 
 def _is_justified(words: list[Box]) -> bool:
@@ -108,6 +115,7 @@ def is_wordy(box: Box) -> bool:
 
 def is_prose(lines: Sequence[Box]) -> bool:
     """Unlike a table's cells, many lines of prose are long, and start in mid-sentence."""
+    lines = lines[:: len(lines) // 12 + 1]  # A sample is enough.
     wordy = [line.text[0] for line in lines if is_wordy(line)]
     runs_on = sum(not (first.isupper() or first.isdigit()) for first in wordy)
     return len(wordy) >= max(PROSE_LINES, len(lines) / 4) and runs_on >= len(wordy) / 4
@@ -133,4 +141,5 @@ def paragraphs(lines: Iterable[TextLine]) -> list[list[Phrase]]:
 
 
 def around(boxes: Sequence[Box]) -> Box:
-    return merged(boxes)._replace(text="")
+    _, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box("", min(lefts), min(tops), max(rights), max(bottoms))

@@ -31,8 +31,8 @@ def is_numeric(text: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
-    """Whether a cell is numeric, and no year or date, which could be a header."""
-    return is_numeric(text) and not _YEAR.search(text)
+    """Whether a cell is numeric, and no year, date or (n = 12), which could be a header."""
+    return is_numeric(text) and not _YEAR.search(text) and "=" not in text
 
 
 def words_of(cell: Box) -> Sequence[Box]:
@@ -96,6 +96,8 @@ def _belong_together(a: Box, b: Box) -> bool:
 
 def _may_part(a: Box, b: Box, space: float) -> bool:
     gap = (b.left - a.right) / max(b.height, 1)
+    if a.text[-1] == ",":
+        return gap > CELL_GAP
     if gap > min(_WIDER_THAN_A_SPACE * space, CELL_GAP):
         return True
     if not _FIGURE.fullmatch(a.text):

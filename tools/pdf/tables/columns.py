@@ -92,7 +92,9 @@ def _are_apart(a: Band, b: Band, lines: list[Line], header: Sequence[Line], is_r
         return False
     if is_ruled:
         return is_wide and are_figures and not is_aside and len(pairs) > max(len(lines) / 2, 1)
-    return is_wide or (len(pairs) > 1 and all(is_numeric(first.text) for first, _ in pairs))
+    return is_wide or (
+        len(pairs) > max(len(lines) / 3, 1) and all(is_numeric(first.text) for first, _ in pairs)
+    )
 
 
 def _has_header_for_each(line: Line, a: Band, b: Band) -> bool:
@@ -130,8 +132,13 @@ def _empty_bands(bands: list[Band], header: Sequence[Line]) -> Iterator[Band]:
 
 def bands_under(cell: Box, bands: Sequence[Band]) -> list[int]:
     """The indexes of the bands that the cell overlaps, or else of the nearest."""
-    shared = [min(cell.right, band.right) - max(cell.left, band.left) for band in bands]
-    return [index for index, width in enumerate(shared) if width > 1] or [shared.index(max(shared))]
+    left, right = cell.left + 1, cell.right - 1
+    if under := [
+        index for index, band in enumerate(bands) if left < band.right and band.left < right
+    ]:
+        return under
+    distances = [max(band.left - right, left - band.right) for band in bands]
+    return [distances.index(min(distances))]
 
 
 def in_columns(line: Line, bands: Sequence[Band]) -> Cells:

@@ -98,6 +98,8 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
 
     done = 0
     for start, last, limit in bodies(lines, values, interrupts):
+        if start == last:
+            continue
         split = start + header_length(lines[start : last + 1], rules)
         split = min(split, last)
         bands = find_bands(lines[split : last + 1], lines[start:split], rules)

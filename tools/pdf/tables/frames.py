@@ -109,7 +109,10 @@ def _lines_up(box: Box, others: list[Phrase]) -> bool:
 
 
 def is_inside(box: Box, frame: Box) -> bool:
-    return frame.top < box.middle < frame.bottom and frame.left < box.centre < frame.right
+    return (
+        frame.top < (box.top + box.bottom) / 2 < frame.bottom
+        and frame.left < box.centre < frame.right
+    )
 
 
 def _is_as_wide(a: Rule, b: Rule) -> bool:
