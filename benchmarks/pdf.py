@@ -1,7 +1,7 @@
 """PDFs against their publishers' own text and tables, beside other libraries, in CPU time.
 
 DATA has `papers/` and `tables/` (ICDAR 2013), each with PDFs and a `truth.json.gz`. The peers are
-no requirements of the project: `pip install camelot-py pdfplumber`, and poppler's `pdftotext`.
+no requirements of the project: `pip install camelot-py pdfplumber`.
 Run: python -m benchmarks.pdf DATA [--half development|held-out] [--peers] [--each]
 """
 
@@ -9,9 +9,7 @@ import argparse
 import gzip
 import importlib
 import json
-import os
 import re
-import subprocess
 import time
 import unicodedata
 from collections import Counter
@@ -59,10 +57,6 @@ class TableScore(NamedTuple):
 def pdfium_text(path: Path) -> str:
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
     return re.sub("[\ufffe\x02]", "", "\n".join(pages))
-
-
-def pdftotext(path: Path) -> str:
-    return subprocess.check_output(["pdftotext", str(path), "-"], encoding="utf-8")
 
 
 def our_tables(path: Path, pages: list[int]) -> list[Rows]:
@@ -125,10 +119,6 @@ def cells_of(rows: Rows) -> list[TrueCell]:
     return [(r, r, c, c, text or "") for r, row in enumerate(rows) for c, text in enumerate(row)]
 
 
-def cpu_seconds() -> float:
-    return time.process_time() + os.times().children_user + os.times().children_system
-
-
 def score_papers(
     read: Callable[[Path], str], truth: dict[Path, Any], each: bool = False
 ) -> PaperScore:
@@ -137,9 +127,9 @@ def score_papers(
     rows: list[bool] = []
     poor, seconds = 0, 0.0
     for path, paper in truth.items():
-        started = cpu_seconds()
+        started = time.process_time()
         text = read(path)
-        seconds += cpu_seconds() - started
+        seconds += time.process_time() - started
         run, found = words(text), markdown_rows(text)
         whole = [words(sentence) in run for sentence in paper["sentences"]]
         exact = [tuple(row) in found for row in paper["rows"]]
@@ -157,9 +147,9 @@ def score_tables(
     extract(next(iter(truth)), [1])
     precisions, recalls, seconds = [], [], 0.0
     for path, tables in truth.items():
-        started = cpu_seconds()
+        started = time.process_time()
         grids = extract(path, sorted({table["page"] for table in tables}))
-        seconds += cpu_seconds() - started
+        seconds += time.process_time() - started
         found: Pairs = sum((neighbours(cells_of(rows)) for rows in grids), Counter())
         wanted: Pairs = sum((neighbours(table["cells"]) for table in tables), Counter())
         precisions.append((found & wanted).total() / max(found.total(), 1))
@@ -184,7 +174,6 @@ def main() -> None:
     readers: dict[str, Callable[[Path], str]] = {"read_file": read_file, "PDFium": pdfium_text}
     extractors = {"extract_tables": our_tables}
     if args.peers:
-        readers["pdftotext"] = pdftotext
         extractors |= {"camelot, hybrid": camelot_tables, "pdfplumber": pdfplumber_tables}
 
     papers = truth_in(args.data / "papers", args.half)

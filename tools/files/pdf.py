@@ -38,7 +38,7 @@ def read(source: Source) -> Document:
                     text += f"\n(A scan. Ask for pages={number} to read it by OCR.)"
                 elif is_scan:
                     text = f"(A scan, read by OCR.)\n{read_text(render(page)) or text}"
-                elif content.picture_share > 0.05 and not source.pages:
+                elif (content.picture_share > 0.05 or content.has_drawing) and not source.pages:
                     text += "\n(This page has pictures. Ask for it with pages= to look at them.)"
                 if (
                     source.look
@@ -57,6 +57,8 @@ def _sections(pdf: Any, texts: dict[int, str], printed: dict[int, int]) -> list[
     """Each page's text under its number, with whole words and the headings of its bookmarks."""
     is_xfa = pdf.get_formtype() == FORMTYPE_XFA_FULL
     sections = ["(It is an XFA form, whose fields are not read.)"] if is_xfa else []
+    if names := [pdf.get_attachment(at).get_name() for at in range(pdf.count_attachments())]:
+        sections.append(f"(These files are attached to it, and are not read: {', '.join(names)}.)")
     marks = bookmarks(pdf)
     for number, text in zip(texts, with_whole_words(list(texts.values())), strict=True):
         labels = " ".join(pdf.get_page_label(number - 1).split()), str(printed.get(number, ""))

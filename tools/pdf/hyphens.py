@@ -12,6 +12,8 @@ _PUNCTUATION = str.maketrans(
 )
 _HEAD = re.compile(r"[\w-]*$")
 _TAIL = re.compile(r"[\w-]*")
+_ENDS_A_BLOCK = re.compile(r"-(?<=[a-z]{2}-)(?=\n\n|\n\(|\Z)")
+_STARTS_A_BLOCK = re.compile(r"(?:\A|\n\n)([a-z]+[,.;:)]*) (?=.+\n.)")
 _LONGEST_WORD = 30
 _KEEP_THEIR_HYPHEN = frozenset(["self", "well", "non", "half", "cross", "quasi"])
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder"])  # As in "pre- and post-war".
@@ -19,6 +21,7 @@ _CONJUNCTIONS = frozenset(["and", "or", "und", "oder"])  # As in "pre- and post-
 
 def with_whole_words(texts: Sequence[str]) -> list[str]:
     """Replace each `LINE_END_HYPHEN` in the parts of a document with a hyphen, or with nothing."""
+    texts = _with_ends_moved_up(texts)
     if not any(LINE_END_HYPHEN in text for text in texts):
         return list(texts)
     known = set(" ".join(set(" ".join(texts).lower().split())).translate(_PUNCTUATION).split())
@@ -37,6 +40,20 @@ def with_whole_words(texts: Sequence[str]) -> list[str]:
         )
         for pieces, page in zip(parts, halves, strict=True)
     ]
+
+
+def _with_ends_moved_up(texts: Sequence[str]) -> list[str]:
+    """Finish a word that goes on after a figure, a footer or the end of its page."""
+    texts = list(texts)
+    for index in range(len(texts)):
+        for cut in reversed(list(_ENDS_A_BLOCK.finditer(texts[index]))):
+            for at in range(index, min(index + 2, len(texts))):
+                if rest := _STARTS_A_BLOCK.search(texts[at], cut.end() if at == index else 0):
+                    texts[at] = texts[at][: rest.start(1)] + texts[at][rest.end() :]
+                    before, after = texts[index][: cut.start()], texts[index][cut.end() :]
+                    texts[index] = f"{before}{LINE_END_HYPHEN}{rest[1]}{after}"
+                    break
+    return texts
 
 
 def _halves(before: str, after: str) -> tuple[str, str]:

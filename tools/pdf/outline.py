@@ -10,9 +10,7 @@ from tools.pdf.layout import Block, box_of
 _DEEPEST = 6
 _TITLE_LINES = 3
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_SECTION_NUMBER = re.compile(
-    r"(?:(?:Chapter|Appendix|Part|Section) )?(?:[A-Z]|[IVX]+|\d+)(?:[.:]\d*)*\s+"
-)
+_SECTION_NUMBER = re.compile(r"(?:(?:Chapter|Appendix|Part|Section|[A-Z]|[IVX]+|\d+)[.:\d]*\s+)+")
 _AT_AN_END = re.compile(r"^\W{0,2}(\d{1,4})(?![\w.,/])|(?<![\w.,/:-])(\d{1,4})\W{0,2}$")
 _MIN_NUMBERED_PAGES = 3
 

@@ -11,11 +11,14 @@ from tools.pdf.content.annotations import annotations
 from tools.pdf.content.objects import PageObjects, placed
 from tools.pdf.content.words import page_words
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, lines_of, merged, overlap
+from tools.pdf.geometry.lines import around
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.hyphens import with_whole_words
 from tools.pdf.layout import Block, find_blocks, to_markdown
-from tools.pdf.tables.grid import CAPTION, Grid
+from tools.pdf.tables.cells import is_numeric
+from tools.pdf.tables.grid import CAPTION, Band, Grid
 
+_SMALLEST_DRAWING = 60  # Points.
 _MARGIN_LINES = 3
 _CAPTION_REACH = 7  # In multiples of the text height.
 _TABLE_CAPTION = re.compile(rf"(?!(?i:fig|source|note|chart)|図)(?:{CAPTION.pattern})")
@@ -28,6 +31,8 @@ class PageContent(NamedTuple):
     notes: list[str]
     """Slanted text, such as a watermark, and comments."""
     picture_share: float
+    has_drawing: bool = False
+    """Whether it has a large drawing of curves or slanted lines, such as a chart."""
 
     @property
     def tables(self) -> list[Grid]:
@@ -70,12 +75,16 @@ def read_page(page: Any) -> PageContent:
         )
         blocks += find_blocks(layer.words, rules)
     comments = [f"Comment: {note.text}" for note in written if note.kind == "comment"]
-    return PageContent(blocks, [aside, *comments], objects.picture_share())
+    sizes = drawing[2][:, 2:] - drawing[2][:, :2]
+    has_drawing = bool((sizes.min(axis=1) > _SMALLEST_DRAWING).any())
+    return PageContent(blocks, [aside, *comments], objects.picture_share(), has_drawing)
 
 
 def carry_header(before: PageContent, after: PageContent) -> tuple[Grid, Grid] | None:
     """If a table runs from one page to the next, give the rest its header and return both parts."""
     first, second = _edge_table(before.blocks, -1), _edge_table(after.blocks, 0)
+    if first and not second:
+        second = _last_row(first, after.blocks)
     if not (first and second and first.is_continued_by(second)):
         return None
     second.take_header_of(first)
@@ -136,6 +145,26 @@ def _title_and_heading(grid: Grid, blocks: list[Block]) -> tuple[str, list[str]]
         return " ".join(heading[starts[-1] :]), heading[starts[-1] :]
     is_title = bool(above) and not above[-1].text.endswith(".")
     return next(filter(_TABLE_CAPTION.match, below), heading[-1] if is_title else ""), heading[-2:]
+
+
+def _last_row(table: Grid, blocks: list[Block]) -> Grid | None:
+    """Make a table of a line at the top of a page, if it is all that was left of `table`."""
+    for index, block in enumerate(blocks[:2]):
+        line = block[0] if isinstance(block, list) else []
+        if len(line) == len(table.bands) and isinstance(block, list):
+            above = zip(line, table.rows[-1], strict=True)
+            is_alike = all(
+                cell and is_numeric(cell.text) == is_numeric(own.text) for own, cell in above
+            )
+            is_aligned = all(
+                b.left - 3 < c.centre < b.right + 3 for c, b in zip(line, table.bands, strict=True)
+            )
+            if is_aligned and is_alike:
+                bands = [Band(cell.left, cell.right, [cell]) for cell in line]
+                grid = Grid(bands, [[*line]], line, around(line), [])
+                blocks[index : index + 1] = [grid, block[1:]] if block[1:] else [grid]
+                return grid
+    return None
 
 
 def _edge_table(blocks: list[Block], edge: int) -> Grid | None:

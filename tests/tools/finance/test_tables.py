@@ -144,3 +144,41 @@ n/m Not meaningful
     (table,) = extract_tables(pdf(page))
     assert [column.header for column in table.columns] == ["2025", "2024", *["Inc/ (Dec)"] * 2]
     assert rows_of(table)["Operating income"] == [310, 270, 40, 15]
+
+
+def test_an_inner_column_of_small_amounts_is_no_column_of_notes():
+    page = """
+損益計算書
+（自 2024年４月１日 至 2025年３月31日）
+| （単位： | 百万円）
+科目 | | 金額
+売上高 | | 4,100
+売上原価 | | 3,000
+営業利益 | | 1,100
+受取利息 | 5 |
+為替差益 | 28 |
+その他 | 11 | 44
+経常利益 | | 1,144
+税引前当期純利益 | | 1,144
+当期純利益 | | 800
+"""
+    (table,) = extract_tables(pdf(page, column=45))
+    assert [rows_of(table)[label] for label in ("受取利息", "為替差益", "その他")] == [
+        [5],
+        [28],
+        [11],
+    ]
+    assert [table.label_header, table.columns[0].header, table.unit] == ["科目", "金額", 1_000_000]
+
+
+def test_a_shared_heading_does_not_split_a_wrapped_one():
+    page = """
+Consolidated Statements of Income
+| ^Second Quarter | | Percent of
+| 2025 | 2024 | sales
+Revenues | 1,250 | 1,100 | 100%
+Cost of sales | 500 | 450 | 40%
+Net income | 310 | 270 | 25%
+"""
+    (table,) = extract_tables(pdf(page))
+    assert table.columns[2].header.endswith("Percent of sales")

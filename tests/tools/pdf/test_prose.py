@@ -33,6 +33,28 @@ def test_a_hyphen_at_the_end_of_a_line_is_kept_only_if_the_word_has_one(canvas, 
     assert text_of(canvas) == expected
 
 
+def test_a_word_is_joined_across_pages(canvas):
+    draw_lines(canvas, ["the page ends with a break-"])
+    canvas.drawString(50, 40, "Harbour Review")
+    canvas.showPage()
+    draw_lines(canvas, ["water, which is long", "and low"])
+    assert (
+        text_of(canvas)
+        == "the page ends with a breakwater,\n\nHarbour Review\n\n## Page 2\nwhich is long\nand low"
+    )
+
+
+def test_attached_files_are_named(canvas):
+    canvas.drawString(50, 700, "Calm seas")
+    canvas.save()
+    writer = PdfWriter(clone_from="a.pdf")
+    writer.add_attachment("tides.csv", b"1,2")
+    writer.write("b.pdf")
+    assert read_file("b.pdf").startswith(
+        "(These files are attached to it, and are not read: tides.csv.)"
+    )
+
+
 def test_a_word_is_joined_across_columns(canvas):
     draw_lines(canvas, [*LEFT, "the last line ends with a break-"])
     draw_lines(canvas, ["water that is long", *RIGHT], x=300)

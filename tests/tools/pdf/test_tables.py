@@ -161,6 +161,13 @@ def test_a_table_that_runs_over_pages_is_one(repeated, last, style):
     assert "## Page 2\n| Vessel | Port | Entry |" in read_file("a.pdf")
 
 
+def test_a_last_row_alone_on_its_page_is_part_of_the_table(canvas):
+    draw_table(canvas, PORTS[:-1], GRID, top=100, colWidths=60)
+    canvas.showPage()
+    draw_table(canvas, PORTS[-1:], GRID, top=800, colWidths=60)
+    assert list(map(cells_of, tables_of(canvas))) == [PORTS]
+
+
 def test_two_tables_are_apart_and_have_their_captions(canvas):
     for top, caption in ((700, "Table 1. Summer"), (600, "Table 2. Winter")):
         canvas.drawString(50, top + 6, caption)
@@ -215,3 +222,4 @@ def test_a_chart_is_no_table(canvas):
         canvas.drawString(90 + 55 * n, 482, str(1990 + n))
     canvas.bezier(80, 510, 200, 640, 300, 520, 400, 630)
     assert tables_of(canvas) == []
+    assert "This page has pictures" in read_file("a.pdf")
