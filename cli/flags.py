@@ -28,8 +28,8 @@ def add_agent_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--agent",
         metavar="FILE.py:NAME",
-        help="a function, a class or a smolagents agent, also as module:NAME; it runs with your "
-        "permissions, outside the sandbox and the leak guard",
+        help="a function, a class, or an agent of smolagents, LangGraph or LlamaIndex, also as "
+        "module:NAME; it runs with your permissions, outside the sandbox and the leak guard",
     )
     group.add_argument(
         "--agent-python",

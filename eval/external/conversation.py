@@ -104,6 +104,8 @@ class Conversation:
                 self._question.tool_use.failures += message["failed"]
             case "other_call":  # It was streamed, or made while another was under way.
                 self._failure = message if "error" in message else None
+            case "tokens":
+                self._question.limits.meter.add(Usage(**message["counts"]))
             case "refused":
                 self._question.flags.add("leak_blocked")
             case "returned" | "failed" | "ended":

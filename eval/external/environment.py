@@ -4,7 +4,6 @@ import base64
 import json
 import logging
 import os
-import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -13,6 +12,7 @@ from dotenv import dotenv_values
 from pydantic import BaseModel, SecretStr
 
 from agent.core.config import AgentConfig
+from agent.models.remote.providers import provider_of
 from eval.base.user_code import UserCode
 
 logger = logging.getLogger(__name__)
@@ -85,9 +85,10 @@ def _settings(config: AgentConfig) -> dict[str, str]:
 def _only_for_the_judge(config: AgentConfig, code: UserCode) -> set[str]:
     """The judge's variables, with its provider's key if no other model or the code names it."""
     names = {"GAIA_AGENT_JUDGE_API_KEY", "GAIA_AGENT_JUDGE_BASE_URL"}
-    if not (named := re.match(r"([a-z]+):", config.judge_model or "")):
+    judge = config.for_role("judge")
+    if not (found := judge and provider_of(judge)):
         return names
-    provider, key = named[1], f"{named[1].upper()}_API_KEY"
+    provider, key = found.name, found.key_setting.upper()
     others = [value for name, value in config.public().items() if name != "judge_model"]
     # A client has the provider in its name, its package or its address, as `ChatOpenAI` has.
     if f'"{provider}:' in json.dumps(others) or code.mentions(f"(?i){provider}(?!_API_KEY)"):

@@ -1,5 +1,6 @@
 """Run tasks in parallel into a run folder."""
 
+import logging
 import math
 import threading
 import time
@@ -21,6 +22,8 @@ from eval.store.run_folder import RunWriter, open_run
 from eval.store.stored_run import Run
 from eval.tasks.task import Task, TaskSet
 from tools.base.errors import GaiaError
+
+logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2
 MAX_OUTAGES = 3  # Tasks in a row that may fail through an outage before the run pauses.
@@ -89,6 +92,7 @@ class _Recorder:
         self._writer, self._budget, self._info = writer, budget, writer.run.info
         self._records: dict[str, TaskRecord] = {}
         self._outages = 0
+        self._should_warn = bool(self._info.get("agent") and (budget.max_cost or budget.max_tokens))
         self._write_error: str | None = None
 
     def begin(self, task_id: str) -> TaskRecord:
@@ -111,6 +115,7 @@ class _Recorder:
             outside = result - record.replayed - record.paid
             self._budget.add(outside, self._info)
             result.set_usage(record.paid + outside)
+        self._warn_if_uncounted(result)
         if result.interrupted and not (result.steps or result.input_tokens or result.new_calls):
             return False
         try:
@@ -121,6 +126,12 @@ class _Recorder:
         if record and not _goes_on_later(result, record):
             record.delete()
         return True
+
+    def _warn_if_uncounted(self, result: Result) -> None:
+        if self._should_warn and result.status == "answered":
+            self._should_warn = False
+            if not result.total_tokens:
+                logger.warning("No model call was seen, so the budget cannot limit this agent.")
 
     def _stop_paying(self, error: GaiaError) -> None:
         """Pause every task before its next request, whose reply could not be kept."""

@@ -87,6 +87,11 @@ def test_a_function_that_raises_or_hangs_costs_one_task():
     assert list(frame.stopped_by) == ["time_limit", "error", "final_answer"]
 
 
+def test_a_budget_that_cannot_limit_an_agent_is_pointed_out(caplog):
+    evaluate(TASKS, agent=lambda question: "Oslo", token_budget=10)
+    assert "the budget cannot limit this agent" in caplog.text
+
+
 def test_a_changed_function_does_not_resume_the_run():
     evaluate(TASKS, agent=lambda question: "Oslo", out="run")
     with pytest.raises(InputError, match="your agent's code has changed"):

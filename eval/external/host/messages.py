@@ -75,6 +75,12 @@ def of_reply(reply: Any) -> Message:
     }
 
 
+def of_usage(usage: Message) -> Message:
+    """The counts in LangChain's `usage_metadata`."""
+    cached = _get(usage.get("input_token_details"), "cache_read")
+    return _counts(usage) | {"cached_tokens": cached or 0}
+
+
 def of_failure(error: BaseException) -> Message:
     """Describe a failed call. Clients differ in their errors' types, so these go by name."""
     status = _get(_get(error, "response"), "status_code") or _get(error, "status_code")

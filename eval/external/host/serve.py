@@ -42,7 +42,7 @@ def serve(load: Callable[[], tuple[Any, str | None]], parent: Parent) -> None:
 
     while task := parent.receive():
         try:
-            with watch.recording(parent):
+            with watch.recording(parent), watch.counting_langchain(parent):
                 result = caller(task["question"], task["task_id"], task["file"])
                 answer = dataclasses.asdict(result) if is_ours(result) else None
                 raw = None if answer else parent.plain(result)

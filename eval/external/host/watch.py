@@ -7,6 +7,7 @@ class or is made for each question. Outside `recording`, the wrappers only pass 
 from __future__ import annotations
 
 import functools
+import importlib
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -36,6 +37,22 @@ def recording(parent: Parent | None) -> Iterator[None]:
         _parent.reset(token)
         if parent:
             forget(parent)
+
+
+@contextmanager
+def counting_langchain(parent: Parent) -> Iterator[None]:
+    """Report the tokens of LangChain's chat models, if the agent has loaded that library."""
+    has_it = "langchain_core" in sys.modules
+    callbacks = importlib.import_module("langchain_core.callbacks") if has_it else None
+    if not (counting := getattr(callbacks, "get_usage_metadata_callback", None)):
+        yield
+        return
+    with counting() as counter:
+        try:
+            yield
+        finally:
+            for usage in counter.usage_metadata.values():
+                parent.tell("tokens", counts=messages.of_usage(usage))
 
 
 def forget(parent: Parent) -> None:

@@ -112,6 +112,8 @@ GRAPH = """
         else:
             text = f"FINAL ANSWER: {messages[-1].content} {len(messages)}"
             reply = AIMessage([{"type": "reasoning"}, {"type": "text", "text": text}])
+        reply.usage_metadata = {"input_tokens": 10, "output_tokens": 2, "total_tokens": 12}
+        reply.response_metadata = {"model_name": "scripted"}
         return {"messages": [GenericFakeChatModel(messages=iter([reply])).invoke(messages)]}
 
     def build_graph(provider="scripted"):
@@ -128,7 +130,7 @@ def test_a_real_langgraph_graph():
     write("graph.py", GRAPH)
     write("notes.txt", "Gate")
     _, results = solve("graph.py:build_graph", "Which?", "And now?", file=Path("notes.txt"))
-    assert [result.answer for result in results] == ["Gate 3", "Gate 3"]
+    assert [(result.answer, result.input_tokens) for result in results] == [("Gate 3", 20)] * 2
 
 
 def test_a_graph_with_a_state_of_its_own():
