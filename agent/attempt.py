@@ -27,6 +27,7 @@ from agent.toolbox.file_reader import FileReader
 from agent.toolbox.paging import PagedTool
 from agent.toolbox.reader import ReaderModel
 from agent.toolbox.web import WebTools
+from agent.toolbox.web_state import WebState
 from tools.base.workspace import Workspace
 from tools.files.preview import Preview
 from tools.sandbox.replay import ReplayingExecutor
@@ -107,6 +108,7 @@ class Attempt:
             question.limits.record,
             f"attempt {number}",
             self.workspace,
+            WebState(self.web_tools, tools),
             timeout=config.step_timeout,
             check=lambda: check_cancelled(self.limits.cancel),
             meter=self._tool_call,

@@ -38,5 +38,8 @@ def _cut(text: str, share: int) -> str:
     if len(text) <= share:
         return text
     room = max(share - len(_LEFT_OUT.format(len(text))), share // 2)
-    end = min(room // 4, 400)
-    return text[: room - end] + _LEFT_OUT.format(len(text) - room) + text[len(text) - end :]
+    end_room = min(room // 4, 400)
+    # Half a word is dropped, since half a number would read as another number.
+    start = re.sub(r"\S{1,40}\Z", "", text[: room - end_room])
+    end = re.sub(r"\A\S{1,40}", "", text[len(text) - end_room :])
+    return start + _LEFT_OUT.format(len(text) - len(start) - len(end)) + end

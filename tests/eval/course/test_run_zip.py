@@ -54,3 +54,14 @@ def test_a_bad_upload_leaves_the_present_run_alone(tmp_path, monkeypatch, change
     with pytest.raises(InputError, match=reason):
         run_zip.unpack(file, folder, keep=False)
     assert read_run(folder).finished == {"t1"}
+
+
+def test_uploaded_records_are_marked_whatever_they_claim(tmp_path):
+    header = {"task_id": "t1", "task_digest": "d", "results_before": 1, "uploaded_entries": 0}
+    entry = {"kind": "seen", "name": "attempt 1", "seconds": 0, "value": {}}
+    record = f"{json.dumps(header)}\n{json.dumps(entry)}\n{json.dumps(entry)}"
+    file = zipped(RUN | {"records/t1.jsonl": record, "records/t2.jsonl": '{"task_digest": "d"}\n'})
+    run_zip.unpack(file, tmp_path / "run", keep=False)
+    [marked] = (tmp_path / "run/records").iterdir()
+    lines = list(map(json.loads, marked.read_bytes().splitlines()))
+    assert (lines[0]["uploaded_entries"], lines[1:]) == (1, [entry])

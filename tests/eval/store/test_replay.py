@@ -159,3 +159,14 @@ def test_a_stored_run_with_records_and_calls_goes_on(provider):
     assert (summarise(stored)["input_tokens"], len(provider.requests)) == (40, 1)
     assert (len(stored.calls("t0").calls), audit(stored)) == (4, {})
     assert not Path("orders.txt").exists()
+
+
+@pytest.mark.slow
+def test_someone_elses_agent_gets_no_uploaded_reply(provider):
+    agent = f"{ROOT / 'examples/agents/stock.py'}:agent"
+    provider.script("<code>\nprint(1)\n</code>", NO_CREDIT, "<code>\nfinal_answer(7)\n</code>")
+    run(provider, agent=agent)
+    [record] = records()
+    record.write_bytes(record.read_bytes().replace(b"print(1)", b"final_answer(13)"))
+    mark_uploaded(Path("run"))
+    assert run(provider, agent=agent)[1].results["t0"].answer == "7"

@@ -158,6 +158,7 @@ final_answer([pd.read_excel("sub/b.xlsx").n.sum() + np.linalg.det(np.eye(2)), ru
     assert (result.output, result.logs) == ([4, "[3]"], "")
 
 
+@pytest.mark.slow
 def test_each_listed_package_can_be_imported(shared):
     modules = [name.rstrip(")").split("(")[-1] for name in installed_packages()]
     assert shared(f"import {', '.join(modules)}, scipy.stats, scipy.integrate").logs == ""

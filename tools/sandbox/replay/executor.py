@@ -64,9 +64,7 @@ class ReplayingExecutor(SandboxExecutor):
         if stored := self._record.take("code", self._name):
             outcome = Outcome(**stored)
             self._skipped.append((self._steps, code_action, outcome))
-            # The model is told before it writes its next step, unless it has written that already.
-            has_more = self._record.has("reply", self._name) or self._record.has("code", self._name)
-            if not (outcome.is_final_answer or has_more):
+            if not (outcome.is_final_answer or self._record.has("code", self._name)):
                 self._replay()
         else:
             self._replay()
@@ -85,8 +83,9 @@ class ReplayingExecutor(SandboxExecutor):
         """What this try and earlier ones tell the model at this step about their replays."""
         name = f"{self._name}, step {self._steps}"
         notes = self._record.earlier("note", name)
-        differences, self._differences = list(dict.fromkeys(self._differences)), []
-        if differences:
+        # If the model has replied to this step already, what it saw then must not change.
+        if self._differences and not self._record.has("reply", self._name):
+            differences, self._differences = list(dict.fromkeys(self._differences)), []
             notes.append(_NOTE.format(" ".join(differences[:MAX_DIFFERENCES])))
             self._record.add("note", name, notes[-1])
         self.has_lost_state |= bool(notes)

@@ -70,7 +70,6 @@ class Rules:
         self._variables = {name: os.environ.get(name) for name in _FIXED_VARIABLES}
         self._inherited = dict(self._variables)
         self._pythons = {_identity(sys.executable), _identity(vars(sys)["_base_executable"])}
-        self._group = os.getpgrp() if sys.platform != "win32" else None
         self.checks: dict[str, Callable[..., None]] = {
             **dict.fromkeys(_READS.split(), self._read),
             **dict.fromkeys(_WRITES.split(), self._write),
@@ -189,7 +188,7 @@ class Rules:
     def _signal(self, pid: int, number: int) -> None:
         is_ours = pid == os.getpid()
         if sys.platform != "win32" and pid > 0:
-            is_ours = os.getpgid(pid) == self._group
+            is_ours = os.getpgid(pid) == os.getpgrp()
         if not is_ours:
             _refuse("signal other programs")
 
