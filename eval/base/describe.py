@@ -40,10 +40,9 @@ def describe_model(model: Any, config: AgentConfig, roles: Roles | None = None) 
     """Return run.json's `model`, `provider` and `prices`, with those of the models in `roles`."""
     info = info_of(model, config)
     prices = _named(info.prices, "")
-    for role in config.roles() if roles and prices else ():
-        # With no prices of its own, the format model is left out, and others cost as the main one.
-        own = roles and roles.prices(role)
-        prices |= _named(own or (None if role == "format" else info.prices), f"{role}_")
+    if roles and prices:
+        for role in config.roles():
+            prices |= _named(roles.prices(role), f"{role}_")
     return {
         "model": model.model_id,
         "provider": info.provider or getattr(model, "route", None),

@@ -22,7 +22,7 @@ def cost_of(attempts: Iterable[Usage], info: dict[str, Any]) -> float | None:
 def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
     """The cost that the provider reported, and that of the other tokens at `prices`.
 
-    A role's prices are named like `format_input`. If they are unknown, its tokens are left out.
+    A role's prices are named like `format_input`. If they are unknown, the main model's apply.
     """
     by_role = {f"{role}_": share for role, share in usage.shares.items() if role != REPORTED}
     by_role[""] = usage - sum(usage.shares.values(), Usage())
@@ -33,6 +33,7 @@ def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
 
 
 def _millionths(usage: Usage, prices: dict[str, float], prefix: str) -> float:
+    prefix = prefix if f"{prefix}input" in prices else ""
     input_price = prices.get(f"{prefix}input", 0)
     return (
         (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * input_price
