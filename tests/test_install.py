@@ -17,7 +17,10 @@ from tests.browser import chromium
 from tests.helpers import ROOT, eventually
 from tests.ui.pages import ask, visiting
 
-pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="It installs 1 GB. Set CI=1.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not os.environ.get("CI"), reason="It installs 1 GB. Set CI=1."),
+]
 
 PACKAGES = ("agent", "cli", "eval", "tools", "ui")
 UV = [sys.executable, "-m", "uv", "--quiet"]

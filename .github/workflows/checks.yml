@@ -47,4 +47,4 @@ jobs:
       - run: uv pip install --system -e . -r pinned.txt -r requirements-dev.txt
       - run: .ci/lint
         if: matrix.resolution == 'highest'
-      - run: CI= pytest
+      - run: CI= pytest -n auto -m "not live"

@@ -15,6 +15,7 @@ from tests.browser import chromium_path
 from tests.helpers import Scripted, code, final, needs
 from tests.internet import html
 
+pytestmark = pytest.mark.slow
 SEES = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 ASK = "What colour is the circle?"
 

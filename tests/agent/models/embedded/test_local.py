@@ -112,6 +112,7 @@ def test_the_tier_follows_from_the_parameter_count(
     )
 
 
+@pytest.mark.slow
 def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):
     needs(TINY)
     model = choose_model(AgentConfig(model=f"local:{TINY}", tier="small"))
@@ -126,6 +127,7 @@ def test_a_small_models_reply_is_stopped_when_it_loops(one_thread):
         model.generate([message("user", "word " * 9000)])
 
 
+@pytest.mark.slow
 def test_a_waiting_user_is_told_once_that_the_model_is_reading_its_prompt(one_thread):
     needs(TINY)
     llama.stop_all()
@@ -142,6 +144,7 @@ def test_a_damaged_file_is_named(tmp_path):
     assert "could not load cut.gguf" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_converted_model_speaks_and_says_when_a_prompt_cannot_fit(
     tmp_path, monkeypatch, one_thread
 ):
@@ -159,6 +162,7 @@ def test_a_converted_model_speaks_and_says_when_a_prompt_cannot_fit(
         model.generate([message("user", "word " * 1000)])
 
 
+@pytest.mark.slow
 def test_a_real_model_answers_a_real_question(tmp_path):
     needs(weights.FALLBACK)
     (tmp_path / "hives.csv").write_text("hive,jars\nA,17\nB,26\nC,31\n", encoding="utf-8")
@@ -186,6 +190,7 @@ def llama_of(pid):
     return busy_children()[0].pid
 
 
+@pytest.mark.slow
 def test_cancelling_stops_the_model_and_the_next_request_works(one_thread):
     needs(TINY)
     llama.stop_all()
@@ -204,6 +209,7 @@ def test_cancelling_stops_the_model_and_the_next_request_works(one_thread):
     assert model.generate([message("user", "Hi")], max_tokens=2).content
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_signal_while_the_model_is_at_work_leaves_no_child(one_thread, tmp_path, name):
