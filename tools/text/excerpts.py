@@ -16,6 +16,7 @@ MAX_RANKED = 8
 _MAX_FOR_OTHER_WORDS = 3
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
+_LONGEST_FOOTER = 150
 _LAST_LINE = 150
 _PARTS_LISTED = 12
 # Matches a table row that holds only a picture, as the first row of an infobox often does.
@@ -93,8 +94,18 @@ class LongText:
                 start, end = self._around(start, end)
             else:
                 start, end = passages[first].start, max(passages[last].end, end)
+            end = self._past_page_break(end)
             found.append(passages[first]._replace(start=max(start, shown_to), end=end))
         return found
+
+    def _past_page_break(self, end: int) -> int:
+        """If a PDF's page ends within the sentence at `end`, take in the start of the next page."""
+        reach = min(_AROUND_A_MATCH * 2, self._size // 4)
+        pages = (heading.start for heading in self._headings if heading.level == PAGE_LEVEL)
+        page = next((start for start in pages if 0 <= start - end <= _LONGEST_FOOTER), None)
+        if page is None or not re.search(r"[^\W\d]{2},?\s*\Z", self.text[max(end - 9, 0) : end]):
+            return end
+        return _last_break(self.text, page + reach // 2, page + reach)
 
     def _around(self, start: int, end: int) -> tuple[int, int]:
         """Whole lines or sentences on both sides of a match in a very long paragraph."""

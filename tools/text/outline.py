@@ -78,11 +78,13 @@ def section_of(text: str, name: str) -> str:
     tests = (re.escape(wanted) + "$", rf".*(?<!\w){re.escape(wanted)}\b", f".*{re.escape(wanted)}")
     matching = ([i for i, name in enumerate(names) if re.match(test, name)] for test in tests)
     if not wanted or not (found := next(filter(None, matching), [])):
-        titles = {name: heading.title for name, heading in zip(names, headings, strict=True)}
+        titles = {_name(title): title for _, level, title in headings if level != PAGE_LEVEL}
         close = " | ".join(
             titles[match] for match in difflib.get_close_matches(wanted, titles, 15, 0)
         )
-        advice = f"The closest headings: {close}" if close else "It has no headings. Use search=."
+        advice = (
+            f"Use search=, or a heading: {close}" if close else "It has no headings. Use search=."
+        )
         raise InputError(f"There is no section {name!r}. {advice}")
     sections, end = [], 0
     for index in found:
@@ -94,7 +96,9 @@ def section_of(text: str, name: str) -> str:
             ends = (heading.start for heading in later if heading.level <= level)
             # If another title follows at once, as in a filing, include the text under that title.
             end = next((end for end in ends if "\n" in text[start:end].strip()), len(text))
-            sections.append(text[start:end].strip())
+            pages = [above.title for above in headings[:index] if above.level == PAGE_LEVEL]
+            page = f"## {pages[-1]}\n" if pages and level != PAGE_LEVEL else ""
+            sections.append(page + text[start:end].strip())
     return "\n\n".join(sections)
 
 

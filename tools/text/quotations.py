@@ -21,6 +21,8 @@ _HYPHEN = re.compile(r"(?<=\w)-\s*")
 _MARKUP = re.compile(r"\]\((?:#|https?:|mailto:)(?:[^\s()]|\([^\s()]*\))*\)|<br>|</?u>")
 _FOOTNOTE = re.compile(r"\[\^?(?:\d{1,3}(?:[,-] ?\d{1,3})*|[a-z]|note \d+)\]")
 _LONGEST_OMISSION = 2000
+# A PDF's footer and header may interrupt a sentence.
+_SPACE_OR_NEW_PAGE = r" (?:(?:\S+ ){0,30}?page \d+ (?:\S+ ){0,30}?)??"
 
 
 class Quotable:
@@ -34,11 +36,14 @@ class Quotable:
     def find(self, quotation: str, start: int = 0) -> int | None:
         """Where `quotation` is, preferably from `start` on. "..." in it may stand for words."""
         runs = [_Tokens(run).joined for run in _OMISSION.split(_blank(_MARKUP, fold(quotation)))]
-        gap = f"(?:.{{0,{_LONGEST_OMISSION}}}? )?"
-        pattern = re.compile(" " + gap.join(re.escape(run[1:]) for run in runs if run.strip()))
-        if pattern.pattern == " ":
-            return None
-        places = (version.find(pattern, at) for at in (start, 0) for version in self._versions)
+        words = [list(map(re.escape, run.split())) for run in runs if run.strip()]
+        patterns = [_pattern(words, space) for space in (" ", _SPACE_OR_NEW_PAGE) if words]
+        places = (
+            version.find(pattern, at)
+            for pattern in patterns
+            for at in (start, 0)
+            for version in self._versions
+        )
         return next((place for place in places if place is not None), None)
 
     def annotate(self, prose: str, start: int, place_of: Callable[[int], str]) -> tuple[str, int]:
@@ -66,6 +71,12 @@ class _Tokens:
     def find(self, pattern: re.Pattern[str], start: int) -> int | None:
         match = pattern.search(self.joined, self._in_joined[bisect_right(self._in_text, start - 1)])
         return match and self._in_text[bisect_right(self._in_joined, match.start()) - 1]
+
+
+def _pattern(runs: list[list[str]], space: str) -> re.Pattern[str]:
+    """Each later run takes its first match (an atomic group), or the time would be exponential."""
+    first, *later = (rf" {space.join(run)}(?= )" for run in runs)
+    return re.compile(first + "".join(f"(?>.{{0,{_LONGEST_OMISSION}}}?{run})" for run in later))
 
 
 def _blank(pattern: re.Pattern[str], text: str) -> str:

@@ -157,3 +157,31 @@ def test_a_pdfs_sections_run_across_its_pages():
     assert section_of(PDF, "Aims").endswith("And more.")
     assert section_of(PDF, "Page 1").endswith("To count.")
     assert "(part 1, Means, Page 2 (printed ii)) Nets." in LongText(PDF, 2000).search("nets")
+
+
+def test_a_section_says_its_page_and_pages_are_not_offered_as_headings():
+    assert section_of(PDF, "Means") == "## Page 2 (printed ii)\n# Means\n\nNets."
+    with pytest.raises(InputError, match=r"search=, or a heading: \w+ \| \w+$"):
+        section_of(PDF, "Paging")
+
+
+BROKEN = """## Page 1
+The holotype was collected at Dunu by
+
+A Journal, 2014  1 / 2
+
+## Page 2
+A New Frog
+
+Voss and her team. It is not large."""
+
+
+def test_a_sentence_that_a_page_break_interrupts_is_shown_and_can_be_quoted():
+    assert "Voss and her team." in LongText(BROKEN, 2000).search("holotype")
+    assert "Voss" not in LongText(BROKEN.replace("Dunu by", "Dunu."), 2000).search("holotype")
+    assert Quotable(BROKEN).find("collected at Dunu by Voss and her team") is not None
+    assert Quotable(BROKEN).find("her team. It is large") is None
+
+
+def test_a_quotation_with_many_omissions_is_not_tried_in_every_combination():
+    assert Quotable(FILLER).find("the ... " * 12 + "zebra") is None

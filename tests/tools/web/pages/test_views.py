@@ -45,7 +45,7 @@ def test_a_long_page_has_an_outline_and_sections(tools):
     notes = tools.visit_page("a.example/guide", section="notes")
     assert "Quillon" in notes
     assert "valley" not in notes
-    with pytest.raises(InputError, match="closest headings: History"):
+    with pytest.raises(InputError, match="a heading: History"):
         tools.visit_page("a.example/guide", section="Histories")
 
 
