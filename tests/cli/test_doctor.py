@@ -19,6 +19,7 @@ def offline(internet, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "hub"))
 
 
+@pytest.mark.slow
 def test_a_new_user_is_told_what_is_to_come_and_nothing_is_downloaded(internet):
     hit = '<div class="body"><h2>Light</h2><a href="https://a.example/">A tower.</a></div>'
     internet.serve("html.duckduckgo.com/html/", html(hit))
@@ -41,6 +42,7 @@ def test_a_set_up_that_works(internet, provider, monkeypatch):
     assert {"Model", "Token", "GAIA dataset", "Tavily", "OCR", "Speech"} <= fine
 
 
+@pytest.mark.slow
 def test_each_problem_has_its_fix(internet, provider, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "hf_secret")
     monkeypatch.setenv("SERPER_API_KEY", "s3cret")

@@ -69,6 +69,7 @@ def test_light_commands_load_nothing_heavy(args):
     assert loaded.isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})
 
 
+@pytest.mark.slow
 def test_a_reader_that_leaves_early_gets_no_traceback(provider):
     with start("ask", "Six sevens?", *provider.flags) as process:
         process.stdout.close()

@@ -147,6 +147,7 @@ def test_a_submission_that_switches_the_checks_off_does_not_pass():
         assert "A control test that must fail did not" in note
 
 
+@pytest.mark.slow
 def test_a_check_that_asks_for_nothing_is_pointed_out(capsys):
     hand_in("class/ada", {"homework/work.py": WRONG})
     assert marks(check="def test_it(): pass")["ada"][0] == "pass"
@@ -176,6 +177,7 @@ def test_a_students_escape_sequences_do_not_reach_the_terminal(capsys):
     assert not re.search("[\x07\x1b\x9b]", shown)
 
 
+@pytest.mark.slow
 def test_a_check_that_never_ends_is_stopped():
     hand_in("class/ada", {"homework/work.py": "while True: pass"})
     assert marks("--time-limit", "1")["ada"][0] == "timeout"

@@ -57,7 +57,7 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> None:
             if isinstance(error, BadZipError):
                 raise InputError(f"{file.name} is not the zip of a run.") from error
             raise InputError(str(error).replace(str(scratch), file.name)) from error
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{file.name} is not the zip of a run.") from error
         if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")

@@ -14,6 +14,8 @@ from eval.store.run_folder import read_run, read_submissions
 from tests.eval.course.hosting import CODE, Instructor
 from tests.helpers import ROOT, adds_up, code, final, refusal
 
+pytestmark = pytest.mark.slow
+
 
 class Student:
     def __init__(self, instructor, provider):

@@ -126,6 +126,7 @@ def test_so_does_serving_them_through_a_proxy(tasks, header):
 
 
 @pytest.mark.parametrize(("flags", "limit"), [([], 10), (["--max-attempts", 12], 12)])
+@pytest.mark.slow
 def test_with_keys_the_attempts_are_limited(tasks, flags, limit):
     Path("keys.csv").write_text("username,key\nada,k1\n", encoding="utf-8")
     with served(tasks, "--keys", "keys.csv", *flags) as url:

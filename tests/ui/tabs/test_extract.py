@@ -32,6 +32,7 @@ def workbook(page):
     return openpyxl.load_workbook("book.xlsx")
 
 
+@pytest.mark.slow
 def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(page, tmp_path):
     (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4")
     report = write_report(tmp_path / "report.pdf")
