@@ -1,5 +1,7 @@
 """Fit what a step printed into one observation, with a fair share for each result."""
 
+import re
+
 from agent.core.text import shorten
 from tools.sandbox.printed import Printed, Unprinted, fair_share
 

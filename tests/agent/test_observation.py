@@ -1,5 +1,7 @@
 """Each result that a step prints gets its share, and a failed step shows what it fetched."""
 
+import re
+
 import pytest
 
 from agent.observation import observation
@@ -67,6 +69,12 @@ def test_one_long_output_keeps_both_ends_and_many_results_still_fit(observe):
     assert ("\n0\n" in shown, shown[-4:], shown.count("left out")) == (True, "8999", 1)
     shown = observe("for n in range(100): print(page(n, 100))")
     assert ("Title of 20" in shown, len(shown) <= LIMIT) == (True, True)
+
+
+def test_no_number_is_cut_in_two(observe):
+    shown = observe("for start in (100_000, 200_000): print(list(range(start, start + 5000)))")
+    figures = re.findall(r"\d+", re.sub(r"\[\.\.\. .*", "", shown))
+    assert ({len(figure) for figure in figures}, shown.count("left out")) == ({6}, 2)
 
 
 def test_a_failed_step_shows_what_it_fetched_and_did_not_print(observe):
