@@ -54,6 +54,7 @@ def test_visit_page_runs_the_scripts_of_an_empty_shell(internet, tools):
             call()
 
 
+@pytest.mark.slow
 def test_fields_are_shown_and_filled_in(internet, tools):
     internet.serve("a.example/", html(REGISTER))
     page = tools.browser_open("a.example")
@@ -71,6 +72,7 @@ def test_fields_are_shown_and_filled_in(internet, tools):
     assert "Sorted" in tools.browser_click("Kiln")
 
 
+@pytest.mark.slow
 def test_an_unclear_or_missing_target_gets_the_candidates(internet, tools):
     internet.serve("a.example/", html(REGISTER))
     tools.browser_open("a.example")
@@ -91,6 +93,7 @@ def test_an_unclear_or_missing_target_gets_the_candidates(internet, tools):
         tools.browser_press("Any")
 
 
+@pytest.mark.slow
 def test_links_new_tabs_and_the_way_back(internet, tools):
     cover = "<div style='position:fixed;inset:0'>We use cookies.</div>"
     links = "<a href=/two>On</a> <a href=/three target=_blank>Tab</a> <a href=/gone>Gone</a>"
@@ -111,6 +114,7 @@ def test_links_new_tabs_and_the_way_back(internet, tools):
     assert "Page one" in tools.browser_back()
 
 
+@pytest.mark.slow
 def test_frames_shadow_trees_and_grids_are_read(internet, tools):
     page = """<iframe src="https://b.example/"></iframe><kiln-card id=card></kiln-card>
         <div role=grid><div><div role=row><span role=columnheader>Kiln</span>
@@ -126,6 +130,7 @@ def test_frames_shadow_trees_and_grids_are_read(internet, tools):
     assert (table["columns"], table["rows"]) == (["Kiln", "Year"], [["Ashby", "1821"]])
 
 
+@pytest.mark.slow
 def test_a_long_page_shows_what_scrolling_has_added(internet, tools):
     rows = "".join(f"<tr><td>Day {n}<td>calm sea" for n in range(700))
     more = "onscroll = () => log.insertAdjacentHTML('beforeend', '<tr><td>Last<td>a whale')"
@@ -136,6 +141,7 @@ def test_a_long_page_shows_what_scrolling_has_added(internet, tools):
     assert "Day 699" in tools.browser_read(part=2)
 
 
+@pytest.mark.slow
 def test_downloads_land_in_the_workspace(internet, tools):
     canvas = Canvas(pdf := io.BytesIO())
     canvas.drawString(72, 700, "Berth 41")
@@ -156,6 +162,7 @@ def test_downloads_land_in_the_workspace(internet, tools):
     assert files == {"r.pdf", "t.csv", "made.csv"}
 
 
+@pytest.mark.slow
 def test_a_style_sheets_colours_are_told_and_can_be_seen(internet, tools):
     table = (
         "<table><tr><th>Name<th>Year<tr class=won><td>Ashby<td>2001<tr><td>Brill<td>2002</table>"
@@ -170,6 +177,7 @@ def test_a_style_sheets_colours_are_told_and_can_be_seen(internet, tools):
     assert len(tools.agent.files.take_pictures()) == 1
 
 
+@pytest.mark.slow
 def test_an_attempt_has_one_set_of_cookies_and_another_has_none_of_them(internet, tools):
     agree = "<button onclick=\"confirm('Sure?') && (document.cookie = 'terms=yes')\">Agree</button>"
     internet.serve(

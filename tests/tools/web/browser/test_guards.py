@@ -32,6 +32,8 @@ from tools.web.browser.proxy import server as proxy
 from tools.web.http import transport
 from tools.web.http.errors import RefusedError, WebError
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "In which year did Mara Voss first light the Quillon kiln in the valley?"
 PAGE = html("<p>The lighthouse keeper's log for the winter.</p>")
 
