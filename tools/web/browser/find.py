@@ -9,7 +9,8 @@ from pathlib import Path
 from tools.web.http.errors import warn_once
 
 OFF = "off"
-INSTALL = "python -m playwright install " + "--with-deps " * (sys.platform == "linux") + "chromium"
+_WITH_LIBRARIES = "--with-deps " if sys.platform == "linux" else ""
+INSTALL = f"python -m playwright install {_WITH_LIBRARIES}chromium"
 _COMMANDS = (
     "chromium google-chrome google-chrome-stable microsoft-edge chromium-browser chrome msedge"
 )

@@ -104,7 +104,7 @@ class _Question:
         # A question that cites nothing is in its author's own words, so long runs count too.
         if not re.search(rf"(?i):|\b(?:{_CITING})\b", unquoted):
             breaks = [index(sentence.start()) for sentence in sentences[1:]]
-            starts = [each - before for each in breaks for before in range(3, LONG_RUN - 2)]
+            starts = [start - before for start in breaks for before in range(3, LONG_RUN - 2)]
             self._sure |= self._runs(LONG_RUN, starts)
         self._whole = _words(text)
         self._openings = self._runs(RUN, [0, ask])

@@ -26,9 +26,7 @@ _NOT_FOR_READING = re.compile(r"(?m)^Form \d+: .*(?:\n  .*)*|[!-~]{80,}")
 _SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(.*?)(?:</script|\Z)")
 _SENTENCE = re.compile(r"\b(?:[^\W_]{1,20},? ){6,60}+[^\W_]{1,20}[.!?]")
 _ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*"')
-_PAYWALL = re.compile(
-    r"(?i)access (?:through|via) your institution|preview of subscription content"
-)
+_PAYWALL = re.compile(r"access (?:through|via) your institution|preview of subscription content")
 _SHELL = re.compile(r"(?im)^[^\w\n]{0,20}(?:loading|please wait)\b[\w ]{0,20}[^\w\n]{0,20}$")
 _ABSTRACT = re.compile(r"(?im)^[^\w\n]{0,9}(?:abstract|summary)\b")
 _EMPTY_ROOT = re.compile(
@@ -107,7 +105,7 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
     A shell is an empty page that scripts fill in. A wall is a captcha, login or error page. A
     paywall shows only the start, such as an abstract.
     """
-    if _PAYWALL.search(words):
+    if _PAYWALL.search(words.lower()):
         return "paywall"
     length = len(_NOT_FOR_READING.sub("", words))
     sign = _WALL_MARKUP.search(html, 0, _MOST_MARKUP) if length < _LONGEST_WALL else None

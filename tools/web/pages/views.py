@@ -85,9 +85,9 @@ class View:
         if self.section:
             section = section_of(labels_only(page.text), self.section)
             titles = {heading.title for heading in headings_in(section)}
-            tables = [each for each in tables if plain_text(each["heading"]) in titles]
+            tables = [table for table in tables if plain_text(table["heading"]) in titles]
         if self._is_a_search:
-            tables = [each for each in tables if matches(_words(each), self.search)]
+            tables = [table for table in tables if matches(_words(table), self.search)]
         return tables
 
 

@@ -96,7 +96,7 @@ def history(web: Web, title: str, start: Any, end: Any, language: str) -> dict[s
     while more and len(revisions) < MAX_REVISIONS:
         found, more = _revisions(web, title, language, **options, **more)
         revisions += found
-    comments = "\n".join(each.get("comment", "") for each in revisions)
+    comments = "\n".join(revision.get("comment", "") for revision in revisions)
     web.guard.admit(_url(language, title), comments)
     return {"count": len(revisions), "complete": not more, "revisions": revisions}
 

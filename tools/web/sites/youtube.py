@@ -74,8 +74,8 @@ class YouTube:
             with self.web.session(replace(self.web.rules, tries=1), "youtube.com") as session:
                 tracks = list(captions.YouTubeTranscriptApi(http_client=session).list(video))
                 # The automatic track tells which language is spoken, but an uploaded one is better.
-                spoken = next((each.language_code for each in tracks if each.is_generated), "en")
-                track = min(tracks, key=lambda each: each.language_code[:2] != spoken[:2])
+                spoken = next((track.language_code for track in tracks if track.is_generated), "en")
+                track = min(tracks, key=lambda track: track.language_code[:2] != spoken[:2])
                 lines = timed([(line.start, line.text) for line in track.fetch()])
         except captions.RequestBlocked:
             self._blocked = True

@@ -153,6 +153,7 @@ def test_a_file_is_known_by_content_saved_and_read(internet, path, content, head
     assert "Berth 41" in shown
 
 
+@pytest.mark.slow
 def test_a_picture_is_shown_to_a_model_that_sees(internet):
     Image.new("RGB", (40, 30), "red").save(file := io.BytesIO(), "PNG")
     internet.serve("a.example/flag.png", file.getvalue())

@@ -14,6 +14,8 @@ from tests.helpers import Http, eventually, skip_outside_ci
 from tests.internet import toolbox
 from tools.web.http.errors import WebError
 
+pytestmark = pytest.mark.slow
+
 MEDIAWIKI = Path("/usr/share/mediawiki")  # Where Debian's package puts it.
 HOLM = """'''Holm''' is an island of {people} people, north of [[Ness Point|the point]].
 == Lights ==

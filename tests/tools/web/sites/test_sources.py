@@ -11,6 +11,7 @@ from tests.helpers import Http
 from tests.internet import html, redirect, toolbox
 from tools import InputError
 from tools.web.http.errors import WebError
+from tools.web.http.pacing import PACER
 from tools.web.pages.dates import period
 
 
@@ -146,7 +147,8 @@ class TestWayback:
     CDX = "web.archive.org/cdx/search/cdx"
 
     @pytest.fixture
-    def tools(self, internet):
+    def tools(self, internet, monkeypatch):
+        monkeypatch.setattr(PACER, "wait_turn", lambda *_: None)
         internet.serve(
             self.CDX, [["timestamp", "original"], ["20190710120000", "http://a.example/"]]
         )
@@ -248,17 +250,20 @@ class TestArxiv:
             tools.arxiv_search(query)
         assert internet.requests[0].query["search_query"] == sent
 
+    @pytest.mark.slow
     def test_406_means_ask_again_later(self, internet):
         internet.serve(self.API, Http(406), self.feed(self.ENTRY))
         with toolbox() as tools:
             assert tools.arxiv_search("tides").startswith("41 papers match")
 
+    @pytest.mark.slow
     def test_a_paper_comes_without_the_api(self, internet):
         internet.serve(self.API, Http(500))
         internet.serve("arxiv.org/pdf/2301.01234v1", "The first draft")
         with toolbox() as tools:
             assert "The first draft" in tools.arxiv_paper("2301.01234v1")
 
+    @pytest.mark.slow
     def test_a_given_version(self, internet):
         canvas = Canvas(file := io.BytesIO())
         canvas.drawString(72, 700, "The first draft")
