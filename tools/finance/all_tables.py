@@ -11,10 +11,11 @@ from tools.files.read import page_numbers
 from tools.finance.statements.joining import TableReader
 from tools.finance.statements.report import Report
 from tools.finance.statements.scans import MAX_OCR_PAGES
+from tools.finance.statements.search import names_a_statement
 from tools.finance.tables.cells import figure_in
 from tools.finance.tables.grids import AnyTable, as_table
 from tools.finance.tables.table import Table
-from tools.finance.text.units import whose_currency
+from tools.finance.text.units import currency_in, whose_currency
 from tools.finance.text.wording import title_kind
 from tools.pdf.reading import Part, whole_tables
 
@@ -50,7 +51,15 @@ def _tables_on(report: Report, pages: Sequence[int]) -> list[AnyTable]:
     reader, contents = TableReader(report), {}
     for page in pages:  # Both at once, while the page is open.
         contents[page] = report.content(page)
-        reader.read([page])
+        text = report.text(page)
+        follows_a_table = bool(reader.tables) and page - reader.tables[-1].pages[-1] <= 2
+        if (
+            follows_a_table
+            or reader.ended_with_a_title
+            or names_a_statement(text)
+            or currency_in([text])
+        ):
+            reader.read([page])
     found = whole_tables(contents)
     parts = [part for table in found for part in table]
     accounts = [

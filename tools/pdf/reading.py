@@ -61,7 +61,7 @@ def read_page(page: Any) -> PageContent:
     written = list(annotations(page))
     strikes = [note.stroke for note in written if note.kind == "strike"]
     with closing(page.get_textpage()) as textpage:
-        layers, aside = page_words(page, textpage, np.vstack([drawing[0], *strikes]))
+        layers, aside = page_words(page, textpage, np.vstack([drawing.lines, *strikes]))
     for note in written:
         if note.kind == "field":
             bounds = placed(np.array([note.bounds]), layers[0].matrix)[0]
@@ -75,7 +75,7 @@ def read_page(page: Any) -> PageContent:
         )
         blocks += find_blocks(layer.words, rules)
     comments = [f"Comment: {note.text}" for note in written if note.kind == "comment"]
-    sizes = drawing[2][:, 2:] - drawing[2][:, :2]
+    sizes = drawing.shapes[:, 2:] - drawing.shapes[:, :2]
     has_drawing = bool((sizes.min(axis=1) > _SMALLEST_DRAWING).any())
     return PageContent(blocks, [aside, *comments], objects.picture_share(), has_drawing)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as pdfium
@@ -13,11 +13,22 @@ from tools.pdf.geometry.rules import THIN
 
 _MOST_SHAPES = 3000  # More than this, with little text among them, are a chart or a map.
 _MOST_CORNERS = 2000
+_MOST_CURVES = 20
 _SAMPLE = 25
 _SMALLEST_CELL = 12  # Points. Smaller shapes are a chart's markers, or letters drawn as outlines.
 _DARK, _WHITE = 150, 250
+_SIDES = ([0, 1, 2, 1], [0, 3, 2, 3], [0, 1, 0, 3], [2, 1, 2, 3])  # As indexes into bounds.
+_NOTHING = np.empty((0, 4))
 _UNMOVED = np.eye(3)
 _TEXT = pdfium.FPDF_PAGEOBJ_TEXT
+
+
+class Drawing(NamedTuple):
+    lines: Array
+    """Level and upright ones, and the edges of shapes that are made of them."""
+    shading: Array
+    shapes: Array
+    """All that is curved or slanted."""
 
 
 class _Group:
@@ -90,7 +101,7 @@ class PageObjects:
 
         Other invisible text stays, since it is how a scan carries the result of its OCR.
         """
-        visible, invisible = [np.empty((0, 4))], []
+        visible, invisible = [_NOTHING], []
         for group, handles, bounds in self._texts:
             cropped = np.zeros(len(handles), bool)
             if group.is_form:  # A figure that was cut out of another page brings all of that page.
@@ -115,42 +126,9 @@ class PageObjects:
             if (_overlap(box[None], seen, margin=size / 3) & (sizes < 3 * size)).any():
                 returned("FPDFPageObj_SetIsActive", [handle], [0])
 
-    def drawing(self) -> tuple[Array, Array, Array]:
-        """The bounds of the straight lines, of the shaded boxes, and of all other shapes."""
-        lines, boxes, others = ([np.empty((0, 4))] for _ in range(3))
-        for group in self._groups:
-            handles = group.of(pdfium.FPDF_PAGEOBJ_PATH)
-            if len(handles) > _MOST_SHAPES + 5 * len(group.of(_TEXT)):
-                handles = handles[:: len(handles) // 100]
-                some = placed(_bounds(handles), group.matrix)
-                others.append(np.hstack([some[:, :2].min(axis=0), some[:, 2:].max(axis=0)])[None])
-                continue
-            if not handles:
-                continue
-            bounds = placed(_bounds(handles), group.matrix)
-            sizes = np.sort(bounds[:, 2:] - bounds[:, :2], axis=1)
-            colours = _fill_colours(handles)[:, :3]
-            lightness, shade = colours.min(axis=1), colours @ (1, 256, 65536)
-            # A narrow cell of a shaded row is no line.
-            is_shaded = (lightness > _DARK) & (lightness <= _WHITE)
-            is_sliver = is_shaded & np.isin(shade, shade[is_shaded & (sizes[:, 0] > THIN)])
-            is_sliver &= bounds[:, 2] - bounds[:, 0] > THIN / 3
-            lines.append(bounds[(sizes[:, 0] <= THIN) & (sizes[:, 1] > THIN / 2) & ~is_sliver])
-            large = np.flatnonzero((sizes[:, 0] > THIN) & (sizes[:, 1] > _SMALLEST_CELL))[
-                :_MOST_SHAPES
-            ]
-            handles, bounds = [handles[index] for index in large], bounds[large]
-            modes = of_objects("FPDFPath_GetDrawMode", handles, 2, "i4")
-            corners = np.array(returned("FPDFPath_CountSegments", handles))
-            is_box = (modes[:, 1] == 0) & (corners >= 4) & (corners <= 5)
-            boxes.append(bounds[is_box & (lightness[large] <= _WHITE)])
-            for index in np.flatnonzero(~is_box):
-                edges = _edges(handles[index], corners[index], group.matrix)
-                if edges is None:
-                    others.append(bounds[index][None])
-                else:
-                    lines.append(edges)
-        return np.concatenate(lines), np.concatenate(boxes), np.concatenate(others)
+    def drawing(self) -> Drawing:
+        parts = [Drawing(_NOTHING, _NOTHING, _NOTHING), *map(_drawing, self._groups)]
+        return Drawing(*map(np.concatenate, zip(*parts, strict=True)))
 
     @cached_property
     def _texts(self) -> list[tuple[_Group, list[int], Array]]:
@@ -169,6 +147,45 @@ def placed(bounds: Array, matrix: Array) -> Array:
     return np.array(
         [np.minimum(*xs) + e, np.minimum(*ys) + f, np.maximum(*xs) + e, np.maximum(*ys) + f]
     ).T
+
+
+def _drawing(group: _Group) -> Drawing:
+    handles = group.of(pdfium.FPDF_PAGEOBJ_PATH)
+    if not handles:
+        return Drawing(_NOTHING, _NOTHING, _NOTHING)
+    if len(handles) > _MOST_SHAPES + 5 * len(group.of(_TEXT)):
+        some = placed(_bounds(handles[:: len(handles) // 100]), group.matrix)
+        whole = np.hstack([some[:, :2].min(axis=0), some[:, 2:].max(axis=0)])
+        return Drawing(_NOTHING, _NOTHING, whole[None])
+    bounds, colours = placed(_bounds(handles), group.matrix), _fill_colours(handles)[:, :3]
+    width, height = (bounds[:, 2:] - bounds[:, :2]).T
+    is_thin, length = np.minimum(width, height) <= THIN, np.maximum(width, height)
+    lightness, shade = colours.min(axis=1), colours @ (1, 256, 65536)
+    # A narrow cell of a shaded row is no line.
+    shades = shade[(lightness > _DARK) & (lightness <= _WHITE) & ~is_thin]
+    is_cell = np.isin(shade, shades) & (width > THIN / 3)
+    lines = [bounds[is_thin & (length > THIN / 2) & ~is_cell]]
+
+    large = np.flatnonzero(~is_thin & (length > _SMALLEST_CELL))[:_MOST_SHAPES]
+    handles, bounds = [handles[index] for index in large], bounds[large]
+    is_stroked = of_objects("FPDFPath_GetDrawMode", handles, 2, "i4")[:, 1] != 0
+    corners = np.array(returned("FPDFPath_CountSegments", handles))
+    is_box = ~is_stroked & (corners >= 4) & (corners <= 5)
+    is_outline = is_stroked & (corners == 5)
+    is_outline[is_outline] = _are_rectangles(np.extract(is_outline, handles).tolist())
+    lines += [bounds[is_outline][:, side] for side in _SIDES]
+    curved: list[int] = []
+    for index in np.flatnonzero(~is_box & ~is_outline).tolist():
+        # After many curves, a long path is one more of them.
+        is_figure = len(curved) > _MOST_CURVES and corners[index] > 5
+        edges = None if is_figure else _edges(handles[index], corners[index], group.matrix)
+        if edges is None:
+            curved.append(index)
+        else:
+            lines.append(edges)
+    return Drawing(
+        np.concatenate(lines), bounds[is_box & (lightness[large] <= _WHITE)], bounds[curved]
+    )
 
 
 def _bounds(handles: list[int]) -> Array:
@@ -206,6 +223,14 @@ def _clip(handle: int) -> list[float]:
             left, right = max(left, min(xs)), min(right, max(xs))
             bottom, top = max(bottom, min(ys)), min(top, max(ys))
     return [left, bottom, right, top]
+
+
+def _are_rectangles(handles: list[int]) -> Array:
+    """Whether each path of five points is closed, with its first sides level or upright."""
+    a, b, c, last = (
+        _points(returned("FPDFPath_GetPathSegment", handles, repeat(at))) for at in (0, 1, 2, 4)
+    )
+    return np.asarray((a == last).all(axis=1) & (a == b).any(axis=1) & (b == c).any(axis=1))
 
 
 def _edges(handle: int, count: int, matrix: Array) -> Array | None:

@@ -209,13 +209,17 @@ class _Text:
             self._top[start:end] = self._top[start - 1]
 
     def _mark_struck(self, strokes: Array) -> None:
-        left, top, right, bottom = strokes[strokes[:, 3] - strokes[:, 1] <= THIN].T
+        is_level = (strokes[:, 3] - strokes[:, 1] <= THIN) & (strokes[:, 2] - strokes[:, 0] > THIN)
+        if not is_level.any():
+            return
+        left, top, right, bottom = strokes[is_level].T
         middles = self._top + 0.55 * self._height
-        order = np.argsort(middles)
+        order = np.argsort(middles, kind="stable")
         y, reach = (top + bottom) / 2, 0.15 * self._height[order[len(order) // 2]] + 0.5
         firsts, lasts = (np.searchsorted(middles[order], y + side) for side in (-reach, reach))
         struck = np.zeros(len(order), bool)
-        for index in np.flatnonzero((lasts > firsts) & (right - left > THIN))[:500]:
+        is_covered = (lasts - firsts) * 8 * reach > right - left  # If all were on the line.
+        for index in np.flatnonzero(is_covered)[:500]:
             near = order[firsts[index] : lasts[index]]
             struck[self._under(np.sort(near), left[index], right[index], y[index])] = True
         for at in np.flatnonzero(struck).tolist():

@@ -47,13 +47,10 @@ def text_lines(words: Iterable[Box]) -> list[TextLine]:
     for word in words:
         _, left, top, right, bottom = word
         height = bottom - top
-        if not (
-            phrase
-            and (
-                last_top < top + height / 2 < last_bottom
-                or top < (last_top + last_bottom) / 2 < bottom
-            )
-        ):
+        is_level = (
+            last_top < top + height / 2 < last_bottom or top < (last_top + last_bottom) / 2 < bottom
+        )
+        if not (phrase and is_level):
             lines.append([phrase := [word]])
         elif left - last_right < CELL_GAP * height > last_left - right:
             phrase.append(word)

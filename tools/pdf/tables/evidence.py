@@ -22,7 +22,7 @@ def is_a_table(grid: Grid, rules: Rules, is_framed: bool) -> bool:
     if len(full) == 1 and min(named, filled) < 0.75:
         return False
     if _is_over_a_drawing(grid.box, rules) and (
-        filled < 0.5 or (len(full) < _LONG_TABLE and min(filled, named) < 0.9)
+        filled < 0.5 or len(full) < 3 or (len(full) < _LONG_TABLE and min(filled, named) < 0.9)
     ):
         return False
     is_ruled = is_framed and len(rules.between(grid.box.top - 20, grid.box.bottom + 20)) > 2
