@@ -50,7 +50,7 @@ def run_sweep(
         show_sweep(runs, args.json)
     outcomes = {row.outcome for run in runs for row in rows_of(run)}
     used = {scorer.kind for scorers in experiment.scorers.values() for scorer in scorers}
-    scores = [each for run in runs for kind, each in scores_of(run).items() if kind in used]
+    scores = [own for run in runs for kind, own in scores_of(run).items() if kind in used]
     if paused and paused == budget.exhausted:
         say(f"Paused. {paused} Raise that to resume.")
     elif paused:
@@ -59,7 +59,7 @@ def run_sweep(
         say("Stopped. The same command resumes.")
     elif "error" in outcomes:
         say("The same command tries the failed tasks again.")
-    elif any(each.unscored for each in scores):
+    elif any(own.unscored for own in scores):
         say("The same command tries to score the remaining answers again.")
     else:
         return 0

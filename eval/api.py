@@ -127,7 +127,8 @@ class _Bar:
         self._bar.reset(total=len(run.tasks) - len(run.finished))
 
     def advance(self, result: Result) -> None:
-        self._bar.update(not result.interrupted)
+        if not result.interrupted:
+            self._bar.update()
 
     def close(self) -> None:
         self._bar.close()
@@ -157,4 +158,4 @@ def _several(value: Any) -> list[str]:
 
 
 def _loaded(run: Run) -> LoadedRun:
-    return LoadedRun(**{each.name: getattr(run, each.name) for each in fields(run)})
+    return LoadedRun(**{field.name: getattr(run, field.name) for field in fields(run)})

@@ -39,7 +39,9 @@ def describe(row: Row) -> Text:
 
 def _verdicts(row: Row, own: dict[Kind, Scores]) -> str:
     """Return the verdicts of a judge or the user's scorer where they differ from GAIA's."""
-    scores = {kind: each.by_task.get(row.task.task_id, row.score) for kind, each in own.items()}
+    scores = {
+        kind: verdicts.by_task.get(row.task.task_id, row.score) for kind, verdicts in own.items()
+    }
     return "".join(
         f"  ({SCORER_TITLES[kind].lower()}: { {0.0: 'wrong', 1.0: 'right'}.get(score, score) })"
         for kind, score in scores.items()

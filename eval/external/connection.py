@@ -144,7 +144,9 @@ def _interpreter(python: str | None) -> str:
         return sys.executable
     path = Path(python).expanduser()
     places = (path / "bin/python", path / "Scripts/python.exe", path / "python.exe", path)
-    found = next((str(each.absolute()) for each in places if each.is_file()), shutil.which(python))
+    found = next(
+        (str(place.absolute()) for place in places if place.is_file()), shutil.which(python)
+    )
     if not found:
         raise InputError(f"agent_python: {python} is neither a Python nor a virtual environment.")
     return found

@@ -101,7 +101,8 @@ class Conversation:
                 self._step(message)
             case "tool":
                 self._question.tool_use.calls += 1
-                self._question.tool_use.failures += message["failed"]
+                if message["failed"]:
+                    self._question.tool_use.failures += 1
             case "other_call":  # It was streamed, or made while another was under way.
                 self._failure = message if "error" in message else None
             case "tokens":
@@ -219,7 +220,7 @@ def _renamed(message: Message, old: str, new: str) -> Message:
 
 
 def _as_message(told: Message) -> ChatMessage:
-    pictures = (Image.open(io.BytesIO(base64.b64decode(each))) for each in told["pictures"])
+    pictures = (Image.open(io.BytesIO(base64.b64decode(png))) for png in told["pictures"])
     parts = [{"type": "image", "image": picture} for picture in pictures]
     role = told["role"] if told["role"] in MessageRole.roles() else "user"
     return ChatMessage(MessageRole(role), [{"type": "text", "text": told["text"]}, *parts])

@@ -126,6 +126,6 @@ def _follows(step: Step, calls: list[Call]) -> bool:
 
 def _has_unused_calls(run: Run, result: Result, log: StoredCalls) -> bool:
     """Whether earlier calls belong to no result, as when a line of results.jsonl was deleted."""
-    own = (each.calls for each in run.attempts if each.task_id == result.task_id)
+    own = (attempt.calls for attempt in run.attempts if attempt.task_id == result.task_id)
     unused = {call["number"] for call in log.calls}.difference(*own)
     return any(number < max(result.calls, default=0) for number in unused)

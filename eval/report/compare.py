@@ -58,7 +58,7 @@ class Variant:
         return {
             **info.get("fingerprint", {}),
             **{name: info.get(name) for name in ("provider", "version", "sandbox", "rescored")},
-            **{kind: each.scorer for kind, each in scores_of(self.runs[0]).items()},
+            **{kind: own.scorer for kind, own in scores_of(self.runs[0]).items()},
             "search_providers": sorted(searched),
         }
 
@@ -100,8 +100,8 @@ def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
     figures = [_figures(variant) for variant in variants]
     pairs = [_pair(variants[0], variant) for variant in variants[1:]]
     if is_selected := any(run.is_selected_by_references for run in begun):
-        figures = [each | _NO_ACCURACY for each in figures]
-        pairs = [each | dict.fromkeys(("difference", "interval", "p_value")) for each in pairs]
+        figures = [variant | _NO_ACCURACY for variant in figures]
+        pairs = [pair | dict.fromkeys(("difference", "interval", "p_value")) for pair in pairs]
     return {
         "selected_by_references": is_selected,
         "kind": runs[0].kind,

@@ -53,9 +53,9 @@ def in_words(value: Any) -> str:
             return ", ".join(map(in_words, value))
         case dict():
             return ", ".join(
-                f"{name} ({in_words(each)})" if isinstance(each, dict | list)
-                else f"{name} {in_words(each)}"
-                for name, each in value.items()
+                f"{name} ({in_words(item)})" if isinstance(item, dict | list)
+                else f"{name} {in_words(item)}"
+                for name, item in value.items()
             )  # fmt: skip
     return "unset" if value is None else str(value)
 
@@ -74,7 +74,7 @@ def change_in_words(change: str, *, shareable: bool = False) -> str:
     name, *values = found.groups()
     if not shareable:
         with suppress(ValueError, SyntaxError):
-            before, after = (_value_in_words(name, ast.literal_eval(each)) for each in values)
+            before, after = (_value_in_words(name, ast.literal_eval(text)) for text in values)
             return f"{title(name)} was {before} and is now {after}"
     return f"the setting {title(name)}"
 
@@ -112,10 +112,10 @@ def difference_in_words(name: str, values: list[Any], *, shareable: bool) -> tup
 def _tools(entries: list[Any]) -> str:
     """List the tools, without an MCP server's arguments or URL path, which may hold keys."""
     return ", ".join(
-        f"MCP server {each.get('command') or urlsplit(each.get('url') or '').hostname}"
-        if isinstance(each, dict)
-        else str(each)
-        for each in entries
+        f"MCP server {entry.get('command') or urlsplit(entry.get('url') or '').hostname}"
+        if isinstance(entry, dict)
+        else str(entry)
+        for entry in entries
     )
 
 

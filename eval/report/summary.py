@@ -55,7 +55,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "tool_use": tool_use(run),
         "flags": Counter(flag for result in run.results.values() for flag in set(result.flags)),
         "model": run.info.get("model"),
-        "scorers": {kind: _about(each) for kind, each in own.items()},
+        "scorers": {kind: _about(verdicts) for kind, verdicts in own.items()},
         "rerun": run.info.get("rerun"),
         "selected_by_references": run.is_selected_by_references,
         "agent": run.info.get("agent"),
@@ -132,8 +132,8 @@ def _scores(run: Run, rows: list[Row], own: dict[Kind, Scores]) -> dict[str, Any
         "": [row.outcome == "right" for row in rows],
         "course_": [row.right_for_course for row in rows],
     }
-    for kind, each in own.items():
-        by_prefix[f"{kind}_"] = [each.by_task.get(row.task.task_id, 0) for row in rows]
+    for kind, verdicts in own.items():
+        by_prefix[f"{kind}_"] = [verdicts.by_task.get(row.task.task_id, 0) for row in rows]
     for prefix, scores in by_prefix.items():
         figures[f"{prefix}correct"] = scores.count(1) if scored else None
         figures[f"{prefix}accuracy"] = sum(scores) / scored if has_accuracy else None
@@ -191,6 +191,8 @@ def _causes(rows: list[Row]) -> dict[str, dict[str, int]]:
     for row in rows:
         if row.result and (cause := cause_of(row)):
             counts[cause]["tasks"] += 1
-            counts[cause]["tool_failures"] += row.result.tool_use.failures > 0
-            counts[cause]["leak_flags"] += LEAK_FLAG in row.result.flags
+            if row.result.tool_use.failures:
+                counts[cause]["tool_failures"] += 1
+            if LEAK_FLAG in row.result.flags:
+                counts[cause]["leak_flags"] += 1
     return counts

@@ -152,7 +152,7 @@ def default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None = None) 
         parts.append(config.stem)
     settings = sweep.variants.get("", {})
     named = (settings.get(name) for name in ("agent", "model"))
-    parts += [Path(str(each)).name.replace(".py:", "-") for each in named if each]
+    parts += [Path(str(name)).name.replace(".py:", "-") for name in named if name]
     return Path("runs", re.sub(r"[^\w.-]+", "-", "-".join(parts)))
 
 

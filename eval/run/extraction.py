@@ -148,9 +148,12 @@ class ExtractionSolver:
 
 def _answered(task: Task, financials: Financials) -> Result:
     record = financials.to_record()
-    sources = {each.source for each in financials.values.values()} & {"ocr"}
-    flags = [*sources, *["failed_check"] * bool(financials.failed_checks)]
-    flags += ["warning"] * bool(financials.doubts)
+    sources = {value.source for value in financials.values.values()} & {"ocr"}
+    flags = list(sources)
+    if financials.failed_checks:
+        flags.append("failed_check")
+    if financials.doubts:
+        flags.append("warning")
     steps = [financials.to_dict()]
     return Result(
         task_id=task.task_id, status="answered", raw=record, answer=record, flags=flags, steps=steps

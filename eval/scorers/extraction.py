@@ -49,7 +49,8 @@ def summarise(run: Run) -> dict[str, Any]:
             kind = verdict(value, expected) if answer and key in answer else "missing"
             verdicts[kind] += 1
             by_key[key].append(kind == "right")
-            not_null += [kind == "right"] * (expected is not None)
+            if expected is not None:
+                not_null.append(kind == "right")
             if answer and kind != "right":
                 misses.append({"file": name, "key": key, "value": value, "expected": expected})
     return percentages(run) | {

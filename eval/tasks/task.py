@@ -180,7 +180,8 @@ def _entry(row: dict[str, Any], parts: dict[str, str], extra: dict[str, str], pl
         filled = ", ".join(name for name, value in row.items() if as_text(value)) or "nothing"
         advice = "If its column has another name, add --column question=NAME."
         raise InputError(
-            f"{place}: the task has no {missing}. It has: {filled}.", advice * ("id" in parts)
+            f"{place}: the task has no {missing}. It has: {filled}.",
+            advice if "id" in parts else "",
         )
     reference, file_name, file_path = map(parts.get, ("answer", "file", "file_path"))
     level = _level(parts["level"]) if "level" in parts else None
@@ -189,12 +190,12 @@ def _entry(row: dict[str, Any], parts: dict[str, str], extra: dict[str, str], pl
 
     file_name = file_name or file_path
     # A task file from someone else must not be able to send this user's own files to a model.
-    if file_name and _leads_out(file_name):
+    if file_name and _is_outside_folder(file_name):
         raise InputError(
             f"{place}: the file {file_name} must be in or below the task file's folder."
         )
     # Ignore a path outside the folder, such as one into the cache of the file's author.
-    file_path = None if file_path and _leads_out(file_path) else file_path
+    file_path = None if file_path and _is_outside_folder(file_path) else file_path
     in_course = level == "1" and any(_is_short(row[n]) for n in row if simplified(n) == NOTES)
     return _Entry(task, place, file_name and file_name.replace("\\", "/"), file_path, in_course)
 
@@ -205,7 +206,7 @@ def _level(text: str) -> str:
     return str(int(digit[1])) if digit else text
 
 
-def _leads_out(name: str) -> bool:
+def _is_outside_folder(name: str) -> bool:
     path = PureWindowsPath(name)  # This class understands both kinds of slash, and drive letters.
     return bool(path.anchor) or ".." in path.parts
 

@@ -111,7 +111,7 @@ def _run(
     smolagents, callbacks = sys.modules["smolagents"], agent.step_callbacks
     wrap_classes(smolagents)  # The model's class may have been defined after the question started.
     if not hasattr(callbacks, "register"):  # Before smolagents 1.21 they are a list.
-        agent.step_callbacks = [*(each for each in callbacks if each is not _on_step), _on_step]
+        agent.step_callbacks = [*(other for other in callbacks if other is not _on_step), _on_step]
     elif not vars(callbacks).get("is_watched"):
         callbacks.is_watched = True
         for kind in (smolagents.ActionStep, smolagents.PlanningStep):

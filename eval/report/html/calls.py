@@ -37,7 +37,7 @@ def calls_data(part: Run) -> dict[str, Any]:
     ]
     used = dict.fromkeys(name for call in calls for name in call["messages"])
     messages = {name: _message(log.messages[name]) for name in used}
-    names = dict.fromkeys(name for each in messages.values() for name in each["pictures"])
+    names = dict.fromkeys(name for message in messages.values() for name in message["pictures"])
     return {"calls": calls, "messages": messages, "pictures": _pictures(log, list(names))}
 
 

@@ -21,7 +21,7 @@ _STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "se
 def task_data(part: Run, own: list[dict[str, Any]], *, shareable: bool) -> dict[str, Any]:
     """Return the data for `part`, a run with one task. `own` is its entry in `own_verdicts`."""
     (row,) = rows_of(part)
-    differing = [each["text"] for each in own if each["score"] != row.score]
+    differing = [verdict["text"] for verdict in own if verdict["score"] != row.score]
     figures = _figures(row, part) | {"other_verdicts": differing}
     return figures if shareable else figures | _content(row, part) | {"verdicts": own}
 
@@ -30,7 +30,7 @@ def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
     """For each task, return the verdicts of the judge and the user's function on its answer."""
     found = defaultdict(list)
     for kind, scores in scores_of(run).items():
-        lines = {(each.task_id, each.case, each.version): each for each in scores.lines}
+        lines = {(line.task_id, line.case, line.version): line for line in scores.lines}
         for task, result in to_score(run):
             if line := lines.get((task.task_id, case_of(task, result), scores.version)):
                 score = _SCORES.get(line.score, line.score)
@@ -43,7 +43,7 @@ def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
 def shown_attempt(part: Run) -> Result | None:
     """Return the attempt that counts or, if it failed or there is none, the latest attempt."""
     (row,) = rows_of(part)
-    latest = next((each for each in reversed(part.attempts) if not each.outdated), None)
+    latest = next((attempt for attempt in reversed(part.attempts) if not attempt.outdated), None)
     return row.result if row.result and row.result.status != "error" else latest
 
 

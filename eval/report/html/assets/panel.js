@@ -32,7 +32,7 @@ function goTo(task) {
 
 function followAddress() {
   const id = new URLSearchParams(location.hash.slice(1)).get("task");
-  const task = !shareable && tasks.find((each) => each.id === id);
+  const task = !shareable && tasks.find((listed) => listed.id === id);
   if (!task) {
     opened = null;
     return $("dialog").close();
