@@ -38,7 +38,7 @@ def builtin_tools(
         for function in web_tools.functions
     ]
     finance = finance_tools(files, workspace, observation_chars, brief)
-    return [ReadFile(files, observation_chars, reader), *paged, *finance]
+    return [ReadFile(files, observation_chars, reader, brief), *paged, *finance]
 
 
 def enabled(tools: dict[str, Tool], disabled: list[str]) -> list[Tool]:

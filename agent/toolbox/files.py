@@ -32,11 +32,14 @@ class ReadFile(Tool):  # type: ignore[misc]
     name = "read_file"
     description = "Returns the whole text of any file: a document, sheet, picture or recording."
     output_type = "string"
+    skip_forward_signature_validation = True
 
     def __init__(
-        self, files: FileReader, observation_chars: int, reader: TextReader | None = None
+        self, files: FileReader, observation_chars: int, reader: TextReader | None, brief: bool
     ) -> None:
         self.inputs: dict[str, Any] = _INPUTS | ({"question": QUESTION} if reader else {})
+        if brief:  # A small model's prompt lists the inputs, and is kept short.
+            del self.inputs["section"]
         super().__init__()
         self._files = files
         self._reader = reader

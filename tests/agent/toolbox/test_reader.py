@@ -63,6 +63,14 @@ print('heron' in read_file('notes.md', part=part))"""
     assert first_step(code(source), notes)[0].observation.strip() == "True"
 
 
+def test_a_files_first_part_has_an_outline_whose_sections_can_be_read(notes):
+    source = """print(read_file('notes.md', part=1).split('[Part')[0])
+print(read_file('notes.md', section='Shore', search=['heron', 'otter']))"""
+    shown = first_step(code(source), notes)[0].observation
+    assert shown.startswith("Outline:\npart 1: Moor\n")
+    assert ("otter swam" in shown, "heron stood" in shown) == (True, False)
+
+
 def test_each_page_of_a_list_is_read_and_a_section_narrows_it(internet):
     internet.serve("a.example/", html("<h2>Moor</h2><p>A heron stood.<h2>Fen</h2><p>An eel swam."))
     internet.serve("b.example/", html("<h2>Fen</h2><p>Reeds."))

@@ -25,6 +25,12 @@ def test_keyless_search(tools, kind):
     assert "eddystone" in tools.web_search("Eddystone lighthouse", kind).lower()
 
 
+@pytest.mark.parametrize("service", ["tavily", "parallel", "ddgs", "wikipedia"])
+def test_each_keyless_service(service):
+    with toolbox(contact=CONTACT, search_services=[service]) as tools:
+        assert "eddystone" in tools.web_search("Eddystone lighthouse").lower()
+
+
 @pytest.mark.parametrize("service", KEYS)
 def test_keyed_search(service):
     if not KEYS[service]:
