@@ -4,8 +4,10 @@ anydoc does not separate slides or table rows in this format, so it is used only
 The record types are those of Microsoft's specification, [MS-PPT].
 """
 
+import io
 import re
 import struct
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -19,6 +21,7 @@ from tools.base.markdown import markdown_table
 from tools.files.documents.convert import END, LOWERED, RAISED, convert
 from tools.files.documents.deck import Slide
 from tools.files.documents.render import Renderer, merged_copy
+from tools.files.office.package import Package
 
 _SLIDE_ATOM, _SLIDE_REFERENCE, _SHOW, _LIST, _OBJECT = 1007, 1011, 1017, 4080, 3009
 _TEXT_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 3998, 3999, 4000, 4001, 4008
@@ -92,6 +95,8 @@ def read(source: Source) -> Document:
             slide.hidden = any(show.data[10] & 4 for show in page.find(_SHOW))
             if entry.number(3) in numbered or _NUMBERING.search(page.data):
                 slide.after.append("(It has a numbered list. A ppt file's numbers are not read.)")
+            if any(map(_has_struck_text, page.find(_OPTIONS))):
+                slide.after.append("(It has struck text, which is not marked in a ppt file.)")
             for kind, text in _page_texts(page, outline):
                 if kind in _TITLES and not slide.title:
                     slide.title = " ".join(text.split())
@@ -168,6 +173,14 @@ def _own(shape: Record, outline: list[Text]) -> Iterator[Text]:
             yield from outline[reference.number(0) : reference.number(0) + 1]
     if next(shape.find(_OBJECT), None):
         yield Text(-1, "(A chart or other embedded object, which is not read from a ppt file.)")
+
+
+def _has_struck_text(options: Record) -> bool:
+    """The format cannot strike text. A shape that needs it carries a zip with its form in pptx."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(options.data)) as archive:
+        package = Package(archive)
+        return any(re.search(b'strike="(?:sng|dbl)', package.read(part)) for part in package)
+    return False
 
 
 def _position(shape: Record) -> tuple[int, int]:

@@ -1,7 +1,9 @@
 """What is easily lost from Word and PowerPoint files, in each format that they are saved in."""
 
+import io
 import re
 import struct
+import zipfile
 from datetime import date
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from tests.makers import formats, libreoffice, rezipped
 from tools import read_file
-from tools.files.documents import doc
+from tools.files.documents import doc, ppt
 from tools.files.documents.convert import END, LOWERED, RAISED, without_marks
 
 NAMES = nsdecls("w", "m", "a", "r", "wp", "c", "dgm") + ' xmlns:v="urn:schemas-microsoft-com:vml"'
@@ -278,6 +280,15 @@ def test_lists_in_a_ppt(tmp_path):
     first, second = read_file(libreoffice(tmp_path / "a.pptx", "ppt")).split("\n\n## Slide 2")
     assert first == "## Slide 1\n\n- Pears\n  - Ripe"
     assert "numbers are not read" in second
+
+
+@pytest.mark.parametrize(("strike", "is_struck"), [("sngStrike", True), ("noStrike", False)])
+def test_a_ppt_shape_that_carries_its_newer_form(strike, is_struck):
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("drs/shapexml.xml", f'<a:rPr strike="{strike}"/>')
+    options = struct.pack("<HI", 0xC3A9, len(copy.getvalue())) + copy.getvalue()
+    assert ppt._has_struck_text(ppt.Record(0xF122, 1, memoryview(options), False)) == is_struck
 
 
 def test_a_broken_slide_costs_only_that_slide(talk):
