@@ -39,8 +39,8 @@ def finance_tools(
         return found
 
     def extract_tables(path: str, pages: str | None = None) -> list[dict[str, Any]]:
-        """Returns a PDF's tables of figures: dicts with title, unit, columns and rows, of which
-        each has a label and its values.
+        """Returns a PDF's tables: dicts with title, unit, label_header, columns and rows. A row has
+        a label, which is its first cell, and values, which are numbers or text.
 
         Args:
             path: A PDF in the working folder.

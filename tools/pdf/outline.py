@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tools.pdf.layout import Block, box_of
+from tools.pdf.tables.grid import CAPTION
 
 _DEEPEST = 6
 _TITLE_LINES = 3
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _SECTION_NUMBER = re.compile(r"(?:(?:Chapter|Appendix|Part|Section|[A-Z]|[IVX]+|\d+)[.:\d]*\s+)+")
+_ANCHOR = re.compile(r"[A-Za-z]+_?\d+|\w+_\w+")  # A typesetter's name for a place, as in Section_7.
 _AT_AN_END = re.compile(r"^\W{0,2}(\d{1,4})(?![\w.,/])|(?<![\w.,/:-])(\d{1,4})\W{0,2}$")
 _MIN_NUMBERED_PAGES = 3
 
@@ -21,11 +23,12 @@ class Bookmark(NamedTuple):
 
 
 def bookmarks(pdf: Any) -> dict[int, list[Bookmark]]:
-    """The bookmarks of each page, counting from 1."""
+    """The bookmarks of each page's sections, counting from 1."""
     found: dict[int, list[Bookmark]] = {}
     for item in pdf.get_toc():
         place, title = item.get_dest(), " ".join(item.get_title().split())
-        if place and title and (index := place.get_index()) is not None:
+        is_section = title and not (CAPTION.match(title) or _ANCHOR.fullmatch(title))
+        if place and is_section and (index := place.get_index()) is not None:
             found.setdefault(index + 1, []).append(Bookmark(min(item.level + 1, _DEEPEST), title))
     return found
 

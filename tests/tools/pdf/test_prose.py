@@ -146,7 +146,11 @@ def test_bookmarks_are_headings_and_comments_in_code_are_not(canvas):
         ["Still high."],
         ["Dues. They are paid yearly."],
     ]
-    marks = [[("Tides", 0), ("Spring tides and their causes", 1)], [("A plate", 1)], [("Dues", 0)]]
+    marks = [
+        [("Tides", 0), ("Spring tides and their causes", 1)],
+        [("A plate", 1), ("Section_7", 1), ("Figure 2", 1)],
+        [("Dues", 0)],
+    ]
     for lines, titles in zip(pages, marks, strict=True):
         draw_lines(canvas, lines)
         for title, level in titles:
