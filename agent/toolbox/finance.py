@@ -9,6 +9,20 @@ from agent.toolbox.paging import PagedTool
 from tools.base.workspace import Workspace
 from tools.files.read import page_numbers
 
+HINT = (
+    "[This is a financial report. extract_financials({path!r}) returns its three statements and "
+    "standard lines by period, which a search for words finds poorly.]\n"
+)
+
+
+def financial_report_hint(path: str, text: str) -> str:
+    """A line that names `extract_financials`, for a PDF with the titles of two statements."""
+    if not str(path).lower().endswith(".pdf"):
+        return ""
+    from tools.finance.text.wording import statements_named
+
+    return HINT.format(path=path) if len(statements_named(text)) > 1 else ""
+
 
 def finance_tools(
     files: FileReader, workspace: Workspace, observation_chars: int, brief: bool = False

@@ -340,5 +340,72 @@ def edited(pages, *changes):
     return pages
 
 
+def annual(year, name="Tern Pumps, Inc.", restated=0):
+    """A report whose figures follow from their year, so that the reports of all years agree.
+
+    `restated` is added to the sales of the year before. Labels and rows change in 2025.
+    """
+
+    def line(label, figure, count=3):
+        figures = (figure(past) for past in range(year, year - count, -1))
+        return f"{label} | " + " | ".join(f"{f:,}" if f >= 0 else f"({-f:,})" for f in figures)
+
+    def sales(past):
+        return sales_in(past) + (restated if past == year - 1 else 0)
+
+    def costs(past):
+        return 50_321 + 1_013 * (past - 2020)
+
+    def closure(past):
+        return {2024: 1_217}.get(past, 0)
+
+    def profit(past):
+        return sales(past) - costs(past) - closure(past) - 20_117
+
+    def cash(past):
+        return 10_319 + 2_117 * (past - 2020)
+
+    years = " | ".join(map(str, range(year, year - 3, -1)))
+    flows = f"(In thousands of U.S. dollars)\n| ^Year Ended December 31, | |\n| {years}"
+    income = [
+        line("Net sales" if year < 2025 else "Revenues", sales),
+        line("Cost of sales", costs),
+        line("Gross profit", lambda past: sales(past) - costs(past)),
+        line("Selling, general and administrative", lambda _: 20_117),
+        *([line("Plant closure", closure)] if year >= 2024 else []),
+        line("Operating income", profit),
+        line("Income tax expense", lambda _: 3_011),
+        line("Net income", lambda past: profit(past) - 3_011),
+        "Basic earnings per share | "
+        + " | ".join(f"{(profit(past) - 3_011) / 5000:.2f}" for past in range(year, year - 3, -1)),
+    ]
+    balance = [
+        line("Cash and cash equivalents", cash, 2),
+        line("Inventories", lambda _: 9_311, 2),
+        line("Total current assets", lambda past: cash(past) + 9_311, 2),
+        line("Property and equipment, net", lambda _: 30_127, 2),
+        line("Total assets", lambda past: cash(past) + 39_438, 2),
+        line("Total liabilities", lambda _: 20_213, 2),
+        line("Total equity", lambda past: cash(past) + 19_225, 2),
+    ]
+    cash_flow = [
+        line("Net cash provided by operating activities", lambda past: past + 7_117),
+        line("Net cash used in investing activities", lambda past: -past - 3_000),
+        line("Net cash used in financing activities", lambda _: -2_000),
+        line("Net increase in cash", lambda _: 2_117),
+    ]
+    return (
+        ANNUAL_COVER.replace("2025", str(year)).replace("Tern Pumps, Inc.", name),
+        "\n".join(["CONSOLIDATED STATEMENTS OF INCOME", flows, *income]),
+        "CONSOLIDATED BALANCE SHEETS\n(In thousands of U.S. dollars)\n| ^December 31, |\n"
+        + "\n".join([f"| {year} | {year - 1}", *balance]),
+        "\n".join(["CONSOLIDATED STATEMENTS OF CASH FLOWS", flows, *cash_flow]),
+    )
+
+
+def sales_in(year):
+    return 80_000 + 3_119 * (year - 2020)
+
+
 if __name__ == "__main__":
     pdf(*TANSHIN, name=sys.argv[1])

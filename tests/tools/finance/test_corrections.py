@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.tools.finance.reports import ANNUAL, edited, pdf
-from tests.tools.finance.workbook.test_workbook import BOOK, rows
+from tests.tools.finance.workbook.books import BOOK, rows
 from tools import extract_financials
 from tools.base.errors import InputError
 from tools.finance.workbook import save_workbook

@@ -126,6 +126,11 @@ def year_in(text: str) -> int | None:
     return following if second and int(second) == following % 100 else int(year)
 
 
+def named_year(end: date) -> int:
+    """The year in which a period ends. One that ends by 7 January belongs to the year before."""
+    return (end - timedelta(7)).year
+
+
 def fiscal_years(end: date) -> range:
     """The years by which a period may be named: fiscal 2025 may end early in 2026."""
     return range(end.year - 1 if end.month <= 6 else end.year, end.year + 1)

@@ -29,6 +29,16 @@ def unit_name(unit: float | None, currency: str | None, measure: str = "money") 
     return _MULTIPLES.get(unit or 1, f"{unit or 1:,} ") + things if things else "a ratio"
 
 
+def split_unit_name(name: str) -> tuple[float, str]:
+    """The reverse of `unit_name`: "thousands of JPY" is 1000 and "JPY"."""
+    for multiple, words in (_MULTIPLES | {0.01: "hundredths of "}).items():
+        if words and name.startswith(words):
+            return multiple, name.removeprefix(words)
+    number, _, things = name.partition(" ")
+    digits = number.replace(",", "")
+    return (int(digits), things) if digits.isdecimal() else (1, name)
+
+
 def currency_in(texts: Iterable[str]) -> str | None:
     """The currency's ISO code, or a bare $ or ¥ if the texts do not name the country."""
     found = [code for text in texts if (code := first_named("currencies", plain(text)))]

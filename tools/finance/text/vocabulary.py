@@ -145,12 +145,8 @@ FIELDS = TypeAdapter(dict[str, Field]).validate_python(_DATA["fields"])
 SUPPORTING = TypeAdapter(dict[str, Field]).validate_python(_DATA["supporting"])
 LINES = {name: _line(entry) for name, entry in _LINE_DATA.items()}
 _AFTER_INCOME = list(LINES).index("cash")
-LINE_NAMES = [
-    *list(LINES)[:_AFTER_INCOME],
-    "eps_basic",
-    "eps_diluted",
-    *list(LINES)[_AFTER_INCOME:],
-]
+PER_SHARE_LINES = ("eps_basic", "eps_diluted")
+LINE_NAMES = [*list(LINES)[:_AFTER_INCOME], *PER_SHARE_LINES, *list(LINES)[_AFTER_INCOME:]]
 LINE_KINDS = {name: LINES[name].statement if name in LINES else "income" for name in LINE_NAMES}
 ENGLISH: dict[str, str] = _DATA["english"]
 IDENTITIES = TypeAdapter(list[Identity]).validate_python(_DATA["identities"])

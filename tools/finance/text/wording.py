@@ -44,6 +44,15 @@ def title_kind(text: str) -> str | None:
     return None if pattern("not_a_title").search(text.partition(" (")[0]) else str(kind)
 
 
+def statements_named(text: str) -> set[str]:
+    """The kinds of statement whose titles are lines of `text`, which may be Markdown."""
+    lines = (line.strip("#|* ").partition("|")[0] for line in text.splitlines())
+    words = [pattern("title_words", language) for language in ("english", "japanese")]
+    likely = (line for line in lines if any(word.search(line) for word in words))
+    kinds = {title_kind(plain(line)) for line in likely}
+    return {kind for kind in kinds if kind and kind != "other"}
+
+
 def repaired(text: str) -> str:
     """Restore ligatures that some fonts lose, and rejoin a last letter split from its word."""
     for broken, whole in WORDING["broken_words"].items() if _BROKEN.search(text) else ():
@@ -64,6 +73,18 @@ def plain(text: str) -> str:
 def same_name(text: object) -> str:
     """Normalise a name so that "Example, Inc." and "EXAMPLE INC" are equal."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text or "")).casefold())
+
+
+@lru_cache(maxsize=4096)
+def company_key(name: object) -> str:
+    """What a company's spellings share, as "COCA COLA CO" and "The Coca-Cola Company" do.
+
+    The legal form stays, since Example plc and Example Limited may be two companies.
+    """
+    text = unicodedata.normalize("NFKC", str(name or "")).casefold().replace(".", "")
+    for short, spellings in WORDING["company_words"].items():
+        text = re.sub(spellings, short, text)
+    return same_name(text) or same_name(name) or str(name or "")
 
 
 def respelled(text: str) -> str:

@@ -97,7 +97,7 @@ measures_elsewhere:
   per_share: ^(?:net asset value|net assets|book value|nav)\b[^,$]* per |^1株当た?り
   shares: ^(?:number of )?(?:\w+ )?(?:shares|units)(?:\sof common stock)? (?:issued|outstanding|authorized|in issue)[^\d$]*$
 # Labels that take their measure from the heading above.
-under_a_measure: basic|dilut|continu|class|^\W*(?:net|total|income|loss|earnings|outstanding|common|ordinary|from|attributable)|holders|^$|基本|希薄|継続|利益
+under_a_measure: basic|dilut|dividend|distribution|continu|class|^\W*(?:net|total|income|loss|earnings|outstanding|common|ordinary|from|attributable)|holders|^$|基本|希薄|継続|利益
 kind_of_share: basic|dilut|class|common|ordinary|基本|希薄
 basic_or_diluted: basic|diluted|基本的|希薄化後
 in_cents: \b(?:cents?|pence)\b|\(p\)|\.\d+\)?p\b|[¢₵]
@@ -241,6 +241,23 @@ cover:
   before_a_name: 20\d\d|report|accounts|statements # As in a running head.
   not_the_issuer: exchange|nasdaq|kpmg|deloitte|ernst|pricewater|\bpwc\b|\bbdo\b|thornton|mazars|\brsm\b|baker tilly|\bpkf\b|treuhand|accountant|stock corporation|registr|nominee|computershare|custod|(?:group|consolidated) (?:and|&) (?:parent )?company|\baudit\b|\bpty\b.*\bpty\b
   names_the_issuer: ^,? ?(?:and (?:its )?(?:consolidated |controlled )?(?:subsidiar|entit)|\(\W?(?:the \W?(?:company|group)|nyse|nasdaq|asx|tsx|aim|lse)|a[bc]n|annual report|today)
+
+# What each spelling in a company's name is compared as. Names are in lower case, without full stops.
+company_words:
+  "": ^the\b|,? \(?the\)?$|\s*[/\\][a-z]{2,3}[/\\]?$|,? and (?:its )?subsidiaries$ # EDGAR adds /DE/.
+  and: "&"
+  plc: \bpublic limited company\b
+  co: \bcompany\b
+  cos: \bcompanies\b
+  corp: \bcorporation\b
+  inc: \bincorporated\b
+  ltd: \blimited\b
+  intl: \binternational\b
+  hldgs: \bholdings\b
+  ag: \baktiengesellschaft\b
+  株式会社: \(株\)
+# The words of a label that differ between years with the figure's sign or the period's length.
+changing_words: (?:income|loss|earnings|profit|利益|損失)+|(?:providedby|used(?:in|for|by)?|provided|generatedfrom|from)+|(?:increase|decrease)+|当期|四半期|中間
 
 splits:
   mention: 株式の?分割|\d株(?:の割合)?(?:で|をもって|に|の)分割

@@ -64,9 +64,7 @@ class Workbook:
         if headers and headers not in LANGUAGES:
             raise InputError(f"headers is one of {', '.join(LANGUAGES)}, and cannot be {headers}.")
         sheets = Sheets(self._book, LANGUAGES.get(headers or ""))
-        ordered = in_order(entries(reports))
-        changes = [sheets.put(entry) for entry in ordered]
-        sheets.summarise(ordered)
+        changes = sheets.put(in_order(entries(reports)))
         backup = self._write() if sheets.changed else None
         return Saved(readable_name(self._file.address), changes, backup and readable_name(backup))
 

@@ -22,7 +22,7 @@ from tools.finance.text.vocabulary import (
     STANDARD,
     UNIT,
 )
-from tools.finance.text.wording import same_name
+from tools.finance.text.wording import company_key, same_name
 from tools.finance.workbook.sheet import Record
 
 MILLIONS = 1_000_000
@@ -64,6 +64,10 @@ class Entry:
         }
 
     @property
+    def company(self) -> str:
+        return company_key(self.record[COMPANY])
+
+    @property
     def notes(self) -> list[str]:
         notes = list(self.report.warnings)
         for source, words in _SOURCES.items():
@@ -95,7 +99,8 @@ def entries(reports: Iterable[Financials]) -> Iterator[Entry]:
     seen: Counter[tuple[str, ...]] = Counter()
     for report in reports:
         file = readable_name(report.file)
-        key = (file, *(same_name(report.values[key].value) for key in (COMPANY, PERIOD)))
+        company, period = (report.values[key].value for key in (COMPANY, PERIOD))
+        key = (file, company_key(company), same_name(period))
         seen[key] += 1
         yield Entry(report, file if seen[key] == 1 else f"{file} #{seen[key]}")
 
@@ -104,7 +109,7 @@ def in_order(unordered: Iterable[Entry]) -> list[Entry]:
     """Group by company, oldest first. Within a period, the report with most figures is first."""
     companies: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(unordered, key=lambda e: (e.report.period_end or date.min, -len(e.money))):
-        companies[same_name(entry.record[COMPANY])].append(entry)
+        companies[entry.company].append(entry)
     return [entry for company in companies.values() for entry in company]
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import date
 
 from openpyxl.styles import PatternFill
 
 from tools.finance.record import Value
 from tools.finance.statements.structure import last_digit
+from tools.finance.text.periods import named_year
 from tools.finance.text.vocabulary import (
     COMPANY,
     CURRENCY,
@@ -27,9 +29,9 @@ from tools.finance.workbook.entry import (
     remarks,
     shown,
 )
-from tools.finance.workbook.sheet import Record, Sheet
+from tools.finance.workbook.sheet import YEAR, Record, Sheet
 
-YEAR, RESTATED = "Year", "Restated"
+RESTATED = "Restated"
 SOURCES = {"income": "Income source", "balance": "Balance source", "cash_flow": "Cash flow source"}
 HEADER: Record = {
     COMPANY: "",
@@ -41,40 +43,63 @@ HEADER: Record = {
     **dict.fromkeys(LINE_NAMES),
     **dict.fromkeys((RESTATED, WARNINGS, *SOURCES.values()), ""),
 }
-_YELLOW = PatternFill("solid", start_color="FFF2CC")
+SAME_DAYS = 7
+"""Two reports may give one period's end differently, as the month's end and as its last Sunday."""
+_HOLDS = "As restated in "
+_REMARK = re.compile(r"(\w+) was (-?[\d,.]+) in (.+)")
+YELLOW = "FFF2CC"
 
 When = tuple[int, date | None]
 """A period's year, and its last day if that is printed."""
 
 
-def put_lines(sheet: Sheet, entry: Entry, is_main: bool) -> list[str]:
+def put_lines(sheet: Sheet, entry: Entry, company: str, is_main: bool) -> list[str]:
     """Write the report's lines. The newest report's figure wins, whatever the order of saving.
 
     Returns a remark for each restated figure that is new to the sheet.
     """
     sheet.add_columns(HEADER)
     restated = []
-    # One spelling for all of a company's rows, so that a filter finds them all.
-    company = next(sheet.records(entry.record[COMPANY]), (0, entry.record))[1][COMPANY]
     for (year, end), values in sorted(_by_period(entry).items(), key=lambda item: str(item[0])):
-        months = next(
-            (v.period.months for v in values.values() if v.period and v.period.months), None
+        months = (value.period.months for value in values.values() if value.period)
+        row = dict.fromkeys(HEADER) | {COMPANY: company, END: end, YEAR: year, UNIT: MILLIONS}
+        row |= {MONTHS: next(filter(None, months), None), **_figures(entry, values)}
+        number, old = next(
+            (held for held in sheet.records(company) if _is_same(held[1], row)), (0, {})
         )
-        currency = next(iter(values.values())).currency
-        about = {COMPANY: company, END: end, YEAR: year, MONTHS: months}
-        about |= {CURRENCY: currency, UNIT: MILLIONS}
-        rows = sheet.records(about[COMPANY])
-        number, old = next((row for row in rows if _is_same(row[1], about)), (0, {}))
-        new, remarked = _merged(old, values, entry, is_main)
-        new |= {name: value for name, value in about.items() if old.get(name) is None}
-        if number:
-            sheet.update(number, new)
-        else:
-            number = sheet.add(about | new)
-        for name in remarked:
-            sheet.cells.cell(number, sheet.columns[name]).fill = _YELLOW
-        restated += [f"{end or year} {remark}" for remark in remarked.values()]
+        known = remarks(old.get(RESTATED))
+        steps = {name: _step(value) for name, value in values.items()}
+        merged = _merged(_without(old, entry), row, is_main, steps)
+        _write(sheet, number or sheet.add(merged), merged)
+        new = filter(_REMARK.fullmatch, remarks(merged[RESTATED]))
+        restated += [f"{end or year} {remark}" for remark in new if remark not in known]
     return restated
+
+
+def join_repeats(sheet: Sheet, company: str, is_in_use: Callable[[int], bool]) -> None:
+    """Give a company's rows one spelling, and each period one row.
+
+    A row that the user's formulas or cells need is never emptied, and gets the joined figures too.
+    """
+    periods: list[dict[int, Record]] = []
+    for number, row in sheet.records(company):
+        same = next((rows for rows in periods if _is_same(next(iter(rows.values())), row)), None)
+        if same is None:
+            periods.append(same := {})
+        same[number] = row
+    for rows in periods:
+        # The row of the period's own report comes last, so that its last day counts.
+        first, *others = sorted(rows.values(), key=_is_from_its_own_report)
+        merged = _merged({}, first, False, {}) if not others else first
+        for other in others:
+            merged = _merged(merged, other, False, {})
+        kept = [number for number in rows if others and is_in_use(number)] or [min(rows)]
+        for number in rows:
+            _write(
+                sheet,
+                number,
+                merged | {COMPANY: company} if number in kept else dict.fromkeys(HEADER),
+            )
 
 
 def remove_lines(sheet: Sheet, company: object, file: str) -> None:
@@ -82,91 +107,165 @@ def remove_lines(sheet: Sheet, company: object, file: str) -> None:
     for number, row in list(sheet.records(company)):
         kinds = {kind for kind, column in SOURCES.items() if file_of(row.get(column)) == file}
         left = [kind for kind, column in SOURCES.items() if row.get(column) and kind not in kinds]
-        names = [
-            *(name for name in LINE_NAMES if LINE_KINDS[name] in kinds),
-            *map(SOURCES.get, kinds),
-        ]
+        names = [name for name in LINE_NAMES if LINE_KINDS[name] in kinds]
         if kinds:
-            sheet.update(number, dict.fromkeys(map(str, names if left else HEADER)))
+            gone = [*names, *(SOURCES[kind] for kind in kinds)] if left else HEADER
+            _write(sheet, number, row | dict.fromkeys(gone))
+
+
+def row_for(sheet: Sheet, period: Record) -> Record:
+    """The row of that company and period, or an empty one."""
+    rows = (row for _, row in sheet.records(period[COMPANY]))
+    return next((row for row in rows if _is_same(row, period)), {})
+
+
+def earlier_figures(row: Record) -> dict[str, dict[str, float]]:
+    """The figures that were restated, by line and then by the file that gave them."""
+    earlier: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for found in filter(None, map(_REMARK.fullmatch, remarks(row.get(RESTATED)))):
+        if found[1] in LINE_KINDS:
+            earlier[found[1]][found[3]] = in_unit(float(found[2].replace(",", "")), 1, 1)
+    return earlier
+
+
+def file_for(row: Record, name: str) -> str:
+    return file_of(row.get(SOURCES[LINE_KINDS[name]]))
 
 
 def _by_period(entry: Entry) -> dict[When, dict[str, Value]]:
     """Group values by period, even if one statement gives the last day and another the year."""
-    dated = [
-        (name, v, v.period)
-        for name, values in entry.report.lines.items()
-        for v in values
-        if v.period
-    ]
-    ends: defaultdict[int | None, set[date]] = defaultdict(set)
-    for _, _, period in dated:
-        ends[period.year].update([period.end] if period.end else [])
-    is_annual = entry.report.months == 12
+    whens: list[tuple[str, Value, When]] = []
+    for name, values in entry.report.lines.items():
+        # A column headed 2024 ended in 2025 if the one headed 2025 ended in 2026.
+        newest = values[0].period
+        lag = named_year(newest.end) - newest.year if newest and newest.end and newest.year else 0
+        for value in values:
+            if (period := value.period) and period.end:
+                whens.append((name, value, (named_year(period.end), period.end)))
+            elif period and period.year:
+                whens.append((name, value, (period.year + max(lag, 0), None)))
     periods: defaultdict[When, dict[str, Value]] = defaultdict(dict)
-    for name, value, period in dated:
-        end = period.end or (
-            min(ends[period.year]) if is_annual and len(ends[period.year]) == 1 else None
-        )
-        if year := end.year if end else period.year:
-            periods[year, end][name] = value
+    for name, value, (year, end) in whens:
+        ends = {day for _, _, (other, day) in whens if day and other == year}
+        is_plain = entry.report.months == 12 and len(ends) == 1
+        periods[year, end or (min(ends) if is_plain else None)][name] = value
     return periods
 
 
-def _is_same(row: Record, about: Record) -> bool:
-    def agree(name: str) -> bool:
-        return row.get(name) is None or about[name] is None or row[name] == about[name]
-
-    if row.get(END) and about[END]:
-        return bool(row[END] == about[END]) and agree(MONTHS) and agree(CURRENCY)
-    # A year that ends in the first days of January is headed by the year before.
-    end, year = (row[END], about[YEAR]) if row.get(END) else (about[END], row.get(YEAR))
-    named = end.year - (end < date(end.year, 1, 8)) if isinstance(end, date) else about[YEAR]
-    return bool(named == year and row.get(MONTHS) == about[MONTHS]) and agree(CURRENCY)
-
-
-def _merged(
-    old: Record, values: dict[str, Value], entry: Entry, is_main: bool
-) -> tuple[Record, dict[str, str]]:
-    """What to write into the row, and the new remarks on restated lines."""
-    new: Record = {}
-    remarked = {}
-    as_of = str(entry.report.period_end or "")
+def _figures(entry: Entry, values: dict[str, Value]) -> Record:
+    """The cells that one report has for one period."""
+    row: Record = {
+        name: in_unit(value.value, value.unit, _unit(value)) for name, value in values.items()
+    }
+    as_of = f" ({entry.report.period_end})" if entry.report.period_end else ""
     for kind, column in SOURCES.items():
-        if not (own := {name: value for name, value in values.items() if LINE_KINDS[name] == kind}):
+        if own := [value for name, value in values.items() if LINE_KINDS[name] == kind]:
+            pages = ", ".join(map(str, sorted({value.page for value in own if value.page})))
+            row[column] = f"{entry.file}{as_of}, p. {pages}" if pages else entry.file + as_of
+    row[CURRENCY] = next(iter(values.values())).currency
+    row[WARNINGS] = SEPARATOR.join(f"{entry.file}: {note}" for note in entry.notes)
+    return row
+
+
+def _unit(value: Value) -> int:
+    return MILLIONS if value.is_money else 1
+
+
+def _step(value: Value) -> float:
+    """The last printed digit, in the sheet's unit."""
+    printed = value.value if isinstance(value.value, int | float) else 0
+    return last_digit(printed) * (value.unit or 1) / _unit(value)
+
+
+def _without(row: Record, entry: Entry) -> Record:
+    """The row without what an earlier reading of the same report left in it."""
+    others = [remark for remark in remarks(row.get(WARNINGS)) if file_of(remark) != entry.file]
+    restated = [
+        text for text in remarks(row.get(RESTATED)) if not text.endswith(f" in {entry.file}")
+    ]
+    row = row | {WARNINGS: SEPARATOR.join(others), RESTATED: SEPARATOR.join(restated)}
+    if entry.report.corrections:
+        row |= {name: None for name in LINE_NAMES if file_for(row, name) == entry.file}
+    return row
+
+
+def _is_same(row: Record, other: Record) -> bool:
+    def agree(name: str) -> bool:
+        return row.get(name) is None or other.get(name) is None or row[name] == other[name]
+
+    if isinstance(row.get(END), date) and isinstance(other.get(END), date):
+        is_near = abs((row[END] - other[END]).days) <= SAME_DAYS
+        return is_near and agree(MONTHS) and agree(CURRENCY)
+    is_annual = {row.get(MONTHS), other.get(MONTHS)} == {None, 12}
+    is_as_long = row.get(MONTHS) == other.get(MONTHS) or is_annual
+    return bool(_year(row)) and _year(row) == _year(other) and is_as_long and agree(CURRENCY)
+
+
+def _year(row: Record) -> object:
+    return named_year(row[END]) if isinstance(row.get(END), date) else row.get(YEAR)
+
+
+def _as_of(source: object) -> str:
+    """The last day of the report that a source names, as text that sorts by time."""
+    found = re.search(r"\(([\d-]{10})\)", str(source))
+    return found[1] if found else ""
+
+
+def _is_from_its_own_report(row: Record) -> bool:
+    return any(_as_of(row.get(column)) == str(row[END]) for column in SOURCES.values())
+
+
+def _merged(old: Record, new: Record, wins_a_tie: bool, steps: dict[str, float]) -> Record:
+    """One period's row from two. In each statement the figures of the later report count."""
+    row = {name: new.get(name) if old.get(name) is None else old[name] for name in HEADER}
+    row[END] = new[END] or old.get(END)
+    row[YEAR] = _year(row)
+    said = [*remarks(old.get(RESTATED)), *remarks(new.get(RESTATED))]
+    for kind, column in SOURCES.items():
+        if not old.get(column) or not new.get(column):
             continue
-        held_file, dated = (
-            file_of(old.get(column)),
-            re.search(r"\(([\d-]{10})\)", str(old.get(column))),
-        )
-        held_as_of = dated[1] if dated else ""
-        is_newest = as_of > held_as_of or (as_of == held_as_of and is_main) or not held_file
-        if is_newest:
-            pages = ", ".join(
-                map(str, sorted({value.page for value in own.values() if value.page}))
-            )
-            new[column] = entry.file + f" ({as_of})" * bool(as_of) + f", p. {pages}" * bool(pages)
-        if held_file == entry.file and entry.report.corrections:
-            new |= {name: None for name in LINE_NAMES if LINE_KINDS[name] == kind}
-        for name, value in own.items():
-            unit = MILLIONS if value.is_money else 1
-            figure, held = in_unit(value.value, value.unit, unit), old.get(name)
-            if is_newest or held is None:
-                new[name] = figure
-            if held_file and as_of != held_as_of and _differ(figure, held, value, unit):
-                was, file = (held, held_file) if is_newest else (figure, entry.file)
-                remarked[name] = f"{name} was {shown(was)} in {file}"
-    known = remarks(old.get(RESTATED))
-    remarked = {name: remark for name, remark in remarked.items() if remark not in known}
-    others = [remark for remark in remarks(old.get(WARNINGS)) if file_of(remark) != entry.file]
-    notes = [f"{entry.file}: {note}" for note in entry.notes]
-    new[RESTATED] = SEPARATOR.join([*known, *remarked.values()]) or None
-    new[WARNINGS] = SEPARATOR.join(sorted([*others, *notes])) or None
-    return new, remarked
+        held, given = _as_of(old[column]), _as_of(new[column])
+        is_newer = given > held or (given == held and wins_a_tie)
+        later, earlier = (new, old) if is_newer else (old, new)
+        row[column] = later[column]
+        for name in LINE_NAMES:
+            if LINE_KINDS[name] == kind and later.get(name) is not None:
+                row[name] = later[name]
+                if given != held and _differ(new.get(name), old.get(name), steps.get(name)):
+                    said.append(f"{name} was {shown(earlier[name])} in {file_of(earlier[column])}")
+    warnings = {*remarks(old.get(WARNINGS)), *remarks(new.get(WARNINGS))}
+    return row | {
+        RESTATED: _restated(row, said),
+        WARNINGS: SEPARATOR.join(sorted(warnings)) or None,
+    }
 
 
-def _differ(figure: float, held: object, value: Value, unit: int) -> bool:
+def _restated(row: Record, said: list[str]) -> str | None:
+    """The remarks on figures that still differ, after one on whose figures the row holds."""
+    kept, files = [], set()
+    for remark in dict.fromkeys(said):
+        found = _REMARK.fullmatch(remark)
+        if found and found[1] in LINE_KINDS and found[2] != shown(row[found[1]]):
+            files.add(file_for(row, found[1]))
+            kept.append(remark)
+        elif not found and not remark.startswith(_HOLDS):
+            kept.append(remark)  # The user's own.
+    return SEPARATOR.join([_HOLDS + ", ".join(sorted(files)), *kept] if files else kept) or None
+
+
+def _differ(figure: object, held: object, step: float | None) -> bool:
     """Whether the figure was restated. Rounding to a larger unit does not count."""
-    if not isinstance(held, int | float) or not isinstance(value.value, int | float):
+    if not isinstance(figure, int | float) or not isinstance(held, int | float):
         return False
-    step = last_digit(value.value) * (value.unit or 1) / unit
-    return abs(figure - held) >= max(step, last_digit(round(held, 6))) - 1e-9
+    return abs(figure - held) >= max(step or last_digit(figure), last_digit(round(held, 6))) - 1e-9
+
+
+def _write(sheet: Sheet, number: int, row: Record) -> None:
+    sheet.update(number, {name: row.get(name) for name in HEADER})
+    restated = earlier_figures(row)
+    for name in LINE_NAMES:
+        cell = sheet.cells.cell(number, sheet.columns[name])
+        if name in restated:
+            cell.fill = PatternFill("solid", start_color=YELLOW)
+        elif cell.has_style and str(cell.fill.start_color.rgb).endswith(YELLOW):
+            cell.fill = PatternFill()

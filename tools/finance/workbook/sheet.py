@@ -8,11 +8,11 @@ from typing import Any, Self
 from openpyxl.styles import Alignment
 from openpyxl.worksheet.worksheet import Worksheet
 
-from tools.finance.fields.per_share import NAMES as PER_SHARE_LINES
-from tools.finance.text.vocabulary import COMPANY, ENGLISH
-from tools.finance.text.wording import same_name
+from tools.finance.text.vocabulary import COMPANY, ENGLISH, PER_SHARE_LINES
+from tools.finance.text.wording import company_key, same_name
 from tools.finance.workbook.cells import BOLD, Grid
 
+YEAR = "Year"
 HEADER_ROWS = 20
 """How many rows to search for the header, since the user may have inserted rows above it."""
 _LEFT, _RIGHT = Alignment(horizontal="left", indent=1), Alignment(horizontal="right")
@@ -53,18 +53,18 @@ class Sheet(Grid):
                 self._name(key, self.columns[key])
 
     def companies(self) -> Iterable[str]:
-        """The companies on this sheet, normalised by `same_name`."""
+        """The companies on this sheet, as `company_key` gives them."""
         return [company for company, numbers in self._numbers.items() if numbers]
 
     def records(self, company: object = None) -> Iterator[tuple[int, Record]]:
         """Each row with its number, or only those of one company."""
-        every = self._numbers.values() if company is None else [self._numbers[same_name(company)]]
+        every = self._numbers.values() if company is None else [self._numbers[company_key(company)]]
         for number in sorted(number for numbers in every for number in numbers):
             yield number, {name: self.read(number, index) for name, index in self.columns.items()}
 
     def find(self, record: Record, by: str) -> tuple[int, Record] | None:
         """The row of the same company that also agrees in the column `by`."""
-        for number in self._numbers[same_name(record[COMPANY])]:
+        for number in self._numbers[company_key(record[COMPANY])]:
             if same_name(self.read(number, self.columns[by])) == same_name(record[by]):
                 return number, {name: self.read(number, i) for name, i in self.columns.items()}
         return None
@@ -86,22 +86,21 @@ class Sheet(Grid):
         for name, value in record.items():
             index = self.columns[name]
             old = self.read(number, index)
-            if old == value or not (
-                cell := self.write(number, index, value, 2 if name in PER_SHARE_LINES else 1)
-            ):
+            decimals = 2 if name in PER_SHARE_LINES else None if name == YEAR else 1
+            if old == value or not (cell := self.write(number, index, value, decimals)):
                 continue
             changes[name] = old, value
-            if (
-                isinstance(value, str) and old is None
-            ):  # Indent text, to separate it from a figure in the column before.
-                cell.alignment = _LEFT
+            if isinstance(value, str) and old is None:
+                cell.alignment = (
+                    _LEFT  # Indented, to stand apart from a figure in the column before.
+                )
             self.fit(index, f"{value:,.0f}" if isinstance(value, int | float) else value)
         if COMPANY in changes:
             old, new = changes[COMPANY]
             if old:
-                numbers[same_name(old)].remove(number)
+                numbers[company_key(old)].remove(number)
             if new:
-                numbers[same_name(new)].append(number)
+                numbers[company_key(new)].append(number)
         return changes
 
     def formulas(self, number: int) -> list[str]:
@@ -129,7 +128,7 @@ class Sheet(Grid):
         rows = range(self.header_row + 1, self.cells.max_row + 1) if self.columns else ()
         for number in rows:
             if company := self.read(number, self.columns[COMPANY]):
-                numbers[same_name(company)].append(number)
+                numbers[company_key(company)].append(number)
         return numbers
 
     @cached_property

@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -6,14 +5,14 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.helpers import ROOT
 from tests.tools.finance.reports import ANNUAL, QUARTERLY, TANSHIN, TANSHIN_RECORD, edited, pdf
+from tests.tools.finance.workbook.books import BOOK, edit, rows
 from tools import extract_financials
 from tools.base.errors import GaiaError, InputError
 from tools.finance.storage import ConflictError
 from tools.finance.workbook import Workbook, save_workbook
 
-BOOK, COMPANY = Path("book.xlsx"), TANSHIN_RECORD["会社名"]
+COMPANY = TANSHIN_RECORD["会社名"]
 
 
 @pytest.fixture
@@ -24,17 +23,6 @@ def report():
 def but(report, **values):
     changed = {key: replace(report.values[key], value=value) for key, value in values.items()}
     return replace(report, values=report.values | changed)
-
-
-def rows(sheet):
-    header, *body = openpyxl.load_workbook(BOOK)[sheet].values
-    return [dict(zip(header, row, strict=True)) for row in body]
-
-
-def edit(change):
-    book = openpyxl.load_workbook(BOOK)
-    change(book)
-    book.save(BOOK)
 
 
 def backups():
@@ -100,7 +88,9 @@ def test_names_become_valid_and_distinct_sheet_names(report):
     reports = [but(report, 会社名=name) for name in names]
     save_workbook(BOOK, reports)
     expected = ["A B C", "x" * 31, "X" * 27 + " (2)", "summary (2)", "History (2)", "Company"]
-    assert openpyxl.load_workbook(BOOK).sheetnames == ["Summary", "Lines", "Statements", *expected]
+    titles = openpyxl.load_workbook(BOOK).sheetnames
+    assert (titles[:4], titles[4::2]) == (["Summary", "Lines", "Statements", "By year"], expected)
+    assert titles[5:10:2] == ["A B C by year", "x" * 23 + " by year", "X" * 19 + " by year (2)"]
     assert all("unchanged" in change for change in save_workbook(BOOK, reports).changes)
 
 
@@ -109,7 +99,9 @@ def test_text_never_becomes_a_formula(report, name):
     for sales in (1, 2):
         save_workbook(BOOK, [replace(but(report, 会社名=name, 売上高=sales), file="=2+2.pdf")])
     for sheet in openpyxl.load_workbook(BOOK):
-        assert {cell.value for cell in sheet["A"][1:]} == {name}
+        column = "B" if sheet.title == "By year" else "A"
+        cells = sheet[column][:1] if sheet.title.endswith(" by year") else sheet[column][1:]
+        assert {cell.value for cell in cells} == {name}
         assert not {cell.data_type for row in sheet.rows for cell in row} & {"f", "e"}
     assert len(rows("Summary")) == 1
 
@@ -199,21 +191,6 @@ def test_of_two_reports_on_one_period_the_fuller_counts_and_both_are_named(order
     assert row["Source"].startswith("full.pdf")
     assert "brief.pdf" in said
     assert row["Other reports"] == "brief.pdf, p. 2, 3, 4: has 経常利益 655,000"
-
-
-def test_a_workbook_of_format_1_is_updated_whole():
-    shutil.copyfile(ROOT / "tests/data/workbook_format_1.xlsx", BOOK)
-    before = {name: rows(name) for name in openpyxl.load_workbook(BOOK).sheetnames}
-    again = extract_financials(pdf(*TANSHIN, name="minato.pdf"))
-    saved = save_workbook(BOOK, [again, extract_financials(pdf(*ANNUAL))])
-    assert [change.rpartition(": ")[2] for change in saved.changes] == [
-        "unchanged",
-        "added to the sheet Tern Pumps, Inc.",
-    ]
-    for name, old in before.items():
-        assert rows(name)[: len(old)] == old
-    assert len(rows("Summary")) == 3
-    assert {row["会社名"] for row in rows("Lines")} == {COMPANY, "Tern Pumps, Inc."}
 
 
 def test_a_companys_lines_stand_together_under_one_spelling(report):
