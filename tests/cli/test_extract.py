@@ -47,7 +47,7 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest():
     assert result.returncode == 1
     assert "[3/3]" in result.stderr
     assert str(Path("book.xlsx").absolute()) in result.stderr
-    assert len(openpyxl.load_workbook("book.xlsx").sheetnames) == 5
+    assert len(openpyxl.load_workbook("book.xlsx").sheetnames) == 8
 
 
 def test_bad_input_is_one_line_and_status_2():
@@ -66,7 +66,7 @@ def test_bad_input_is_one_line_and_status_2():
 def test_own_fields_reach_the_workbook():
     Path("f.yaml").write_text("営業利益: {statement: income, labels: 営業利益}", encoding="utf-8")
     cli("extract", pdf(*TANSHIN), "--fields", "f.yaml", "--xlsx", "book.xlsx")
-    summary, _, _, company = openpyxl.load_workbook("book.xlsx")
+    summary, *_, company, _ = openpyxl.load_workbook("book.xlsx")
     sheets = [dict(zip(*each.values, strict=True)) for each in (summary, company)]
     assert [row["営業利益"] for row in sheets] == [631.307, 631307]
 
@@ -125,5 +125,5 @@ def test_a_name_that_is_not_utf8_reaches_the_workbook():
     result = cli("extract", "in", "--json", "--xlsx", "book.xlsx", "--show", "seen")
     assert result.returncode == 0, result.stderr
     assert Path(json.loads(result.stdout)["path"]).samefile(name)
-    row = dict(zip(*openpyxl.load_workbook("book.xlsx").worksheets[-1].values, strict=True))
+    row = dict(zip(*openpyxl.load_workbook("book.xlsx").worksheets[-2].values, strict=True))
     assert row["Source"].endswith(".pdf, p. 2, 3, 4, 5")

@@ -238,6 +238,11 @@ def _correct_cell(found: Financials, old: Value, figure: Number) -> None:
         for at, row in enumerate(table.rows):
             for index, cell in enumerate(row.cells):
                 if cell and (row.page, cell.box) == (old.page, old.box):
+                    others = [
+                        abs(other.values[index] or 0) for other in table.rows if other is not row
+                    ]
+                    if {abs(figure), abs(figure) - abs(cell.value)} & set(filter(None, others)):
+                        return  # The user chose another row or added one, and the cell is right.
                     value = figure if cell.value == old.value else -figure
                     cells = list(row.cells)
                     cells[index] = replace(cell, value=value, corrected=True)

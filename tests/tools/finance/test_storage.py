@@ -66,7 +66,7 @@ def test_a_remote_workbook_is_updated_with_a_backup(folder):
     before = file_at(url).read()
     saved = save_workbook(url, [extract_financials(pdf(*QUARTERLY))])
     assert (saved.address, file_at(saved.backup).read()) == (url, before)
-    assert len(openpyxl.load_workbook(io.BytesIO(file_at(url).read())).sheetnames) == 5
+    assert len(openpyxl.load_workbook(io.BytesIO(file_at(url).read())).sheetnames) == 8
 
 
 @pytest.mark.parametrize("existed", [False, True])
@@ -90,7 +90,13 @@ def test_the_commands_read_and_write_blobs(container):
     assert json.loads(result.stdout)["record"] == TANSHIN_RECORD, result.stderr
     assert f"Workbook: {url}/book.xlsx" in result.stderr
     book = openpyxl.load_workbook(io.BytesIO(container.download_blob("book.xlsx").readall()))
-    assert book.sheetnames == ["Summary", "Lines", "Statements", TANSHIN_RECORD["会社名"]]
+    assert book.sheetnames[:5] == [
+        "Summary",
+        "Lines",
+        "Statements",
+        "By year",
+        TANSHIN_RECORD["会社名"],
+    ]
 
     row = {"file_name": "2026/短信 3Q.pdf", "ground_truth": TANSHIN_RECORD}
     Path("truth.jsonl").write_text(json.dumps(row), encoding="utf-8")

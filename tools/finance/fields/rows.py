@@ -23,7 +23,12 @@ class Choice:
 
 
 def choose(statement: Statement, field: Field) -> Choice | None:
-    return _Chooser(statement, field).choice()
+    choice = _Chooser(statement, field).choice()
+    if not choice and isinstance(field, Line) and field.anywhere:
+        return choose(
+            statement, Line.model_construct(statement=field.statement, labels=field.anywhere)
+        )
+    return choice
 
 
 def find_row(statement: Statement, field: Field) -> int | None:
@@ -101,7 +106,7 @@ class _Chooser:
                 return self._decide(found)
         return None
 
-    def _decide(self, found: list[int]) -> Choice:
+    def _decide(self, found: list[int]) -> Choice | None:
         """Of rows with one label, a sum wins over its terms, and a figure over a dash."""
         structure = self._structure
         rows = self._outermost([self._whole(at) for at in found])
@@ -113,7 +118,11 @@ class _Chooser:
                 at for at in summed if at == summed[0] or structure.common_total([summed[0], at])
             ]
         first = rows[0]
-        together = self._with_neighbours(first) if isinstance(self._field, Line) else [first]
+        together = self._with_neighbours(first)
+        if not isinstance(self._field, Line):
+            if len(set(together) & set(rows)) > 1:
+                return None  # Each is a part, and a key is never a sum.
+            together = [first]
         size = abs(self._figure(first) or 0)
         rivals = (at for at in rows if at not in together and abs(self._figure(at) or 0) != size)
         return Choice(together, next(rivals, None))

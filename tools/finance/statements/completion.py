@@ -95,7 +95,7 @@ def _period(
         is_same_year = current.year in (None, *fiscal_years(reported.end))
         if is_same_year and (is_current or years_back == 0):
             end = reported.end
-        elif is_same_year and years_back and (months or reported.months == 12):
+        elif is_same_year and years_back and (months or reported.months in (None, 12)):
             end = earlier_end(reported.end, years_back, report.text_so_far())
     return Period(own.year or (end.year if end else None), end, months)
 

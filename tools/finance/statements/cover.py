@@ -201,11 +201,15 @@ def accounting_standard(report: Report, statements: Statements, japanese: bool) 
             return "J-GAAP"
     text = plain(report.text_so_far()) if japanese else " ".join(report.text_so_far().split())
     text = text.lower()  # On a whole report, this is much faster than a case-insensitive search.
-    for words in ("\n".join(pattern("prepared_under").findall(text)), text):
-        counts = {
-            name: len(re.findall(names, words)) for name, names in WORDING["standards"].items()
-        }
-        likeliest: str = max(counts, key=counts.__getitem__)
-        if counts[likeliest]:
-            return likeliest
+    phrases = pattern("prepared_under").findall(text)
+    declared = Counter(name for phrase in phrases for name in _standards_in(phrase)[:1])
+    if likeliest := (declared or Counter(_standards_in(text))).most_common(1):
+        return likeliest[0][0]
     return "US GAAP" if pattern("implies_us_gaap").search(text) else None
+
+
+def _standards_in(text: str) -> list[str]:
+    """Each mention of a standard, in order."""
+    standards = WORDING["standards"].items()
+    found = ((at.start(), name) for name, words in standards for at in re.finditer(words, text))
+    return [name for _, name in sorted(found)]

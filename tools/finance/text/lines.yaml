@@ -66,7 +66,10 @@ income_tax:
     - {label: /法人税等|法人所得税(費用)?/, unless: /法人税等調整額|deferred(income)?tax\w*/}
     - /<tax>/
   headings: [/<tax>/]
-  parts: [/(過年度)?法人税(等|住民税|及び).*|(?!.*(before|after|netof|profit|loss))(\w*(current|deferred|prioryears?|earlieryears?)\w*tax\w*|\w*tax\w*(current|deferred|prioryears?|earlieryears?)\w*)/]
+  parts:
+    - /<tax>/
+    - {label: /current|deferred\w*/, under: /<tax>/}
+    - /(過年度)?法人税(等|住民税|及び).*|(?!.*(before|after|netof|profit|loss))(\w*(current|deferred|prioryears?|earlieryears?)\w*tax\w*|\w*tax\w*(current|deferred|prioryears?|earlieryears?)\w*)/
 
 net_income:
   statement: income
@@ -111,6 +114,7 @@ receivables:
     - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*)?|debtors((amounts)?(falling)?duewithinoneyear)?/
     - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts)?receivables?/}
   headings: [*receivables]
+  otherwise: [{label: /otherreceivables/, unless: /.*(receivable|debtors).*/}]
   joins: ['/(less)?(allowances?|provisions?|reserves?)(for\w*(doubtful|credit|bad|uncollect|impairment|returns|losses)\w*)?/']
 
 inventories:
@@ -218,3 +222,5 @@ dividends_paid:
     - /(?!.*<not_paid_to_owners>)(total|cash|common|ordinary|equity|stock|share|quarterly|payments?(of|for))*dividends?\w*/
     - /(?!.*<not_paid_to_owners>)(cashpaidfor|cashusedfor|distributionsand|preferredandcommon(stock)?|commonandpreferred(stock)?)(cash)?dividends\w*/
     - /(cash)?distributions?(paid)?(to|on)(common)?((share|stock|unit)holders|stock|shares)|distributionspaid/
+  parts: [/(?!.*<not_paid_to_owners>)\w*(dividends?\w*class|class\w*dividends?)\w*/]
+  anywhere: [/(equity|ordinary)?dividends?paid(to\w*(owners|shareholders)\w*)?|配当金の支払い?額?/] # IFRS allows them among operating flows.

@@ -117,6 +117,8 @@ class Line(Field):
     """A key whose labels are tried after these, and whose other entries apply too."""
     within: str | None = None
     """The key for the total of its section."""
+    anywhere: Labels = []
+    """Labels to try in the whole statement, if its section has no such row."""
     below: str | None = None
     """A standard line that stands above it."""
     paid: bool = False
