@@ -5,6 +5,7 @@ from typing import Any
 from smolagents import Tool
 
 from agent.toolbox.file_reader import FileReader
+from agent.toolbox.finance import financial_report_hint
 from agent.toolbox.paging import PART, QUESTION, SEARCH, SECTION, optional
 from tools.base.errors import InputError
 from tools.text.excerpts import LongText
@@ -61,13 +62,16 @@ class ReadFile(Tool):  # type: ignore[misc]
         is_a_search = bool(search and str(search).strip())
         # What a picture shows is not in its text, so a reader of that text would miss it.
         is_a_picture = document.visual and len(text) <= self._size
+        hint = financial_report_hint(path, document.text)
         if question and self._reader and not is_a_picture:
             if is_a_search:
                 raise InputError("question= reads the text itself, so leave out search=.")
-            return self._reader.answer(question, self._in_parts(text), path, int(part or 0))
+            return hint + self._reader.answer(
+                question, self._in_parts(text, hint), path, int(part or 0)
+            )
         if search and is_a_search:
-            return self._in_parts(text).search(search)
-        return text if part is None else self._in_parts(text).part(int(part))
+            return hint + self._in_parts(text, hint).search(search)
+        return hint + (text if part is None else self._in_parts(text, hint).part(int(part)))
 
-    def _in_parts(self, text: str) -> LongText:
-        return LongText(text, self._size, outline=True)
+    def _in_parts(self, text: str, hint: str) -> LongText:
+        return LongText(text, max(self._size - len(hint), 200), outline=True)

@@ -36,6 +36,13 @@ def test_a_model_that_is_set_to_the_small_tier_gets_only_the_keys():
     assert solver("Are the statements there?", file=pdf(*ANNUAL)) == "No"
 
 
+def test_reading_a_financial_report_mentions_the_tool_and_reading_another_pdf_does_not():
+    for pages, is_mentioned in ((ANNUAL, True), (TANSHIN, True), (["Our balance sheet"], False)):
+        model = Scripted(code("print(read_file('report.pdf', search='2025'))"), final("'none'"))
+        GaiaAgent(model=model)("What were the sales?", file=pdf(*pages))
+        assert ("extract_financials('report.pdf')" in model.calls[1][-1]) == is_mentioned
+
+
 def test_the_tools_stay_inside_the_workspace():
     outside = pdf(*TANSHIN).absolute()
     model = Scripted(code(f"print(extract_financials({str(outside)!r}))"), final("'none'"))

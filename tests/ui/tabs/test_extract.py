@@ -47,7 +47,7 @@ def test_extract_gives_the_figures_the_pages_and_a_workbook_despite_a_bad_file(p
     expect(page.get_by_role("cell", name="9,400")).to_be_visible()
     assert page.locator("#figures table").bounding_box()["width"] < 390
     assert page.locator("#figures").bounding_box()["width"] > 300
-    assert 9400 in list(workbook(page).worksheets[-1].values)[1]
+    assert 9400 in list(workbook(page).worksheets[-2].values)[1]
 
 
 @pytest.mark.slow
@@ -71,7 +71,7 @@ def test_extract_shows_statements_warnings_captions_and_corrections(page, tmp_pa
     english = link.get_attribute("href")
     page.locator("#headers").get_by_text("Japanese").click()
     expect(link).not_to_have_attribute("href", english)
-    assert "売上高" in next(workbook(page).worksheets[-1].values)
+    assert "売上高" in next(workbook(page).worksheets[-2].values)
 
 
 @pytest.mark.slow
