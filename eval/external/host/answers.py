@@ -14,7 +14,7 @@ from typing import Any
 _FIELDS = (
     "final_answer", "submitted_answer", "model_answer", "answer", "structured_response",
     "final_output", "final_response", "final_result", "output", "response", "result",
-    "messages", "choices", "message", "content", "text",
+    "messages", "choices", "message", "content", "generation", "reply", "solution", "text",
 )  # fmt: skip
 _VALUES = (str, bytes, Number, date, time, timedelta, PurePath)
 _LIBRARIES_OF_VALUES = ("numpy", "pandas", "sympy", "Bio", "networkx")
@@ -86,15 +86,18 @@ def _from_tuple(items: tuple[Any, ...]) -> Any:
         return marked[0]
     if len(short) == 1:
         return short[0]
-    if not short and not isinstance(items[0], str) and (not texts or _is_short_list(items[0])):
+    if not short and not isinstance(items[0], str) and (not texts or _holds_answer(items[0])):
         return answer_in(items[0])
     if not short:
         return numbers[0] if numbers else min(texts, key=len, default=None)
     raise _not_understood(items, "in which more than one item could be the answer")
 
 
-def _is_short_list(value: Any) -> bool:
-    return isinstance(value, list) and not any(_PROSE.search(str(item)) for item in value)
+def _holds_answer(value: Any) -> bool:
+    """Whether it is a list of short items, or a message or a result with an answer in it."""
+    if isinstance(value, list):
+        return not any(_PROSE.search(str(item)) for item in value)
+    return not _is_value(value) and _from_fields(value) is not _ABSENT
 
 
 def _text_of_block(block: Any) -> str:
