@@ -36,6 +36,9 @@ def write_comparison(
     args: Namespace, runs: Sequence[Run], scorer: str | None, folder: Path
 ) -> None:
     page = render_comparison(runs, scorer, shareable=args.shareable)
+    # Git ignores each run, which may not be reshared, but not the folder of a sweep.
+    if not (args.html or args.shareable or (folder / ".gitignore").exists()):
+        write_output(folder / ".gitignore", b".gitignore\ncomparison.html\n")
     write_page(args, page, folder / "comparison", runs, lambda: compare(runs, scorer))
 
 

@@ -216,12 +216,10 @@ def open_run(
     try:
         if not is_run(folder) and (folder / "results.jsonl").exists():
             raise InputError(f"{folder} holds results but no run.json. Choose another --out.")
-        # The folder that a sweep's first run creates holds the sweep's page.
-        for new in [folder.parent, folder] if info.get("variant") else [folder]:
-            if not new.exists():
-                new.mkdir(parents=True)
-                # GAIA's terms forbid resharing, so Git must ignore the folder wherever it is.
-                (new / ".gitignore").write_text("*\n", encoding="utf-8")
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            # GAIA's terms forbid resharing, so Git must ignore the folder wherever it is.
+            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
         for name in ("traces", records.FOLDER, f"{calls.FOLDER}/{calls.SHARED}"):
             (folder / name).mkdir(parents=True, exist_ok=True)
     except OSError as error:
