@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import openpyxl
+import pytest
 
 from cli.main import main
 from eval.report.export import leaderboard_problems
@@ -46,6 +47,7 @@ def test_the_dummy_row_counts_towards_the_leaderboards_rows(tmp_path):
     assert leaderboard_problems(run) == ["It takes each id once, and this repeats t2."]
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_csv(tmp_path):
     texts = ["007", "1.50", "-5", 'a, "b"\nc', "日本"]
     make_run(tmp_path / "run", *(case("007", text) for text in texts + FORMULAS))

@@ -26,6 +26,7 @@ def test_a_misspelt_tool_is_refused():
         GaiaAgent(AgentConfig(disabled_tools=["websearch"]), model=Scripted(""))
 
 
+@pytest.mark.slow
 def test_the_format_model_has_its_own_server_key_and_prices(provider, tmp_path):
     provider.script(adds_up)
     with closing(Provider()) as other:

@@ -74,6 +74,7 @@ def test_plans_steps_the_format_pass_and_the_vote_are_kept_as_they_were_sent(
     assert [call["started"] for call in calls] == sorted(call["started"] for call in calls)
 
 
+@pytest.mark.slow
 def test_a_picture_is_stored_once_and_travels_in_the_zip(provider):
     Image.new("RGB", (40, 30), "red").save("a.png")
     provider.script(code("n = 6"), code("n *= 7"), final("n"))
@@ -85,6 +86,7 @@ def test_a_picture_is_stored_once_and_travels_in_the_zip(provider):
     assert "data:image/png" in json.dumps(sent[2])
 
 
+@pytest.mark.slow
 def test_a_picture_that_the_server_refused_is_not_logged_as_sent(provider):
     Image.new("RGB", (40, 30), "red").save("a.png")
     provider.script(refusal(400, "This model does not support image input"), final("6 * 7"))
@@ -92,6 +94,7 @@ def test_a_picture_that_the_server_refused_is_not_logged_as_sent(provider):
     assert [call["messages"] for call in exported()] == [provider.requests[1]["messages"]]
 
 
+@pytest.mark.slow
 def test_the_log_grows_with_the_steps_and_not_with_their_square(provider):
     sizes = {}
     for steps in (20, 60):

@@ -71,6 +71,7 @@ def test_variables_and_files_are_back_and_no_tool_is_called_again(provider, tool
     assert [step["number"] for step in stored.steps(result)] == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_pictures_and_a_vision_models_replies_are_kept(provider):
     Image.new("RGB", (40, 30), "red").save("a.png")
     look = code("seen = read_file('a.png', question='Which colour?')")
@@ -81,6 +82,7 @@ def test_pictures_and_a_vision_models_replies_are_kept(provider):
     assert summarise(stored)["input_tokens"] == 40
 
 
+@pytest.mark.slow
 def test_a_picture_that_the_model_saw_is_shown_again(provider):
     draw = "from PIL import Image\nImage.new('RGB', (40, 30)).save('a.png')\nread_file('a.png')"
     provider.script(code(draw), NO_CREDIT, final("6 * 7"))
@@ -207,6 +209,7 @@ def command(provider, tools, tmp_path, monkeypatch):
     return ["eval", "tasks.jsonl", "--out", "run", "--json", *provider.flags]
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KILLS", 2))))
 def test_a_task_that_is_killed_at_a_random_moment(provider, command, seed):
@@ -237,6 +240,7 @@ def test_a_task_that_is_killed_at_a_random_moment(provider, command, seed):
     assert (records(), list(Path("temp").iterdir())) == ([], [])
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_other_signals_stop_a_run_as_ctrl_c_does(provider, command, name):

@@ -1,13 +1,14 @@
 """The Hub's path, through `datasets` itself, with a made-up dataset on loopback."""
 
 import json
+from pathlib import Path
 
 import datasets
 import pytest
 from huggingface_hub import constants
 
 from cli.main import main
-from eval import load_tasks
+from eval import evaluate, load_tasks
 from eval.store.run_folder import read_run
 from eval.tasks.hub import GAIA_REVISION, HubDataset
 from tests.eval.tasks.fake_hub import MEMBER, STRANGER, FakeHub
@@ -40,6 +41,22 @@ def test_only_the_selected_attachments_are_fetched_at_the_pinned_revision(hub):
     assert [task.task_id for task in load_tasks("gaia", course=True)] == ["a"]
     with pytest.raises(InputError, match=r"row 5: task e needs the file lost\.pdf"):
         load_tasks("gaia")
+
+
+def test_someone_elses_agent_cannot_open_the_cached_references(hub):
+    Path("mine.py").write_text(
+        "import pathlib\n"
+        "def answer(question):\n"
+        "    refused = set()\n"
+        "    for file in filter(pathlib.Path.is_file, pathlib.Path().rglob('*')):\n"
+        "        try: file.read_bytes()\n"
+        "        except PermissionError: refused.add(file.suffix)\n"
+        "    return refused",
+        encoding="utf-8",
+    )
+    refused = evaluate("gaia", id="a", agent="mine.py:answer", out="run").attempts[0].raw
+    assert {".parquet", ".arrow"} <= set(refused)
+    assert ".txt" not in refused
 
 
 def test_another_dataset_in_the_same_layout(hub, provider, tmp_path):

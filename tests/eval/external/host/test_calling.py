@@ -133,6 +133,7 @@ def test_a_real_langgraph_graph():
     assert [(result.answer, result.input_tokens) for result in results] == [("Gate 3", 20)] * 2
 
 
+@pytest.mark.slow
 def test_a_graph_with_a_state_of_its_own():
     needs("langgraph")
     from langgraph.graph import START, StateGraph

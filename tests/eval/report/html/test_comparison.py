@@ -50,6 +50,7 @@ def visit(browser, tmp_path):
     assert troubles == []
 
 
+@pytest.mark.slow
 def test_accuracy_is_drawn_against_cost(visit):
     page = visit("sweep")
     labels = [point.get_attribute("aria-label") for point in page.locator(".point").all()]
@@ -61,6 +62,7 @@ def test_accuracy_is_drawn_against_cost(visit):
     assert re.fullmatch(r"A ?base 2 runs 62.5% \S+ 75.0% 50.0% \$0.40 4k 8 8.0 s 0", row)
 
 
+@pytest.mark.slow
 def test_the_tasks_that_changed_are_listed_and_filtered(visit):
     page = visit("sweep")
     assert ids(page) == ["t2", "t3", "t4"]
@@ -90,6 +92,7 @@ def test_two_traces_stand_side_by_side(visit):
     expect(page.locator("#task-title")).to_have_text("t2")
 
 
+@pytest.mark.slow
 def test_it_fits_a_phone(visit):
     page = visit("sweep")
     page.set_viewport_size(PHONE)
@@ -99,6 +102,7 @@ def test_it_fits_a_phone(visit):
     assert page.locator("dialog .code").first.bounding_box()["width"] > 300
 
 
+@pytest.mark.slow
 def test_a_shareable_page_holds_only_figures(visit):
     page = visit("sweep", "--shareable")
     assert ids(page) == ["t2", "t3", "t4"]
@@ -106,6 +110,7 @@ def test_a_shareable_page_holds_only_figures(visit):
     assert not re.search("private|onerror", Path("page.html").read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_each_side_shows_its_own_model_calls(visit, provider):
     for name, answer in (("before", "6 * 8"), ("after", "6 * 7")):
         reply = completion(code("print(1)"))
@@ -120,6 +125,7 @@ def test_each_side_shows_its_own_model_calls(visit, provider):
     expect(page.locator(".reasoning pre")).to_have_text(["Thought before", "Thought after"])
 
 
+@pytest.mark.slow
 def test_runs_with_nothing_to_draw(visit):
     for name in "ab":
         scored(Path(name), "10", rerun={"by_references": True, "groups": ["misses"]})

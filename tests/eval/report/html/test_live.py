@@ -36,6 +36,7 @@ def serving(*flags):
             server.kill()
 
 
+@pytest.mark.slow
 def test_the_page_follows_a_run_and_keeps_the_readers_place(provider):
     gates = [threading.Event(), threading.Event()]
 
@@ -79,6 +80,7 @@ def test_the_page_follows_a_run_and_keeps_the_readers_place(provider):
         assert (running.result(), errors) == (None, [])
 
 
+@pytest.mark.slow
 def test_the_filter_for_tasks_in_progress_stays_between_tasks():
     run = scored(Path("run"), "--")
 

@@ -60,6 +60,7 @@ def ids(page):
     return page.locator("#tasks .id").all_inner_texts()
 
 
+@pytest.mark.slow
 def test_the_table_filters_and_sorts(visit):
     page = visit()
     assert page.locator(".big").first.inner_text() == "25.0%"
@@ -82,6 +83,7 @@ def test_the_table_filters_and_sorts(visit):
     assert ids(page) == ["t1"]
 
 
+@pytest.mark.slow
 def test_the_address_names_the_open_task(visit):
     page = visit()
     page.get_by_role("button", name="t2").click()
@@ -90,6 +92,7 @@ def test_the_address_names_the_open_task(visit):
     assert page.inner_text("#task-title") == "t2"
 
 
+@pytest.mark.slow
 def test_back_closes_a_task_and_closing_it_leaves_no_entry_behind(visit):
     page = visit(viewport=PHONE)
     address, panel = page.url, page.locator("dialog")
@@ -110,6 +113,7 @@ def test_back_closes_a_task_and_closing_it_leaves_no_entry_behind(visit):
     assert page.url == address
 
 
+@pytest.mark.slow
 def test_numbers_sort_as_numbers(visit):
     ordered = ["-12", "-3", "0.25", "0.5", "9", "$10", "1,200", "2e4", "box 9", "box 10"]
     answers = [None, *ordered[1::2], *ordered[::2]]
@@ -120,6 +124,7 @@ def test_numbers_sort_as_numbers(visit):
         assert page.locator("td[data-column=answer]").all_inner_texts() == [*expected, ""]
 
 
+@pytest.mark.slow
 def test_the_courses_misses_can_be_listed(visit):
     cases = case("7", "7"), case("7", "7.0"), case("7", "8"), case("7", None), case(None, "8")
     make_run(Path("course"), *cases)
@@ -130,6 +135,7 @@ def test_the_courses_misses_can_be_listed(visit):
     assert ids(page) == ["t2", "t3"]
 
 
+@pytest.mark.slow
 def test_tasks_that_fail_a_check_can_be_listed(visit):
     page = visit()
     assert "The answer has no steps behind it (1 task)" in page.inner_text("header")
@@ -137,6 +143,7 @@ def test_tasks_that_fail_a_check_can_be_listed(visit):
     assert ids(page) == ["t2"]
 
 
+@pytest.mark.slow
 def test_a_step_shows_its_pictures_its_reasoning_and_what_the_model_saw(visit, provider):
     Image.new("RGB", (40, 30), "red").save("a.png")
     first = completion(code("print('seen ' * 2)"))
@@ -168,6 +175,7 @@ def test_a_step_shows_its_pictures_its_reasoning_and_what_the_model_saw(visit, p
     assert ('"packed"' in source, texts[0][:30] in source) == (False, False)
 
 
+@pytest.mark.slow
 def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider, votes_in_turn):
     provider.script("A plan.", final("6 * 7"), "Another.", final("6 * 8"), "Last.", final("42 + 0"))
     real_run(provider, "real", votes=2, planning_interval=5)
@@ -179,6 +187,7 @@ def test_calls_stand_beside_their_attempts_in_a_vote(visit, provider, votes_in_t
     assert page.locator(".aside pre").all_inner_texts() == ["A plan.", "Another.", "Last."]
 
 
+@pytest.mark.slow
 def test_a_judges_verdict_and_a_column_are_shown(visit, provider):
     Path("t.csv").write_text("id,question,answer,topic\na,How many?,six sevens,sums", "utf-8")
     provider.script(final("6 * 7"), "They are equal.\nVerdict: correct")
@@ -194,6 +203,7 @@ def test_a_judges_verdict_and_a_column_are_shown(visit, provider):
     assert "verdicts.jsonl" in ZipFile(run_zip.pack(Path("judged"))).namelist()
 
 
+@pytest.mark.slow
 def test_flags_and_limits_are_in_words(visit):
     flags = ["sent_back", "dropped_reasoning_effort"]
     changes = [{"finished": 1, "change": "answer_checks was True and is now False"}]
@@ -205,6 +215,7 @@ def test_flags_and_limits_are_in_words(visit):
     assert "_" not in page.inner_text("body")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [320, 768, 1060])
 def test_the_tables_fit(visit, width):
     long = {"question": "Why? " * 90, "level": "1", "file": "a.xlsx", "flags": ["state_lost"]}
@@ -232,6 +243,7 @@ def test_a_task_shows_its_steps_and_stages_as_text(visit):
     assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)
 
 
+@pytest.mark.slow
 def test_light_dark_and_narrow(visit):
     brightness = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"
     assert visit(color_scheme="light").evaluate(brightness) > 200
@@ -240,6 +252,7 @@ def test_light_dark_and_narrow(visit):
     assert phone.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_the_shareable_form_holds_nothing_of_the_tasks(visit, tmp_path):
     page = visit("--shareable")
     assert (ids(page), page.locator(".big").first.inner_text()) == (
@@ -251,6 +264,7 @@ def test_the_shareable_form_holds_nothing_of_the_tasks(visit, tmp_path):
         assert text not in source
 
 
+@pytest.mark.slow
 def test_the_search_finds_whatever_a_step_shows(visit, provider):
     reply = completion(final("6 * 7"))
     reply["choices"][0]["message"]["reasoning_content"] = "Perhaps a Heron."
