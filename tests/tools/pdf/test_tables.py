@@ -214,6 +214,24 @@ def test_dots_that_lead_to_figures_part_the_columns(canvas):
     assert_read_as(canvas, PORTS)
 
 
+def test_rules_under_the_figures_alone_do_not_cut_off_the_labels(canvas):
+    for n, (label, *_) in enumerate(PORTS):
+        canvas.drawString(50, 700 - 16 * n, label)
+    for n, (_, boats, dues) in enumerate(PORTS):
+        canvas.drawString(200, 700 - 16 * n, boats)
+        canvas.drawString(280, 700 - 16 * n, dues)
+        canvas.line(195, 696 - 16 * n, 330, 696 - 16 * n)
+    assert_read_as(canvas, PORTS)
+
+
+def test_a_negative_amount_in_brackets_is_a_row_of_its_own(canvas):
+    rows = [*PORTS, ["Less refunds", "(3)", "(17)"], ["Total", "193", "2,029"]]
+    draw_table(
+        canvas, rows, *(("LINEABOVE", (0, at), (-1, at), 0.5, "black") for at in (0, 1, 2, 3, 5))
+    )
+    assert_read_as(canvas, rows)
+
+
 def test_a_chart_is_no_table(canvas):
     for n in range(6):
         canvas.line(80, 500 + 30 * n, 400, 500 + 30 * n)

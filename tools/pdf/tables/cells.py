@@ -12,11 +12,12 @@ from tools.pdf.geometry.rules import Rules
 
 _WIDER_THAN_A_SPACE = 1.25
 _USUAL_SPACE = 0.24  # In multiples of the text height.
-_SIGNS = frozenset(["$", "€", "£", "¥", "△", "▲", "$(", "US$"])
+SIGNS = frozenset(["$", "€", "£", "¥", "△", "▲", "$(", "US$"])
 _CLOSERS = frozenset([")", "%", ")%", "%)"])
 _FIGURE = re.compile(r"[-+\u2212\u2013$€£¥△▲]*\d[\d.,]*(?<=\d)%?")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d\d?)?%?")
 _NUMBERING = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
+_WITH_A_UNIT = re.compile(r"\d[\d.,]* [a-z]+")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]")
 _YEAR = re.compile(
     r"(?<![\d.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|['\u2019]000|\b000s?\b(?<![\d,. ]000)"
@@ -32,7 +33,8 @@ def is_numeric(text: str) -> bool:
 
 def is_amount(text: str) -> bool:
     """Whether a cell is numeric, and no year, date or (n = 12), which could be a header."""
-    return is_numeric(text) and not _YEAR.search(text) and "=" not in text
+    is_measure = is_numeric(text) or bool(_WITH_A_UNIT.fullmatch(text))
+    return is_measure and not _YEAR.search(text) and "=" not in text
 
 
 def words_of(cell: Box) -> Sequence[Box]:
@@ -82,7 +84,7 @@ def cells_of(line: Line, rules: Rules, space: float, is_framed: bool) -> Line:
 
 
 def _belong_together(a: Box, b: Box) -> bool:
-    if a.text in _SIGNS:  # A currency sign can be far left of its figure.
+    if a.text in SIGNS:  # A currency sign can be far left of its figure.
         return is_numeric(b.text) or b.text in "—\u2013-("
     if a.text[0] == "※":  # The mark of a note comes before its figure.
         return b.left - a.right < 6 * b.height and len(a.text) < 7
@@ -103,7 +105,7 @@ def _may_part(a: Box, b: Box, space: float) -> bool:
     if not _FIGURE.fullmatch(a.text):
         return False
     is_grouped = a.text[-4:-3] not in (".", ",") and _DIGIT_GROUP.fullmatch(b.text)  # 100 000
-    return b.text in _SIGNS or bool(_FIGURE.fullmatch(b.text) and not is_grouped)
+    return b.text in SIGNS or bool(_FIGURE.fullmatch(b.text) and not is_grouped)
 
 
 def _is_list_item(first: list[Box], rest: list[Box], is_framed: bool) -> bool:
@@ -116,6 +118,6 @@ def _is_list_item(first: list[Box], rest: list[Box], is_framed: bool) -> bool:
 def _with_signs(words: list[Box]) -> list[Box]:
     if len(words) > 1 and words[-1].text in _CLOSERS and words[-1].text != "%":
         words = [*words[:-2], merged(words[-2:], "")]
-    if len(words) > 1 and words[0].text in _SIGNS:  # The figure's place tells its column.
+    if len(words) > 1 and words[0].text in SIGNS:  # The figure's place tells its column.
         words = [words[1]._replace(text=words[0].text + words[1].text), *words[2:]]
     return words

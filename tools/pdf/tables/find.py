@@ -3,19 +3,22 @@
 Each goes through the same steps: cells, the lines that form a body, header, columns and rows.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from tools.pdf.geometry.boxes import Box, Line, lines_of, overlap, unwrapped
 from tools.pdf.geometry.lines import BLOCK_GAP, Phrase, TextLine, around, is_wordy, paragraphs
 from tools.pdf.geometry.rules import Rules
-from tools.pdf.tables.cells import cells_of, is_numeric, usual_space, words_of
+from tools.pdf.tables.cells import cells_of, is_amount, is_numeric, usual_space, words_of
 from tools.pdf.tables.columns import bands_under, cut_between, find_bands, in_columns
 from tools.pdf.tables.evidence import is_a_table
 from tools.pdf.tables.frames import find_frames, is_inside, text_in
 from tools.pdf.tables.grid import CAPTION, Band, Cells, Grid
 from tools.pdf.tables.headers import assign_headers, header_length, starts_header
 from tools.pdf.tables.rows import RowLine, find_rows
+
+_IN_BRACKETS = re.compile(r"^\(|^[^(]*\)$")
 
 
 def find_tables(lines: Sequence[TextLine], rules: Rules) -> list[Grid]:
@@ -94,6 +97,9 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
             first.top - max(cell.bottom for cell in lines[index - 1]) > BLOCK_GAP * first.height
         )
         runs_across = first.left < edge - 2 * first.height and line[-1].right > edge
+        # A note such as (In millions) stands between the header and the rows.
+        if first.left > margin - 4 * first.height and _IN_BRACKETS.search(first.text):
+            runs_across &= any(is_amount(cell.text) for cell in lines[index - 1])
         return is_far or bool(CAPTION.match(first.text)) or (runs_across and not values(line))
 
     done = 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tools.pdf.geometry.boxes import Box, lines_of, overlap
 from tools.pdf.geometry.lines import LIST_MARK, Phrase, TextLine, around, is_wordy
 from tools.pdf.geometry.rules import Rule, Rules
-from tools.pdf.tables.cells import is_numeric
+from tools.pdf.tables.cells import SIGNS, is_amount, is_numeric
 from tools.pdf.tables.grid import CAPTION
 
 _NEAR = 3  # Points.
@@ -61,15 +61,26 @@ def text_in(frame: Frame, free: list[Phrase], lines: Sequence[TextLine]) -> list
     inside = [phrase for phrase in free if is_inside(phrase, box)]
     if len(inside) < 2 or frame.is_closed:
         return inside
-    own = [lines[order] for order in {phrase.order for phrase in inside}]
-    if 2 * sum(
-        line[0].left < box.left - 6 or line[-1].right > box.right + 20 for line in own
-    ) > len(own):
-        return []  # The rules are under only some of a table's columns.
     level = [phrase for phrase in free if overlap(phrase, box) > 0]
     above = lines_of([phrase for phrase in level if phrase.middle <= box.top])
     below = lines_of([phrase for phrase in level if phrase.middle >= box.bottom])
-    return [*_adjoining(above[::-1], box, inside), *inside, *_adjoining(below, box, inside)]
+    inside = [*_adjoining(above[::-1], box, inside), *inside, *_adjoining(below, box, inside)]
+    # The rules may be under only some of a table's columns.
+    own = [lines[order] for order in {phrase.order for phrase in inside}]
+    wider = sum(line[0].left < box.left - 6 or line[-1].right > box.right + 20 for line in own)
+    before = [phrase for phrase in free if phrase.right < box.left]
+    return [] if 2 * wider > len(own) or _lacks_its_labels(inside, before) else inside
+
+
+def _lacks_its_labels(inside: list[Phrase], before: list[Phrase]) -> bool:
+    """Whether the rows start with amounts, and have text on their level to the left."""
+    firsts = [line[0] for line in lines_of(inside) if len(line) > 1] if before else []
+    labelled = sum(
+        (is_amount(first.text) or first.text in SIGNS)
+        and any(abs(first.bottom - label.bottom) < 2 for label in before)
+        for first in firsts
+    )
+    return labelled > len(firsts) / 3
 
 
 def _adjoining(lines: list[list[Phrase]], frame: Box, inside: list[Phrase]) -> Iterator[Phrase]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from tools.pdf.geometry.boxes import Box, unwrapped
 from tools.pdf.geometry.rules import Rule, Rules
-from tools.pdf.tables.cells import is_numeric
+from tools.pdf.tables.cells import is_amount, is_numeric
 from tools.pdf.tables.grid import Band, Cells
 
 TIGHT = 0.82  # As a fraction of the usual distance between rows.
@@ -116,10 +116,15 @@ def _starts_in(strip: list[RowLine]) -> int:
 
 def _has_rows_of_figures(strip: list[RowLine]) -> bool:
     def is_row(line: RowLine) -> bool:
-        figures = [c for c in line.cells[1:] if c and is_numeric(c.text) and c.text[0] not in "(["]
+        figures = [c for c in line.cells[1:] if c and is_numeric(c.text) and not _is_aside(c, line)]
         return bool(figures) and line.filled > 1 and 2 * line.filled > len(line.cells)
 
     return len(strip) > 1 and sum(map(is_row, strip)) > 1
+
+
+def _is_aside(figure: Box, line: RowLine) -> bool:
+    """Whether brackets hold a remark on the figure above, and not a row's negative amount."""
+    return figure.text[0] in "([" and not (line.label and line.label.text[0].isupper())
 
 
 def _has_a_heading(strip: list[RowLine], labels: Band) -> bool:
@@ -141,10 +146,12 @@ def _continues(group: list[RowLine], line: RowLine, is_tight: bool, bands: Seque
     height = next(filter(None, line.cells)).height
     step = line.middle - group[-1].middle
     for a, b, _ in pairs:
-        is_aside = is_tight and b.text[0] in "(["
+        is_aside = is_tight and _is_aside(b, line)
         if is_numeric(a.text) and is_numeric(b.text) and not (is_aside or _is_open(a.text)):
             return False
-    if step > 2 * height:
+    if step > 2 * height or any(
+        is_amount(a.text) and b.text[0].isupper() for a, b, _ in pairs[1 if line.label else 0 :]
+    ):
         return False
     if not pairs:  # A label that is centred on its cells, or stands a line above them.
         return is_tight or step < 0.7 * height or not line.label
@@ -203,6 +210,8 @@ def _unruled_runs(borders: list[list[Rule]], band: Band) -> Iterator[slice]:
 
 
 def _repeat_merged(rows: list[Cells], index: int) -> None:
+    if not all(any(row[:index] + row[index + 1 :]) for row in rows):
+        return  # A heading of rows has no rule under it either.
     lines = [cell for row in rows if (cell := row[index])]
     is_one_text = all(
         b.top - a.bottom < 0.3 * b.height and not is_numeric(b.text) for a, b in pairwise(lines)
