@@ -73,7 +73,7 @@ def fault(path):
         said = str(error)
     if time.process_time() - start > SECONDS:
         return "It is slow."
-    found = re.search("A bug in gaia-agent.*|.*too large to read in the memory.*", said)
+    found = re.search("A bug in gaia-agent.*|too large to read in the memory.*", said)
     return found and found[0]
 
 

@@ -2,10 +2,12 @@
 
 import io
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+import olefile
 import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
@@ -13,7 +15,7 @@ from tools.base.document import Document, Source
 from tools.base.errors import InputError
 from tools.base.failures import reported_in
 from tools.files.office.number_formats import BUILT_IN, interpret
-from tools.files.sheets.formatting import Font, Style, marked_run, without_codes
+from tools.files.sheets.formatting import STRUCK, Font, Style, marked_run, without_codes
 from tools.files.sheets.sheet import Address, Sheet
 from tools.files.sheets.workbook import workbook
 from tools.files.tables.cells import Cell
@@ -26,7 +28,9 @@ _NOT_READ, _COMMENT = {5: "Chart", 8: "Picture"}, 25  # Types of object.
 
 
 def read(source: Source) -> Document:
-    data = source.path.read_bytes()
+    # xlrd can take the stream out itself, but never ends if a damaged file's sectors form a loop.
+    with source.path.open("rb") as raw, olefile.OleFileIO(raw) as file:
+        data = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
     try:
         book = xlrd.open_workbook(
             file_contents=data,
@@ -34,18 +38,17 @@ def read(source: Source) -> Document:
             on_demand=True,
             ragged_rows=True,
             logfile=io.StringIO(),
-            ignore_workbook_corruption=True,
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
             raise InputError(f"{source.path.name} is protected by a password.") from error
         raise
     with book:
-        styles = [_style(book, style) for style in book.xf_list]
+        styles = defaultdict(Style, enumerate(_style(book, style) for style in book.xf_list))
         return workbook(source, [_sheet(book, index, styles) for index in range(book.nsheets)])
 
 
-def _sheet(book: Any, index: int, styles: list[Style]) -> Sheet:
+def _sheet(book: Any, index: int, styles: dict[int, Style]) -> Sheet:
     sheet = Sheet(book.sheet_names()[index])
     with reported_in(sheet.failures, "The rest of this sheet"):
         stored = book.sheet_by_index(index)
@@ -55,8 +58,8 @@ def _sheet(book: Any, index: int, styles: list[Style]) -> Sheet:
                 style = styles[cell.xf_index]
                 value, shown = _value(book, cell, style)
                 if runs := stored.rich_text_runlist_map.get((row, column)):
-                    first = 0, book.xf_list[cell.xf_index].font_index
-                    value, style = _marked(book, cell.value, [first, *runs]), style.in_part()
+                    value = _marked(book, str(cell.value), runs, STRUCK in style.font)
+                    style = style.in_part()
                 sheet.put((row + 1, column + 1), value, shown, style)
         for row, info in stored.rowinfo_map.items():
             if info.has_default_xf_index and (fill := styles[info.xf_index].fill):
@@ -109,11 +112,11 @@ def _colour(book: Any, index: int) -> str | None:
     return bytes(rgb).hex() if rgb else None
 
 
-def _marked(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
+def _marked(book: Any, text: str, runs: list[tuple[int, int]], starts_struck: bool) -> str:
     """Mark the raised and struck parts of `text`. Each run is a start index and a font number."""
-    pieces = []
+    pieces = [marked_run(text[: runs[0][0]], False, starts_struck)]
     for (start, number), (end, _) in pairwise([*runs, (len(text), 0)]):
-        font = book.font_list[number]
+        font = book.font_list[number if number < len(book.font_list) else 0]
         pieces.append(marked_run(text[start:end], font.escapement == 1, font.struck_out))
     return "".join(pieces)
 
