@@ -53,8 +53,8 @@ from agent.postprocess.vocabulary import UNKNOWN
 from agent.prompts import Named, Prompt, render
 from agent.small.guidance import Guide
 from agent.toolbox.builtin import BuiltinTool
+from agent.toolbox.user_tools import with_guards
 from tools.sandbox.executor import CodeError, describe_error
-from tools.web.http.leaks import LeakGuard
 
 # Grammars in llama.cpp's notation, for a model that may write nothing but code.
 CODE_BLOCK = r'root ::= "```python\n" [^`]+ "```"'
@@ -70,8 +70,6 @@ _CODE_ARGUMENT = {
     "properties": {"code": {"type": "string", "description": "The Python code to run."}},
     "required": ["code"],
 }
-# The user's own tools of these names read the web, so the leak guard checks their results too.
-_WEB_TOOLS = {"web_search", "look_up", "visit_page", "visit_webpage"}
 
 
 class AgentInterruptedError(CancelledError, AgentError):  # type: ignore[misc]
@@ -284,15 +282,11 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def execute(self, code: str) -> Any:
         """Run code in the sandbox, with the tools and the managed agents."""
         helpers = {name: partial(self._delegate, one) for name, one in self.managed_agents.items()}
-        lock = self.attempt.question.tool_lock
+        guards = self.attempt.question.tool_lock, self.attempt.web_tools.web.guard
         tools = {
-            name: tool if isinstance(tool, BuiltinTool) else partial(_call_alone, lock, tool)
+            name: tool if isinstance(tool, BuiltinTool) else with_guards(name, tool, *guards)
             for name, tool in (self.tools | helpers).items()
         }
-        guard = self.attempt.web_tools.web.guard
-        for name in _WEB_TOOLS & self.tools.keys():
-            if not isinstance(self.tools[name], BuiltinTool):
-                tools[name] = partial(_call_guarded, guard, tools[name])
         self.python_executor.send_tools(tools)
         return self.attempt.run_code(self.python_executor, code)
 
@@ -414,18 +408,6 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def _has_own_final_answer(self) -> bool:
         return type(self.tools.get("final_answer")) not in (FinalAnswerTool, type(None))
-
-
-def _call_alone(lock: Any, tool: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
-    """The user's own tools run one at a time, also while the attempts of a vote overlap."""
-    with lock:
-        return tool(*args, **named)
-
-
-def _call_guarded(guard: LeakGuard, tool: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
-    result = tool(*args, **named)
-    guard.admit("", str(result))
-    return result
 
 
 def _parse(response: ChatMessage) -> ParsedReply:

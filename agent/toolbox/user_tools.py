@@ -4,14 +4,19 @@ import importlib.util
 import inspect
 import pkgutil
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from typing import Any
 
 from smolagents import Tool, tool
 
 from agent.core.config import McpServer
 from tools.base.errors import InputError
+from tools.web.http.leaks import LeakGuard
+
+# The user's own tools of these names read the web, so the leak guard checks their results too.
+_WEB_TOOLS = {"web_search", "look_up", "visit_page", "visit_webpage"}
 
 
 def load_tools(entries: Sequence[str | McpServer], connections: ExitStack) -> list[Tool]:
@@ -53,3 +58,18 @@ def _served(server: McpServer, connections: ExitStack) -> list[Tool]:
     from agent.toolbox.mcp_tools import connect  # Imported late because most runs do not need it.
 
     return connect(server, connections)
+
+
+def with_guards(
+    name: str, tool: Callable[..., Any], lock: AbstractContextManager[Any], guard: LeakGuard
+) -> Callable[..., Any]:
+    """A tool of the user's own runs alone, also while the attempts of a vote overlap."""
+
+    def call(*args: Any, **named: Any) -> Any:
+        with lock:
+            result = tool(*args, **named)
+        if name in _WEB_TOOLS:
+            guard.admit("", str(result))
+        return result
+
+    return call

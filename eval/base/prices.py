@@ -28,7 +28,8 @@ def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
     by_role[""] = usage - sum(usage.shares.values(), Usage())
     if not prices and any(share.total_tokens for share in by_role.values()):
         return None
-    millionths = sum(_millionths(share, prices or {}, prefix) for prefix, share in by_role.items())
+    known = dict(prices or {})
+    millionths = sum(_millionths(share, known, prefix) for prefix, share in by_role.items())
     return usage.reported_cost + millionths / 1e6
 
 
