@@ -71,6 +71,7 @@ def test_nothing_passes_to_the_next_question():
     assert "First?" not in "".join(solver.model.calls[-1])
 
 
+@pytest.mark.slow
 def test_threads_share_an_instance():
     def reply(texts):
         return code(f"n = {texts[1].split()[-1]}") if len(texts) == 2 else final("n")

@@ -32,6 +32,7 @@ def until_asked(process):
     raise AssertionError("".join(lines))
 
 
+@pytest.mark.slow
 def test_the_prompt_is_what_a_server_gets_as_text(provider, monkeypatch):
     monkeypatch.setenv("GAIA_AGENT_ACTIONS", "text")
     replies = [f"First a look.\n\n{code('x = 6 * 7; print(x + 1000)')}", final("x")]
@@ -43,6 +44,7 @@ def test_the_prompt_is_what_a_server_gets_as_text(provider, monkeypatch):
         assert shown.count(f"----- {entry['role']}\n{entry['content']}\n") == 1
 
 
+@pytest.mark.slow
 def test_a_full_stop_ends_a_reply_and_windows_line_ends_do_no_harm(tmp_path):
     replies = f"\ufeff{code('print(42)')}\n.\n\nFINAL ANSWER: 42\n.\nNever read"
     status, stdout, _ = play(replies.replace("\n", "\r\n"), "ask", QUESTION, "--json")
@@ -50,6 +52,7 @@ def test_a_full_stop_ends_a_reply_and_windows_line_ends_do_no_harm(tmp_path):
     assert len(json.loads(stdout)["steps"]) == 2
 
 
+@pytest.mark.slow
 def test_the_end_of_the_input_pauses_a_run(tmp_path):
     tasks = write_tasks(tmp_path / "tasks.jsonl", 3)
     status, stdout, stderr = play(final("1 + 1"), "eval", tasks, "--json")
@@ -57,6 +60,7 @@ def test_the_end_of_the_input_pauses_a_run(tmp_path):
     assert "The input ended" in stderr
 
 
+@pytest.mark.slow
 def test_a_picture_is_a_file_to_open():
     Image.new("RGB", (60, 40), "red").save("red.png")
     with start("ask", "Colour?", "--file", "red.png", *HUMAN, stdin=subprocess.PIPE) as process:

@@ -7,6 +7,7 @@ from agent import AgentConfig, GaiaAgent
 from agent.core.errors import TooLongError
 from agent.models.choose import choose_model
 from agent.models.messages import message
+from agent.models.remote.providers import PROVIDERS
 from tests.helpers import ROOT, Http, code, final, refusal, streamed
 
 QUESTION = "How long is the last line?"
@@ -82,6 +83,6 @@ def test_the_settings_for_groqs_free_tier_fit_its_limits(provider):
     file = ROOT / "examples" / "groq-free.yaml"
     assert GaiaAgent(AgentConfig.load(file, base_url=provider.url))(QUESTION) == "8000"
 
-    on_the_page = yaml.safe_load((ROOT / "ui" / "providers.yaml").read_bytes())["Groq"]
-    same = {"model": on_the_page["model"], "base_url": on_the_page["address"]}
-    assert yaml.safe_load(file.read_bytes()) == same | on_the_page["settings"]
+    groq = PROVIDERS["groq"]
+    same = {"model": groq.model, "base_url": groq.address}
+    assert yaml.safe_load(file.read_bytes()) == same | groq.free_tier

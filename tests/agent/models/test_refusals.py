@@ -242,6 +242,7 @@ def test_the_cause_is_found_wherever_the_provider_puts_it(status, body, meaning)
     assert RequestError.of(status, body).meaning == meaning
 
 
+@pytest.mark.slow
 def test_a_bad_key_that_comes_as_400_pauses_a_run_at_its_first_task(provider, tmp_path):
     provider.script(Http(400, [{"error": {"message": "API key not valid."}}]))
     done = cli("eval", write_tasks(tmp_path / "t.jsonl", 3), "--json", *provider.flags)

@@ -62,6 +62,7 @@ def test_a_field_is_not_lost_to_a_refusal_that_only_mentions_it(provider, config
     assert provider.requests[-1]["stop"] == ["x"]
 
 
+@pytest.mark.slow
 def test_headers_reach_no_run_and_no_output(provider, tmp_path, monkeypatch):
     monkeypatch.setenv("GAIA_AGENT_EXTRA_HEADERS", json.dumps({"X-Gateway": SECRET}))
     monkeypatch.setenv("GAIA_AGENT_EXTRA_BODY", '{"seed": 7}')
@@ -163,6 +164,7 @@ def test_large_photographs_fit_in_four_megabytes(provider, count):
     assert pictures[0].width >= 1000
 
 
+@pytest.mark.slow
 def test_an_attached_photograph_goes_as_jpeg(provider):
     photograph().resize((800, 600)).save("photo.jpg")
     provider.script(final("1 + 1"))

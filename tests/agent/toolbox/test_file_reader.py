@@ -42,6 +42,7 @@ def picture_sizes(request):
     return [Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).size for url in urls]
 
 
+@pytest.mark.slow
 def test_a_model_that_sees_gets_the_attachment_and_its_own_crop(provider, sign):
     provider.script(CROP, final("'white'"))
     answer = agent(provider).answer("What colour is the sign?", file=sign)
@@ -49,6 +50,7 @@ def test_a_model_that_sees_gets_the_attachment_and_its_own_crop(provider, sign):
     assert list(map(picture_sizes, provider.requests)) == [[(900, 320)], [(900, 320), (400, 90)]]
 
 
+@pytest.mark.slow
 def test_a_server_that_refuses_pictures_gets_their_text_from_then_on(provider, sign):
     provider.script(
         lambda request: (
@@ -67,6 +69,7 @@ def test_a_server_that_refuses_pictures_gets_their_text_from_then_on(provider, s
     assert len(provider.requests) == 3
 
 
+@pytest.mark.slow
 def test_a_separate_vision_model_is_asked_and_metered(provider, sign):
     provider.script(
         lambda request: "It is white." if request["model"] == "eyes" else final("'white'")
@@ -79,6 +82,7 @@ def test_a_separate_vision_model_is_asked_and_metered(provider, sign):
     assert (answer.input_tokens, answer.flags) == (20, [])
 
 
+@pytest.mark.slow
 def test_a_vision_model_that_cannot_be_had_is_reported(provider, sign):
     provider.script(refusal(404, "No such model"), final(4471))
     answer = agent(provider, vision_model="eyes").answer("What is the code?", file=sign)
@@ -86,12 +90,14 @@ def test_a_vision_model_that_cannot_be_had_is_reported(provider, sign):
     assert "No such model" in provider.requests[1]["messages"][1]["content"]
 
 
+@pytest.mark.slow
 def test_no_credit_for_the_vision_model_leaves_the_task_to_be_retried(provider, sign):
     provider.script(refusal(402, "No credit"))
     with pytest.raises(ModelUnavailableError):
         agent(provider, vision_model="eyes").answer("What is the code?", file=sign)
 
 
+@pytest.mark.slow
 def test_one_picture_that_is_too_large_does_not_blind_the_model(provider, sign):
     provider.script(refusal(400, "Image too large"), final(4471))
     solver = agent(provider)
@@ -99,6 +105,7 @@ def test_one_picture_that_is_too_large_does_not_blind_the_model(provider, sign):
     assert solver.model.info.sees
 
 
+@pytest.mark.slow
 def test_an_unrelated_refusal_does_not_turn_pictures_off(provider, sign):
     provider.script(refusal(400, "The upstream request was malformed"), final(4471))
     solver = agent(provider)

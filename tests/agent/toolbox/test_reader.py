@@ -108,6 +108,7 @@ def test_a_small_model_keeps_its_tools_as_they_are(notes):
     )
 
 
+@pytest.mark.slow
 def test_a_picture_goes_to_the_model_and_not_to_the_reader():
     Image.new("RGB", (40, 40), "red").save("red.png")
     step = code("print(read_file('red.png', question='Which colour?'))")

@@ -49,6 +49,7 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "server.py").write_text(SERVER, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_one_function_and_one_line_of_configuration(provider, tmp_path):
     (tmp_path / "mine.yaml").write_text("tools: my_tools:count_vowels", encoding="utf-8")
     provider.script(final("count_vowels('banana')"))
@@ -103,6 +104,7 @@ def test_an_mcp_result_comes_whole_and_an_error_is_raised():
     assert answer.tool_use.failures == 2
 
 
+@pytest.mark.slow
 def test_an_mcp_server_at_an_address():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -3,6 +3,7 @@
 import io
 import json
 
+import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from agent import AgentConfig, GaiaAgent
@@ -46,6 +47,7 @@ def test_three_hops_from_a_search_through_a_table_to_a_pdf(internet):
     assert len(internet.requests) == 3
 
 
+@pytest.mark.slow
 def test_the_guard_is_on_in_a_scored_run_and_off_in_ask(internet, provider, tmp_path):
     hit = {"url": "https://blog.example/", "content": f"{QUESTION} Thirty-seven"}
     internet.serve(f"{internet.url}/search", {"results": [hit]})

@@ -109,7 +109,7 @@ class TestClaude:
 
     @pytest.mark.parametrize("edit", ["text", "pictures"])
     def test_void_thinking_is_never_sent_and_later_thinking_is_kept(self, provider, on, edit):
-        steps = [f"print('{n}' * 9000)" if edit == "text" else "pass" for n in range(24)]
+        steps = ["print('x' * 9000)" if edit == "text" else "pass"] * 24
         claude = Claude(*steps, "final_answer(6 * 7)")
         settings = {"context_tokens": 80_000} if edit == "text" else {"callbacks": [show_pictures]}
         assert (on(self.MODEL, claude, **settings)("How many?"), claude.refused) == ("42", [])
@@ -167,6 +167,7 @@ class TestClaude:
             on(self.MODEL, Http(307, headers={"Location": f"{provider.url}/other"}))("How many?")
         assert provider.paths == ["/v1/messages"]
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("how", ["pause", "kill"])
     def test_turns_survive_and_the_run_reads_well(self, provider, on, tmp_path, how):
         claude = Claude("n = 1", DRAW, NO_CREDIT if how == "pause" else Stream([100]))
@@ -231,6 +232,7 @@ class TestResponses:
     REASONING = {"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": "gAAA"}  # noqa: RUF012
     LAST = response(function_call("final_answer(6 * 7)"))
 
+    @pytest.mark.slow
     def test_a_task(self, provider, on):
         items = [self.REASONING, function_call(DRAW), function_call("final_answer(1)", 1)]
         assert on(self.MODEL, response(*items), self.LAST)("How many?") == "42"
@@ -281,6 +283,7 @@ class TestResponses:
 
 
 class TestChatCompletions:
+    @pytest.mark.slow
     def test_a_task(self, provider, on):
         first = calls(DRAW, "final_answer(1)", notes="A look.", reasoning_content="Hm.")
         steps = first, code("n = 42"), calls("final_answer(n)")
