@@ -147,6 +147,7 @@ def test_a_minus_sign_in_a_font_that_is_not_installed():
     assert re.search("△ ?1,200", read_file("loss.pdf"))
 
 
+@pytest.mark.slow
 def test_scans_are_read_a_few_pages_a_call(monkeypatch):
     monkeypatch.setattr(limits, "PICTURES_PER_CALL", 1)
     picture(*TABLE).save("scan.pdf", save_all=True, append_images=[picture("Last page")])

@@ -31,6 +31,7 @@ def test_a_photograph_gives_only_its_real_text(photograph):
     assert seen == "Text in the picture, read by OCR:\nCOMO HOPPER"
 
 
+@pytest.mark.slow
 def test_a_photograph_with_no_text_does_not_mention_ocr(photograph):
     document = parse(source(photograph.crop((0, 0, 512, 380)), look=True))
     assert (document.text, len(document.pictures)) == ("(A picture.)", 1)
