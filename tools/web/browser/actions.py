@@ -5,7 +5,9 @@ All of this runs on the browser's event loop.
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from playwright.async_api import ElementHandle, Error, Page
@@ -59,8 +61,23 @@ async def click(target: Place, page: Page) -> str:
     if isinstance(target, Point):
         await page.mouse.click(*await _on_screen(target, page))
         return ""
-    element, _ = await find(page, target, ALL_KINDS)
-    return await _click(element)
+
+    async def locate() -> ElementHandle:
+        return (await find(page, target, ALL_KINDS))[0]
+
+    return await _click(await _in_view(locate))
+
+
+async def _in_view(locate: Callable[[], Awaitable[ElementHandle]]) -> ElementHandle:
+    """Scroll to an element, and find it again if the page draws it anew, as a virtual list does."""
+    for _ in range(3):
+        element = await locate()
+        await element.evaluate("(e) => e.scrollIntoViewIfNeeded()")
+        with suppress(Error):
+            await element.wait_for_element_state("stable", timeout=_REACH_MILLISECONDS)
+        if await element.evaluate("(e) => e.isConnected"):
+            return element
+    raise InputError("The page keeps drawing that anew. Click it by its position.")
 
 
 async def _click(element: ElementHandle) -> str:
@@ -187,7 +204,7 @@ async def _choose(element: ElementHandle, target: Target, wanted: str, page: Pag
     has_focus = not target.is_open or await element.evaluate(_HAS_FOCUS)
     await dropdown.look(can_type=has_focus and await element.evaluate(_IS_TYPING))
     try:
-        choice = await dropdown.choice(name)
+        choice = await _in_view(partial(dropdown.choice, name))
     except InputError as error:
         await page.keyboard.press("Escape")
         raise InputError(f"{error} {note}".rstrip()) from None

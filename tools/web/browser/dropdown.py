@@ -46,6 +46,7 @@ class Dropdown:
             await (await self._listing.element(self._indexes[-1])).evaluate(scripts.SCROLL_TO)
 
     async def choice(self, name: str) -> ElementHandle:
+        await self._wait(0)  # The list may have been drawn anew.
         if not self._indexes:
             raise InputError(f"{name!r} shows no choices for {self.wanted!r}. See browser_read.")
         index = self._indexes[choose_option(self._options, self.wanted, name)]

@@ -275,10 +275,10 @@ def test_a_pdf_that_a_script_opens_is_saved_and_read(show, tools, internet, open
 
 def test_no_download_is_dropped(show, tools):
     show("""<button onclick="for (let n = 0; n < 7; n++) Object.assign(document.createElement('a'),
-        {href: URL.createObjectURL(new Blob(['Kiln ' + n])), download: n + '.txt'}).click()"
+        {href: window.URL.createObjectURL(new Blob([n])), download: n + '.txt'}).click()"
         >All</button>""")
     shown = tools.browser_click("All") + tools.browser_read()
-    assert all(f"Saved as {n}.txt" in shown for n in range(7))
+    assert all(f"Saved as {n}.txt" in shown for n in range(7)), shown
 
 
 @pytest.mark.parametrize("box", ["height:200px;overflow:auto", ""], ids=["box", "window"])

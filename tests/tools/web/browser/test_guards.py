@@ -234,7 +234,7 @@ def test_a_resumed_task_repeats_no_action_and_is_told_to_open_its_page_again(int
     with GaiaAgent(config, model=model) as agent:
         answer = agent.answer("Whose log is it?", record=Kept(map(json.loads, list(entries))))
     assert "a pause or a crash has closed it" in answer.steps[1].error
-    assert "state_lost" not in answer.flags
+    assert "state_lost" in answer.flags
     assert [request.address for request in internet.requests].count("a.example/") == 1
 
 
