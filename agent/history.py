@@ -14,7 +14,7 @@ from smolagents import ActionStep, ChatMessage, PlanningStep, TaskStep
 from smolagents.memory import AgentMemory
 
 from agent.core.code import changed_names, printed_variables
-from agent.core.text import PRINT_LESS, shorten
+from agent.core.text import BYTES_PER_TOKEN, PRINT_LESS, shorten
 from agent.models.base.info import ModelInfo
 from agent.models.base.replies import invents_output
 from agent.models.messages import details_of, message, pictures_of, text_of
@@ -29,8 +29,6 @@ HISTORY_TOKENS = 50_000
 CACHED_HISTORY_TOKENS = 120_000  # With a cheap cache, reading old output costs less than an edit.
 SHARE_AFTER_SHORTENING = 0.6  # Cut a full history to this share, to leave room for a few steps.
 PROMPT_SHARE = 0.8  # The share of the context that the prompt may fill. The reply gets the rest.
-# Sizes are in UTF-8 bytes, which predict token counts across languages better than characters do.
-BYTES_PER_TOKEN = 3
 PICTURE_BYTES = 1000 * BYTES_PER_TOKEN
 
 _NOT_KEPT = "Run the code again if you need the rest."

@@ -1,5 +1,7 @@
-"""Shorten a text for the model."""
+"""The size of a text for the model, and how it is shortened."""
 
+# Sizes are in UTF-8 bytes, which predict token counts across languages better than characters do.
+BYTES_PER_TOKEN = 3
 PRINT_LESS = "Print less, or use the tool's part= or search=."
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from agent.core.errors import ModelError, ModelUnavailableError, TooLongError
 from agent.core.limits import Limits
-from agent.history import BYTES_PER_TOKEN
+from agent.core.text import BYTES_PER_TOKEN
 from agent.models.base.info import info_of
 from agent.models.base.replies import drop_reasoning
 from agent.models.messages import details_of, message, text_of
