@@ -113,7 +113,7 @@ def test_a_disk_that_takes_no_more_stops_the_run(provider, command):
 
     provider.script(adds_up, lambda request: f"{'Hm. ' * 5000}\n{adds_up(request)}", adds_up)
     with start(
-        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000,) * 2)
+        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (18_000,) * 2)
     ) as full:
         said = full.communicate(timeout=60)[1]
     assert (full.returncode, len(provider.requests)) == (1, 2)
