@@ -35,7 +35,7 @@ fields:
     headings:
       - /売上高|売上収益|営業収益|収益/
       - /(net)?(operating)?(sales|revenues?|turnover)/
-    outside: /.*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*|(interest|investment|financ\w+|other|interestand\w+)income\w*|gains?\w*|equityin\w+/
+    outside: /.*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*/
     joins: ['/(less)?(sales)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+|売上(値引|戻り|割戻).*/']
     otherwise:
       # The only revenue, under a name such as collaboration, licence or royalty revenue.
@@ -176,10 +176,11 @@ fields:
       - label: /(equity|(total)?capitalandreserves)attributableto\w*(owners|holders)\w*/
         unless: *minority
     headings:
-      - /純資産(の部)?|((stock|share)holders)?(equity|deficit|deficiency)|capitalandreserves/
+      - /(純資産|資本)(の部)?|((stock|share)holders)?(equity|deficit|deficiency)|capitalandreserves/
     outside: /.*(liabilit|payable|creditors|borrowings|負債).*/
     parts: ['/total\w*(stock|share)holders(equity|deficit)|(?!redeemable)(noncontrolling|minority)interests?/']
     least_parts: 2
+    joins: [/(accumulated)?(deficit|losses)|retained(earnings|profits)/]
 
   営業活動キャッシュフロー:
     statement: cash_flow

@@ -173,11 +173,11 @@ class _Chooser:
 
     def _total_under(self, heading: int) -> int | None:
         below = range(heading, len(self._rows))
-        first = next((at for at in below if not self._rows[at].is_heading), heading)
+        first = next((at for at in below if any(self._rows[at].values)), heading)
         totals = [
             total
             for total in self._structure.totals_of(first)
-            if self._structure.start(total) == first and self._figure(total) is not None
+            if self._structure.start(total) > heading and self._figure(total) is not None
         ]
         if self._field.outside:
             totals = [at for at in totals if self._fits(at) and not self._is_another_line(at)]
@@ -219,9 +219,14 @@ class _Chooser:
         return bool(pattern("bare_total").fullmatch(self._names[at]))
 
     def _is_another_line(self, at: int) -> bool:
-        """Whether the row has a known label, which did not make it this field."""
+        """Whether the row's label, which did not make it this field, makes it something else.
+
+        Sums of income differ too finely to go by the heading, and elsewhere known labels count.
+        """
+        if self._is_bare(at) or self._field.statement == "income":
+            return not self._is_bare(at)
         labels = (label.label for field in _BUILT_IN.values() for label in field.labels)
-        return not self._is_bare(at) and any(label.fullmatch(self._names[at]) for label in labels)
+        return any(label.fullmatch(self._names[at]) for label in labels)
 
     def _by_terms(self) -> Choice | None:
         """The subtotal with no label that adds up just the lines that the field is made of."""

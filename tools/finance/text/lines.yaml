@@ -48,7 +48,7 @@ interest_expense:
     - {label: /interest/, under: /(operating)?(costsand)?expenses/}
     - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # With "(expense)" after it.
   headings: [interest expense]
-  parts: [/interestexpense(?!.*income)\w*/]
+  parts: [/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)/]
 
 pretax_income:
   statement: income
@@ -103,6 +103,7 @@ cash:
     - /cash(at(the)?banks?)?(and)?((in|on)hand)?(andatbanks?)?|cashand(bank(balances|deposits)?|duefrombanks|(shortterm)?deposits|temporary\w*investments)|bank(balances)?andcash(balances)?/
     - /cash(and)?cashequivalents(and)?restrictedcash|cashand(cash)?equivalents(including|of|with)\w+/
   headings: [cash and cash equivalents]
+  joins: [/cashequivalents|interest(bearing|earning)\w*|federalfundssold/]
 
 receivables:
   statement: balance
@@ -143,8 +144,8 @@ ppe:
       between: [&depreciation /(less)?(accumulated|allowances?for)depreciation\w*/, /.*/]
     - {label: /(total)?<property>|tangible(fixed)?assets/, unless_below: *depreciation}
     - {label: /(total)?property(plant)?andequipment(atcost|gross)?/, above: *depreciation}
-  headings: [/<property>(atcost|net)?/]
-  outside: /.*(goodwill|intangible|receivable|investments|deferred|otherassets|currentassets|cash|rightofuse).*/
+  headings: [/<property>(atcost|net)?|有形固定資産/]
+  outside: /.*(goodwill|intangible|receivable|investments|deferred|otherassets|currentassets|cash|rightofuse|無形|投資その他).*/
   joins: [*depreciation, '/(construction|capital)\w*inpro(gress|cess)|(assets)?underconstruction|land|nuclearfuel\w*/']
   part_of: total_assets
 

@@ -75,16 +75,20 @@ def same_name(text: object) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text or "")).casefold())
 
 
-@lru_cache(maxsize=4096)
 def company_key(name: object) -> str:
     """What a company's spellings share, as "COCA COLA CO" and "The Coca-Cola Company" do.
 
     The legal form stays, since Example plc and Example Limited may be two companies.
     """
-    text = unicodedata.normalize("NFKC", str(name or "")).casefold().replace(".", "")
+    return _company_key(str(name or ""))
+
+
+@lru_cache(maxsize=4096)
+def _company_key(name: str) -> str:
+    text = unicodedata.normalize("NFKC", name).casefold().replace(".", "")
     for short, spellings in WORDING["company_words"].items():
         text = re.sub(spellings, short, text)
-    return same_name(text) or same_name(name) or str(name or "")
+    return same_name(text) or same_name(name) or name
 
 
 def respelled(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 
 from openpyxl.styles import PatternFill
@@ -47,7 +47,7 @@ SAME_DAYS = 7
 """Two reports may give one period's end differently, as the month's end and as its last Sunday."""
 _HOLDS = "As restated in "
 _REMARK = re.compile(r"(\w+) was (-?[\d,.]+) in (.+)")
-YELLOW = "FFF2CC"
+_YELLOW = PatternFill("solid", start_color="FFF2CC")
 
 When = tuple[int, date | None]
 """A period's year, and its last day if that is printed."""
@@ -83,7 +83,7 @@ def join_repeats(sheet: Sheet, company: str, is_in_use: Callable[[int], bool]) -
     """
     periods: list[dict[int, Record]] = []
     for number, row in sheet.records(company):
-        same = next((rows for rows in periods if _is_same(next(iter(rows.values())), row)), None)
+        same = next((rows for rows in periods if _repeats(row, rows.values())), None)
         if same is None:
             periods.append(same := {})
         same[number] = row
@@ -100,6 +100,18 @@ def join_repeats(sheet: Sheet, company: str, is_in_use: Callable[[int], bool]) -
                 number,
                 merged | {COMPANY: company} if number in kept else dict.fromkeys(HEADER),
             )
+
+
+def _repeats(row: Record, others: Iterable[Record]) -> bool:
+    """Whether other reports gave the rows for one period. A user's row or copy is no repeat."""
+
+    def sources(record: Record) -> set[str]:
+        return {str(record[column]) for column in SOURCES.values() if record[column]}
+
+    return all(
+        _is_same(row, other) and sources(row) and sources(other) and sources(row) != sources(other)
+        for other in others
+    )
 
 
 def remove_lines(sheet: Sheet, company: object, file: str) -> None:
@@ -261,11 +273,9 @@ def _differ(figure: object, held: object, step: float | None) -> bool:
 
 
 def _write(sheet: Sheet, number: int, row: Record) -> None:
+    marked = earlier_figures({RESTATED: sheet.read(number, sheet.columns[RESTATED])})
     sheet.update(number, {name: row.get(name) for name in HEADER})
     restated = earlier_figures(row)
-    for name in LINE_NAMES:
+    for name in {*marked, *restated}:
         cell = sheet.cells.cell(number, sheet.columns[name])
-        if name in restated:
-            cell.fill = PatternFill("solid", start_color=YELLOW)
-        elif cell.has_style and str(cell.fill.start_color.rgb).endswith(YELLOW):
-            cell.fill = PatternFill()
+        cell.fill = _YELLOW if name in restated else PatternFill()

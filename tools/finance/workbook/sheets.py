@@ -62,6 +62,8 @@ class Sheets:
     def put(self, entries: list[Entry]) -> list[str]:
         """Write the reports to the sheets. Returns a sentence for each on what was done."""
         titles, self._names = self._book.sheetnames, self._spellings(entries)
+        if LINES in self._shared:
+            self._shared[LINES].add_columns(lines.HEADER)  # The user may have deleted some.
         touched = [key for e in entries for key in (e.company, company_key(e.as_read[COMPANY]))]
         before = {key: self._year_rows(key) for key in (*touched, _ALL) if key in self._views}
         self._join_repeats()
@@ -109,7 +111,6 @@ class Sheets:
             has_own = any(cell.value is not None for cell in own)
             return has_own or self._formulas.refer_to(sheet.cells, number)
 
-        sheet.add_columns(lines.HEADER)
         for company in sheet.companies():
             lines.join_repeats(sheet, self._names[company], is_in_use)
 

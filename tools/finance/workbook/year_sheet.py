@@ -56,7 +56,7 @@ class YearSheet(Grid):
             if COUNTED_IN in row and FIGURES not in row:
                 first = next(filter(None, row))
                 headers = ALL_COMPANIES if first == ALL_COMPANIES[0] else (first, LINE, COUNTED_IN)
-                if len(set(headers) & set(row)) == len(headers):
+                if first not in (LINE, COUNTED_IN) and all(header in row for header in headers):
                     return cls(cells, number, [row.index(header) + 1 for header in headers])
         return None
 

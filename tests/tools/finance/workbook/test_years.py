@@ -139,6 +139,19 @@ def test_one_company_under_two_spellings_has_each_year_once():
     assert openpyxl.load_workbook(BOOK).sheetnames[4:] == ["Tern Pumps, Inc.", VIEW]
 
 
+def test_a_users_copy_of_a_row_and_a_deleted_column_do_no_harm():
+    def change(book):
+        lines = book["Lines"]
+        lines.append([cell.value for cell in lines[4]])
+        lines["G5"] = 100
+        lines.delete_cols(5)
+
+    save(2023)
+    edit(change)
+    save(2025, "Auk Valves Corp.")
+    assert [row["revenue"] for row in rows("Lines")][2:4] == [89.357, 100]
+
+
 def test_a_correction_joins_a_renamed_company():
     save(2022, "Auk Valves Corp.")
     save(2023, "Auk Valves Corp.")
