@@ -5,6 +5,7 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, MergedCell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
@@ -35,6 +36,8 @@ class Grid:
         cell = self.cells.cell(row, column)
         if cell.data_type == "f":
             return None
+        if isinstance(cell.value, CellRichText):  # LibreOffice saves text in two scripts so.
+            return str(cell.value)
         return cell.value.date() if isinstance(cell.value, datetime) else cell.value
 
     def write(self, row: int, column: int, value: Any, decimals: int | None = 1) -> Cell | None:

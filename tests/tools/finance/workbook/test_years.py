@@ -4,6 +4,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.chart import LineChart, Reference
 from openpyxl.workbook.defined_name import DefinedName
 
@@ -150,6 +152,17 @@ def test_a_users_copy_of_a_row_and_a_deleted_column_do_no_harm():
     edit(change)
     save(2025, "Auk Valves Corp.")
     assert [row["revenue"] for row in rows("Lines")][2:4] == [89.357, 100]
+
+
+def test_names_that_a_spreadsheet_program_saved_as_rich_text_are_still_known():
+    def change(book):
+        for cell in (cell for sheet in book for row in sheet.rows for cell in row):
+            if cell.value == "Tern Pumps, Inc.":
+                cell.value = CellRichText("Tern ", TextBlock(InlineFont(b=True), "Pumps, Inc."))
+
+    save(2023)
+    edit(change)
+    assert save(2023).backup is None
 
 
 def test_a_correction_joins_a_renamed_company():
