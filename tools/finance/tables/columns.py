@@ -154,7 +154,7 @@ def _share_headers(columns: list[Band], header: list[Line]) -> None:
                     band.headers[at] = f"{cell.text} {band.headers.get(at, '')}"
     for index, line in enumerate(header):
         if len(line) == 1 and bands and _is_centred_on_all(line[0], columns, bands):
-            for band in columns if all(index in each.headers for each in bands) else ():
+            for band in columns if all(index in amount.headers for amount in bands) else ():
                 band.headers.setdefault(index, line[0].text)
 
 

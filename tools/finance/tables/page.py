@@ -177,7 +177,7 @@ def _header_lines(lead: list[Line], first_row: Line, zone: float) -> tuple[int, 
         line = lead[index]
         if first - index > 2 or (index + 1 < last and not is_near(index)):
             break
-        upper = (text_of(each) for each in lead[max(index - 2, 0) : index + 1])
+        upper = (text_of(higher) for higher in lead[max(index - 2, 0) : index + 1])
         is_title = title_kind(text_of(line)) and not any(
             map(pattern("header_with_a_title").search, upper)
         )

@@ -33,8 +33,8 @@ def with_changes_marked(table: Table[Content]) -> Table[Content]:
 
 def with_fiscal_year_ends(table: Table) -> Table:
     """Take end dates from the lines above the table: a column headed 2015 may end in 2016."""
-    years = sorted({each.period.year for each in table.columns if each.period.year})
-    if not years or any(days_in(western(each.header)) for each in table.columns):
+    years = sorted({column.period.year for column in table.columns if column.period.year})
+    if not years or any(days_in(western(column.header)) for column in table.columns):
         return table
     days = days_in(western(" ".join(table.heading[-4:])))
     dates = sorted({as_date(year, month, day) for year, month, day in days if year and day})
@@ -43,8 +43,8 @@ def with_fiscal_year_ends(table: Table) -> Table:
     ends = dict(zip(reversed(years), reversed(dates), strict=False))
     if all(0 <= end.year - year <= (end.month <= 3) for year, end in ends.items()):
         table.columns = [
-            replace(each, period=replace(each.period, end=ends.get(each.period.year or 0)))
-            for each in table.columns
+            replace(column, period=replace(column.period, end=ends.get(column.period.year or 0)))
+            for column in table.columns
         ]
     return table
 

@@ -222,7 +222,7 @@ def _over_repeats(line: Line, slots: Sequence[Slot]) -> list[range] | None:
     """Headers that repeat, as in 2025 2024 2025 2024, form groups with one heading each."""
     starts = [0]
     for index, slot in enumerate(slots):
-        if slot.header in (each.header for each in slots[starts[-1] : index]):
+        if slot.header in (earlier.header for earlier in slots[starts[-1] : index]):
             starts.append(index)
     groups = list(map(range, starts, [*starts[1:], len(slots)]))
     if len(groups) != len(line) or not 1 < len(groups) < len(slots):
