@@ -1,7 +1,7 @@
 """Run `gaia-agent eval` on these questions, with the invented web in place of the real one.
 
-Run: python -m benchmarks.invented_web development|unseen|second_web [eval's options]
-The first two share pages.yaml. Never change prompts or tools with `unseen` in view.
+Run: python -m benchmarks.invented_web development|unseen|second_web|third_web [eval's options]
+The first two share pages.yaml. Never change prompts or tools with `third_web` in view.
 """
 
 import sys
@@ -14,7 +14,7 @@ from cli.main import main as gaia_agent
 def main(part: str, *options: str) -> int:
     """A model that is not downloaded yet cannot be fetched through the invented web."""
     with loopback_web() as internet:
-        serve(internet, "second_web.yaml" if part == "second_web" else "pages.yaml")
+        serve(internet, f"{part}.yaml" if part.endswith("_web") else "pages.yaml")
         return gaia_agent(["eval", str(Path(__file__).with_name(f"{part}.jsonl")), *options])
 
 
