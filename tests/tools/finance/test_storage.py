@@ -82,6 +82,7 @@ def test_a_remote_workbook_changed_meanwhile_is_not_overwritten(folder, existed)
     assert file_at(url).read() == theirs
 
 
+@pytest.mark.slow
 def test_the_commands_read_and_write_blobs(container):
     url = f"az://{container.container_name}"
     container.upload_blob("in/2026/短信 3Q.pdf", pdf(*TANSHIN).read_bytes())

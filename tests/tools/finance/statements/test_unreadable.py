@@ -41,6 +41,7 @@ def test_a_scan_is_read_by_ocr_and_marked():
         assert (found.values[key].value, found.values[key].source) == (QUARTERLY_RECORD[key], "ocr")
 
 
+@pytest.mark.slow
 def test_a_scanned_figure_that_fails_a_check_is_withheld():
     value = extract_financials(scanned(EN_BALANCE.replace("800.3", "300.3"))).values["純資産合計"]
     assert (value.value, value.reason) == (None, "OCR read 300.3, which failed a check")
