@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tools.base.atomic import write_atomically
 from tools.base.errors import GaiaError, InputError
+from tools.base.temporary import write_atomically
 
 T = TypeVar("T")
 

@@ -5,9 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.base.errors import InputError
-from tools.base.times import Span
 
 PART_CHARS = 40_000  # The most characters kept of one of `Document.parts`. Previews show fewer.
+
+
+@dataclass(frozen=True)
+class Span:
+    """A part of a video, in seconds, to be shown as a contact sheet."""
+
+    start: float = 0
+    end: float = float("inf")
+    every: float | None = None
+    """The seconds between frames. If None, one sheet's frames are spread evenly over the span."""
+    scenes: bool = False
+    """Whether to take a frame at each scene change instead."""
 
 
 @dataclass(frozen=True)

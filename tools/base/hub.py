@@ -10,8 +10,8 @@ from filelock import FileLock
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
-from tools.base.atomic import replacing
 from tools.base.errors import GaiaError
+from tools.base.temporary import replacing
 
 logger = logging.getLogger(__name__)
 
@@ -20,20 +20,20 @@ class DownloadError(GaiaError):
     """A model cannot be downloaded."""
 
 
-class RefusedError(DownloadError):
+class HubRefusedError(DownloadError):
     """The Hub answered, and will not serve this model."""
 
 
 @contextmanager
 def downloading(source: str) -> Iterator[None]:
-    """Turn the Hub client's many errors into `RefusedError` or `DownloadError`."""
+    """Turn the Hub client's many errors into `HubRefusedError` or `DownloadError`."""
     try:
         yield
     except (OSError, httpx2.HTTPError) as error:
         # The client reports a 403 as a missing local file, with the reply as its cause.
         cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
         if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404, 451):
-            raise RefusedError(
+            raise HubRefusedError(
                 f"The Hub refused {source} (HTTP {cause.response.status_code}).",
                 "Check the name, and that your token may read it.",
             ) from error
@@ -55,7 +55,7 @@ def first_available(
     try:
         return default, find(default)
     except DownloadError as error:
-        if not isinstance(error, RefusedError) and not have_fallback:
+        if not isinstance(error, HubRefusedError) and not have_fallback:
             raise
         logger.warning("%s Using %s instead.", error.problem, fallback)
     return fallback, find(fallback)

@@ -1,4 +1,4 @@
-"""Temporary folders that are removed even when their process is killed.
+"""Temporary folders and drafts of files, which a killed process does not leave behind for good.
 
 A folder's owner holds a file lock in it, which the system releases when the owner ends. The next
 process removes the folders whose lock is free. A process id would not do: ids are reused, and
@@ -6,10 +6,13 @@ containers that share a temporary folder do not see each other's processes.
 """
 
 import os
+import secrets
+import shutil
 import sys
 import tempfile
 import weakref
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -84,3 +87,40 @@ def _remove_abandoned(parent: Path) -> None:
 def _is_ours(folder: Path) -> bool:
     same_user = sys.platform == "win32" or folder.lstat().st_uid == os.getuid()
     return same_user and not folder.is_symlink() and (folder / _MARKER).is_file()
+
+
+@contextmanager
+def replacing(path: Path, *, shared: bool = False) -> Iterator[Path]:
+    """Give a path at which to write a draft, which becomes `path` unless the block raises.
+
+    After a crash, `path` holds either its old content or all of the new.
+    The draft may be a folder, if `path` does not exist yet. Its name is fixed, so that the next
+    write clears what a killed one left. Set `shared` if others may write `path` at the same time.
+    """
+    name = f".{secrets.token_hex(8)}.partial{path.suffix}" if shared else f"{path.name}.partial"
+    draft = path.with_name(name)
+    _remove(draft)
+    try:
+        if existed := path.is_file():
+            draft.touch(0o600)  # The old file may be private.
+        yield draft
+        if draft.is_file():
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+        if existed:
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        _remove(draft)
+
+
+def write_atomically(path: Path, data: bytes | Iterable[bytes], *, shared: bool = False) -> None:
+    with replacing(path, shared=shared) as draft, draft.open("wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

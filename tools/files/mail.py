@@ -12,7 +12,7 @@ from typing import Any
 
 from tools.base import limits
 from tools.base.document import PART_CHARS, Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.archive import read_members
 from tools.files.detect import OLE
 from tools.files.html import html_text

@@ -7,8 +7,7 @@ from typing import Any
 
 from tools.base import limits
 from tools.base.document import Document, Source
-from tools.base.errors import InputError, ReaderError
-from tools.base.failures import explain
+from tools.base.errors import InputError, ReaderError, explain_failure
 from tools.files.detect import reader_for
 
 
@@ -26,7 +25,7 @@ def parse(source: Source) -> Document:
     except (InputError, ImportError):
         raise
     except Exception as error:
-        raise explain(error, path.name) from error
+        raise explain_failure(error, path.name) from error
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # How a library in Rust reports its own bug.
             raise

@@ -7,7 +7,7 @@ from pypdfium2.raw import FORMTYPE_XFA_FULL, FPDFPage_CountObjects
 
 from tools.base import limits
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.media.image import encode
 from tools.media.ocr import read_text
 from tools.pdf.content.document import PDFIUM, open_pdf, render

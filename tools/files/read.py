@@ -7,14 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from tools.base import limits
-from tools.base.document import Document, Source
+from tools.base.document import Document, Source, Span
 from tools.base.errors import InputError, MediaModelError
 from tools.base.temporary import TemporaryFolder
-from tools.base.times import Span, parse_time
 from tools.files.parse import parse
 
 BLIND = "No model that sees is available, so only the text in the picture was read (by OCR)."
 DESCRIBE = "Describe this in full detail, with all text, numbers, colours and positions."
+_TIME = r"(?:\d{1,9}:){0,2}\d{1,9}(?:\.\d+)?(?: ?s(?:ec(?:ond)?s?)?)?"
+_SPAN = re.compile(
+    r"(?P<word>all|scenes?)? ?"
+    rf"(?:(?P<start>{_TIME}) ?(?:-|\u2013|to) ?(?P<end>{_TIME}|end)?)? ?"
+    rf"(?:every (?P<every>{_TIME}))?"
+)
 
 
 def read_file(
@@ -101,7 +106,7 @@ def page_numbers(pages: Any) -> tuple[int, ...]:
 
 def seconds_in(times: Any) -> tuple[float | Span, ...]:
     """Parse times such as `90`, `[5, 12.5]`, `"0:05, 1:30"` or the span `"0:10-0:40"`."""
-    return tuple(map(parse_time, _items(times)))
+    return tuple(map(_parse_time, _items(times)))
 
 
 def _items(value: Any) -> list[str]:
@@ -109,3 +114,31 @@ def _items(value: Any) -> list[str]:
         return []
     many = isinstance(value, Iterable) and not isinstance(value, str)
     return [str(item).strip() for item in (value if many else str(value).split(","))]
+
+
+def _parse_time(item: str) -> float | Span:
+    """Parse `90`, `1:30`, `all`, `0:10-0:40`, `0:10-0:40 every 2`, `scenes` or `scenes 5:00-`."""
+    text = " ".join(item.lower().split())
+    if re.fullmatch(_TIME, text):
+        return _seconds(text)
+    if not (text and (found := _SPAN.fullmatch(text))):
+        raise InputError(
+            f"times is in seconds or as '1:30', and cannot be {item!r}. "
+            "For many frames, use 'all', 'scenes', '0:10-0:40' or '0:10-0:40 every 2'."
+        )
+    span = Span(
+        start=_seconds(found["start"] or "0"),
+        end=Span.end if found["end"] in (None, "end") else _seconds(found["end"]),
+        every=_seconds(found["every"]) if found["every"] else None,
+        scenes=text.startswith("scene"),
+    )
+    if span.end <= span.start:
+        raise InputError(f"In times, {item!r} must end after it starts.")
+    if span.every is not None and (span.scenes or span.every == 0):
+        raise InputError(f"In times, {item!r} needs either 'scenes' or a step above 0 seconds.")
+    return span
+
+
+def _seconds(time: str) -> float:
+    parts = re.findall(r"[\d.]+", time)
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(parts)))

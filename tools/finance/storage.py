@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock
 
 from tools.base import limits
-from tools.base.atomic import replacing
 from tools.base.errors import GaiaError, InputError, install_extra
+from tools.base.temporary import replacing
 
 AZURE_SCHEMES = ("az", "abfs", "abfss")
 AZURE_SECRET = "AZURE_STORAGE_CONNECTION_STRING"

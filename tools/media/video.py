@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from tools.base.document import Document, Source
+from tools.base.document import Document, Source, Span
 from tools.base.errors import InputError
 from tools.base.limits import PICTURES_PER_CALL
-from tools.base.times import Span
 from tools.media.clock import clock, exact_clock
 from tools.media.contact_sheet import FRAMES_PER_SHEET, ContactSheet
 from tools.media.frames import Frames

@@ -16,7 +16,13 @@ from huggingface_hub import (
 from huggingface_hub.errors import LocalEntryNotFoundError
 
 from tools.base.errors import InputError
-from tools.base.hub import RefusedError, convert_once, converted_path, downloading, first_available
+from tools.base.hub import (
+    HubRefusedError,
+    convert_once,
+    converted_path,
+    downloading,
+    first_available,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -121,7 +127,7 @@ def _repo_and_file(source: str) -> tuple[str, str]:
 def _download(source: str, token: str | None) -> Path:
     repo, file = _repo_and_file(source)
     if not file:
-        with suppress(RefusedError), downloading(repo):  # A mirror may refuse to list its files.
+        with suppress(HubRefusedError), downloading(repo):  # A mirror may refuse to list its files.
             file = _choose_gguf(list_repo_files(repo, token=token)) or ""
     if file:
         return Path(hf_hub_download(repo, file, token=token))
@@ -134,7 +140,7 @@ def _download_checkpoint(repo: str, token: str | None) -> Path:
     config = Path(hf_hub_download(repo, "config.json", token=token))
     check_convertible(read_json(config), repo)
     for name in _OPTIONAL:
-        with suppress(RefusedError), downloading(repo):
+        with suppress(HubRefusedError), downloading(repo):
             hf_hub_download(repo, name, token=token)
     index = config.with_name("model.safetensors.index.json")
     shards = read_json(index)["weight_map"].values() if index.exists() else ["model.safetensors"]

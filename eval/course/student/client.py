@@ -17,8 +17,8 @@ from urllib3.exceptions import ConnectTimeoutError
 
 from agent.core.config import AgentConfig
 from eval.course.protocol import Attempts, Question, Reply, Submission
-from tools.base.atomic import replacing
 from tools.base.errors import GaiaError, InputError
+from tools.base.temporary import replacing
 from tools.web.http.addresses import public_url
 
 OFFICIAL_URL = "https://agents-course-unit4-scoring.hf.space"

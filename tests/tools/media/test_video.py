@@ -8,8 +8,7 @@ from PIL import Image
 
 from tests.makers import picture, run
 from tools import InputError, read_file
-from tools.base.document import Source
-from tools.base.times import Span
+from tools.base.document import Source, Span
 from tools.files.parse import parse
 from tools.files.read import seconds_in
 from tools.media import frames

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from tools.base import limits
 from tools.base.document import PART_CHARS, Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.base.markdown import markdown_table
 from tools.files.tables.load import frame_names
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 import olefile
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.documents.convert import (
     LOWERED,
     RAISED,

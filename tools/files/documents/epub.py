@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.documents.convert import END, LOWERED, RAISED, Additions, convert
 from tools.files.documents.render import Renderer
 from tools.files.office.package import Element, Package, tag_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.office.charts import office_chart
 from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
 

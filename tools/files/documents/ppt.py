@@ -16,7 +16,7 @@ import olefile
 
 from tools.base import limits
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.base.markdown import markdown_table
 from tools.files.documents.convert import END, LOWERED, RAISED, convert
 from tools.files.documents.deck import Slide

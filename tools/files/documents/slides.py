@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.documents.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
 from tools.files.documents.deck import Slide, deck
 from tools.files.documents.graphics import choose_alternatives, graphic_text

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lxml import etree
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.base.markdown import struck
 from tools.files.documents.convert import (
     END,

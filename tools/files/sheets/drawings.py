@@ -5,7 +5,7 @@ import zipfile
 from openpyxl.utils import coordinate_to_tuple
 
 from tools.base.document import Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.office.charts import office_chart
 from tools.files.office.package import Package, attribute, link_id, tag_of, text_in
 from tools.files.sheets.sheet import Sheet

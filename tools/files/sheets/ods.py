@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from lxml import etree
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.office.charts import open_document_chart
 from tools.files.office.package import (
     Element,

@@ -12,8 +12,7 @@ import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
 from tools.base.document import Document, Source
-from tools.base.errors import InputError
-from tools.base.failures import reported_in
+from tools.base.errors import InputError, reported_in
 from tools.files.office.number_formats import BUILT_IN, interpret
 from tools.files.sheets.formatting import STRUCK, Font, Style, marked_run, without_codes
 from tools.files.sheets.sheet import Address, Sheet

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.office.package import Package
 from tools.files.sheets.drawings import add_drawings
 from tools.files.sheets.sheet import Sheet

@@ -15,7 +15,7 @@ from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils import coordinate_to_tuple
 
 from tools.base.document import Document, Source
-from tools.base.failures import reported_in
+from tools.base.errors import reported_in
 from tools.files.office.number_formats import interpret
 from tools.files.office.package import (
     Element,

@@ -20,10 +20,9 @@ def import_tools() -> None:
 
 
 def describe(error: Exception) -> dict[str, str]:
-    from tools.base.errors import GaiaError
-    from tools.base.failures import explain
+    from tools.base.errors import GaiaError, explain_failure
 
-    known = error if isinstance(error, GaiaError) else explain(error, "the file")
+    known = error if isinstance(error, GaiaError) else explain_failure(error, "the file")
     return {"error": known.problem, "next_step": known.next_step, "type": type(known).__name__}
 
 

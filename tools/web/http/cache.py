@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tools.base.atomic import write_atomically
+from tools.base.temporary import write_atomically
 from tools.web.http.errors import warn_once
 
 SCORED_DAYS = 7
