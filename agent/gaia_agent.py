@@ -179,6 +179,10 @@ class GaiaAgent(Loop):
             model = model.with_model(self.roles.get(role), role)
         agent: GaiaAgent = fresh_copy(self)
         agent.model, agent._under_way = model, [question.limits.cancel]
+        if (tier := agent.info.tier) != self.info.tier and not self.config.prompt:
+            agent.prompt = load_prompt(tier.prompt)  # A vote may mix small and strong models.
+            agent.prompt_templates = agent.prompt.as_templates()
+            agent.max_steps = self.config.max_steps or tier.max_steps
         agent.attempt = attempt = Attempt(question, number, model, self.roles, agent._sizes())
         agent.model, agent.python_executor = attempt.model, agent.create_python_executor()
         with agent:  # Leaving it ends the child processes and removes the workspace.

@@ -27,6 +27,7 @@ KEPT = 2  # How many of the latest steps are not shortened when that happens.
 STUB_CHARS = 500
 HISTORY_TOKENS = 50_000
 CACHED_HISTORY_TOKENS = 120_000  # With a cheap cache, reading old output costs less than an edit.
+LONGEST_PROMPT_TOKENS = 200_000  # With the reasoning. Beyond this, providers raise their prices.
 SHARE_AFTER_SHORTENING = 0.6  # Cut a full history to this share, to leave room for a few steps.
 PROMPT_SHARE = 0.8  # The share of the context that the prompt may fill. The reply gets the rest.
 PICTURE_BYTES = 1000 * BYTES_PER_TOKEN
@@ -76,6 +77,7 @@ class History:
         self._brief = False
         self._stubs: list[str] = []  # For each of the oldest steps, how to get all of its output.
         self._dropped = 0  # How many of the oldest steps are left out.
+        self._without_reasoning = 0  # How many of the oldest steps go back as plain text.
         self._without_pictures = 0  # How many of the oldest steps have lost their pictures.
         self._shows_attachment = True
         self._withheld: list[int] = []
@@ -83,13 +85,16 @@ class History:
     def messages(self, memory: AgentMemory, model: ModelInfo) -> list[ChatMessage]:
         """Return the conversation, shortened to fit the model's context if that is possible."""
         context = (model.context or math.inf) * BYTES_PER_TOKEN * PROMPT_SHARE
-        room, steps = min(self._accepted_size, context), _steps_of(memory)
-        for_steps: float = self._sizes.history
+        longest = max(LONGEST_PROMPT_TOKENS * BYTES_PER_TOKEN, self._sizes.history / PROMPT_SHARE)
+        room, steps = min(self._accepted_size, context, longest), _steps_of(memory)
+        for_steps, weight = float(self._sizes.history), 1.0  # Both get stricter once it is full.
         for cap in self._shorten(memory, room, model.most_pictures):
             messages = self._build(memory, cap)
             steps_fit = self._dropped >= len(steps) - 1 or size_of(messages[2:]) <= for_steps
-            if steps_fit and size_of(messages) + _reasoning_size(messages) <= room:
+            reasoning = _reasoning_size(messages) * weight
+            if steps_fit and size_of(messages) + reasoning <= room:
                 break
+            weight = 1 / SHARE_AFTER_SHORTENING
             for_steps = self._sizes.history * SHARE_AFTER_SHORTENING
         return messages
 
@@ -116,6 +121,8 @@ class History:
         self._limit_pictures(memory, most_pictures)
         yield cap
         self._make_stubs(steps, len(steps) - 1)
+        yield cap
+        self._without_reasoning = len(steps) - 1
         yield cap
         self._brief = self._brief or len(self._system(False).encode()) > room / 2
         cap = max(int(min(room / 4, cap)), STUB_CHARS)
@@ -157,7 +164,8 @@ class History:
                 if number == self._dropped:
                     add_words(messages, render(prompt.steps_left_out, count=number))
                 elif number > self._dropped:
-                    messages.append(_turn(step.model_output, step.model_output_message))
+                    reply = step.model_output_message if number > self._without_reasoning else None
+                    messages.append(_turn(step.model_output, reply))
                     left = self._steps_left(step) if index > max(tasks, default=-1) else ""
                     messages.append(self._feedback(step, number, cap, left))
         return messages

@@ -35,6 +35,7 @@ from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
 from agent.core.errors import (
     CancelledError,
+    EmptyRepliesError,
     ModelError,
     RefusedError,
     TooLongError,
@@ -45,7 +46,7 @@ from agent.core.tracing import traced
 from agent.history import History, add_words, size_of
 from agent.models.base.calls import Purpose
 from agent.models.base.info import ModelInfo, info_of
-from agent.models.base.replies import ParsedReply, parse_reply
+from agent.models.base.replies import ParsedReply, declines, parse_reply
 from agent.models.messages import calls_of, details_of, message, text_of
 from agent.models.metered import MeteredModel
 from agent.observation import observation
@@ -172,13 +173,15 @@ class Loop(CodeAgent):  # type: ignore[misc]
     def _take_step(self, memory_step: ActionStep) -> Iterator[ToolCall | ActionOutput]:
         step = memory_step
         step.observations_images = None  # smolagents would repeat the task's pictures.
-        if limit := self.must_stop or self.attempt.limits.reached():
-            yield ActionOutput(self._best_answer(step, limit), is_final_answer=True)
-            return
+        limit, cause = self.must_stop or self.attempt.limits.reached(), None
         try:
-            response = self._ask()
-        except RefusedError as refusal:
-            yield ActionOutput(self._best_answer(step, "refusal", refusal), is_final_answer=True)
+            response = None if limit else self._ask()
+        except (RefusedError, EmptyRepliesError) as error:
+            if isinstance(error, EmptyRepliesError) and self.step_number == 1:
+                raise  # No work would be lost, and the error says what to change.
+            limit, cause = "refusal" if isinstance(error, RefusedError) else "no_code", error
+        if limit:
+            yield ActionOutput(self._best_answer(step, limit, cause), is_final_answer=True)
             return
         reply = self._read(step, response)
         self._require_code(reply)
@@ -219,9 +222,10 @@ class Loop(CodeAgent):  # type: ignore[misc]
             response = self._send(last_words, options, "step" if grammar else "plan")
             if str(_parse(response)):
                 return response
-            if "tools" in options:  # A model that ended its turn would only do so again.
-                last_words = last_words or render(self.prompt.no_code, actions="tool")
-        raise ModelError(
+            if "tools" in options:  # The same request would only get the same reply.
+                told = getattr(self.prompt, _parse(response).fault or "no_code")
+                last_words = last_words or render(told, actions="tool")
+        raise EmptyRepliesError(
             f"{self.attempt.model.model_id} sent {EMPTY_REPLY_TRIES} empty replies in a row.",
             "If it thinks before it answers, raise max_tokens or lower reasoning_effort.",
         )
@@ -353,7 +357,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
             self.memory.steps.append(step)
 
     def _best_answer(
-        self, step: ActionStep, limit: StoppedBy, refusal: RefusedError | None = None
+        self, step: ActionStep, limit: StoppedBy, cause: ModelError | None = None
     ) -> Any:
         """Ask for the best answer so far. If that is refused, ask without the last output."""
         self.stopped_by, check, value = limit, self.attempt.check, UNKNOWN
@@ -363,15 +367,17 @@ class Loop(CodeAgent):  # type: ignore[misc]
                 reply = self._read(step, self.provide_final_answer(self.task or ""))
                 break
             except RefusedError as error:
-                refusal, self.stopped_by = refusal or error, "refusal"
+                cause, self.stopped_by = error, "refusal"
                 self._history.withhold_last_output(self.memory)
         if step.code_action:
             self.attempt.limits.allow_last_step()
             with suppress(AgentExecutionError):
                 value = step.action_output if self._act(step) else UNKNOWN
+        elif declines(reply.thought):
+            self.stopped_by = "refusal"
         elif reply.thought and not (reply.fault or reply.is_only_a_plan or check.has_doubted):
             value = step.action_output = reply.thought
-        reason = refusal or _STOPPED.get(limit, f"The limit {limit} was reached.")
+        reason = cause or _STOPPED.get(limit, f"The limit {limit} was reached.")
         step.error = AgentMaxStepsError(str(reason), self.logger)
         return check.better_of(value)
 

@@ -33,7 +33,9 @@ _KEYLESS_SEARCH = ("tavily", "parallel", "ddgs", "wikipedia")
 _SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
 _PROVIDERS = ("anthropic", "openai", "gemini", "groq", "openrouter", "deepseek")
 _PROVIDER_KEYS = tuple(f"{provider}_api_key" for provider in _PROVIDERS)
-_KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS, *_PROVIDER_KEYS)
+# A provider's key is checked only when it is used, since other programs read the same variable.
+_CHECKED_KEYS = ("api_key", "hf_token", "format_api_key", "judge_api_key", *_SEARCH_KEYS)
+_KEYS = (*_CHECKED_KEYS, *_PROVIDER_KEYS)
 _ADDRESSES = ("base_url", "format_base_url", "judge_base_url", "searxng_url")
 _PRIVATE = {*_KEYS, "extra_headers", "contact", "web_cache", "browser"}
 _PRIVATE |= {"anthropic_base_url", "openai_base_url"}
@@ -254,7 +256,7 @@ class AgentConfig(BaseSettings):
     temperature: float | None = Field(default=None, ge=0)
     """Unset, a server uses its own default and the embedded model uses 0."""
     max_tokens: int | None = Field(default=None, ge=1)
-    """The longest reply, thinking included. Unset, a server uses its own default."""
+    """The longest reply, thinking included. Unset, the server's own, or 32,000 for Messages."""
     reasoning_effort: str | None = None
     """How hard a reasoning model thinks. Unset, it thinks at a medium effort or its own."""
     extra_body: Annotated[dict[str, JsonValue], NoDecode] = {}
@@ -284,6 +286,13 @@ class AgentConfig(BaseSettings):
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("must start with http:// or https:// and name a host")
         return url
+
+    @model_validator(mode="after")
+    def _a_voter_is_the_model(self) -> Self:
+        """Otherwise the default model, which may be a tiny one, would settle their disagreement."""
+        if self.vote_models and not self.model:
+            self.model = self.vote_models[0]
+        return self
 
     @model_validator(mode="after")
     def _addresses_have_models(self) -> Self:
@@ -362,7 +371,7 @@ class AgentConfig(BaseSettings):
         values = {name: cls._fits_a_header(value) for name, value in parse(headers).items()}
         return {name: value for name, value in values.items() if value}
 
-    @field_validator(*_KEYS)
+    @field_validator(*_CHECKED_KEYS)
     @classmethod
     def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         text = secret.get_secret_value().strip() if secret else ""

@@ -38,6 +38,10 @@ class RefusedError(ModelError):
     """The model, or its provider's filter, declined to answer."""
 
 
+class EmptyRepliesError(ModelError):
+    """The model kept replying with nothing, or with nothing but reasoning."""
+
+
 class TooLongError(ModelError):
     """The prompt does not fit the model's context. `detail` is the server's own wording."""
 

@@ -114,8 +114,11 @@ def check_model(config: AgentConfig) -> Finding:
     model = choose_model(config)
     if isinstance(model, HumanModel):
         return Finding("ok", "You write the replies at the terminal.")
-    model.generate([message("user", "Hi")], max_tokens=1)
-    return Finding("ok", f"{model} answers.")
+    others = (own for role in config.roles() if (own := config.for_role(role)))
+    models = [model, *(choose_model(own) for own in others if embedded_source(own) is None)]
+    for asked in models:
+        asked.generate([message("user", "Hi")], max_tokens=16)  # Some refuse a lower limit.
+    return Finding("ok", " ".join(f"{asked} answers." for asked in models))
 
 
 def _token(config: AgentConfig) -> Finding:

@@ -86,7 +86,7 @@ def test_two_models_work_at_the_same_time_and_the_users_tool_runs_alone(provider
         return "Ely"
 
     provider.script(lambda request: (together.wait(), calls("final_answer(slow())"))[1])
-    settings = {"model": "a", "base_url": provider.url, "format_pass": "never"}
+    settings = {"base_url": provider.url, "format_pass": "never"}
     agent = GaiaAgent(AgentConfig(**settings, vote_models="a,b"), tools=[slow])
     answer = agent.answer("Which town?")
     assert (answer.final, answer.votes, overlaps) == ("Ely", ["Ely", "Ely"], [1, 1])

@@ -196,6 +196,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
                 logger.warning(
                     "%s allows replies of %d tokens, so max_tokens is lowered.", self, limit
                 )
+            elif name == "reasoning_effort" and (level := self.adjustments.effort):
+                logger.warning("%s lacks that reasoning_effort, so %s is used.", self, level)
             elif name == "pictures":
                 logger.warning("%s refused some pictures, and got only their text.", self)
             else:

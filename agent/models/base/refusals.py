@@ -33,6 +33,7 @@ Meaning = Literal[
     "too_many_pictures",
     "too_many_bytes",
     "no_system_role",
+    "needs_reasoning",
     "refused_turn",
     # The error stands for a reply.
     "unwanted_tool_call",

@@ -91,11 +91,18 @@
 
 # The request
 
+- meaning: needs_reasoning
+  status: [400, 422]
+  words:
+    - reasoning_content.*(passed back|is missing)|missing\W+reasoning_content
+  seen:
+    - [DeepSeek, 400, "The reasoning_content in the thinking mode must be passed back."]
+
 - meaning: refused_turn
   status: [400, 422]
   words:
     - different conversation|(invalid|missing|corrupted)\W+(a )?(thought[ _])?signature
-    - thinking.? blocks?\b|must start with.*thinking|reasoning_content.*(passed back|is missing)
+    - thinking.? blocks?\b|must start with.*thinking
     - without its required|no tool output found|invalid_encrypted_content
     - role .user. after role .tool
   seen:
@@ -103,7 +110,6 @@
     - [Anthropic, 400, "messages.3.content.0: The block is bound to a different conversation."]
     - [Anthropic, 400, "messages.1.content.0: Invalid `signature` in `thinking` block"]
     - [Gemini, 400, "Function call is missing a thought_signature in functionCall parts."]
-    - [DeepSeek, 400, "The reasoning_content in the thinking mode must be passed back."]
     - [OpenAI, 400, "Item of type 'reasoning' was provided without its required following item."]
 
 - meaning: refused_field

@@ -42,6 +42,10 @@ _FINAL_ANSWER = re.compile(
     r"(?:FINAL ANSWER|(?i:^[\s*#]{0,8}final answer))\**:\**((?s:.+))", re.MULTILINE
 )
 _PLAN = re.compile(r"(?i)\b(?:let me|let's|I(?:'ll| will| need| should| am going)|next step)\b")
+_DECLINES = re.compile(
+    r"(?i)\bI(?: can(?:no|['\u2019])t| won['\u2019]t|(?: am|['\u2019]m) (?:not able|unable) to)"
+    r" (?:help (?:with|you)|assist|comply)\b"
+)
 _PYTHON = ("", "python", "python3", "py", "tool_code")
 
 
@@ -83,6 +87,11 @@ def parse_reply(
     last_line = re.escape((reply.code or "").rpartition("\n")[2].strip())
     closing = rf"{last_line}\s*(?:```|</code>|</{_MARK}parameter>)"
     return reply if reply.code and re.search(closing, text) else replace(reply, fault="cut_off")
+
+
+def declines(text: str) -> bool:
+    """Whether a reply opens with a refusal that its provider did not mark as one."""
+    return bool(_DECLINES.search(text, 0, 100))
 
 
 def invents_output(text: str) -> bool:

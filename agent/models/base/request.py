@@ -19,7 +19,9 @@ from agent.models.messages import Json, Turn, calls_of, details_of
 from tools.files.read import BLIND
 
 CACHE_MARKS = "cache_control"
+NEEDS_REASONING = "needs_reasoning"
 NOT_RUN = "This call was not run. Only the first call of a reply is, so put all of the code in it."
+_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _SMALLEST_PICTURE = 50_000
 _LEFT_OUT = "(A picture is left out here, because the provider takes only {} in a request.)"
 
@@ -36,6 +38,10 @@ class Adjustments:
     picture_bytes: int = PICTURE_BYTES
     cannot_see: bool = False
     system_role: str = "system"
+    effort: str | None = None
+    """The level to send in place of one that the model lacks."""
+    needs_reasoning: bool = False
+    """Whether each past turn must have `reasoning_content`, even an empty one."""
     takes_tools: bool = False
     """Whether a request with tools has been answered."""
 
@@ -85,20 +91,25 @@ class Request:
         """The last body in the form of Chat Completions, without signatures or encrypted items."""
         messages = [
             {name: value for name, value in entry.items() if name != "turn"}
-            | {"content": plain_content(entry["content"])}
+            | {
+                "content": entry["turn"]["text"]
+                if "turn" in entry
+                else plain_content(entry["content"])
+            }
             for entry in self._entries
         ]
         return self._sent_fields() | {"messages": messages}
 
     def turn(self, completion: Completion) -> Turn | None:
         """The reply as it should go back, unless its text says it all."""
-        items = completion.content().items
-        if not (items or self._skip_turns):
+        content = completion.content()
+        if not (content.items or self._skip_turns):
             return None
         tokens, prefix = completion.tokens.output_tokens, self._target.protocol.prefix(self._body)
         return Turn(
             model=self._target.name,
-            items=items,
+            items=content.items,
+            text=content.text,
             tokens=tokens,
             prefix=prefix,
             replaces_earlier=self._skip_turns,
@@ -109,6 +120,7 @@ class Request:
         optional, now = self._target.protocol.optional, self.adjustments
         names = {optional.get(path, path) for path in now.left_out}
         names |= {"temperature"} - self._body.keys()
+        names |= {"reasoning_effort"} if now.effort else set()
         if now.most_tokens and now.most_tokens < (self._fields.get("max_tokens") or 0):
             names.add("max_tokens")
         names &= {name for name, value in self._fields.items() if value is not None}
@@ -135,6 +147,10 @@ class Request:
                 return self._leave_out(CACHE_MARKS)
             case "no_system_role" if now.system_role == "system":
                 return self._change(system_role="user")
+            case "needs_reasoning" if not now.needs_reasoning:
+                return self._change(needs_reasoning=True)
+            case "refused_field" if not now.effort and (level := _nearest_effort(fields, error)):
+                return self._change(effort=level)
             case "refused_turn" if any("turn" in entry for entry in self._entries):
                 self._skip_turns = True
                 return True
@@ -179,6 +195,10 @@ class Request:
             fields[now.cap_name] = min(caps)
         if "stream" in now.left_out or not fields.get("stream"):
             fields.pop("stream_options", None)
+        if now.effort:
+            fields["reasoning_effort"] = now.effort
+        if now.needs_reasoning:
+            fields[NEEDS_REASONING] = True
         if "reasoning.effort" in now.left_out:  # The other parts of `reasoning` need it.
             fields.pop("reasoning_effort", None)
         return {name: value for name, value in fields.items() if name not in now.left_out}
@@ -271,6 +291,19 @@ def _without(value: Any, path: str) -> Any:
     if rest:
         return value | {name: _without(value[name], rest)}
     return {key: inner for key, inner in value.items() if key != name}
+
+
+def _nearest_effort(fields: Json, error: RequestError) -> str | None:
+    """Of the levels that a refusal of the effort lists, the nearest to the one that was sent."""
+    sent = fields.get("reasoning_effort")
+    listed = [
+        level for level in _EFFORTS if level != sent and re.search(rf"\b{level}\b", error.detail)
+    ]
+    if sent not in _EFFORTS or "effort" not in error.detail or not listed:
+        return None
+    return min(
+        reversed(listed), key=lambda level: abs(_EFFORTS.index(level) - _EFFORTS.index(sent))
+    )
 
 
 def _is_unexplained(error: RequestError) -> bool:

@@ -18,6 +18,7 @@ class Turn(TypedDict):
     model: str
     """Names the protocol, the host and the model. No other gets `items`."""
     items: list[Json]
+    text: str
     tokens: int
     prefix: str
     """A digest of the request, to which Claude's thinking is bound."""

@@ -17,7 +17,7 @@ from agent.models.base.protocol import (
     json_text,
 )
 from agent.models.base.refusals import RequestError
-from agent.models.base.request import CACHE_MARKS, plain_content
+from agent.models.base.request import CACHE_MARKS, NEEDS_REASONING, plain_content
 from agent.models.messages import Json
 
 # The fields of a reply that hold its reasoning. Each server gets back those that it sent.
@@ -27,7 +27,9 @@ _PICTURES_FOLLOW = {"type": "text", "text": "The pictures from that call:"}
 
 def body(fields: Json, entries: list[Json]) -> Json:
     messages = list(_messages(entries))
-    if any("reasoning_content" in message for message in messages):
+    if fields.pop(NEEDS_REASONING, None) or any(
+        "reasoning_content" in message for message in messages
+    ):
         for message in messages:
             if message["role"] == "assistant":
                 message.setdefault("reasoning_content", "")  # DeepSeek demands it in every turn.

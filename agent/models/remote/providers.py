@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agent.core.config import AgentConfig
+from tools.base.errors import InputError
 from tools.base.settings import package_data
 
 
@@ -28,7 +29,11 @@ class Provider:
 
     def key(self, config: AgentConfig) -> str | None:
         key = getattr(config, self.key_setting)
-        return key.get_secret_value() if key else None
+        text: str = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            problem = f"The key for {self.title} holds a character that no key has."
+            raise InputError(problem, "Copy it again.")
+        return text or None
 
     def base_url(self, config: AgentConfig) -> str:
         """Its address, or the one in a variable that its SDK reads. Anthropic's has no `/v1`."""

@@ -104,6 +104,13 @@ def test_refused_turns_go_as_text_from_then_on(provider, reply):
     assert provider.requests[-1]["messages"][2]["content"] == code("n = 0")
 
 
+@seen("needs_reasoning")
+def test_a_turn_of_plain_text_gets_empty_reasoning_if_it_must(provider, reply):
+    provider.script(code("n = 42"), reply, final("n"))
+    assert GaiaAgent(model=model_on(provider))("How many?") == "42"
+    assert provider.requests[2]["messages"][2]["reasoning_content"] == ""
+
+
 @seen("no_system_role")
 def test_the_system_prompt_goes_as_the_users_if_it_must(provider, reply):
     provider.script(reply, "Hi")

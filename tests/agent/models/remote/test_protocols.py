@@ -123,6 +123,13 @@ class TestClaude:
         assert (answer.final, len(answer.steps), claude.refused) == ("42", 3, [])
         assert "had no code" in provider.requests[2]["messages"][-1]["content"][-1]["text"]
 
+    def test_replies_that_only_think_are_told_so_and_lose_no_work(self, provider, on):
+        thinking = [{"type": "thinking", "thinking": "Hm", "signature": ""}]
+        cut = [Stream(list(events(thinking, {}, "max_tokens"))) for _ in range(3)]
+        answer = on(self.MODEL, Claude("n = 42", *cut, "final_answer(n)")).answer("How many?")
+        assert (answer.final, answer.stopped_by) == ("42", "no_code")
+        assert "cut off" in provider.requests[2]["messages"][-1]["content"][-1]["text"]
+
     def test_a_second_call_of_run_may_go_on(self, on):
         claude = Claude("n = 6", "final_answer(n)", "final_answer(n * 7)")
         agent = on(self.MODEL, claude, max_steps=3)
@@ -197,6 +204,7 @@ class TestClaude:
         last = json.loads(Path("run/chat.jsonl").read_bytes().splitlines()[-1])
         roles = [sent["role"] for sent in last["messages"]]
         assert roles == ["system", "user", "assistant", "tool", "assistant", "tool"]
+        assert last["messages"][2]["content"] == "Next step."
         assert (last["reasoning"], "signature" in json.dumps(last)) == ("Let me see.", False)
         assert last["tool_calls"] == [
             {"name": "python", "arguments": {"code": "final_answer(n + 1)"}}
@@ -256,6 +264,22 @@ class TestResponses:
     def test_only_the_refused_part_is_left_out(self, provider, on, said, left):
         assert on(self.MODEL, refusal(400, said), self.LAST).answer("How many?").flags == []
         assert list(provider.requests[1].get("reasoning", ())) == (left or [])
+
+    def test_an_effort_that_the_model_lacks_becomes_the_nearest(self, provider, on):
+        said = "'max' is not supported. Use 'none', 'low', 'high' or 'xhigh'. [reasoning.effort]"
+        agent = on(self.MODEL, refusal(400, said), self.LAST, reasoning_effort="max")
+        assert agent.answer("How many?").flags == ["dropped_reasoning_effort"]
+        assert provider.requests[1]["reasoning"]["effort"] == "xhigh"
+
+    def test_old_reasoning_goes_before_any_step_does(self, provider, on):
+        usage = {"input_tokens": 1, "output_tokens": 30_000}
+        steps = [
+            response(self.REASONING, function_call(f"v{n} = 1", n), usage=usage) for n in range(9)
+        ]
+        on(self.MODEL, *steps, self.LAST)("How many?")
+        kept = [json.dumps(request).count("gAAA") for request in provider.requests]
+        assert kept == [0, 1, 2, 3, 4, 5, 6, 1, 2, 3]
+        assert "v0 = 1" in json.dumps(provider.requests[-1])
 
     def test_a_cut_call_is_neither_run_nor_sent_back(self, provider, on):
         cut = function_call("") | {"arguments": '{"code": "final_answer(4'}
@@ -390,6 +414,10 @@ class TestChatCompletions:
         answer = on("m", *steps).answer("How many?")
         assert (answer.final, answer.stopped_by, len(provider.requests)) == ("42", "no_code", 7)
 
+    def test_a_refusal_in_prose_is_no_answer(self, on):
+        answer = on("m", "I'm sorry, but I can't help with that request.").answer("How many?")
+        assert (answer.final, answer.stopped_by) == ("UNKNOWN", "refusal")
+
     def test_a_reported_cost_is_preferred_and_needs_no_prices(self, provider, tmp_path):
         provider.script(streamed(final("1 + 1"), usage={"prompt_tokens": 10, "cost": 0.25}))
         tasks = write_tasks(tmp_path / "t.jsonl", 1)
@@ -427,6 +455,12 @@ class TestProviders:
         monkeypatch.setattr("agent.models.choose.LocalModel", lambda source, config: "embedded")
         assert choose_model(AgentConfig()) == "embedded"
         assert "made-up" not in json.dumps(AgentConfig().public())
+
+    def test_a_mistyped_key_stops_only_its_own_provider(self, on, monkeypatch):
+        monkeypatch.setenv("GROQ_API_KEY", "<your key\u2026>")
+        assert on("m", final("6 * 7"))("How many?") == "42"
+        with pytest.raises(InputError, match="Copy it again"):
+            choose_model(AgentConfig(model="groq:m"))
 
     def test_a_missing_key_is_named(self):
         with pytest.raises(ModelUnavailableError, match="GEMINI_API_KEY"):
