@@ -1,7 +1,7 @@
 """What every reader takes and returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools.base.errors import InputError
@@ -51,6 +51,12 @@ class Source:
     def extras(self) -> Path:
         """The folder for pictures, tables and other files extracted from this one."""
         return self.folder / f"{self.name.replace('.', '_')}_files"
+
+    def extra(self, name: str) -> "Source":
+        """A file to be written in `extras`, which is made if need be."""
+        path = self.extras / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return replace(self, path=path, pages=())
 
     def chosen_pages(self, count: int) -> list[int]:
         chosen = [page for page in self.pages or range(1, count + 1) if page <= count]

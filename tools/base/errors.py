@@ -39,6 +39,10 @@ class MediaModelError(GaiaError):
     """A model for speech or vision is needed, and is not available."""
 
 
+def password_error(path: Path) -> InputError:
+    return InputError(f"{path.name} is protected by a password.")
+
+
 def install_extra(name: str) -> str:
     """How to install an extra. The project is not on PyPI, so the command names its folder."""
     return f'In the project\'s folder, run `pip install -e ".[{name}]"`.'

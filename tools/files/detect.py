@@ -3,10 +3,11 @@
 import re
 import tarfile
 import zipfile
+from pathlib import Path
 
 from tools.base import limits
 from tools.base.document import Source
-from tools.base.errors import InputError
+from tools.base.errors import InputError, password_error
 from tools.base.text import identify
 from tools.files.data.delimited import looks_like_table
 
@@ -44,19 +45,19 @@ _MAIL_HEADERS = re.compile(r"(?:From [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n
 
 
 def reader_for(source: Source) -> str:
-    return f"tools.{_reader(source)}"
+    return f"tools.{_reader(source.path)}"
 
 
-def _reader(source: Source) -> str:
-    path = source.path
+def _reader(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(65_536)
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _zip_reader(source)
+        return _zip_reader(path)
     if head.startswith(OLE):
-        return _ole_reader(source)
-    if reader := next((name for start, name in _BY_START.items() if re.match(start, head)), None):
-        return reader
+        return _ole_reader(path)
+    for start, name in _BY_START.items():
+        if re.match(start, head):
+            return name
     if head[257:262] == b"ustar" and tarfile.is_tarfile(path):
         return "files.archive"
     # Some programs write a few lines before the PDF header.
@@ -91,19 +92,18 @@ def _text_reader(text: str, suffix: str) -> str:
     return "files.data.delimited" if is_table else "files.text"
 
 
-def _zip_reader(source: Source) -> str:
+def _zip_reader(path: Path) -> str:
     """Choose the reader for a zip. Office files, OpenDocument files and e-books are zips too."""
     from tools.files.office.package import Package
 
-    name = source.path.name
-    with zipfile.ZipFile(source.path) as archive:
+    with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())
-        limits.check(name, size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
+        limits.check(path.name, size, limits.MAX_UNPACKED_BYTES, "bytes unpacked")
         package, manifest = Package(archive), "META-INF/manifest.xml"
         if any(member.flag_bits & 1 for member in archive.infolist()) or (
             manifest in package and b"encryption-data" in package.read(manifest)
         ):
-            raise InputError(f"{name} is protected by a password.")
+            raise password_error(path)
         if main := package.main_part():
             if main.endswith(".bin"):
                 return "files.sheets.xlsb"
@@ -113,17 +113,14 @@ def _zip_reader(source: Source) -> str:
     return next(found, "files.archive")
 
 
-def _ole_reader(source: Source) -> str:
+def _ole_reader(path: Path) -> str:
     """Choose the reader for an OLE file: an old or encrypted Office file, or Outlook mail."""
     import olefile
 
-    with source.path.open("rb") as raw, olefile.OleFileIO(raw) as file:
+    with path.open("rb") as raw, olefile.OleFileIO(raw) as file:
         if file.exists("EncryptedPackage"):
-            raise InputError(f"{source.path.name} is protected by a password.")
-        if reader := next(
-            (name for stream, name in _BY_STREAM.items() if file.exists(stream)), None
-        ):
-            return reader
-    raise InputError(
-        f"{source.path.name} is damaged, or an Office file of a type that cannot be read."
-    )
+            raise password_error(path)
+        for stream, reader in _BY_STREAM.items():
+            if file.exists(stream):
+                return reader
+    raise InputError(f"{path.name} is damaged, or an Office file of a type that cannot be read.")

@@ -41,14 +41,13 @@ def read(source: Source) -> Document:
 
 def _saved(source: Source, attachments: Attachments) -> list[Path]:
     limits.check(source.path.name, len(attachments), limits.MAX_MEMBERS, "attachments")
-    source.extras.mkdir(parents=True, exist_ok=True)
     names: set[str] = set()
     paths = []
     for number, (stated, data) in enumerate(attachments, 1):
         name = re.sub(r'[<>:"|?*/\\\x00-\x1f]', "_", stated)[-80:].strip(". ") or "attachment"
         name = f"{number}-{name}" if name.lower() in names else name
         names.add(name.lower())
-        paths.append(source.extras / name)
+        paths.append(source.extra(name).path)
         paths[-1].write_bytes(data)
     return paths
 

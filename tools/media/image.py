@@ -2,7 +2,7 @@
 
 import base64
 import io
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pi_heif
@@ -66,10 +66,8 @@ class Embedded:
     def add(self, data: bytes, extension: str, description: str, label: str = "") -> str:
         """The Markdown that replaces the picture."""
         self.count += 1
-        path = self.source.extras / f"picture{label}-{self.count}.{extension}"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        saved = replace(self.source, path=path, pages=())
+        saved = self.source.extra(f"picture{label}-{self.count}.{extension}")
+        saved.path.write_bytes(data)
         link = f"![{' '.join(description.split())}]({saved.name})"
         if self.count > limits.PICTURES_PER_CALL or not self.source.ocr:
             return f"{link}\n(Call read_file on this picture to read it.)"

@@ -12,6 +12,7 @@ from PIL import Image
 from tools.base.cpu import usable_cores
 from tools.pdf.geometry.boxes import Box
 from tools.pdf.layout import ocr_markdown
+from tools.text.passages import cells_of
 
 # OCR finds false text in fur, wheels and coins, with scores up to about 0.9. Real print is near 1.
 _SURE = 0.95
@@ -38,8 +39,7 @@ def read_clear_text(image: Image.Image) -> str:
 
 def _unless_from_a_chart(table: re.Match[str]) -> str:
     """A chart's labels line up by chance, so write them as plain lines and not as a table."""
-    lines = [line for line in table[0].splitlines() if not line.startswith("|---")]
-    rows = [[cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines]
+    rows = [cells_of(line) for line in table[0].splitlines() if not line.startswith("|---")]
     cells = [cell for row in rows for cell in row]
     is_full = sum(map(bool, cells)) >= _FULL * len(cells)
     if is_full and not any(map(_is_an_axis, zip(*rows, strict=False))):

@@ -25,11 +25,8 @@ def read(source: Source) -> Document:
         limits.check(source.path.name, length, limits.MAX_SECONDS, "seconds")
         sound = length if container.streams.audio else 0
         # An album's cover is stored as a video of one picture.
-        videos = [
-            v
-            for v in container.streams.video
-            if not v.disposition & av.stream.Disposition.attached_pic
-        ]
+        cover = av.stream.Disposition.attached_pic
+        videos = [video for video in container.streams.video if not video.disposition & cover]
         kind = f"{'video' if videos else 'recording'} of {clock(length)}"
         if source.depth:  # Do not transcribe inside an archive, which may hold hours of sound.
             return Document(f"Read it with read_file({source.name!r}).", kind)

@@ -105,9 +105,8 @@ class Video:
 
     def _keep(self, picture: Image.Image, description: str, name: str) -> str:
         """Save the picture, keep it for the vision model if there is one, and return a link."""
-        path = self.source.extras / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        picture.save(path, quality=90)
+        saved = self.source.extra(name)
+        picture.save(saved.path, quality=90)
         if self.source.look:
             self._pictures.append(encode(picture))
-        return f"![{description}]({path.relative_to(self.source.folder).as_posix()})"
+        return f"![{description}]({saved.name})"

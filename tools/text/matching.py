@@ -9,7 +9,9 @@ _PLAIN = str.maketrans(
     "'''\"\"-----lodi",
 )
 _ACCENTS = "[\u0300-\u036f]"
-_LINK_OR_BOLD = re.compile(r"\]\((?:#|https?:|mailto:)(?:[^\s()]|\([^\s()]*\))*\)|!?\[|\]|\*\*")
+CJK = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which have no spaces between words.
+LINK_ADDRESS = r"\]\((?:#|https?:|mailto:)(?:[^\s()]|\([^\s()]*\))*\)"
+_LINK_OR_BOLD = re.compile(rf"{LINK_ADDRESS}|!?\[|\]|\*\*")
 # Within a phrase there may be emphasis, a raised letter, or the end of a link with its address.
 _MARKS = r"(?:\]\(\S{0,500}\)|</?u>|[*`~^_()\[\]\u0300-\u036f]){0,12}"
 _GAP = rf"{_MARKS}(?:\s|<br>)+{_MARKS}"

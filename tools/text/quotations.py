@@ -5,20 +5,17 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
-from tools.text.matching import fold
+from tools.text.matching import CJK, LINK_ADDRESS, fold
 
 NOT_IN_TEXT = "(NOT in the text)"
 _QUOTATION = re.compile(r'(?<![A-Za-z\d])"((?:[^"\n]|\n(?!\n))+)"|\u201c([^\u201c\u201d]+)\u201d')
 _OMISSION = re.compile(r"\[?(?:\.\.\.|\u2026)\]?")
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
-_LETTERS = rf"[^\W\d_{_CJK}]+"
+_LETTERS = rf"[^\W\d_{CJK}]+"
 # A word goes on after a hyphen, which may only be there because a line ended. A number keeps its
 # sign and its point, so that "1.5" is not found in "15", nor "5" in "-5".
-_TOKEN = re.compile(
-    rf"{_LETTERS}(?:-\s*{_LETTERS})*|(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[{_CJK}<>≤≥%$€£¥]"
-)
+_TOKEN = re.compile(rf"{_LETTERS}(?:-\s*{_LETTERS})*|(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[{CJK}<>≤≥%$€£¥]")
 _HYPHEN = re.compile(r"(?<=\w)-\s*")
-_MARKUP = re.compile(r"\]\((?:#|https?:|mailto:)(?:[^\s()]|\([^\s()]*\))*\)|<br>|</?u>")
+_MARKUP = re.compile(rf"{LINK_ADDRESS}|<br>|</?u>")
 _FOOTNOTE = re.compile(r"\[\^?(?:\d{1,3}(?:[,-] ?\d{1,3})*|[a-z]|note \d+)\]")
 _LONGEST_OMISSION = 2000
 # A PDF's footer and header may interrupt a sentence.

@@ -12,13 +12,13 @@ from contextlib import closing
 from itertools import pairwise
 
 from tools.base.settings import package_data
-from tools.text.matching import fold, plain_text
+from tools.text.matching import CJK, fold, plain_text
 
 _MINOR_WORDS = (
     "a an and are as at be by did do does for from had has have how in is it its many much of on "
     "or s that the this to was were what when where which who whom whose why with"
 )
-_UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese have no spaces.
+_UNSPACED = re.compile(f"([{CJK}])")
 _RELATED = package_data(__file__, "related.yaml")
 _MAX_WORDS = 40
 _IN_CONTEXT = 0.8  # The weight of a word that is only in a heading or a table's header.

@@ -15,7 +15,7 @@ from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.base.text import read_text
 from tools.files.data.long_csv import BLOCK_ROWS, blocks_of, shortened
-from tools.files.tables.grid import Grid, Row, filled_rows
+from tools.files.tables.grid import Grid, Row, filled_rows, stripped_rows
 from tools.files.tables.header import column_names, find_header, names_figures
 from tools.files.tables.load import first_rows, with_frames
 from tools.files.tables.split import sections
@@ -166,7 +166,7 @@ def looks_like_table(text: str) -> bool:
     if _MARKDOWN_RULE.search(text, 0, 2000):
         return False
     separator = _find_separator(text)
-    rows = filled_rows(enumerate([cell.strip() for cell in row] for row in _start(text, separator)))
+    rows = stripped_rows(_start(text, separator))
     if len(rows) < 2:
         return False
     header = find_header(rows)

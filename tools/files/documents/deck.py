@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import anydoc
 
 from tools.base.document import Document, Source
-from tools.files.documents.convert import SLIDE, Additions
+from tools.files.documents.marks import SLIDE, Additions
 from tools.files.documents.render import Renderer
 
 

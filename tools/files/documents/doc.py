@@ -14,15 +14,8 @@ import olefile
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
-from tools.files.documents.convert import (
-    LOWERED,
-    RAISED,
-    TICKED,
-    UNTICKED,
-    Additions,
-    convert,
-    without_marks,
-)
+from tools.files.documents.marks import LOWERED, RAISED, Additions, checkbox, without_marks
+from tools.files.documents.render import convert
 from tools.files.documents.shifts import with_shifts
 from tools.files.documents.symbols import FONTS, in_font
 
@@ -75,7 +68,7 @@ def read(source: Source) -> Document:
     if b"FORMCHECKBOX" in data.replace(b"\0", b""):
         additions.after.append("(It has checkboxes that could not be read.)")
     document = renderer.document("Word document")
-    text = re.sub("=+CHECKBOX=([01])=+", lambda box: (UNTICKED, TICKED)[int(box[1])], document.text)
+    text = re.sub("=+CHECKBOX=([01])=+", lambda box: checkbox(box[1] == "1"), document.text)
     return replace(document, text=without_marks(text.translate(str.maketrans(signs))))
 
 
@@ -96,7 +89,7 @@ def _other_parts(main: bytes, table: bytes) -> Iterator[str]:
     if re.search("\x13 *SYMBOL [^\x14\x15]*\x14?\x15", text.decode(_WIDE, "replace")):
         yield "(It has signs in SYMBOL fields, which are not read from a doc file.)"
     for label, length in zip(_PARTS, struct.unpack_from("<8I", main, _PART_LENGTHS), strict=True):
-        part = text[2 * start : 2 * (start + length)].decode("utf-16-le", "replace")
+        part = text[2 * start : 2 * (start + length)].decode(_WIDE, "replace")
         start += length
         part = re.sub("\x13[^\x13-\x15]*", "", part) if label else ""  # A field's instruction.
         lines = (" ".join(re.sub("[\0-\x1f]", " ", line).split()) for line in part.split("\r"))

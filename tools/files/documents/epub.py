@@ -2,24 +2,23 @@
 
 import posixpath
 import re
-import zipfile
 from collections.abc import Iterator
 
 from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
-from tools.files.documents.convert import END, LOWERED, RAISED, Additions, convert
-from tools.files.documents.render import Renderer
-from tools.files.office.package import Element, Package, tag_of
+from tools.files.documents.marks import END, LOWERED, RAISED, Additions
+from tools.files.documents.render import Renderer, convert
+from tools.files.office.elements import Element, tag_of
+from tools.files.office.package import Package, open_package
 
 _RAISES = re.compile(r"vertical-align\s*:\s*(?:super|[1-9]\d%)|(?<![\w-])top\s*:\s*-0?\.[3-6]\d*em")
 
 
 def read(source: Source) -> Document:
     additions = Additions()
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         sheets = (package.read(part) for part in package if part.endswith(".css"))
         rules = b"}".join(sheets).decode("utf-8", "replace").split("}")
         selectors = " ".join(rule.partition("{")[0] for rule in rules if _RAISES.search(rule))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from tools.base.errors import reported_in
 from tools.files.office.charts import office_chart
-from tools.files.office.package import Element, Link, Package, attribute, integer, link_id, text_in
+from tools.files.office.elements import Element, attribute, integer, link_id, text_in
+from tools.files.office.package import Link, Package
 
 
 def graphic_text(package: Package, links: dict[str, Link], graphic: Element) -> str:

@@ -1,28 +1,27 @@
 """OpenDocument's odt and odp. As for docx, anydoc reads a copy with the missing parts as text."""
 
 import re
-import zipfile
 
 from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
 from tools.base.markdown import struck
-from tools.files.documents.convert import (
-    END,
+from tools.files.documents.deck import Slide, deck
+from tools.files.documents.marks import (
     LOWERED,
     RAISED,
     SLIDE,
-    TICKED,
-    UNTICKED,
     Additions,
-    convert,
+    checkbox,
+    inline_comment,
+    shifted,
 )
-from tools.files.documents.deck import Slide, deck
-from tools.files.documents.render import Renderer
+from tools.files.documents.render import Renderer, convert
 from tools.files.documents.symbols import in_font
 from tools.files.office.charts import open_document_chart
-from tools.files.office.package import Element, Package, attribute, tag_of, write_out_spaces
+from tools.files.office.elements import Element, attribute, tag_of, write_out_spaces
+from tools.files.office.package import Package, open_package
 
 _TEXT, _DRAW = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("text", "drawing"))
 _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
@@ -30,8 +29,7 @@ _CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
 
 def read(source: Source) -> Document:
     additions = Additions()
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         root = package.xml("content.xml")
         styles = list(root.iter("{*}style"))
         pages = root.findall("{*}body/{*}presentation/{*}page")
@@ -70,18 +68,16 @@ def _mark_spans(root: Element, styles: list[Element]) -> None:
     """Mark raised and lowered text, and write out the signs of fonts such as Symbol."""
     marks, fonts = {}, {}
     for style in styles:
-        font = attribute(style.find("{*}text-properties"), "font-name")
-        fonts[attribute(style, "name")] = re.sub(r"(?<! )\d$", "", font)  # Symbol1 is Symbol.
-        position = attribute(style.find("{*}text-properties"), "text-position").partition(" ")[0]
+        name, properties = attribute(style, "name"), style.find("{*}text-properties")
+        font = attribute(properties, "font-name")
+        fonts[name] = re.sub(r"(?<! )\d$", "", font)  # Symbol1 is Symbol.
+        position = attribute(properties, "text-position").partition(" ")[0]
         if position.strip("0%"):
-            marks[attribute(style, "name")] = (
-                LOWERED if position.startswith(("sub", "-")) else RAISED
-            )
+            marks[name] = LOWERED if position.startswith(("sub", "-")) else RAISED
     for span in root.iter(f"{_TEXT}span"):
         name = attribute(span, "style-name")
-        span.text = in_font(span.text or "", fonts.get(name, ""))
-        if name in marks and span.text:
-            span.text = f"{marks[name]}{span.text}{END}"
+        shown = in_font(span.text or "", fonts.get(name, ""))
+        span.text = shown and shifted(shown, marks.get(name, ""))
 
 
 def _write_out_deletions(root: Element) -> None:
@@ -98,15 +94,13 @@ def _write_out_boxes_and_comments(root: Element) -> None:
     boxes = {attribute(box, "id"): box for box in root.iter("{*}checkbox")}
     for element in list(root.iter("{*}annotation", f"{_DRAW}control", "{*}fieldmark")):
         if tag_of(element) == "annotation" and element.find(f"{_TEXT}p") is not None:
-            author = element.findtext("{*}creator")
-            label = f"Comment by {author}" if author else "Comment"
-            _replace(element, f" [{label}: {_text(element)}]")
+            _replace(element, inline_comment(element.findtext("{*}creator"), _text(element)))
         elif (box := boxes.get(attribute(element, "control"))) is not None:
             is_ticked = attribute(box, "current-state", attribute(box, "state")) == "checked"
-            _replace(element, f"{TICKED if is_ticked else UNTICKED} {attribute(box, 'label')} ")
+            _replace(element, f"{checkbox(is_ticked)} {attribute(box, 'label')} ")
         elif attribute(element, "type").endswith("CHECKBOX"):
             is_ticked = any(attribute(parameter, "value") == "true" for parameter in element)
-            _replace(element, TICKED if is_ticked else UNTICKED)
+            _replace(element, checkbox(is_ticked))
 
 
 def _edit_frames(root: Element, package: Package, additions: Additions) -> None:

@@ -18,28 +18,21 @@ from tools.base import limits
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
 from tools.base.markdown import markdown_table
-from tools.files.documents.convert import END, LOWERED, RAISED, convert
 from tools.files.documents.deck import Slide
-from tools.files.documents.render import Renderer, merged_copy
+from tools.files.documents.marks import LOWERED, RAISED, shifted
+from tools.files.documents.render import Renderer, convert, merged_copy
 from tools.files.office.package import Package
 
 _SLIDE_ATOM, _SLIDE_REFERENCE, _SHOW, _LIST, _OBJECT = 1007, 1011, 1017, 4080, 3009
 _TEXT_REFERENCE, _TEXT_KIND, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 3998, 3999, 4000, 4001, 4008
-_GROUP, _SHAPE, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _OPTIONS = (
-    0xF003,
-    0xF004,
-    0xF00D,
-    0xF00F,
-    0xF010,
-    0xF122,
-)
+_GROUP, _SHAPE, _TEXT_BOX, _OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF122
+_CHILD_ANCHOR, _ANCHOR = 0xF00F, 0xF010
 _TITLES, _IS_TABLE = (0, 6), 0x39F
 # The size in bytes of each paragraph or run property, by the mask bits that show it is present.
 _PARAGRAPH_BYTES = dict.fromkeys([0xF, 0x80, 0x10, 0x40, 0x800, 0x1000, 0x2000, 0x4000], 2)
 _PARAGRAPH_BYTES |= dict.fromkeys([0x100, 0x400, 0x8000, 0x10000, 0xE0000, 0x200000], 2) | {0x20: 4}
-_RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2) | {
-    0x40000: 4
-}
+_RUN_BYTES = dict.fromkeys([0xFFFF, 0x10000, 0x200000, 0x400000, 0x800000, 0x20000], 2)
+_RUN_BYTES |= {0x40000: 4}
 _HAS_BULLET, _TAB_STOPS, _AFTER_TAB_STOPS, _POSITION = 1, 0x100000, 0x2F0000, 0x80000
 _LINE = re.compile("[^\r]+")
 _BODIES = (1, 7, 8)  # The kinds of text whose lines have bullets unless they say otherwise.
@@ -50,20 +43,20 @@ _NUMBERING = re.compile(
 )
 
 
-class Record(NamedTuple):
+class _Record(NamedTuple):
     kind: int
     instance: int
     data: memoryview
     has_children: bool
 
-    def children(self) -> Iterator["Record"]:
+    def children(self) -> Iterator["_Record"]:
         position = 0
         while self.has_children and position + 8 <= len(self.data):
             child = _record(self.data, position)
             yield child
             position += 8 + len(child.data)
 
-    def find(self, kind: int) -> Iterator["Record"]:
+    def find(self, kind: int) -> Iterator["_Record"]:
         for child in self.children():
             yield from [child] if child.kind == kind else child.find(kind)
 
@@ -71,7 +64,7 @@ class Record(NamedTuple):
         return int(struct.unpack_from("<i", self.data, 4 * index)[0])
 
 
-class Text(NamedTuple):
+class _Text(NamedTuple):
     kind: int
     text: str
 
@@ -111,14 +104,14 @@ def read(source: Source) -> Document:
     return renderer.document(f"presentation of {len(slides)} slides", "\n\n".join(sections))
 
 
-def _record(data: memoryview, position: int) -> Record:
+def _record(data: memoryview, position: int) -> _Record:
     head, kind, length = struct.unpack_from("<HHI", data, position)
-    return Record(kind, head >> 4, data[position + 8 : position + 8 + length], head & 15 == 15)
+    return _Record(kind, head >> 4, data[position + 8 : position + 8 + length], head & 15 == 15)
 
 
-def _objects(stream: memoryview, edit: int) -> dict[int, Record]:
+def _objects(stream: memoryview, edit: int) -> dict[int, _Record]:
     """The latest version of each object, by its number. Each save adds a list of changed ones."""
-    objects: dict[int, Record] = {}
+    objects: dict[int, _Record] = {}
     while edit:
         record = _record(stream, edit)
         listing = _record(stream, record.number(3)).data
@@ -130,9 +123,9 @@ def _objects(stream: memoryview, edit: int) -> dict[int, Record]:
     return objects
 
 
-def _pages(listing: Record) -> Iterator[tuple[Record, list[Text]]]:
+def _pages(listing: _Record) -> Iterator[tuple[_Record, list[_Text]]]:
     """Each page's reference, with the texts of its placeholders."""
-    groups: list[list[Record]] = []
+    groups: list[list[_Record]] = []
     for record in listing.children():
         if record.kind == _SLIDE_REFERENCE or not groups:
             groups.append([])
@@ -140,12 +133,12 @@ def _pages(listing: Record) -> Iterator[tuple[Record, list[Text]]]:
     return ((group[0], _texts(iter(group[1:]))) for group in groups)
 
 
-def _page_texts(page: Record, outline: list[Text]) -> list[Text]:
+def _page_texts(page: _Record, outline: list[_Text]) -> list[_Text]:
     texts = [text for group in page.find(_GROUP) for text in _group_texts(group, outline)]
     return [text for text in texts if text.text.strip("* \n")]  # A star stands for a page number.
 
 
-def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
+def _group_texts(group: _Record, outline: list[_Text]) -> Iterator[_Text]:
     shapes = [child for child in group.children() if child.kind in (_SHAPE, _GROUP)]
     options = (
         option.data[: 6 * option.instance] for s in shapes[:1] for option in s.find(_OPTIONS)
@@ -160,22 +153,22 @@ def _group_texts(group: Record, outline: list[Text]) -> Iterator[Text]:
             # Positions are rounded, so a row is merged only if it starts well inside the cell.
             for below in (t for t in tops if top < t < bottom - (bottom - top) / 20):
                 cells.setdefault((below, left), merged_copy(cells[top, left], lefts.index(left)))
-        yield Text(-1, markdown_table([cells.get((t, x), "") for x in lefts] for t in tops))
+        yield _Text(-1, markdown_table([cells.get((t, x), "") for x in lefts] for t in tops))
         return
     for shape in sorted(shapes, key=_position):
         yield from _group_texts(shape, outline) if shape.kind == _GROUP else _own(shape, outline)
 
 
-def _own(shape: Record, outline: list[Text]) -> Iterator[Text]:
+def _own(shape: _Record, outline: list[_Text]) -> Iterator[_Text]:
     for box in shape.find(_TEXT_BOX):
         yield from _texts(box.children())
         for reference in box.find(_TEXT_REFERENCE):
             yield from outline[reference.number(0) : reference.number(0) + 1]
     if next(shape.find(_OBJECT), None):
-        yield Text(-1, "(A chart or other embedded object, which is not read from a ppt file.)")
+        yield _Text(-1, "(A chart or other embedded object, which is not read from a ppt file.)")
 
 
-def _has_struck_text(options: Record) -> bool:
+def _has_struck_text(options: _Record) -> bool:
     """The format cannot strike text. A shape that needs it carries a zip with its form in pptx."""
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(options.data)) as archive:
         package = Package(archive)
@@ -183,34 +176,34 @@ def _has_struck_text(options: Record) -> bool:
     return False
 
 
-def _position(shape: Record) -> tuple[int, int]:
+def _position(shape: _Record) -> tuple[int, int]:
     """The shape's top and left coordinates."""
     for anchor in shape.find(_ANCHOR):
         return struct.unpack_from("<hh" if len(anchor.data) == 8 else "<ii", anchor.data)
-    return next(
-        ((anchor.number(1), anchor.number(0)) for anchor in shape.find(_CHILD_ANCHOR)), (0, 0)
-    )
+    for anchor in shape.find(_CHILD_ANCHOR):
+        return anchor.number(1), anchor.number(0)
+    return 0, 0
 
 
-def _bottom(cell: Record) -> int:
+def _bottom(cell: _Record) -> int:
     return next((anchor.number(3) for anchor in cell.find(_CHILD_ANCHOR)), 0)
 
 
-def _texts(records: Iterator[Record]) -> list[Text]:
-    texts: list[Text] = []
+def _texts(records: Iterator[_Record]) -> list[_Text]:
+    texts: list[_Text] = []
     for record in records:
         if record.kind == _TEXT_KIND:
-            texts.append(Text(record.number(0), ""))
+            texts.append(_Text(record.number(0), ""))
         elif texts and record.kind in (_WIDE_TEXT, _NARROW_TEXT):
             encoding = "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1"
             texts[-1] = texts[-1]._replace(text=bytes(record.data).decode(encoding, "replace"))
         elif texts and record.kind == _STYLES:
             with suppress(struct.error, IndexError):  # On failure, keep the text without marks.
                 texts[-1] = texts[-1]._replace(text=_marked(texts[-1], record.data))
-    return [Text(kind, re.sub("[\r\v]", "\n", text)) for kind, text in texts]
+    return [_Text(kind, re.sub("[\r\v]", "\n", text)) for kind, text in texts]
 
 
-def _marked(stored: Text, styles: memoryview) -> str:
+def _marked(stored: _Text, styles: memoryview) -> str:
     """Add bullets, and mark raised and lowered runs. In `styles`, runs come after paragraphs."""
     text, characters = stored.text, list(stored.text)
     bullets: dict[int, str] = {}
@@ -234,7 +227,7 @@ def _marked(stored: Text, styles: memoryview) -> str:
             at += 2
             for index in range(done, min(done + length, len(text))) if shift else ():
                 if text[index] not in "\r\v":
-                    characters[index] = f"{RAISED if shift > 0 else LOWERED}{text[index]}{END}"
+                    characters[index] = shifted(text[index], RAISED if shift > 0 else LOWERED)
         done += length
     return "".join(bullets.get(index, "") + shown for index, shown in enumerate(characters))
 

@@ -1,4 +1,7 @@
-"""Render anydoc's blocks as Markdown. anydoc's own Markdown escapes text and omits pictures."""
+"""Parse a file with anydoc, and render its blocks as Markdown.
+
+anydoc's own Markdown escapes text and omits pictures.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +11,24 @@ from itertools import groupby
 import anydoc
 
 from tools.base.document import Document, Source
+from tools.base.errors import InputError, password_error
 from tools.base.markdown import markdown_table
-from tools.files.documents.convert import INSERT, TICKED, UNTICKED, Additions, without_marks
+from tools.files.documents.marks import INSERT, Additions, checkbox, without_marks
 from tools.files.tables.cells import kind_of
 from tools.media.image import Embedded
 
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+
+
+def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document:
+    """Parse `data` with `to_document`. anydoc's other functions can upload the file for OCR."""
+    try:
+        return anydoc.to_document(data, kind)
+    except anydoc.EncryptedError as error:
+        raise password_error(source.path) from error
+    except anydoc.ResourceLimitError as error:
+        raise InputError(f"{source.path.name} is past a limit for documents: {error}") from error
 
 
 @dataclass
@@ -141,7 +155,7 @@ class Renderer:
             case "math":
                 return f"${inline.text}$"
             case "checkbox":
-                return f"{TICKED if inline.checked else UNTICKED} "
+                return f"{checkbox(inline.checked)} "
         return "\n" if inline.kind == "line_break" else ""
 
     def _image(self, inline: anydoc.Inline) -> str:

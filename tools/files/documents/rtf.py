@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tools.base.document import Document, Source
-from tools.files.documents.convert import LOWERED, RAISED, TICKED, UNTICKED, Additions, convert
+from tools.files.documents.marks import LOWERED, RAISED, Additions, checkbox
+from tools.files.documents.render import convert
 from tools.files.documents.shifts import with_shifts
 from tools.files.documents.symbols import FONTS, in_font
 
@@ -58,7 +59,7 @@ def _with_sign(field: re.Match[bytes]) -> bytes:
     if not any(states):
         return b"{(a checkbox whose state is not stored)}" + field[0]
     is_ticked = next(state[1] == b"1" for state in states if state)
-    return _escaped(TICKED if is_ticked else UNTICKED) + field[0]
+    return _escaped(checkbox(is_ticked)) + field[0]
 
 
 def _escaped(text: str) -> bytes:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import anydoc
 
 from tools.base.document import Source
-from tools.files.documents.convert import END, Additions
+from tools.files.documents.marks import Additions, shifted
 from tools.files.documents.render import Renderer
 
 
@@ -61,7 +61,6 @@ class _Marking(Renderer):
         characters = list(inline.text or "")
         for place, character in enumerate(characters):
             if not character.isspace():
-                if mark := self.marks.get(self.done):
-                    characters[place] = f"{mark}{character}{END}"
+                characters[place] = shifted(character, self.marks.get(self.done, ""))
                 self.done += 1
         return "".join(characters)

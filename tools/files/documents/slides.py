@@ -1,25 +1,18 @@
 """PowerPoint's pptx. anydoc reads a copy with numbered slides and shapes in reading order."""
 
-import zipfile
 from collections.abc import Iterator
 
 from lxml import etree
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
-from tools.files.documents.convert import END, LOWERED, RAISED, SLIDE, Additions, convert
 from tools.files.documents.deck import Slide, deck
 from tools.files.documents.graphics import choose_alternatives, graphic_text
+from tools.files.documents.marks import LOWERED, RAISED, SLIDE, Additions, shifted
+from tools.files.documents.render import convert
 from tools.files.documents.symbols import in_font
-from tools.files.office.package import (
-    Element,
-    Package,
-    attribute,
-    integer,
-    link_id,
-    tag_of,
-    text_in,
-)
+from tools.files.office.elements import Element, attribute, integer, tag_of, text_in
+from tools.files.office.package import Package, linked_part, open_package
 
 _SHAPES = ("{*}sp", "{*}pic", "{*}grpSp", "{*}graphicFrame", "{*}cxnSp")
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -32,8 +25,7 @@ _TEXT_BOX = (
 
 def read(source: Source) -> Document:
     additions, slides = Additions(), {}
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         main = package.main_part()
         root, links = package.xml(main), package.links(main)
         entries = root.findall("{*}sldIdLst/{*}sldId")
@@ -42,9 +34,7 @@ def read(source: Source) -> Document:
             if number in chosen:
                 slide = slides[number] = Slide()
                 with reported_in(slide.after, "This slide"):
-                    if (link := links.get(link_id(entry))) is None:
-                        raise zipfile.BadZipFile("its part is missing")
-                    _edit(package, link.part, number, slide, additions)
+                    _edit(package, linked_part(links, entry), number, slide, additions)
                     continue
             entry.getparent().remove(entry)
         package.replace(main, root)
@@ -98,7 +88,7 @@ def _mark_runs(root: Element) -> Element:
                 shown = "".join(in_font(c, font) if c >= "\uf020" else c for c in shown)
             baseline = properties.get("baseline", "0").strip("0%")
             shift = LOWERED if baseline.startswith("-") else RAISED
-            text.text = f"{shift}{shown}{END}" if baseline else shown
+            text.text = shifted(shown, shift) if baseline else shown
     return root
 
 

@@ -2,7 +2,7 @@
 
 # ruff: noqa: RUF001 (Greek letters and signs look like Latin ones)
 
-from tools.files.documents.convert import TICKED, UNKNOWN_SIGN, UNTICKED
+from tools.files.documents.marks import TICKED, UNKNOWN_SIGN, UNTICKED
 
 _SYMBOL = {chr(code): chr(code) for code in range(0x21, 0x7F)}
 _SYMBOL |= zip("abcdefghijklmnopqrstuvwxyz", "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)

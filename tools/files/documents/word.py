@@ -1,7 +1,6 @@
 """Word's docx. anydoc reads a copy in which all that it would miss has been written out as text."""
 
 import re
-import zipfile
 from dataclasses import replace
 
 from lxml import etree
@@ -9,38 +8,28 @@ from lxml import etree
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
 from tools.base.markdown import struck
-from tools.files.documents.convert import (
-    END,
+from tools.files.documents.graphics import choose_alternatives, graphic_text
+from tools.files.documents.marks import (
     LOWERED,
     RAISED,
-    TICKED,
     UNKNOWN_SIGN,
-    UNTICKED,
     Additions,
-    convert,
+    checkbox,
+    inline_comment,
+    shifted,
     without_marks,
 )
-from tools.files.documents.graphics import choose_alternatives, graphic_text
-from tools.files.documents.render import Renderer
+from tools.files.documents.render import Renderer, convert
 from tools.files.documents.symbols import in_font
-from tools.files.office.package import (
-    Element,
-    Package,
-    attribute,
-    integer,
-    is_on,
-    is_set,
-    tag_of,
-    text_in,
-)
+from tools.files.office.elements import Element, attribute, integer, is_on, is_set, tag_of, text_in
+from tools.files.office.package import Package, open_package
 
 _SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def read(source: Source) -> Document:
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         main = package.main_part()
         editor = _Editor(package, main)
         body = editor.edit(main)
@@ -72,9 +61,8 @@ class _Editor:
         with reported_in(self.additions.after, "The comments"):
             for part in package.linked(main, "comments"):
                 for comment in package.xml(part).iter("{*}comment"):
-                    author = attribute(comment, "author")
-                    label = f"Comment by {author}" if author else "Comment"
-                    self._comments[attribute(comment, "id")] = f" [{label}: {text_in(comment)}]"
+                    text = inline_comment(attribute(comment, "author"), text_in(comment))
+                    self._comments[attribute(comment, "id")] = text
         with reported_in(self.additions.after, "The styles"):
             for part in package.linked(main, "styles"):
                 for style in package.xml(part).iter("{*}style"):
@@ -100,8 +88,7 @@ class _Editor:
             is_struck = any(map(is_set, lines))
             for text in run.iterfind("{*}t") if font or shift or is_struck else ():
                 shown = in_font(text.text or "", font)
-                shown = struck(shown) if is_struck else shown
-                text.text = f"{shift}{shown}{END}" if shift else shown
+                text.text = shifted(struck(shown) if is_struck else shown, shift)
         self._package.replace(part, root)
         return root
 
@@ -119,7 +106,7 @@ class _Editor:
         match tag_of(element):
             case "checkBox":
                 states = [*element.findall("{*}checked"), *element.findall("{*}default")]
-                return TICKED if states and is_on(attribute(states[0], "val", "1")) else UNTICKED
+                return checkbox(states and is_on(attribute(states[0], "val", "1")))
             case "ddList":
                 chosen = attribute(element.find("{*}result"), "val", "0")
                 entries = enumerate(element.iterfind("{*}listEntry"))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tools.base.markdown import markdown_table
+from tools.files.office.elements import Element, attribute, integer, is_on, tag_of, text_in
 from tools.files.office.number_formats import interpret
-from tools.files.office.package import Element, Package, attribute, integer, is_on, tag_of, text_in
+from tools.files.office.package import Package
 from tools.files.tables.cells import text_of
 
 Points = dict[int, str]

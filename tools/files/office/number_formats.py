@@ -107,6 +107,6 @@ def _figure(amount: Decimal, pattern: str) -> str:
     amount /= 1000 ** (len(pattern) - len(digits))
     decimals = digits.partition(".")[2]
     rounded = amount.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP, Context(prec=1500))
-    whole, _, fraction = f"{rounded:{',' * (',' in digits)}f}".partition(".")
+    whole, _, fraction = format(rounded, ",f" if "," in digits else "f").partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
     return "" if not amount and set(digits) == {"?"} else f"{whole}.{fraction}".rstrip(".")

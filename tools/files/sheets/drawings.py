@@ -1,13 +1,12 @@
 """What lies on top of an Excel sheet's cells: comments, charts, pictures and text boxes."""
 
-import zipfile
-
 from openpyxl.utils import coordinate_to_tuple
 
 from tools.base.document import Source
 from tools.base.errors import reported_in
 from tools.files.office.charts import office_chart
-from tools.files.office.package import Package, attribute, link_id, tag_of, text_in
+from tools.files.office.elements import attribute, tag_of, text_in
+from tools.files.office.package import Package, linked_part
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import saved_picture
 
@@ -42,9 +41,7 @@ def _add_shapes(sheet: Sheet, package: Package, part: str, source: Source) -> No
             continue
         with reported_in(sheet.failures, "A chart or picture"):
             if tag_of(shape) == "chart":
-                if (link := links.get(link_id(shape))) is None:
-                    raise zipfile.BadZipFile("its part is missing")
-                sheet.drawings.append(office_chart(package, link.part))
+                sheet.drawings.append(office_chart(package, linked_part(links, shape)))
             elif link := links.get(attribute(shape.find(".//{*}blip"), "embed")):
                 sheet.drawings.append(saved_picture(package, link.part, source))
             elif text := text_in(shape):

@@ -2,6 +2,7 @@
 
 import colorsys
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ class Style(NamedTuple):
 
     def __str__(self) -> str:
         return ", ".join([f"filled {describe(self.fill)}", *self.font] if self.fill else self.font)
+
+
+UNSTYLED = Style()
 
 
 class Font(NamedTuple):
@@ -58,6 +62,12 @@ def marked_run(text: str, is_raised: bool, is_struck: bool) -> str:
     if is_raised and re.match(r"[-\u2212]?\d", text):
         text = f"^{text}"
     return struck(text) if is_struck else text
+
+
+def rule_in_words(condition: str, style: Style | None, scale: Iterable[str | None]) -> str:
+    """A conditional format, which applies either a style or a scale of colours."""
+    effect = str(style) if style else " to ".join(map(describe, filter(None, scale)))
+    return f"{condition}: {effect}" if effect else condition
 
 
 def without_codes(margin: str) -> str:

@@ -9,15 +9,9 @@ from lxml import etree
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
 from tools.files.office.charts import open_document_chart
-from tools.files.office.package import (
-    Element,
-    Package,
-    attribute,
-    integer,
-    tag_of,
-    write_out_spaces,
-)
-from tools.files.sheets.formatting import Font, Style, describe, marked_run
+from tools.files.office.elements import Element, attribute, integer, tag_of, write_out_spaces
+from tools.files.office.package import Package
+from tools.files.sheets.formatting import UNSTYLED, Font, Style, marked_run, rule_in_words
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import saved_picture, workbook
 from tools.files.tables.cells import Cell
@@ -34,12 +28,11 @@ _TAGS = ["style", "table", "table-column", "table-row", "frame", "custom-shape"]
 _TAGS += ["master-page", "conditional-format"]
 _FIELDS = ["page-number", "page-count", "sheet-name", "title", "file-name", "date", "time"]
 _LINES = ["underline-style", "line-through-style", "line-through-type"]
-_PLAIN = Style()
 
 
 def read(source: Source) -> Document:
     with zipfile.ZipFile(source.path) as archive:
-        reader = _Reader(Package(archive), source)
+        reader = _SheetReader(Package(archive), source)
         if "styles.xml" in archive.namelist():
             with reported_in(reader.sheet.failures, "The list of colours"):
                 reader.read("styles.xml")
@@ -52,7 +45,7 @@ def read(source: Source) -> Document:
     return workbook(source, reader.sheets)
 
 
-class _Reader:
+class _SheetReader:
     def __init__(self, package: Package, source: Source) -> None:
         self._package = package
         self._source = source
@@ -114,9 +107,8 @@ class _Reader:
         for rule in rules:
             condition = attribute(rule, "value") or attribute(rule, "date") or tag_of(rule)
             style = self._styles.get(attribute(rule, "apply-style-name"))
-            scale = filter(None, (_colour(attribute(entry, "color")) for entry in rule))
-            effect = str(style) if style else " to ".join(map(describe, scale))
-            self.sheet.add_rule(cells, f"{condition}: {effect}" if effect else condition)
+            scale = (_colour(attribute(entry, "color")) for entry in rule)
+            self.sheet.add_rule(cells, rule_in_words(condition, style, scale))
 
     def _read_column(self, element: Element) -> None:
         done = len(self._column_styles)
@@ -128,7 +120,7 @@ class _Reader:
             self.sheet.hidden_columns.update(range(done + 1, done + count + 1))
 
     def _fill_columns(self, columns: range, style: str | None) -> None:
-        if fill := self._styles.get(style, _PLAIN).fill:
+        if fill := self._styles.get(style, UNSTYLED).fill:
             self.sheet.column_fills |= dict.fromkeys(columns[:MAX_COLUMNS], fill)
         else:
             for column in [column for column in self.sheet.column_fills if column in columns]:
@@ -179,13 +171,13 @@ class _Reader:
         if value == "" and max(len(rows), len(columns)) > MAX_EMPTY_REPEAT:
             if own and len(rows) > MAX_EMPTY_REPEAT:
                 self._fill_columns(columns, own)
-            elif fill := self._styles.get(own, _PLAIN).fill:
+            elif fill := self._styles.get(own, UNSTYLED).fill:
                 sheet.row_fills.append((rows[0], rows[-1], fill))
             return
         sheet.check_size(sheet.count + len(rows) * len(columns))
         for column in columns:
             name = own or next(iter(self._column_styles[column - 1 : column]), None)
-            style = self._styles.get(name, _PLAIN)
+            style = self._styles.get(name, UNSTYLED)
             self._has_rules |= "condition" in self._properties.get(name, ())
             for row in rows if style.fill or value != "" else ():
                 sheet.put((row, column), value, shown, style.in_part() if spans else style)

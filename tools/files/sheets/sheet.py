@@ -8,7 +8,7 @@ from functools import partial
 
 from tools.base import limits
 from tools.base.markdown import markdown_table, struck
-from tools.files.sheets.formatting import SIZE, STRUCK, TYPEFACE, Style, describe
+from tools.files.sheets.formatting import SIZE, STRUCK, TYPEFACE, UNSTYLED, Style, describe
 from tools.files.tables.cells import Cell, text_of
 from tools.files.tables.grid import Grid, Row, cell_range, column_letters, listed
 from tools.files.tables.table import Merge
@@ -16,7 +16,6 @@ from tools.files.tables.table import Merge
 Address = tuple[int, int]  # Row and column, from 1.
 MAX_RANGES = 500
 MAX_NOTES = 50
-_PLAIN = Style()
 
 
 @dataclass
@@ -51,7 +50,7 @@ class Sheet:
     def __str__(self) -> str:
         return f"Sheet {self.name!r}{_hidden(self.hidden)}"
 
-    def put(self, address: Address, value: Cell, shown: str = "", style: Style = _PLAIN) -> None:
+    def put(self, address: Address, value: Cell, shown: str = "", style: Style = UNSTYLED) -> None:
         if isinstance(value, str):
             value = value.strip()
         if value != "":

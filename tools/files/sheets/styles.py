@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from openpyxl.styles.colors import COLOR_INDEX
 
+from tools.files.office.elements import Element, attribute, is_set, tag_of
 from tools.files.office.number_formats import BUILT_IN
-from tools.files.office.package import Element, Package, attribute, is_set, tag_of
-from tools.files.sheets.formatting import Font, Style, describe, tinted
+from tools.files.office.package import Package
+from tools.files.sheets.formatting import Font, Style, rule_in_words, tinted
 
 # Cells refer to theme colours by index in this order, which differs from the order in the file.
 _THEME_SLOTS = ["lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7))]
@@ -48,9 +49,8 @@ class Styles:
         condition = " ".join(filter(None, [*words, " and ".join(formulas)]))
         own = rule.find("{*}dxf")
         style = self._of_rules.get(rule.get("dxfId")) if own is None else self._change(own)
-        scale = filter(None, map(self._colour, rule.iterfind("{*}colorScale/{*}color")))
-        effect = str(style) if style else " to ".join(map(describe, scale))
-        return f"{condition}: {effect}" if effect else condition
+        scale = map(self._colour, rule.iterfind("{*}colorScale/{*}color"))
+        return rule_in_words(condition, style, scale)
 
     def _change(self, dxf: Element) -> Style:
         """What a rule changes. Its solid fill is stored as the background, unlike a cell's."""

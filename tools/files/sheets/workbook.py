@@ -41,8 +41,7 @@ def workbook(source: Source, sheets: list[Sheet]) -> Document:
 def saved_picture(package: Package, part: str, source: Source) -> str:
     """Save a picture and return a note about it. OCR is not run, because most are logos."""
     name = re.sub(r"[^\w.]", "_", posixpath.basename(part))
-    saved = replace(source, path=source.extras / f"picture-{name}")
-    source.extras.mkdir(parents=True, exist_ok=True)
+    saved = source.extra(f"picture-{name}")
     saved.path.write_bytes(package.read(part))
     return f"Picture: {saved.name}\n(Call read_file on this picture to read it.)"
 

@@ -12,7 +12,7 @@ import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
 from tools.base.document import Document, Source
-from tools.base.errors import InputError, reported_in
+from tools.base.errors import password_error, reported_in
 from tools.files.office.number_formats import BUILT_IN, interpret
 from tools.files.sheets.formatting import STRUCK, Font, Style, marked_run, without_codes
 from tools.files.sheets.sheet import Address, Sheet
@@ -40,7 +40,7 @@ def read(source: Source) -> Document:
         )
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise InputError(f"{source.path.name} is protected by a password.") from error
+            raise password_error(source.path) from error
         raise
     with book:
         styles = defaultdict(Style, enumerate(_style(book, style) for style in book.xf_list))

@@ -1,13 +1,12 @@
 """Excel's binary xlsb: its values, without formats and formulas."""
 
-import zipfile
 from datetime import date, datetime, time
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
-from tools.files.office.package import Package
+from tools.files.office.package import open_package
 from tools.files.sheets.drawings import add_drawings
 from tools.files.sheets.sheet import Sheet
 from tools.files.sheets.workbook import workbook
@@ -26,8 +25,7 @@ def read(source: Source) -> Document:
             if entry.typ == SheetTypeEnum.WorkSheet:
                 with reported_in(sheets[-1].failures, "This sheet"):
                     _read_cells(book, index, sheets[-1])
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         links = package.links(package.main_part()).items()
         # Excel numbers the links in the order of the sheets.
         ordered = sorted(links, key=lambda pair: (len(pair[0]), pair[0]))

@@ -16,32 +16,22 @@ from openpyxl.utils import coordinate_to_tuple
 
 from tools.base.document import Document, Source
 from tools.base.errors import reported_in
+from tools.files.office.elements import Element, attribute, integer, is_on, is_set, link_id, tag_of
 from tools.files.office.number_formats import interpret
-from tools.files.office.package import (
-    Element,
-    Package,
-    attribute,
-    integer,
-    is_on,
-    is_set,
-    link_id,
-    tag_of,
-)
+from tools.files.office.package import Package, open_package
 from tools.files.sheets.drawings import add_drawings
-from tools.files.sheets.formatting import Style, marked_run, without_codes
+from tools.files.sheets.formatting import UNSTYLED, marked_run, without_codes
 from tools.files.sheets.sheet import Address, Sheet
 from tools.files.sheets.styles import Styles
 from tools.files.sheets.workbook import workbook
 from tools.files.tables.cells import Cell
 from tools.files.tables.grid import MAX_COLUMNS, column_letters
 
-_PLAIN = Style()
 _TAGS = ("row", "col", "mergeCell", "conditionalFormatting", "headerFooter")
 
 
 def read(source: Source) -> Document:
-    with zipfile.ZipFile(source.path) as archive:
-        package = Package(archive)
+    with open_package(source.path) as package:
         main = package.main_part()
         root, links = package.xml(main), package.links(main)
         cells = _CellReader(package, main, is_on(attribute(root.find("{*}workbookPr"), "date1904")))
@@ -122,13 +112,13 @@ class _CellReader:
         columns = range(max(left, 1), right + 1)
         if is_on(element.get("hidden")):
             sheet.hidden_columns.update(columns)
-        if fill := self._styles.of_cells.get(element.get("style"), _PLAIN).fill:
+        if fill := self._styles.of_cells.get(element.get("style"), UNSTYLED).fill:
             sheet.column_fills |= dict.fromkeys(columns, fill)
 
     def _read_row(self, element: Element, row: int, sheet: Sheet) -> None:
         if is_on(element.get("hidden")):
             sheet.hidden_rows.add(row)
-        fill = self._styles.of_cells.get(element.get("s"), _PLAIN).fill
+        fill = self._styles.of_cells.get(element.get("s"), UNSTYLED).fill
         if fill and is_on(element.get("customFormat")):
             sheet.row_fills.append((row, row, fill))
         address = row, 0
@@ -148,7 +138,7 @@ class _CellReader:
                 sheet.formulas[address] = self._formula(child, address)
             elif ending == "is":
                 kind, text, is_mixed = "inlineStr", _rich_text(child), _is_mixed(child)
-        style = self._styles.of_cells.get(cell.get("s"), _PLAIN)
+        style = self._styles.of_cells.get(cell.get("s"), UNSTYLED)
         value, shown = self._value(kind, text) if text else "", ""
         if style.number_format and isinstance(value, int | float):
             value, shown = interpret(value, style.number_format, self._from_1904)

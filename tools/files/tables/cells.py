@@ -1,8 +1,6 @@
 """What one cell holds: text, a number or a date, however it is written."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Literal, NamedTuple
@@ -98,16 +96,6 @@ def kind_of(cell: Cell) -> Kind:
     if value_of(cell) is not None:
         return "number"
     return "date" if isinstance(cell, str) and _DATE.fullmatch(cell) else "text"
-
-
-def column_kinds(rows: Iterable[Sequence[Cell]]) -> dict[int, Kind]:
-    """The most common kind in each column that has any. A tie goes to the lower rows."""
-    counts: dict[int, Counter[Kind]] = {}
-    for row in reversed(list(rows)):
-        for index, cell in enumerate(row):
-            if kind := cell != "" and kind_of(cell):
-                counts.setdefault(index, Counter())[kind] += 1
-    return {index: count.most_common(1)[0][0] for index, count in counts.items()}
 
 
 def text_of(cell: Cell) -> str:

@@ -46,7 +46,8 @@ def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
     for column in columns:
         texts = [cell for cell in column[:500] if isinstance(cell, str) and kind_of(cell)]
         fitting = [mark for mark in ".," if all(parse_number(text, mark) for text in texts)]
-        marks |= set(fitting) if len(fitting) == 1 else set()
+        if len(fitting) == 1:
+            marks.add(fitting[0])
     return marks
 
 

@@ -1,11 +1,12 @@
 """Rows of cells, with their row and column numbers in the file."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
-from tools.files.tables.cells import Cell, text_of, value_of
+from tools.files.tables.cells import Cell, Kind, kind_of, text_of, value_of
 
 MAX_COLUMNS = 16_384  # As in Excel.
 
@@ -102,6 +103,21 @@ def column_of(rows: Iterable[Row], index: int) -> list[Cell]:
     return [row.cells[index] if index < len(row.cells) else "" for row in rows]
 
 
+def column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
+    """The most common kind in each column that has any. A tie goes to the lower rows."""
+    counts: dict[int, Counter[Kind]] = {}
+    for row in reversed(rows):
+        for index, cell in enumerate(row.cells):
+            if kind := cell != "" and kind_of(cell):
+                counts.setdefault(index, Counter())[kind] += 1
+    return {index: count.most_common(1)[0][0] for index, count in counts.items()}
+
+
+def stripped_rows(rows: Iterable[Sequence[str]]) -> list[Row]:
+    """The filled rows, numbered from 0, without the spaces around their cells."""
+    return filled_rows(enumerate([cell.strip() for cell in row] for row in rows))
+
+
 def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
     kept = []
     for number, cells in rows:
@@ -129,5 +145,6 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     return ", ".join(names[:most]) + more
 
 
-def rows_named(numbers: Sequence[int]) -> str:
+def rows_named(rows: Sequence[Row] | Sequence[int]) -> str:
+    numbers = [row.number if isinstance(row, Row) else row for row in rows]
     return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}"

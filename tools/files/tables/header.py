@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tools.files.tables.cells import Cell, Kind, column_kinds, kind_of, text_of, value_of
-from tools.files.tables.grid import Row, filled_rows
+from tools.files.tables.cells import Cell, kind_of, text_of, value_of
+from tools.files.tables.grid import Row, column_kinds, stripped_rows
 
 SAMPLE_ROWS = 60
 MAX_HEADER_ROWS = 3
@@ -35,7 +35,7 @@ def find_header(rows: Sequence[Row]) -> range:
 
 def header_index(rows: Sequence[Sequence[str]]) -> int:
     """The index of the first row under any titles."""
-    filled = filled_rows(enumerate([cell.strip() for cell in row] for row in rows[:SAMPLE_ROWS]))
+    filled = stripped_rows(rows[:SAMPLE_ROWS])
     return filled[find_header(filled).start].number if filled else 0
 
 
@@ -64,8 +64,7 @@ def column_names(header: Sequence[Row], width: int) -> list[str]:
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether `row` looks like column names, compared with the rows below it."""
-    kinds = column_kinds(other.cells for other in below)
-    names, data = _names_and_data(row, below, kinds)
+    names, data = _names_and_data(row, below)
     if names or data:
         return names >= data
     # If all cells are text, the only sign of a data row is a value that repeats in its column.
@@ -78,16 +77,17 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
 
 def names_figures(row: Row, below: Sequence[Row]) -> int:
     """How many columns of numbers or dates `row` names. It is 0 if the row has data of its own."""
-    names, data = _names_and_data(row, below, column_kinds(other.cells for other in below))
+    names, data = _names_and_data(row, below)
     return 0 if data else names
 
 
-def _names_and_data(row: Row, below: Sequence[Row], kinds: dict[int, Kind]) -> tuple[int, int]:
+def _names_and_data(row: Row, below: Sequence[Row]) -> tuple[int, int]:
     """Count the cells of `row` that look like column names, and those that look like data.
 
     A name usually differs in kind from its column. Text above text counts as neither.
     """
     is_series = _is_series(row.cells) and not (below and _is_series(below[0].cells))
+    kinds = column_kinds(below)
     names = data = 0
     for index, cell in enumerate(row.cells):
         own, usual = kind_of(cell), kinds.get(index)

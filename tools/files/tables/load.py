@@ -33,7 +33,7 @@ def with_frames(document: Document, source: Source, tables: Sequence[Table]) -> 
         lines.append(f"{name} = pd.read_csv({', '.join(arguments)})")
         notes.append(f"{name} is {_place(table)} of {source.name}.")
         if table.titles:  # This does not set `notable`, since a preview already shows the title.
-            notes.append(f"Without the title ({rows_named([row.number for row in table.titles])}).")
+            notes.append(f"Without the title ({rows_named(table.titles)}).")
         notes += table.remarks
     if rest := tables[MAX_FRAMES:]:
         notes.append(f"Not loaded: {listed(map(_place, rest))}.")
@@ -57,8 +57,7 @@ def _place(table: Table) -> str:
 
 def _save(source: Source, name: str, table: Table) -> str:
     """Save a cleaned CSV copy and return its name, or the file's own name if they are equal."""
-    copy = replace(source, path=source.extras / f"{name}.csv")
-    source.extras.mkdir(parents=True, exist_ok=True)
+    copy = source.extra(f"{name}.csv")
     with copy.path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(table.names)

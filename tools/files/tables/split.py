@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tools.files.tables.cells import Kind, column_kinds, kind_of
-from tools.files.tables.grid import Grid, Row
+from tools.files.tables.cells import Kind, kind_of
+from tools.files.tables.grid import Grid, Row, column_kinds
 from tools.files.tables.header import SAMPLE_ROWS, could_be_data, find_header, names_figures
 
 # A sheet with more pieces than this is a map or a form, and cutting it further only takes time.
@@ -58,7 +58,7 @@ def _is_same_table(left: Grid, right: Grid) -> bool:
     if len(right.columns) == 1:
         return True
     body = right.rows[own_header.stop :][:SAMPLE_ROWS]
-    has_own_labels = column_kinds(row.cells for row in body).get(0) != "number"
+    has_own_labels = column_kinds(body).get(0) != "number"
     repeats_names = first.at(0) == left.rows[header.start].at(0)
     is_as_long = len(right_rows) >= 0.8 * sum(row.filled == len(left.columns) for row in left.rows)
     return is_as_long and not repeats_names and not (has_own_labels and len(left.columns) > 1)
@@ -79,7 +79,7 @@ def sections(grid: Grid) -> list[Grid]:
         if len(table) < 2:
             continue
         if len(table) < SAMPLE_ROWS / 2 or not kinds:
-            kinds = column_kinds(other.cells for other in table[1:])
+            kinds = column_kinds(table[1:])
         if _starts_table(row, rows[index + 1 : index + 4], kinds):
             starts.append(start)
             kinds = {}

@@ -6,9 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tools.files.tables.cells import Cell, column_kinds, kind_of, text_of
+from tools.files.tables.cells import Cell, kind_of, text_of
 from tools.files.tables.columns import Column, decimal_marks, read_column
-from tools.files.tables.grid import Grid, Row, cell_range, column_of, listed, rows_named
+from tools.files.tables.grid import (
+    Grid,
+    Row,
+    cell_range,
+    column_kinds,
+    column_of,
+    listed,
+    rows_named,
+)
 from tools.files.tables.header import SAMPLE_ROWS, column_names, could_be_data, find_header
 from tools.files.tables.split import split
 from tools.files.tables.totals import Body, label_of, sort_rows
@@ -87,7 +95,8 @@ def find_tables(
     widest = max((len(piece.columns) for piece in pieces if len(piece.rows) > 1), default=0)
     tables, others = [], []
     for piece in pieces:
-        is_remark = len(piece.columns) == 1 < widest and _kinds(piece.rows).get(0) != "number"
+        is_narrow = len(piece.columns) == 1 < widest
+        is_remark = is_narrow and column_kinds(piece.rows[:SAMPLE_ROWS]).get(0) != "number"
         if len(pieces) > 1 and (len(piece.rows) < 2 or is_remark):
             others.append(piece)
         else:
@@ -98,10 +107,6 @@ def find_tables(
         ranges = listed(piece.range for piece in others)
         tables[0].remarks.append(f"Without the cells outside the table ({ranges}).")
     return tables, others
-
-
-def _kinds(rows: Sequence[Row]) -> dict[int, str]:
-    return dict(column_kinds(row.cells for row in rows[:SAMPLE_ROWS]))
 
 
 def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
@@ -149,18 +154,15 @@ def _left_out(table: Table, repeats: list[int]) -> Iterator[str]:
         yield f"Without the repeated header ({rows_named(repeats)})."
     if len(body.totals) == 1:
         label = label_of(body.totals[0])[:40] or "last"
-        yield f"Without the {label} row ({_rows(body.totals)}), which is the sum of those above."
+        place = rows_named(body.totals)
+        yield f"Without the {label} row ({place}), which is the sum of those above."
     elif body.totals:
-        yield f"Without the totals ({_rows(body.totals)}), which are sums of the rows above."
+        yield f"Without the totals ({rows_named(body.totals)}), which are sums of the rows above."
     if body.notes:
-        yield f"Without the notes under the table ({_rows(body.notes)})."
+        yield f"Without the notes under the table ({rows_named(body.notes)})."
     if body.doubtful:
         labels = listed((f"{label_of(r)[:40]!r} (row {r.number})" for r in body.doubtful), 3)
         yield f"Kept as data, but check whether it is a total or a summary: {labels}."
-
-
-def _rows(rows: Sequence[Row]) -> str:
-    return rows_named([row.number for row in rows])
 
 
 def _about_names(table: Table, header: Sequence[Row]) -> Iterator[str]:
@@ -177,7 +179,7 @@ def _about_names(table: Table, header: Sequence[Row]) -> Iterator[str]:
         if len(longer) == len(rows) > 1:  # R writes no name for the column of row names.
             yield "Each row is longer than the header: check that the names fit their columns."
         elif longer:
-            yield f"Check that no cell was split in two, in {_rows(longer)}."
+            yield f"Check that no cell was split in two, in {rows_named(longer)}."
 
 
 def _fill_merged_labels(table: Table, merges: Sequence[Merge]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from tools.files.tables.cells import Kind, column_kinds, kind_of, text_of, value_of
-from tools.files.tables.grid import Row, column_of
+from tools.files.tables.cells import Kind, kind_of, text_of, value_of
+from tools.files.tables.grid import Row, column_kinds, column_of
 from tools.files.tables.header import SAMPLE_ROWS
 
 MIN_ROWS_ABOVE = 3
@@ -33,7 +33,7 @@ class Body:
 
 def sort_rows(rows: list[Row], width: int) -> Body:
     """Sort rows into data, totals and notes. A total must equal the sum of the rows above it."""
-    kinds = column_kinds(row.cells for row in rows[:SAMPLE_ROWS])
+    kinds = column_kinds(rows[:SAMPLE_ROWS])
     end = _end_of_table(rows, kinds, width)
     data, notes = rows[:end], rows[end:]
     if "number" not in kinds.values():
@@ -67,9 +67,8 @@ def sort_rows(rows: list[Row], width: int) -> Body:
     # Rows between the last two totals may not be data, like the tax on an invoice.
     if len(totals) > 1:
         between = range(totals[-2] + 1, totals[-1])
-        suspects.update(
-            () if _is_sum(data[totals[-1]], data[between.start : between.stop]) else between
-        )
+        if not _is_sum(data[totals[-1]], data[between.start : between.stop]):
+            suspects.update(between)
     elif not totals:
         suspects.update(_set_apart(data) or _unlabelled_subtotals(data, kinds))
     body.doubtful = [data[i] for i in sorted(suspects - left_out) if data[i].number <= last]

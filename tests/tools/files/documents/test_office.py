@@ -19,7 +19,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from tests.makers import formats, libreoffice, rezipped
 from tools import read_file
 from tools.files.documents import doc, ppt
-from tools.files.documents.convert import END, LOWERED, RAISED, without_marks
+from tools.files.documents.marks import END, LOWERED, RAISED, without_marks
 
 NAMES = nsdecls("w", "m", "a", "r", "wp", "c", "dgm") + ' xmlns:v="urn:schemas-microsoft-com:vml"'
 CHECKBOX = (
@@ -288,7 +288,7 @@ def test_a_ppt_shape_that_carries_its_newer_form(strike, is_struck):
     with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("drs/shapexml.xml", f'<a:rPr strike="{strike}"/>')
     options = struct.pack("<HI", 0xC3A9, len(copy.getvalue())) + copy.getvalue()
-    assert ppt._has_struck_text(ppt.Record(0xF122, 1, memoryview(options), False)) == is_struck
+    assert ppt._has_struck_text(ppt._Record(0xF122, 1, memoryview(options), False)) == is_struck
 
 
 def test_a_broken_slide_costs_only_that_slide(talk):

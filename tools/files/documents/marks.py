@@ -1,16 +1,11 @@
-"""Call anydoc, the library that parses these formats, and use marks to add what it misses.
+"""Marks that add what is missed by anydoc, the library that parses these formats.
 
-Before the call, a reader edits a copy of the file. It puts marks around raised text, and a
+A reader first edits a copy of the file. It puts marks around raised text, and a
 numbered mark where a chart stands. `Renderer` turns the marks into their final text.
 """
 
 import re
 from dataclasses import dataclass, field
-
-import anydoc
-
-from tools.base.document import Source
-from tools.base.errors import InputError
 
 # Unicode reserves these code points for a program's internal use, so no document holds them.
 RAISED, LOWERED, END, INSERT, SLIDE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
@@ -34,14 +29,17 @@ class Additions:
         return f"{INSERT}{len(self.inserts) - 1}{INSERT}"
 
 
-def convert(data: bytes, kind: anydoc.Format, source: Source) -> anydoc.Document:
-    """Parse `data` with `to_document`. anydoc's other functions can upload the file for OCR."""
-    try:
-        return anydoc.to_document(data, kind)
-    except anydoc.EncryptedError as error:
-        raise InputError(f"{source.path.name} is protected by a password.") from error
-    except anydoc.ResourceLimitError as error:
-        raise InputError(f"{source.path.name} is past a limit for documents: {error}") from error
+def shifted(text: str, mark: str) -> str:
+    """`text` marked as `RAISED` or `LOWERED`, or as it is if `mark` is empty."""
+    return f"{mark}{text}{END}" if mark else text
+
+
+def checkbox(is_ticked: object) -> str:
+    return TICKED if is_ticked else UNTICKED
+
+
+def inline_comment(author: str | None, text: str) -> str:
+    return f" [Comment by {author}: {text}]" if author else f" [Comment: {text}]"
 
 
 def without_marks(text: str) -> str:
@@ -49,14 +47,14 @@ def without_marks(text: str) -> str:
     text = text.replace(UNKNOWN_SIGN, "(symbol)")
     for mark in (RAISED, LOWERED):  # Join neighbouring runs that have the same mark.
         text = re.sub(rf"{mark}[^{END}]*(?:{END}{mark}[^{END}]*)+{END}", _joined, text)
-    return re.sub(f"[{RAISED}{LOWERED}{END}]", "", _SHIFTED.sub(_shifted, text))
+    return re.sub(f"[{RAISED}{LOWERED}{END}]", "", _SHIFTED.sub(_written_out, text))
 
 
 def _joined(runs: re.Match[str]) -> str:
     return runs[0].replace(END + runs[0][0], "")
 
 
-def _shifted(found: re.Match[str]) -> str:
+def _written_out(found: re.Match[str]) -> str:
     text, start, end = found[2].strip(), found.start(), found.end()
     follows_digit = found.string[start - 1 : start].isdigit()
     if _READS_WELL_UNMARKED.fullmatch(text) or (found[1] == LOWERED and not follows_digit):
