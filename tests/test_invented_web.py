@@ -10,6 +10,7 @@ from eval import load_run
 from tests.helpers import ROOT, Provider, code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "query", "host"),
     [

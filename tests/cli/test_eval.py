@@ -44,6 +44,7 @@ def test_workers_work_at_the_same_time(provider, command):
     assert counts(cli(*command, "--workers", 4)) == [4, 4, 4, 0, 0]
 
 
+@pytest.mark.slow
 def test_no_credit_pauses_and_keeps_the_answers(provider, command):
     provider.script(adds_up, adds_up, code("print(1)"), refusal(402, "Out of credit"))
     done = cli(*command)
@@ -55,6 +56,7 @@ def test_no_credit_pauses_and_keeps_the_answers(provider, command):
     assert (counts(done), json.loads(done.stdout)["input_tokens"]) == ([4, 4, 4, 0, 0], 50)
 
 
+@pytest.mark.slow
 def test_another_refusal_fails_one_task_which_is_retried(provider, command):
     provider.script(refusal(400, "Filtered"), final("'UNKNOWN'"), adds_up)
     done = cli(*command)
@@ -62,6 +64,7 @@ def test_another_refusal_fails_one_task_which_is_retried(provider, command):
     assert (counts(cli(*command)), len(provider.requests)) == ([4, 3, 3, 0, 0], 5)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
 @pytest.mark.parametrize(("stop", "status"), [("SIGINT", 1), ("SIGKILL", -9)])
 def test_stopping_loses_no_answer(provider, command, stop, status):
@@ -76,6 +79,7 @@ def test_stopping_loses_no_answer(provider, command, stop, status):
     assert (counts(cli(*command)), len(provider.requests)) == ([4, 4, 4, 0, 0], 5)
 
 
+@pytest.mark.slow
 def test_a_changed_setting_is_named_and_no_secret_is_stored(command, tmp_path, monkeypatch):
     monkeypatch.setenv("GAIA_AGENT_API_KEY", "sk-secret")
     monkeypatch.setenv("HF_TOKEN", "hf_secret")
@@ -87,6 +91,7 @@ def test_a_changed_setting_is_named_and_no_secret_is_stored(command, tmp_path, m
     assert "max_steps was 40 and is now 3" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_samples_score_is_never_taken_for_gaias(provider):
     shown = [
         cli("eval", "--limit", 1, *provider.flags),
@@ -100,6 +105,7 @@ def test_tasks_without_references_have_no_score(provider, tmp_path):
     assert counts(cli("eval", "t.jsonl", "--json", *provider.flags)) == [1, None, None, 0, 0]
 
 
+@pytest.mark.slow
 def test_a_models_text_stays_text(provider, command):
     provider.script(final(r"'[/bold]\x1b[2J' + 'x'"))
     shown = cli(*command, "--limit", 1).stderr + cli("report", "run").stdout
@@ -111,9 +117,9 @@ def test_a_models_text_stays_text(provider, command):
 def test_a_disk_that_takes_no_more_stops_the_run(provider, command):
     import resource
 
-    provider.script(adds_up, lambda request: f"{'Hm. ' * 5000}\n{adds_up(request)}", adds_up)
+    provider.script(adds_up, lambda request: f"{'Hm. ' * 12_000}\n{adds_up(request)}", adds_up)
     with start(
-        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (18_000,) * 2)
+        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000,) * 2)
     ) as full:
         said = full.communicate(timeout=60)[1]
     assert (full.returncode, len(provider.requests)) == (1, 2)
@@ -122,18 +128,19 @@ def test_a_disk_that_takes_no_more_stops_the_run(provider, command):
     assert (counts(cli(*command)), len(provider.requests)) == ([4, 4, 4, 0, 0], 4)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size.")
 def test_on_a_full_disk_no_task_makes_another_request(provider, command):
     import resource
 
-    provider.script(f"{'Hm. ' * 700}\n{code('print(1)')}")
+    provider.script(f"{'Hm. ' * 1400}\n{code('print(1)')}")
     with start(
         *command,
         *("--workers", 4),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000,) * 2),
     ) as full:
         said = full.communicate(timeout=100)[1]
     assert (full.returncode, "Free some disk space" in said) == (1, True)
-    assert len(provider.requests) <= 4 * 4  # The fourth step of a task no longer fits.
+    assert 4 <= len(provider.requests) <= 4 * 4  # The fourth step of a task no longer fits.
     report = json.loads(cli("report", "run", "--json").stdout)
     assert (report["input_tokens"], report["errors"]) == (10 * len(provider.requests), 0)

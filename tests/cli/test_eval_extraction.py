@@ -64,6 +64,7 @@ def test_values_are_scored_among_the_keys_that_are_present():
     assert (keys_score(answer, reference), values_score(answer, reference)) == (0.5, 0.5)
 
 
+@pytest.mark.slow
 def test_a_failed_document_counts_as_zero_and_wrong_numbers_stand_apart():
     pdf(*TANSHIN, name="a.pdf")
     pdf(*QUARTERLY, name="b.pdf")
@@ -85,6 +86,7 @@ def test_a_failed_document_counts_as_zero_and_wrong_numbers_stand_apart():
     assert json.loads(resumed.stdout)["correct_keys_percentage"] == 100
 
 
+@pytest.mark.slow
 def test_variants_run_side_by_side_and_are_compared(provider):
     provider.script("| a table |", json.dumps({"売上高": {"value": 8412930, "page": 4}}))
     truth = write_truth("t.jsonl", {pdf(*TANSHIN).name: TANSHIN_RECORD})

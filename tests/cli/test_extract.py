@@ -34,6 +34,7 @@ def test_the_table_shows_each_value_with_its_source():
     assert "no cash-flow" in result.stdout
 
 
+@pytest.mark.slow
 def test_one_bad_file_in_a_folder_does_not_stop_the_rest():
     Path("in/more").mkdir(parents=True)
     pdf(*TANSHIN, name="in/a.pdf")
@@ -50,6 +51,7 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest():
     assert len(openpyxl.load_workbook("book.xlsx").sheetnames) == 8
 
 
+@pytest.mark.slow
 def test_bad_input_is_one_line_and_status_2():
     Path("empty").mkdir()
     for arguments, message in (
@@ -94,6 +96,7 @@ def test_statements_warnings_and_corrections_are_printed():
     assert "the parent company's own figures" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends SIGINT.")
 def test_results_and_progress_show_at_once_and_ctrl_c_keeps_them():
     scan = scanned(*[EN_COVER] * 40)
@@ -111,12 +114,14 @@ def test_results_and_progress_show_at_once_and_ctrl_c_keeps_them():
     assert "Tern Pumps, Inc." in openpyxl.load_workbook("book.xlsx").sheetnames
 
 
+@pytest.mark.slow
 def test_a_file_has_a_time_limit():
     result = cli("extract", scanned(*[EN_COVER] * 40), "--time-limit", 1)
     assert result.returncode != 0
     assert "1 second" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
 def test_a_name_that_is_not_utf8_reaches_the_workbook():
     Path("in").mkdir()

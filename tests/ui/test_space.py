@@ -42,6 +42,7 @@ def python(tmp_path):
     return folder / "bin" / "python"
 
 
+@pytest.mark.slow
 def test_the_front_matter_and_the_requirements_are_what_the_builder_takes():
     space = front_matter()
     assert (space["sdk"], space["app_file"], space["hf_oauth"]) == ("gradio", "app.py", True)

@@ -55,6 +55,7 @@ def test_three_agents_run_in_one_sweep_and_are_compared(provider):
     assert "outside the sandbox" in cli("report", "all/stock-1").stdout
 
 
+@pytest.mark.slow
 def test_a_crash_an_exit_and_a_hang_each_cost_one_task():
     write("mine.py", """
         import os, sys

@@ -118,6 +118,7 @@ def observed(provider, replies, pause_at=None):
     return [(step["observation"], step["error"]) for step in steps], result.flags
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seed",
     [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, int(os.getenv("PAUSES", 6))))],

@@ -25,6 +25,7 @@ def photograph():
     return Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False))
 
 
+@pytest.mark.slow
 def test_a_photograph_gives_only_its_real_text(photograph):
     assert "*" in parse(source(photograph, look=False)).text
     seen = parse(source(photograph, look=True)).text

@@ -176,6 +176,7 @@ def test_an_agent_works_with_seccomp_alone_and_the_user_is_told(monkeypatch, sec
     assert caplog.text.count("(portable): only checks inside Python") == 1
 
 
+@pytest.mark.slow
 def test_a_parser_is_held_to_the_same_rules(monkeypatch, secret, tmp_path):
     take_away(monkeypatch, "--no-seccomp")
     worker = Worker(tmp_path, lambda: None)
