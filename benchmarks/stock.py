@@ -23,7 +23,7 @@ from agent.postprocess.faithful import could_change
 from eval import Task, course_match, gaia_match, load_tasks
 from eval.run.runner import run_tasks
 from eval.run.solver import Solver, failure
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.result import Result
 from eval.store.run_folder import read_run
 from eval.tasks.task import TaskSet
@@ -68,7 +68,7 @@ class StockSolver:
         return result.model_copy(update=spent)
 
 
-def show_totals(name: str, rows: list[Row]) -> None:
+def show_totals(name: str, rows: list[TaskRow]) -> None:
     results = [row.result for row in rows if row.result]
     right = sum(row.outcome == "right" for row in rows)
     tokens = sum(result.input_tokens for result in results) / len(results)
@@ -78,7 +78,7 @@ def show_totals(name: str, rows: list[Row]) -> None:
     )
 
 
-def show_stages(rows: list[Row], model: Model) -> None:
+def show_stages(rows: list[TaskRow], model: Model) -> None:
     """The same raw answers, with one stage off at a time."""
     scores: dict[str, list[tuple[bool, bool]]] = {}
     for row in rows:

@@ -52,10 +52,10 @@ def _keys(financials: Financials, english: bool) -> Table:
     table.add_column("Value", justify="right", overflow="fold", min_width=15)
     table.add_column("Page", justify="right", no_wrap=True)
     table.add_column("Printed as", max_width=60, overflow="fold")
-    for key, each in financials.values.items():
+    for key, found in financials.values.items():
         name = ENGLISH.get(key, key) if english else key
-        cells = name, _value(each, financials), str(each.page or ""), _origin(each)
-        table.add_row(*map(_text, cells), style="dim" if each.value is None else "")
+        cells = name, _value(found, financials), str(found.page or ""), _origin(found)
+        table.add_row(*map(_text, cells), style="dim" if found.value is None else "")
     return table
 
 
@@ -63,13 +63,14 @@ def _lines(group: LineGroup, financials: Financials) -> Table:
     table = _table(group.title, *group.periods, "Page")
     for name, values in group.rows.items():
         newest = financials.lines[name][0]
-        figures = (
-            figure_text(each.value, each.measure) + "*" * (each.source == "user") if each else ""
-            for each in values
-        )
+        figures = (_figure(found) if found else "" for found in values)
         cells = name + _own_unit(newest, financials), *figures, str(newest.page or "")
         table.add_row(*map(_text, cells))
     return table
+
+
+def _figure(found: Value) -> str:
+    return figure_text(found.value, found.measure) + ("*" if found.source == "user" else "")
 
 
 def _statement(statement: Statement) -> Table:
@@ -80,20 +81,20 @@ def _statement(statement: Statement) -> Table:
     return table
 
 
-def _value(each: Value, financials: Financials) -> str:
-    if not isinstance(each.value, int | float):
-        return each.value or "-"
-    return f"{each.value:,}{_own_unit(each, financials)}"
+def _value(found: Value, financials: Financials) -> str:
+    if not isinstance(found.value, int | float):
+        return found.value or "-"
+    return f"{found.value:,}{_own_unit(found, financials)}"
 
 
-def _own_unit(each: Value, financials: Financials) -> str:
-    is_usual = each.is_money and each.unit == financials.unit
-    return "" if is_usual else f" ({unit_name(each.unit, each.currency, each.measure)})"
+def _own_unit(found: Value, financials: Financials) -> str:
+    is_usual = found.is_money and found.unit == financials.unit
+    return "" if is_usual else f" ({unit_name(found.unit, found.currency, found.measure)})"
 
 
-def _origin(each: Value) -> str:
-    label = each.label if each.label or not each.box else "(a subtotal with no label)"
-    return ((each.reason or label or "") + _SOURCES.get(each.source, "")).strip()
+def _origin(found: Value) -> str:
+    label = found.label if found.label or not found.box else "(a subtotal with no label)"
+    return ((found.reason or label or "") + _SOURCES.get(found.source, "")).strip()
 
 
 def _text(text: str) -> Text:

@@ -15,7 +15,7 @@ from eval.course.student.watcher import Watcher
 from eval.report.wording import counted, dollars, duration
 from eval.run.budget import Budget
 from eval.run.setup_checks import Finding
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.result import Result
 from eval.store.stored_run import Run
 
@@ -64,7 +64,7 @@ class ProgressDisplay:
         self._spent.spend([result], self._run.info)
         if result.interrupted:
             return
-        row = Row(self._tasks[result.task_id], result, self._run.kind)
+        row = TaskRow(self._tasks[result.task_id], result, self._run.kind)
         self._outcomes[row.outcome] += 1
         done, total = self._outcomes.total(), len(self._tasks)
         line = Text.assemble(f"[{done:>{len(str(total))}}/{total}] ", describe(row))

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from cli.terminal import printable
 from eval.report.wording import SCORER_TITLES
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import Kind, Scores, scores_of
 
@@ -20,7 +20,7 @@ def show_tasks(run: Run) -> None:
     Console(highlight=False, soft_wrap=True).print(lines)
 
 
-def describe(row: Row) -> Text:
+def describe(row: TaskRow) -> Text:
     """Return a task's line, as `Text` so that Rich does not read brackets in it as markup."""
     detail = ""
     if row.result and row.outcome == "error":
@@ -37,7 +37,7 @@ def describe(row: Row) -> Text:
     return Text.assemble((f"{row.outcome:<9}", _STYLES.get(row.outcome, "dim")), rest.rstrip())
 
 
-def _verdicts(row: Row, own: dict[Kind, Scores]) -> str:
+def _verdicts(row: TaskRow, own: dict[Kind, Scores]) -> str:
     """Return the verdicts of a judge or the user's scorer where they differ from GAIA's."""
     scores = {
         kind: verdicts.by_task.get(row.task.task_id, row.score) for kind, verdicts in own.items()

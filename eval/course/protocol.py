@@ -21,12 +21,12 @@ Line = Annotated[
 ]
 
 
-class Message(BaseModel):
+class Body(BaseModel):
     # Students' agents often send the number 42 in place of the text "42".
     model_config = ConfigDict(coerce_numbers_to_str=True, serialize_by_alias=True)
 
 
-class Question(Message):
+class CourseQuestion(Body):
     """An item of `GET /questions`."""
 
     task_id: str = Field(min_length=1)
@@ -35,12 +35,12 @@ class Question(Message):
     file_name: str | None = None
 
 
-class SubmittedAnswer(Message):
+class SubmittedAnswer(Body):
     task_id: str = Field(max_length=1000)
     submitted_answer: str = Field(max_length=MAX_ANSWER_CHARS)
 
 
-class Submission(Message):
+class Submission(Body):
     """The body of `POST /submit`."""
 
     username: Line = Field(max_length=100)
@@ -48,7 +48,7 @@ class Submission(Message):
     answers: list[SubmittedAnswer] = Field(fail_fast=True)
 
 
-class Reply(Message):
+class Score(Body):
     """The reply to `POST /submit`. The score is a percentage of all the questions."""
 
     model_config = ConfigDict(extra="allow")
@@ -61,7 +61,7 @@ class Reply(Message):
     timestamp: str = ""
 
 
-class Attempts(Message):
+class Attempts(Body):
     """The reply to `GET /attempts`, which only `course serve` has. None means no limit."""
 
     attempts_left: int | None

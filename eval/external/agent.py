@@ -24,7 +24,7 @@ from agent.models.metered import MeteredModel
 from agent.postprocess.stages import Stages, postprocess
 from eval.base.describe import describe_model, describe_settings
 from eval.base.user_code import UserCode, digest_of_object
-from eval.external.connection import AgentProcess, AgentThread, Connection
+from eval.external.connection import AgentConnection, AgentProcess, AgentThread
 from eval.external.conversation import Conversation, OutOfTimeError
 from eval.external.environment import secrets_of, variables_for
 from eval.external.host import watch
@@ -57,7 +57,7 @@ class ExternalAgent:
         hidden: Sequence[Path] = (),
     ) -> None:
         self.config = config
-        self._connect: Callable[[], Connection]
+        self._connect: Callable[[], AgentConnection]
         if given is None:
             code = UserCode.find(config.agent or "")
             self.name, self.digest = str(code), code.digest()
@@ -67,7 +67,7 @@ class ExternalAgent:
             self.name = getattr(given, "__name__", type(given).__name__)
             self.digest = digest_of_object(given)
             self._connect = partial(AgentThread, given)
-        self._idle: list[Connection] = []
+        self._idle: list[AgentConnection] = []
         self.close = weakref.finalize(self, _close_all, self._idle)
         connection, ready = self._load(cancel or threading.Event())
         self._idle.append(connection)
@@ -167,7 +167,7 @@ class ExternalAgent:
         with watch.recording(None):
             return postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)
 
-    def _load(self, cancel: threading.Event) -> tuple[Connection, Message]:
+    def _load(self, cancel: threading.Event) -> tuple[AgentConnection, Message]:
         seconds = max(self.config.time_limit, MIN_LOAD_SECONDS)
         connection, deadline = self._connect(), time.monotonic() + seconds
         connection.secrets = secrets_of(self.config)
@@ -213,6 +213,6 @@ def _own_fields(answer: Message | None) -> dict[str, Any]:
     return {name: answer[name] for name in kept} | {"steps": steps, "tool_use": tool_use}
 
 
-def _close_all(connections: list[Connection]) -> None:
+def _close_all(connections: list[AgentConnection]) -> None:
     while connections:
         connections.pop().close()

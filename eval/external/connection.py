@@ -24,7 +24,7 @@ _PRINTED_BYTES = 20_000  # How much of the end of what an agent prints is kept.
 _MAX_OUTPUT_BYTES = 10_000_000
 
 
-class Connection:
+class AgentConnection:
     def __init__(self) -> None:
         self.secrets: list[str] = []
         """They are masked in the agent's messages and its output."""
@@ -49,7 +49,7 @@ class Connection:
         raise NotImplementedError
 
 
-class AgentProcess(Connection):
+class AgentProcess(AgentConnection):
     """An agent in a child process, which ends with its children on `close` or when we exit."""
 
     def __init__(
@@ -107,7 +107,7 @@ class AgentProcess(Connection):
         self._output.truncate()
 
 
-class AgentThread(Connection):
+class AgentThread(AgentConnection):
     """An agent object in a thread of this process. After `close`, its next model call fails."""
 
     def __init__(self, agent: Any) -> None:

@@ -27,7 +27,7 @@ from agent.core.usage import Usage, token_count
 from agent.models.base.calls import Position
 from agent.models.messages import Details, calls_of, details_of, reply_message
 from agent.models.metered import MeteredModel
-from eval.external.connection import Connection
+from eval.external.connection import AgentConnection
 from eval.external.host.parent import Message
 
 
@@ -43,7 +43,7 @@ class Conversation:
     """Each model call goes through `model`, which counts it, logs it and replays it."""
 
     def __init__(
-        self, connection: Connection, question: Question, model: MeteredModel, seconds: float
+        self, connection: AgentConnection, question: Question, model: MeteredModel, seconds: float
     ) -> None:
         self.stopped_by: StoppedBy = "final_answer"
         self._connection, self._question, self._model = connection, question, model

@@ -14,7 +14,7 @@ from agent.postprocess.values import as_number, dates_in, numbers_in, roundings
 from agent.postprocess.vocabulary import NUMBER_WORDS, TENS, singular
 from eval.report.stages import stage_texts
 from eval.scorers.gaia import gaia_match
-from eval.scorers.rows import Row
+from eval.scorers.rows import TaskRow
 
 CAUSES = {
     "wrong_form": "Right content, wrong form",
@@ -30,7 +30,7 @@ _FILLERS = {"a", "an", "the", "and", "dr", "prof"}
 _LONGEST = 2000  # In characters. A whole page may contain the reference, but is not an answer.
 
 
-def cause_of(row: Row) -> str | None:
+def cause_of(row: TaskRow) -> str | None:
     """A key of `CAUSES`, or None for a task that is right, pending or cannot be scored."""
     if not row.result or row.outcome in ("right", "answered", "pending"):
         return None

@@ -12,7 +12,7 @@ from eval.base import disk
 from eval.base.prices import cost_of
 from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import scores_of
 from tools.base.errors import InputError
@@ -120,7 +120,7 @@ def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
     return file.getvalue().encode("utf-8-sig", "replace")
 
 
-def _gaia_columns(row: Row) -> dict[str, Any]:
+def _gaia_columns(row: TaskRow) -> dict[str, Any]:
     raw, stripped, formatted, _ = stage_texts(row.result) if row.result else [""] * 4
     return {
         "course_score": None if row.task.reference is None else float(row.right_for_course),

@@ -6,7 +6,7 @@ from typing import Any
 
 from eval.scorers.course import course_match
 from eval.scorers.gaia import gaia_match
-from eval.scorers.rows import Row
+from eval.scorers.rows import TaskRow
 from eval.store.result import Result
 
 STAGES = {
@@ -26,7 +26,7 @@ def stage_texts(result: Result) -> list[str]:
     return texts
 
 
-def verdicts(row: Row, scorer: str) -> list[bool]:
+def verdicts(row: TaskRow, scorer: str) -> list[bool]:
     """Whether the answer was right after each stage."""
     if not row.result or row.result.status == "error" or row.task.reference is None:
         return [False] * len(STAGES)
@@ -34,7 +34,7 @@ def verdicts(row: Row, scorer: str) -> list[bool]:
     return [*drafts, final and row.result.status == "answered"]
 
 
-def effects(row: Row) -> set[tuple[str, str, str]]:
+def effects(row: TaskRow) -> set[tuple[str, str, str]]:
     """Return a tuple such as ("strip", "gaia", "rescued") for each stage that changed a verdict."""
     found = set()
     for scorer in SCORERS:
@@ -45,7 +45,7 @@ def effects(row: Row) -> set[tuple[str, str, str]]:
     return found
 
 
-def stage_table(rows: list[Row]) -> list[dict[str, Any]]:
+def stage_table(rows: list[TaskRow]) -> list[dict[str, Any]]:
     """For each stage: the answers that it changed, and its effect under each scorer."""
     texts = [stage_texts(row.result) for row in rows if row.result]
     right = {scorer: [verdicts(row, scorer) for row in rows] for scorer in SCORERS}

@@ -12,7 +12,7 @@ from eval.report.settings import changes_of
 from eval.report.stages import stage_table
 from eval.report.stats import wilson
 from eval.scorers.gaia import gaia_match
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import Kind, Scores, scores_of
 from eval.tasks.columns import simplified
@@ -87,7 +87,7 @@ def tool_use(run: Run) -> dict[str, Any]:
     }
 
 
-def _vote(run: Run, rows: list[Row]) -> dict[str, Any] | None:
+def _vote(run: Run, rows: list[TaskRow]) -> dict[str, Any] | None:
     """What the vote gained and used, against its first attempt. That one's failure is a miss."""
     voted = [(row, row.result) for row in rows if row.result and row.result.votes]
     if not voted:
@@ -120,7 +120,7 @@ def _other_code(run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def _scores(run: Run, rows: list[Row], own: dict[Kind, Scores]) -> dict[str, Any]:
+def _scores(run: Run, rows: list[TaskRow], own: dict[Kind, Scores]) -> dict[str, Any]:
     """Accuracy is over the tasks that have a reference, which are the `scored` ones.
 
     Tasks that were selected with their references have a count of right answers, and no accuracy.
@@ -145,7 +145,7 @@ def _about(scores: Scores) -> dict[str, Any]:
     return {"name": scores.scorer, "unscored": len(scores.unscored), **scores.usage}
 
 
-def _column(run: Run, wanted: str) -> Callable[[Row], str]:
+def _column(run: Run, wanted: str) -> Callable[[TaskRow], str]:
     names = list(dict.fromkeys(name for task in run.tasks for name in task.columns))
     if simplified(wanted) == "level":
         return lambda row: row.task.level or "none"
@@ -170,7 +170,7 @@ def _usage_per(run: Run, count: int | None) -> dict[str, Any] | None:
 
 
 def _by(
-    run: Run, rows: list[Row], own: dict[Kind, Scores], name_of: Callable[[Row], str]
+    run: Run, rows: list[TaskRow], own: dict[Kind, Scores], name_of: Callable[[TaskRow], str]
 ) -> dict[str, Any]:
     groups = defaultdict(list)
     for row in rows:
@@ -185,7 +185,7 @@ def _by(
     return figures
 
 
-def _causes(rows: list[Row]) -> dict[str, dict[str, int]]:
+def _causes(rows: list[TaskRow]) -> dict[str, dict[str, int]]:
     """For each cause: its tasks, and how many of them met a failing tool or a blocked leak."""
     counts = {cause: {"tasks": 0, "tool_failures": 0, "leak_flags": 0} for cause in CAUSES}
     for row in rows:

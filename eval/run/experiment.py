@@ -27,7 +27,7 @@ MakeSolver = Callable[[Settings, threading.Event], Solves]
 MakeScorers = Callable[[Settings, threading.Event], Sequence[Scorer]]
 
 
-class Progress(Protocol):
+class RunProgress(Protocol):
     def start(self, run: Run) -> None: ...
 
     def advance(self, result: Result) -> None: ...
@@ -68,7 +68,7 @@ class Experiment:
                 require_search(solver.agent)
 
     def run(
-        self, pool: Pool, show: Callable[[int], AbstractContextManager[Progress]]
+        self, pool: Pool, show: Callable[[int], AbstractContextManager[RunProgress]]
     ) -> str | None:
         """Carry out the runs, and return why they paused, if they did.
 

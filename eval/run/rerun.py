@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.run_folder import read_run
 from eval.store.verdicts import scores_of
 from eval.tasks.task import TaskSet, TaskSource, load_task_set
@@ -44,7 +44,7 @@ def _task_ids(folder: Path, groups: Collection[str]) -> list[str]:
     scores = scores_of(run)
     own = scores.get("function") or scores.get("judge")
 
-    def groups_of(row: Row) -> set[str]:
+    def groups_of(row: TaskRow) -> set[str]:
         if not row.result:
             return set()
         score = own.by_task.get(row.task.task_id, 1) if own else row.score

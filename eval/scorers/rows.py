@@ -15,7 +15,7 @@ Outcome = Literal["right", "wrong", "answered", "no answer", "error", "pending"]
 
 
 @dataclass(frozen=True)
-class Row:
+class TaskRow:
     """A task, and the attempt at it that counts."""
 
     task: StoredTask
@@ -56,6 +56,6 @@ class Row:
         return PurePath(self.task.file_name).suffix.lower().lstrip(".") or "other"
 
 
-def rows_of(run: Run) -> list[Row]:
+def rows_of(run: Run) -> list[TaskRow]:
     results = run.results
-    return [Row(task, results.get(task.task_id), run.kind) for task in run.tasks]
+    return [TaskRow(task, results.get(task.task_id), run.kind) for task in run.tasks]

@@ -48,7 +48,9 @@ class CallLog:
         with self._lock:
             if self._may_be_torn:
                 disk.repair(self._path)
-            messages = [_with_pictures(each, self._share_picture) for each in call["messages"]]
+            messages = [
+                _with_pictures(message, self._share_picture) for message in call["messages"]
+            ]
             names = list(map(digest, messages))
             earlier, earlier_names = self._latest.get(call.get("purpose"), (0, []))
             pairs = zip(names, earlier_names, strict=False)
@@ -97,7 +99,9 @@ class CallsInMemory(Record):
 
     def add_call(self, call: Call) -> None:
         # Calls share one object for each message, so memory and a pickle hold it only once.
-        messages = [self._messages.setdefault(digest(each), each) for each in call["messages"]]
+        messages = [
+            self._messages.setdefault(digest(message), message) for message in call["messages"]
+        ]
         self.calls.append(call | {"messages": messages})
 
 
@@ -116,7 +120,7 @@ class StoredCalls:
         for line in lines:
             earlier, same = line.pop("starts_like", None) or (0, 0)
             start = calls[earlier]["messages"][:same] if earlier in calls else [""] * same
-            rest = [each if isinstance(each, str) else digest(each) for each in line["messages"]]
+            rest = [item if isinstance(item, str) else digest(item) for item in line["messages"]]
             calls[line["number"]] = line | {"messages": start + rest}
         used = {name for call in calls.values() for name in call["messages"]}
         messages = {name: stored.get(name) or _shared_message(shared, name) for name in used}
@@ -124,11 +128,13 @@ class StoredCalls:
 
     @property
     def is_complete(self) -> bool:
-        return all(each.get("content") != _MISSING for each in self.messages.values())
+        return all(message.get("content") != _MISSING for message in self.messages.values())
 
     def as_sent(self) -> Iterator[Call]:
         """Each call with its messages in full, and its pictures as data URLs."""
-        whole = {name: _with_pictures(each, self.data_url) for name, each in self.messages.items()}
+        whole = {
+            name: _with_pictures(message, self.data_url) for name, message in self.messages.items()
+        }
         for call in self.calls:
             yield call | {"messages": [whole[name] for name in call["messages"]]}
 
@@ -189,8 +195,8 @@ def _picture_name(content: bytes, kind: str) -> str:
 
 
 def _stored_messages(lines: list[Call]) -> dict[str, Message]:
-    messages = (each for line in lines for each in line["messages"] if isinstance(each, dict))
-    return {digest(each): each for each in messages}
+    messages = (item for line in lines for item in line["messages"] if isinstance(item, dict))
+    return {digest(message): message for message in messages}
 
 
 def _shared_message(shared: Path, name: str) -> Message:

@@ -23,9 +23,8 @@ from tools.base.record import Call, Entry, Kind, Record
 
 logger = logging.getLogger(__name__)
 FOLDER = "records"
-_BY_REQUEST = re.compile(
-    r"\b[0-9a-f]{16}$"
-)  # The name of a reply that is no step's ends in a digest.
+# The name of a reply that is no step's ends in a digest.
+_BY_REQUEST = re.compile(r"\b[0-9a-f]{16}$")
 
 
 class Header(BaseModel):
@@ -133,11 +132,13 @@ class TaskRecord(Record):
         self._path.unlink(missing_ok=True)
 
     def _write(self, line: bytes) -> None:
-        if not self._is_begun and not self._is_broken:
+        if self._is_broken:
+            return
+        if self._is_begun:
+            disk.append(self._path, line)
+        else:
             disk.replace(self._path, disk.encode(self._header.model_dump()) + line)
             self._is_begun = True
-        elif not self._is_broken:
-            disk.append(self._path, line)
 
 
 def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
@@ -147,8 +148,7 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
     """
     results = []
     for path, header, lines in _read_all(folder):
-        own = [each for each in attempts if each.task_id == header.task_id]
-        reported = own[header.results_before :]
+        reported = _reported(header, attempts)
         # Tools' results are the bulk of a record, and are not needed here.
         wanted = (
             line for line in lines if line.startswith((b'{"kind": "reply"', b'{"kind": "step"'))
@@ -165,10 +165,11 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
         result.set_usage(spent - sum(reported, Usage()))
         logged = (line["number"] for line in calls.read_lines(folder / calls.FOLDER / path.name))
         result.calls = [number for number in logged if number > header.calls_before]
-        has_new_calls = set(result.calls).difference(*(each.calls for each in reported))
-        if entries and (has_new_calls or result.input_tokens + result.output_tokens > 0):
-            result.seconds = max(entries[-1]["seconds"] - sum(each.seconds for each in reported), 0)
-            result.steps = [each["value"] for each in entries if each["kind"] == "step"]
+        has_new_calls = set(result.calls).difference(*(attempt.calls for attempt in reported))
+        if entries and (has_new_calls or result.total_tokens > 0):
+            counted = sum(attempt.seconds for attempt in reported)
+            result.seconds = max(entries[-1]["seconds"] - counted, 0)
+            result.steps = [entry["value"] for entry in entries if entry["kind"] == "step"]
             results.append(result)
     return results
 
@@ -176,8 +177,7 @@ def unreported(folder: Path, attempts: Sequence[Result]) -> list[Result]:
 def delete_finished(folder: Path, attempts: Sequence[Result]) -> None:
     """Delete the records of finished tasks, which a killed process may have left behind."""
     for path, header, _ in _read_all(folder):
-        own = [each for each in attempts if each.task_id == header.task_id]
-        if any(each.status != "error" for each in own[header.results_before :]):
+        if any(attempt.status != "error" for attempt in _reported(header, attempts)):
             path.unlink()
 
 
@@ -192,6 +192,12 @@ def mark_uploaded(folder: Path) -> None:
             disk.replace(path, marked[path])
         else:
             path.unlink()
+
+
+def _reported(header: Header, attempts: Sequence[Result]) -> list[Result]:
+    """The results that were written for a record's task since the record began."""
+    own = [attempt for attempt in attempts if attempt.task_id == header.task_id]
+    return own[header.results_before :]
 
 
 def _read_all(folder: Path) -> Iterable[tuple[Path, Header, list[bytes]]]:

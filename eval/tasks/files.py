@@ -135,7 +135,8 @@ def _as_shown(cell: Any) -> str:
     exact = Decimal(f"{value * (100 if percent else 1):.15g}")
     # A format may hide decimals, which are still part of the answer.
     places = max(len(decimals), -int(exact.as_tuple().exponent))
-    return f"{exact:0{len(whole) + places + bool(places)}.{places}f}{percent}"
+    width = len(whole) + 1 + places if places else len(whole)
+    return f"{exact:0{width}.{places}f}{percent}"
 
 
 def _header(rows: list[list[str]], questions: Names) -> int | None:

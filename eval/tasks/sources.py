@@ -14,7 +14,7 @@ _METADATA = ("metadata.parquet", "metadata.jsonl")
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     name: str
     """The name that is stored in run.json."""
     where: str
@@ -34,7 +34,7 @@ def open_source(
     revision: str | None,
     token: str | None,
     questions: Collection[str],
-) -> Source:
+) -> Origin:
     """Open a source of tasks. `gaia` and `sample` are reserved, so write `./gaia` for a folder.
 
     `questions` are the names that the column of questions may have.
@@ -55,10 +55,10 @@ def open_source(
     # GAIA's layout holds the same rows in several files.
     files = sorted(folder.glob("metadata*")) if file.name in _METADATA else [folder / file.name]
     rows = read_rows(file, questions)
-    return Source(name, str(file), rows, lambda name, _: folder / name, split, files=files)
+    return Origin(name, str(file), rows, lambda name, _: folder / name, split, files=files)
 
 
-def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Source:
+def _on_hub(source: str, split: str, revision: str | None, token: str | None) -> Origin:
     # Import here, since the Hub's client takes a second to load and reading a run does not need it.
     from agent.core.config import AgentConfig
     from agent.models.remote.server import hub_token
@@ -69,7 +69,7 @@ def _on_hub(source: str, split: str, revision: str | None, token: str | None) ->
     dataset = HubDataset(token or hub_token(AgentConfig.load()), name, revision).pinned()
     rows = ((f"row {number}", row) for number, row in enumerate(dataset.rows(split), 1))
     folder = f"2023/{split}/" if dataset.config else ""
-    return Source(
+    return Origin(
         name="gaia" if name == GAIA else name,
         where=f"{name} ({split})",
         rows=rows,

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from eval.tasks.columns import NOTES, Columns, as_text, simplified
-from eval.tasks.sources import Source, open_source
+from eval.tasks.sources import Origin, open_source
 from tools.base.errors import InputError
 from tools.base.record import Record, digest
 
@@ -134,7 +134,7 @@ class _Entry:
     in_course: bool
 
 
-def _in_memory(source: Any) -> Source:
+def _in_memory(source: Any) -> Origin:
     """Make a source of Python objects. A `Task` may have any file.
 
     A mapping's file is relative to the working folder.
@@ -154,10 +154,10 @@ def _in_memory(source: Any) -> Source:
     def find(name: str, _: str | None) -> Path:
         return Path(files.get(name) or name).absolute()
 
-    return Source("local:tasks", "The list of tasks", rows, find, "validation")
+    return Origin("local:tasks", "The list of tasks", rows, find, "validation")
 
 
-def _entries(origin: Source, columns: Columns) -> Iterator[_Entry]:
+def _entries(origin: Origin, columns: Columns) -> Iterator[_Entry]:
     """Yield each row's entry. If no row has an id, use a digest of the question and file name.
 
     Such an id stays the same when rows are sorted or other cells are edited.
@@ -219,7 +219,7 @@ def _is_short(notes: Any) -> bool:
     )
 
 
-def _with_file(entry: _Entry, origin: Source) -> Task:
+def _with_file(entry: _Entry, origin: Origin) -> Task:
     if not entry.file_name:
         return entry.task
     needs = f"{entry.place}: task {entry.task.task_id} needs the file"

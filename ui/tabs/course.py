@@ -22,7 +22,7 @@ from eval.course.student.run import CourseRun, default_folder, last_model
 from eval.course.student.submission import MAYBE_COUNTED, last_scored, last_uncertain, verdict
 from eval.course.student.watcher import Watcher
 from eval.run.setup_checks import Finding
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.result import Result
 from eval.store.run_folder import is_run, read_run
 from eval.store.stored_run import Run
@@ -310,7 +310,7 @@ class CourseTab(Tab):
         return {self._earlier: gr.File(files or None, visible=bool(files))}
 
 
-def _steps(run: Run, row: Row) -> list[dict[str, Any]]:
+def _steps(run: Run, row: TaskRow) -> list[dict[str, Any]]:
     """Return the steps of the task's result or, if it has none, of its last interrupted attempt."""
     own = [
         result

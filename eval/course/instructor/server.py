@@ -19,8 +19,8 @@ from eval.course.protocol import (
     MAX_REQUEST_BYTES,
     NO_FILE,
     Attempts,
-    Question,
-    Reply,
+    CourseQuestion,
+    Score,
     Submission,
     timestamp,
 )
@@ -41,11 +41,11 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
     questions = [_question(task) for task in assignment.tasks.values()]
 
     @app.get("/questions")
-    def all_questions() -> list[Question]:
+    def all_questions() -> list[CourseQuestion]:
         return questions
 
     @app.get("/random-question")
-    def random_question() -> Question:
+    def random_question() -> CourseQuestion:
         return random.choice(questions)
 
     @app.get("/files/{task_id:path}")
@@ -58,7 +58,7 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
     @app.post("/submit")
     def submit(
         submission: Submission, request: Request, authorization: Annotated[str, Header()] = ""
-    ) -> Reply:
+    ) -> Score:
         if not (assignment.keys or assignment.open or _is_from_this_computer(request)):
             raise HTTPException(
                 403,
@@ -105,9 +105,9 @@ def _is_from_this_computer(request: Request) -> bool:
     return not is_forwarded and is_loopback(request.url.hostname or "")
 
 
-def _question(task: Task) -> Question:
+def _question(task: Task) -> CourseQuestion:
     """Everything about a task that a student may see."""
-    return Question(
+    return CourseQuestion(
         task_id=task.task_id,
         question=task.question,
         Level=task.level or "1",
@@ -115,7 +115,7 @@ def _question(task: Task) -> Question:
     )
 
 
-def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) -> Reply:
+def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) -> Score:
     name, answers = submission.username, assignment.known(submission.answers)
     if not answers:  # The course's service also replies with status 200 in this case.
         grade = Grade(name, submitted=timestamp())
@@ -135,7 +135,7 @@ def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) 
             f"{grade.correct} of {grade.total} correct. "
             f"This was attempt {grade.attempts}{limit}, and your best one counts."
         )
-    return Reply(
+    return Score(
         username=name,
         score=grade.score,
         correct_count=grade.correct,

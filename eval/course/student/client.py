@@ -16,7 +16,7 @@ from urllib3 import Retry
 from urllib3.exceptions import ConnectTimeoutError
 
 from agent.core.config import AgentConfig
-from eval.course.protocol import Attempts, Question, Reply, Submission
+from eval.course.protocol import Attempts, CourseQuestion, Score, Submission
 from tools.base.errors import GaiaError, InputError
 from tools.base.temporary import replacing
 from tools.web.http.addresses import public_url
@@ -82,9 +82,9 @@ class CourseClient:
         settings = CourseSettings()
         return cls(url or settings.url, key or settings.key.get_secret_value())
 
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[CourseQuestion]:
         with self._request("GET", "questions") as response:
-            questions: list[Question] = self._parse(response, list[Question])
+            questions: list[CourseQuestion] = self._parse(response, list[CourseQuestion])
         if not questions:
             raise ServiceError(f"{self.url} has no questions.")
         return list({question.task_id: question for question in questions}.values())
@@ -109,7 +109,7 @@ class CourseClient:
                 return attempts
         return None
 
-    def submit(self, submission: Submission) -> Reply:
+    def submit(self, submission: Submission) -> Score:
         """Send the submission without retries, since a retry could use up a second attempt."""
         options = {
             "json": submission.model_dump(),
@@ -117,7 +117,7 @@ class CourseClient:
             "allow_redirects": False,
         }
         with self._request("POST", "submit", **options) as response:
-            reply: Reply = self._parse(response, Reply)
+            reply: Score = self._parse(response, Score)
         return reply
 
     @contextmanager

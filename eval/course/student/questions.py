@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from eval.course.protocol import NO_FILE, Question
+from eval.course.protocol import NO_FILE, CourseQuestion
 from eval.course.student.client import CourseClient
 from eval.tasks.hub import HubDataset
 from eval.tasks.task import Task
@@ -16,7 +16,9 @@ _ASK = "Ask your instructor to put it on the server."
 _LIKE_THE_COURSE = re.compile(r"No file path associated|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def fetch_task(question: Question, folder: Path, client: CourseClient, dataset: HubDataset) -> Task:
+def fetch_task(
+    question: CourseQuestion, folder: Path, client: CourseClient, dataset: HubDataset
+) -> Task:
     """Turn the question into a task, and download its file into `folder`, which is created."""
     task = Task(question.task_id, question.question, level=question.level)
     if not question.file_name:

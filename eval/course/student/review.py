@@ -16,7 +16,7 @@ _ANSWER_AGAIN = "Run `course run` again, which answers only what has changed."
 
 
 @dataclass(frozen=True)
-class Line:
+class ReviewLine:
     """One of the service's questions, with the answer that is sent or the reason for none."""
 
     task_id: str
@@ -28,7 +28,7 @@ class Line:
 @dataclass(frozen=True)
 class Review:
     submission: Submission
-    lines: list[Line]
+    lines: list[ReviewLine]
     warnings: list[str]
     attempts_left: int | None
     """Counted before this submission. None if the service reports no limit, or is closed."""
@@ -68,9 +68,11 @@ def review_run(
     submission = prepare(current, username, agent_code)
     answers = _answers(submission)
     lines = [
-        Line(task.task_id, task.question, answers[task.task_id], "")
+        ReviewLine(task.task_id, task.question, answers[task.task_id], "")
         if task.task_id in answers
-        else Line(task.task_id, task.question, None, _why_not(task.task_id, outcomes, changed))
+        else ReviewLine(
+            task.task_id, task.question, None, _why_not(task.task_id, outcomes, changed)
+        )
         for task in tasks
     ]
     earlier = sent_before(run.folder)

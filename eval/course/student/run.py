@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from agent import AgentConfig
 from agent.core.errors import check_cancelled
 from agent.models.remote.server import hub_token
-from eval.course.protocol import Reply, Submission
+from eval.course.protocol import Score, Submission
 from eval.course.student.changes import find_changes, follow_changes
 from eval.course.student.client import CourseClient, NotCountedError, ServiceError
 from eval.course.student.questions import fetch_task
@@ -129,7 +129,7 @@ class CourseRun:
         except ServiceError as error:
             raise NotCountedError(str(error), NOT_COUNTED) from error
 
-    def submit(self, reviewed: Submission) -> Reply:
+    def submit(self, reviewed: Submission) -> Score:
         """Send what was reviewed, once, if the run and the questions are still the same."""
         if reviewed != self.review(reviewed.username, reviewed.agent_code).submission:
             raise InputError(

@@ -108,11 +108,8 @@ def _text_of_block(block: Any) -> str:
 
 def _role(message: Any) -> str | None:
     if isinstance(message, tuple):
-        return (
-            str(message[0])
-            if message[:1] in [("human",), ("user",), ("ai",), ("assistant",)]
-            else None
-        )
+        has_role = message and message[0] in ("human", "user", "ai", "assistant")
+        return str(message[0]) if has_role else None
     if _is_value(message) or _get(message, "content") is _ABSENT:
         return None
     role = next(

@@ -184,11 +184,8 @@ def _question_for(
     if parameter.kind is Parameter.VAR_POSITIONAL:
         return (question,)
     if re.match(r"(<class '|typing\.)?dict\b", str(parameter.annotation), re.IGNORECASE):
-        return {
-            "task_id": task_id,
-            "question": question,
-            "file_name": file or "",
-        }  # As the service.
+        # The keys that the course's service gives a question.
+        return {"task_id": task_id, "question": question, "file_name": file or ""}
     return question
 
 

@@ -9,7 +9,7 @@ from eval.report.audit import FINDINGS, findings
 from eval.report.causes import cause_of
 from eval.report.stages import effects, stage_texts, verdicts
 from eval.report.summary import usage
-from eval.scorers.rows import Row, rows_of
+from eval.scorers.rows import TaskRow, rows_of
 from eval.store.result import Result
 from eval.store.stored_run import Run
 from eval.store.verdicts import case_of, scores_of, to_score
@@ -47,7 +47,7 @@ def shown_attempt(part: Run) -> Result | None:
     return row.result if row.result and row.result.status != "error" else latest
 
 
-def _figures(row: Row, part: Run) -> dict[str, Any]:
+def _figures(row: TaskRow, part: Run) -> dict[str, Any]:
     """Return the data about a task that may be shared."""
     spent, shown = usage(part), shown_attempt(part)
     is_unfinished = bool(shown and shown.interrupted)
@@ -69,7 +69,7 @@ def _figures(row: Row, part: Run) -> dict[str, Any]:
     }
 
 
-def _content(row: Row, part: Run) -> dict[str, Any]:
+def _content(row: TaskRow, part: Run) -> dict[str, Any]:
     """Return the data about a task that may not be shared under GAIA's terms."""
     result = shown_attempt(part)
     content = {
