@@ -3,6 +3,9 @@
 import argparse
 import math
 from pathlib import Path
+from typing import Any
+
+_SETTINGS = ("model", "base_url", "agent", "agent_python", "method", "fields", "prompts")
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
@@ -38,9 +41,9 @@ def add_agent_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def agent_settings(args: argparse.Namespace) -> dict[str, str | None]:
-    """The settings that the flags of `add_model_flags` and `add_agent_flags` give."""
-    return {name: getattr(args, name) for name in ("model", "base_url", "agent", "agent_python")}
+def flag_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """The settings that a command's flags for the model, the agent and the method give."""
+    return {name: value for name, value in vars(args).items() if name in _SETTINGS}
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:
@@ -103,13 +106,6 @@ def add_method_flags(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--prompts", metavar="FILE.yaml", type=Path, help="prompts for the model")
     add_model_flags(parser)
-
-
-def method_settings(args: argparse.Namespace) -> dict[str, str | Path | None]:
-    """The settings that the flags of `add_method_flags` give."""
-    return {
-        name: getattr(args, name) for name in ("model", "base_url", "method", "fields", "prompts")
-    }
 
 
 def positive(text: str) -> int:

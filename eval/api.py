@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +56,7 @@ class LoadedRun(Run):
 
 def load_run(folder: str | Path) -> LoadedRun:
     """Read a run folder, also while it is being written."""
-    return _loaded(read_run(Path(folder).expanduser()))
+    return LoadedRun(**vars(read_run(Path(folder).expanduser())))
 
 
 def evaluate(
@@ -116,17 +115,17 @@ def evaluate(
     with closing(Threads(workers)) as pool, closing(experiment):
         if paused := experiment.run(pool, lambda _: closing(_Bar(progress))):
             logger.warning("Paused. %s The same call resumes.", paused)
-    return _loaded(experiment.runs()[0])
+    return LoadedRun(**vars(experiment.runs()[0]))
 
 
 class _Bar:
     def __init__(self, is_shown: bool) -> None:
         self._bar = tqdm(unit="task", disable=not is_shown)
 
-    def start(self, run: Run) -> None:
+    def on_start(self, run: Run) -> None:
         self._bar.reset(total=len(run.tasks) - len(run.finished))
 
-    def advance(self, result: Result) -> None:
+    def on_result(self, result: Result) -> None:
         if not result.interrupted:
             self._bar.update()
 
@@ -155,7 +154,3 @@ def _several(value: Any) -> list[str]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(map(str, value))
     return [] if value is None else [str(value)]
-
-
-def _loaded(run: Run) -> LoadedRun:
-    return LoadedRun(**{field.name: getattr(run, field.name) for field in fields(run)})

@@ -15,7 +15,6 @@ from ui.site import Visitor
 logger = logging.getLogger(__name__)
 
 MAX_GUEST_JOBS = 3  # A Space has two cores. The owner's jobs are not counted.
-PREPARING = "Preparing the model. An embedded one is downloaded on first use."
 
 
 @dataclass(frozen=True)

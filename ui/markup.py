@@ -13,6 +13,9 @@ from jinja2 import Environment, FileSystemLoader
 
 from agent.models.remote.server import HubModel
 from eval.report.wording import ENDINGS, dollars, duration, flag
+from tools.finance.line_groups import cell_texts, figure_text
+from tools.finance.text.units import unit_name
+from tools.finance.text.vocabulary import ENGLISH
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -73,9 +76,12 @@ _TEMPLATES.filters |= {
     "flag": flag,
     "reworded": _reworded,
 }
+_TEMPLATES.globals.update(
+    in_english=ENGLISH, unit_name=unit_name, figure_text=figure_text, cell_texts=cell_texts
+)
 
 
-def render(template: str, macro: str, *args: Any, **options: Any) -> str:
-    html = getattr(_TEMPLATES.get_template(f"{template}.html").module, macro)(*args, **options)
+def render(template: str, macro: str, *args: Any) -> str:
+    html = getattr(_TEMPLATES.get_template(f"{template}.html").module, macro)(*args)
     html = str(html).strip().encode("utf-8", "replace").decode()  # JSON refuses a lone surrogate.
     return f'<div class="filled">{html}</div>' if html else ""

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from agent import AgentConfig
-from cli.flags import add_agent_flags, add_model_flags, add_url_flag, agent_settings, port
+from cli.flags import add_agent_flags, add_model_flags, add_url_flag, flag_settings, port
 from eval.course.student.client import CourseClient
 
 
@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     from ui.page import launch
     from ui.site import Site
 
-    config = AgentConfig.load(args.config, **agent_settings(args))
+    config = AgentConfig.load(args.config, **flag_settings(args))
     if config.agent:  # Load the user's agent now, so that a mistake shows before the page opens.
         ExternalAgent(config).close()
     launch(Site(config, CourseClient.from_settings(args.url)), args.port)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from agent import AgentConfig, Step
-from cli.flags import add_json_flag, add_model_flags
+from cli.flags import add_json_flag, add_model_flags, flag_settings
 from cli.terminal import printable, say
 from tools import InputError
 
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
         raise InputError("The question is empty.")
     if args.file and not args.file.is_file():
         raise InputError(f"There is no file {args.file}.")
-    agent = GaiaAgent(AgentConfig.load(args.config, model=args.model, base_url=args.base_url))
+    agent = GaiaAgent(AgentConfig.load(args.config, **flag_settings(args)))
     say(f"Model: {agent.model}")
     answer = agent.answer(args.question, file=args.file, on_step=_show)
     tokens = f"{answer.input_tokens:,} tokens in, {answer.output_tokens:,} out"

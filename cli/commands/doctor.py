@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from agent import AgentConfig
-from cli.flags import add_json_flag, add_model_flags
+from cli.flags import add_json_flag, add_model_flags, flag_settings
 from cli.terminal import printable
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
@@ -25,7 +25,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from eval.run.setup_checks import examine
 
-    config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
+    config = AgentConfig.load(args.config, **flag_settings(args))
     logging.disable(logging.WARNING)  # The findings below repeat each warning.
     console, findings = Console(highlight=False, soft_wrap=True), []
     for name, finding in examine(config):

@@ -12,7 +12,7 @@ from cli.flags import (
     add_json_flag,
     add_model_flags,
     add_run_flags,
-    agent_settings,
+    flag_settings,
     positive,
 )
 from cli.terminal import say
@@ -35,15 +35,10 @@ def add_flags(parser: ArgumentParser) -> None:
     chosen.add_argument(
         "--split", default="validation", help="the dataset's split (default: validation)"
     )
-    for flag, value in (("--level", "N"), ("--id", "ID")):
-        chosen.add_argument(
-            flag,
-            metavar=value,
-            type=_items,
-            action="extend",
-            default=[],
-            help="only tasks with these values; repeat the flag, or use commas",
-        )
+    several: dict[str, Any] = {"type": _items, "action": "extend", "default": []}
+    only = "only tasks with these values; repeat the flag, or use commas"
+    chosen.add_argument("--level", metavar="N", help=only, **several)
+    chosen.add_argument("--id", metavar="ID", help=only, **several)
     chosen.add_argument(
         "--course", action="store_true", help="only the Agents Course's 20 questions"
     )
@@ -65,10 +60,8 @@ def add_flags(parser: ArgumentParser) -> None:
     chosen.add_argument(
         "--rerun",
         metavar="WHICH",
-        type=_items,
-        action="extend",
-        default=[],
         help="only the `misses`, `errors` or `limits` of the run at --from, into a new run",
+        **several,
     )
     chosen.add_argument(
         "--from",
@@ -96,7 +89,7 @@ def run(args: Namespace) -> int:
     from eval.run.solver import Solver
 
     sweep = read_sweep(
-        args.config, **agent_settings(args), scorer=args.scorer, judge_model=args.judge_model
+        args.config, **flag_settings(args), scorer=args.scorer, judge_model=args.judge_model
     )
     token = next(iter(sweep.variants.values())).get("hf_token")
     task_set = select_tasks(

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cli.display.extraction_summary import show_summary
-from cli.flags import add_json_flag, add_method_flags, add_run_flags, method_settings
+from cli.flags import add_json_flag, add_method_flags, add_run_flags, flag_settings
 from eval.tasks.task import TaskSet
 from tools.finance.storage import file_at
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     from cli.running import run_sweep
     from eval.run.extraction import ExtractionSolver, load_reports, read_variants
 
-    sweep = read_variants(args.config, **method_settings(args))
+    sweep = read_variants(args.config, **flag_settings(args))
     with tempfile.TemporaryDirectory() as scratch:
         tasks = load_reports(args.truth, file_at(args.pdfs or args.truth.parent), Path(scratch))
         reports = TaskSet(f"local:{args.truth.name}", tasks)

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from cli.display.figures import show_figures
-from cli.flags import add_json_flag, add_method_flags, method_settings, positive
+from cli.flags import add_json_flag, add_method_flags, flag_settings, positive
 from cli.terminal import printable, say
 from tools.base.errors import GaiaError, InputError
 from tools.finance.batch import Batch, Outcome
@@ -130,7 +130,7 @@ def _batch(args: Namespace) -> Batch:
     # Imported only now, since the models' libraries take seconds to load.
     from eval.run.extraction import ExtractionSolver, read_variants
 
-    sweep = read_variants(args.config, **method_settings(args))
+    sweep = read_variants(args.config, **flag_settings(args))
     if not sweep.is_plain:
         raise InputError(f"{args.config} has variants, which are for eval-extraction.")
     solver = ExtractionSolver(sweep.variants[""])

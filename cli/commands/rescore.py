@@ -7,7 +7,7 @@ from pathlib import Path
 from agent import AgentConfig
 from cli.display.comparison import show_comparison
 from cli.display.summary import show_summary
-from cli.flags import add_json_flag, add_model_flags
+from cli.flags import add_json_flag, add_model_flags, flag_settings
 from cli.terminal import say
 from eval.report.compare import compare
 from eval.report.summary import summarise
@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
     from eval.run.rescore import rescore
 
     source = read_run(args.run)
-    config = AgentConfig.load(args.config, model=args.model, base_url=args.base_url)
+    config = AgentConfig.load(args.config, **flag_settings(args))
     # Model calls can cost money, so a model that is set only in the environment is not used.
     named = args.model or args.base_url or (args.config and read_settings(args.config).get("model"))
     rescored = rescore(source, args.out, config, choose_model(config) if named else None)

@@ -32,18 +32,9 @@ def show_comparison(comparison: dict[str, Any]) -> None:
     is_selected = comparison["selected_by_references"]
     lines = [wording.compared_on(comparison), *wording.comparison_caveats(comparison)]
     print("", *map(printable, lines), sep="\n")
+    score = "Right" if is_selected else "Accuracy"
     show_table(
-        [
-            "Variant",
-            "Right" if is_selected else "Accuracy",
-            "95%",
-            "Tokens",
-            "Cost",
-            "Time",
-            "Errors",
-            "Cache hits",
-            "Steps",
-        ],
+        ["Variant", score, "95%", "Tokens", "Cost", "Time", "Errors", "Cache hits", "Steps"],
         *(_row(variant, is_selected) for variant in variants),
     )
     if any(len(variant["accuracies"]) > 1 for variant in variants):

@@ -53,7 +53,7 @@ def write_page(
     file = Path(args.html or (f"{stem}-shareable.html" if args.shareable else f"{stem}.html"))
     write_output(file, page)
     print(json.dumps(figures() | {"html": str(file)}) if args.json else printable(str(file)))
-    if not args.shareable and any(run.info.get("task_set") != "sample" for run in runs):
+    if not (args.shareable or all(run.is_of_the_sample for run in runs)):
         say(
             "The page holds questions and answers. Those from GAIA may not be reshared. To leave "
             "them out, add --shareable."

@@ -21,7 +21,7 @@ from eval.store.stored_run import Run
 
 
 class ProgressDisplay:
-    """Shows a run's progress. The runner calls `start` as `on_start`, `advance` as `on_result`."""
+    """Shows a run's progress."""
 
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False)
@@ -42,7 +42,7 @@ class ProgressDisplay:
     def __exit__(self, *error: object) -> None:
         self._bar.stop()
 
-    def start(self, run: Run) -> None:
+    def on_start(self, run: Run) -> None:
         self._run, self._tasks = run, {task.task_id: task for task in run.tasks}
         self._outcomes = Counter(row.outcome for row in rows_of(run.only(run.finished)))
         self._spent = Budget()
@@ -60,7 +60,7 @@ class ProgressDisplay:
         self._bar.disable |= model == HUMAN  # The bar would overwrite what the person types.
         self._bar.start()
 
-    def advance(self, result: Result) -> None:
+    def on_result(self, result: Result) -> None:
         self._spent.spend([result], self._run.info)
         if result.interrupted:
             return
@@ -88,11 +88,8 @@ class ProgressDisplay:
         return ", ".join(parts)
 
 
-class CourseProgress(Watcher):
+class CourseProgress(ProgressDisplay, Watcher):
     """Shows what a course run reports besides its results."""
-
-    def __init__(self, progress: ProgressDisplay) -> None:
-        self._progress = progress
 
     def on_status(self, text: str) -> None:
         say(text)
@@ -100,12 +97,6 @@ class CourseProgress(Watcher):
     def on_finding(self, name: str, finding: Finding) -> None:
         say(f"{name}: {finding.text}\n{finding.fix}".strip())
 
-    def on_start(self, run: Run) -> None:
-        self._progress.start(run)
-
     def on_wait(self, task_id: str, reason: str, seconds: float) -> None:
         how_long = f" Trying again in {max(seconds, 1):.0f} s." if seconds else ""
         say(f"{task_id}: {reason}{how_long}")
-
-    def on_result(self, result: Result) -> None:
-        self._progress.advance(result)

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from cli.terminal import printable
-from eval.report.wording import SCORER_TITLES
+from eval.report.wording import SCORER_TITLES, verdict
 from eval.scorers.rows import TaskRow, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import Kind, Scores, scores_of
@@ -43,7 +43,7 @@ def _verdicts(row: TaskRow, own: dict[Kind, Scores]) -> str:
         kind: verdicts.by_task.get(row.task.task_id, row.score) for kind, verdicts in own.items()
     }
     return "".join(
-        f"  ({SCORER_TITLES[kind].lower()}: { {0.0: 'wrong', 1.0: 'right'}.get(score, score) })"
+        f"  ({SCORER_TITLES[kind].lower()}: {verdict(score)})"
         for kind, score in scores.items()
         if score != row.score
     )

@@ -1,4 +1,4 @@
-"""Which code made a run: the commit, and the versions of the main packages."""
+"""Which code made a run, and when: the release, the commit and the main packages' versions."""
 
 import json
 import platform
@@ -11,13 +11,27 @@ from pathlib import Path
 from typing import Any
 
 Info = dict[str, Any]
-ROOT = Path(__file__).resolve().parents[2]
-_SOURCE = ("agent", "cli", "eval", "tools", "ui", "app.py")
+PROJECT = Path(__file__).resolve().parents[2]
+OUR_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
+_SOURCE = (*OUR_PACKAGES, "app.py")
 _PACKAGES = (
     "smolagents", "huggingface_hub", "requests", "ddgs", "pandas", "numpy", "pillow", "pypdfium2",
     "openpyxl", "faster-whisper", "xllamacpp", "playwright",
 )  # fmt: skip
 _KEYS = ("code", "packages", "prompt")
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def stamp() -> dict[str, str]:
+    """Return the current release and time, for run.json."""
+    try:
+        release = version("gaia-agent")
+    except PackageNotFoundError:  # A Space runs the files without installing them.
+        release = "unknown"
+    return {"version": release, "created": timestamp()}
 
 
 @cache
@@ -27,7 +41,7 @@ def provenance() -> Info:
     for name in _PACKAGES:
         with suppress(PackageNotFoundError):
             packages[name] = version(name)
-    return {"code": commit_of(ROOT) or _installed_commit(), "packages": packages}
+    return {"code": commit_of(PROJECT) or _installed_commit(), "packages": packages}
 
 
 def commit_of(root: Path) -> Info | None:
@@ -64,5 +78,4 @@ def resumed_with(stored: Info, now: Info, finished: int) -> Info:
         latest |= note
     if not (new := {key: now[key] for key in _KEYS if key in now and now[key] != latest.get(key)}):
         return {}
-    time = datetime.now(UTC).isoformat(timespec="seconds")
-    return {"resumed_with": [*earlier, {"time": time, "finished": finished, **new}]}
+    return {"resumed_with": [*earlier, {"time": timestamp(), "finished": finished, **new}]}

@@ -14,11 +14,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from eval.base.provenance import OUR_PACKAGES, PROJECT
 from tools.base.errors import InputError
 from tools.base.record import digest
 
-PROJECT = Path(__file__).resolve().parents[2]
-OUR_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
 _OF_AN_AGENT = ("prompt_templates", "instructions", "max_steps", "planning_interval")
 _NOT_OWN = ("smolagents.", "agent.")
 _PROMPT_FILE = re.compile(r"(?i)[\w/. -]*prompt[\w/. -]*\.(ya?ml|txt|md|j2|jinja2?)")

@@ -1,6 +1,5 @@
 """The requests and replies of the scoring service."""
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -48,7 +47,7 @@ class Submission(Body):
     answers: list[SubmittedAnswer] = Field(fail_fast=True)
 
 
-class Score(Body):
+class SubmitReply(Body):
     """The reply to `POST /submit`. The score is a percentage of all the questions."""
 
     model_config = ConfigDict(extra="allow")
@@ -67,7 +66,3 @@ class Attempts(Body):
     attempts_left: int | None
     closed: bool = False
     """Whether the deadline has passed."""
-
-
-def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,7 +1,7 @@
 """Compare variants task by task. The first is the baseline."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -93,7 +93,7 @@ def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
     if not task_ids:
         raise InputError("These runs have no finished task in common, so none can be paired.")
     variants = [
-        Variant(name, [run.only(task_ids) for run in group if _covers(run, task_ids)], scorer)
+        Variant(name, [run.only(task_ids) for run in group if task_ids <= set(run.results)], scorer)
         for name, group in groups.items()
     ]
     used = {run.folder for variant in variants for run in variant.runs}
@@ -112,7 +112,7 @@ def compare(runs: Sequence[Run], scorer: str | None = None) -> dict[str, Any]:
         "variants": figures,
         "pairs": pairs,
         "changes": {str(run.folder): changes_of(run.info) for run in runs if "changes" in run.info},
-        "note": SAMPLE_NOTE if runs[0].info.get("task_set") == "sample" else None,
+        "note": SAMPLE_NOTE if runs[0].is_of_the_sample else None,
     }
 
 
@@ -121,10 +121,9 @@ def totals(runs: Sequence[Run]) -> dict[str, Any]:
     if len({run.kind for run in runs}) > 1:
         return {}
     if runs[0].kind in FIGURES:
-        return _means([FIGURES[runs[0].kind](run) for run in runs])
-    summaries = [summarise(run) for run in runs]
-    columns = {name: [summary[name] for summary in summaries] for name in _SUMMED}
-    return {name: None if None in values else sum(values) for name, values in columns.items()}
+        return _combined(fmean, [FIGURES[runs[0].kind](run) for run in runs])
+    summaries = ({name: summary[name] for name in _SUMMED} for summary in map(summarise, runs))
+    return _combined(sum, list(summaries))
 
 
 def task_scores(run: Run, scorer: str) -> dict[str, float]:
@@ -188,10 +187,6 @@ def _shared_tasks(groups: dict[str, list[Run]]) -> set[str]:
     }
 
 
-def _covers(run: Run, task_ids: set[str]) -> bool:
-    return task_ids <= run.results.keys()
-
-
 def _figures(variant: Variant) -> dict[str, Any]:
     """Return a variant's accuracy and usage. Usage is the mean over its runs."""
     runs, scores = variant.runs, list(variant.scores.values())
@@ -212,7 +207,7 @@ def _figures(variant: Variant) -> dict[str, Any]:
             for k in range(1, len(accuracies) + 1)
         },
         "always_right": fmean(count == len(runs) for count in right) if scores else None,
-        **_means([_of_one_run(run) for run in runs]),
+        **_combined(fmean, [_of_one_run(run) for run in runs]),
     }
 
 
@@ -228,9 +223,10 @@ def _of_one_run(run: Run) -> dict[str, Any]:
     }
 
 
-def _means(runs: list[dict[str, Any]]) -> dict[str, float | None]:
+def _combined(combine: Callable[[Any], float], runs: list[dict[str, Any]]) -> dict[str, Any]:
+    """Combine each figure over the runs. It is unknown if it is unknown for any of them."""
     columns = {name: [run[name] for run in runs] for name in runs[0]}
-    return {name: None if None in values else fmean(values) for name, values in columns.items()}
+    return {name: None if None in values else combine(values) for name, values in columns.items()}
 
 
 def _pair(baseline: Variant, variant: Variant) -> dict[str, Any]:

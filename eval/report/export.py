@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from eval.base import disk
-from eval.base.prices import cost_of
 from eval.report.causes import cause_of
 from eval.report.stages import stage_texts
+from eval.report.summary import tool_use, usage
 from eval.scorers.rows import TaskRow, rows_of
 from eval.store.stored_run import Run
 from eval.store.verdicts import scores_of
@@ -76,39 +76,34 @@ def table_rows(run: Run) -> list[dict[str, Any]]:
 
     A column with the same name as one of ours gets the prefix `task_`.
     """
-    attempts, own, steps = run.attempts_by_task, scores_of(run), run.step_counts()
+    own, steps = scores_of(run), run.step_counts()
     extra = dict.fromkeys(name for task in run.tasks for name in task.columns)
     marked = {"selected_by_references": True} if run.is_selected_by_references else {}
     records = []
-    for row in rows_of(run):
-        tried = attempts.get(row.task.task_id, [])
-        records.append(
-            {
-                "task_id": row.task.task_id,
-                "level": row.task.level,
-                "file_name": row.task.file_name,
-                "question": row.task.question,
-                "reference": row.task.reference,
-                "answer": row.result and row.result.answer,
-                "outcome": row.outcome,
-                "score": None if row.task.reference is None else row.score,
-                **(_gaia_columns(row) if run.kind == "gaia" else {}),
-                "stopped_by": row.result and row.result.stopped_by,
-                "flags": row.result and " ".join(row.result.flags),
-                "tool_failures": sum(attempt.tool_use.failures for attempt in tried),
-                "input_tokens": sum(attempt.input_tokens for attempt in tried),
-                "output_tokens": sum(attempt.output_tokens for attempt in tried),
-                "seconds": round(sum(attempt.seconds for attempt in tried), 3),
-                "cost": cost_of(tried, run.info),
-                "error": row.result and row.result.error,
-                "steps": steps.get(row.task.task_id, 0),
-                **{f"{kind}_score": own[kind].by_task.get(row.task.task_id) for kind in own},
-                **marked,
-            }
-        )
+    for task, part in run.by_task():
+        (row,), spent = rows_of(part), usage(part)
+        record = {
+            "task_id": task.task_id,
+            "level": task.level,
+            "file_name": task.file_name,
+            "question": task.question,
+            "reference": task.reference,
+            "answer": row.result and row.result.answer,
+            "outcome": row.outcome,
+            "score": None if task.reference is None else row.score,
+            **(_gaia_columns(row) if run.kind == "gaia" else {}),
+            "stopped_by": row.result and row.result.stopped_by,
+            "flags": row.result and " ".join(row.result.flags),
+            "tool_failures": tool_use(part)["failures"],
+            **{name: spent[name] for name in ("input_tokens", "output_tokens", "seconds", "cost")},
+            "error": row.result and row.result.error,
+            "steps": steps.get(task.task_id, 0),
+            **{f"{kind}_score": own[kind].by_task.get(task.task_id) for kind in own},
+            **marked,
+        }
         for name in extra:
-            title = f"task_{name}" if name in records[-1] else name
-            records[-1][title] = row.task.columns.get(name)
+            record[f"task_{name}" if name in record else name] = task.columns.get(name)
+        records.append(record)
     return records
 
 

@@ -3,16 +3,16 @@
 import ast
 import re
 from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path, PureWindowsPath
+from functools import partial
+from pathlib import PureWindowsPath
 from typing import Any
 from urllib.parse import urlsplit
 
-import yaml
-
 from tools.base.masking import MASK
+from tools.base.settings import package_data
 
 Info = dict[str, Any]
+_TITLES: dict[str, dict[str, str]] = package_data(__file__, "settings.yaml")
 _BESIDE_THE_FINGERPRINT = ("model", "provider", "sandbox", "prices", "version", "code", "packages")
 _MODELS = ("model", "vision_model", "speech_model", "format_model", "judge_model")
 
@@ -26,7 +26,7 @@ def settings_in_words(info: Info, *, shareable: bool = False) -> list[tuple[str,
         values["prompt"] = f"{PureWindowsPath(file).name} ({prompt})"
     if shareable:
         values |= {name: model_name(values.get(name)) for name in _MODELS}
-    names = _titles()["shareable"] | ({} if shareable else _titles()["private"] | values)
+    names = _TITLES["shareable"] | ({} if shareable else _TITLES["private"] | values)
     return [
         (title(name), _value_in_words(name, values[name]))
         for name in names
@@ -35,7 +35,7 @@ def settings_in_words(info: Info, *, shareable: bool = False) -> list[tuple[str,
 
 
 def title(name: str) -> str:
-    known = _titles()["shareable"] | _titles()["private"]
+    known = _TITLES["shareable"] | _TITLES["private"]
     return known.get(name) or name.replace("_", " ").capitalize()
 
 
@@ -79,6 +79,12 @@ def change_in_words(change: str, *, shareable: bool = False) -> str:
     return f"the setting {title(name)}"
 
 
+def changes_in_words(notes: list[Info], shareable: bool) -> list[Info]:
+    return [
+        noted | {"change": change_in_words(noted["change"], shareable=shareable)} for noted in notes
+    ]
+
+
 def changes_of(info: Info) -> list[Info]:
     """The `changes` of run.json, without the values of settings that may hold a key."""
     return [
@@ -99,7 +105,7 @@ def without_secrets(name: str, value: Any) -> Any:
 
 def difference_in_words(name: str, values: list[Any], *, shareable: bool) -> tuple[str, str]:
     """The title of a setting in which two variants differ, and its value in each."""
-    if shareable and name not in _titles()["shareable"]:
+    if shareable and name not in _TITLES["shareable"]:
         return title(name), "not shown"
     if name == "prompt":
         values = [PureWindowsPath(value).name for value in values]
@@ -134,8 +140,3 @@ _WORDINGS: dict[str, Any] = {
     "code": _commit,
     "task_set": lambda name: name.removeprefix("local:"),
 }
-
-
-@cache
-def _titles() -> dict[str, dict[str, str]]:
-    return dict(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes()))

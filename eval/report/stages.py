@@ -4,8 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from eval.scorers.course import course_match
-from eval.scorers.gaia import gaia_match
+from eval.scorers.kinds import MATCHERS
 from eval.scorers.rows import TaskRow
 from eval.store.result import Result
 
@@ -15,7 +14,6 @@ STAGES = {
     "format_pass": "Format pass",
     "coerce": "Coerce",
 }
-SCORERS = {"gaia": gaia_match, "course": course_match}
 
 
 def stage_texts(result: Result) -> list[str]:
@@ -30,14 +28,16 @@ def verdicts(row: TaskRow, scorer: str) -> list[bool]:
     """Whether the answer was right after each stage."""
     if not row.result or row.result.status == "error" or row.task.reference is None:
         return [False] * len(STAGES)
-    *drafts, final = (SCORERS[scorer](text, row.task.reference) for text in stage_texts(row.result))
+    *drafts, final = (
+        MATCHERS[scorer](text, row.task.reference) for text in stage_texts(row.result)
+    )
     return [*drafts, final and row.result.status == "answered"]
 
 
 def effects(row: TaskRow) -> set[tuple[str, str, str]]:
     """Return a tuple such as ("strip", "gaia", "rescued") for each stage that changed a verdict."""
     found = set()
-    for scorer in SCORERS:
+    for scorer in MATCHERS:
         steps = pairwise(verdicts(row, scorer))
         for stage, (before, after) in zip(list(STAGES)[1:], steps, strict=True):
             if before != after:
@@ -48,7 +48,7 @@ def effects(row: TaskRow) -> set[tuple[str, str, str]]:
 def stage_table(rows: list[TaskRow]) -> list[dict[str, Any]]:
     """For each stage: the answers that it changed, and its effect under each scorer."""
     texts = [stage_texts(row.result) for row in rows if row.result]
-    right = {scorer: [verdicts(row, scorer) for row in rows] for scorer in SCORERS}
+    right = {scorer: [verdicts(row, scorer) for row in rows] for scorer in MATCHERS}
     tasks = defaultdict(list)
     for row in rows:
         for effect in effects(row):
@@ -57,12 +57,12 @@ def stage_table(rows: list[TaskRow]) -> list[dict[str, Any]]:
     for now, stage in enumerate(STAGES):
         before = max(now - 1, 0)
         line = {"stage": stage, "changed": sum(text[now] != text[before] for text in texts)}
-        for scorer in SCORERS:
+        for scorer in MATCHERS:
             line[scorer] = {
                 "correct": sum(verdict[now] for verdict in right[scorer]),
                 "rescued": len(tasks[stage, scorer, "rescued"]),
                 "broke": len(tasks[stage, scorer, "broke"]),
             }
-        broken = {key for scorer in SCORERS for key in tasks[stage, scorer, "broke"]}
+        broken = {key for scorer in MATCHERS for key in tasks[stage, scorer, "broke"]}
         table.append(line | {"broken_tasks": sorted(broken)})
     return table

@@ -44,10 +44,10 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "steps": sum(steps),
         "steps_per_task": fmean(steps) if steps else None,
         "most_steps": max(steps, default=None),
-        "per_task": _usage_per(run, len({attempt.task_id for attempt in run.attempts})),
+        "per_task": _usage_per(run, len(run.attempts_by_task)),
         "per_correct": _usage_per(run, scores["correct"]),
         "by_column": {name: _by(run, rows, own, _column(run, name)) for name in by},
-        "by_level": _by(run, rows, own, lambda row: row.task.level or "none"),
+        "by_level": _by(run, rows, own, _column(run, "level")),
         "by_attachment": _by(run, rows, own, lambda row: row.attachment),
         "causes": _causes(rows),
         "stages": stage_table(rows) if scores["scored"] else [],
@@ -62,7 +62,7 @@ def summarise(run: Run, by: Sequence[str] = ()) -> dict[str, Any]:
         "changes": changes_of(run.info),
         "resumed_with": _other_code(run),
         "run": str(run.folder),
-        "note": SAMPLE_NOTE if run.info.get("task_set") == "sample" else None,
+        "note": SAMPLE_NOTE if run.is_of_the_sample else None,
     }
 
 
@@ -180,7 +180,7 @@ def _by(
         groups, key=lambda name: (name == "none", name.zfill(9) if name.isdigit() else name)
     ):
         part = run.only([row.task.task_id for row in groups[name]])
-        tried = len({attempt.task_id for attempt in part.attempts})
+        tried = len(part.attempts_by_task)
         figures[name] = _scores(run, groups[name], own) | {"per_task": _usage_per(part, tried)}
     return figures
 

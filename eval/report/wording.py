@@ -86,8 +86,12 @@ def points_interval(interval: Sequence[float]) -> str:
 
 
 def paired_test(p_value: float) -> str:
-    verdict = "unlikely to be chance" if p_value < 0.05 else "it could be chance"
-    return f"p = {p_value:.3g} (exact): {verdict}"
+    meaning = "unlikely to be chance" if p_value < 0.05 else "it could be chance"
+    return f"p = {p_value:.3g} (exact): {meaning}"
+
+
+def verdict(score: float | None) -> str:
+    return {None: "no verdict", 0.0: "wrong", 1.0: "right"}.get(score, str(score))
 
 
 def listed(task_ids: Sequence[str]) -> str:

@@ -28,9 +28,9 @@ MakeScorers = Callable[[Settings, threading.Event], Sequence[Scorer]]
 
 
 class RunProgress(Protocol):
-    def start(self, run: Run) -> None: ...
+    def on_start(self, run: Run) -> None: ...
 
-    def advance(self, result: Result) -> None: ...
+    def on_result(self, result: Result) -> None: ...
 
 
 class Experiment:
@@ -61,7 +61,7 @@ class Experiment:
             except InputError as error:
                 raise InputError(f"Variant {name}: {error}" if name else str(error)) from error
             self._admit(name, stored)
-            if not stored or {task.task_id for task in task_set.tasks} - stored.finished:
+            if not stored or task_set.ids - stored.finished:
                 unfinished[name] = self.solvers[name]
         for solver in unfinished.values():
             if task_set.name == "gaia" and isinstance(solver, Solver):
@@ -88,8 +88,8 @@ class Experiment:
                     pool=pool,
                     cancel=self.cancel,
                     budget=self.budget,
-                    on_start=progress.start,
-                    on_result=progress.advance,
+                    on_start=progress.on_start,
+                    on_result=progress.on_result,
                 )
             unscored = self._score(name, folder, pool.size)
             if paused or unscored or self.cancel.is_set():
@@ -98,7 +98,7 @@ class Experiment:
 
     def runs(self) -> list[Run]:
         """Read the runs from the disk, with only the selected tasks."""
-        return [self._selected(read_run(folder)) for _, _, folder in self.plan]
+        return [read_run(folder).only(self.task_set.ids) for _, _, folder in self.plan]
 
     def close(self) -> None:
         for solver in self.solvers.values():
@@ -109,7 +109,7 @@ class Experiment:
         paused = None
         for scorer in self.scorers[name]:
             with open_run(folder, self._info(name), self.task_set.tasks) as writer:
-                run = self._selected(writer.run)
+                run = writer.run.only(self.task_set.ids)
                 paused = score_run(run, scorer, self.budget, self.cancel, workers) or paused
         return paused
 
@@ -137,9 +137,6 @@ class Experiment:
 
     def _info(self, name: str) -> dict[str, Any]:
         return describe(self.task_set, self.solvers[name])
-
-    def _selected(self, run: Run) -> Run:
-        return run.only({task.task_id for task in self.task_set.tasks})
 
 
 def default_folder(task_set: TaskSet, sweep: Sweep, config: Path | None = None) -> Path:

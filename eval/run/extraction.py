@@ -148,8 +148,7 @@ class ExtractionSolver:
 
 def _answered(task: Task, financials: Financials) -> Result:
     record = financials.to_record()
-    sources = {value.source for value in financials.values.values()} & {"ocr"}
-    flags = list(sources)
+    flags = ["ocr"] if any(value.source == "ocr" for value in financials.values.values()) else []
     if financials.failed_checks:
         flags.append("failed_check")
     if financials.doubts:

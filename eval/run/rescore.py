@@ -16,8 +16,7 @@ from agent.models.metered import MeteredModel
 from agent.postprocess.stages import postprocess
 from agent.postprocess.vocabulary import UNKNOWN
 from eval.base.describe import describe_model
-from eval.base.provenance import provenance
-from eval.run.runner import stamp
+from eval.base.provenance import provenance, stamp
 from eval.store import verdicts
 from eval.store.calls import CallsInMemory
 from eval.store.result import Result

@@ -7,13 +7,11 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
-from datetime import UTC, datetime
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Protocol
 
 from agent.core.errors import AccountError
-from eval.base.provenance import provenance
+from eval.base.provenance import provenance, stamp
 from eval.run.budget import Budget
 from eval.run.pools import Pool, Threads
 from eval.store.records import TaskRecord
@@ -59,7 +57,7 @@ def run_tasks(
     """
     pool, cancel, budget = pool or Threads(1), cancel or threading.Event(), budget or Budget()
     with open_run(folder, describe(task_set, solver), task_set.tasks, may_change) as writer:
-        on_start(writer.run.only({task.task_id for task in task_set.tasks}))
+        on_start(writer.run.only(task_set.ids))
         done, tried = writer.run.finished - set(rerun), writer.run.results
         waiting = [task for task in reversed(task_set.tasks) if task.task_id not in done]
         # Tasks that met an outage go last, so that one that always fails cannot block the others.
@@ -175,15 +173,6 @@ def describe(task_set: TaskSet, solver: Solves) -> dict[str, Any]:
         **solver_info,
         "fingerprint": solver_info["fingerprint"] | source,
     }
-
-
-def stamp() -> dict[str, str]:
-    """Return the current release and time, for run.json."""
-    try:
-        release = version("gaia-agent")
-    except PackageNotFoundError:  # A Space runs the files without installing them.
-        release = "unknown"
-    return {"version": release, "created": datetime.now(UTC).isoformat(timespec="seconds")}
 
 
 def _solve(

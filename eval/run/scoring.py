@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 from agent.core.config import AgentConfig
@@ -43,7 +42,7 @@ def score_run(
     lines = [line for line in read_verdicts(run) if line.kind == scorer.kind]
     valid = [line for line in lines if line.version == scorer.version and line.score is not None]
     known = {(line.task_id, line.case): line for line in valid}
-    writing = threading.Lock()
+    is_paid, writing = scorer.kind == "judge", threading.Lock()
     pauses: list[str] = []
     errors: list[str] = []
     if valid and lines[-1].version != scorer.version:  # The last line says which scorer counts.
@@ -53,7 +52,6 @@ def score_run(
     def score(task: StoredTask, result: Result) -> None:
         key = (task.task_id, case_of(task, result))
         # A function costs nothing, and may depend on more than its files, so it always runs.
-        is_paid = scorer.kind == "judge"
         if cancel.is_set() or (is_paid and (key in known or pauses)):
             return
         if is_paid and (reason := budget.exhausted):
@@ -81,10 +79,9 @@ def score_run(
             if verdict.error:
                 errors.append(f"task {task.task_id}: {verdict.error}")
 
-    jobs = [partial(score, task, result) for task, result in to_score(run)]
-    with ThreadPoolExecutor(min(workers, MAX_JUDGE_CALLS) if scorer.kind == "judge" else 1) as pool:
+    with ThreadPoolExecutor(min(workers, MAX_JUDGE_CALLS) if is_paid else 1) as pool:
         try:
-            list(pool.map(lambda job: job(), jobs))
+            list(pool.map(lambda pair: score(*pair), to_score(run)))
         except BaseException:
             cancel.set()
             raise

@@ -28,7 +28,7 @@ from agent.toolbox.builtin import BuiltinTool
 from agent.toolbox.user_tools import load_tools
 from agent.toolbox.web import open_web
 from eval.external.agent import ExternalAgent
-from eval.tasks.hub import HubDataset
+from eval.tasks.hub import TOKENS_URL, HubDataset
 from tools import GaiaError
 from tools.base.errors import InputError, install_extra
 from tools.base.workspace import Workspace
@@ -40,7 +40,6 @@ from tools.web.search.search import Search
 
 logger = logging.getLogger(__name__)
 
-_TOKENS = "https://huggingface.co/settings/tokens"
 _QUERY = "Eddystone lighthouse"
 _FREE_KEY = (
     "Check the network and HTTPS_PROXY, or get a free key at https://app.tavily.com "
@@ -123,13 +122,13 @@ def check_model(config: AgentConfig) -> Finding:
 
 def _token(config: AgentConfig) -> Finding:
     if not (token := hub_token(config)):
-        fix = f"For hosted models and GAIA, make one at {_TOKENS} and run `hf auth login`."
+        fix = f"For hosted models and GAIA, make one at {TOKENS_URL} and run `hf auth login`."
         return Finding("note", "There is no Hugging Face token.", fix)
     try:
         return Finding("ok", f"It belongs to {whoami(token)['name']}.")
     except (httpx2.HTTPError, OSError) as error:
         if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403):
-            return Finding("problem", "The Hub refuses it.", f"Make a new one at {_TOKENS}.")
+            return Finding("problem", "The Hub refuses it.", f"Make a new one at {TOKENS_URL}.")
         return Finding("problem", "The Hub did not answer.", "Check the network and HTTPS_PROXY.")
 
 

@@ -57,19 +57,15 @@ class Solver:
         days = SCORED_DAYS if config.web_cache_days is None else config.web_cache_days
         scored = {"leak_guard": config.leak_guard is not False, "web_cache_days": days}
         self.agent = make_agent(config.model_copy(update=scored), agent, cancel, hidden)
-        self._hidden = hidden
+        self._hidden, self._cancel = hidden, cancel
+        self._on_step, self._on_wait = on_step, on_wait
         if isinstance(self.agent, ExternalAgent):
             logger.warning("%s", self.agent.usage)
-        self._cancel = cancel
-        self._on_step = on_step
-        self._on_wait = on_wait
-        self._info = (
-            self.agent.describe()
-            if isinstance(self.agent, ExternalAgent)
-            else describe_agent(self.agent)
-        )
-        if agent is not None and isinstance(self.agent, GaiaAgent):
-            self._info["fingerprint"]["agent_files"] = digest_of_object(self.agent)
+            self._info = self.agent.describe()
+        else:
+            self._info = describe_agent(self.agent)
+            if agent is not None:
+                self._info["fingerprint"]["agent_files"] = digest_of_object(self.agent)
         if agent is not None:
             self._info["fingerprint"]["agent_helpers"] = digest_of_helpers(agent)
 

@@ -1,11 +1,11 @@
 """Which changes a run can resume after. They are recorded in run.json, and the rest are refused."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
+from eval.base.provenance import timestamp
 from eval.base.settings import chosen, defaults
 
 Info = dict[str, Any]
@@ -56,7 +56,7 @@ def resumed(stored: Info, now: Info, changed: Collection[str], finished: int) ->
         info["earlier_prices"] = earlier | {stored.get("model"): stored.get("prices")}
         info["prices"] = None
     if changed:
-        time = datetime.now(UTC).isoformat(timespec="seconds")
+        time = timestamp()
         notes = [{"time": time, "finished": finished, "change": text} for text in changed]
         info |= {key: now[key] for key in _FOLLOWS if key in now}
         info |= {key: now.get(key) for key in ("agent", "sandbox") if info.get(key) != now.get(key)}

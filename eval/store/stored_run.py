@@ -85,6 +85,14 @@ class Run:
         return str(self.info.get("kind", "gaia"))
 
     @property
+    def is_of_a_course(self) -> bool:
+        return (self.kind, self.info.get("task_set")) == ("gaia", "course")
+
+    @property
+    def is_of_the_sample(self) -> bool:
+        return self.info.get("task_set") == "sample"
+
+    @property
     def is_selected_by_references(self) -> bool:
         """Whether the tasks are another run's misses. The score is then not an accuracy."""
         return bool((self.info.get("rerun") or {}).get("by_references"))

@@ -24,7 +24,7 @@ GAIA = "gaia-benchmark/GAIA"
 GAIA_REVISION = "682dd723ee1e1697e00360edccf2366dc8418dd9"
 GAIA_CONFIG = "2023_all"
 GAIA_SPLITS = ("validation", "test")
-_TOKENS = "https://huggingface.co/settings/tokens"
+TOKENS_URL = "https://huggingface.co/settings/tokens"
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class HubDataset:
             )
         if status == 401:
             return GaiaError(
-                f"The Hub refused your token for {self.name}.", f"Make a new one at {_TOKENS}."
+                f"The Hub refused your token for {self.name}.", f"Make a new one at {TOKENS_URL}."
             )
         if status == 403:
             return GaiaError(

@@ -57,6 +57,10 @@ class TaskSet:
     files: Sequence[Path] = ()
     """The files and folders on this computer that hold the references."""
 
+    @property
+    def ids(self) -> set[str]:
+        return {task.task_id for task in self.tasks}
+
 
 def load_tasks(source: TaskSource = "sample", **selection: Any) -> list[Task]:
     """The tasks of `source`. `selection` takes the keywords of `load_task_set`."""

@@ -8,10 +8,11 @@ import gradio as gr
 
 from agent import AgentConfig, Answer
 from agent.core.errors import check_cancelled
+from eval.course.student.watcher import PREPARING
 from eval.run.solver import make_agent
 from tools import InputError
 from tools.base.waiting import within
-from ui.jobs import PREPARING, Job, Progress
+from ui.jobs import Job, Progress
 from ui.markup import render
 from ui.model_choice import ModelChoice
 from ui.site import Visitor

@@ -12,11 +12,9 @@ from tools.base.temporary import TemporaryFolder
 from tools.finance.batch import Batch, Outcome
 from tools.finance.corrections import SUFFIXES, Corrections, corrections_names, read_corrections
 from tools.finance.extract import Extractor
-from tools.finance.line_groups import by_periods, cell_texts, figure_text
+from tools.finance.line_groups import by_periods
 from tools.finance.pictures import caption
 from tools.finance.storage import LocalFile
-from tools.finance.text.units import unit_name
-from tools.finance.text.vocabulary import ENGLISH
 from tools.finance.workbook import save_workbook
 from ui.jobs import Job
 from ui.markup import render
@@ -116,10 +114,8 @@ class ExtractTab(Tab):
             self.status: render("parts", "state", job),
             self.reports: render("extract", "reports", reports, shown, job),
             self.workbook: gr.File(workbook, visible=bool(workbook)),
-            self.figures: render("extract", "figures", shown, ENGLISH, unit_name),
-            self.statements: render(
-                "extract", "statements", found, groups, unit_name, figure_text, cell_texts
-            ),
+            self.figures: render("extract", "figures", shown),
+            self.statements: render("extract", "statements", found, groups),
             self.pages: gr.Gallery(pictures, visible=bool(pictures), selected_index=0),
         }
 

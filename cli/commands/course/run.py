@@ -10,7 +10,7 @@ from cli.flags import (
     add_json_flag,
     add_model_flags,
     add_url_flag,
-    agent_settings,
+    flag_settings,
     positive,
 )
 from cli.terminal import on_stop_signals, say
@@ -41,14 +41,14 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from cli.display.progress import CourseProgress, ProgressDisplay
+    from cli.display.progress import CourseProgress
     from eval.course.student.run import CourseRun, default_folder
 
-    config = AgentConfig.load(args.config, **agent_settings(args))
+    config = AgentConfig.load(args.config, **flag_settings(args))
     client = CourseClient.from_settings(args.url)
     course = CourseRun(args.out or default_folder(client), client, config)
-    with on_stop_signals(course.cancel.set), ProgressDisplay() as progress:
-        paused = course.answer(CourseProgress(progress), rerun=args.rerun, workers=args.workers)
+    with on_stop_signals(course.cancel.set), CourseProgress() as progress:
+        paused = course.answer(progress, rerun=args.rerun, workers=args.workers)
 
     stored = read_run(course.folder)
     show_summary(stored, args.json)

@@ -4,13 +4,13 @@ import os
 import shutil
 from pathlib import Path, PurePosixPath
 
+from eval.base.provenance import OUR_PACKAGES
 from eval.course.instructor.handout import GENERATED, PRIVATE
 from eval.course.zips import check_size, unzip
 from tools.base.errors import InputError
 
 MAX_FILES = 20_000
 MAX_BYTES = 500_000_000
-_PACKAGES = ("agent", "cli", "eval", "tools", "ui")
 # These decide whether a check passes, so a student's changes to them are not used.
 _INSTRUCTORS = ("eval", "exercises", "tests")
 _NOT_COPIED = shutil.ignore_patterns(*GENERATED, *PRIVATE)
@@ -19,7 +19,7 @@ _NOT_WORK = ("__pycache__", "node_modules", "site-packages", "venv")
 
 def assemble(submission: Path | None, project: Path, checks: Path, target: Path) -> None:
     """Copy `project` to `target`, copy `submission` over it, and add `checks` as exercises/."""
-    for package in _PACKAGES:
+    for package in OUR_PACKAGES:
         shutil.copytree(project / package, target / package, ignore=_NOT_COPIED)
     # The checks import the tests' helpers. Subfolders are left out, since one holds the solutions.
     (target / "tests").mkdir()

@@ -1,18 +1,15 @@
 """An instructor's questions, and the rules under which they are marked."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from eval.course.protocol import SubmittedAnswer
 from eval.course.roster import student_id
-from eval.scorers.course import course_match
-from eval.scorers.gaia import gaia_match
+from eval.scorers.kinds import MATCHERS
 from eval.tasks.task import Task
 from tools.base.errors import InputError
-
-SCORERS: dict[str, Callable[[str, str], bool]] = {"course": course_match, "gaia": gaia_match}
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ class Assignment:
         return kept
 
     def count_correct(self, answers: Mapping[str, str]) -> int:
-        match = SCORERS[self.scorer]
+        match = MATCHERS[self.scorer]
         return sum(
             match(answers[key], str(task.reference))
             for key, task in self.tasks.items()

@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from eval.base.provenance import timestamp
 from eval.course.instructor.assignment import Assignment
-from eval.course.protocol import timestamp
 from eval.course.roster import student_id
 from tools.base.errors import GaiaError, InputError
 

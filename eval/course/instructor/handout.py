@@ -6,10 +6,10 @@ import subprocess
 from fnmatch import fnmatch
 from pathlib import Path
 
+from eval.base.provenance import PROJECT
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
 
-PROJECT = Path(__file__).parents[3]
 SOLUTIONS = Path("tests", "exercises")
 # Nothing else at the top level is copied, since an instructor may commit tasks and keys there.
 HANDED_OUT = """

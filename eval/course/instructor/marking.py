@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from agent.core.errors import check_cancelled
+from eval.base.provenance import PROJECT
 from eval.course.instructor.assemble import assemble
-from eval.course.instructor.handout import PROJECT, require_checkout
+from eval.course.instructor.handout import require_checkout
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
 from tools.sandbox.channel import ChildError

@@ -13,6 +13,7 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from jinja2 import Environment, FileSystemLoader
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from eval.base.provenance import timestamp
 from eval.course.instructor.assignment import Assignment
 from eval.course.instructor.gradebook import Grade, Gradebook, NoAttemptsLeftError
 from eval.course.protocol import (
@@ -20,9 +21,8 @@ from eval.course.protocol import (
     NO_FILE,
     Attempts,
     CourseQuestion,
-    Score,
     Submission,
-    timestamp,
+    SubmitReply,
 )
 from eval.tasks.task import Task
 from tools.base.errors import GaiaError
@@ -58,7 +58,7 @@ def create_app(assignment: Assignment, gradebook: Gradebook) -> FastAPI:
     @app.post("/submit")
     def submit(
         submission: Submission, request: Request, authorization: Annotated[str, Header()] = ""
-    ) -> Score:
+    ) -> SubmitReply:
         if not (assignment.keys or assignment.open or _is_from_this_computer(request)):
             raise HTTPException(
                 403,
@@ -115,7 +115,7 @@ def _question(task: Task) -> CourseQuestion:
     )
 
 
-def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) -> Score:
+def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) -> SubmitReply:
     name, answers = submission.username, assignment.known(submission.answers)
     if not answers:  # The course's service also replies with status 200 in this case.
         grade = Grade(name, submitted=timestamp())
@@ -135,7 +135,7 @@ def _mark(submission: Submission, assignment: Assignment, gradebook: Gradebook) 
             f"{grade.correct} of {grade.total} correct. "
             f"This was attempt {grade.attempts}{limit}, and your best one counts."
         )
-    return Score(
+    return SubmitReply(
         username=name,
         score=grade.score,
         correct_count=grade.correct,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import quote, urlsplit
 
 import requests
@@ -16,10 +16,12 @@ from urllib3 import Retry
 from urllib3.exceptions import ConnectTimeoutError
 
 from agent.core.config import AgentConfig
-from eval.course.protocol import Attempts, CourseQuestion, Score, Submission
+from eval.course.protocol import Attempts, CourseQuestion, Submission, SubmitReply
 from tools.base.errors import GaiaError, InputError
 from tools.base.temporary import replacing
 from tools.web.http.addresses import public_url
+
+T = TypeVar("T")
 
 OFFICIAL_URL = "https://agents-course-unit4-scoring.hf.space"
 MAX_FILE_BYTES = 200_000_000
@@ -84,7 +86,7 @@ class CourseClient:
 
     def questions(self) -> list[CourseQuestion]:
         with self._request("GET", "questions") as response:
-            questions: list[CourseQuestion] = self._parse(response, list[CourseQuestion])
+            questions = self._parse(response, list[CourseQuestion])
         if not questions:
             raise ServiceError(f"{self.url} has no questions.")
         return list({question.task_id: question for question in questions}.values())
@@ -105,11 +107,10 @@ class CourseClient:
         if not self.official:
             query = {"username": username}
             with suppress(ServiceError), self._request("GET", "attempts", params=query) as response:
-                attempts: Attempts = self._parse(response, Attempts)
-                return attempts
+                return self._parse(response, Attempts)
         return None
 
-    def submit(self, submission: Submission) -> Score:
+    def submit(self, submission: Submission) -> SubmitReply:
         """Send the submission without retries, since a retry could use up a second attempt."""
         options = {
             "json": submission.model_dump(),
@@ -117,8 +118,7 @@ class CourseClient:
             "allow_redirects": False,
         }
         with self._request("POST", "submit", **options) as response:
-            reply: Score = self._parse(response, Score)
-        return reply
+            return self._parse(response, SubmitReply)
 
     @contextmanager
     def _request(self, method: str, route: str, **options: Any) -> Iterator[requests.Response]:
@@ -147,7 +147,7 @@ class CourseClient:
         kind = NotCountedError if certain else ServiceError
         return kind(f"{self.url} answered {status}: {_detail(response)} {advice}".strip())
 
-    def _parse(self, response: requests.Response, kind: Any) -> Any:
+    def _parse(self, response: requests.Response, kind: type[T]) -> T:
         try:
             return TypeAdapter(kind).validate_json(response.content)
         except ValidationError:

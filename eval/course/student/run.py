@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 from agent import AgentConfig
 from agent.core.errors import check_cancelled
 from agent.models.remote.server import hub_token
-from eval.course.protocol import Score, Submission
+from eval.course.protocol import Submission, SubmitReply
 from eval.course.student.changes import find_changes, follow_changes
 from eval.course.student.client import CourseClient, NotCountedError, ServiceError
 from eval.course.student.questions import fetch_task
 from eval.course.student.reruns import pending_reruns, remember_reruns
 from eval.course.student.review import Review, review_run
 from eval.course.student.submission import NOT_COUNTED, account_name, check_submittable, send
-from eval.course.student.watcher import Watcher
+from eval.course.student.watcher import PREPARING, Watcher
 from eval.run.pools import Threads
 from eval.run.runner import run_tasks
 from eval.run.setup_checks import (
@@ -90,7 +90,7 @@ class CourseRun:
             if not rerun and self._finished() >= {task.task_id for task in tasks}:
                 watcher.on_finding("Tasks", Finding("ok", "None is left to answer.", _START_AGAIN))
                 return None
-            watcher.on_status("Preparing the model. An embedded one is downloaded on first use.")
+            watcher.on_status(PREPARING)
             config = self._config_with_model()
             solver = self._wait(_CourseSolver, self.client.url, config, self.cancel, watcher)
             if self.client.official:
@@ -129,7 +129,7 @@ class CourseRun:
         except ServiceError as error:
             raise NotCountedError(str(error), NOT_COUNTED) from error
 
-    def submit(self, reviewed: Submission) -> Score:
+    def submit(self, reviewed: Submission) -> SubmitReply:
         """Send what was reviewed, once, if the run and the questions are still the same."""
         if reviewed != self.review(reviewed.username, reviewed.agent_code).submission:
             raise InputError(
@@ -170,7 +170,7 @@ class CourseRun:
     ) -> Collection[str]:
         """Apply the service's changes to the run. Return the finished tasks to answer again."""
         run = read_run(self.folder)
-        if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
+        if not run.is_of_a_course:
             raise InputError(f"{self.folder} is not a course run.", "Start a new run with --out.")
         if changes := follow_changes(run, tasks).describe():
             watcher.on_finding("Questions", Finding("note", changes, "The other answers are kept."))

@@ -59,7 +59,7 @@ def unpack(file: Path, folder: Path, *, keep: bool) -> None:
             raise InputError(str(error).replace(str(scratch), file.name)) from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{file.name} is not the zip of a run.") from error
-        if (run.kind, run.info.get("task_set")) != ("gaia", "course"):
+        if not run.is_of_a_course:
             raise InputError(f"{file.name} holds a run, but not of the course's questions.")
         if not run.tasks:
             raise InputError(f"{file.name} holds no tasks, so it is not the zip of a whole run.")

@@ -10,7 +10,8 @@ import httpx2
 from huggingface_hub import whoami
 from pydantic import BaseModel, ValidationError
 
-from eval.course.protocol import Score, Submission, SubmittedAnswer, timestamp
+from eval.base.provenance import timestamp
+from eval.course.protocol import Submission, SubmitReply, SubmittedAnswer
 from eval.course.student.client import CourseClient, NotCountedError, ServiceError
 from eval.scorers.rows import rows_of
 from eval.store.run_folder import append_submission, read_submissions
@@ -35,7 +36,7 @@ class Sent(BaseModel):
 
     url: str = ""
     request: Submission
-    reply: Score | None = None
+    reply: SubmitReply | None = None
     error: str = ""
     maybe_counted: bool = False
     """No reply came, but the request may have reached the service."""
@@ -64,7 +65,7 @@ def prepare(run: Run, username: str, agent_code: str) -> Submission:
         raise InputError(f"Cannot submit: {explain(error)}.") from None
 
 
-def send(submission: Submission, client: CourseClient, folder: Path) -> Score:
+def send(submission: Submission, client: CourseClient, folder: Path) -> SubmitReply:
     """Submit once, and save the request and its reply or error in the run folder."""
     request = submission.model_dump()
     record: dict[str, Any] = {"time": timestamp(), "url": client.url, "request": request}
@@ -96,7 +97,7 @@ def sent_before(folder: Path) -> list[Sent]:
     return sent
 
 
-def last_scored(folder: Path) -> tuple[Submission, Score] | None:
+def last_scored(folder: Path) -> tuple[Submission, SubmitReply] | None:
     scored = [(sent.request, sent.reply) for sent in sent_before(folder) if sent.reply]
     return scored[-1] if scored else None
 
@@ -107,7 +108,7 @@ def last_uncertain(folder: Path) -> Sent | None:
     return received[-1] if received and received[-1].maybe_counted else None
 
 
-def verdict(reply: Score, client: CourseClient) -> str | None:
+def verdict(reply: SubmitReply, client: CourseClient) -> str | None:
     """What the score means for the certificate."""
     passed = reply.score >= PASS_MARK
     if client.official and passed:

@@ -5,6 +5,8 @@ from eval.run.setup_checks import Finding
 from eval.store.result import Result
 from eval.store.stored_run import Run
 
+PREPARING = "Preparing the model. An embedded one is downloaded on first use."
+
 
 class Watcher:
     """Receives the events of a course run. The terminal and the page override those they show."""

@@ -11,7 +11,7 @@ from eval.report.compare import compare, task_scores
 from eval.report.html.calls import packed_calls
 from eval.report.html.document import check_kind, render
 from eval.report.html.tasks import own_verdicts, task_data
-from eval.report.settings import change_in_words, difference_in_words, model_name
+from eval.report.settings import changes_in_words, difference_in_words, model_name
 from eval.store.stored_run import Run
 
 Figures = dict[str, Any]
@@ -79,10 +79,7 @@ def _changed_tasks(comparison: Figures, groups: list[list[Run]], shareable: bool
 
 def _caveats(comparison: Figures, shareable: bool) -> list[str]:
     changes = {
-        _short(folder): [
-            noted | {"change": change_in_words(noted["change"], shareable=shareable)}
-            for noted in notes
-        ]
+        _short(folder): changes_in_words(notes, shareable)
         for folder, notes in comparison["changes"].items()
     }
     left_out = list(map(_short, comparison["runs_left_out"]))

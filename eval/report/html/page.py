@@ -8,7 +8,7 @@ from typing import Any
 from eval.report.html.calls import packed_calls
 from eval.report.html.document import RESULTS, check_kind, render
 from eval.report.html.tasks import own_verdicts, task_data
-from eval.report.settings import change_in_words, model_name, settings_in_words
+from eval.report.settings import changes_in_words, model_name, settings_in_words
 from eval.report.stages import STAGES
 from eval.report.summary import summarise
 from eval.store.stored_run import Run
@@ -40,10 +40,7 @@ def fill_page(
     summary = summarise(run, by)
     if shareable:
         summary["model"] = model_name(summary["model"])
-    summary["changes"] = [
-        noted | {"change": change_in_words(noted["change"], shareable=shareable)}
-        for noted in summary["changes"]
-    ]
+    summary["changes"] = changes_in_words(summary["changes"], shareable)
     return render(
         "run.html",
         ["run.js", "live.js"] if live else ["run.js"],

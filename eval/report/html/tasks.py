@@ -14,7 +14,6 @@ from eval.store.result import Result
 from eval.store.stored_run import Run
 from eval.store.verdicts import case_of, scores_of, to_score
 
-_SCORES = {None: "no verdict", 0.0: "wrong", 1.0: "right"}
 _STEP_FIELDS = ("number", "attempt", "plan", "code", "observation", "error", "seconds")
 
 
@@ -33,8 +32,7 @@ def own_verdicts(run: Run) -> dict[str, list[dict[str, Any]]]:
         lines = {(line.task_id, line.case, line.version): line for line in scores.lines}
         for task, result in to_score(run):
             if line := lines.get((task.task_id, case_of(task, result), scores.version)):
-                score = _SCORES.get(line.score, line.score)
-                text = f"{wording.SCORER_TITLES[kind]}: {score}"
+                text = f"{wording.SCORER_TITLES[kind]}: {wording.verdict(line.score)}"
                 reason = line.reply or line.error
                 found[task.task_id].append({"text": text, "score": line.score, "reason": reason})
     return found

@@ -10,7 +10,7 @@ import pytest
 
 from cli.main import main
 from eval.course.instructor.gradebook import Gradebook
-from eval.course.protocol import Score
+from eval.course.protocol import SubmitReply
 from eval.course.student import client as client_module
 from eval.course.student.client import OFFICIAL_URL, CourseClient, ServiceError
 from eval.course.student.submission import verdict
@@ -221,8 +221,8 @@ def test_the_service_does_not_choose_where_a_file_goes(service, provider, tmp_pa
 def test_the_courses_own_service_gets_no_key_and_a_pass_is_30_percent():
     official = CourseClient(f"{OFFICIAL_URL}/", "key-1")
     assert official.key == ""
-    assert "Claim" in verdict(Score(**SCORED | {"score": 30}), official)
-    assert "needs 30%" in verdict(Score(**SCORED | {"score": 25}), official)
+    assert "Claim" in verdict(SubmitReply(**SCORED | {"score": 30}), official)
+    assert "needs 30%" in verdict(SubmitReply(**SCORED | {"score": 25}), official)
 
 
 def test_the_courses_own_questions_are_not_started_while_no_search_works(
