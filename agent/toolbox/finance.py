@@ -44,7 +44,7 @@ def finance_tools(
         Args:
             path: A PDF in the working folder.
         """
-        from tools.finance import confined
+        from tools.finance.batch import confined
 
         file = workspace.resolve(path)
         found: dict[str, Any] = files.call(
@@ -60,7 +60,7 @@ def finance_tools(
             path: A PDF in the working folder.
             pages: Only these pages, such as '1,4-6'.
         """
-        from tools.finance import confined
+        from tools.finance.batch import confined
 
         file = workspace.resolve(path)
         found = files.call(

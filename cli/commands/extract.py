@@ -15,7 +15,7 @@ from cli.display.figures import show_figures
 from cli.flags import add_json_flag, add_method_flags, flag_settings, positive
 from cli.terminal import printable, say
 from tools.base.errors import GaiaError, InputError
-from tools.finance.batch import Batch, Outcome
+from tools.finance.batch.reports import Batch, Outcome
 from tools.finance.extract import Extractor
 from tools.finance.storage import File, file_at, readable_name
 from tools.finance.workbook import Workbook

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.terminal import printable
-from tools.finance.line_groups import LineGroup, by_periods, cell_texts, figure_text
+from tools.finance.display.line_groups import LineGroup, by_periods, cell_texts, figure_text
 from tools.finance.record import Financials, Value
 from tools.finance.tables.table import Table as Statement
 from tools.finance.text.units import unit_name

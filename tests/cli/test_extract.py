@@ -22,7 +22,7 @@ from tests.tools.finance.reports import (
 )
 from tests.tools.finance.statements.test_unreadable import scanned
 from tools import extract_financials
-from tools.finance.pictures import DOUBTFUL, SOUND
+from tools.finance.display.pictures import DOUBTFUL, SOUND
 
 
 def test_the_table_shows_each_value_with_its_source():

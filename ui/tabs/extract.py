@@ -9,11 +9,11 @@ import gradio as gr
 
 from tools.base.errors import InputError
 from tools.base.temporary import TemporaryFolder
-from tools.finance.batch import Batch, Outcome
+from tools.finance.batch.reports import Batch, Outcome
 from tools.finance.corrections import SUFFIXES, Corrections, corrections_names, read_corrections
+from tools.finance.display.line_groups import by_periods
+from tools.finance.display.pictures import caption
 from tools.finance.extract import Extractor
-from tools.finance.line_groups import by_periods
-from tools.finance.pictures import caption
 from tools.finance.storage import LocalFile
 from tools.finance.workbook import save_workbook
 from ui.jobs import Job

@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from tools import finance
 from tools.base.errors import GaiaError, InputError
 from tools.base.settings import package_data, read_yaml
 from tools.finance.checks.identities import run_checks, suspects
@@ -39,7 +38,7 @@ class Prompts(BaseModel):
 
 def load_prompts(path: str | Path | None) -> Prompts:
     """Load the built-in prompts, overridden by any in the user's file."""
-    usual = Prompts(**package_data(finance.__file__, "prompts.yaml"))
+    usual = Prompts(**package_data(__file__, "prompts.yaml"))
     own = read_yaml(Path(path), TypeAdapter(Prompts)) if path else usual
     prompts = Prompts(
         table=own.table or usual.table,

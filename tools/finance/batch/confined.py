@@ -5,8 +5,8 @@ from typing import Any
 
 from tools.finance.all_tables import extract_tables
 from tools.finance.corrections import Corrections, corrections_for
+from tools.finance.display.pictures import draw_pages
 from tools.finance.extract import Extractor
-from tools.finance.pictures import draw_pages
 from tools.finance.record import Value
 from tools.finance.storage import LocalFile
 

@@ -19,11 +19,11 @@ from typing import Any
 from tools.base import limits
 from tools.base.errors import GaiaError, InputError
 from tools.base.workspace import Workspace
-from tools.finance import confined
+from tools.finance.batch import confined
 from tools.finance.corrections import Corrections, corrections_for
+from tools.finance.display.pictures import draw_pages
 from tools.finance.extract import Extractor
 from tools.finance.methods.model import Ask
-from tools.finance.pictures import draw_pages
 from tools.finance.record import Financials
 from tools.finance.storage import File, readable_name
 from tools.sandbox.worker import Worker

@@ -1,0 +1,1 @@
+"""Reading many reports, each in a sandboxed child process."""
