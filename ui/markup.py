@@ -10,10 +10,10 @@ from typing import Any
 
 from gradio.utils import get_space
 from jinja2 import Environment, FileSystemLoader
-from tools.finance.line_groups import cell_texts, figure_text
 
 from agent.models.remote.server import HubModel
 from eval.report.wording import ENDINGS, dollars, duration, flag
+from tools.finance.display.line_groups import cell_texts, figure_text
 from tools.finance.text.units import unit_name
 from tools.finance.text.vocabulary import ENGLISH
 
