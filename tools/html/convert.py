@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tools.html.elements import Converter
 from tools.html.forms import Form, describe, forms_in
 from tools.html.links import absolute, with_addresses
-from tools.html.markers import clean
+from tools.html.markers import clean_line
 from tools.html.menus import menus_in, named_like_menus, split_leading_menu
 from tools.html.nesting import limit_nesting
 from tools.html.styles import Styles
@@ -72,7 +72,7 @@ def convert(html: str, url: str) -> Converted:
     base = (base_tag and absolute(url, base_tag.attrs["href"])) or url
     labels = {node.mem_id for node in tree.css("svg title")}
     titles = (node for node in tree.css("title") if node.mem_id not in labels)
-    title = next((" ".join(clean(node.text()).split()) for node in titles), "")
+    title = next((clean_line(node.text()) for node in titles), "")
     forms, fields = forms_in(tree, url, base)
     # Skip a form's <select> elements, since the form's description lists their choices.
     skipped = {node.mem_id for node in tree.css("select") if node.mem_id in fields}
@@ -125,7 +125,7 @@ def _about(tree: LexborHTMLParser, url: str) -> str:
     said: dict[str, list[str]] = {}
     for meta in tree.css("meta[content]"):
         name = meta.attrs.get("name") or meta.attrs.get("property") or meta.attrs.get("http-equiv")
-        if name and (content := " ".join(clean(meta.attrs.sget("content")).split())):
+        if name and (content := clean_line(meta.attrs.sget("content"))):
             said.setdefault(name.lower(), []).append(content)
     lines = [
         f"{label}: {'; '.join(dict.fromkeys(values))}"

@@ -237,7 +237,8 @@ class Converter:
             case "table":
                 effects.append(("table", partial(self._table, node)))
             case "ul" | "ol":
-                self._numbers |= lists.item_numbers(node) if tag == "ol" else {}
+                if tag == "ol":
+                    self._numbers |= lists.item_numbers(node)
                 effects.append(("list", partial(lists.whole_list, node)))
             case "h1" | "h2" | "h3" | "h4" | "h5" | "h6":
                 effects.append(("heading", partial(self._title, int(tag[1]))))

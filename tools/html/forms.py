@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tools.base.errors import InputError
 from tools.html.links import absolute
-from tools.html.markers import clean
+from tools.html.markers import clean, clean_line
 
 _CONTROLS = "input, select, textarea, button"
 _BUTTONS = ("submit", "image")
@@ -70,12 +70,13 @@ def _controls_by_form(tree: LexborHTMLParser) -> list[tuple[LexborNode, list[Lex
     The parser leaves a form empty if it opens between table rows. It then owns the controls after
     it.
     """
-    forms = tree.css("form")
+    if not (forms := tree.css("form")):
+        return []
     owned: dict[int, list[LexborNode]] = {form.mem_id: [] for form in forms}
     by_id = {form.attrs.get("id"): form.mem_id for form in forms if form.attrs.get("id")}
     inside: set[int] = set()
     current, is_empty = 0, False
-    for node in tree.css(f"form, {_CONTROLS}") if forms else ():
+    for node in tree.css(f"form, {_CONTROLS}"):
         if node.tag == "form":
             current, is_empty = node.mem_id, node.child is None
             inside = {control.mem_id for control in node.css(_CONTROLS)}
@@ -95,7 +96,7 @@ def _field(control: LexborNode, label: LexborNode | None) -> Field | None:
     name, choices, values = given.sget("name"), {}, [value]
     if tag == "select":
         options = control.css("option")
-        choices = {_value_of(option): _words(option.text()) for option in options}
+        choices = {_value_of(option): clean_line(option.text()) for option in options}
         values = [_value_of(option) for option in options if "selected" in option.attrs]
         kind, values = tag, values if "multiple" in given else values[-1:] or list(choices)[:1]
     elif tag == "textarea":
@@ -103,14 +104,14 @@ def _field(control: LexborNode, label: LexborNode | None) -> Field | None:
     elif kind in ("checkbox", "radio"):
         value = value if "value" in given else "on"
         choices, values = {value: _label(control, label)}, [value] if "checked" in given else []
-    elif kind in ("submit", "image"):
-        choices, values = {value: _words(control.text())[:_LONGEST_LABEL]}, []
+    elif kind in _BUTTONS:
+        choices, values = {value: clean_line(control.text())[:_LONGEST_LABEL]}, []
     shown = "" if kind in ("hidden", "checkbox", "radio", "submit") else _label(control, label)
     return Field(name=name, kind=kind, label=shown, values=values, choices=choices)
 
 
 def _value_of(option: LexborNode) -> str:
-    return option.attrs.sget("value") if "value" in option.attrs else _words(option.text())
+    return option.attrs.sget("value") if "value" in option.attrs else clean_line(option.text())
 
 
 def _label(control: LexborNode, label: LexborNode | None) -> str:
@@ -127,11 +128,7 @@ def _label(control: LexborNode, label: LexborNode | None) -> str:
         beside.text() if beside and beside.is_text_node else "",
         cell.text() if cell else "",
     ]
-    return next(filter(None, map(_words, texts)), "")[:_LONGEST_LABEL]
-
-
-def _words(text: str) -> str:
-    return " ".join(clean(text).split())
+    return next(filter(None, map(clean_line, texts)), "")[:_LONGEST_LABEL]
 
 
 def describe(form: Form) -> str:

@@ -128,6 +128,11 @@ def name_of(label: str) -> str:
     return " ".join(re.sub(r"</?u>|[*`~!\[\]\\]", "", label).casefold().split())
 
 
+def as_words(name: str) -> re.Pattern[str]:
+    """A pattern that finds `name` in a label, but not inside a longer word."""
+    return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+
+
 def code_of(text: str, length: int = _CODE_LENGTH) -> str:
     digest = hashlib.sha256(text.encode(errors="replace")).digest()
     return base64.b32encode(digest)[:length].decode().lower()
@@ -142,9 +147,10 @@ def codes_of(urls: Iterable[str]) -> dict[str, str]:
 
 def coded_link(text: str, wanted: str) -> str:
     """The address whose code `wanted` holds, as in `#k3fa` or `[PDF](#k3fa)`, or nothing."""
-    code = re.search(r"(?:^|#)([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted.strip())
-    codes = codes_of(link.url for link in links_in(text)) if code else {}
-    return next((url for url, own in codes.items() if code and own == code[1]), "")
+    if not (code := re.search(r"(?:^|#)([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted.strip())):
+        return ""
+    codes = codes_of(link.url for link in links_in(text))
+    return next((url for url, own in codes.items() if own == code[1]), "")
 
 
 def find_link(text: str, wanted: str) -> str:
@@ -153,7 +159,7 @@ def find_link(text: str, wanted: str) -> str:
     found = [link for link in links if name and name_of(link.label) == name]
     if not found and (url := coded_link(text, wanted)):
         return url
-    words = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    words = as_words(name)
     found = found or [link for link in links if name and words.search(name_of(link.label))]
     found = found or [link for link in links if link.url == wanted.strip()]
     if len({link.url for link in found}) == 1:

@@ -39,6 +39,11 @@ def clean(text: str, *, keep_spaces: bool = False) -> str:
     return text if keep_spaces else _SPACES.sub(" ", text)
 
 
+def clean_line(text: str) -> str:
+    """Like `clean`, and also trim the text and collapse every other kind of space."""
+    return " ".join(clean(text).split())
+
+
 def around(text: str, before: str, after: str) -> str:
     """Wrap `text` in `before` and `after`, leaving whitespace at its ends outside."""
     core = text.strip()

@@ -29,6 +29,8 @@ def limit_nesting(html: str) -> str:
             return tag[0]
         level = depth[name] if tag[1] else depth[name] + 1
         depth[name] = max(level - 1, 0) if tag[1] else level
-        return tag[0] if level <= MAX_DEPTH else "" if name in inline else "<br>"
+        if level <= MAX_DEPTH:
+            return tag[0]
+        return "" if name in inline else "<br>"
 
     return _TAG.sub(keep_or_drop, html) if names else html

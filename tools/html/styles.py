@@ -22,8 +22,7 @@ _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 255: "blue", 295: 
 _HUES |= {345: "pink", 361: "red"}
 _LEAST_COLOURFUL = 0.1
 _CLASS_SELECTOR = re.compile(r"(?:[a-z]+ )*([a-z]*\.[\w-]+)(?: ?>? ?t[dh])?")
-# The properties read from classes. Font weight is left out, or all titles and buttons would be
-# bold.
+# The properties read from classes. With font weight, all titles and buttons would be bold.
 _FROM_CLASSES = re.compile(r"line-through|vertical-align|color|background|-left|indent|display")
 _HIDES = re.compile(r"display\s*:\s*none")
 _BOXES = ("block", "flex", "grid", "table-cell", "list-item")

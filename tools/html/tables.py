@@ -53,9 +53,8 @@ def aria_tables(tree: LexborHTMLParser) -> dict[int, Sections]:
         is_numbered = all("aria-rowindex" in row.attrs for row in found)
         for position, row in enumerate(found):
             number = whole_number(row, "aria-rowindex", position) if is_numbered else position
-            rows[number] += _with_role(row, _CELL_ROLES) or [
-                n for n in row.iter() if n.is_element_node
-            ]
+            children = (child for child in row.iter() if child.is_element_node)
+            rows[number] += _with_role(row, _CELL_ROLES) or children
         for cells in rows.values():
             if all("aria-colindex" in cell.attrs for cell in cells):
                 cells.sort(key=lambda cell: whole_number(cell, "aria-colindex", 0))
@@ -105,8 +104,8 @@ def read_table(
     captions = [caption.text for caption in cells(_children(table, "caption"))]
     if table.attrs.get("role") == "presentation" or _is_layout(rows):
         return "\n\n".join([*captions, *map(_as_paragraphs, rows)]), None
-    filled = [(row, texts) for row, texts in zip(rows, _filled(sections), strict=True)]
-    filled = [(row, texts) for row, texts in filled if any(texts.values())]
+    pairs = zip(rows, _filled(sections), strict=True)
+    filled = [(row, texts) for row, texts in pairs if any(texts.values())]
     rows, grid = [row for row, _ in filled], _squared([texts for _, texts in filled])
     header = len(list(takewhile(_is_header, rows)))
     markdown = markdown_table([list(map(_one_line, row)) for row in grid])

@@ -15,8 +15,8 @@ from playwright.async_api import ElementHandle, Error, Page
 from tools.base.errors import InputError
 from tools.web.browser import scripts
 from tools.web.browser.dropdown import Dropdown
-from tools.web.browser.elements import FRAME_SECONDS, cover_of, find, frames_of
-from tools.web.browser.targets import ALL_KINDS, Target, choose_option
+from tools.web.browser.elements import FRAME_SECONDS, GONE, cover_of, find, find_any, frames_of
+from tools.web.browser.targets import Target, choose_option
 
 _REACH_MILLISECONDS = 2000
 _TYPED_KEY_BY_KEY = 3
@@ -62,17 +62,14 @@ async def click(target: Place, page: Page) -> str:
         await page.mouse.click(*await _on_screen(target, page))
         return ""
 
-    async def locate() -> ElementHandle:
-        return (await find(page, target, ALL_KINDS))[0]
-
-    return await _click(await _in_view(locate))
+    return await _click(await _in_view(partial(find_any, page, target)))
 
 
 async def _in_view(locate: Callable[[], Awaitable[ElementHandle]]) -> ElementHandle:
     """Scroll to an element, and find it again if the page draws it anew, as a virtual list does."""
     for _ in range(3):
         element = await locate()
-        await element.evaluate("(e) => e.scrollIntoViewIfNeeded()")
+        await element.evaluate(scripts.INTO_VIEW)
         with suppress(Error):
             await element.wait_for_element_state("stable", timeout=_REACH_MILLISECONDS)
         if await element.evaluate("(e) => e.isConnected"):
@@ -96,7 +93,7 @@ async def hover(target: Place, page: Page) -> str:
         await page.mouse.move(x, y, steps=_MOUSE_STEPS)
         pointed = await page.evaluate_handle("([x, y]) => document.elementFromPoint(x, y)", [x, y])
     else:
-        pointed = element = (await find(page, target, ALL_KINDS))[0]
+        pointed = element = await find_any(page, target)
         try:
             await element.hover(timeout=_REACH_MILLISECONDS)
         except Error:
@@ -122,8 +119,7 @@ async def _send_events(element: ElementHandle, events: tuple[str, ...]) -> str:
 async def drag(start: Place, end: Place, page: Page) -> None:
     # Find both first, so that a wrong name does not leave the button pressed.
     first, last = [
-        place if isinstance(place, Point) else (await find(page, place, ALL_KINDS))[0]
-        for place in (start, end)
+        place if isinstance(place, Point) else await find_any(page, place) for place in (start, end)
     ]
     if not isinstance(first, Point) and (cover := await cover_of(first)):
         raise InputError(f"{start!r} is covered by {cover}. Close that first.")
@@ -141,9 +137,9 @@ async def drag(start: Place, end: Place, page: Page) -> None:
 async def _on_screen(place: Point | ElementHandle, page: Page) -> tuple[float, float]:
     """Return where a point or an element's middle is on the screen, after scrolling to it."""
     if not isinstance(place, Point):
-        await place.evaluate("(e) => e.scrollIntoViewIfNeeded()")
+        await place.evaluate(scripts.INTO_VIEW)
         if not (box := await place.bounding_box()):
-            raise InputError("That has gone from the page. See browser_read.")
+            raise InputError(GONE)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     x, y, is_on_whole_page = place
     width, height, top = await page.evaluate("() => [innerWidth, innerHeight, scrollY]")
@@ -177,8 +173,8 @@ async def type_into(target: str, text: str, enter: bool, page: Page) -> str:
             )
     is_text = await element.evaluate("(e) => !/date|time|month|week|range|color/.test(e.type)")
     typed = text[-_TYPED_KEY_BY_KEY:] if is_text and "\n" not in text else ""
-    is_number = await element.get_attribute("type") == "number"
-    typed = text if is_number else typed
+    if await element.get_attribute("type") == "number":
+        typed = text
     await element.fill(text.removesuffix(typed), force=True)
     await page.keyboard.type(typed)
     if enter:
@@ -217,7 +213,7 @@ async def press(key: str, page: Page) -> None:
 
 async def scroll(to: str, page: Page) -> None:
     if to.lower() not in ("down", "up", "bottom", "top"):
-        element, _ = await find(page, to, ALL_KINDS)
+        element = await find_any(page, to)
         await element.evaluate(scripts.SCROLL_TO)
         return
     for frame in frames_of(page):

@@ -10,10 +10,11 @@ from playwright.async_api import ElementHandle, Error, Frame, JSHandle, Page
 
 from tools.base.errors import InputError
 from tools.web.browser import scripts
-from tools.web.browser.targets import Target, choose
+from tools.web.browser.targets import ALL_KINDS, Target, choose
 from tools.web.pages.page import MAX_HTML_BYTES
 
 FRAME_SECONDS = 5
+GONE = "That has gone from the page. See browser_read."
 _MAX_FRAMES = 20
 
 
@@ -53,7 +54,9 @@ class Listing:
         """A target `is_new` if the last listing made with `remember` lacked it."""
         listing, call = cls(), "(reader, remember) => JSON.stringify(reader.targets(remember))"
         for frame in frames_of(page):
-            with suppress(*((Error, TimeoutError) if frame.parent_frame else ())):
+            # An inner frame may go away, or never load.
+            passed_over = (Error, TimeoutError) if frame.parent_frame else ()
+            with suppress(*passed_over):
                 async with asyncio.timeout(FRAME_SECONDS if frame.parent_frame else None):
                     reader = await frame.evaluate_handle(scripts.READER)
                     found = json.loads(await reader.evaluate(call, remember))
@@ -65,7 +68,7 @@ class Listing:
         reader, number = self._places[index]
         handle = await reader.evaluate_handle("(reader, number) => reader.element(number)", number)
         if not (element := handle.as_element()):
-            raise InputError("That has gone from the page. See browser_read.")
+            raise InputError(GONE)
         return element
 
 
@@ -76,9 +79,14 @@ async def find(page: Page, wanted: str, *kinds: Sequence[str]) -> tuple[ElementH
     return await listing.element(index), listing.targets[index]
 
 
+async def find_any(page: Page, wanted: str) -> ElementHandle:
+    element, _ = await find(page, wanted, ALL_KINDS)
+    return element
+
+
 async def cover_of(element: ElementHandle) -> str:
     """Scroll to the element, and describe what lies in front of it or of its frame, if anything."""
-    await element.evaluate("(e) => e.scrollIntoViewIfNeeded()")
+    await element.evaluate(scripts.INTO_VIEW)
     while not (cover := await element.evaluate(scripts.COVER)):
         frame = await element.owner_frame()
         if not (frame and frame.parent_frame):

@@ -15,7 +15,7 @@ from tools.base.errors import InputError
 from tools.web.browser import actions, cookies
 from tools.web.browser.chromium import shared_chromium
 from tools.web.browser.proxy.server import Proxy
-from tools.web.browser.tabs import NO_PAGE, STILL_LOADING, Action, Outcome, Tabs
+from tools.web.browser.tabs import NO_PAGE, STILL_LOADING, Action, ActionResult, Tabs
 from tools.web.http.addresses import as_url, host_of
 from tools.web.http.client import Reply
 from tools.web.http.errors import RefusedError, WebError, sentence
@@ -64,15 +64,12 @@ class Session:
         if self._tabs and not self._tabs.is_usable:
             self._close_tabs()
         self._tabs = self._tabs or self.chromium.run(self._new_tabs(), self._web.check)
-        self._call(lambda tabs: tabs.have_a_page())
+        self._call(Tabs.have_a_page)
         return self._act(partial(actions.go_to, url), as_forms=as_forms)
 
     def render(self, address: str) -> Page:
-        """Return the page after its scripts have run, and close the session's tabs."""
-        try:
-            return replace(self.open(address, as_forms=True).noting(_RENDERED), in_browser=False)
-        finally:
-            self._close_tabs()
+        """Return the page after its scripts have run, for a session that is then closed."""
+        return replace(self.open(address, as_forms=True).noting(_RENDERED), in_browser=False)
 
     def click(self, target: object) -> Page:
         return self._act(partial(actions.click, self._place(target)))
@@ -96,7 +93,7 @@ class Session:
         before, page = self._last, self._act(partial(actions.scroll, to))
         lost = added_to(page.text, before.text) if before and before.url == page.url else ""
         if len(lost) > _LOST_CHARACTERS and "\n" in lost and to.lower() not in ("down", "up"):
-            return replace(page.noting(_SKIPPED), notable=True)
+            return page.warning(_SKIPPED)
         return page
 
     def run(self, script: str) -> Any:
@@ -127,10 +124,9 @@ class Session:
 
     def _place(self, target: object) -> actions.Place:
         """Return a text as it is, and (x, y) as a point in the last screenshot."""
-        is_pair = isinstance(target, list | tuple)
-        text = (
-            f"({', '.join(map(str, target))})" if isinstance(target, list | tuple) else str(target)
-        )
+        text, is_pair = str(target), False
+        if isinstance(target, list | tuple):
+            text, is_pair = f"({', '.join(map(str, target))})", True
         if position := _POSITION.fullmatch(text.strip()):
             return actions.Point(float(position[1]), float(position[2]), self._shot_whole_page)
         if is_pair:
@@ -148,11 +144,11 @@ class Session:
     def _act(self, action: Action, *, as_forms: bool = False) -> Page:
         self._proxy.start_step()
         seconds = self._web.timeout / 2
-        outcome = self._call(lambda tabs: tabs.step(action, seconds, as_forms=as_forms))
-        if failure := self._proxy.failures.get(outcome.went_to):
+        result = self._call(lambda tabs: tabs.step(action, seconds, as_forms=as_forms))
+        if failure := self._proxy.failures.get(result.went_to):
             raise failure
         try:
-            return self._page(outcome)
+            return self._page(result)
         except RefusedError:
             self._close_tabs()  # Otherwise a screenshot could show the withheld page.
             raise
@@ -201,47 +197,45 @@ class Session:
             self._tabs = self._last = None
             self.chromium.run(self.chromium.close_context(tabs.context))
 
-    def _page(self, outcome: Outcome) -> Page:
-        """Turn a step's outcome into a `Page`. A download is shown instead of the open page."""
-        if outcome.files:
-            pages = [self._saved(outcome.url, *file) for file in outcome.files]
-            self._web.guard.admit(outcome.url, *outcome.notes)
-            notes = [note for note in outcome.notes if note != STILL_LOADING]
+    def _page(self, result: ActionResult) -> Page:
+        """Turn a step's result into a `Page`. A download is shown instead of the open page."""
+        if result.files:
+            pages = [self._saved(result.url, *file) for file in result.files]
+            self._web.guard.admit(result.url, *result.notes)
+            notes = [note for note in result.notes if note != STILL_LOADING]
             return replace(pages[0], heading="\n".join([*(page.heading for page in pages), *notes]))
-        if not outcome.url.removeprefix("blob:").startswith(("http:", "https:")):
+        if not result.url.removeprefix("blob:").startswith(("http:", "https:")):
             raise WebError("The browser got no page to show. Open another, or use visit_page.")
-        self._web.guard.admit(outcome.url, *outcome.notes)
-        source = f"{outcome.url} (in the browser, {date.today()})"
-        page = self._reader.read_html(outcome.html, outcome.url, source)
+        self._web.guard.admit(result.url, *result.notes)
+        source = f"{result.url} (in the browser, {date.today()})"
+        page = self._reader.read_html(result.html, result.url, source)
         text = _REPEATED.sub(_counted, page.text)
         page, last = replace(page, text=text, in_browser=True), self._last
         self._last = page
         if last and last.url != page.url:
             self._shot_whole_page = False
-        if page.obstacle == "wall" and text and outcome.status < 400:
-            outcome.notes.append(BLOCKED)
-        if outcome.status >= 400:
-            outcome.notes.append(f"{host_of(outcome.url)} answered {outcome.status}.")
+        if page.obstacle == "wall" and text and result.status < 400:
+            result.notes.append(BLOCKED)
+        if result.status >= 400:
+            result.notes.append(f"{host_of(result.url)} answered {result.status}.")
         if failures := list(self._proxy.failures.values()):
             told = str(failures[0])[:200]
-            outcome.notes.append(
-                f"{len(failures)} of the page's requests failed. The first: {told}"
-            )
+            result.notes.append(f"{len(failures)} of the page's requests failed. The first: {told}")
         if last and last.text == page.text:
-            outcome.notes.append("The page's text has not changed.")
+            result.notes.append("The page's text has not changed.")
         elif last and last.url == page.url:
             page = replace(page, added=added_to(last.text, page.text))
-        page = replace(page, notable=bool(outcome.notes))
-        return page.noting("\n".join([*outcome.notes, *self._data_sources(outcome.url)]))
+        page = replace(page, notable=bool(result.notes))
+        return page.noting("\n".join([*result.notes, *self._data_sources(result.url)]))
 
     def _data_sources(self, page_url: str) -> list[str]:
         """Return a note on the largest JSON replies, whose data can often save many clicks."""
         sizes = dict(self._proxy.json_sizes)
         urls = [url for url in sizes if url != page_url and len(url) <= _LONGEST_ADDRESS]
         largest = sorted(urls, key=lambda url: -sizes[url])[:_MAX_DATA_SOURCES]
-        return (
-            [f"It loaded JSON, which visit_page can read: {' '.join(largest)}"] if largest else []
-        )
+        if not largest:
+            return []
+        return [f"It loaded JSON, which visit_page can read: {' '.join(largest)}"]
 
     def _saved(self, page_url: str, url: str, name: str, content: bytes) -> Page:
         route = [url if url.startswith("http") else page_url]  # A script may have made the file.

@@ -50,9 +50,7 @@ class _State(NamedTuple):
 
 
 @dataclass
-class Outcome:
-    """The result of one browser action."""
-
+class ActionResult:
     url: str = _BLANK
     html: str = ""
     went_to: str = ""
@@ -70,7 +68,7 @@ class Tabs:
         self.context = context
         self._under_way = under_way
         self._reported: set[str] = set()
-        self._outcome = Outcome()
+        self._result = ActionResult()
         self._requests: set[Request] = set()
         self._earlier_requests: set[Request] = set()
         """Those that earlier steps left unfinished. They may never end, so we wait only briefly."""
@@ -109,38 +107,38 @@ class Tabs:
         await self.context.add_init_script(scripts.SETUP)
         await self.have_a_page()
 
-    async def step(self, action: Action, seconds: float, *, as_forms: bool = False) -> Outcome:
+    async def step(self, action: Action, seconds: float, *, as_forms: bool = False) -> ActionResult:
         """Run `action` and read the page. Wait at most `seconds` for it to finish loading."""
-        outcome = self._outcome = Outcome()
+        result = self._result = ActionResult()
         self._earlier_requests |= self._requests
         self._requests.clear()
         if note := await action(self.page):
-            outcome.notes.append(note)
+            result.notes.append(note)
         await self._settle(min(seconds, _LOADING_SECONDS))
         downloads = self._downloads[:_MAX_DOWNLOADS]
         del self._downloads[:_MAX_DOWNLOADS]
-        outcome.files = [await _content_of(download) for download in downloads]
+        result.files = [await _content_of(download) for download in downloads]
         if self._downloads:
-            outcome.notes.append(
-                f"{len(self._downloads)} more files came: browser_read saves them."
-            )
+            result.notes.append(f"{len(self._downloads)} more files came: browser_read saves them.")
         # A tab that was opened only for a download, or for an address that was refused, is empty.
         pages = self.context.pages
         empty = [page for page in pages if page.url == _BLANK and (await _state_of(page)).is_empty]
         for page in {*pages[:-_MAX_TABS], *empty}:
             await page.close()
-        for tries_left in (2, 1, 0) if self.context.pages else ():
+        if not self.context.pages:
+            return result
+        for tries_left in (2, 1, 0):
             try:
-                outcome.html = await html_of(self.page.main_frame, as_forms=as_forms)
-                outcome.url = self.url
+                result.html = await html_of(self.page.main_frame, as_forms=as_forms)
+                result.url = self.url
                 if self.page.url == _BLANK:
-                    outcome.notes.append(_WRITTEN)
+                    result.notes.append(_WRITTEN)
                 break
             except Error:  # The page may have just navigated elsewhere.
                 if not tries_left or self.page in self._crashed:
                     raise
                 await self._settle(1)
-        return outcome
+        return result
 
     async def back(self, page: Page) -> None:
         """Go back one page. On a tab's first page, close it and return to the previous tab."""
@@ -184,7 +182,7 @@ class Tabs:
             is_late = time.monotonic() - started > seconds
             if is_quiet or is_late:
                 if is_fetching or is_unfinished or (is_late and state.is_changing):
-                    self._outcome.notes.append(STILL_LOADING)
+                    self._result.notes.append(STILL_LOADING)
                 return
 
     def _opened(self, page: Page) -> None:
@@ -197,11 +195,11 @@ class Tabs:
         if request.resource_type not in ("eventsource", "media", "ping"):  # These may never end.
             self._requests.add(request)
         if _is_for_a_tab(request):
-            self._outcome.went_to = urldefrag(request.url).url
+            self._result.went_to = urldefrag(request.url).url
 
     def _answered(self, response: Response) -> None:
         if _is_for_a_tab(response.request):
-            self._outcome.status = response.status
+            self._result.status = response.status
             self._requests = {response.request}  # Stop waiting for the previous page's requests.
             self._earlier_requests.clear()
 
@@ -219,8 +217,8 @@ class Tabs:
                 f"{dialog.default_value[:200]!r}. For another answer, first call "
                 "browser_run(\"void (prompt = () => 'answer')\")."
             )
-        if (dialog.message or dialog.type == "prompt") and len(self._outcome.notes) < 3:
-            self._outcome.notes.append(said)
+        if (dialog.message or dialog.type == "prompt") and len(self._result.notes) < 3:
+            self._result.notes.append(said)
         with suppress(Error):
             await dialog.accept(dialog.default_value)
 

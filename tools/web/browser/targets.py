@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tools.base.errors import InputError
-from tools.html.links import MAX_CANDIDATES, absolute, code_of, name_of
+from tools.html.links import MAX_CANDIDATES, absolute, as_words, code_of, name_of
 
 # If several targets share a name, the kind with the lowest rank is preferred.
 _RANKS = {"button": 0, "link": 0, "tick": 0, "field": 1, "list": 1, "dropdown": 1, "text": 2}
@@ -93,8 +93,9 @@ def _named(targets: dict[int, Target], wanted: str) -> list[int]:
 
 
 def _matching(targets: dict[int, Target], wanted: str) -> list[int]:
-    name = name_of(wanted)
-    words = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    if not (name := name_of(wanted)):
+        return []
+    words = as_words(name)
     code = re.search(r"#([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted)
     tests: list[Callable[[Target], object]] = [
         lambda target: code and code_of(absolute("", target.url), len(code[1])) == code[1],
@@ -103,13 +104,14 @@ def _matching(targets: dict[int, Target], wanted: str) -> list[int]:
         lambda target: name in map(name_of, target.names) or target.url == wanted,
         lambda target: words.search(name_of(target.names[0])),
     ]
-    for test in tests if name else ():
+    for test in tests:
         if found := [index for index, target in targets.items() if test(target)]:
             found = [index for index in found if not targets[index].disabled] or found
             best = min(_RANKS[targets[index].kind] for index in found)
             first: dict[object, int] = {}  # Links to one address are one choice.
-            for index in (index for index in found if _RANKS[targets[index].kind] == best):
-                first.setdefault(targets[index].url or index, index)
+            for index in found:
+                if _RANKS[targets[index].kind] == best:
+                    first.setdefault(targets[index].url or index, index)
             return list(first.values())
     return []
 

@@ -37,11 +37,20 @@ def as_url(text: str, *, keep_fragment: bool = False) -> str:
 def public_url(url: str) -> str:
     """`url` without the parts that can hold a secret."""
     parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+    return f"{parts.scheme}://{site_of(url)}{parts.path.rstrip('/')}"
 
 
 def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").rstrip(".")
+
+
+def site_of(url: str) -> str:
+    """The host with any port, but without a user's name and password."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
+def is_in_domain(host: str, domain: str) -> bool:
+    return f".{host}".endswith(f".{domain}")
 
 
 def is_public(address: str) -> bool:

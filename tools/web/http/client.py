@@ -20,7 +20,7 @@ from w3lib.encoding import html_to_unicode
 
 from tools.base.errors import root_cause
 from tools.base.waiting import retry_after
-from tools.web.http.addresses import as_url, host_of
+from tools.web.http.addresses import as_url, host_of, is_in_domain
 from tools.web.http.cache import Cache
 from tools.web.http.errors import RefusedError, StatusError, WebError, sentence
 from tools.web.http.leaks import LeakGuard
@@ -95,6 +95,10 @@ class Web:
         limits = self.timeout, self.allow_private_hosts, self.tries
         return Rules(self.guard.admit, self.check, rates, *limits)
 
+    def with_one_try(self, seconds: float) -> "Web":
+        """A copy that waits at most `seconds` and never retries, for a request with a fallback."""
+        return replace(self, timeout=min(self.timeout, seconds), tries=1)
+
     @contextmanager
     def get(self, url: str, /, **params: Any) -> Iterator[Reply]:
         """A page, from the cache or the web. It is cached once the `with` block has accepted it.
@@ -133,7 +137,7 @@ class Web:
     def _is_personal(self, url: str) -> bool:
         host = host_of(url)
         domains = (cookie.domain.removesuffix(".local").lstrip(".") for cookie in self.jar())
-        has_cookies = any(f".{host}".endswith(f".{domain}") for domain in domains)
+        has_cookies = any(is_in_domain(host, domain) for domain in domains)
         return (has_cookies or host in self.posted_to) and not is_a_known_service(host)
 
     def jar(self) -> list[Cookie]:
@@ -148,11 +152,10 @@ class Web:
             response = session.request(method, url, **options)
         if not 200 <= response.status_code < 300:
             raise StatusError(_explain(response, self.guard), response)
-        disposition = response.headers.get("Content-Disposition", "")
         return Reply(
             route=[hop.url for hop in [*response.history, response]],
             content_type=response.headers.get("Content-Type", "").lower(),
-            file_name=_file_name(disposition),
+            file_name=_file_name(response.headers.get("Content-Disposition", "")),
             fetched=date.today().isoformat(),
             body=response.content,
             is_capture=ARCHIVED_AT in response.headers,

@@ -189,9 +189,7 @@ def _plain_address(url: str) -> str:
         address,
     )
     address = re.sub(r"(://[^/?#&]*?)\.?(?::\d+)?(?=[/?#&]|$)", r"\1/", address)
-    return (
-        f"{posixpath.normpath(address)}/" if address.endswith("/") else posixpath.normpath(address)
-    )
+    return posixpath.normpath(address) + ("/" if address.endswith("/") else "")
 
 
 def _id_pattern(task_id: str) -> re.Pattern[str] | None:

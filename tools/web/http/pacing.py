@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tools.base.waiting import pause
+from tools.web.http.addresses import is_in_domain
 from tools.web.http.errors import WebError
 
 LONGEST_HOLD = 60
@@ -39,7 +40,7 @@ ANONYMOUS_RATES = RATES | dict.fromkeys(_WIKIMEDIA.split(), Rate(10, 60, "wikime
 
 
 def is_a_known_service(site: str) -> bool:
-    return any(f".{site}".endswith(f".{domain}") for domain in RATES)
+    return any(is_in_domain(site, domain) for domain in RATES)
 
 
 def rates_for(site: str, path: str, rates: dict[str, Rate]) -> dict[str, Rate]:
@@ -47,7 +48,7 @@ def rates_for(site: str, path: str, rates: dict[str, Rate]) -> dict[str, Rate]:
     found = {}
     for name, rate in rates.items():
         domain, _, start = name.partition("/")
-        if f".{site}".endswith(f".{domain}") and path.lstrip("/").startswith(start):
+        if is_in_domain(site, domain) and path.lstrip("/").startswith(start):
             found[rate.queue or name] = rate
     return found or ({f"{site}/*": rates["*"]} if "*" in rates else {site: USUAL})
 
@@ -81,8 +82,9 @@ class Pacer:
             for queue, rate in queues.items():
                 if len(turns := self._turns[queue]) >= rate.requests:
                     wait = max(wait, turns[-rate.requests] + rate.seconds - now)
-            for queue in queues if wait <= 0 else ():
-                self._turns[queue].append(now)
+            if wait <= 0:
+                for queue in queues:
+                    self._turns[queue].append(now)
             return wait
 
 

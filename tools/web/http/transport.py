@@ -18,7 +18,7 @@ from requests.utils import get_environ_proxies
 
 from tools.base.errors import root_cause
 from tools.base.waiting import retry_after, within
-from tools.web.http.addresses import check_address, check_host, host_of
+from tools.web.http.addresses import check_address, check_host, host_of, is_in_domain, site_of
 from tools.web.http.errors import WebError
 from tools.web.http.pacing import LONGEST_HOLD, PACER, Rate
 
@@ -58,7 +58,7 @@ class Transport(HTTPAdapter):
 
     def send(self, request: PreparedRequest, *args: Any, **options: Any) -> Response:
         rules, url = self._rules, str(request.url)
-        site = urlsplit(url).netloc.rpartition("@")[2].lower()
+        site = site_of(url).lower()
         rules.admit(url)
         for tries in range(1, rules.tries + 1):
             PACER.wait_turn(site, rules.rates, rules.check, urlsplit(url).path)
@@ -112,7 +112,7 @@ def is_busy(url: str, response: Response) -> bool:
     if ARCHIVED_AT in response.headers:  # An archive repeats the status that the site once gave.
         return False
     status = response.status_code
-    return status in _BUSY or (status == 406 and f".{host_of(url)}".endswith(".arxiv.org"))
+    return status in _BUSY or (status == 406 and is_in_domain(host_of(url), "arxiv.org"))
 
 
 def ca_bundle() -> str | bool:

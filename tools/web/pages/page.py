@@ -2,10 +2,10 @@
 
 import mimetypes
 import re
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
@@ -61,6 +61,10 @@ class Page:
         """Return a copy with `note` added to the heading."""
         return replace(self, heading=f"{self.heading}\n{note}".rstrip())
 
+    def warning(self, note: str) -> "Page":
+        """Like `noting`, for a note that the model must see even if only code gets the text."""
+        return replace(self.noting(note), notable=True)
+
 
 class WallError(WebError):
     """A page loaded without its content, as with a login wall. `page` holds what did load."""
@@ -85,8 +89,10 @@ class PageReader:
     has_browser: bool = False
     saved: dict[str, str] = field(default_factory=dict)
     """The name of each file that was saved, by the SHA-256 of its content."""
-    _converted: dict[tuple[str, str], Converted] = field(default_factory=dict)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        # Keep the results, since the model reads each part of a page with a separate call.
+        self._convert = lru_cache(_PAGES_KEPT)(partial(self.run, convert))
 
     def read(self, reply: Reply, *, raw: bool = False, base: str = "") -> Page:
         """Turn a reply into a page. `base` is the original address of, say, an archived copy."""
@@ -107,17 +113,12 @@ class PageReader:
             return self.read_as_file(reply, source)
         self.web.guard.admit(reply.url, reply.text)
         page = Page(source, reply.text, for_code=True)
-        return replace(page.noting(BLOCKED), notable=True) if is_wall else page
+        return page.warning(BLOCKED) if is_wall else page
 
     def convert(self, html: str, url: str) -> Converted:
         if len(html) > MAX_HTML_BYTES:
             raise WebError(f"The page is over {MAX_HTML_BYTES >> 20} MB of HTML. Use raw=True.")
-        # Keep the result, since the model reads each part of a page with a separate call.
-        content: Converted = self._converted.get((html, url)) or self.run(convert, html, url)
-        with self._lock:
-            self._converted[html, url] = content
-            if len(self._converted) > _PAGES_KEPT:
-                del self._converted[next(iter(self._converted))]
+        content: Converted = self._convert(html, url)
         return content
 
     def read_html(self, html: str, url: str, source: str) -> Page:
@@ -126,8 +127,7 @@ class PageReader:
         menus = content["menus"] and f"## Menus and footer\n\n{content['menus']}"
         text = "\n\n".join(filter(None, [content["about"], content["body"], menus]))
         self.web.guard.admit(url, content["title"], with_addresses(text))
-        words = labels_only(content["body"])
-        found = obstacle(content["title"], words, html)
+        found = obstacle(content["title"], labels_only(content["body"]), html)
         heading = f"{content['title'][:200]}\n{source}".lstrip()
         page = Page(heading, text, content=content, url=url, obstacle=found)
         return page.noting(note_on_looks(content, can_look=self.has_browser))
@@ -136,13 +136,13 @@ class PageReader:
         page = replace(self.read_html(reply.text, url, source), encoding=reply.encoding)
         words = labels_only(page.text)
         if page.obstacle == "paywall":
-            return replace(page.noting(PAYWALL), notable=True)
+            return page.warning(PAYWALL)
         if page.obstacle:
             raise WallError(page)
         reply.failed = is_complaint(words)
         own_words = without_links(page.content["body"]) if page.content else ""
         if in_scripts := has_text_in_scripts(words, own_words, reply.text):
-            page = replace(page.noting(TEXT_IN_SCRIPT), notable=True)
+            page = page.warning(TEXT_IN_SCRIPT)
         can_open = self.has_browser and url == reply.url
         if can_open and (in_scripts or is_partly_scripted(words, reply.text)):
             return page.noting(PARTLY_SCRIPTED)
@@ -150,8 +150,7 @@ class PageReader:
 
     def read_as_file(self, reply: Reply, source: str = "") -> Page:
         source, kind = source or f"{reply.url} (fetched {reply.fetched})", kind_of(reply)
-        # Check for leaks before saving, since generated code can read files that `read_file`
-        # cannot.
+        # Check for leaks before saving, since generated code can read more than `read_file` can.
         start = reply.body[: 2**20 if kind == "binary" else 2**24]
         self.web.guard.admit(reply.url, start.decode("utf-8", "ignore"))
         name = self.saved.get(key := sha256(reply.body).hexdigest())
@@ -167,11 +166,9 @@ class PageReader:
             (self.workspace.root / name).unlink(missing_ok=True)
             raise
         heading = f"{source}\nSaved as {name}, for read_file and for your code."
-        return Page(
-            f"{heading} It seems to be cut off." if is_cut_off(reply) else heading,
-            text,
-            notable=True,
-        )
+        if is_cut_off(reply):
+            heading += " It seems to be cut off."
+        return Page(heading, text, notable=True)
 
 
 def _name_of(reply: Reply) -> str:

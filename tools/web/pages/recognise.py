@@ -120,7 +120,7 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
     if _WALL.search(f"{title} {words}"):
         return "paywall" if len(words) > _VERY_SHORT and _ABSTRACT.search(words) else "wall"
     has_scripts = "<script" in html.lower()
-    if asks_for_scripts or _SHELL.search(words):
+    if asks_for_scripts or is_loading(words):
         return "shell" if len(words.strip()) < _VERY_SHORT else None
     if has_scripts and len(words.strip()) < (_VERY_SHORT if _EMPTY_ROOT.search(html) else 30):
         return "shell"
@@ -129,7 +129,7 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
 
 def is_partly_scripted(words: str, html: str) -> bool:
     """Whether scripts seem to fill in some of a page that has other text too."""
-    return "<script" in html.lower() and bool(_SHELL.search(words) or _EMPTY_PART.search(html))
+    return "<script" in html.lower() and (is_loading(words) or bool(_EMPTY_PART.search(html)))
 
 
 def has_text_in_scripts(words: str, own_words: str, html: str) -> bool:

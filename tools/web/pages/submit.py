@@ -9,7 +9,7 @@ from requests.utils import requote_uri
 
 from tools.base.errors import InputError
 from tools.html.forms import describe, filled_in, pairs_of
-from tools.web.http.addresses import as_url
+from tools.web.http.addresses import as_url, site_of
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.page import Page, PageReader, WallError
 from tools.web.pages.visit import Render, visit
@@ -24,7 +24,8 @@ _USE_THE_FORM = (
 def post(reader: PageReader, url: str, data: Mapping[str, Any] | str, *, raw: bool) -> Page:
     """POST `data`. A string is sent unchanged, labelled as JSON or else as an encoded form."""
     if isinstance(data, str):
-        body, kind = data, "application/json" if _is_json(data) else _FORM_TYPE
+        is_json = data.lstrip().startswith(("{", "["))
+        body, kind = data, "application/json" if is_json else _FORM_TYPE
     elif any(isinstance(value, Mapping) for value in data.values()):
         # A form cannot hold nested data.
         body, kind = json.dumps(data, default=str), "application/json"
@@ -78,12 +79,7 @@ def _send(reader: PageReader, url: str, raw: bool, advice: str, **options: Any) 
 
 def _coming_from(page: str, action: str) -> dict[str, str]:
     """Return the headers that sites check for forged requests. Other sites get only the origin."""
-    parts = urlsplit(page)
-    host = parts.netloc.rpartition("@")[2]
+    parts, host = urlsplit(page), site_of(page)
     origin, is_same = f"{parts.scheme}://{host}", urlsplit(action).netloc == parts.netloc
     referrer = parts._replace(netloc=host).geturl() if is_same else f"{origin}/"
     return {"Origin": requote_uri(origin), "Referer": requote_uri(referrer)}
-
-
-def _is_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "["))

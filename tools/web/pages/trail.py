@@ -61,8 +61,10 @@ class Trail:
             raise
 
     def remember(self, page: Page, *asked_for: str, is_reply: bool = False) -> Page:
+        if not page.content:
+            return page
         with self._lock:
-            for url in map(as_url, [*asked_for, page.url]) if page.content else ():
+            for url in map(as_url, [*asked_for, page.url]):
                 self.seen.pop(url, None)
                 self.seen[url] = page
                 self.replies = self.replies | {url} if is_reply else self.replies - {url}

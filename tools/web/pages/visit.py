@@ -50,14 +50,10 @@ def visit(
 
 
 def _other_ways(web: Web, url: str, doi: str = "") -> str:
-    # These requests only find suggestions, so keep them short.
-    web = replace(web, timeout=min(web.timeout, _OFFER_SECONDS), tries=1)
-    ways = []
-    in_url = re.search(DOI, unquote(url))
-    if doi := doi or (
-        re.sub(r"(?:\.pdf|/full|/abstract|/e?pdf)$", "", in_url[0]) if in_url else ""
-    ):
-        ways += _open_copies(web, doi)
+    web = web.with_one_try(_OFFER_SECONDS)  # These requests only find suggestions.
+    if not doi and (in_url := re.search(DOI, unquote(url))):
+        doi = re.sub(r"(?:\.pdf|/full|/abstract|/e?pdf)$", "", in_url[0])
+    ways = _open_copies(web, doi) if doi else []
     if looks_public(url):
         ways.append(_archived(web, url))
     return " ".join([*ways, "Try the site's JSON API, or web_search for another source."])

@@ -51,7 +51,7 @@ def read_capture(reader: PageReader, address: str, date: Any, *, raw: bool = Fal
                 raise WebError(_notice_in(reader, reply))
             page = reader.read(reply, raw=raw, base=capture.original)
     except WallError as wall:
-        page = replace(wall.page, heading=f"{wall.page.heading}\n{wall} Try another date.")
+        page = wall.page.noting(f"{wall} Try another date.")
     except RefusedError:
         raise
     except WebError as error:
@@ -98,7 +98,7 @@ def _find(web: Web, url: str, date: Any) -> Capture:
     index is often down, and our query skips captures that redirect, such as a DOI's.
     """
     try:
-        found = nearest(replace(web, timeout=min(web.timeout, _INDEX_SECONDS), tries=1), url, date)
+        found = nearest(web.with_one_try(_INDEX_SECONDS), url, date)
     except RefusedError:
         raise
     except WebError:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -120,15 +119,16 @@ def _read(
     reader: PageReader, hits: list[Hit], render: Render | None, *, must_succeed: bool
 ) -> dict[str, Page]:
     """Return the first pages that can be read. They are fetched in parallel and parsed in turn."""
-    web = replace(reader.web, timeout=min(reader.web.timeout, _SECONDS_A_PAGE), tries=1)
+    web = reader.web.with_one_try(_SECONDS_A_PAGE)
     pages: dict[str, Page] = {}
     waiting = [hit.url for hit in hits if not hit.is_answer_box]
+    passed_over = () if must_succeed else (WebError, InputError)
     while batch := waiting[: PAGES_READ - len(pages)]:
         del waiting[: len(batch)]
         with ThreadPoolExecutor(len(batch)) as pool:
             fetches = [pool.submit(lambda url: web.fetch(as_url(url)), url) for url in batch]
         for url, fetch in zip(batch, fetches, strict=True):
-            with suppress(*(() if must_succeed else (WebError, InputError))):
+            with suppress(*passed_over):
                 try:
                     pages[url] = reader.read(fetch.result())
                     web.keep(fetch.result())

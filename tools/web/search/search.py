@@ -33,7 +33,7 @@ _SECONDS_WHEN_DOWN = 60
 _SECONDS_WHEN_REFUSED = 600
 
 
-class Source(NamedTuple):
+class SearchSource(NamedTuple):
     """A service with its key or address, or ddgs with one of its engines."""
 
     service: str
@@ -51,7 +51,7 @@ class Pause(NamedTuple):
     """The service asked for it. One that was only down is still tried when all others fail."""
 
 
-PAUSES: dict[Source, Pause] = {}
+PAUSES: dict[SearchSource, Pause] = {}
 """Shared by all the workers of a process."""
 
 
@@ -61,7 +61,7 @@ class Search:
 
     web: Web
     secrets: Mapping[str, str]
-    pauses: dict[Source, Pause] = field(default_factory=lambda: PAUSES)
+    pauses: dict[SearchSource, Pause] = field(default_factory=lambda: PAUSES)
     providers: set[str] = field(default_factory=set)
     """The names of the services and engines that have supplied hits."""
     has_failed: bool = False
@@ -111,7 +111,8 @@ class Search:
         rankings: dict[str, list[Hit]] = {}
         problems: dict[str, str] = {}
         answered = set()
-        for source in self._in_order(kind):
+        # In the order of the settings, but with the paused ones last.
+        for source in sorted(self._sources(kind), key=lambda source: bool(self._pause_of(source))):
             if source.name in rankings or (rankings and source.service != "ddgs"):
                 continue
             try:
@@ -133,22 +134,18 @@ class Search:
             raise WebError(f"No hits for {query!r}.{causes}")
         return rankings
 
-    def _in_order(self, kind: str) -> list[Source]:
-        """The sources in the order of the settings, but with the paused ones last."""
-        return sorted(self._sources(kind), key=lambda source: bool(self._pause_of(source)))
-
-    def _sources(self, kind: str) -> Iterator[Source]:
+    def _sources(self, kind: str) -> Iterator[SearchSource]:
         for service, secret in self.secrets.items():
             if service == "ddgs":
-                yield from (Source(service, engine) for engine in DDGS_ENGINES[kind])
+                yield from (SearchSource(service, engine) for engine in DDGS_ENGINES[kind])
             elif kind == "text" or service not in _TEXT_ONLY:
-                yield Source(service, secret)
+                yield SearchSource(service, secret)
 
-    def _pause_of(self, source: Source) -> Pause | None:
+    def _pause_of(self, source: SearchSource) -> Pause | None:
         pause = self.pauses.get(source)
         return pause if pause and pause.until > time.monotonic() else None
 
-    def _ask_one(self, source: Source, query: str, kind: str) -> list[Hit]:
+    def _ask_one(self, source: SearchSource, query: str, kind: str) -> list[Hit]:
         if (pause := self._pause_of(source)) and pause.is_firm:
             raise WebError(pause.reason)
         try:
@@ -160,7 +157,7 @@ class Search:
         self.pauses.pop(source, None)
         return hits
 
-    def _note_failure(self, source: Source, error: WebError) -> str:
+    def _note_failure(self, source: SearchSource, error: WebError) -> str:
         """Pause the source, unless only this query was at fault. Return what to tell the model."""
         key, status, now = self.secrets[source.service], error.status, time.monotonic()
         reason = mask_secrets(str(error), [key])  # Some services repeat it in their error.

@@ -30,8 +30,6 @@ DDGS_ENGINES = {
     "videos": ("duckduckgo", "duckduckgo", "duckduckgo"),
 }
 _KEYLESS_SECONDS = 20
-# Follow no redirects, because `requests` would send the API key's header to the new address.
-_NO_REDIRECTS: dict[str, Any] = {"allow_redirects": False}
 _DATE_FIELDS = ("date", "page_age", "published_date", "publishedDate", "publish_date", "published")
 
 
@@ -46,7 +44,7 @@ class CappedError(WebError):
 def serper(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
     route, field = ("search", "organic") if kind == "text" else (kind, kind)
     url, headers = f"https://google.serper.dev/{route}", {"X-API-KEY": secret}
-    found = web.request("POST", url, json={"q": query}, headers=headers, **_NO_REDIRECTS).json()
+    found = _ask_with_key(web, "POST", url, headers, json={"q": query})
     box, panel = found.get("answerBox") or {}, found.get("knowledgeGraph") or {}
     answer = [box.get("answer"), box.get("snippet"), *box.get("list", [])]
     facts = [f"{name}: {value}" for name, value in panel.get("attributes", {}).items()]
@@ -62,7 +60,7 @@ def tavily(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
     url, body = "https://api.tavily.com/search", {"query": query[:400], "max_results": HITS}
     if secret:
         headers = {"Authorization": f"Bearer {secret}"}
-        found = web.request("POST", url, json=body, headers=headers, **_NO_REDIRECTS).json()
+        found = _ask_with_key(web, "POST", url, headers, json=body)
     else:
         found = _post_without_key(web, url, body, {"X-Tavily-Access-Mode": "keyless"})
     return _hits(found.get("results"), "url", "content")
@@ -73,7 +71,7 @@ def brave(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
     params |= {"text_decorations": "false"} if kind == "text" else {}
     url = f"https://api.search.brave.com/res/v1/{'web' if kind == 'text' else kind}/search"
     headers = {"X-Subscription-Token": secret, "Accept": "application/json"}
-    found = web.request("GET", url, params=params, headers=headers, **_NO_REDIRECTS).json()
+    found = _ask_with_key(web, "GET", url, headers, params=params)
     boxes = []
     for panel in (found.get("infobox") or {}).get("results", [])[:1]:
         facts = [f"{name}: {value}" for name, value in panel.get("attributes") or [] if value]
@@ -146,13 +144,17 @@ def wikipedia(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
         return []
 
 
+def _ask_with_key(web: Web, method: str, url: str, headers: dict[str, str], **options: Any) -> Any:
+    """Follow no redirects, because `requests` would send the key's header to the new address."""
+    return web.request(method, url, headers=headers, allow_redirects=False, **options).json()
+
+
 def _post_without_key(web: Web, url: str, body: Any, headers: dict[str, str]) -> Any:
     """Return the reply's JSON. Nothing is sent twice, since the next service can answer instead."""
     host = host_of(url)
-    timeout = min(web.timeout, _KEYLESS_SECONDS)
-    rules = replace(web.rules, rates={host: KEYLESS_RATE}, timeout=timeout, tries=1)
+    rules = replace(web.with_one_try(_KEYLESS_SECONDS).rules, rates={host: KEYLESS_RATE})
     with web.session(rules, host) as session:
-        response = session.post(url, json=body, headers=headers, **_NO_REDIRECTS)
+        response = session.post(url, json=body, headers=headers, allow_redirects=False)
     text = response.content.decode(errors="replace")
     events = re.findall(r"(?m)^data:(.*)", text)  # An MCP server may answer with an event stream.
     try:

@@ -108,10 +108,8 @@ def _describe(watch_page: str) -> str:
     start = re.split(r"ytInitialPlayerResponse\s*=\s*(?=\{)", watch_page, maxsplit=1)[1]
     player: Any = json.JSONDecoder().raw_decode(start)[0]
     video = player["videoDetails"]
-    published = (
-        player.get("microformat", {}).get("playerMicroformatRenderer", {}).get("publishDate")
-    )
-    facts = {"Channel": video.get("author"), "Published": published}
+    details = player.get("microformat", {}).get("playerMicroformatRenderer", {})
+    facts = {"Channel": video.get("author"), "Published": details.get("publishDate")}
     facts |= {"Seconds": video.get("lengthSeconds"), "Views": video.get("viewCount")}
     lines = [f"{name}: {value}" for name, value in facts.items() if value]
     return "\n".join([f"# {video['title']}", *lines, "", video.get("shortDescription", "")]).strip()
