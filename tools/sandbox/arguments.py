@@ -12,6 +12,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 MAX_VALUES = 5_000_000
@@ -183,16 +184,10 @@ def _frame(columns: list[Any], index: list[Any], header: list[Any]) -> Any:
     return frame.set_axis(rows).set_axis(_index(*header), axis="columns")
 
 
-def _fraction(numerator: int, denominator: int) -> Any:
-    from fractions import Fraction
-
-    return Fraction(numerator, denominator)
-
-
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "int": lambda digits: int(digits, 16),
     "decimal": Decimal,
-    "fraction": _fraction,
+    "fraction": Fraction,
     "complex": complex,
     "bytes": b64decode,
     "datetime": datetime.fromisoformat,

@@ -70,10 +70,14 @@ class Outcome:
     def has_lost_variables(self) -> bool:
         return (self.error or "").endswith(VARIABLES_LOST)
 
-    def result(self, note: str = "") -> CodeOutput:
-        """Return the step's result, or raise its error. `note` goes before what it printed."""
-        printed = Printed(note + self.printed)
-        printed.lengths = [len(note), *self.lengths]
+    def after(self, note: str) -> "Outcome":
+        """Return a copy with `note` before what the step printed, as a result of its own."""
+        return replace(self, printed=note + self.printed, lengths=[len(note), *self.lengths])
+
+    def result(self) -> CodeOutput:
+        """Return the step's result, or raise its error."""
+        printed = Printed(self.printed)
+        printed.lengths = self.lengths
         printed.unprinted = [Unprinted(*result) for result in self.unprinted]
         if self.error:
             raise CodeError(self.error, printed)
@@ -158,11 +162,7 @@ class SandboxExecutor:
         note = "" if self._child else self._load()
         variables, self._unsent = self._unsent, {}
         outcome = self._run(code, self._timeout, variables=variables, order=call_order, files=files)
-        if not note:
-            return outcome
-        return replace(
-            outcome, printed=note + outcome.printed, lengths=[len(note), *outcome.lengths]
-        )
+        return outcome.after(note) if note else outcome
 
     def _load(self) -> str:
         """Prepare a new child. If that fails, the model is told and can open the file itself."""

@@ -28,7 +28,9 @@ def plain(value: Any, parents: tuple[int, ...] = ()) -> Any:
     if isinstance(value, int):
         return int(value) if value.bit_length() < MAX_INT_BITS else f"{Decimal(value):f}"
     if isinstance(value, float):
-        return None if math.isnan(value) else str(value) if math.isinf(value) else float(value)
+        if math.isnan(value):
+            return None
+        return str(value) if math.isinf(value) else float(value)
     if isinstance(value, bytes | bytearray):
         return value.decode("utf-8", "replace")
     if isinstance(value, Mapping):

@@ -36,20 +36,17 @@ class Worker:
     def call(self, function: Callable[..., Any], *args: Any, timeout: float = TIMEOUT) -> Any:
         """Run `function`, which must be in `tools` and return JSON. A bug raises `ReaderError`."""
         with holding(self._lock, self._check):  # The child serves one call at a time.
-            return self._call(function, args, timeout)
-
-    def _call(self, function: Callable[..., Any], args: tuple[Any, ...], timeout: float) -> Any:
-        self._child = self._child or self._connect()
-        try:
-            self._child.send((function, args))
-            reply = self._child.receive(time.monotonic() + timeout)
-        except BaseException as error:
-            self.close()
-            if isinstance(error, TimeoutError):
-                raise InputError(f"Reading was stopped after {timeout:g} seconds.") from None
-            if isinstance(error, ChildError):
-                raise ReaderError(f"The reader failed on this file. {error}") from None
-            raise
+            self._child = self._child or self._connect()
+            try:
+                self._child.send((function, args))
+                reply = self._child.receive(time.monotonic() + timeout)
+            except BaseException as error:
+                self.close()
+                if isinstance(error, TimeoutError):
+                    raise InputError(f"Reading was stopped after {timeout:g} seconds.") from None
+                if isinstance(error, ChildError):
+                    raise ReaderError(f"The reader failed on this file. {error}") from None
+                raise
         if "error" in reply:
             raise _ERRORS.get(reply["type"], InputError)(reply["error"], reply["next_step"])
         return reply["value"]

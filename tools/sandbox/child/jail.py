@@ -57,10 +57,8 @@ def confine(policy: dict[str, Any]) -> None:
         version = libc.syscall(_LANDLOCK_CREATE, None, 0, 1)
         needed = policy.get("needed_calls", [])
         if version <= 0 and policy.get("audit"):
-            needed = [
-                *needed,
-                "kill",
-            ]  # A pool must end its workers. The audit hook allows no more.
+            # A pool must end its workers. The audit hook allows no more.
+            needed = [*needed, "kill"]
         with contextlib.suppress(OSError):
             _filter_calls(needed, signals=version < _SCOPED_SINCE)
         if version > 0:

@@ -33,10 +33,11 @@ def restore_files(root: Path, files: dict[str, bytes | str], *, overwrite: bool)
                 path.unlink()
 
 
-def checksums(variables: dict[str, Any], root: Path) -> dict[str, int]:
+def checksums(namespace: dict[str, Any], root: Path) -> dict[str, int]:
     """A checksum of each variable's start. It shows a value that came from the clock, say."""
+    variables = [(name, value) for name, value in namespace.copy().items() if not callable(value)]
     found = {}
-    for name, value in list(variables.items())[-MAX_VARIABLES:]:
+    for name, value in variables[-MAX_VARIABLES:]:
         with contextlib.suppress(Exception):  # Another thread may be changing the value.
             if not name.startswith("_"):
                 sample = ascii(_sample(value, str(root)))

@@ -48,7 +48,7 @@ ToolError.__module__ = "builtins"
 vars(builtins)["ToolError"] = ToolError
 
 
-class Session:
+class Interpreter:
     """Runs each step's code, and keeps the variables from one step to the next."""
 
     def __init__(self) -> None:
@@ -79,16 +79,11 @@ class Session:
             streams.reset_streams(self._output)
             os.write(self._output, request["marker"])
             replaying.restore_files(self._root, request.get("files") or {}, overwrite=True)
-            variables = replaying.checksums(self._own_variables(), self._root)
+            variables = replaying.checksums(vars(self._main), self._root)
             facts = {"order": order, "variables": variables, "writes": streams.take_long_writes()}
             # The first answer counts even if a bare `except:` caught FinalAnswer.
             result = {"answer": self._answers[0]} if self._answers else {"error": error}
             self._parent.send(json.dumps(result | facts))
-
-    def _own_variables(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self._main).copy().items() if not callable(value)
-        }
 
     def _step(self, code: str, tools: list[str], variables: dict[str, bytes]) -> str | None:
         """Run one step, and return the description of its error if it has one."""
@@ -190,4 +185,4 @@ def run_python(path: str, *args: str) -> str:
 
 
 if __name__ == "__main__":
-    Session().serve()
+    Interpreter().serve()

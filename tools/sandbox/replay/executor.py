@@ -16,7 +16,7 @@ from tools.base.record import Record, digest
 from tools.base.workspace import Workspace
 from tools.sandbox.arguments import ArgumentError, Encoder, decode
 from tools.sandbox.executor import CodeOutput, Outcome, SandboxExecutor, ToolCall, describe_error
-from tools.sandbox.replay.files import Changes, Watcher, record_files, recorded_files
+from tools.sandbox.replay.files import Changes, FolderWatcher, record_files, recorded_files
 from tools.sandbox.replay.state import StateLog, ToolState
 
 MAX_DIFFERENCES = 10
@@ -71,7 +71,7 @@ class ReplayingExecutor(SandboxExecutor):
             outcome = self._new_step(code_action)
         if outcome.has_lost_variables:
             self.restarts += 1
-        return outcome.result(self._note())
+        return outcome.after(self._note()).result()
 
     def _record_start(self) -> None:
         if not self._has_started:
@@ -103,7 +103,8 @@ class ReplayingExecutor(SandboxExecutor):
     def _replay(self) -> None:
         """Restore the tools' state, run the skipped steps, and list what came out differently."""
         self._record_start()
-        self._differences += self._state.restore() if self._state else []
+        if self._state:
+            self._differences += self._state.restore()
         if not self._skipped:
             return
         skipped, self._skipped, self._is_replaying = self._skipped, [], True
@@ -165,7 +166,7 @@ class ReplayingExecutor(SandboxExecutor):
 
     def _record_call(self, call: ToolCall, key: str, invoke: Callable[[ToolCall], Any]) -> Any:
         # The tools that run at the same time as others only ever add files.
-        watcher = Watcher(self._workspace.root, only_new=self._is_thread_safe(call.tool))
+        watcher = FolderWatcher(self._workspace.root, only_new=self._is_thread_safe(call.tool))
 
         def add(result: dict[str, Any]) -> None:
             if self._state:

@@ -18,7 +18,7 @@ Changes = dict[str, Any]
 """For each path: {"content": digest}, {"is": "folder"}, {"is": "deleted"}, or None if too large."""
 
 
-class Watcher:
+class FolderWatcher:
     """Finds the files that are added after it was made, and unless `only_new` any that change."""
 
     def __init__(self, root: Path, *, only_new: bool) -> None:

@@ -61,7 +61,7 @@ _MODULES_FOR_PACKAGES = re.compile(
 )
 
 
-class Rules:
+class AuditRules:
     """Decides on each event. `policy` lists the paths to `read` and to `write`."""
 
     def __init__(self, policy: dict[str, Any]) -> None:
@@ -195,7 +195,7 @@ class Rules:
 
 def enforce() -> None:
     """Apply the policy in `POLICY_VARIABLE`, which every Python that this one starts inherits."""
-    rules = Rules(json.loads(os.environ[POLICY_VARIABLE]))
+    rules = AuditRules(json.loads(os.environ[POLICY_VARIABLE]))
     checks = rules.checks
     if sys.platform != "win32":
         import _posixsubprocess
