@@ -35,20 +35,7 @@ class BrowserTools:
 
     @property
     def functions(self) -> list[Callable[..., Any]]:
-        return [
-            self.browser_open,
-            self.browser_click,
-            self.browser_hover,
-            self.browser_drag,
-            self.browser_type,
-            self.browser_select,
-            self.browser_press,
-            self.browser_scroll,
-            self.browser_back,
-            self.browser_read,
-            self.browser_screenshot,
-            self.browser_run,
-        ]
+        return [getattr(self, name) for name in BROWSER_TOOLS]
 
     @property
     def open_address(self) -> str:
@@ -106,15 +93,6 @@ class BrowserTools:
         """
         with self._using_session() as session:
             return session.drag(start, end)
-
-    def browser_run(self, script: str) -> Any:
-        """Returns the value of a JavaScript expression in the open page, such as a chart's data.
-
-        Args:
-            script: The expression.
-        """
-        with self._using_session() as session:
-            return session.run(script)
 
     def browser_type(self, target: str, text: str, enter: bool = False) -> Page:
         """Replaces what is in a field.
@@ -177,6 +155,15 @@ class BrowserTools:
         positions = f"Its positions run from (0, 0) to {Image.open(io.BytesIO(picture)).size}."
         return f"Saved as {name}. {positions}\n{self._reader.read_file(name)}"
 
+    def browser_run(self, script: str) -> Any:
+        """Returns the value of a JavaScript expression in the open page, such as a chart's data.
+
+        Args:
+            script: The expression.
+        """
+        with self._using_session() as session:
+            return session.run(script)
+
     @contextmanager
     def _using_session(self) -> Iterator["Session"]:
         with self._lock:
@@ -189,3 +176,7 @@ class BrowserTools:
         session = Session(self._path, self._reader)
         _started.add(session.chromium)
         return session
+
+
+BROWSER_TOOLS = [name for name in vars(BrowserTools) if name.startswith("browser_")]
+"""The names of the tools, in the order in which the model is shown them."""

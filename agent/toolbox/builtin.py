@@ -7,7 +7,7 @@ from typing import Any
 
 from smolagents import Tool
 
-from agent.toolbox.browser import BrowserTools
+from agent.toolbox.browser import BROWSER_TOOLS
 from agent.toolbox.file_reader import FileReader
 from agent.toolbox.files import ReadFile
 from agent.toolbox.finance import finance_tools
@@ -18,7 +18,6 @@ from tools.base.workspace import Workspace
 from tools.text.reading import TextReader
 
 _ROOM_FOR_NOTES = 100
-_BROWSER_TOOLS = [name for name in vars(BrowserTools) if name.startswith("browser_")]
 # These only read the workspace, so a replay calls them again. Other tools' results are recorded.
 REPEATABLE = ("read_file", "extract_financials", "extract_tables")
 _CURRENT: ContextVar[Mapping[str, Tool]] = ContextVar("the calling attempt's tools")
@@ -44,7 +43,7 @@ def builtin_tools(
 def enabled(tools: dict[str, Tool], disabled: list[str]) -> list[Tool]:
     """The tools not in `disabled`. An unknown name is an error: a typo would leave a tool on."""
     # The browser's tools exist only where a browser is installed.
-    if unknown := [name for name in disabled if name not in {*tools, *_BROWSER_TOOLS}]:
+    if unknown := [name for name in disabled if name not in {*tools, *BROWSER_TOOLS}]:
         raise InputError(
             f"disabled_tools: there is no built-in tool {', '.join(unknown)}.",
             f"They are: {', '.join(tools)}.",
@@ -74,7 +73,7 @@ class BuiltinTool(Tool):  # type: ignore[misc]
         self.name, self.description = default.name, default.description
         self.inputs, self.output_type = default.inputs, default.output_type
         self.repeatable = default.name in REPEATABLE
-        self.is_thread_safe = not default.name.startswith("browser_")  # They share one open page.
+        self.is_thread_safe = default.name not in BROWSER_TOOLS  # They share one open page.
         self._default = default
         super().__init__()
 

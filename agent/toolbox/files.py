@@ -1,5 +1,6 @@
 """The tool that reads files."""
 
+from functools import partial
 from typing import Any
 
 from smolagents import Tool
@@ -59,19 +60,15 @@ class ReadFile(Tool):  # type: ignore[misc]
         question = str(question or "").strip()
         document = self._files.read(path, pages=pages, times=times, question=question)
         text = section_of(document.text, str(section)) if section else document.text
-        is_a_search = bool(search and str(search).strip())
+        search = search if search and str(search).strip() else None
         # What a picture shows is not in its text, so a reader of that text would miss it.
         is_a_picture = document.visual and len(text) <= self._size
         hint = financial_report_hint(path, document.text)
+        in_parts = partial(LongText, text, max(self._size - len(hint), 200), outline=True)
         if question and self._reader and not is_a_picture:
-            if is_a_search:
+            if search:
                 raise InputError("question= reads the text itself, so leave out search=.")
-            return hint + self._reader.answer(
-                question, self._in_parts(text, hint), path, int(part or 0)
-            )
-        if search and is_a_search:
-            return hint + self._in_parts(text, hint).search(search)
-        return hint + (text if part is None else self._in_parts(text, hint).part(int(part)))
-
-    def _in_parts(self, text: str, hint: str) -> LongText:
-        return LongText(text, max(self._size - len(hint), 200), outline=True)
+            return hint + self._reader.answer(question, in_parts(), path, int(part or 0))
+        if search:
+            return hint + in_parts().search(search)
+        return hint + (text if part is None else in_parts().part(int(part)))

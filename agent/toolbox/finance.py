@@ -47,10 +47,7 @@ def finance_tools(
         from tools.finance.batch import confined
 
         file = workspace.resolve(path)
-        found: dict[str, Any] = files.call(
-            file, confined.figures, file, not brief, timeout=confined.TIMEOUT
-        )
-        return found
+        return dict(files.call(file, confined.figures, file, not brief, timeout=confined.TIMEOUT))
 
     def extract_tables(path: str, pages: str | None = None) -> list[dict[str, Any]]:
         """Returns a PDF's tables: dicts with title, unit, label_header, columns and rows. A row has
@@ -62,10 +59,7 @@ def finance_tools(
         """
         from tools.finance.batch import confined
 
-        file = workspace.resolve(path)
-        found = files.call(
-            file, confined.tables, file, page_numbers(pages), timeout=confined.TIMEOUT
-        )
-        return list(found)
+        file, numbers = workspace.resolve(path), page_numbers(pages)
+        return list(files.call(file, confined.tables, file, numbers, timeout=confined.TIMEOUT))
 
     return [PagedTool(tool, observation_chars) for tool in (extract_financials, extract_tables)]

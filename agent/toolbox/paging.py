@@ -151,7 +151,8 @@ class PagedTool(Tool):  # type: ignore[misc]
         return view.of(page, self._size, self._reader)
 
     def forget_pages(self) -> None:
-        self.recent.clear()
+        with self._lock:
+            self.recent.clear()
 
     def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
         """Fetch the page. With `may_reuse`, prefer a recent copy, so no form is sent twice."""
@@ -159,8 +160,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         if may_reuse and (recent := self.recent.get(key)):
             return recent
         if {"data", "form"} & arguments.keys():  # Sending data may change the site's pages.
-            with self._lock:
-                self.recent.clear()
+            self.forget_pages()
         page: Page = self._function(**arguments)
         if not page.in_browser:
             with self._lock:
