@@ -76,6 +76,6 @@ def _is_scan(page: Any, content: PageContent, text: str) -> bool:
         return bool(FPDFPage_CountObjects(page.raw))
     if content.picture_share > 0.3 and len(text) < 100:
         return True
-    letters = "".join(text.replace(LINE_END_HYPHEN, "").split())
+    letters = text.replace(LINE_END_HYPHEN, "").replace("\n", "")
     unknown = 0 if letters.isprintable() else sum(not letter.isprintable() for letter in letters)
     return unknown + text.count("\ufffd") > len(text) / 3

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN
 
-_PUNCTUATION = str.maketrans(
-    dict.fromkeys(string.punctuation.replace("-", "") + "“”\u2018\u2019\u2013—", " ")
+_PUNCTUATION = re.compile(
+    f"[{re.escape(string.punctuation.replace('-', ''))}“”\u2018\u2019\u2013—]"
 )
 _HEAD = re.compile(r"[\w-]*$")
 _TAIL = re.compile(r"[\w-]*")
@@ -24,7 +24,7 @@ def with_whole_words(texts: Sequence[str]) -> list[str]:
     texts = _with_ends_moved_up(texts)
     if not any(LINE_END_HYPHEN in text for text in texts):
         return list(texts)
-    known = set(" ".join(set(" ".join(texts).lower().split())).translate(_PUNCTUATION).split())
+    known = set(_PUNCTUATION.sub(" ", " ".join(set(" ".join(texts).split())).lower()).split())
     parts = [text.split(LINE_END_HYPHEN) for text in texts]
     halves = [[_halves(before, after) for before, after in pairwise(pieces)] for pieces in parts]
     pairs = [(head.lower(), tail.lower()) for page in halves for head, tail in page]

@@ -11,11 +11,11 @@ from itertools import groupby, pairwise
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, is_broken, lines_of, overlap
 from tools.pdf.geometry.lines import (
     LEADER,
-    LEADER_STARTS,
     Phrase,
     TextLine,
     around,
     follows,
+    has_leader,
     is_prose,
     is_wordy,
     text_lines,
@@ -48,11 +48,15 @@ def find_blocks(words: Iterable[Box], rules: Rules) -> list[Block]:
     grids = find_tables(lines, rules)
     table_of = {id(phrase): grid for grid in grids for phrase in grid.phrases}
     blocks: list[Block] = []
+    shown: set[int] = set()
     for line in lines:
-        for grid in [table_of.get(id(phrase)) for phrase in line] if grids else ():
-            if grid and not any(block is grid for block in blocks):
-                blocks.append(grid)
-        if line := [phrase for phrase in line if id(phrase) not in table_of]:
+        if grids:
+            for phrase in line:
+                if (grid := table_of.get(id(phrase))) and id(grid) not in shown:
+                    shown.add(id(grid))
+                    blocks.append(grid)
+            line = [phrase for phrase in line if id(phrase) not in table_of]
+        if line:
             last = blocks[-1] if blocks else None
             if isinstance(last, list) and follows(_extent(last[-1]), _extent(line)):
                 last.append(line)
@@ -92,7 +96,7 @@ def _text(lines: list[TextLine]) -> str:
         if line:
             text += ("\n\n" if gap > max(PARAGRAPH_GAP, usual + 0.4) else "\n") + line.lstrip()
     text = text.replace("~~ ~~", " ")
-    if any(dots in text for dots in LEADER_STARTS):
+    if has_leader(text):
         text = LEADER.sub(" ... ", text)
     return _LOOKS_LIKE_MARKDOWN.sub(r"\\", text) if "#" in text or "`" in text else text
 

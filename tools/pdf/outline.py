@@ -56,7 +56,8 @@ def _key(line: str) -> str:
     if line.startswith("|"):
         return ""
     number = _SECTION_NUMBER.match(line)
-    return _NOT_A_LETTER.sub("", line[number.end() if number else 0 :]).casefold()
+    title = line[number.end() if number else 0 :].replace(" ", "")  # Quicker than the pattern.
+    return _NOT_A_LETTER.sub("", title).casefold()
 
 
 def _place_of(wanted: str, keys: list[str]) -> tuple[int, int]:

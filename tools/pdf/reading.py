@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tools.pdf.content.annotations import annotations
+from tools.pdf.content.annotations import Annotation, annotations
+from tools.pdf.content.calls import Array
 from tools.pdf.content.objects import PageObjects, placed
 from tools.pdf.content.words import page_words
-from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, lines_of, merged, overlap
+from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Words, lines_of, merged, overlap
 from tools.pdf.geometry.lines import around
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.hyphens import with_whole_words
@@ -62,15 +63,13 @@ def read_page(page: Any) -> PageContent:
     strikes = [note.stroke for note in written if note.kind == "strike"]
     with closing(page.get_textpage()) as textpage:
         layers, aside = page_words(page, textpage, np.vstack([drawing.lines, *strikes]))
-    for note in written:
-        if note.kind == "field":
-            bounds = placed(np.array([note.bounds]), layers[0].matrix)[0]
-            layers[0].words.append(_field(note.text, *bounds.tolist()))
+    if fields := [_field(note, layers[0].matrix) for note in written if note.kind == "field"]:
+        layers[0] = layers[0]._replace(words=Words.of([*layers[0].words, *fields]))
     blocks: list[Block] = []
     for layer in layers:
         rules = (
             Rules.of(*(placed(part, layer.matrix) for part in drawing))
-            if len(layer.words) > 3
+            if len(layer.words) > 3 and any(map(len, drawing))
             else Rules()
         )
         blocks += find_blocks(layer.words, rules)
@@ -82,10 +81,10 @@ def read_page(page: Any) -> PageContent:
 
 def carry_header(before: PageContent, after: PageContent) -> tuple[Grid, Grid] | None:
     """If a table runs from one page to the next, give the rest its header and return both parts."""
-    first, second = _edge_table(before.blocks, -1), _edge_table(after.blocks, 0)
-    if first and not second:
-        second = _last_row(first, after.blocks)
-    if not (first and second and first.is_continued_by(second)):
+    if not (first := _edge_table(before.blocks, -1)):
+        return None
+    second = _edge_table(after.blocks, 0) or _last_row(first, after.blocks)
+    if not (second and first.is_continued_by(second)):
         return None
     second.take_header_of(first)
     return first, second
@@ -181,8 +180,9 @@ def _edge_table(blocks: list[Block], edge: int) -> Grid | None:
     return None if is_new or len(lines_of(beyond)) > _MARGIN_LINES else grids[edge]
 
 
-def _field(text: str, left: float, top: float, right: float, bottom: float) -> Box:
+def _field(field: Annotation, matrix: Array) -> Box:
     """A box for a form field's text, on the field's first line and about as wide as the text."""
+    left, top, right, bottom = placed(np.array([field.bounds]), matrix)[0].tolist()
     middle = min((top + bottom) / 2, top + FIELD_HEIGHT)
-    right = min(right, left + len(text) * FIELD_HEIGHT / 2)
-    return Box(text, left, middle - FIELD_HEIGHT / 2, right, middle + FIELD_HEIGHT / 2)
+    right = min(right, left + len(field.text) * FIELD_HEIGHT / 2)
+    return Box(field.text, left, middle - FIELD_HEIGHT / 2, right, middle + FIELD_HEIGHT / 2)

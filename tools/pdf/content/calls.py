@@ -4,9 +4,9 @@ PDFium answers about one item at a time, and a Python loop over them would take 
 """
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -28,25 +28,22 @@ def returned(name: str, *arguments: Iterable[int]) -> list[Any]:
 
 def of_objects(name: str, handles: list[int], width: int, dtype: str) -> Array:
     """The `width` values that the function writes for each object."""
-    return _written(name, [map(ctypes.c_void_p, handles)], len(handles), width, dtype)
+    return _written(name, [], list(map(ctypes.c_void_p, handles)), width, dtype)
 
 
 def of_characters(name: str, textpage: Any, indexes: list[int], width: int, dtype: str) -> Array:
     """The `width` values that the function writes for each character."""
-    handle = ctypes.byref(textpage.raw.contents)
-    return _written(name, [repeat(handle), iter(indexes)], len(indexes), width, dtype)
+    return _written(name, [repeat(ctypes.byref(textpage.raw.contents))], indexes, width, dtype)
 
 
-def _written(
-    name: str, arguments: list[Iterator[Any]], count: int, width: int, dtype: str
-) -> Array:
-    function, buffer, pointers = _prepared(name, len(arguments), width, dtype)
-    values = np.empty((count, width), dtype)
-    for start in range(0, count, _BATCH):
-        size = min(count - start, _BATCH)
-        buffer[:size] = 0  # A call that fails writes nothing.
-        list(map(function, *(islice(argument, size) for argument in arguments), *pointers))
-        values[start : start + size] = buffer[:size]
+def _written(name: str, owner: list[Any], items: list[Any], width: int, dtype: str) -> Array:
+    function, buffer, pointers = _prepared(name, len(owner) + 1, width, dtype)
+    values = np.empty((len(items), width), dtype)
+    for start in range(0, len(items), _BATCH):
+        batch = items[start : start + _BATCH]
+        buffer[: len(batch)] = 0  # A call that fails writes nothing.
+        list(map(function, *owner, batch, *pointers))
+        values[start : start + _BATCH] = buffer[: len(batch)]
     return values
 
 

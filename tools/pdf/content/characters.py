@@ -37,7 +37,6 @@ _LIGATURE_IN = {
 _PUNCTUATION = {"\x10": "“", "\x11": "”", "\x15": "\u2013", "\x16": "—", "\x88": "•"}
 _PUNCTUATION["\uf0b7"] = "•"  # In the Symbol font.
 _SPECIAL = re.compile("[\x01-\x09\x0b-\x1f\x7f-\x9f\uf0b7\ufb00-\ufdff\ufe70-\ufefc]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Characters:
@@ -45,11 +44,12 @@ class Characters:
         self._textpage = textpage
         codes = _codes(textpage)
         ends_line = _ends_line(codes)
-        is_space = _IS_SPACE[codes.clip(max=0xFFFF)] | ends_line
+        is_space = _IS_SPACE.take(codes, mode="clip") | ends_line
         self._indexes = np.flatnonzero(~is_space)
         bounds = self._ask("FPDFText_GetLooseCharBox", slice(None), 4, "f4")[:, [0, 3, 2, 1]]
-        is_hyphen = (codes[self._indexes] == _SOFT_HYPHEN) | (codes[self._indexes] == _HYPHEN)
-        codes[self._indexes[is_hyphen]] = ord("-")
+        inked = codes[self._indexes]
+        is_hyphen = (inked == _SOFT_HYPHEN) | (inked == _HYPHEN)
+        inked[is_hyphen] = ord("-")
         is_kept = np.ones(len(bounds), bool)
         # A soft hyphen may have no size, even after `reveal_missing_glyphs`.
         for at in np.flatnonzero(is_hyphen & (bounds[:, 3] - bounds[:, 1] < 1.01)).tolist():
@@ -57,11 +57,10 @@ class Characters:
             # It is kept if it ends its line, in the middle of a word.
             is_kept[at] = after[2] < before[0] and not is_space[self._indexes[at] - 1]
             bounds[at] = before
-        inked = codes[self._indexes]
         accents = _put_on_accents(inked, bounds)
         is_kept[accents] = False
         self._indexes, self.codes = self._indexes[is_kept], inked[is_kept]
-        self.bounds = bounds[is_kept]
+        self.bounds = bounds.compress(is_kept, axis=0)
         """Left, bottom, right and top. A box is as high as its font, and grows with its glyph."""
         self.after_space = np.diff(np.cumsum(is_space)[self._indexes], prepend=-1) > 0
         self.may_be_false = self.after_space & ends_line[self._indexes - 2 * self.after_space]
@@ -84,7 +83,7 @@ class Characters:
 def _put_on_accents(codes: Array, bounds: Array) -> list[int]:
     """TeX draws é as two glyphs. Give each letter its accent, and return where the accents were."""
     used = []
-    for index in np.flatnonzero(_IS_ACCENT[codes.clip(max=0xFFFF)])[:_MOST_REPAIRS].tolist():
+    for index in np.flatnonzero(_IS_ACCENT.take(codes, mode="clip"))[:_MOST_REPAIRS].tolist():
         centre = (bounds[index, :2] + bounds[index, 2:]) / 2
         near = bounds[(start := max(index - 150, 0)) : index + 150]
         for at in (
@@ -112,8 +111,8 @@ def readable(text: str) -> str:
             return unicodedata.normalize("NFKC", match[0])
         return _PUNCTUATION.get(match[0], "\ufffd")
 
-    if _SURROGATE.search(text):  # PDFium returns a character above U+FFFF in two halves.
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    # PDFium returns a character above U+FFFF in two halves.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _SPECIAL.sub(spelled, text)
 
 

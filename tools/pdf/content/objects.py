@@ -93,7 +93,7 @@ class PageObjects:
             for group, handles, bounds in self._texts
             for index in np.flatnonzero(~_overlap(placed(bounds, group.matrix), self._page))
         ]
-        returned("FPDFPageObj_SetIsActive", outside, repeat(0))
+        _hide(outside)
         return bool(outside)
 
     def drop_hidden_text(self) -> None:
@@ -106,25 +106,24 @@ class PageObjects:
             cropped = np.zeros(len(handles), bool)
             if group.is_form:  # A figure that was cut out of another page brings all of that page.
                 cropped = ~_overlap(bounds, np.array([_clip(handle) for handle in handles]))
-                returned(
-                    "FPDFPageObj_SetIsActive", np.extract(cropped, handles).tolist(), repeat(0)
-                )
+                _hide(np.extract(cropped, handles).tolist())
             modes = np.array(returned("FPDFTextObj_GetTextRenderMode", handles))
-            colours = _fill_colours(handles)
-            has_no_ink = (colours[:, 3] == 0) | (colours[:, :3].min(axis=1) > _WHITE)
+            red, green, blue, opacity = _fill_colours(handles).T
+            has_no_ink = (opacity == 0) | ((red > _WHITE) & (green > _WHITE) & (blue > _WHITE))
             is_unseen = (modes == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE) | (
                 has_no_ink & (modes == pdfium.FPDF_TEXTRENDERMODE_FILL)
             )
             bounds = placed(bounds, group.matrix)
             visible.append(bounds[~is_unseen & ~cropped])
             invisible += [(handles[index], bounds[index]) for index in np.flatnonzero(is_unseen)]
-        seen = np.concatenate(visible)
+        if not invisible or not len(seen := np.concatenate(visible)):
+            return
         sizes = (seen[:, 2:] - seen[:, :2]).min(axis=1)
-        for handle, box in invisible if len(seen) else ():
+        for handle, box in invisible:
             # A watermark's bounds cover much of a page, so only text of a like size counts.
             size = (box[2:] - box[:2]).min()
             if (_overlap(box[None], seen, margin=size / 3) & (sizes < 3 * size)).any():
-                returned("FPDFPageObj_SetIsActive", [handle], [0])
+                _hide([handle])
 
     def drawing(self) -> Drawing:
         parts = [Drawing(_NOTHING, _NOTHING, _NOTHING), *map(_drawing, self._groups)]
@@ -138,15 +137,11 @@ class PageObjects:
 
 def placed(bounds: Array, matrix: Array) -> Array:
     """The bounds after a transformation, given as a PDF's 3 by 3 matrix."""
-    if matrix is _UNMOVED:
+    if matrix is _UNMOVED or not len(bounds):
         return bounds
-    (a, b), (c, d), (e, f) = matrix[:, :2].tolist()
-    x0, y0, x1, y1 = bounds.T.astype(float, order="C")
-    xs = (a * x0, a * x1) if c == 0 else (a * x0 + c * y0, a * x1 + c * y1)
-    ys = (d * y0, d * y1) if b == 0 else (b * x0 + d * y0, b * x1 + d * y1)
-    return np.array(
-        [np.minimum(*xs) + e, np.minimum(*ys) + f, np.maximum(*xs) + e, np.maximum(*ys) + f]
-    ).T
+    corners = bounds.T.astype(float, order="C").reshape(2, 2, -1)
+    first, second = matrix[:2, :2].T @ corners + matrix[2, :2, None]
+    return np.concatenate([np.minimum(first, second), np.maximum(first, second)]).T
 
 
 def _drawing(group: _Group) -> Drawing:
@@ -163,10 +158,12 @@ def _drawing(group: _Group) -> Drawing:
     lightness, shade = colours.min(axis=1), colours @ (1, 256, 65536)
     # A narrow cell of a shaded row is no line.
     shades = shade[(lightness > _DARK) & (lightness <= _WHITE) & ~is_thin]
-    is_cell = np.isin(shade, shades) & (width > THIN / 3)
+    is_cell = np.isin(shade, shades) & (width > THIN / 3) if len(shades) else np.False_
     lines = [bounds[is_thin & (length > THIN / 2) & ~is_cell]]
 
     large = np.flatnonzero(~is_thin & (length > _SMALLEST_CELL))[:_MOST_SHAPES]
+    if not len(large):
+        return Drawing(lines[0], _NOTHING, _NOTHING)
     handles, bounds = [handles[index] for index in large], bounds[large]
     is_stroked = of_objects("FPDFPath_GetDrawMode", handles, 2, "i4")[:, 1] != 0
     corners = np.array(returned("FPDFPath_CountSegments", handles))
@@ -188,6 +185,10 @@ def _drawing(group: _Group) -> Drawing:
     )
 
 
+def _hide(handles: list[int]) -> None:
+    returned("FPDFPageObj_SetIsActive", handles, repeat(0))
+
+
 def _bounds(handles: list[int]) -> Array:
     return of_objects("FPDFPageObj_GetBounds", handles, 4, "f4")
 
@@ -207,8 +208,8 @@ def _points(segments: list[int]) -> Array:
 
 
 def _overlap(a: Array, b: Array, margin: float = 0) -> Array:
-    shared = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])
-    return np.asarray((shared >= margin).all(axis=1))
+    width, height = (np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])).T
+    return np.asarray((width >= margin) & (height >= margin))
 
 
 def _clip(handle: int) -> list[float]:

@@ -5,7 +5,6 @@ Raised text gets a `^` before it, as in 10^3, and struck text `~~` around it.
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from tools.pdf.content.calls import Array
 from tools.pdf.content.characters import Characters, decoded, readable
 from tools.pdf.content.objects import placed
-from tools.pdf.geometry.boxes import Box
+from tools.pdf.geometry.boxes import Words, around_runs
 from tools.pdf.geometry.rules import THIN
 
 # In multiples of the text height.
@@ -28,14 +27,13 @@ _WATERMARK_HEIGHT = 2.5
 _SLANTED = 4  # After the four quarter turns.
 _CJK = 0x2E80
 _READS_WELL_UNMARKED = re.compile(r"st|nd|rd|th|[^\w(\[+\u2212\u2013-]")
-_as_box = partial(tuple.__new__, Box)  # Box._make takes twice as long.
 _NOTE_SIGN = re.compile(r"[※*\uff0a]")
 
 
 class Layer(NamedTuple):
     """The words that run in one direction, in the order of the file."""
 
-    words: list[Box]
+    words: Words
     """In points from the top left of the page, held so that they are upright."""
     matrix: Array
     """From the file's coordinates to those of the words."""
@@ -54,7 +52,9 @@ def page_words(page: Any, textpage: Any, strokes: Array | None = None) -> PageWo
     """`strokes` are the bounds of the page's straight lines, which may strike out text."""
     characters = Characters(textpage)
     if not len(characters.codes):
-        return PageWords([Layer([], _upright(page, 0, False), -page.get_rotation() % 360)], "")
+        return PageWords(
+            [Layer(Words.of([]), _upright(page, 0, False), -page.get_rotation() % 360)], ""
+        )
     turns, is_mirrored = _directions(characters)
     layers, aside = [], []
     for turn in np.flatnonzero(np.bincount(turns)).tolist():
@@ -70,18 +70,18 @@ def page_words(page: Any, textpage: Any, strokes: Array | None = None) -> PageWo
         layers.append(Layer(words, matrix, (90 * turn - page.get_rotation()) % 360))
         aside += watermark
     layers.sort(key=lambda layer: -len(layer.words))
-    return PageWords(layers or [Layer([], _upright(page, 0, False), 0)], " ".join(aside))
+    return PageWords(layers or [Layer(Words.of([]), _upright(page, 0, False), 0)], " ".join(aside))
 
 
 def _directions(characters: Characters) -> tuple[Array, Array]:
     """For each character, its quarter turns to the left, and whether it is a mirror image."""
     # A character that follows another on its level runs the same way, so few need to be asked.
-    left, bottom, right, top = characters.bounds.T
-    is_level = (bottom == _before(bottom)) & (top == _before(top))
-    starts = ~(is_level & (left > _before(left)) & (left < _before(right) + top - bottom))
-    distance = np.maximum(
-        np.maximum(left - _before(right), _before(left) - right),
-        np.maximum(bottom - _before(top), _before(bottom) - top),
+    left, bottom, right, top = edges = np.ascontiguousarray(characters.bounds.T)
+    last_left, last_bottom, last_right, last_top = map(_before, edges)
+    is_level = (bottom == last_bottom) & (top == last_top)
+    starts = ~(is_level & (left > last_left) & (left < last_right + top - bottom))
+    distance = np.max(
+        [left - last_right, last_left - right, bottom - last_top, last_bottom - top], 0
     )
     starts &= characters.after_space | (distance > THIN)
     starts[0] = True
@@ -103,7 +103,7 @@ def _upright(page: Any, turn: int, is_mirrored: bool) -> Array:
 
 def _runs_up(characters: Characters, chosen: Array, matrix: Array) -> bool:
     """Whether the lines follow each other upwards. Some fonts undo a mirroring in their glyphs."""
-    _, top, _, bottom = placed(characters.bounds[chosen], matrix).T
+    _, top, _, bottom = placed(characters.bounds.take(chosen, 0), matrix).T
     steps = np.diff(top + bottom) / (bottom - top)[1:].clip(1)
     return bool((steps < -1).sum() > (steps > 1).sum())
 
@@ -115,9 +115,8 @@ class _Text:
         self._characters, self._chosen, self._matrix = characters, chosen, matrix
         self._codes = characters.codes[chosen]
         self._text = decoded(self._codes)
-        self._left, self._top, self._right, self._bottom = placed(
-            characters.bounds[chosen], matrix
-        ).T
+        self._edges = placed(characters.bounds.take(chosen, 0), matrix).T
+        self._left, self._top, self._right, self._bottom = self._edges
         self._height = self._bottom - self._top
         self._size = np.maximum(self._height, _before(self._height))
         self._gap = self._left - _before(self._right)
@@ -127,51 +126,56 @@ class _Text:
         self._opening: list[tuple[int, int]] = []
         self._closing: list[tuple[int, int]] = []
 
-    def words(self, strokes: Array | None) -> tuple[list[Box], list[str]]:
+    def words(self, strokes: Array | None) -> tuple[Words, list[str]]:
         """The words, and those of a watermark."""
         self._part_note_signs()
         self._mark_raised()
-        if strokes is not None:
+        if strokes is not None and len(strokes):
             self._mark_struck(placed(strokes, self._matrix))
         starts = np.flatnonzero(self._starts)
-        edges = [np.minimum.reduceat(edge, starts) for edge in (self._left, self._top)]
-        edges += [np.maximum.reduceat(edge, starts) for edge in (self._right, self._bottom)]
         texts = readable(self._with_signs(starts)).split("\n")[1:]
-        words = list(map(_as_box, zip(texts, *(edge.tolist() for edge in edges), strict=True)))
-        watermark = list(_watermark(words, *edges))
-        if dropped := {*watermark, *_repeats(words, *edges)}:
-            kept = [word for index, word in enumerate(words) if index not in dropped]
-            return kept, [texts[index] for index in watermark]
+        words = Words(texts, around_runs(self._edges, starts))
+        watermark = list(_watermark(words))
+        if dropped := {*watermark, *_repeats(words)}:
+            kept = [text for index, text in enumerate(texts) if index not in dropped]
+            edges = np.delete(words.edges, list(dropped), axis=1)
+            return Words(kept, edges), [texts[index] for index in watermark]
         return words, []
 
     def _word_starts(self) -> Array:
-        gap, size, is_digit = self._gap, self._size, self._is_digit
+        gap, size = self._gap, self._size
         shared = np.minimum(self._bottom, _before(self._bottom)) - np.maximum(
             self._top, _before(self._top)
         )
         # Boxes of neighbouring lines may overlap, but then the text has gone back to the margin.
-        is_level = shared > np.where(self._gap < -3 * size, size / 2, 0)
+        is_level = shared > np.where(gap < -3 * size, size / 2, 0)
         shift = abs(self._left - _before(self._left)) + abs(self._right - _before(self._right))
-        is_cut = self._characters.may_be_false[self._chosen] & (abs(self._rise) < _TOUCHING * size)
-        is_cut &= (gap > -_OVERHANG * size) & (gap < _TOUCHING * size)
+        touching = _TOUCHING * size
+        is_cut = self._characters.may_be_false[self._chosen] & (abs(self._rise) < touching)
+        is_cut &= (gap > -_OVERHANG * size) & (gap < touching)
         starts = (self._characters.after_space[self._chosen] & ~is_cut) | (~is_level & (shift > 2))
-        # PDFium adds no space where cells are placed by character spacing.
-        inner = np.where(starts, -np.inf, gap)
-        is_even = (
-            np.minimum(abs(inner.clip(0) - _before(inner)), abs(inner.clip(0) - _after(inner)))
-            < 0.1 * size
-        )
-        is_latin = (self._codes < _CJK) & (_before(self._codes) < _CJK)
-        are_digits = is_digit & _before(is_digit)
-        starts |= is_latin & (gap > _LETTER_SPACING * size)
-        starts |= are_digits & (gap > _CELL_GAP * size) & ~is_even
-        starts |= are_digits & is_level & (-self._rise > _STEP * size)
-        is_letter = (((self._codes | 32) - ord("a") < 26) | (self._codes >= 0xC0)) & is_latin
-        is_tight = np.maximum(_before(inner), _after(inner)) < _TOUCHING * size
-        starts |= is_letter & _before(is_letter) & is_tight & (gap > _NARROW_SPACE * size)
+        are_digits = self._is_digit & _before(self._is_digit)
+        starts[self._missing_spaces(np.where(starts, -np.inf, gap), are_digits)] = True
+        starts |= are_digits & is_level & (self._rise < -_STEP * size)
         starts |= np.diff(self._chosen, prepend=-2) > 1
         starts[1:] &= (self._codes[1:] & 0xFFFFFC00) != 0xDC00  # The second half of a character.
         return np.asarray(starts)
+
+    def _missing_spaces(self, gaps: Array, are_digits: Array) -> Array:
+        """Where one of the gaps within words parts cells that are placed by character spacing."""
+        at = np.flatnonzero(gaps > _NARROW_SPACE * self._size)
+        if not len(at):
+            return at
+        gap, size = gaps[at], self._size[at]
+        beside = gaps.take([at - 1, at + 1], mode="clip")
+        codes = self._codes.take([at - 1, at], mode="clip")
+        is_even = abs(gap - beside).min(axis=0) < 0.1 * size
+        is_tight = beside.max(axis=0) < _TOUCHING * size
+        is_latin = (codes < _CJK).all(axis=0)
+        are_letters = (((codes | 32) - ord("a") < 26) | (codes >= 0xC0)).all(axis=0)
+        is_space = is_latin & ((gap > _LETTER_SPACING * size) | (are_letters & is_tight))
+        is_space |= are_digits[at] & (gap > _CELL_GAP * size) & ~is_even
+        return np.extract(is_space, at)
 
     def _part_note_signs(self) -> None:
         """Start a word after a note's number. Only size and position tell ※1 2,936 from ※12,936."""
@@ -193,6 +197,8 @@ class _Text:
         base = _before(self._height)
         likely = (self._rise > 0.1 * base) & (self._rise < base) & (abs(self._gap) < 0.2 * base)
         found = np.flatnonzero(likely & (self._height < 1.05 * base))
+        if not len(found):
+            return
         # A box also rises when the font changes, so the baselines decide.
         rises = self._baselines(found - 1) - self._baselines(found)
         for start in found[(rises > _STEP * base[found]) & (found > 0)].tolist():
@@ -263,34 +269,25 @@ class _Text:
 
 
 def _before(values: Array) -> Array:
-    shifted = np.empty_like(values)
-    shifted[:1], shifted[1:] = values[:1], values[:-1]
-    return shifted
+    return np.concatenate((values[:1], values[:-1]))
 
 
-def _after(values: Array) -> Array:
-    return _before(values[::-1])[::-1]
-
-
-def _watermark(
-    words: list[Box], left: Array, top: Array, right: Array, bottom: Array
-) -> Iterator[int]:
+def _watermark(words: Words) -> Iterator[int]:
     """The indexes of very large words that lie across others."""
+    left, top, right, bottom = words.edges
     heights = bottom - top
     x, y = (left + right) / 2, (top + bottom) / 2
     is_large = heights > _WATERMARK_HEIGHT * np.sort(heights)[len(words) // 2]
     for index in np.flatnonzero(is_large & (right - left > heights)).tolist():
-        word = words[index]
-        inset = word.height / 4
-        under = (abs(x - word.centre) < (word.right - word.left) / 2) & (abs(y - y[index]) < inset)
-        if len(word.text) > 2 and (under & ~is_large).any():
+        is_within = (left[index] < x) & (x < right[index])
+        under = is_within & (abs(y - y[index]) < heights[index] / 4)
+        if len(words.texts[index]) > 2 and (under & ~is_large).any():
             yield index
 
 
-def _repeats(
-    words: list[Box], left: Array, top: Array, right: Array, bottom: Array
-) -> Iterator[int]:
+def _repeats(words: Words) -> Iterator[int]:
     """The indexes of words that are printed again, to look bold or to have a shadow."""
+    left, top, right, bottom = words.edges
     order = np.argsort(bottom)
     lines = np.cumsum(np.diff(bottom[order], prepend=0) > 0.25 * (bottom - top)[order])
     order = order[np.lexsort((left[order], lines))]
@@ -299,6 +296,6 @@ def _repeats(
     is_level = abs(bottom[a] - bottom[b]) < 0.25 * (bottom - top)[a]
     is_over = is_level & (overlap > 0.55 * np.minimum((right - left)[a], (right - left)[b]))
     for pair in zip(a[is_over].tolist(), b[is_over].tolist(), strict=True):
-        short, long = sorted(pair, key=lambda index: (len(words[index].text), -index))
-        if words[short].text in words[long].text:
+        short, long = sorted(pair, key=lambda index: (len(words.texts[index]), -index))
+        if words.texts[short] in words.texts[long]:
             yield short

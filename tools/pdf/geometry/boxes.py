@@ -1,9 +1,16 @@
 """Text with its position, and the plain ways to group it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 LINE_END_HYPHEN = "\xad"
 """Stands for a hyphen at the end of a line, until it is known whether the word has one."""
@@ -37,27 +44,62 @@ class Box(NamedTuple):
         return (self.top + self.bottom) / 2
 
 
+_as_box = partial(tuple.__new__, Box)  # Box._make takes twice as long.
 Line = list[Box]
 _Box = TypeVar("_Box", bound=Box)
 Span = tuple[float, float]
 
 
+@dataclass(frozen=True)
+class Words:
+    """A page's words as arrays. Making a `Box` of each is slow, and prose needs none."""
+
+    texts: list[str]
+    edges: NDArray[np.float64]
+    """Four rows: left, top, right and bottom."""
+
+    @staticmethod
+    def of(words: Iterable[Box]) -> "Words":
+        if isinstance(words, Words):
+            return words
+        texts, *edges = list(zip(*words, strict=True)) or [()] * 5
+        return Words(list(texts), np.array(edges, float))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[Box]:
+        return iter(self.between(0, len(self)))
+
+    def between(self, start: int, end: int) -> list[Box]:
+        edges = self.edges[:, start:end].tolist()
+        return list(map(_as_box, zip(self.texts[start:end], *edges, strict=True)))
+
+
+def around_runs(edges: NDArray[np.float64], starts: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The four rows of edges around the boxes from each of `starts` to the next."""
+    return np.concatenate(
+        [np.minimum.reduceat(edges[:2], starts, 1), np.maximum.reduceat(edges[2:], starts, 1)]
+    )
+
+
 def lines_of(boxes: Iterable[_Box]) -> list[list[_Box]]:
     """Group boxes into lines by vertical position, each sorted from left to right."""
     rows: list[list[_Box]] = []
+    top = bottom = -inf  # Of the line's first box.
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
-        first = rows[-1][0] if rows else None
-        overlap = min(first.bottom, box.bottom) - max(first.top, box.top) if first else 0
-        if first and overlap > min(first.height, box.height) / 2:
+        shared = min(bottom, box.bottom) - max(top, box.top) if box.top < bottom else 0
+        if shared > 0 and 2 * shared > min(bottom - top, box.bottom - box.top):
             rows[-1].append(box)
         else:
             rows.append([box])
-    return [sorted(row, key=lambda box: box.left) for row in rows]
+            top, bottom = box.top, box.bottom
+    return [sorted(row, key=attrgetter("left")) for row in rows]
 
 
 def merged(boxes: Sequence[Box], separator: str = " ") -> Box:
     texts, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms))
+    return _as_box((separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms)))
 
 
 def joined(words: Sequence[Box]) -> Box:
@@ -108,4 +150,5 @@ def union(spans: Iterable[Span]) -> list[Span]:
 
 def overlap(a: Box, b: Box) -> float:
     """The width that two boxes share. It is negative if one is beside the other."""
-    return min(a.right, b.right) - max(a.left, b.left)
+    # Called for nearly every pair of lines, and three times as fast as with min and max.
+    return (a.right if a.right < b.right else b.right) - (a.left if a.left > b.left else b.left)

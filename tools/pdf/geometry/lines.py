@@ -1,11 +1,14 @@
 """From words to phrases, lines and paragraphs, in the order in which they were written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Self
 
-from tools.pdf.geometry.boxes import CJK, RIGHT_TO_LEFT, Box, joined, overlap
+import numpy as np
+
+from tools.pdf.geometry.boxes import CJK, RIGHT_TO_LEFT, Box, Words, around_runs, joined, overlap
 
 # In multiples of the text height.
 CELL_GAP = 0.7
@@ -15,7 +18,6 @@ _WIDEST_SPACE = 2.5
 PROSE_WORDS = 4
 PROSE_LINES = 3
 LEADER = re.compile(r"(?: ?[.·…]){5,} ?|…{2,}")
-LEADER_STARTS = (". . .", ".....", "……", "···")  # Quicker to look for than the pattern.
 LIST_MARK = re.compile(
     r"[•◦▪■□●○‣∙·*†‡§\u2013\u2014\ue000-\uf8ff\ufffd-]|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)\]]|[a-z]"
 )
@@ -25,9 +27,13 @@ _IN_CONTENTS = re.compile(r"[.·…] ?[.·…] ?[.·…] ?(?:\d{1,4}|[ivxlc]+)(?
 class Phrase(Box):
     """Words with no more than a space between them: a line of prose, or of a table's cell."""
 
-    words: Sequence[Box]
     order: int
     """The place in the file of the line that it is part of."""
+    get_words: Callable[[], Sequence[Box]]
+
+    @cached_property
+    def words(self) -> Sequence[Box]:
+        return self.get_words()
 
     @classmethod
     def of(cls, words: Sequence[Box], order: int = 0) -> Self:
@@ -39,44 +45,54 @@ class Phrase(Box):
 TextLine = list[Phrase]
 
 
-def text_lines(words: Iterable[Box]) -> list[TextLine]:
+def text_lines(boxes: Iterable[Box]) -> list[TextLine]:
     """Words that follow each other on one level are a line, and wide gaps cut it into phrases."""
-    lines: list[list[list[Box]]] = []
-    phrase: list[Box] = []
-    last_left = last_top = last_right = last_bottom = 0.0
-    for word in words:
-        _, left, top, right, bottom = word
-        height = bottom - top
-        is_level = (
-            last_top < top + height / 2 < last_bottom or top < (last_top + last_bottom) / 2 < bottom
+    if not (words := Words.of(boxes)):
+        return []
+    left, top, right, bottom = words.edges[:, 1:]
+    last_left, last_top, last_right, last_bottom = words.edges[:, :-1]
+    middle, last_middle = (top + bottom) / 2, (last_top + last_bottom) / 2
+    is_level = (last_top < middle) & (middle < last_bottom)
+    is_level |= (top < last_middle) & (last_middle < bottom)
+    is_near = np.maximum(left - last_right, last_left - right) < CELL_GAP * (bottom - top)
+    starts = np.flatnonzero(np.append(True, ~(is_level & is_near)))
+    spans = pairwise([*starts.tolist(), len(words)])
+    lines: list[TextLine] = []
+    for (start, end), edges in zip(spans, around_runs(words.edges, starts).T.tolist(), strict=True):
+        goes_on = (start > 0 and is_level[start - 1]) and (
+            left[start - 1] > last_left[start - 1]
+            or RIGHT_TO_LEFT.search(words.texts[start - 1] + words.texts[start])
         )
-        if not (phrase and is_level):
-            lines.append([phrase := [word]])
-        elif left - last_right < CELL_GAP * height > last_left - right:
-            phrase.append(word)
-        elif left > last_left or RIGHT_TO_LEFT.search(word.text + phrase[-1].text):
-            lines[-1].append(phrase := [word])
-        else:
-            lines.append([phrase := [word]])
-        last_left, last_top, last_right, last_bottom = left, top, right, bottom
-    return [_phrases(line, order) for order, line in enumerate(lines)]
+        if not goes_on:
+            lines.append([])
+        phrase = tuple.__new__(Phrase, (" ".join(words.texts[start:end]), *edges))
+        phrase.get_words, phrase.order = partial(words.between, start, end), len(lines) - 1
+        if not phrase.text.isascii() and RIGHT_TO_LEFT.search(phrase.text):
+            phrase = Phrase.of(phrase.words, phrase.order)
+        lines[-1].append(phrase)
+    return list(map(_recut, lines))
 
 
-def _phrases(line: list[list[Box]], order: int) -> TextLine:
+def _recut(line: TextLine) -> TextLine:
+    """Join a justified line or an entry in a table of contents, and cut others at dot leaders."""
+    order = line[0].order
     if len(line) > 1:
-        words = [word for phrase in line for word in phrase]
+        words = [word for phrase in line for word in phrase.words]
         if _is_justified(words) or _IN_CONTENTS.search(" ".join(word.text for word in words[-9:])):
-            line = [words]
-    phrases = [Phrase.of(words, order) for words in line]
-    is_led = any(dots in phrase.text for phrase in phrases for dots in LEADER_STARTS)
-    if is_led and not (len(phrases) == 1 and _IN_CONTENTS.search(phrases[0].text)):
-        return [
-            Phrase.of(part, order) for words in line for part in _cut_at_leaders(words)
-        ] or phrases
-    return phrases
+            line = [Phrase.of(words, order)]
+    text = "\n".join([phrase.text for phrase in line])
+    if has_leader(text) and not (len(line) == 1 and _IN_CONTENTS.search(text)):
+        parts = [part for phrase in line for part in _cut_at_leaders(phrase.words)]
+        return [Phrase.of(part, order) for part in parts] or line
+    return line
 
 
-def _cut_at_leaders(words: list[Box]) -> Iterator[list[Box]]:
+def has_leader(text: str) -> bool:
+    """A quick test, to spare most text the search for `LEADER`."""
+    return ". . ." in text or "....." in text or "……" in text or "···" in text
+
+
+def _cut_at_leaders(words: Sequence[Box]) -> Iterator[list[Box]]:
     """The words between the rows of dots that lead to figures."""
     text = " ".join(word.text for word in words)
     edges = [0, *(edge for leader in LEADER.finditer(text) for edge in leader.span()), len(text)]
@@ -120,8 +136,11 @@ def is_prose(lines: Sequence[Box]) -> bool:
 
 def follows(above: Box, below: Box) -> bool:
     """Whether `below` is the next line of the same column."""
-    is_lower = above.middle < below.middle and below.top - above.bottom < BLOCK_GAP * below.height
-    return is_lower and overlap(above, below) > 0
+    _, _, top, _, bottom = below
+    is_lower = above.top + above.bottom < top + bottom
+    return (
+        is_lower and top - above.bottom < BLOCK_GAP * (bottom - top) and overlap(above, below) > 0
+    )
 
 
 def paragraphs(lines: Iterable[TextLine]) -> list[list[Phrase]]:

@@ -100,7 +100,7 @@ def _may_part(a: Box, b: Box, space: float) -> bool:
     gap = (b.left - a.right) / max(b.height, 1)
     if a.text[-1] == ",":
         return gap > CELL_GAP
-    if gap > min(_WIDER_THAN_A_SPACE * space, CELL_GAP):
+    if gap > _WIDER_THAN_A_SPACE * space or gap > CELL_GAP:
         return True
     if not _FIGURE.fullmatch(a.text):
         return False
