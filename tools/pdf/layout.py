@@ -8,12 +8,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
-from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, is_broken, lines_of, overlap
+from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, around, is_broken, lines_of, overlap
 from tools.pdf.geometry.lines import (
     LEADER,
     Phrase,
     TextLine,
-    around,
     follows,
     has_leader,
     is_prose,
@@ -58,7 +57,7 @@ def find_blocks(words: Iterable[Box], rules: Rules) -> list[Block]:
             line = [phrase for phrase in line if id(phrase) not in table_of]
         if line:
             last = blocks[-1] if blocks else None
-            if isinstance(last, list) and follows(_extent(last[-1]), _extent(line)):
+            if isinstance(last, list) and follows(around(last[-1]), around(line)):
                 last.append(line)
             else:
                 blocks.append([line])
@@ -76,12 +75,12 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(texts)
 
 
+def prose_lines(blocks: Iterable[Block]) -> list[TextLine]:
+    return [line for block in blocks if isinstance(block, list) for line in block]
+
+
 def box_of(block: Block) -> Box:
     return block.box if isinstance(block, Grid) else around([p for line in block for p in line])
-
-
-def _extent(line: TextLine) -> Box:
-    return line[0] if len(line) == 1 else around(line)
 
 
 def _text(lines: list[TextLine]) -> str:
@@ -145,8 +144,8 @@ def _in_order(blocks: list[Block]) -> list[Block]:
     place = 0
     for block in blocks:
         if isinstance(block, list):
-            earlier = [other for other, _ in placed if isinstance(other, list)]
             if len(block) < 30 and not any(is_wordy(line[0]) for line in block[1:]):
+                earlier = prose_lines(other for other, _ in placed)
                 block = [line for line in block if not _fills_in(line, earlier)]
             if not block:
                 continue
@@ -164,11 +163,12 @@ def _in_order(blocks: list[Block]) -> list[Block]:
     return [block for block, _ in placed]
 
 
-def _fills_in(line: TextLine, blocks: Sequence[list[TextLine]]) -> bool:
+def _fills_in(line: TextLine, earlier: Sequence[TextLine]) -> bool:
     """Add a line to an earlier one on its level, if it stands in a gap there or after a colon."""
-    box = _extent(line)
-    for other in (other for block in blocks for other in block):
-        if not other[0].top < box.middle < other[0].bottom or box.left < other[0].left:
+    box = around(line)
+    middle = box.middle
+    for other in earlier:
+        if not other[0].top < middle < other[0].bottom or box.left < other[0].left:
             continue
         last = other[-1]
         is_prompted = (

@@ -73,13 +73,8 @@ def _place_of(wanted: str, keys: list[str]) -> tuple[int, int]:
 
 def margin_numbers(blocks: list[Block]) -> set[int]:
     """The numbers at the ends of a page's highest and lowest lines."""
-    phrases = [
-        phrase
-        for block in blocks
-        if isinstance(block, list) and len(block) < 3
-        for line in block
-        for phrase in line
-    ]
+    short = [block for block in blocks if isinstance(block, list) and len(block) < 3]
+    phrases = [phrase for block in short for line in block for phrase in line]
     if not phrases:
         return set()
     boxes = list(map(box_of, blocks))

@@ -11,11 +11,10 @@ from tools.pdf.content.annotations import Annotation, annotations
 from tools.pdf.content.calls import Array
 from tools.pdf.content.objects import PageObjects, placed
 from tools.pdf.content.words import page_words
-from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Words, lines_of, merged, overlap
-from tools.pdf.geometry.lines import around
+from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Words, around, lines_of, merged, overlap
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.hyphens import with_whole_words
-from tools.pdf.layout import Block, find_blocks, to_markdown
+from tools.pdf.layout import Block, find_blocks, prose_lines, to_markdown
 from tools.pdf.tables.cells import is_numeric
 from tools.pdf.tables.grid import CAPTION, Band, Grid
 
@@ -109,13 +108,8 @@ def _join_words(pages: list[PageContent]) -> None:
     texts = [cell.text for grid in grids for row in grid.rows for cell in row if cell]
     texts += [band.header for grid in grids for band in grid.bands]
     if broken := [text for text in texts if LINE_END_HYPHEN in text]:
-        whole = dict(
-            zip(
-                broken,
-                with_whole_words(broken + [page.to_markdown() for page in pages]),
-                strict=False,
-            )
-        )
+        prose = [page.to_markdown() for page in pages]
+        whole = dict(zip(broken, with_whole_words(broken + prose), strict=False))
         for grid in grids:
             grid.rows = [
                 [c and c._replace(text=whole.get(c.text, c.text)) for c in row] for row in grid.rows
@@ -127,14 +121,8 @@ def _join_words(pages: list[PageContent]) -> None:
 def _title_and_heading(grid: Grid, blocks: list[Block]) -> tuple[str, list[str]]:
     """The caption above or below the table, or else the line above it, and all lines near above."""
     box = grid.box
-    lines = lines_of(
-        p
-        for b in blocks
-        if isinstance(b, list)
-        for line in b
-        for p in line
-        if overlap(p, box) > -50
-    )
+    phrases = [phrase for line in prose_lines(blocks) for phrase in line]
+    lines = lines_of(phrase for phrase in phrases if overlap(phrase, box) > -50)
     reach = _CAPTION_REACH * grid.phrases[0].height
     above = [merged(line) for line in lines if box.top - reach < line[0].middle < box.top]
     below = [merged(line).text for line in lines if 0 < line[0].middle - box.bottom < reach / 3]
@@ -172,7 +160,7 @@ def _edge_table(blocks: list[Block], edge: int) -> Grid | None:
     if not grids:
         return None
     box = grids[edge].box
-    lines = [line[0] for block in blocks if isinstance(block, list) for line in block]
+    lines = [line[0] for line in prose_lines(blocks)]
     beyond = [line for line in lines if (line.top > box.bottom if edge else line.bottom < box.top)]
     is_new = not edge and any(
         CAPTION.match(line.text) and "cont" not in line.text.lower() for line in beyond

@@ -5,6 +5,7 @@ from datetime import date
 import pypdfium2
 import pytest
 
+from tests.helpers import TEST_DATA, needs_data
 from tests.tools.finance.reports import (
     ASSETS,
     EN_BALANCE,
@@ -17,6 +18,8 @@ from tests.tools.finance.reports import (
 )
 from tools import extract_tables
 from tools.base.errors import InputError
+from tools.finance.statements.report import Report
+from tools.finance.tables.page import page_tables
 
 
 def rows_of(table):
@@ -182,3 +185,17 @@ Net income | 310 | 270 | 25%
 """
     (table,) = extract_tables(pdf(page))
     assert table.columns[2].header.endswith("Percent of sales")
+
+
+@needs_data("financial_excerpts")
+def test_the_heading_of_a_change_does_not_spread_to_the_years_beside_it():
+    path = TEST_DATA / "financial_excerpts" / "mcdonalds_2023q2_earnings.pdf"
+    with Report(path) as report:
+        (quarter, _), _ = page_tables(report.lines(3), 3)
+    assert [column.role for column in quarter.columns] == [
+        "amount",
+        "amount",
+        "change",
+        "change",
+    ] * 2
+    assert quarter.columns[0].period.end == date(2023, 6, 30)

@@ -34,7 +34,7 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
         [cell for cell in line if max(cell.centre, cell.right - 4 * cell.height) > start]
         for line in lines
     ]
-    notes = [cell for line in lines for cell in line if says_note(cell)]
+    notes = [cell for line in lines for cell in line if says_note(cell.text)]
     lines = [[cell for cell in line if cell not in notes] for line in lines]
     bands = [
         band
@@ -44,7 +44,7 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
     ] or bands
     spanning = assign_headers(bands, lines, Rules(), _is_a_name, _nearest)
     unshared = [[] if spans else line for line, spans in zip(lines, spanning, strict=True)]
-    _share_change(bands, unshared)
+    share_with_rates(bands)
     _share_headers(bands, unshared)
     return bands
 
@@ -55,7 +55,7 @@ def _is_a_name(header: str) -> bool:
 
 def _nearest(cell: Box, bands: Sequence[Band]) -> list[int]:
     """The index of the column that the cell heads, if there is one."""
-    over = [i for i, band in enumerate(bands) if cell.left < band.right and band.left < cell.right]
+    over = [i for i, band in enumerate(bands) if band.is_under(cell)]
     if len(over) == 1:
         return over
     after = (i for i, band in enumerate(bands) if cell.centre <= band.right + cell.height / 3)
@@ -99,16 +99,12 @@ def _has(text: str, facet: Callable[[str], object]) -> bool:
     return bool(facet(western(plain(text))))
 
 
-def says_note(cell: Box) -> bool:
-    return len(cell.text) < 10 and bool(pattern("columns", "note").match(plain(cell.text)))
+def says_note(text: str) -> bool:
+    return len(text) < 10 and bool(pattern("columns", "note").match(plain(text)))
 
 
 def _is_named(band: Band, header: list[Line]) -> bool:
-    return any(
-        cell.left < band.right + cell.height and band.left - cell.height < cell.right
-        for line in header
-        for cell in line
-    )
+    return any(band.is_under(cell, cell.height) for line in header for cell in line)
 
 
 def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band]) -> bool:
@@ -122,16 +118,6 @@ def _is_notes(band: Band, notes: list[Box], header: list[Line], bands: list[Band
     unnamed = bool(header) and not _is_named(band, header)
     filled_before = any(len(b.cells) > len(band.cells) * 2 for b in bands if b.left < band.left)
     return _is_named(band, [notes]) or (sparse and unnamed and not filled_before)
-
-
-def _share_change(bands: list[Band], header: list[Line]) -> None:
-    """Share a 増減 (change) header between its amount column and its percentage column."""
-    for index, line in enumerate(header):
-        for band in bands if 2 < len(line) < len(bands) and len(bands) % len(line) == 0 else ():
-            text = plain(_spanning(line, bands, band).text)
-            if pattern("columns", "change").search(text):
-                band.headers.setdefault(index, text)
-    share_with_rates(bands)
 
 
 def share_with_rates(bands: Sequence[Band]) -> None:

@@ -61,15 +61,9 @@ def as_table(parts: Sequence[Part]) -> AnyTable:
 
 def _is_notes(band: Band, bands: Sequence[Band]) -> bool:
     """Whether the column only has the numbers of notes, as before a statement's amounts."""
-    is_named = bool(band.header) and says_note(Box(band.header, 0, 0, 0, 0))
+    is_named = says_note(band.header) and "ref" not in band.header.lower()
     are_numbers = all(re.fullmatch(r"\d\d?(?:\W{1,2}\w\w?\)?)*", cell.text) for cell in band.cells)
-    return (
-        is_named
-        and are_numbers
-        and band is bands[0]
-        and len(bands) > 1
-        and "ref" not in band.header.lower()
-    )
+    return is_named and are_numbers and band is bands[0] and len(bands) > 1
 
 
 def _or_text(column: Column, values: list[Number | str | None]) -> Column:

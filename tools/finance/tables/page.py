@@ -138,7 +138,7 @@ def _with_whole_headings(line: Line) -> Line:
 
 def _label_header(beside: list[Line]) -> str:
     """What stands beside the columns' headers, unless it is a title or only gives the unit."""
-    texts = [text_of([cell for cell in line if not says_note(cell)]) for line in beside[-2:]]
+    texts = [text_of([cell for cell in line if not says_note(cell.text)]) for line in beside[-2:]]
     return plain(" ".join(text for text in texts if not (title_kind(text) or unit_in([text]))))
 
 

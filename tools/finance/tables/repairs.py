@@ -77,11 +77,8 @@ def unstaggered(table: Table) -> Table:
 
 
 def _in_one_column(row: Row, index: int) -> Iterator[Row]:
-    before, (inner, outer), after = (
-        row.cells[:index],
-        row.cells[index : index + 2],
-        row.cells[index + 2 :],
-    )
+    before, after = row.cells[:index], row.cells[index + 2 :]
+    inner, outer = row.cells[index : index + 2]
     yield replace(row, cells=(*before, inner or outer, *after))
     if inner and outer:
         yield Row("", (*[None] * len(before), outer, *[None] * len(after)), row.page)

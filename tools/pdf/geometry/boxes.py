@@ -102,6 +102,11 @@ def merged(boxes: Sequence[Box], separator: str = " ") -> Box:
     return _as_box((separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms)))
 
 
+def around(boxes: Sequence[Box]) -> Box:
+    """The bounds of the boxes, where their text does not matter."""
+    return boxes[0] if len(boxes) == 1 else merged(boxes)
+
+
 def joined(words: Sequence[Box]) -> Box:
     """The words of one line as one box, in the order in which their script is read."""
     box = merged(words)

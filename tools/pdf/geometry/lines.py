@@ -154,8 +154,3 @@ def paragraphs(lines: Iterable[TextLine]) -> list[list[Phrase]]:
         if is_plain:
             runs[-1] += line
     return [run for run in runs if len(run) >= PROSE_LINES and is_prose(run)]
-
-
-def around(boxes: Sequence[Box]) -> Box:
-    _, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box("", min(lefts), min(tops), max(rights), max(bottoms))

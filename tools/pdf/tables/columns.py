@@ -31,11 +31,9 @@ def aligned_bands(body: Sequence[Line]) -> Iterator[Band]:
 def _crossed_gap(lines: list[Line]) -> float | None:
     """Where more lines have a gap than have a cell that crosses it, if anywhere."""
     gaps = [(a.right, b.left) for line in lines for a, b in pairwise(line) if a.right < b.left]
-    places = {round(right - 0.5, 1) for _, right in gaps} | {
-        round(left + 0.5, 1) for left, _ in gaps
-    }
+    places = sorted({round(x, 1) for left, right in gaps for x in (left + 0.5, right - 0.5)})
     best, most = None, 0
-    for x in sorted(places)[:: len(places) // 60 + 1]:
+    for x in places[:: len(places) // 60 + 1]:
         crossing = sum(cell.left < x < cell.right for line in lines for cell in line)
         if crossing and (lead := sum(left < x < right for left, right in gaps) - crossing) > most:
             best, most = x, lead
@@ -99,11 +97,9 @@ def _are_apart(a: Band, b: Band, lines: list[Line], header: Sequence[Line], is_r
 
 def _has_header_for_each(line: Line, a: Band, b: Band) -> bool:
     return any(
-        first.right > a.left
-        and first.left < a.right
+        a.is_under(first)
+        and b.is_under(second)
         and first.right < b.left + 1
-        and second.left < b.right
-        and second.right > b.left
         and second.left > a.right - 1
         for first, second in pairwise(line)
     )
@@ -112,21 +108,17 @@ def _has_header_for_each(line: Line, a: Band, b: Band) -> bool:
 def _empty_bands(bands: list[Band], header: Sequence[Line]) -> Iterator[Band]:
     """A band for each heading with nothing under it, unless a column beside it lacks one."""
     line = max(reversed(header), key=len, default=[])
-
-    def is_over(cell: Box, band: Band) -> bool:
-        return cell.left < band.right + 1 and band.left - 1 < cell.right
-
     for cell in line if len(line) >= len(bands) else ():
         if any(other is not cell and overlap(cell, other) > -1.2 * cell.height for other in line):
             continue
         after = bisect([band.centre for band in bands], cell.centre)
         near = bands[max(after - 1, 0) : after + 1]
         is_named = [
-            any(is_over(other, band) for cells in header for other in cells)
+            any(band.is_under(other, 1) for cells in header for other in cells)
             or (band is bands[0] and cell.left - band.right > 2 * cell.height)
             for band in near
         ]
-        if all(is_named) and not any(is_over(cell, band) for band in near):
+        if all(is_named) and not any(band.is_under(cell, 1) for band in near):
             yield Band(cell.left, cell.right, [])
 
 

@@ -3,7 +3,7 @@
 import re
 from statistics import median
 
-from tools.pdf.geometry.boxes import Box, overlap
+from tools.pdf.geometry.boxes import Box, around, overlap
 from tools.pdf.geometry.lines import LEADER, is_prose
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.tables.cells import is_numeric
@@ -51,12 +51,7 @@ def _is_over_a_drawing(box: Box, rules: Rules) -> bool:
     return any(
         overlap(shape, box) > 0
         and min(shape.bottom, box.bottom + 20) > max(shape.top, box.top - 20)
-        and not (
-            shape.left < box.left
-            and box.right < shape.right
-            and shape.top < box.top
-            and box.bottom < shape.bottom
-        )
+        and around([shape, box])[1:] != shape[1:]
         for shape in rules.shapes
     )
 

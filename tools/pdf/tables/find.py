@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from tools.pdf.geometry.boxes import Box, Line, lines_of, overlap, unwrapped
-from tools.pdf.geometry.lines import BLOCK_GAP, Phrase, TextLine, around, is_wordy, paragraphs
+from tools.pdf.geometry.boxes import Box, Line, around, lines_of, overlap, unwrapped
+from tools.pdf.geometry.lines import BLOCK_GAP, Phrase, TextLine, is_wordy, paragraphs
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.tables.cells import cells_of, is_amount, is_numeric, usual_space, words_of
 from tools.pdf.tables.columns import bands_under, cut_between, find_bands, in_columns
@@ -199,10 +199,7 @@ def _whole_headings(line: Line, bands: list[Band], rules: Rules) -> Line:
     """Join the pieces of a heading again, where a slightly wide space has cut it."""
     groups = [[line[0]]]
     for a, b in pairwise(line):
-        is_own = [
-            any(band.left < cell.right and cell.left < band.right for band in bands)
-            for cell in (a, b)
-        ]
+        is_own = [any(band.is_under(cell) for band in bands) for cell in (a, b)]
         is_walled = any(a.centre < x < b.centre for x in rules.beside(a.middle))
         is_one = not all(is_own) or bands_under(a, bands)[-1] == bands_under(b, bands)[0]
         if b.left - a.right < 0.45 * b.height and is_one and not is_walled:

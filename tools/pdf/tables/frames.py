@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tools.pdf.geometry.boxes import Box, lines_of, overlap
-from tools.pdf.geometry.lines import LIST_MARK, Phrase, TextLine, around, is_wordy
+from tools.pdf.geometry.boxes import Box, around, lines_of, overlap
+from tools.pdf.geometry.lines import LIST_MARK, Phrase, TextLine, is_wordy
 from tools.pdf.geometry.rules import Rule, Rules
 from tools.pdf.tables.cells import SIGNS, is_amount, is_numeric
 from tools.pdf.tables.grid import CAPTION
@@ -120,10 +120,7 @@ def _lines_up(box: Box, others: list[Phrase]) -> bool:
 
 
 def is_inside(box: Box, frame: Box) -> bool:
-    return (
-        frame.top < (box.top + box.bottom) / 2 < frame.bottom
-        and frame.left < box.centre < frame.right
-    )
+    return frame.top < box.middle < frame.bottom and frame.left < box.centre < frame.right
 
 
 def _is_as_wide(a: Rule, b: Rule) -> bool:

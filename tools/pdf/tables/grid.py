@@ -34,6 +34,9 @@ class Band:
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
+    def is_under(self, cell: Box, slack: float = 0) -> bool:
+        return cell.left < self.right + slack and self.left - slack < cell.right
+
     @property
     def header(self) -> str:
         return unwrapped_text([text.strip() for _, text in sorted(self.headers.items())])
