@@ -32,7 +32,7 @@ class Tab:
             self._timer = gr.Timer(POLL_SECONDS, active=False)
             self.notice = self.notice_panel()
             shown = self.build()
-        self._listen(page.load, self._draw)
+        self._listen(page.load, self._first_draw)
         self._listen(self._timer.tick, self._tick)
         for trigger, handler, options in self._events:
             then = options.pop("then", None)
@@ -121,6 +121,13 @@ class Tab:
         # Draw from a copy. If the job ends meanwhile, the timer still fires once more.
         job = copy(self.job(visitor))
         return {self._timer: gr.Timer(active=self.is_busy(visitor, job))} | self.view(visitor, job)
+
+    def _first_draw(self, visitor: Visitor) -> Updates:
+        """Never stop the timer: this reply can arrive after that of a click which started a job."""
+        drawn = self._draw(visitor)
+        if not drawn[self._timer].active:
+            del drawn[self._timer]
+        return drawn
 
     def _tick(self, visitor: Visitor) -> Updates:
         """Redraw. When the job has ended, clear stale errors such as "This is already running"."""
