@@ -287,6 +287,14 @@ class AgentConfig(BaseSettings):
             raise ValueError("must start with http:// or https:// and name a host")
         return url
 
+    @field_validator("token_limit", "max_tokens", "context_tokens", "local_context", mode="before")
+    @classmethod
+    def _has_no_thousands_point(cls, count: Any) -> Any:
+        """Many countries write a hundred thousand as 100.000, which would be read as 100."""
+        if re.fullmatch(r"\d{1,3}\.\d+", str(count)):
+            raise ValueError("write a whole number with no point, such as 100000")
+        return count
+
     @model_validator(mode="after")
     def _a_voter_is_the_model(self) -> Self:
         """Otherwise the default model, which may be a tiny one, would settle their disagreement."""

@@ -62,3 +62,13 @@ def test_keys_in_an_mcp_servers_arguments_are_not_stored():
     config = AgentConfig(tools=[{"command": "python", "args": args}])
     stored = ["tides.py", "--api-key", "***", "--token=***", "db://me:***@host/x", *args[-2:]]
     assert (config.public()["tools"][0]["args"], config.tools[0].args) == (stored, args)
+
+
+def test_a_token_count_with_a_point_between_its_thousands_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "c.yaml").write_text("token_limit: 100.000\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"token_limit: .*no point"):
+        AgentConfig.load("c.yaml")
+    assert AgentConfig(token_limit=1e6).token_limit == 1_000_000
+    monkeypatch.setenv("GAIA_AGENT_MAX_TOKENS", "32.000")
+    with pytest.raises(InputError, match=r"max_tokens: .*no point"):
+        AgentConfig.load()
