@@ -74,14 +74,20 @@ class Extractor:
             raise InputError(f"The method {self.method} needs a model: pass ask=.")
         with Report(path, watch) as report:
             statements = locate_statements(report, corrections.pages)
+            if not statements and not self.needs_model:
+                raise _no_statements(report)
             reading = read_by_rules(report, statements, self.fields, corrections)
             found = reading.financials if statements else None
             if ask and self.needs_model and (pages := chosen_pages(report, statements, reading)):
                 model = ModelReader(report, reading, self.fields, ask, self.prompts)
                 found = model.read_all(pages) if self.method == "model" else model.fill_gaps(pages)
-            if found:
-                return corrected(found, reading.statements, corrections, self.fields)
-        raise InputError(
-            f"No financial statements were found in {report.name}: "
-            "no balance sheet, income statement or cash-flow statement."
-        )
+            if not found:
+                raise _no_statements(report)
+            return corrected(found, reading.statements, corrections, self.fields)
+
+
+def _no_statements(report: Report) -> InputError:
+    return InputError(
+        f"No financial statements were found in {report.name}: "
+        "no balance sheet, income statement or cash-flow statement."
+    )

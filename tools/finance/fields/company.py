@@ -84,7 +84,7 @@ def _fullest(tail: str, votes: Counter[str]) -> str:
 def _usual_case(name: str, report: Report) -> str:
     """Replace a name in capitals with its mixed-case spelling, if the report has one."""
     spellings = (
-        re.findall(re.escape(name), report.text_so_far(), re.IGNORECASE) if name.isupper() else []
+        re.findall(re.escape(name), report.text_read(), re.IGNORECASE) if name.isupper() else []
     )
     return next((str(spelling) for spelling in spellings if not spelling.isupper()), name)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import compress, takewhile
 
 from tools.finance.statements.measures import MONEY
 from tools.finance.statements.statement import Statement
@@ -23,7 +23,9 @@ class Choice:
 
 
 def choose(statement: Statement, field: Field) -> Choice | None:
-    choice = _Chooser(statement, field).choice()
+    if id(field) not in statement.choices:  # Sections and sums ask for the same fields again.
+        statement.choices[id(field)] = field, _Chooser(statement, field).choice()
+    choice: Choice | None = statement.choices[id(field)][1]
     if not choice and isinstance(field, Line) and field.anywhere:
         return choose(
             statement, Line.model_construct(statement=field.statement, labels=field.anywhere)
@@ -40,7 +42,7 @@ def find_row(statement: Statement, field: Field) -> int | None:
 def find_all(statement: Statement, labels: list[Label]) -> list[Row]:
     """Every row with one of the labels and a figure for the current period, from the top."""
     rows = statement.table.rows
-    found = sorted({at for label in labels for at in _matches(rows, range(len(rows)), label)})
+    found = sorted({at for label in labels for at in _matches(statement, range(len(rows)), label)})
     return [rows[at] for at in found if rows[at].cells[statement.index or 0]]
 
 
@@ -55,7 +57,7 @@ class _Chooser:
     def __init__(self, statement: Statement, field: Field) -> None:
         self._statement, self._field = statement, field
         self._rows, self._structure = statement.table.rows, statement.structure
-        self._names = [fold(row.label) for row in self._rows]
+        self._names = statement.names
         self._allowed = self._section()
         self._parts = [at for at in self._labelled(field.parts) if not self._rows[at].is_heading]
         self._related = {*self._parts, *self._labelled(field.joins)}
@@ -91,7 +93,9 @@ class _Chooser:
         return any(value < 0 for term in terms for value in self._rows[term].values if value)
 
     def _labelled(self, labels: list[Label]) -> list[int]:
-        return sorted({at for label in labels for at in _matches(self._rows, self._allowed, label)})
+        return sorted(
+            {at for label in labels for at in _matches(self._statement, self._allowed, label)}
+        )
 
     def _figure(self, at: int) -> Number | None:
         cell = self._rows[at].cells[self._statement.index or 0]
@@ -266,7 +270,7 @@ def _span(statement: Statement, section: Field) -> range:
         for key in FIELDS.values()
         if key.statement == statement.kind
         for label in key.headings
-        for at in _matches(rows, every, label)
+        for at in _matches(statement, every, label)
     }
     edges = sorted({*headings, *(at for at in totals if at is not None)})
     own = [at for at, key in sorted(headings.items()) if key is section]
@@ -280,15 +284,14 @@ def _span(statement: Statement, section: Field) -> range:
     return every
 
 
-def _matches(rows: Sequence[Row], allowed: Sequence[int], label: Label) -> Iterator[int]:
+def _matches(statement: Statement, allowed: Sequence[int], label: Label) -> Iterator[int]:
     """The allowed rows that have the label, and meet its conditions among the allowed rows."""
+    rows, names = statement.table.rows, statement.names
 
     def any_is(wanted: re.Pattern[str] | None, indexes: Sequence[int]) -> bool:
-        return wanted is not None and any(wanted.fullmatch(fold(rows[i].label)) for i in indexes)
+        return wanted is not None and any(wanted.fullmatch(names[i]) for i in indexes)
 
-    for at in allowed:
-        if not label.label.fullmatch(fold(rows[at].label)):
-            continue
+    for at in compress(allowed, map(label.label.fullmatch, map(names.__getitem__, allowed))):
         lines = [i for i in allowed if not rows[i].is_heading]
         above, below = [i for i in lines if i < at], [i for i in lines if i > at]
         if any_is(label.unless, above + below) or any_is(label.unless_below, below):

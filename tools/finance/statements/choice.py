@@ -27,6 +27,7 @@ CLOSE, FAR = 2, 6
 FULL_ROWS = 20
 HEAD_LINES = 4
 TITLED_ROWS, UNTITLED_ROWS = 5, 9
+UNTITLED_SIGNS = 3
 MERITS = {
     "any": 6,
     "sign": 1,
@@ -51,7 +52,11 @@ def as_statements(report: Report, table: Table, cover: CoverDate) -> Iterator[St
     may_lack_title = not titled and rows >= UNTITLED_ROWS and not in_the_notes
     for kind, count in signs.items():
         by_title = titled == kind and (count >= 2 or (count == 1 and rows >= TITLED_ROWS))
-        by_lines = may_lack_title and count >= 3 and (kind == "cash_flow" or signs["cash_flow"] < 2)
+        by_lines = (
+            may_lack_title
+            and count >= UNTITLED_SIGNS
+            and (kind == "cash_flow" or signs["cash_flow"] < 2)
+        )
         if not (by_title or by_lines):
             continue
         index = current_column(table)

@@ -31,7 +31,7 @@ def completed(
         (table.currency for table in tables if table.currency), "¥" if japanese else None
     )
     signs = {column.currency or usual_sign for table in tables for column in table.columns}
-    codes = {sign: whose_currency(sign, report.text_so_far()) for sign in signs}
+    codes = {sign: whose_currency(sign, report.text_read()) for sign in signs}
 
     def complete(statement: Statement) -> Statement:
         table = statement.table

@@ -16,6 +16,7 @@ from tools.finance.text.periods import (
     as_date,
     days_in,
     fiscal_years,
+    normalised,
     period_of,
     shifted,
     stated_days,
@@ -128,7 +129,7 @@ def _day_in(report: Report, year: int | None) -> date | None:
 
     if (cover := cover_date(report).end) and is_in_year(cover):
         return cover
-    text = western(plain(report.text_so_far()))
+    text = normalised(report.text_so_far())
     named = [
         day for phrase in pattern("cover", "period_end").findall(text) for day in _days(phrase)
     ]
@@ -199,9 +200,9 @@ def accounting_standard(report: Report, statements: Statements, japanese: bool) 
             return str(named)
         if any(pattern("cover", "only_in_jgaap").fullmatch(label) for label in labels):
             return "J-GAAP"
-    text = plain(report.text_so_far()) if japanese else " ".join(report.text_so_far().split())
+    text = plain(report.text_read()) if japanese else " ".join(report.text_read().split())
     text = text.lower()  # On a whole report, this is much faster than a case-insensitive search.
-    phrases = pattern("prepared_under").findall(text)
+    phrases = pattern("prepared_under", flags=0).findall(text)
     declared = Counter(name for phrase in phrases for name in _standards_in(phrase)[:1])
     if likeliest := (declared or Counter(_standards_in(text))).most_common(1):
         return likeliest[0][0]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,6 +34,7 @@ OCR_SIDE = 736
 """Pixels. OCR enlarges a shorter image to this height, so it is faster to pad the image."""
 SHORT_TEXT = 200
 LETTERS_PER_COMMON_WORD = 150
+_IN_FIGURES = " ,.0123456789" + "".join(map(chr, range(0xFF10, 0xFF1A)))
 _AMOUNT = re.compile(r"[△▲A(-]? ?\d{1,3}(?: ?[,.\uff0c] ?\d{3})+\)?|[△▲A] ?\d{1,3}")
 
 Watch = Callable[[str], None]
@@ -99,8 +101,13 @@ class Report:
             self._may_lack_fonts = self._may_lack_fonts or is_japanese(self._texts[number])
         return self._texts[number]
 
-    def text_so_far(self) -> str:
+    def text_read(self) -> str:
+        """The text of the pages that the search has looked at, which include the cover."""
         return "\n".join(text for _, text in sorted(self._texts.items()))
+
+    def text_so_far(self) -> str:
+        """The same with the pages that the search has passed over."""
+        return "\n".join(map(self.text, self.pages[: max(self._texts, default=0)]))
 
     def lines(self, number: int) -> list[Line]:
         if number not in self._lines:
@@ -145,8 +152,10 @@ class Report:
     def is_unreadable(self, number: int) -> bool:
         """Whether the page may need OCR, because it shows more than its text layer holds."""
         text = self.text(number)
-        common = len(pattern("common_words").findall(text))
-        letters = sum(not (character.isdigit() or character in " ,.") for character in text)
+        letters = len(text) - sum(map(text.count, _IN_FIGURES))
+        needed = letters // LETTERS_PER_COMMON_WORD
+        if len(list(islice(pattern("common_words").finditer(text), needed))) < needed:
+            return True
         with self._page(number) as opened:
             page = opened.page
             if not text.strip():
@@ -155,7 +164,7 @@ class Report:
                 0.1 if len(text) < SHORT_TEXT else 0.5
             )
             is_drawn = pypdfium2.raw.FPDFPage_CountObjects(page.raw) > len(text) + SHORT_TEXT
-        return has_picture or is_drawn or common < letters // LETTERS_PER_COMMON_WORD
+        return has_picture or is_drawn
 
     def ocr(self, number: int) -> None:
         """Read the page by OCR. `text` and `lines` return the OCR result from then on."""

@@ -1,10 +1,12 @@
 """Finding the statements while analysing the layout of as few pages as possible."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from tools.base.errors import InputError
-from tools.finance.statements.choice import NEARBY_PAGES, as_statements, best_set
+from tools.finance.statements.choice import NEARBY_PAGES, UNTITLED_SIGNS, as_statements, best_set
 from tools.finance.statements.cover import CoverDate, cover_date
 from tools.finance.statements.joining import TableReader
 from tools.finance.statements.report import Report
@@ -18,20 +20,79 @@ from tools.finance.statements.statement import (
 )
 from tools.finance.tables.table import Table
 from tools.finance.text.vocabulary import OUTLINES, Kind
-from tools.finance.text.wording import is_japanese, pattern, plain, title_kind
+from tools.finance.text.wording import WORDING, is_japanese, pattern, plain, title_kind
 
 MIN_FIGURES = 6
+MIN_ROWS = 3
 RIVAL_PAGES = 1
+FRONT_PAGES = 30
+MOST_ADDED_PAGES = 20
+"""How far a PDF's page numbers may run ahead of the printed ones."""
+_ROW_END = re.compile(r"(?:\d[^.,]?|[\u2010-\u2015\u2212\uff0d])$")
 _AMOUNT = re.compile(r"\d[,.' \u2019]\d{3}\b|(?<!\S)[△(-]?\d{1,3}(?:\.\d)?\)?(?!\S)")
 
 
-def find_statements(report: Report, pages: Iterable[int]) -> Statements:
-    """Find the statements on pages with a statement's title, or else on all pages with figures."""
+def find_statements(report: Report, pages: Sequence[int]) -> Statements:
+    """Find the statements on pages with a statement's title, or else on any likely page."""
+    skipped: list[int] = []
+    chosen, is_sure = _by_titles(report, _skipping_to_item_8(report, pages, skipped))
+    if skipped and not is_sure:
+        chosen, is_sure = _by_titles(report, pages)
+    if is_sure or chosen.keys() >= {"income", "balance"}:
+        return chosen
+    return _Chooser(report)(TableReader(report).read(_likely_pages(report, pages)))
+
+
+def _skipping_to_item_8(report: Report, pages: Sequence[int], skipped: list[int]) -> Iterator[int]:
+    """Go from the contents of a Form 10-K to the item with the statements, if it is as listed."""
+
+    def numbers_on(page: int) -> list[str]:
+        """The page number after each line that names the item. Its own heading has none."""
+        text = report.text(page).lower()
+        return pattern("item_8", flags=re.MULTILINE).findall(text) if "supplement" in text else []
+
+    start = 0
+    for page in pages:
+        if page < start:
+            skipped.append(page)
+            continue
+        yield page
+        if not start and page <= FRONT_PAGES and (listed := max(numbers_on(page), default="")):
+            near = report.pages[int(listed) - 1 : int(listed) + page + MOST_ADDED_PAGES]
+            start = next((later for later in near if "" in numbers_on(later)), page)
+
+
+def _likely_pages(report: Report, pages: Sequence[int]) -> list[int]:
+    """Pages of figures that have a title, or with their neighbours a statement's words and rows."""
+    signs = {page: _signs_in(report.text(page)) for page in pages}
+    likely = {page for page in pages if signs[page] and names_a_statement(report.text(page))}
+    for page in pages:
+        near = [other for other in (page - 1, page, page + 1) if other in signs]
+        kinds = Counter(kind for kind, _ in {sign for other in near for sign in signs[other]})
+        if max(kinds.values(), default=0) >= UNTITLED_SIGNS:
+            likely.update(near)
+    return [page for page in sorted(likely) if has_figures(report.text(page))]
+
+
+def _signs_in(text: str) -> set[tuple[str, str]]:
+    """The entries of `sign_words` in a page's text, with their kinds, unless it is all prose."""
+    if sum(bool(_ROW_END.search(line.rstrip()[-2:])) for line in text.splitlines()) < MIN_ROWS:
+        return set()
+    letters = plain(text).lower().replace(" ", "")
+    return {
+        (kind, words)
+        for kind, entries in WORDING["sign_words"].items()
+        for words in entries
+        if any(word in letters for word in words.split())
+    }
+
+
+def _by_titles(report: Report, pages: Iterable[int]) -> tuple[Statements, bool]:
+    """The best statements on pages with a title, and whether no other page could have better."""
     reader, choose = TableReader(report), _Chooser(report)
     chosen: Statements = {}
-    seen, expected, unfinished = [], False, False
+    expected = unfinished = False
     for page in pages:
-        seen.append(page)
         text = report.text(page)
         is_titled = names_a_statement(text)
         if expected and not is_titled and report.is_blank(page):
@@ -53,11 +114,8 @@ def find_statements(report: Report, pages: Iterable[int]) -> Statements:
         else:
             expected = False
         if not expected and _is_conclusive(chosen, page):
-            return chosen
-    if chosen.keys() >= {"income", "balance"}:
-        return chosen
-    likely = [page for page in seen if has_figures(report.text(page))]
-    return choose(TableReader(report).read(likely))
+            return chosen, True
+    return chosen, False
 
 
 def statement_on(report: Report, kind: Kind, pages: Sequence[int]) -> Statement:
@@ -105,16 +163,17 @@ def names_a_statement(text: str) -> bool:
     if is_japanese(text):  # Japanese text may be extracted with one character per line.
         return bool(pattern("title_words", "japanese").search("".join(text.split())))
     lines = text.lower().splitlines()
+    has_a_title_word = pattern("title_words", "english", flags=0).search
     return any(
         title_kind(plain(candidate)) in OUTLINES
         for line, below in zip(lines, [*lines[1:], ""], strict=False)
-        if len(line) < 130 and pattern("title_words", "english").search(line)
+        if len(line) < 130 and has_a_title_word(line.rstrip())
         for candidate in (line.title(), f"{line} {below}".title()[:80])
     )
 
 
 def has_figures(text: str) -> bool:
-    return len(_AMOUNT.findall(text)) >= MIN_FIGURES
+    return len(list(islice(_AMOUNT.finditer(text), MIN_FIGURES))) == MIN_FIGURES
 
 
 def _may_be_the_cash_flows(text: str, page: int, chosen: Statements) -> bool:

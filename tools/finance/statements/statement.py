@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from tools.finance.statements.report import Report
 from tools.finance.statements.structure import Structure
 from tools.finance.tables.table import Column, Row, Table
-from tools.finance.text.vocabulary import OUTLINES, Kind
+from tools.finance.text.vocabulary import OUTLINES, Field, Kind
 from tools.finance.text.wording import first_named, fold, is_japanese, pattern, title_kind
 
 
@@ -33,6 +34,16 @@ class Statement:
     @property
     def column(self) -> Column:
         return self.table.columns[self.index or 0]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The rows' labels in the form in which they are matched."""
+        return [fold(row.label) for row in self.table.rows]
+
+    @cached_property
+    def choices(self) -> dict[int, tuple[Field, Any]]:
+        """Each field that has been looked for and the result, by the field's `id`."""
+        return {}
 
     @cached_property
     def structure(self) -> Structure:

@@ -1,6 +1,7 @@
 """A table with the meaning of its cells and columns, as `extract_tables` returns it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
@@ -57,7 +58,7 @@ class Row(Generic[Content]):
     def values(self) -> list[Content | None]:
         return [cell.value if cell else None for cell in self.cells]
 
-    @property
+    @cached_property
     def is_heading(self) -> bool:
         return not any(self.cells)
 

@@ -46,6 +46,7 @@ _NUMERIC_DATE = re.compile(
     rf"(?<![\d./-])(\d\d?)([/-])(\d\d?)\2({_YEAR}|\d\d)(?![\d/]|,? \d\d?:\d)"
 )
 _YEAR_LIST = re.compile(rf"{_YEAR}(?:,? (?:and|&) |, ){_YEAR}", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _DAYS_A_MONTH = 30.44
 
 Day = tuple[int | None, int, int | None]
@@ -103,7 +104,7 @@ def _holds_every_year(day: Day, heading: str, page: str) -> bool:
 
 def western(text: str, page: str = "") -> str:
     """Convert to Western years: 令和元年 is 2019年, as is 19年 unless the page uses 平成."""
-    if text.isascii():
+    if "年" not in text and not any(era in text for era in WORDING["eras"]):
         return text
     start = WORDING["eras"]["平成"] if "平成" in text or "平成" in page else 2000
     return _SHORT_YEAR.sub(lambda m: f"{start + int(m[1])}年", _ERA.sub(_without_era, text))
@@ -138,7 +139,7 @@ def fiscal_years(end: date) -> range:
 
 def days_in(text: str) -> list[Day]:
     found: dict[int, Day] = {}
-    for form in _DATES:
+    for form in _DATES if _DIGIT.search(text) else ():
         for match in form.finditer(text):
             name, number = match["month"][:3].lower(), match.groupdict().get("day")
             month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
@@ -152,10 +153,16 @@ def days_in(text: str) -> list[Day]:
     return [found[position] for position in sorted(found)]
 
 
+@lru_cache(maxsize=1)
+def normalised(report_text: str) -> str:
+    """A whole report's text in the form in which dates are read. Each column asks for it again."""
+    return western(plain(report_text))
+
+
 def stated_days(text: str, year: int) -> Counter[date]:
     """How often `text` prints each whole date of one year."""
-    text = western(plain(text))
-    places = (found.start() for found in re.finditer(rf"(?<![\d,]){year}(?!\d)", text))
+    text = normalised(text)
+    places = (found.start() for found in re.finditer(rf"{year}(?<![\d,].{{4}})(?!\d)", text))
     nearby = (text[max(place - 24, 0) : place + 11] for place in places)
     return Counter(day for words in nearby for day in _whole_dates(words) if day.year == year)
 

@@ -18,16 +18,19 @@ _BESIDE_JAPANESE = re.compile(r" (?:(?=[、-鿿])|(?<=[、-鿿] ))")
 
 WORDING = package_data(__file__, "wording.yaml")
 _LOOKALIKES = str.maketrans(dict(pair for pair in WORDING["lookalikes"].split()))
-_BROKEN = re.compile("|".join(WORDING["broken_words"]))
+_BROKEN = re.compile(WORDING["ends_of_broken_words"])
 
 
 @cache
-def pattern(*keys: str) -> re.Pattern[str]:
-    """The entry of wording.yaml under `keys`. A list means any of its items."""
+def pattern(*keys: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
+    """The entry of wording.yaml under `keys`. A list means any of its items.
+
+    Searching long text is several times as fast in lower case, with no `flags`.
+    """
     entry = WORDING
     for key in keys:
         entry = entry[key]
-    return re.compile(entry if isinstance(entry, str) else "|".join(entry), re.IGNORECASE)
+    return re.compile(entry if isinstance(entry, str) else "|".join(entry), flags)
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +64,7 @@ def repaired(text: str) -> str:
 
 
 def is_japanese(text: str) -> bool:
-    return bool(_JAPANESE.search(text))
+    return not text.isascii() and bool(_JAPANESE.search(text))
 
 
 def plain(text: str) -> str:

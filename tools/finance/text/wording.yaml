@@ -24,7 +24,14 @@ titles:
 # The words that the quick search for statement pages looks for.
 title_words:
   japanese: (?:貸借対照表|計算書)(?!関係|関連|に|の|上|計上|等|[をはが、と])
-  english: statement|balance|account|consolidated|group
+  english: statement|balance ?(?:sheet|$)|(?:loss|income|earnings)\)? account|(?:consolidated|group)\s*(?:cash|financial|results|$)
+# Words in the labels of each statement's `signs`, in lower case. Pages with too few are passed over.
+sign_words:
+  income: [sales revenue turnover interest 売上 収益, cost gross expense fee 原価 費用 売上総, operati 営業 経常, before 前, tax 法人]
+  balance: [current cash 流動 現金, assets 資産, liabilit creditors 負債, equity deficit funds 資本 純資産]
+  cash_flow: [operati 営業, investing 投資, nancing 財務]
+# The heading of the part of a Form 10-K that has the statements, and its page in the contents.
+item_8: ^ *item\s*8\W*(?:consolidated\s+)?financial\s+statements\s+and\s+supplement\w+\s+data[. …\t]*(\d{0,3})\s*$
 # Words of the pages that stand just before the statements, or just after them.
 beside_statements: we have audited|basis of (?:preparation|presentation)|served as the \S+ auditor|経理の状況|継続企業の前提
 cash_flow_words: financing\s+activities
@@ -46,7 +53,7 @@ footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
 # What a browser prints above or below a page: the time, or an address and "3/14".
 print_header: ^\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? \d\d?:\d\d\b|(?:(?:https?|file)://\S.*|about:blank) (?:\d+ ?/ ?\d+|page \d+ of \d+)\s*$
 continued: continued|cont['’]?d|続き|つづき
-refers_to_notes: accompanying (?:\w+ )?notes|see (?:the )?notes to|integral part|in conjunction with|form part of
+refers_to_notes: accompanying (?:\w+ )?notes|(?:see|refer to) (?:the )?notes to|integral part|in conjunction with|form part of
 scope:
   parent_only: non-?consolidated|unconsolidated|parent(?:\scompany)? only|非連結|個別|単体
   consolidated: consolidated|\bgroup\b|連結
@@ -279,6 +286,8 @@ broken_words:
   \b(?=ows?\b): fl
   \b([Ee]|[Dd]i) (?=ects?\b|erences?\b): \1ff
   (?<=[A-Za-z]{4}) (?=[est](?:$| \()): ""
+# A quick test for any of them.
+ends_of_broken_words: ' (?:ts?\b|ci[te]|ects?\b|erence|[est](?:$| \())|nanc(?<!\wnanc)|ow(?<!\wow)'
 
 # Pairs of characters: the form that OCR returns, then the correct Japanese form.
 lookalikes: >-

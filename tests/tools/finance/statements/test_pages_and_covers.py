@@ -10,10 +10,13 @@ from tests.tools.finance.reports import (
     ANNUAL_CASH_FLOW,
     ANNUAL_COVER,
     ANNUAL_INCOME,
+    EN_COVER,
     edited,
     pdf,
 )
 from tools import extract_financials
+from tools.base.errors import InputError
+from tools.finance.statements.report import Report
 
 TOP, REST = ANNUAL_BALANCE.split("Long-term debt")
 REST = "Long-term debt" + REST
@@ -141,3 +144,41 @@ def test_the_standard_is_the_one_that_the_report_is_prepared_under(words, standa
 )
 def test_the_name_is_the_issuers_and_is_whole(cover, name):
     assert read(cover, ANNUAL_BALANCE).values["会社名"].value == name
+
+
+PROSE = "The group keeps its cash and other assets in the bank, in 1 2 3 4 5 6 accounts.\n" * 9
+ITEM_8 = "Item 8. Financial Statements and Supplementary Data"
+STATEMENTS = (ANNUAL_INCOME, ANNUAL_BALANCE, ANNUAL_CASH_FLOW)
+
+
+def pages_used(monkeypatch, method):
+    used, original = set(), getattr(Report, method)
+    monkeypatch.setattr(Report, method, lambda own, page: used.add(page) or original(own, page))
+    return used
+
+
+def with_notes(pages):
+    return [f"{page}\n\nSee accompanying notes." for page in pages]
+
+
+def test_the_contents_of_a_10_k_lead_past_the_items_before_the_statements(monkeypatch):
+    used = pages_used(monkeypatch, "text")
+    front = (EN_COVER, f"{ITEM_8} | 20", *[PROSE] * 20)
+    found = read(*front, ITEM_8, *with_notes(STATEMENTS), *[PROSE] * 3)
+    assert [table.page for table in found.statements.values()] == [24, 25, 26]
+    assert used.isdisjoint(range(4, 20))
+
+
+@pytest.mark.parametrize("heading", [ITEM_8, ""], ids=["refers back", "is not as listed"])
+def test_statements_before_item_8_are_found(heading):
+    pages = (*[PROSE] * 3, *with_notes(STATEMENTS), *[PROSE] * 12, heading)
+    found = read(ANNUAL_COVER, f"{ITEM_8} | 20", *pages)
+    assert [table.page for table in found.statements.values()] == [6, 7, 8]
+
+
+def test_pages_of_prose_and_of_other_tables_are_not_laid_out(monkeypatch):
+    used = pages_used(monkeypatch, "lines")
+    table = "| 2024 | 2025\n" + "Flow of the river in spring | 1,200 | 1,350\n" * 12
+    with pytest.raises(InputError, match="No financial statements"):
+        read(PROSE, table, table, PROSE)
+    assert not used
