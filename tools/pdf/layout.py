@@ -61,7 +61,7 @@ def find_blocks(words: Iterable[Box], rules: Rules) -> list[Block]:
                 last.append(line)
             else:
                 blocks.append([line])
-    return _in_order(blocks) if len(blocks) < _MOST_BLOCKS else blocks
+    return _in_order(_footer_last(blocks)) if len(blocks) < _MOST_BLOCKS else blocks
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
@@ -136,6 +136,15 @@ def _are_columns(left: list[Phrase], right: list[Phrase], rules: Rules) -> bool:
     if len(rows) > 1 or fresh >= max(3, len(lines_of(left)) / 6):
         return False
     return is_prose(left) and is_prose(right) and sum(map(is_wordy, left)) >= _COLUMN_LINES
+
+
+def _footer_last(blocks: list[Block]) -> list[Block]:
+    """Many files have the footer first, and then the text would be sorted around it."""
+    lowest = max((line[0].top for line in prose_lines(blocks)), default=0)
+    below = [block for block in blocks if box_of(block).bottom > lowest]
+    if not all(isinstance(block, list) and len(block) == 1 for block in below):
+        return blocks
+    return sorted(blocks, key=lambda block: any(block is other for other in below))
 
 
 def _in_order(blocks: list[Block]) -> list[Block]:

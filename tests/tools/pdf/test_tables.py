@@ -241,3 +241,36 @@ def test_a_chart_is_no_table(canvas):
     canvas.bezier(80, 510, 200, 640, 300, 520, 400, 630)
     assert tables_of(canvas) == []
     assert "This page has pictures" in read_file("a.pdf")
+
+
+def test_lines_above_a_table_stay_out_of_its_headings(canvas):
+    canvas.drawString(50, 760, "Harbour Board")
+    canvas.drawString(330, 760, "Form 7")
+    canvas.drawString(50, 744, "1. Boats and dues of the northern ports in 1901")
+    canvas.drawRightString(370, 728, "(in pounds)")
+    for index, row in enumerate(PORTS):
+        for x, text in zip((50, 220, 345), row, strict=True):
+            canvas.drawString(x, 712 - 16 * index, text)
+    above, table = text_of(canvas).rsplit("\n\n", 1)
+    assert table == markdown(PORTS)
+    assert above.endswith("(in pounds)")
+
+
+def test_a_short_word_before_a_heading_stays_with_it(canvas):
+    for x, year in ((200, 1901), (310, 1902)):
+        for y, word, day in ((716, "ab", "1. Mai"), (702, "an", "9. Mai")):
+            canvas.drawString(x, y, word)
+            canvas.drawString(x + 25, y, f"{day} {year}")
+    for index, row in enumerate(PORTS[1:]):
+        canvas.drawString(50, 686 - 16 * index, row[0])
+        for x, text in zip((290, 400), row[1:], strict=True):
+            canvas.drawRightString(x, 686 - 16 * index, text)
+    headings = [f"ab 1. Mai {year} an 9. Mai {year}" for year in (1901, 1902)]
+    assert text_of(canvas) == markdown([["", *headings], *PORTS[1:]])
+
+
+def test_a_title_comes_before_its_table_when_the_file_has_the_footer_first(canvas):
+    canvas.drawString(295, 30, "6")
+    canvas.drawString(50, 720, "Dues")
+    draw_table(canvas, PORTS, GRID, colWidths=150)
+    assert text_of(canvas) == f"Dues\n\n{markdown(PORTS)}\n\n6"

@@ -19,6 +19,7 @@ from tools.pdf.tables.headers import assign_headers, header_length, starts_heade
 from tools.pdf.tables.rows import RowLine, find_rows
 
 _IN_BRACKETS = re.compile(r"^\(|^[^(]*\)$")
+_UNITS = re.compile(r"(?i)[(\uff08](?:in |.*[:\uff1a])")  # Such as (in millions) or (単位: 千円).
 
 
 def find_tables(lines: Sequence[TextLine], rules: Rules) -> list[Grid]:
@@ -114,6 +115,7 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
         start -= (
             _headings_above(lines[done : start + 1], bands, rules, frame) if split > start else 0
         )
+        start += _lines_before_header(lines[start:split], bands)
         end = last + 1 + _wrapped_below(lines[last:limit], bands, rules, frame)
         own = [phrase for line in printed[start:end] for phrase in line]
         body = [RowLine.of(in_columns(line, bands)) for line in lines[split:end]]
@@ -161,6 +163,19 @@ def _headings_above(lines: list[Line], bands: list[Band], rules: Rules, frame: B
     return count
 
 
+def _lines_before_header(header: list[Line], bands: list[Band]) -> int:
+    """A title or a note on units is no column's heading, and nor is anything above it."""
+    count = 0
+    for index, line in enumerate(header[:-1]):
+        if sum(cell.left > bands[0].right for cell in line) > 1:
+            break
+        cell, under = line[0], bands_under(line[0], bands)
+        is_title = under[:2] == [0, 1] and cell.left < bands[0].left + 2 * cell.height
+        if len(line) == 1 and (is_title or (under[0] and _UNITS.match(cell.text))):
+            count = index + 1
+    return count
+
+
 def _wraps_caption(above: Box, line: Box, below: Box, rules: Rules) -> bool:
     if rules.between(above.middle, line.middle):
         return False
@@ -202,7 +217,9 @@ def _whole_headings(line: Line, bands: list[Band], rules: Rules) -> Line:
         is_own = [any(band.is_under(cell) for band in bands) for cell in (a, b)]
         is_walled = any(a.centre < x < b.centre for x in rules.beside(a.middle))
         is_one = not all(is_own) or bands_under(a, bands)[-1] == bands_under(b, bands)[0]
-        if b.left - a.right < 0.45 * b.height and is_one and not is_walled:
+        # A short word that stands over no column, such as 自 before a date, starts a heading.
+        space = 1.2 if len(a.text) < 3 and not is_own[0] else 0.45
+        if b.left - a.right < space * b.height and is_one and not is_walled:
             groups[-1].append(b)
         else:
             groups.append([b])
