@@ -1,4 +1,4 @@
-"""The checks of the exercises in docs/teaching.md. Each is run by its name, and calls no model."""
+"""The checks of the exercises in docs/exercises.md. Each is run by its name, and calls no model."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def handed_in():
     def find(name):
         path = Path("homework", name)
         if not path.exists():
-            pytest.fail(f"There is no {path} yet. See docs/teaching.md.", pytrace=False)
+            pytest.fail(f"There is no {path} yet. See docs/exercises.md.", pytrace=False)
         return path
 
     return find

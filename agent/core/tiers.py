@@ -1,4 +1,4 @@
-"""What differs by a model's size. docs/small-models.md gives the reasons."""
+"""What differs by a model's size. docs/answering.md gives the reasons."""
 
 import math
 from dataclasses import dataclass

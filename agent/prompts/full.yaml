@@ -143,7 +143,7 @@ code_only: false
 # reasoned from them. code_only leaves no room for reasoning, and so turns this on too.
 strict_checks: false
 
-# Unset, these follow from the model's context. docs/long-tasks.md has the sizes.
+# Unset, these follow from the model's context. docs/answering.md has the sizes.
 preview_chars: null
 observation_chars: null
 history_tokens: null

@@ -1,4 +1,4 @@
-"""Read, write and resume a run folder of format 1. docs/evaluating.md describes its files."""
+"""Read, write and resume a run folder of format 1. docs/run-folder.md describes its files."""
 
 import hashlib
 import json

@@ -70,5 +70,5 @@ def test_the_checks_fail_on_a_fresh_fork_and_can_pass(provider, tmp_path, monkey
 
 
 def test_the_page_of_exercises_names_every_check():
-    page = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"pytest exercises/(\w+\.py)", page)) == CHECKS

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypedDict
 
 Kind = Literal["reply", "speech", "tool", "code", "seen", "step", "start", "state", "note", "data"]
 Call = dict[str, Any]
-"""A request to a model and its reply. docs/auditing.md lists the keys."""
+"""A request to a model and its reply. docs/run-folder.md lists the keys."""
 
 
 class Entry(TypedDict):
