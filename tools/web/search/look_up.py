@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tools.base.errors import InputError
 from tools.html.links import labels_only
 from tools.text.excerpts import context_of
 from tools.text.passages import Passage, cells_of, passages_in, sentence_groups
-from tools.text.ranking import scores
+from tools.text.ranking import near_best, scores
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.hits import Hit, without_leaks
 from tools.web.pages.page import Page, PageReader, WallError
 from tools.web.pages.visit import Render
+from tools.web.search.extremes import extremes
 from tools.web.search.search import Search
 
 PAGES_READ = 4
@@ -28,6 +30,7 @@ _CANDIDATES = 120
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _WITH_A_FIGURE = 1.1  # Where the words do not decide, such a passage more often holds a fact.
+_EXTREME = 1.05  # The sentence about a column comes before the rows of a long table.
 _AMONG_THE_BEST = 0.85  # The share of the best score that a passage needs to be shown first.
 _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
 _SENTENCE = re.compile(r"(?:\S+ ){4}\S*[.!?]|\u3002")
@@ -43,6 +46,8 @@ class _Found(NamedTuple):
     heading: str = ""
     table: tuple[str, ...] = ()
     """Identifies the passage's table, if the passage is a row."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """A row's cells, each after the name of its column."""
     continues: bool = False
     """Whether it is in the same paragraph as the passage before it."""
 
@@ -73,13 +78,27 @@ def look_up(
         elif hit.snippet:
             text = " ".join(hit.snippet.split())[:300]
             found.append(_Found(hit, text, hit.title, weight * _SNIPPET, "Search snippet"))
-    ranked = _ranked(found, _ADDRESS.sub("", query))
+    words = _ADDRESS.sub("", query)
+    found = list(_with_extremes(found, words))
+    ranked = _ranked(found, words)
     if addresses and not ranked:
         ranked = [_Choice(False, index) for index in range(len(found))]
     if not ranked:
         listed = "".join(f"\n{hit.title[:80]}: {hit.url}" for hit in hits[:3])
         return f"No page that was found has these words. Try other words.{listed}"[:size]
     return _fitted(found, ranked, size)
+
+
+def _with_extremes(found: list[_Found], query: str) -> Iterator[_Found]:
+    """Add the highest and lowest rows of each column that the query names, after its table."""
+    for _, group in groupby(found, lambda passage: passage.table):
+        yield from (passages := list(group))
+        rows = [dict(passage.cells) for passage in passages]
+        columns = [(name, "") for name in rows[0]]
+        for index in near_best(scores(query, columns) if columns else []):
+            if text := extremes(rows, columns[index][0]):
+                weight = passages[0].weight * _EXTREME
+                yield passages[0]._replace(text=text, table=(), weight=weight)
 
 
 def _ranked(found: list[_Found], query: str) -> list[_Choice]:
@@ -161,8 +180,9 @@ def _passages(page: Page, hit: Hit, weight: float, longest: int) -> list[_Found]
         heading = ", ".join(_short(line.strip(": ")) for line in above if line)
         context = f"{hit.title}\n{context_of(passage._replace(header=''))}"
         if is_row:
-            shown = _as_sentence(words, passage)[: 2 * longest]
-            found.append(_Found(hit, shown, context, weight, heading, table))
+            cells = _named_cells(words, passage)
+            shown = _as_sentence(cells)[: 2 * longest]
+            found.append(_Found(hit, shown, context, weight, heading, table, cells))
             continue
         for number, shown in enumerate(sentence_groups(" ".join(words.split()), _GROUP_CHARS)):
             found.append(_Found(hit, shown, context, weight, heading, continues=number > 0))
@@ -173,17 +193,20 @@ def _short(heading: str) -> str:
     return heading if len(heading) <= 80 else f"{heading[:80].rsplit(' ', 1)[0]} ..."
 
 
-def _as_sentence(row: str, passage: Passage) -> str:
-    """Write a table row as "column: value" pairs, which a small model reads best."""
+def _named_cells(row: str, passage: Passage) -> tuple[tuple[str, str], ...]:
     cells = [cell.replace("<br>- ", ", ").removeprefix("- ") for cell in cells_of(row)]
     cells = [cell.replace("<br>", " ") for cell in cells]
     header = [cells_of(line.replace("<br>", " ")) for line in passage.header.splitlines()]
+    names = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*header, strict=False)]
+    return tuple(zip([*names, *[""] * len(cells)], cells, strict=False))
+
+
+def _as_sentence(cells: tuple[tuple[str, str], ...]) -> str:
+    """Write a table row as "column: value" pairs, which a small model reads best."""
     # In a two-column table, the first row may be a header or just another name and value.
     if len(cells) == 2:
-        return ": ".join(dict.fromkeys(filter(None, cells)))
-    names = [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*header, strict=False)]
-    pairs = zip([*names, *[""] * len(cells)], cells, strict=False)
-    texts = (f"{name}: {cell}" if name and name != cell else cell for name, cell in pairs if cell)
+        return ": ".join(dict.fromkeys(cell for _, cell in cells if cell))
+    texts = (f"{name}: {cell}" if name and name != cell else cell for name, cell in cells if cell)
     return "; ".join(dict.fromkeys(texts))
 
 

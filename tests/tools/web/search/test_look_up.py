@@ -125,3 +125,24 @@ def test_a_sentence_in_other_words_comes_first_and_the_room_is_filled(internet, 
         shown = tools.look_up("Mara Voss marriage")
     assert "In 1994 Voss wed" in shown.splitlines()[1]
     assert 2000 < len(shown) <= 2100
+
+
+@pytest.mark.parametrize(
+    ("odd", "sentence"),
+    [
+        ("n/a", "Name with the highest Tonnes: Kiln 499 (3,493). With the lowest: Kiln 0 (0)."),
+        ("3,493", "highest Tonnes: Kiln 499 (3,493) and Odd (3,493)."),
+        ("about 9,000", None),
+        ("9.000", None),
+    ],
+)
+def test_the_highest_and_lowest_rows_of_a_named_column_are_given(found, internet, odd, sentence):
+    body = "".join(f"<tr><td>{n + 1}<td>Kiln {n}<td>{7 * n:,}<td>{900 - n}" for n in range(500))
+    body += f"<tr><td><td>Odd<td>{odd}<td>1<tr><td><td>Total<td>873,250<td>"
+    internet.serve(
+        "a.example/t", html(f"<table><tr><th>No.<th>Name<th>Tonnes<th>Men{body}</table>")
+    )
+    with found(("https://a.example/t", "")) as tools:
+        text = tools.look_up("kiln tonnes")
+    assert text.count("highest") == bool(sentence)
+    assert (sentence or "") in text

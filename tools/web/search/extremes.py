@@ -1,0 +1,31 @@
+"""Name the rows with a column's highest and lowest number, which a small model cannot pick out."""
+
+import re
+from collections.abc import Sequence
+
+from tools.files.tables.totals import TOTAL
+
+# 1.250 is not accepted, since its point may separate thousands.
+_NUMBER = re.compile(r"[$€£]?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?)?) ?%?")
+_FEWEST_ROWS = 4
+_MOST_TIES = 3
+
+
+def extremes(rows: Sequence[dict[str, str]], column: str) -> str:
+    """One sentence about `column`, or "" unless all of its figures are plain numbers."""
+    label = next((name for name, cell in rows[0].items() if not _NUMBER.fullmatch(cell)), column)
+    values: dict[float, list[str]] = {}
+    for row in rows:
+        name, cell = row.get(label, ""), row.get(column, "")
+        if TOTAL.search(name) or not re.search(r"\d", cell):
+            continue
+        if label == column or not (number := _NUMBER.fullmatch(cell)):
+            return ""
+        values.setdefault(float(number[1].replace(",", "")), []).append(f"{name} ({cell})")
+    if len(values) < _FEWEST_ROWS:
+        return ""
+    highest, lowest = (
+        " and ".join(names) if len(names) <= _MOST_TIES else f"{len(names)} rows"
+        for names in (values[max(values)], values[min(values)])
+    )
+    return f"{label} with the highest {column}: {highest}. With the lowest: {lowest}."
