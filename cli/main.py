@@ -43,8 +43,11 @@ def run() -> NoReturn:
     with on_stop_signals(_interrupt):
         status = main()
     if threading.active_count() > 1:
+        from tools.sandbox.forks import close_servers
+
         # After Ctrl-C a model call may still be running. A normal exit would wait for llama.cpp.
         sys.stdout.flush()
+        close_servers()
         remove_all()
         os._exit(status)
     sys.exit(status)

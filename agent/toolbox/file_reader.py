@@ -1,5 +1,6 @@
 """Read documents, audio and pictures for one attempt. Parsing runs in sandboxed processes."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,12 @@ from tools.files.read import Reader, page_numbers, seconds_in
 from tools.sandbox.worker import TIMEOUT, Worker
 
 PREVIEW_SECONDS = 300  # How much of a recording is previewed. The model can ask for the rest.
+# What readers share from the second one on. A single question loads only what its file needs.
+_PRELOAD = """
+import tools.files.html, tools.files.pdf, tools.files.sheets.xlsx, tools.files.text
+tools.base.text.identify(b"a,b")
+"""
+_readers_made = itertools.count()
 
 
 class FileReader:
@@ -125,8 +132,10 @@ class FileReader:
         if model not in self._workers:
             # The Hub's cache holds a model as links to files elsewhere.
             readable = [model, *(entry.resolve() for entry in model.iterdir())] if model else []
+            preload = _PRELOAD if next(_readers_made) else ""
+            worker = Worker(self._workspace.root, self._check, readable, preload)
             # Another thread may get here too, and only one worker must be kept and started.
-            self._workers.setdefault(model, Worker(self._workspace.root, self._check, readable))
+            self._workers.setdefault(model, worker)
         return self._workers[model].call(function, *args, timeout=timeout)
 
     def _parse(self, source: Source) -> Document:

@@ -17,7 +17,7 @@ from eval.external.host.parent import Message, Parent
 from tools.base.errors import InputError
 from tools.base.masking import mask_secrets
 from tools.sandbox import plain
-from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError
+from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError, start_process
 
 _SCRIPT = Path(serve.__file__).with_name("main.py")
 _PRINTED_BYTES = 20_000  # How much of the end of what an agent prints is kept.
@@ -68,7 +68,7 @@ class AgentProcess(AgentConnection):
         command = [_interpreter(python), "-u", str(_SCRIPT)]
         self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         try:
-            self._channel = Channel(command, stderr=self._output, env=variables)
+            self._channel = Channel(start_process(command, stderr=self._output, env=variables))
         except OSError as error:
             self._output.close()
             raise InputError(f"Cannot start {command[0]}: {error.strerror}.") from error

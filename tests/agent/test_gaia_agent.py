@@ -84,10 +84,11 @@ def test_threads_share_an_instance():
 
 
 def test_an_attempt_leaves_no_process_and_no_folder():
-    before = psutil.Process().children()
+    agent(code("final_answer(1 + 1)"))("How many?")  # This may start the fork server, which stays.
+    before = set(psutil.Process().children(recursive=True))
     folder = agent(code("import os\nfinal_answer(os.getcwd())")).answer("Where?").raw
     assert not Path(folder).exists()
-    assert psutil.Process().children() == before
+    assert set(psutil.Process().children(recursive=True)) == before
 
 
 def test_an_agent_that_is_dropped_after_run_leaves_no_process_and_no_folder():

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import IO, Any, cast
+from typing import IO, Any, Protocol, cast
 
 from tools.base.errors import GaiaError
 
@@ -26,23 +26,32 @@ def json_line(message: object) -> bytes:
     return json.dumps(message).encode() + b"\n"
 
 
-class Channel:
-    """Starts `command`, writes to its stdin, and reads a JSON object from each line of its stdout.
+def start_process(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """Start `command` in a process group of its own, which Ctrl-C does not reach."""
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    return subprocess.Popen(command, start_new_session=True, **pipes | options)
 
-    `encode` turns a message for the child into bytes, and `options` are those of `Popen`.
+
+class Process(Protocol):
+    pid: int
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+
+    def poll(self) -> int | None: ...
+
+    def wait(self) -> int: ...
+
+
+class Channel:
+    """Writes to the stdin of `process`, and reads a JSON object from each line of its stdout.
+
+    The process must lead its group. `encode` turns a message for it into bytes.
     A thread does the reading, since Windows cannot `select` on a pipe.
     """
 
-    def __init__(
-        self, command: Sequence[str], encode: Callable[[Any], bytes] = json_line, **options: Any
-    ) -> None:
-        self.process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Its own process group, which Ctrl-C does not reach.
-            **options,
-        )
+    def __init__(self, process: Process, encode: Callable[[Any], bytes] = json_line) -> None:
+        self.process = process
         self._kill_all = end_with_this_process(self.process.pid)
         self._encode = encode
         self._stdin = cast(IO[bytes], self.process.stdin)

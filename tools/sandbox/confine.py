@@ -11,7 +11,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from tools.base import NO_TELEMETRY
 from tools.base.temporary import TemporaryFolder
@@ -121,24 +121,29 @@ def _try_to_escape(*, seatbelt: bool = False, audit: bool = False) -> set[str]:
     return set(printed.decode().split())
 
 
-def _command(
-    script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool, audit: bool
-) -> list[str]:
+def policy_for(script: Path, folder: Path, readable: Sequence[Path]) -> dict[str, Any]:
+    """What child/jail.py enforces: the paths to `read` and to `write`, and the `limits`."""
     own = [CHILD_FOLDER.parent, script.parent]
     read = [*map(str, [*own, *readable, *_python_paths()]), *_SYSTEM.split()]
     if sys.platform == "darwin":
         read += _MACOS_SYSTEM.split()
     if sys.platform == "win32":
         read += [sys.base_prefix, str(Path(os.environ["SYSTEMROOT"], "Fonts"))]
-    write = [str(folder), os.devnull]
     limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE, "RLIMIT_CORE": 0}
     if sys.platform == "linux":
         limits |= {"RLIMIT_DATA": MAX_MEMORY, "RLIMIT_NPROC": _running_threads() + _MAX_THREADS}
-    policy = json.dumps({"read": read, "write": write, "limits": limits, "audit": audit})
+    return {"read": read, "write": [str(folder), os.devnull], "limits": limits}
+
+
+def _command(
+    script: Path, folder: Path, readable: Sequence[Path], *, seatbelt: bool, audit: bool
+) -> list[str]:
+    policy: dict[str, Any] = policy_for(script, folder, readable) | {"audit": audit}
     # -P keeps the script's folder off the import path.
-    command = [sys.executable, "-P", str(CHILD_FOLDER / "jail.py"), policy, str(script)]
+    command = [sys.executable, "-P", str(CHILD_FOLDER / "jail.py"), json.dumps(policy), str(script)]
     if seatbelt:
-        return ["/usr/bin/sandbox-exec", "-p", seatbelt_profile(read, write), *command]
+        profile = seatbelt_profile(policy["read"], policy["write"])
+        return ["/usr/bin/sandbox-exec", "-p", profile, *command]
     return command
 
 
@@ -157,6 +162,7 @@ def seatbelt_profile(read: Sequence[str], write: Sequence[str]) -> str:
         (allow file-read* file-write* {below(write)})"""
 
 
+@cache
 def _python_paths() -> list[Path]:
     """Python's own files. `sys.path` would also hold an editable checkout, with its `.env`."""
     paths = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]

@@ -16,8 +16,16 @@ from typing import cast
 
 import psutil
 
-from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError, Message
-from tools.sandbox.confine import MAX_MEMORY, MAX_PROCESSES, bare_environment, confined_command
+from tools.sandbox.channel import POLL_SECONDS, Channel, ChildError, Message, Process, start_process
+from tools.sandbox.confine import (
+    MAX_MEMORY,
+    MAX_PROCESSES,
+    bare_environment,
+    confined_command,
+    policy_for,
+    sandbox_level,
+)
+from tools.sandbox.forks import Fork
 
 KEPT_BYTES = 4 * 2**20  # Kept from each end of the output.
 
@@ -26,7 +34,8 @@ class Connection:
     """Runs `script` in `folder`, confined to that folder, Python's own files and `readable`.
 
     `check` is called while waiting, and may raise to stop the wait. For `may_audit`, see
-    `confined_command`.
+    `confined_command`. With `preload`, the child may be a fork of a process that has run this
+    code, and then the script's `main` is called. The code must hold nothing of a task.
     """
 
     def __init__(
@@ -37,18 +46,25 @@ class Connection:
         readable: Sequence[Path] = (),
         *,
         may_audit: bool = True,
+        preload: str | None = None,
     ) -> None:
-        self._channel = Channel(
+        process: Process | None = None
+        # Other levels need a new process: `sandbox-exec` starts one, and the audit hook must see
+        # every import. It is also the way to learn why a fork failed.
+        if preload is not None and sandbox_level() == "full":
+            with contextlib.suppress(OSError):
+                process = Fork(script, preload, folder, policy_for(script, folder, readable), check)
+        process = process or start_process(
             confined_command(script, folder, readable, may_audit=may_audit),
-            pickle.dumps,
             stderr=subprocess.PIPE,
             cwd=folder,
             env=bare_environment(folder),
         )
+        self._channel = Channel(process, pickle.dumps)
         self._check = check
         self._measured = time.monotonic()
         self.send, self.close = self._channel.send, self._channel.close
-        self.output = Output(cast(BufferedReader, self._channel.process.stderr))
+        self.output = Output(cast(BufferedReader, process.stderr))
 
     def receive(self, deadline: float) -> Message:
         """The next message. Raises `TimeoutError` at `deadline`, on the monotonic clock."""

@@ -23,12 +23,14 @@ from tools.sandbox.arguments import decode
 from tools.sandbox.channel import ChildError, Message
 from tools.sandbox.confine import CHILD_FOLDER
 from tools.sandbox.connection import Connection
+from tools.sandbox.forks import START_TIMEOUT
 from tools.sandbox.printed import Fetched, Printed, Unprinted, divide, not_printed
 from tools.sandbox.threads import StepCalls
 
-START_TIMEOUT = 60
 RESULTS_KEPT = 50
 VARIABLES_LOST = "Python was restarted: your variables and imports are gone, but files remain."
+# Reading and printing a table imports more of pandas.
+_PRELOAD_PANDAS = "import io, pandas; str(pandas.read_csv(io.StringIO('a,b\\nc,1')))"
 
 
 class CodeError(GaiaError):
@@ -174,8 +176,7 @@ class SandboxExecutor:
 
     def _run(self, code: str, timeout: float, **request: Any) -> Outcome:
         starting = self._child is None
-        script = CHILD_FOLDER / "session.py"
-        child = self._child = self._child or Connection(script, self._workspace.root, self._check)
+        child = self._child = self._child or self._connect()
         self._fetched_in_step.clear()
         try:
             if starting:
@@ -193,6 +194,11 @@ class SandboxExecutor:
             cause = str(error) or f"The code was stopped at its time limit of {timeout:g} seconds."
             result = {"error": f"{cause} {VARIABLES_LOST}"}
         return self._outcome(result, child.output.take())
+
+    def _connect(self) -> Connection:
+        preload = _PRELOAD_PANDAS if "import pandas" in self.setup else ""
+        script = CHILD_FOLDER / "session.py"
+        return Connection(script, self._workspace.root, self._check, preload=preload)
 
     def _outcome(self, result: Message, printed: str) -> Outcome:
         error = str(result["error"]) if result.get("error") else None

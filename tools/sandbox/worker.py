@@ -22,14 +22,19 @@ class Worker:
     """The child starts at the first call, and again after one that had to be killed.
 
     The child is confined like generated code. So even a symbolic link that is swapped after
-    `Workspace.resolve` has checked it cannot lead outside the sandbox.
+    `Workspace.resolve` has checked it cannot lead outside the sandbox. For `preload`, see
+    `Connection`.
     """
 
     def __init__(
-        self, folder: Path, check: Callable[[], None], readable: Sequence[Path] = ()
+        self,
+        folder: Path,
+        check: Callable[[], None],
+        readable: Sequence[Path] = (),
+        preload: str = "",
     ) -> None:
-        script = CHILD_FOLDER / "worker.py"
-        self._connect = partial(Connection, script, folder, check, [_PACKAGE, *readable])
+        script, readable = CHILD_FOLDER / "worker.py", [_PACKAGE, *readable]
+        self._connect = partial(Connection, script, folder, check, readable, preload=preload)
         self._child: Connection | None = None
         self._check, self._lock = check, threading.Lock()
 

@@ -11,7 +11,7 @@ from typing import Any
 from agent.core.errors import ModelUnavailableError, check_cancelled
 from agent.models.messages import Json
 from tools.base.waiting import holding
-from tools.sandbox.channel import Channel, ChildError
+from tools.sandbox.channel import Channel, ChildError, start_process
 
 _CHILD = Path(__file__).with_name("llama_child.py")
 _ADVICE = "The file may be damaged, or too large for this computer's memory."
@@ -49,7 +49,7 @@ def is_running(settings: Settings) -> bool:
 
 def _start(settings: Settings, cancel: threading.Event) -> None:
     _stop(settings)
-    _children[settings] = Channel([sys.executable, "-P", str(_CHILD)])
+    _children[settings] = Channel(start_process([sys.executable, "-P", str(_CHILD)]))
     if error := _ask(settings, asdict(settings), cancel).get("error"):
         problem = f"llama.cpp could not load {settings.path}: {error['message']}"
         raise ModelUnavailableError(problem, _ADVICE)

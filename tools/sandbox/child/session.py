@@ -184,5 +184,9 @@ def run_python(path: str, *args: str) -> str:
     return done.stdout.rstrip("\n")
 
 
-if __name__ == "__main__":
+def main() -> None:
     Interpreter().serve()
+
+
+if __name__ == "__main__":
+    main()

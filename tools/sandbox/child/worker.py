@@ -26,7 +26,7 @@ def describe(error: Exception) -> dict[str, str]:
     return {"error": known.problem, "next_step": known.next_step, "type": type(known).__name__}
 
 
-def serve() -> None:
+def main() -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # What a library prints must not be taken for a reply.
     while requests.peek(1):
@@ -38,6 +38,6 @@ def serve() -> None:
         print(json.dumps(reply), file=replies, flush=True)
 
 
+import_tools()
 if __name__ == "__main__":
-    import_tools()
-    serve()
+    main()

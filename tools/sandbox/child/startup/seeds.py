@@ -20,6 +20,9 @@ def start(seed: str) -> None:
     random.seed = vars(random)["_inst"].seed
     random.seed()
     vars(secrets)["randbits"] = _source.getrandbits  # NumPy takes its seeds from this function.
+    if numpy := sys.modules.get("numpy.random"):  # The fork server has imported it already.
+        numpy.bit_generator.randbits = _source.getrandbits
+        numpy.seed()
     if sys.platform != "win32":  # Each fork gets numbers of its own.
         os.register_at_fork(after_in_parent=next_seed, after_in_child=_branch)
 
