@@ -74,6 +74,7 @@ def test_a_plain_install_has_no_pytorch_and_names_a_missing_extra(command, provi
     assert not {"torch", "distributed", "adlfs"} & {package["name"] for package in listed}
     cluster = run(command, "eval", "--scheduler", "127.0.0.1:1", *provider.flags, status=2)
     assert '".[dask]"' in cluster.stderr
+    assert "`pip install distributed`" in cluster.stderr  # There is no clone here.
 
 
 def test_the_sample_its_report_and_extract(command, provider):

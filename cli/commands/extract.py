@@ -41,7 +41,11 @@ def add_flags(parser: ArgumentParser) -> None:
         type=positive,
         help="files to read at a time (default: one per core, up to 4)",
     )
-    parser.add_argument("--statements", action="store_true", help="print the whole statements too")
+    parser.add_argument(
+        "--statements",
+        action="store_true",
+        help="print the whole statements, not the standard lines",
+    )
     parser.add_argument(
         "--headers",
         choices=("ja", "en"),

@@ -33,7 +33,8 @@ def connect(address: str, size: int | None) -> Iterator["Cluster"]:
     try:
         import distributed
     except ImportError as error:
-        raise InputError(f"--scheduler needs Dask. {install_extra('dask')}") from error
+        advice = install_extra("dask", "distributed")
+        raise InputError(f"--scheduler needs Dask. {advice}") from error
     # These loggers would repeat the errors raised below.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

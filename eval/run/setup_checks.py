@@ -221,7 +221,7 @@ def _library(modules: list[str], config: AgentConfig) -> Finding:
         for module in modules:
             importlib.import_module(module)
     except (ImportError, OSError) as error:
-        fix = "Run `pip install -e .` again. On Linux, also install what packages.txt lists."
+        fix = "Install gaia-agent again. On Linux, also install what its packages.txt lists."
         return Finding("problem", f"{module} cannot be loaded: {error}", fix)
     return Finding("ok", f"{modules[0]} loads.")
 
@@ -230,7 +230,7 @@ def _extra(extra: str, module: str, purpose: str, config: AgentConfig) -> Findin
     if importlib.util.find_spec(module):
         return Finding("ok", "It is installed.")
     return Finding(
-        "note", f"It is not installed, and only {purpose} need it.", install_extra(extra)
+        "note", f"It is not installed, and only {purpose} need it.", install_extra(extra, module)
     )
 
 

@@ -43,9 +43,9 @@ def password_error(path: Path) -> InputError:
     return InputError(f"{path.name} is protected by a password.")
 
 
-def install_extra(name: str) -> str:
-    """How to install an extra. The project is not on PyPI, so the command names its folder."""
-    return f'In the project\'s folder, run `pip install -e ".[{name}]"`.'
+def install_extra(name: str, package: str) -> str:
+    """How to install an extra. The project is not on PyPI, so only a clone can name it."""
+    return f'Run `pip install {package}`, or `pip install -e ".[{name}]"` in a clone.'
 
 
 def root_cause(error: BaseException) -> BaseException:

@@ -141,7 +141,7 @@ class RemoteFile:
                 store, path = fsspec.url_to_fs(self._url, **options)
             except (ImportError, ValueError) as error:
                 missing = options and isinstance(error, ImportError)
-                advice = install_extra("azure") if missing else _first_line(error)
+                advice = install_extra("azure", "adlfs") if missing else _first_line(error)
                 raise InputError(f"Cannot {verb} {self.address}. {advice}") from None
             store.invalidate_cache()
             yield store, path
