@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from tools.finance.tables.table import Number
 from tools.finance.text.wording import is_japanese
 from tools.pdf.geometry.boxes import Box, Line, lines_of, merged
+from tools.pdf.tables.cells import Figure
 
 # In multiples of the text height.
 WORD_GAP = 0.62
@@ -40,10 +41,6 @@ _SEAM = re.compile(
     r"|(?<=※)(?=[△▲]|[0-9](?:,[0-9]{3})+$)"  # But ※12,936 may be note 1 and 2,936.
     r"|(?<=[ぁ-鿿])(?=[△▲]?[0-9]{1,3}(?:,[0-9]{3})+$)"
 )
-
-
-class Figure(Box):
-    """A cell that is a number, or a dash that means zero."""
 
 
 def cell_lines(words: Iterable[Box]) -> list[Line]:

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
-from statistics import median
 
 from tools.finance.tables.bands import zone_start
 from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
 from tools.finance.tables.table import Cell, Row, bounds_of
-from tools.finance.text.wording import is_japanese, pattern, plain, repaired
-from tools.pdf.geometry.boxes import Box, Line, merged
-from tools.pdf.tables.grid import Band
-from tools.pdf.tables.rows import RowLine, group_lines, row_pitch
+from tools.finance.text.wording import plain, repaired
+from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Line, merged
+from tools.pdf.geometry.rules import Rules
+from tools.pdf.tables.grid import Band, Cells
+from tools.pdf.tables.rows import RowLine, find_rows
 
-FULL_LABEL = 13  # Characters.
+_BESIDE_JAPANESE = re.compile(r" (?=[、-鿿\uff00-\uffef])|(?<=[、-鿿]) ")
 _NOTE = re.compile(
     r"(?:(?:notes?|注記?)? ?\(?(?:[A-Z]{0,2}[\d.]+[a-z]?|[a-z]|[ivx]+)?"
     r"(?:\(\w+\))*\)?[,、&/ -]*){1,6}",
@@ -23,14 +22,13 @@ _NOTE = re.compile(
 
 def statement_rows(body: Sequence[Line], bands: Sequence[Band], page: int) -> list[Row]:
     lines = [_split(line, bands) for line in body]
-    pitch = min(row_pitch(lines), 2.5 * body[0][0].height)
-    continues = partial(_continues, margin=zone_start(bands))
-    groups = group_lines([line for line in lines if any(line.cells)], pitch, continues)
+    labels = Band(min(line[0].left for line in body), zone_start(bands), [])
+    rows = find_rows([RowLine.of(line) for line in lines if any(line)], [labels, *bands], Rules())
     commas = has_decimal_commas(figure for band in bands for figure in band.cells)
-    return [_row(group, page, commas) for group in groups]
+    return [_row(row, page, commas) for row in rows]
 
 
-def _split(line: Line, bands: Sequence[Band]) -> RowLine:
+def _split(line: Line, bands: Sequence[Band]) -> Cells:
     figures: list[Box | None] = [None] * len(bands)
     words: Line = []
     for cell in line:
@@ -41,8 +39,7 @@ def _split(line: Line, bands: Sequence[Band]) -> RowLine:
             words.append(cell)
     if words and not any(figures) and line[-1].text in ("¢", "₵", "p"):
         words.append(words[-1]._replace(text=f"({line[-1].text})"))  # The unit of the next rows.
-    middle = median(cell.middle for cell in line)
-    return RowLine([merged(words) if words else None, *figures], middle, any(figures))
+    return [merged(words) if words else None, *figures]
 
 
 def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
@@ -53,36 +50,13 @@ def _is_note(cell: Box, label: Line, bands: Sequence[Band]) -> bool:
     return apart and bool(reference or text in "$€£¥")
 
 
-def _continues(group: list[RowLine], line: RowLine, is_tight: bool, margin: float) -> bool:
-    """A statement's row has one line of figures, and the words of its label show where it wraps."""
-    has_figures = any(earlier.has_figures for earlier in group)
-    if has_figures and line.has_figures:
-        return False
-    upper = next((earlier.label for earlier in reversed(group) if earlier.label), None)
-    if upper is None or line.label is None:
-        return is_tight
-    above, below = plain(upper.text), plain(line.label.text)
-    gap = line.label.top - upper.bottom
-    if above.endswith(":") or pattern("key_to_a_mark").match(below) or gap > 2 * upper.height:
-        return False
-    is_open = above.count("(") > above.count(")") or pattern("unfinished_label").search(above)
-    if is_open or pattern("end_of_a_label").match(below):
-        return True
-    if gap > upper.height and not (below[0].islower() and not has_figures):
-        return False
-    if not is_japanese(above):
-        return below[0].islower() or (is_tight and not below[0].isupper())
-    is_full = upper.right > margin - 2.5 * upper.height and line.label.left > upper.left - 1
-    is_full = is_full and len(above) >= FULL_LABEL  # Short labels may just be letter-spaced.
-    return is_tight or (is_full and (not has_figures or len(below) < len(above) / 2))
-
-
-def _row(group: list[RowLine], page: int, decimal_comma: bool) -> Row:
-    labels = [line.label for line in group if line.label]
-    figures = next((line for line in group if line.has_figures), group[0]).cells[1:]
+def _row(row: Cells, page: int, decimal_comma: bool) -> Row:
+    label, *figures = row
     cells = tuple(
         Cell(value_of(box.text, decimal_comma), box.text, bounds_of(box)) if box else None
         for box in figures
     )
-    label = re.sub(r" (?=[、-鿿\uff00-\uffef])|(?<=[、-鿿]) ", "", " ".join(b.text for b in labels))
-    return Row(repaired(label), cells, page, round(labels[0].left, 1) if labels else 0)
+    if not label:
+        return Row("", cells, page)
+    text = _BESIDE_JAPANESE.sub("", label.text).replace(LINE_END_HYPHEN, "-")
+    return Row(repaired(text), cells, page, round(label.left, 1))

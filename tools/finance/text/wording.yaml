@@ -45,9 +45,6 @@ unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of
 # Quarterly reports of 2008-2011 head a column 前連結会計年度末に係る要約連結貸借対照表.
 header_with_a_title: 年度末に係る
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
-unfinished_label: (?:\b(?:and|or|of|by|in|for|from|to|the|through|with|before|redeemable)|[a-z] [-–]|[,、/]|\((?:used (?:in|for)|provided by)\)|及び|および|並びに|又は|による|に係る|に帰属する)$
-end_of_a_label: ^(?:activities|of|and)\b
-key_to_a_mark: n[/.]?[ma]\.?\W+not\b # As in "n/m Not meaningful".
 only_a_unit: (?:[\W\s円銭株]|百万|千|000)*
 footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
 # What a browser prints above or below a page: the time, or an address and "3/14".

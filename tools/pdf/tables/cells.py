@@ -24,6 +24,14 @@ _YEAR = re.compile(
 )
 
 
+class Figure(Box):
+    """A cell that is known to be one whole number, or a dash that means zero."""
+
+
+def is_figure(cell: Box) -> bool:
+    return isinstance(cell, Figure) or is_numeric(cell.text)
+
+
 @lru_cache(maxsize=4096)
 def is_numeric(text: str) -> bool:
     """Whether a cell has numbers and no word, such as 12, <0.05 or 0.6 (0.5-0.8)."""

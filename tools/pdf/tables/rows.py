@@ -1,19 +1,28 @@
 """From a table's lines to its rows: wrapped cells are joined, and merged cells repeated."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
-from tools.pdf.geometry.boxes import Box, unwrapped
+from tools.pdf.geometry.boxes import CJK, Box, unwrapped
 from tools.pdf.geometry.rules import Rule, Rules
-from tools.pdf.tables.cells import is_amount, is_numeric
-from tools.pdf.tables.grid import Band, Cells
+from tools.pdf.tables.cells import Figure, is_amount, is_figure, is_numeric
+from tools.pdf.tables.grid import CAPTION, Band, Cells
 
 TIGHT = 0.82  # As a fraction of the usual distance between rows.
-_UNFINISHED = re.compile(r"(?:\w[-\u2013/]|[,±&]|\b(?:and|or|of|the|to|for|in|with|by|from))$")
+_WIDEST_PITCH = 2.5  # In multiples of the text height.
+_FULL_LABEL = 13  # Characters of Japanese.
+_LINKS = "and|or|of|the|to|for|in|with|by|from|through|before|redeemable"
+_UNFINISHED = re.compile(
+    rf"(?:\w[-\u2013/]|[A-Za-z] [-\u2013]|[,、/±&]|\b(?:{_LINKS})"
+    rf"|(?i:\W(?:{_LINKS})|\((?:used (?:in|for)|provided by)\))"
+    "|及び|および|並びに|又は|による|に係る|に帰属する)$"
+)
+_ENDS_A_HEADING = re.compile(r"\w(?<!\b[Nn]on)(?<!-to)[-\u2013]$")  # If a capital follows.
+_LAST_WORDS = re.compile(r"(?:activities|of|and)\b", re.IGNORECASE)
 
 
 class RowLine(NamedTuple):
@@ -26,39 +35,41 @@ class RowLine(NamedTuple):
     @classmethod
     def of(cls, cells: Cells) -> Self:
         middle = median(cell.middle for cell in cells if cell)
-        return cls(cells, middle, any(is_numeric(cell.text) for cell in cells[1:] if cell))
+        return cls(cells, middle, any(is_figure(cell) for cell in cells[1:] if cell))
 
     @property
     def label(self) -> Box | None:
         return self.cells[0]
 
     @property
+    def height(self) -> float:
+        return next(filter(None, self.cells)).height
+
+    @property
     def filled(self) -> int:
         return sum(cell is not None for cell in self.cells)
 
 
-Continues = Callable[[list[RowLine], RowLine, bool], bool]
-"""Whether a line belongs to the row so far, given whether it follows more closely than rows do."""
-
-
-def group_lines(
-    lines: Sequence[RowLine], pitch: float, continues: Continues
+def _group_lines(
+    lines: Sequence[RowLine], pitch: float, bands: Sequence[Band]
 ) -> list[list[RowLine]]:
     """The lines of each row, where no rules tell. `pitch` is the usual distance between rows."""
     groups: list[list[RowLine]] = []
     for index, line in enumerate(lines):
         is_tight = bool(groups) and line.middle - groups[-1][-1].middle < TIGHT * pitch
-        if groups and not _leans_down(lines, index) and continues(groups[-1], line, is_tight):
+        if groups and not _leans_down(lines, index) and _goes_on(groups[-1], line, is_tight, bands):
             groups[-1].append(line)
         else:
             groups.append([line])
     return groups
 
 
-def row_pitch(lines: Sequence[RowLine]) -> float:
-    """The usual distance between two lines of figures, or 0 if none follow each other."""
-    steps = [b.middle - a.middle for a, b in pairwise(lines) if a.has_figures and b.has_figures]
-    return median(steps) if steps else 0
+def _pitch(lines: Sequence[RowLine]) -> float:
+    """The usual distance between two rows, best seen where lines of figures follow each other."""
+    steps = [(b.middle - a.middle, a.has_figures and b.has_figures) for a, b in pairwise(lines)]
+    clear = [step for step, is_clear in steps if is_clear]
+    usual = median(clear) if clear else sorted(steps)[len(steps) * 4 // 5][0] if steps else 0
+    return min(usual, _WIDEST_PITCH * lines[0].height)
 
 
 def _leans_down(lines: Sequence[RowLine], index: int) -> bool:
@@ -76,16 +87,16 @@ def find_rows(lines: Sequence[RowLine], bands: Sequence[Band], rules: Rules) -> 
         if _rules_between(above, below, bands, rules):
             strips.append([])
         strips[-1].append(below)
-    single = sum(_starts_in(strip) < 2 for strip in strips)
-    is_ruled = len(strips) >= (2 if rules.vertical else 3) and 2 * single > len(strips)
-    steps = sorted(b.middle - a.middle for a, b in pairwise(lines)) or [0]
-    pitch = row_pitch(lines) or steps[len(steps) * 4 // 5]
+    is_ruled = len(strips) >= (2 if rules.vertical else 3) and (
+        2 * sum(_starts_in(strip) < 2 for strip in strips) > len(strips)
+    )
+    pitch = _pitch(lines)
     groups = []
     for strip in strips:
         if is_ruled and not (_has_rows_of_figures(strip) or _has_a_heading(strip, bands[0])):
             groups.append(strip)
         else:
-            groups += group_lines(strip, pitch, partial(_continues, bands=bands))
+            groups += _group_lines(strip, pitch, bands)
     rows = [[_cell(group, index) for index in range(len(bands))] for group in groups]
     if is_ruled:
         borders = [_rules_between(a[-1], b[0], bands, rules) for a, b in pairwise(groups)]
@@ -137,13 +148,50 @@ def _has_a_heading(strip: list[RowLine], labels: Band) -> bool:
     return above.text[-1] == ":" or not (_is_filled(above, below, labels) or _is_open(above.text))
 
 
-def _continues(group: list[RowLine], line: RowLine, is_tight: bool, bands: Sequence[Band]) -> bool:
+def _goes_on(group: list[RowLine], line: RowLine, is_tight: bool, bands: Sequence[Band]) -> bool:
+    """Whether a line belongs to the row so far. It `is_tight` if it is nearer than rows are."""
+    valued = [other for other in (*group, line) if any(other.cells[1:])]
+    if len(valued) < 2 and all(other.has_figures for other in valued):
+        return _label_goes_on(group, line, is_tight, bands[0])
+    if any(isinstance(cell, Figure) for cell in line.cells):
+        return False
+    return _cells_go_on(group, line, is_tight, bands)
+
+
+def _label_goes_on(group: list[RowLine], line: RowLine, is_tight: bool, labels: Band) -> bool:
+    """In a row with one line of figures, only the words of the label show where it wraps."""
+    upper = next((earlier.label for earlier in reversed(group) if earlier.label), None)
+    if upper is None or line.label is None:
+        return is_tight or line.middle - group[-1].middle < 0.7 * line.height
+    above, below = (normalize("NFKC", label.text) for label in (upper, line.label))
+    gap = line.label.top - upper.bottom
+    if above.endswith(":") or CAPTION.match(below) or gap > 2 * upper.height:
+        return False
+    if _ENDS_A_HEADING.search(above) and below[0].isupper():
+        return False
+    if _is_open(above) or _LAST_WORDS.match(below):
+        return True
+    has_figures = any(earlier.has_figures for earlier in group)
+    if gap > upper.height and (has_figures or not below[0].islower()):
+        return False
+    if not CJK.search(above):
+        is_long = above.count(" ") > 1 or _is_filled(upper, line.label, labels)
+        return (below[0].islower() and is_long) or (is_tight and not below[0].isupper())
+    above, below = above.replace(" ", ""), below.replace(" ", "")
+    is_full = upper.right > labels.right - 2.5 * upper.height and line.label.left > upper.left - 1
+    is_full = is_full and len(above) >= _FULL_LABEL  # Short labels may just be letter-spaced.
+    return is_tight or (is_full and (not has_figures or len(below) < len(above) / 2))
+
+
+def _cells_go_on(
+    group: list[RowLine], line: RowLine, is_tight: bool, bands: Sequence[Band]
+) -> bool:
     lowest = [
         next(filter(None, reversed(column)), None)
         for column in zip(*(g.cells for g in group), strict=True)
     ]
     pairs = [(a, b, band) for a, b, band in zip(lowest, line.cells, bands, strict=True) if a and b]
-    height = next(filter(None, line.cells)).height
+    height = line.height
     step = line.middle - group[-1].middle
     for a, b, _ in pairs:
         is_aside = is_tight and _is_aside(b, line)
@@ -172,7 +220,7 @@ def _continues(group: list[RowLine], line: RowLine, is_tight: bool, bands: Seque
 
 
 def _is_open(text: str) -> bool:
-    return text.count("(") > text.count(")") or bool(_UNFINISHED.search(text))
+    return text.count("(") > text.count(")") or bool(_UNFINISHED.search(text, len(text) - 15))
 
 
 def _is_filled(above: Box, below: Box, band: Band) -> bool:
