@@ -32,7 +32,8 @@ class Previewer:
         if file is None:
             return self._run_snippet(question)
         name = self.workspace.add(file).name
-        read = partial(self.files.read, name, question=question, is_preview=True)
+        chars = self.max_chars + 1
+        read = partial(self.files.read, name, question=question, is_preview=True, chars=chars)
         shown = preview(name, read, question, self.max_chars)
         self.executor.setup = shown.load
         if shown.kind.startswith(PROGRAM) and _ASKS_TO_RUN.match(question):

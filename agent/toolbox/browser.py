@@ -153,7 +153,7 @@ class BrowserTools:
             picture = session.screenshot(whole=full_page)
         name = self._reader.workspace.save("screenshot.png", picture)
         positions = f"Its positions run from (0, 0) to {Image.open(io.BytesIO(picture)).size}."
-        return f"Saved as {name}. {positions}\n{self._reader.read_file(name)}"
+        return f"Saved as {name}. {positions}\n{self._reader.read_file(name).text}"
 
     def browser_run(self, script: str) -> Any:
         """Returns the value of a JavaScript expression in the open page, such as a chart's data.

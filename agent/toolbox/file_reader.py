@@ -25,6 +25,7 @@ from tools.base.document import Document, Source
 from tools.base.errors import InputError, MediaModelError
 from tools.base.record import digest
 from tools.base.workspace import Workspace
+from tools.files.long_pdf import parse_as_needed
 from tools.files.parse import parse_to_json
 from tools.files.read import Reader, page_numbers, seconds_in
 from tools.sandbox.worker import TIMEOUT, Worker
@@ -77,12 +78,16 @@ class FileReader:
         times: Any = None,
         question: str = "",
         is_preview: bool = False,
+        chars: float = math.inf,
+        section: str = "",
     ) -> Document:
+        """Of a long PDF, only `section` is read, or else a start of at least `chars`."""
         look = bool(self._config.vision_model) or self._sees
         path, folder = self._workspace.resolve(name), self._workspace.root
         source = Source(path, folder, page_numbers(pages), seconds_in(times), look)
-        document = self._reader.read(source, question, PREVIEW_SECONDS if is_preview else None)
-        if document.is_abridged and not is_preview:
+        reader = replace(self._reader, parse=partial(parse_as_needed, self._parse, chars, section))
+        document = reader.read(source, question, PREVIEW_SECONDS if is_preview else None)
+        if document.is_abridged and not (is_preview or document.contents):
             document = self._reader.read(replace(source, load=False), question)
         self.pictures += [new for new in document.pictures if new not in self.pictures]
         return document

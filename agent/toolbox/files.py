@@ -1,16 +1,14 @@
 """The tool that reads files."""
 
-from functools import partial
 from typing import Any
 
 from smolagents import Tool
 
 from agent.toolbox.file_reader import FileReader
-from agent.toolbox.finance import financial_report_hint
+from agent.toolbox.finance import HINT, financial_report_hint
 from agent.toolbox.paging import PART, QUESTION, SEARCH, SECTION, optional
 from tools.base.errors import InputError
-from tools.text.excerpts import LongText
-from tools.text.outline import section_of
+from tools.text.excerpts import chars_up_to, text_of
 from tools.text.reading import TextReader
 
 _INPUTS = {
@@ -57,18 +55,22 @@ class ReadFile(Tool):  # type: ignore[misc]
         question: str | None = None,
         section: str | None = None,
     ) -> str:
-        question = str(question or "").strip()
-        document = self._files.read(path, pages=pages, times=times, question=question)
-        text = section_of(document.text, str(section)) if section else document.text
+        question, section = str(question or "").strip(), str(section or "")
         search = search if search and str(search).strip() else None
+        chars = chars_up_to(0 if search else int(part or 0), self._size)
+        document = self._files.read(
+            path, pages=pages, times=times, question=question, chars=chars, section=section
+        )
+        hint = financial_report_hint(str(path), document.text)
+        # A long PDF's parts must keep their size when later pages show it to be a report.
+        room = self._size - len(HINT.format(path=path) if document.contents else hint)
+        text = text_of(document, section, max(room, 200))
         # What a picture shows is not in its text, so a reader of that text would miss it.
-        is_a_picture = document.visual and len(text) <= self._size
-        hint = financial_report_hint(path, document.text)
-        in_parts = partial(LongText, text, max(self._size - len(hint), 200), outline=True)
+        is_a_picture = document.visual and len(text.text) <= self._size
         if question and self._reader and not is_a_picture:
             if search:
                 raise InputError("question= reads the text itself, so leave out search=.")
-            return hint + self._reader.answer(question, in_parts(), path, int(part or 0))
+            return hint + self._reader.answer(question, text, path, int(part or 0))
         if search:
-            return hint + in_parts().search(search)
-        return hint + (text if part is None else in_parts().part(int(part)))
+            return hint + text.search(search)
+        return hint + (text.text if part is None else text.part(int(part)))

@@ -1,5 +1,6 @@
 """The tools that read tables and financial statements from PDFs."""
 
+from functools import lru_cache
 from typing import Any
 
 from smolagents import Tool
@@ -15,9 +16,10 @@ HINT = (
 )
 
 
+@lru_cache(4)  # Each part and search of a file asks again.
 def financial_report_hint(path: str, text: str) -> str:
     """A line that names `extract_financials`, for a PDF with the titles of two statements."""
-    if not str(path).lower().endswith(".pdf"):
+    if not path.lower().endswith(".pdf"):
         return ""
     from tools.finance.text.wording import statements_named
 
@@ -62,4 +64,5 @@ def finance_tools(
         file, numbers = workspace.resolve(path), page_numbers(pages)
         return list(files.call(file, confined.tables, file, numbers, timeout=confined.TIMEOUT))
 
-    return [PagedTool(tool, observation_chars) for tool in (extract_financials, extract_tables)]
+    functions = extract_financials, extract_tables
+    return [PagedTool(function, observation_chars, files.read) for function in functions]

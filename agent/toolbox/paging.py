@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, get_type_hints
 from smolagents import Tool
 from smolagents._function_type_hints_utils import get_json_schema
 
+from tools.base.document import Document
 from tools.base.errors import InputError
 from tools.base.waiting import map_at_once
 from tools.text.reading import ReadingError, TextReader
@@ -98,6 +99,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         self,
         function: Callable[..., Any],
         observation_chars: int,
+        read_file: Callable[..., Document],
         notes: list[str] | None = None,
         reader: TextReader | None = None,
     ) -> None:
@@ -110,7 +112,7 @@ class PagedTool(Tool):  # type: ignore[misc]
             self.inputs.pop("question", None)
         if self.name == "visit_page":
             self.inputs["url"]["type"] = ["string", "array"]
-        self._reader = reader
+        self._reader, self._read_file = reader, read_file
         self._function = function
         self._notes = [] if notes is None else notes
         self._size = part_size(observation_chars)
@@ -148,7 +150,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         page = self._page(arguments, may_reuse=view.is_a_closer_look)
         if page.notable and view.is_for_code(page):
             self._notes.append(page.heading)
-        return view.of(page, self._size, self._reader)
+        return view.of(page, self._size, self._reader, self._read_file)
 
     def forget_pages(self) -> None:
         with self._lock:

@@ -54,9 +54,7 @@ class WebTools:
         self.web = open_web(config, check)
         self.search = Search(self.web, config.search_secrets())
         path = find_browser(config.browser)
-        self._reader = PageReader(
-            self.web, workspace, files.run, lambda name: files.read(name).text, bool(path)
-        )
+        self._reader = PageReader(self.web, workspace, files.run, files.read, bool(path))
         self.browser = BrowserTools(path, self._reader) if path else None
         self.trail = Trail(self._reader, self.browser.render if self.browser else None)
         self.look_up_chars = MAX_CHARACTERS

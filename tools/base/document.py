@@ -40,6 +40,9 @@ class Source:
     """Whether to run OCR. False for an archive's later members, where it could take hours."""
     load: bool = True
     """Whether code will load its tables. If not, only the text is made."""
+    needed: tuple[int, ...] | None = None
+    """The pages of a long PDF that are needed for now. Unless None, a PDF's pages are kept in this
+    process for later calls."""
 
     @property
     def name(self) -> str:
@@ -76,7 +79,8 @@ class Document:
     load: str = ""
     """Python code that loads the file into variables."""
     parts: Sequence[str] = ()
-    """The text of each sheet or member, if a preview should show the start of each."""
+    """The text of each sheet or member, if a preview should show the start of each. With
+    `contents`, the text of each page."""
     pictures: Sequence[str] = ()
     """PNG files in base64, if `Source.look` was set."""
     visual: bool = False
@@ -90,4 +94,7 @@ class Document:
     notable: bool = False
     """Whether the note reports something left out, converted or doubtful."""
     is_abridged: bool = False
-    """Whether `text` has only the start of a long table. Without `Source.load`, it has all."""
+    """Whether `text` has only the start of a long table. Without `Source.load`, it has all.
+    With `contents`, whether it has only the first pages."""
+    contents: str = ""
+    """The pages and bookmarks of a long PDF that is read as needed, as Markdown headings."""

@@ -58,7 +58,7 @@ def preview(name: str, read: Callable[[], Document], question: str, limit: int) 
         text = _passages(full, question, limit)
     whole = not document.is_abridged and len(full) <= 2 * limit and text.split() == full.split()
     kind = document.kind
-    if not whole and not document.parts:
+    if not (whole or document.parts or document.is_abridged):
         kind += f", {len(document.text):,} characters"
     if document.note and (document.notable or has_room):
         text += f"\n\n{_head(document.note, max(limit // 2, MIN_NOTE_CHARS))}"

@@ -12,11 +12,12 @@ from tools.pdf.content.calls import Array
 from tools.pdf.content.objects import PageObjects, placed
 from tools.pdf.content.words import page_words
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Words, around, lines_of, merged, overlap
+from tools.pdf.geometry.lines import Phrase
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.hyphens import with_whole_words
 from tools.pdf.layout import Block, find_blocks, prose_lines, to_markdown
 from tools.pdf.tables.cells import is_numeric
-from tools.pdf.tables.grid import CAPTION, Band, Grid
+from tools.pdf.tables.grid import CAPTION, Band, Cells, Grid
 
 _SMALLEST_DRAWING = 60  # Points.
 _MARGIN_LINES = 3
@@ -40,6 +41,20 @@ class PageContent(NamedTuple):
 
     def to_markdown(self) -> str:
         return "\n\n".join(filter(None, [to_markdown(self.blocks), *self.notes]))
+
+    def light_copy(self) -> "PageContent":
+        """A copy for `to_markdown` and `carry_header`. It lacks the words, which take much room."""
+
+        def cells(row: Cells) -> Cells:
+            return [cell and Box._make(cell) for cell in row]
+
+        def copy(block: Block) -> Block:
+            if not isinstance(block, Grid):
+                return [list(map(Phrase._make, line)) for line in block]
+            bands = [Band(band.left, band.right, [], band.headers) for band in block.bands]
+            return Grid(bands, [*map(cells, block.rows)], [], block.box, cells(block.header_cells))
+
+        return self._replace(blocks=list(map(copy, self.blocks)))
 
 
 class Part(NamedTuple):

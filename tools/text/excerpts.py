@@ -1,16 +1,19 @@
 """Show a long text in pieces that fit a model's context: one part, or the matching passages."""
 
+import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from operator import attrgetter
 
+from tools.base.document import Document
 from tools.base.errors import InputError
-from tools.text.matching import places_of
-from tools.text.outline import PAGE_LEVEL, Heading, Outline, headings_in
+from tools.text.matching import fold, places_of
+from tools.text.outline import PAGE_LEVEL, Heading, Outline, PageOutline, headings_in, section_of
 from tools.text.passages import Passage, header_rows, passages_in
-from tools.text.ranking import near_best, word_scores
+from tools.text.ranking import WordIndex, near_best
 
 MAX_RANKED = 8
 _MAX_FOR_OTHER_WORDS = 3
@@ -19,26 +22,31 @@ _LONGEST_HEADER = 600
 _LONGEST_FOOTER = 150
 _LAST_LINE = 150
 _PARTS_LISTED = 12
+_TEXTS_KEPT = 4
+_START = attrgetter("start")
 # Matches a table row that holds only a picture, as the first row of an infobox often does.
 _ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")
 
 
 class LongText:
-    """A text in parts of `size` characters. With `outline`, part 1 starts with the headings."""
+    """A text in parts of `size` characters. Part 1 starts with an outline.
 
-    def __init__(self, text: str, size: int, *, outline: bool = False) -> None:
-        self.text, self._size = text, size
-        has_outline = outline and len(text) > size
-        self._outline = Outline(text if has_outline else "", size // 5, len(text) // size + 2)
-        self._parts = split_text(text, size, self._outline.size)
-        self._ends = list(accumulate(len(piece) for _, piece in self._parts))
+    For a long PDF, the outline is made of its `contents`. If `text` `is_start`, as when only its
+    first pages have been read, the last part is incomplete and must not be asked for.
+    """
+
+    def __init__(self, text: str, size: int, contents: str = "", *, is_start: bool = False) -> None:
+        self.text, self._size, self._contents, self._is_start = text, size, contents, is_start
 
     def part(self, number: int) -> str:
         self.span_of(number)  # Raises if there is no such part.
-        count = len(self._parts)
         outline = self._outline.text(self._part_at) if number == 1 else ""
-        first_line = f"[Part {number} of {count}, {len(self.text):,} characters in all]"
-        return "\n".join(filter(None, [outline, first_line, "".join(self._parts[number - 1])]))
+        if self._is_start:
+            whole = "a long PDF, which goes on. section='Page 7' gives one page"
+        else:
+            whole = f"{len(self._parts)}, {len(self.text):,} characters in all"
+        lines = [outline, f"[Part {number} of {whole}]", "".join(self._parts[number - 1])]
+        return "\n".join(filter(None, lines))
 
     def span_of(self, number: int) -> tuple[int, int]:
         """Where a part starts and ends."""
@@ -71,14 +79,20 @@ class LongText:
 
         Case, accents and the shape of quotation marks do not matter.
         """
-        passages = passages_in(self.text, max(self._size * 2 // 3, 50))
         where = f"for {phrase!r} in {len(self.text):,} characters"
-        if places := matches(self.text, phrase):
-            found = self._holding(places, passages)
+        if places := self.matches(phrase):
+            found = self._holding(places, self._passages)
             return self._listed(f"[{len(places):,} matches {where}]", found)
-        found = self._closest(" ".join(_phrases(phrase)), passages)
+        found = self._closest(" ".join(_phrases(phrase)))
         closest = ". These passages have some of its words, the best first" if found else ""
         return self._listed(f"[0 matches {where}{closest}]", found)
+
+    def matches(self, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
+        """The start and end of each match. Models may write several as "a|b" or "a OR b"."""
+        phrases = _phrases(phrase)
+        either = [choice for given in phrases for choice in re.split(r"\|| OR ", given)]
+        places = places_of(phrases, self._folded)
+        return places or (places_of(either, self._folded) if either != phrases else [])
 
     def _holding(self, places: list[tuple[int, int]], passages: list[Passage]) -> list[Passage]:
         starts = [passage.start for passage in passages]
@@ -101,9 +115,11 @@ class LongText:
     def _past_page_break(self, end: int) -> int:
         """If a PDF's page ends within the sentence at `end`, take in the start of the next page."""
         reach = min(_AROUND_A_MATCH * 2, self._size // 4)
-        pages = (heading.start for heading in self._headings if heading.level == PAGE_LEVEL)
-        page = next((start for start in pages if 0 <= start - end <= _LONGEST_FOOTER), None)
-        if page is None or not re.search(r"[^\W\d]{2},?\s*\Z", self.text[max(end - 9, 0) : end]):
+        later = bisect_left(self._pages, end, key=_START)
+        page = self._pages[later].start if later < len(self._pages) else None
+        if page is None or page - end > _LONGEST_FOOTER:
+            return end
+        if not re.search(r"[^\W\d]{2},?\s*\Z", self.text[max(end - 9, 0) : end]):
             return end
         return _last_break(self.text, page + reach // 2, page + reach)
 
@@ -119,16 +135,13 @@ class LongText:
             end + after.end() if after and not is_near_end else end + reach,
         )
 
-    def _closest(self, query: str, passages: list[Passage]) -> list[Passage]:
+    def _closest(self, query: str) -> list[Passage]:
         """The best passages, and then the best ones for the words that those lack.
 
         A query often repeats the page's title, which would otherwise crowd out the fact.
         """
-        passages = [passage for passage in passages if passage.kind != "heading"]
-        texts = [
-            (self.text[passage.start : passage.end], context_of(passage)) for passage in passages
-        ]
-        points = word_scores(query, texts)
+        passages, word_index = self._indexed
+        points = word_index.points(query)
         best = near_best([sum(words.values()) for words in points])[:MAX_RANKED]
         shown = {word for index in best for word in points[index]}
         rest = [sum(words[word] for word in words if word not in shown) for words in points]
@@ -158,26 +171,70 @@ class LongText:
         return f"[{len(passages):,} more, in part {listed}. Search for something narrower.]"
 
     def _titles_above(self, position: int) -> list[str]:
-        nearest = {
-            heading.level == PAGE_LEVEL: heading.title[:80]
-            for heading in self._headings
-            if heading.start <= position
-        }
-        return [nearest[is_page] for is_page in sorted(nearest)]
+        kinds = self._titles, self._pages
+        found = [(kind, bisect_right(kind, position, key=_START)) for kind in kinds]
+        return [kind[count - 1].title[:80] for kind, count in found if count]
+
+    def _part_at(self, position: int) -> int:
+        return min(bisect_right(self._ends, position) + 1, len(self._ends))
+
+    @cached_property
+    def _outline(self) -> Outline:
+        if self._contents:
+            return PageOutline(self._contents, self._size // 5)
+        headings = self._headings if len(self.text) > self._size else []
+        return Outline(headings, self._size // 5, len(self.text) // self._size + 2)
+
+    @cached_property
+    def _parts(self) -> list[tuple[str, str]]:
+        return split_text(self.text, self._size, self._outline.size)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(len(piece) for _, piece in self._parts))
 
     @cached_property
     def _headings(self) -> list[Heading]:
         return headings_in(self.text)
 
-    def _part_at(self, position: int) -> int:
-        return min(bisect_right(self._ends, position) + 1, len(self._ends))
+    @cached_property
+    def _pages(self) -> list[Heading]:
+        return [heading for heading in self._headings if heading.level == PAGE_LEVEL]
+
+    @cached_property
+    def _titles(self) -> list[Heading]:
+        return [heading for heading in self._headings if heading.level != PAGE_LEVEL]
+
+    @cached_property
+    def _folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def _passages(self) -> list[Passage]:
+        return passages_in(self.text, max(self._size * 2 // 3, 50))
+
+    @cached_property
+    def _indexed(self) -> tuple[list[Passage], WordIndex]:
+        found = [passage for passage in self._passages if passage.kind != "heading"]
+        texts = [(self.text[passage.start : passage.end], context_of(passage)) for passage in found]
+        return found, WordIndex(texts)
 
 
-def matches(text: str, phrase: str | Sequence[str]) -> list[tuple[int, int]]:
-    """The start and end of each match. Models may write several phrases as "a|b" or "a OR b"."""
-    phrases = _phrases(phrase)
-    either = [choice for given in phrases for choice in re.split(r"\|| OR ", given)]
-    return places_of(phrases, text) or (places_of(either, text) if either != phrases else [])
+# A model asks for each part and search with a call of its own.
+_kept = lru_cache(_TEXTS_KEPT)(LongText)
+
+
+def text_of(document: Document, section: str, size: int) -> LongText:
+    """A document, or one section, in parts. A long PDF has already been cut to its section."""
+    if not section:
+        is_start = bool(document.contents) and document.is_abridged
+        return _kept(document.text, size, document.contents, is_start=is_start)
+    return _kept(document.text if document.contents else section_of(document.text, section), size)
+
+
+def chars_up_to(part: int, size: int) -> float:
+    """How much of a text's start is sure to hold this part whole. Part 0 stands for all of it."""
+    return part * size + 1 if part > 0 else math.inf
 
 
 def context_of(passage: Passage) -> str:

@@ -32,9 +32,8 @@ def plain_text(markdown: str) -> str:
     return _LINK_OR_BOLD.sub("", markdown).strip()
 
 
-def places_of(phrases: list[str], text: str) -> list[tuple[int, int]]:
-    """Where each phrase starts and ends, in the order of the text."""
-    folded = fold(text)
+def places_of(phrases: list[str], folded: str) -> list[tuple[int, int]]:
+    """Where each phrase starts and ends in a text from `fold`, in the order of that text."""
     return sorted({place for phrase in phrases for place in _places(phrase, folded)})
 
 

@@ -2,7 +2,9 @@
 
 import difflib
 import re
+from bisect import bisect
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -44,12 +46,14 @@ def headings_in(text: str) -> list[Heading]:
 class Outline:
     """As many headings as fit in `room` characters. The deepest levels are left out first."""
 
-    def __init__(self, text: str, room: int, parts: int) -> None:
+    unit = "part"
+
+    def __init__(self, every: list[Heading], room: int, parts: int) -> None:
         def size_of(headings: list[Heading]) -> int:
             titles = sum(len(_short(heading.title)) + len(" | ") for heading in headings)
             return titles + _PART_LABEL * min(parts, len(headings))
 
-        every = shown = headings_in(text)
+        shown = every
         for level in sorted({heading.level for heading in every}, reverse=True):
             higher = [heading for heading in shown if heading.level < level]
             if size_of(shown) > room and len(higher) > _FEW_HEADINGS:
@@ -65,10 +69,25 @@ class Outline:
 
     def text(self, part_at: Callable[[int], int]) -> str:
         lines = [
-            f"part {part}: {' | '.join(_short(heading.title) for heading in headings)}"
+            f"{self.unit} {part}: {' | '.join(_short(heading.title) for heading in headings)}"
             for part, headings in groupby(self._shown, lambda heading: part_at(heading.start))
         ]
         return "\n".join([self._title, *lines]) if lines else ""
+
+
+class PageOutline(Outline):
+    """A long PDF's bookmarks by page, since their parts are not known before all of it is read."""
+
+    unit = "page"
+
+    def __init__(self, contents: str, room: int) -> None:
+        every = headings_in(contents)
+        self._pages = [heading.start for heading in every if heading.level == PAGE_LEVEL]
+        titles = [heading for heading in every if heading.level != PAGE_LEVEL]
+        super().__init__(titles, room, len(self._pages))
+
+    def text(self, part_at: Callable[[int], int]) -> str:
+        return super().text(partial(bisect, self._pages))
 
 
 def section_of(text: str, name: str) -> str:
@@ -86,6 +105,7 @@ def section_of(text: str, name: str) -> str:
             f"Use search=, or a heading: {close}" if close else "It has no headings. Use search=."
         )
         raise InputError(f"There is no section {name!r}. {advice}")
+    pages = [heading for heading in headings if heading.level == PAGE_LEVEL]
     sections, end = [], 0
     for index in found:
         start, level, _ = headings[index]
@@ -96,8 +116,8 @@ def section_of(text: str, name: str) -> str:
             ends = (heading.start for heading in later if heading.level <= level)
             # If another title follows at once, as in a filing, include the text under that title.
             end = next((end for end in ends if "\n" in text[start:end].strip()), len(text))
-            pages = [above.title for above in headings[:index] if above.level == PAGE_LEVEL]
-            page = f"## {pages[-1]}\n" if pages and level != PAGE_LEVEL else ""
+            above = bisect(pages, headings[index]) if level != PAGE_LEVEL else 0
+            page = f"## {pages[above - 1].title}\n" if above else ""
             sections.append(page + text[start:end].strip())
     return "\n\n".join(sections)
 

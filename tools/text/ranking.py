@@ -7,9 +7,11 @@ SQLite's full-text index splits the words and reduces them to their stems, so th
 import math
 import re
 import sqlite3
+import threading
+import weakref
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import pairwise
+from typing import Any
 
 from tools.base.settings import package_data
 from tools.text.matching import CJK, fold, plain_text
@@ -32,14 +34,16 @@ _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one ne
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:
     """Score each passage, given as (text, context). Zero means that nothing matches `query`."""
-    return [sum(points.values()) for points in word_scores(query, passages)]
+    return [sum(points.values()) for points in WordIndex(passages).points(query)]
 
 
-def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-    """For each passage, the query's words and word pairs that it has, with their points."""
-    every, words = _words(query), keywords(query)
-    points: list[dict[str, float]] = [{} for _ in passages]
-    with closing(sqlite3.connect(":memory:")) as index:
+class WordIndex:
+    """An index of passages, each given as (text, context), for any number of queries."""
+
+    def __init__(self, passages: Sequence[tuple[str, str]]) -> None:
+        self._passages, self._lock = passages, threading.Lock()
+        self._index = index = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, index.close)
         index.execute("CREATE VIRTUAL TABLE p USING fts5(text, context, tokenize=porter)")
         index.execute("CREATE VIRTUAL TABLE related USING fts5(words, tokenize=porter)")
         index.executemany("INSERT INTO related VALUES (?)", zip(_RELATED))
@@ -47,10 +51,11 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
         rows = ((_prepared(text), contexts[context]) for text, context in passages)
         index.executemany("INSERT INTO p VALUES (?, ?)", rows)
 
-        def holding(column: str, pattern: str) -> set[int]:
-            found = index.execute("SELECT rowid FROM p WHERE p MATCH ?", [f"{column}:{pattern}"])
-            return {rowid - 1 for (rowid,) in found}
-
+    def points(self, query: str) -> list[dict[str, float]]:
+        """For each passage, the query's words and word pairs that it has, with their points."""
+        every, words = _words(query), keywords(query)
+        passages, holding = self._passages, self._holding
+        points: list[dict[str, float]] = [{} for _ in passages]
         pairs = [" ".join(pair) for pair in pairwise(every) if set(pair) <= set(words)]
         for phrase, share in (dict.fromkeys(words, 1.0) | dict.fromkeys(pairs, _AS_A_PAIR)).items():
             in_text, in_context = holding("text", f'"{phrase}"'), holding("context", f'"{phrase}"')
@@ -62,21 +67,28 @@ def word_scores(query: str, passages: Sequence[tuple[str, str]]) -> list[dict[st
             weight = share * math.log(1 + len(passages) / max(count, 1))
             weights = dict.fromkeys(in_context, weight * _IN_CONTEXT)
             weights |= dict.fromkeys(in_text, weight)
-            if related := _related_to(phrase, index):
+            if related := self._related_to(phrase):
                 in_other_words = holding("text", related) - in_text
                 rarity = math.log(1 + len(passages) / max(count + len(in_other_words), 1))
                 weights = dict.fromkeys(in_other_words, _AS_RELATED * rarity) | weights
             for number, value in weights.items():
                 length = 1 + 0.1 * len(passages[number][0]) / _USUAL_LENGTH
                 points[number][phrase] = value / length
-    return points
+        return points
 
+    def _holding(self, column: str, pattern: str) -> set[int]:
+        rows = self._select("SELECT rowid FROM p WHERE p MATCH ?", f"{column}:{pattern}")
+        return {rowid - 1 for rowid in rows}
 
-def _related_to(phrase: str, index: sqlite3.Connection) -> str:
-    """A pattern for any word that is related to `phrase`, or "" if none is known."""
-    groups = index.execute("SELECT words FROM related WHERE related MATCH ?", [f'"{phrase}"'])
-    words = [f'"{word}"' for (group,) in groups for word in group.split()]
-    return f"({' OR '.join(words)})" if words and " " not in phrase else ""
+    def _related_to(self, phrase: str) -> str:
+        """A pattern for any word that is related to `phrase`, or "" if none is known."""
+        groups = self._select("SELECT words FROM related WHERE related MATCH ?", f'"{phrase}"')
+        words = [f'"{word}"' for group in groups for word in group.split()]
+        return f"({' OR '.join(words)})" if words and " " not in phrase else ""
+
+    def _select(self, statement: str, pattern: str) -> list[Any]:
+        with self._lock:
+            return [value for (value,) in self._index.execute(statement, [pattern])]
 
 
 def near_best(points: Sequence[float]) -> list[int]:

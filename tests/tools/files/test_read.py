@@ -218,8 +218,8 @@ def test_a_long_text_can_be_searched_and_read_in_parts():
     text = "".join(f"## Page {n}\n{'Calm seas. ' * 50}Log {n}.\n\n" for n in range(1, 41))
     found = LongText(text, 2000).search("log  33.")
     assert "1 matches" in found
-    assert "(part 11, Page 33)" in found
-    assert "Log 33." in LongText(text, 2000).part(11)
+    assert "(part 12, Page 33)" in found
+    assert "Log 33." in LongText(text, 2000).part(12)
     assert len(LongText(text, 2000).search("calm")) <= 2000
     with pytest.raises(InputError, match="from 1 to 14"):
         LongText(text, 2000).part(15)

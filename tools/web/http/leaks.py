@@ -50,7 +50,7 @@ class LeakGuard:
     """Guards one question. With no question, it lets everything pass."""
 
     def __init__(self, question: str = "", task_id: str | None = None) -> None:
-        self.tripped = False
+        self.is_on, self.tripped = bool(question), False
         self._question = _Question(question) if question else None
         self._id = _id_pattern(task_id or "")
 

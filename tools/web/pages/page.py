@@ -1,5 +1,6 @@
 """Read whatever is at an address: a page, JSON, or a file, which is saved to the workspace."""
 
+import math
 import mimetypes
 import re
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from tools.base.document import Document
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
 from tools.html.convert import Converted, convert
@@ -56,6 +58,8 @@ class Page:
     in_browser: bool = False
     added: str = ""
     """The lines that the last browser action added to the page."""
+    long_pdf: str = ""
+    """The name of a long PDF in the workspace. It is read as needed, so `text` is empty."""
 
     def noting(self, note: str) -> "Page":
         """Return a copy with `note` added to the heading."""
@@ -78,14 +82,14 @@ class WallError(WebError):
 class PageReader:
     """Turns replies into pages.
 
-    `run(function, *args)` calls a parser in a sandboxed child process. `read_file(name)` returns
-    the text of a file in the workspace.
+    `run(function, *args)` calls a parser in a sandboxed child process. `read_file(name)` reads
+    a file in the workspace. Of a long PDF, it reads only the `chars` or the `section` given.
     """
 
     web: Web
     workspace: Workspace
     run: Callable[..., Any]
-    read_file: Callable[[str], str]
+    read_file: Callable[..., Document]
     has_browser: bool = False
     saved: dict[str, str] = field(default_factory=dict)
     """The name of each file that was saved, by the SHA-256 of its content."""
@@ -157,9 +161,11 @@ class PageReader:
         if not name or not (self.workspace.root / name).exists():
             name = self.saved[key] = self.workspace.save(_name_of(reply), reply.body)
         try:
-            text = self.read_file(name)
+            # The guard must see all of the text before generated code can open the file.
+            document = self.read_file(name, chars=math.inf if self.web.guard.is_on else 0)
+            text, long_pdf = document.text, name if document.contents else ""
         except InputError as error:
-            text, reply.failed = f"read_file cannot read it: {error}", True
+            text, long_pdf, reply.failed = f"read_file cannot read it: {error}", "", True
         try:
             self.web.guard.admit(reply.url, text)
         except WebError:
@@ -168,7 +174,7 @@ class PageReader:
         heading = f"{source}\nSaved as {name}, for read_file and for your code."
         if is_cut_off(reply):
             heading += " It seems to be cut off."
-        return Page(heading, text, notable=True)
+        return Page(heading, "" if long_pdf else text, notable=True, long_pdf=long_pdf)
 
 
 def _name_of(reply: Reply) -> str:

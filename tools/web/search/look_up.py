@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -149,7 +150,9 @@ def _read(
         for url, fetch in zip(batch, fetches, strict=True):
             with suppress(*passed_over):
                 try:
-                    pages[url] = reader.read(fetch.result())
+                    page = reader.read(fetch.result())
+                    text = reader.read_file(page.long_pdf).text if page.long_pdf else page.text
+                    pages[url] = replace(page, text=text)
                     web.keep(fetch.result())
                 except WallError as wall:
                     if wall.page.obstacle != "shell" or not render:

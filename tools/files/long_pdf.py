@@ -1,0 +1,45 @@
+"""Read only as much of a long PDF as is to be shown."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from tools.base.document import Document, Source
+from tools.base.errors import InputError
+from tools.text.outline import section_of
+
+FIRST_PAGES = 12
+_PAGE = re.compile(r"(?m)^## Page (\d+)$")
+
+
+def parse_as_needed(
+    parse: Callable[[Source], Document], chars: float, section: str, source: Source
+) -> Document:
+    """Parse a file. Of a long PDF, give only `section`, or else a start of at least `chars`."""
+    document = parse(replace(source, needed=()))
+    if not document.contents:
+        return document
+    if section and (pages := _pages_of(section, document.contents)):
+        document = replace(parse(replace(source, needed=pages)), parts=())
+        with suppress(InputError):  # The printed title may differ from its bookmark.
+            return replace(document, text=section_of(document.text, section))
+        return document
+    count, texts = len(_PAGE.findall(document.contents)), list[str]()
+    while len(texts) < count and (section or sum(map(len, texts)) < chars):
+        # A page's hyphens depend on which other pages were read. So each page is always taken from
+        # the same round, and a part starts at the same place however far the PDF has been read.
+        end = max(2 * len(texts), FIRST_PAGES)
+        with_next = range(1, min(end + 1, count) + 1)  # A word may end on the next page.
+        document = parse(replace(source, needed=tuple(with_next)))
+        texts += document.parts[len(texts) : end]
+    text = section_of("\n\n".join(texts), section) if section else "\n\n".join(texts)
+    return replace(document, text=text, parts=(), is_abridged=len(texts) < count)
+
+
+def _pages_of(section: str, contents: str) -> tuple[int, ...]:
+    """The pages of a section according to the bookmarks, or none if they do not name it."""
+    try:
+        return tuple(sorted(set(map(int, _PAGE.findall(section_of(contents, section))))))
+    except InputError:
+        return ()
