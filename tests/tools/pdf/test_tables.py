@@ -274,3 +274,32 @@ def test_a_title_comes_before_its_table_when_the_file_has_the_footer_first(canva
     canvas.drawString(50, 720, "Dues")
     draw_table(canvas, PORTS, GRID, colWidths=150)
     assert text_of(canvas) == f"Dues\n\n{markdown(PORTS)}\n\n6"
+
+
+ACCOUNTS = [
+    ["Item", "Note", "Summer", "Winter"],
+    ["Dues", "", "731", "744"],
+    ["Rents", "", "410", "398"],
+    ["Takings", "5", "1,141", "1,142"],
+    ["Dredging", "", "-", "(11)"],
+    ["Wages", "", "(309)", "(330)"],
+    ["Surplus", "7", "832", "801"],
+]
+
+
+def test_the_rules_of_sums_neither_merge_cells_nor_join_rows(canvas):
+    sums = [("LINEABOVE", (2, at), (-1, at), 0.5, "black") for at in (2, 3, 4, 6)]
+    draw_table(canvas, ACCOUNTS, *sums, ("ALIGN", (1, 0), (-1, -1), "RIGHT"))
+    assert text_of(canvas) == markdown(ACCOUNTS)
+
+
+@pytest.mark.parametrize("ruled", [(), (1, 3), (4, 6)], ids=["plain", "first", "second"])
+def test_rows_of_amounts_go_on_after_a_gap(canvas, ruled):
+    for at, (label, *cells) in enumerate(ACCOUNTS):
+        y = 700 - 14 * at - 34 * (at > 3)
+        canvas.drawString(50, y, label)
+        for column, cell in enumerate(cells):
+            canvas.drawRightString(200 + 70 * column, y, cell)
+        if at in ruled:
+            canvas.line(45, y - 4, 345, y - 4)
+    assert text_of(canvas) == markdown(ACCOUNTS)

@@ -22,9 +22,9 @@ from tools.finance.text.units import unit_in
 from tools.finance.text.wording import pattern, plain, title_kind
 from tools.pdf.geometry.boxes import Box, Line, merged
 from tools.pdf.tables.find import bodies
+from tools.pdf.tables.grid import TABLE_GAP
 
 # In multiples of the text height.
-TABLE_GAP = 4.5
 HEADER_GAP = 3
 # In lines.
 HEADING_LINES = 12

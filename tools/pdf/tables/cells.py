@@ -14,6 +14,7 @@ _WIDER_THAN_A_SPACE = 1.25
 _USUAL_SPACE = 0.24  # In multiples of the text height.
 SIGNS = frozenset(["$", "€", "£", "¥", "△", "▲", "$(", "US$"])
 _CLOSERS = frozenset([")", "%", ")%", "%)"])
+_NIL = frozenset(sign + dash for sign in ("", *SIGNS) for dash in "-\u2013\u2014\uff0d")
 _FIGURE = re.compile(r"[-+\u2212\u2013$€£¥△▲]*\d[\d.,]*(?<=\d)%?")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d\d?)?%?")
 _NUMBERING = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
@@ -29,7 +30,7 @@ class Figure(Box):
 
 
 def is_figure(cell: Box) -> bool:
-    return isinstance(cell, Figure) or is_numeric(cell.text)
+    return isinstance(cell, Figure) or is_numeric(cell.text) or cell.text in _NIL
 
 
 @lru_cache(maxsize=4096)

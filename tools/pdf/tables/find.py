@@ -10,11 +10,11 @@ from itertools import pairwise, takewhile
 from tools.pdf.geometry.boxes import Box, Line, around, lines_of, overlap, unwrapped
 from tools.pdf.geometry.lines import BLOCK_GAP, Phrase, TextLine, is_wordy, paragraphs
 from tools.pdf.geometry.rules import Rules
-from tools.pdf.tables.cells import cells_of, is_amount, is_numeric, usual_space, words_of
+from tools.pdf.tables.cells import cells_of, is_amount, is_figure, is_numeric, usual_space, words_of
 from tools.pdf.tables.columns import bands_under, cut_between, find_bands, in_columns
 from tools.pdf.tables.evidence import is_a_table
 from tools.pdf.tables.frames import find_frames, is_inside, text_in
-from tools.pdf.tables.grid import CAPTION, Band, Cells, Grid
+from tools.pdf.tables.grid import CAPTION, TABLE_GAP, Band, Cells, Grid
 from tools.pdf.tables.headers import assign_headers, header_length, starts_header
 from tools.pdf.tables.rows import RowLine, find_rows
 
@@ -94,9 +94,8 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
             is_caption = CAPTION.match(first.text) and first.width > frame.width / 4
             is_at_margin = first.left < frame.left + frame.width / 3
             return bool(is_text or is_caption) and is_at_margin and not values(line)
-        is_far = (
-            first.top - max(cell.bottom for cell in lines[index - 1]) > BLOCK_GAP * first.height
-        )
+        gap = (first.top - max(cell.bottom for cell in lines[index - 1])) / max(first.height, 1)
+        is_far = gap > BLOCK_GAP and (gap > TABLE_GAP or not _resumes(lines, index))
         runs_across = first.left < edge - 2 * first.height and line[-1].right > edge
         # A note such as (In millions) stands between the header and the rows.
         if first.left > margin - 4 * first.height and _IN_BRACKETS.search(first.text):
@@ -130,6 +129,14 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
         if is_a_table(grid, rules, bool(frame)):
             done = end
             yield grid
+
+
+def _resumes(lines: list[Line], index: int) -> bool:
+    """Whether the rows of amounts go on after a gap, as the sections of a statement do."""
+    above = lines[index - 1][-1]
+    below = next((line[-1] for line in lines[index : index + 3] if len(line) > 1), None)
+    is_aligned = below and abs(below.right - above.right) < above.height
+    return bool(below and is_aligned and is_amount(below.text) and is_figure(above))
 
 
 def _is_a_gap(a: Box, b: Box, is_framed: bool) -> bool:

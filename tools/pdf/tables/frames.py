@@ -8,7 +8,7 @@ from tools.pdf.geometry.boxes import Box, around, lines_of, overlap
 from tools.pdf.geometry.lines import LIST_MARK, Phrase, TextLine, is_wordy
 from tools.pdf.geometry.rules import Rule, Rules
 from tools.pdf.tables.cells import SIGNS, is_amount, is_numeric
-from tools.pdf.tables.grid import CAPTION
+from tools.pdf.tables.grid import CAPTION, TABLE_GAP
 
 _NEAR = 3  # Points.
 _MOST_RULES = 600
@@ -65,6 +65,8 @@ def text_in(frame: Frame, free: list[Phrase], lines: Sequence[TextLine]) -> list
     above = lines_of([phrase for phrase in level if phrase.middle <= box.top])
     below = lines_of([phrase for phrase in level if phrase.middle >= box.bottom])
     inside = [*_adjoining(above[::-1], box, inside), *inside, *_adjoining(below, box, inside)]
+    if any(_has_more_rows(outward, inside) for outward in (above[::-1], below)):
+        return []  # The rules are those of a few sums in a longer table.
     # The rules may be under only some of a table's columns.
     own = [lines[order] for order in {phrase.order for phrase in inside}]
     wider = sum(line[0].left < box.left - 6 or line[-1].right > box.right + 20 for line in own)
@@ -72,12 +74,29 @@ def text_in(frame: Frame, free: list[Phrase], lines: Sequence[TextLine]) -> list
     return [] if 2 * wider > len(own) or _lacks_its_labels(inside, before) else inside
 
 
+def _has_more_rows(outward: list[list[Phrase]], inside: list[Phrase]) -> bool:
+    """Whether a row of amounts in the same columns comes next, after labels at most."""
+    edge, taken = around(inside), set(inside)
+    for line in [line for line in outward if line[0] not in taken][:4]:
+        first, last = line[0], line[-1]
+        gap = max(first.top - edge.bottom, edge.top - first.bottom)
+        if gap > TABLE_GAP * first.height or CAPTION.match(first.text):
+            return False
+        if len(line) > 1:
+            return is_amount(last.text) and any(
+                is_amount(other.text) and abs(other.right - last.right) < last.height
+                for other in inside
+            )
+        edge = first
+    return False
+
+
 def _lacks_its_labels(inside: list[Phrase], before: list[Phrase]) -> bool:
     """Whether the rows start with amounts, and have text on their level to the left."""
     firsts = [line[0] for line in lines_of(inside) if len(line) > 1] if before else []
     labelled = sum(
         (is_amount(first.text) or first.text in SIGNS)
-        and any(abs(first.bottom - label.bottom) < 2 for label in before)
+        and any(abs(first.bottom - label.bottom) < first.height / 2 for label in before)
         for first in firsts
     )
     return labelled > len(firsts) / 3

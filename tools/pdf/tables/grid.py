@@ -16,6 +16,9 @@ CAPTION = re.compile(
 )
 """The start of a caption, or of a note under a table."""
 
+TABLE_GAP = 4.5
+"""The widest gap between two rows of figures, in multiples of the text height."""
+
 Cells = list[Box | None]
 """A line or a row, with a place for each column."""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
 from statistics import median
 from typing import NamedTuple, Self
 from unicodedata import normalize
@@ -108,11 +109,16 @@ def find_rows(lines: Sequence[RowLine], bands: Sequence[Band], rules: Rules) -> 
 
 def _rules_between(a: RowLine, b: RowLine, bands: Sequence[Band], rules: Rules) -> list[Rule]:
     """The rules that part two rows. A word's underline is shorter than its column."""
+    # Between two labels, a rule under the figures alone is that of a sum.
+    reach = bands[0].right if a.label and b.label and not rules.vertical else inf
     return [
         rule
         for rule in rules.between(a.middle, b.middle)
-        if any(rule.covers(a.centre) and rule.covers(b.centre) for a, b in pairwise(bands))
-        or (rule.start < bands[-1].left - 1 and rule.end > bands[-1].right + 1)
+        if rule.start < reach
+        and (
+            any(rule.covers(a.centre) and rule.covers(b.centre) for a, b in pairwise(bands))
+            or (rule.start < bands[-1].left - 1 and rule.end > bands[-1].right + 1)
+        )
     ]
 
 
@@ -127,15 +133,20 @@ def _starts_in(strip: list[RowLine]) -> int:
 
 def _has_rows_of_figures(strip: list[RowLine]) -> bool:
     def is_row(line: RowLine) -> bool:
-        figures = [c for c in line.cells[1:] if c and is_numeric(c.text) and not _is_aside(c, line)]
-        return bool(figures) and line.filled > 1 and 2 * line.filled > len(line.cells)
+        figures = [c for c in line.cells[1:] if c and is_figure(c) and not _is_aside(c, line)]
+        is_full = line.filled > 1 and 2 * line.filled > len(line.cells)
+        return bool(figures) and (is_full or _is_a_new_label(line))
 
     return len(strip) > 1 and sum(map(is_row, strip)) > 1
 
 
 def _is_aside(figure: Box, line: RowLine) -> bool:
     """Whether brackets hold a remark on the figure above, and not a row's negative amount."""
-    return figure.text[0] in "([" and not (line.label and line.label.text[0].isupper())
+    return figure.text[0] in "([" and not _is_a_new_label(line)
+
+
+def _is_a_new_label(line: RowLine) -> bool:
+    return bool(line.label and (line.label.text[0].isupper() or CJK.match(line.label.text)))
 
 
 def _has_a_heading(strip: list[RowLine], labels: Band) -> bool:
