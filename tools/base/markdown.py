@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 _MAX_PADDING = 10_000  # How many empty cells may be added, beyond ten for each real cell.
-_BAR = "\\|"
 
 
 def markdown_table(rows: Iterable[Sequence[str]]) -> str:
@@ -13,7 +12,7 @@ def markdown_table(rows: Iterable[Sequence[str]]) -> str:
     """
     lines, lengths = [], []
     for row in rows:
-        lines.append("".join([f" {' '.join(cell.replace('|', _BAR).split())} |" for cell in row]))
+        lines.append("".join([f" {table_cell(cell)} |" for cell in row]))
         lengths.append(len(row))
     if not lines:
         return ""
@@ -24,6 +23,10 @@ def markdown_table(rows: Iterable[Sequence[str]]) -> str:
         lines[index] = f"|{lines[index]}{padding}"
     lines.insert(1, "|" + "---|" * width)
     return "\n".join(lines)
+
+
+def table_cell(text: str) -> str:
+    return " ".join(text.replace("|", "\\|").split())
 
 
 def struck(text: str) -> str:

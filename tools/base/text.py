@@ -1,5 +1,6 @@
 """Read a text file, in whichever encoding it was saved."""
 
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 
 import chardet
@@ -27,10 +28,12 @@ def decode(path: Path) -> tuple[str, str]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     encoding = (identify(data)["encoding"] or "utf-8").lower()
     text = data.decode(encoding, "replace")
+    del data
     # A few NUL characters may be padding in a fixed-width export.
-    if text.count("\0") > len(text) / 20:
+    if "\0" in text and text.count("\0") > len(text) / 20:
         raise InputError(f"{path.name} is not text, nor of another type that can be read.")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), encoding
+    newlines = IncrementalNewlineDecoder(None, translate=True)
+    return newlines.decode(text.replace("\0", ""), final=True), encoding
 
 
 def read_text(path: Path) -> str:

@@ -4,28 +4,36 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from tools.base import limits
 from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.base.text import read_text
-from tools.files.data.long_csv import BLOCK_ROWS, blocks_of, shortened
 from tools.files.tables.grid import Grid, Row, filled_rows, stripped_rows
-from tools.files.tables.header import column_names, find_header, names_figures
+from tools.files.tables.header import SAMPLE_ROWS, column_names, find_header, names_figures
 from tools.files.tables.load import first_rows, with_frames
 from tools.files.tables.split import sections
 from tools.files.tables.table import Table, find_tables
 
+if TYPE_CHECKING:  # It imports pyarrow, which only a long table needs.
+    from tools.files.data.long_csv import LongCsv
+
+SEPARATORS = "\t;,|"
 FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*[\w-]*[ \t]*$")
 _MARKDOWN_RULE = re.compile(r"(?m)^ *\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)? *$")
 # Files separated by semicolons often use decimal commas, so 1.500 may mean 1500 or 1.5.
 _DECIMAL_MARKS = {";": ","}
 NO_SEPARATOR = "\x1f"  # For a table of one column. No text holds this control character.
+LONG_CELLS = 100_000
+MAX_RAGGED = 5_000
+ROWS_SHOWN = 2_000
+T = TypeVar("T")
 
 
 class Cells(NamedTuple):
@@ -34,10 +42,28 @@ class Cells(NamedTuple):
 
 
 def read(source: Source) -> Document:
-    text = read_text(source.path)
-    if source.load and (document := _long_document(source, text)):
-        return document
-    return table_document(source, read_rows(text, source.path.name))
+    cells = _cells_or_columns(source)
+    if isinstance(cells, Cells):
+        return table_document(source, cells)
+    return _long_document(source, cells) or table_document(
+        source, read_rows(read_text(source.path))
+    )
+
+
+def _cells_or_columns(source: Source) -> "Cells | LongCsv":
+    text, separator, lines = _prepared(read_text(source.path), source.path.name)
+    widths = sorted(map(len, _start(text, separator))) if separator in SEPARATORS else []
+    width = widths[len(widths) * 9 // 10] if widths else 0
+    # Columns take room for the cells that short rows lack.
+    if LONG_CELLS < lines * width < 5 * limits.MAX_CSV_CELLS:
+        from tools.files.data.long_csv import read_columns
+
+        if columns := read_columns(text, separator, width, MAX_RAGGED):
+            return columns
+        tidy = _split(text, separator, partial(_joined, separator, width))
+        if columns := read_columns(tidy, separator, width, max_ragged=len(tidy)):
+            return columns
+    return Cells(_split(text, separator, _shared), separator)
 
 
 def table_document(source: Source, cells: Cells) -> Document:
@@ -45,19 +71,31 @@ def table_document(source: Source, cells: Cells) -> Document:
     return _document(source, grid, _tables(grid, cells.separator) if source.load else [])
 
 
-def _long_document(source: Source, text: str) -> Document | None:
-    """Read a long table without its ordinary rows. None if all of its rows must be judged."""
-    if not (blocks := blocks_of(text)):
+def _long_document(source: Source, file: "LongCsv") -> Document | None:
+    """Read a long table without judging its ordinary rows. None if all must be judged."""
+    separator = file.separator
+    if not (samples := _tables(_grid(file.first_rows()), separator)):
         return None
-    start = read_rows(blocks[0])
-    separator = start.separator
-    _check_size(source.path.name, text, separator)
-    samples = _tables(_grid(filled_rows(enumerate(_stripped(start), 1))), separator)
-    if len(samples) != 1 or not (short := shortened(blocks, samples[0], separator)):
-        return None
-    grid = _grid(short.rows(_stripped(read_rows(short.text))))
+    sample = max(samples, key=lambda table: table.grid.rows[-1].number)
+    grid = _grid(file.shortened(sample))
     tables = _tables(grid, separator)
-    return _document(source, grid, tables) if tables and short.holds_for(tables) else None
+    if not _holds(tables, sample, grid):
+        return None
+    return _document(source, grid, tables if source.load else [])
+
+
+def _holds(tables: list[Table], sample: Table, grid: Grid) -> bool:
+    """Whether the skipped rows are all in one table, which has the columns of `sample`."""
+    for part in [*sections(grid), *(table.grid for table in tables)]:
+        if any(row.skipped for row in part.rows[:SAMPLE_ROWS]):  # These decide its header.
+            return False
+    runs, width = sum(bool(row.skipped) for row in grid.rows), len(sample.columns)
+    return any(
+        sum(bool(row.skipped) for row in table.body.data) == runs
+        and len(table.columns) >= width
+        and [*table.grid.columns[:width]] == [*sample.grid.columns[:width]]
+        for table in tables
+    )
 
 
 def _stripped(cells: Cells) -> list[Any]:
@@ -77,8 +115,9 @@ def _tables(grid: Grid, separator: str) -> list[Table]:
 def _document(source: Source, grid: Grid, tables: list[Table]) -> Document:
     if not grid.rows:
         return Document("(The file has only empty cells.)", "table with 0 rows")
-    is_abridged = bool(tables) and len(grid.rows) > BLOCK_ROWS
-    shown = replace(grid, rows=grid.rows[:BLOCK_ROWS]) if is_abridged else grid
+    first = list(takewhile(lambda row: not row.skipped, grid.rows[:ROWS_SHOWN]))
+    is_abridged = bool(tables) and len(first) < len(grid.rows)
+    shown = replace(grid, rows=first) if is_abridged else grid
     markdown = "\n\n".join(block for part in sections(shown) for block in _blocks(part.rows))
     if not tables:
         return Document(markdown, "table with 0 rows" if source.load else "table")
@@ -93,7 +132,12 @@ def _blocks(rows: Sequence[Row]) -> Iterator[str]:
     header = find_header(rows)
     yield from (row.text for row in rows[: header.start])
     table: list[Any] = [row.cells for row in rows[header.start :]]
-    yield markdown_table(table if header else [column_names([], len(table[0])), *table])
+    text = markdown_table(table if header else [column_names([], len(table[0])), *table])
+    pieces = text.split("\n")
+    for index, row in enumerate(reversed(rows), 1):
+        if row.skipped:
+            pieces[-index] += row.skipped.markdown(pieces[-index].count(" |"))
+    yield "\n".join(pieces)
 
 
 def read_rows(text: str, name: str = "The table", separator: str = "") -> Cells:
@@ -101,24 +145,37 @@ def read_rows(text: str, name: str = "The table", separator: str = "") -> Cells:
 
     A Markdown table is read too. Lines without cells, such as a code fence, become empty rows.
     """
+    text, separator, _ = _prepared(text, name, separator)
+    return Cells(_split(text, separator, _shared), separator)
+
+
+def _prepared(text: str, name: str, separator: str = "") -> tuple[str, str, int]:
+    """The text to split, its separator, and its number of lines."""
     text = _without_markdown(text)
     if stated := re.match(r"sep=(.)$", text, re.MULTILINE):  # Excel's way to state the separator.
         text, separator = text[stated.end() :], stated[1]
     separator = separator or _find_separator(text)
-    _check_size(name, text, separator)
+    lines = text.count("\n")
+    limits.check(name, text.count(separator) + lines, limits.MAX_CSV_CELLS, "cells")
     csv.field_size_limit(limits.MAX_TEXT_BYTES)
+    return text, separator, lines
+
+
+def _split(text: str, separator: str, collect: Callable[[Iterator[list[str]]], T]) -> T:
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+
+    def split_line(line: str) -> list[str]:
+        try:
+            return next(reader([line], strict=True))
+        except csv.Error:
+            return line.rstrip("\n").split(separator)
+
     try:
-        return Cells(_split(_lines(text), separator, strict=True), separator)
+        return collect(reader(_lines(text), strict=True))
     except csv.Error as error:
         # Many TSV files use quotes as plain characters. An unclosed quote would take later rows.
         is_literal = separator in ("\t", NO_SEPARATOR) or "end of data" in str(error)
-    if is_literal:
-        return Cells([_split_line(line, separator) for line in _lines(text)], separator)
-    return Cells(_split(_lines(text), separator, strict=False), separator)
-
-
-def _check_size(name: str, text: str, separator: str) -> None:
-    limits.check(name, text.count(separator) + text.count("\n"), limits.MAX_CSV_CELLS, "cells")
+    return collect(map(split_line, _lines(text)) if is_literal else reader(_lines(text)))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -126,11 +183,10 @@ def _lines(text: str) -> Iterator[str]:
     return map(itemgetter(0), re.finditer(r".*\n|.+", text))
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool) -> list[list[str]]:
+def _shared(lines: Iterator[list[str]]) -> list[list[str]]:
     """Equal cells that are near each other share one string, which saves most of the memory."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     rows: list[list[str]] = []
-    while batch := list(islice(reader, 10_000)):
+    while batch := list(islice(lines, 10_000)):
         shared = dict[str, str]().setdefault
         for row in batch:
             row[:] = map(shared, row, row)
@@ -138,11 +194,12 @@ def _split(lines: Iterable[str], separator: str, strict: bool) -> list[list[str]
     return rows
 
 
-def _split_line(line: str, separator: str) -> list[str]:
-    try:
-        return _split([line], separator, strict=True)[0]
-    except csv.Error:
-        return line.rstrip("\n").split(separator)
+def _joined(separator: str, width: int, rows: Iterable[list[str]]) -> str:
+    """The rows as regular CSV, with at least `width` cells each."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(row + [""] * (width - len(row)) for row in rows)
+    return text.getvalue()
 
 
 def _without_markdown(text: str) -> str:
@@ -188,7 +245,7 @@ def _find_separator(text: str) -> str:
     start = text[:50_000].strip()
     if re.fullmatch(r"[^,;\t\n]+(?:\n+[-$€£]?[\d.]+(?:,[\d.]+)?(?: ?[€%])?)+,?", start):
         return ";" if "," in start else ","  # One column, with decimal commas.
-    best = max("\t;,|", key=lambda separator: _agreement(text, separator))
+    best = max(SEPARATORS, key=lambda separator: _agreement(text, separator))
     return best if _agreement(text, best) else ","
 
 

@@ -1,129 +1,159 @@
 """Skip the ordinary rows in the middle of a long CSV file, which would take a minute to judge.
 
-A row is ordinary if it is like the first rows, and pandas can be given it as it stands. Nothing is
-decided here. The file's ends, and each odd row with its neighbours, are judged like any table.
+Nothing is decided here. The file's ends, and each odd row with its neighbours, are judged like any
+table. The other rows take part in that through examples of their cells (see tables/skipped.py).
 """
 
+import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice
 
-from tools.files.tables.cells import Cell
-from tools.files.tables.columns import ACCENTS, INTEGER, PLAIN
-from tools.files.tables.grid import Row, Skipped, column_of, filled_rows
-from tools.files.tables.table import Table
-from tools.files.tables.totals import TOTAL
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+from pyarrow import compute
 
-BLOCK_ROWS = 2_000
-MIN_BLOCKS = 10
-MAX_COLUMNS = 300  # The pattern for a wider row takes too much memory.
-_GAP = "\ufdd0"  # This line stands for skipped rows. Unicode reserves it for such use.
+from tools.files.tables.cells import kind_of
+from tools.files.tables.grid import Row, column_kinds, filled_rows
+from tools.files.tables.skipped import Flags, LongColumn, Skipped, from_flags, strings, to_numpy
+from tools.files.tables.table import RULE, Table
+from tools.files.tables.totals import MAX_SUBTOTALS, TOTAL, is_label, label_columns
+
+FIRST_ROWS, LAST_ROWS, NEIGHBOURS = 100, 30, 4
+FIRST_CELLS = 15_000  # Enough to fill a preview.
+BLOCK_CHARS = 2**21
+_REST_OF_ROW = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?')
+_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 @dataclass
-class Shortened:
-    text: str
-    skipped: list[Skipped]
-    sample: Table
+class LongCsv:
+    columns: list[LongColumn]
+    numbers: NDArray[np.int64]
+    """The row number of each row in `columns`. Empty rows are left out."""
+    ragged: dict[int, list[str]]
+    """The rows with more or fewer cells, by their numbers."""
+    separator: str
 
-    def rows(self, lines: list[list[Cell]]) -> list[Row]:
-        """The rows of `text`, with their numbers in the whole file."""
-        rows: list[Row] = []
-        waiting, offset = iter(self.skipped), 0
-        for row in filled_rows(enumerate(lines, 1)):
-            if row.cells == [_GAP] and (skipped := next(waiting, None)):
-                rows[-1] = rows[-1]._replace(skipped=skipped)
-                offset += skipped.count - 1
-            else:
-                rows.append(Row(row.number + offset, row.cells))
-        return rows
+    def first_rows(self) -> list[Row]:
+        return self._rows(np.arange(len(self.numbers))[:FIRST_ROWS])[:FIRST_ROWS]
 
-    def holds_for(self, tables: Sequence[Table]) -> bool:
-        """Whether the skipped rows are still ordinary, now that the odd ones have been judged."""
-        table, count = tables[0], len(self.sample.columns)
-        if sum(1 for row in table.body.data if row.skipped) != len(self.skipped):
-            return False
-        return list(table.grid.columns[:count]) == list(self.sample.grid.columns) and all(
-            column.type == "text"
-            if before.type == "text"
-            else not any(PLAIN.fullmatch(str(cell)) for cell in column.rewritten)
-            for before, column in zip(self.sample.columns, table.columns, strict=False)
+    def shortened(self, sample: Table) -> list[Row]:
+        """The rows to judge, which hold the others as `skipped`. `sample` is of the first rows."""
+        is_kept = is_odd = self._odd_rows(sample)
+        for step in range(1, NEIGHBOURS + 1):
+            is_kept = is_kept | np.roll(is_odd, step) | np.roll(is_odd, -step)
+        is_kept[: max(FIRST_ROWS, FIRST_CELLS // len(self.columns))] = is_kept[-LAST_ROWS:] = True
+        is_skipped, runs = ~is_kept, {}
+        columns = self.columns[: sample.grid.columns[len(sample.columns) - 1]]
+        for column in columns:
+            column.is_skipped = is_skipped
+        for start, stop in (np.flatnonzero(np.diff(is_kept)) + 1).reshape(-1, 2).tolist():
+            above, last = self.numbers[[start - 1, stop - 1]].tolist()
+            runs[above] = Skipped(columns, start, stop, last)
+        rows = self._rows(np.flatnonzero(is_kept))
+        return [Row(number, cells, runs.get(number)) for number, cells, _ in rows]
+
+    def _rows(self, indexes: NDArray[np.int64]) -> list[Row]:
+        """These rows of the table, and the ragged ones."""
+        cells = zip(*(column.at(indexes) for column in self.columns), strict=True)
+        rows = [*zip(self.numbers[indexes].tolist(), cells, strict=True), *self.ragged.items()]
+        return filled_rows((number, list(map(str.strip, row))) for number, row in sorted(rows))
+
+    def _odd_rows(self, sample: Table) -> Flags:
+        places = [number - 1 for number in sample.grid.columns[: len(sample.columns)]]
+        columns = [self.columns[place] for place in places if place < len(self.columns)]
+        is_odd = np.zeros(len(self.numbers), bool)
+        is_odd[np.searchsorted(self.numbers[:-1], list(self.ragged))] = True
+        for column in set(self.columns).difference(columns):
+            is_odd |= _is_filled(column.cells)
+        is_odd |= self._matches(columns, [RULE.pattern] * len(columns))
+        for heading in sample.grid.rows[sample.header.start : sample.header.stop]:
+            names = (re.escape(str(heading.at(index))) for index in range(len(columns)))
+            is_odd |= self._matches(columns, [re.sub("[0-9]", "[09]", name) for name in names])
+        for signs in self._signs(columns, sample):
+            # Where there are more than this, they are how the file is written.
+            is_odd[np.flatnonzero(_any(signs))[: MAX_SUBTOTALS + FIRST_ROWS]] = True
+        return is_odd
+
+    def _signs(self, columns: list[LongColumn], sample: Table) -> Iterator[Iterable[Flags]]:
+        """The signs that a row may be a total, or belong to another table."""
+        kinds = column_kinds(sample.body.data[:FIRST_ROWS])
+        word = re.sub(r"\\b|[$^]", "(?:^|$|[^a-z])", TOTAL.pattern)  # RE2's \b knows only ASCII.
+        labels = label_columns(kinds)
+        yield (column.where(word, is_label) for i, column in enumerate(columns) if i in labels)
+        figures = (column for i, column in enumerate(columns) if kinds.get(i) == "number")
+        yield (column.where("[^-.09]", lambda form: kind_of(form) == "text") for column in figures)
+        yield [np.diff(self.numbers, prepend=0) > 1]
+        if len(columns) > 1:
+            yield [~_any(_is_filled(column.cells) for column in columns[1:])]
+
+    def _matches(self, columns: list[LongColumn], patterns: list[str]) -> Flags:
+        """Which rows after the first ones have cells of these forms."""
+        matches = np.arange(len(self.numbers)) >= FIRST_ROWS
+        for column, pattern in zip(columns, patterns, strict=True):
+            if matches.any():
+                matches &= column.where(f"^(?:{pattern})$")
+        return matches
+
+
+def read_columns(text: str, separator: str, width: int, max_ragged: int) -> LongCsv | None:
+    """None if `text` has stray quotes, which pyarrow reads in its own way, or is too ragged."""
+    between = f"\\x{ord(separator):02x}"
+    cell = f'(?:"(?:[^"]|"")*"| *(?:[^" \\n{between}][^\\n{between}]*)?)'
+    regular = rf"\A(?:{cell}[\n{between}])*{cell}\z"
+    names = list(map(str, range(width)))
+    ragged: dict[int, list[str]] = {}
+    tables, count = [], 0
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[count + row.number] = next(csv.reader([row.text], delimiter=separator))
+        return "skip"
+
+    syntax = pyarrow.csv.ParseOptions(
+        delimiter=separator,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+        invalid_row_handler=set_aside,
+    )
+    types = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, "string"))
+    pool = pa.system_memory_pool()  # pyarrow's own takes more time and memory here.
+    for block in _blocks(text, BLOCK_CHARS * (1 + width // 100)):
+        data = strings([block])
+        if '"' in block and not compute.match_substring_regex(data, regular).true_count:
+            return None
+        whole = pyarrow.csv.ReadOptions(
+            use_threads=False, block_size=data.nbytes, column_names=names
         )
+        table = pyarrow.csv.read_csv(pa.BufferReader(data.buffers()[2]), whole, syntax, types, pool)
+        trimmed = [compute.utf8_trim(cells, _SPACE, memory_pool=pool) for cells in table]
+        tables.append(pa.Table.from_arrays(trimmed, names))
+        count = sum(map(len, tables)) + len(ragged)
+        if len(ragged) > max_ragged:
+            return None
+    table = pa.concat_tables(tables)
+    is_filled = _any(map(_is_filled, table.columns)) if len(table) else np.zeros(0, bool)
+    numbers = np.delete(np.arange(1, count + 1), [number - 1 for number in ragged])[is_filled]
+    table = table if is_filled.all() else table.filter(from_flags(is_filled))
+    return LongCsv(list(map(LongColumn, table)), numbers, ragged, separator) if len(table) else None
 
 
-def blocks_of(text: str) -> list[str]:
-    """Cut a long text between lines, into blocks of about `BLOCK_ROWS`. A short one gives none."""
-    size = max((line.end() for line in islice(re.finditer("\n", text), BLOCK_ROWS)), default=0)
-    blocks, start = [], 0
-    while start < len(text) and 0 < size * MIN_BLOCKS < len(text):
-        end = text.find("\n", start + size - 1) + 1 or len(text)
-        blocks.append(text[start:end])
+def _blocks(text: str, size: int) -> Iterator[str]:
+    """Cut `text` after lines, where an even number of quotes has gone before."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        if text.count('"', start, end) % 2 and (rest := _REST_OF_ROW.match(text, end)):
+            end = rest.end()
+        yield text[start:end]
         start = end
-    return blocks
 
 
-def shortened(blocks: list[str], sample: Table, separator: str) -> Shortened | None:
-    """Leave out each ordinary block between two others. `sample` is the first block's table."""
-    width = len(sample.columns)
-    is_full = list(sample.grid.columns) == list(range(1, width + 1))
-    # A row with only its first cell may be a title, so some later cell must always be there.
-    has_later = any("" not in column_of(sample.body.data, index) for index in range(1, width))
-    if not (is_full and has_later and width <= MAX_COLUMNS):
-        return None
-    ordinary = [False, False, *_are_ordinary(blocks[1:-1], sample, separator), False, False]
-    is_number = [column.type == "number" for column in sample.columns]
-    gaps = [gap for column in sample.columns for gap in column.gaps]
-    kept, skipped = [], []
-    for skips, run in groupby(range(len(blocks)), lambda index: all(ordinary[index : index + 3])):
-        if skips:
-            with_commas = [blocks[index].replace(separator, ",") for index in run]
-            skipped.append(Skipped(with_commas, is_number, gaps))
-            kept.append(f"{_GAP}\n")
-        else:
-            kept += [blocks[index] for index in run]
-    return Shortened("".join(kept), skipped, sample) if skipped else None
+def _is_filled(cells: pa.ChunkedArray) -> Flags:
+    return to_numpy(compute.binary_length(cells)) > 0
 
 
-def _are_ordinary(blocks: list[str], sample: Table, separator: str) -> Iterator[bool]:
-    """pyarrow's regular expressions search a block many times faster than Python's."""
-    import pyarrow
-    from pyarrow import compute
-
-    between = _literal(separator)
-    row = between.join(_cell(sample, index, between) for index in range(len(sample.columns)))
-    # A label may be anywhere in a block, so any edge of a word will do for the edge of its cell.
-    odd = [re.sub(r"\\b|[$^]", "(?:^|$|[^a-z])", TOTAL.pattern)]
-    for heading in sample.grid.rows[sample.header.start : sample.header.stop]:
-        names = (_literal(str(name)) for name in heading.cells)
-        odd.append('(?:^|\n)"?' + f'"?{between}"?'.join(names))
-    for start in range(0, len(blocks), 100):
-        texts = pyarrow.array(blocks[start : start + 100])
-        fits = compute.match_substring_regex(texts, rf"\A(?:{row}\n)*\z")
-        has_odd = compute.match_substring_regex(texts, "|".join(odd))
-        yield from compute.and_not(fits, has_odd).to_pylist()
-
-
-def _cell(sample: Table, index: int, separator: str) -> str:
-    """A pattern for the cells of a column that are like its first ones, and need no rewriting."""
-    cells = set(column_of(sample.body.data, index))
-    if cells == {""}:
-        return ""
-
-    def text(banned: str) -> str:
-        banned += f'"\n{ACCENTS}'
-        edge = rf"{banned}\pZ\x00-\x20\x85"  # White space would be stripped.
-        return rf"[^{edge}\-=_](?:[^{banned}]*[^{edge}])?"
-
-    if (column := sample.columns[index]).type == "number":
-        has_decimals = any("." in str(cell) for cell in cells.difference(column.gaps))
-        forms = [(PLAIN if has_decimals else INTEGER).pattern, *map(_literal, column.gaps[1:])]
-        bare = quoted = f"(?:{'|'.join(forms)})"
-    else:
-        bare = text(f",{separator}")
-        quoted = text("" if separator == _literal(",") else separator)
-    return f'(?:{bare}|"{quoted}"|""|)' if "" in cells else f'(?:{bare}|"{quoted}")'
-
-
-def _literal(text: str) -> str:
-    return "".join(rf"\x{{{ord(character):x}}}" for character in text)
+def _any(flags: Iterable[Flags]) -> Flags:
+    return np.asarray(np.logical_or.reduce(list(flags)))

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, time, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Cell = str | float | datetime | time | timedelta
@@ -30,6 +31,7 @@ _ZERO_MONEY = re.compile(rf"({_CURRENCY})\s*-\s*|-\s*({_CURRENCY})")  # Excel's 
 _POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _SCALED = re.compile(rf"(-?(?:{_CURRENCY})\s?[\d.,]+)\s?((?i:{'|'.join(_POWERS)}))")
 _FROM_FULL_WIDTH = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-$%()"}
+_TO_NINES = str.maketrans("12345678", "9" * 8)
 # A digit pattern for each decimal mark. It also accepts Indian grouping, as in 12,34,567.
 _DIGITS = {
     mark: re.compile(
@@ -76,26 +78,40 @@ def _short_money(text: str, decimal_mark: str) -> Number | None:
     return None
 
 
+def number_in(text: str, decimal_mark: str) -> Number | None:
+    """Like `parse_number`, but the other decimal mark is tried if this one does not fit."""
+    other = "," if decimal_mark == "." else "."
+    return parse_number(text, decimal_mark) or parse_number(text, other)
+
+
 def value_of(cell: Cell, decimal_mark: str = ".") -> float | None:
-    """The cell's number. The other decimal mark is tried if this one does not fit."""
     if not isinstance(cell, str):
         return cell if type(cell) in (int, float) else None  # type: ignore[return-value]
     if cell.isdecimal():
         return float(cell)
-    other = "," if decimal_mark == "." else "."
-    number = parse_number(cell, decimal_mark) or parse_number(cell, other)
+    number = number_in(cell, decimal_mark)
     return float(number.plain) if number else None
 
 
 def kind_of(cell: Cell) -> Kind:
     """Classify a cell. An empty cell or a placeholder such as `n/a` has the kind ""."""
-    if isinstance(cell, datetime | time | timedelta):
-        return "date"
-    if isinstance(cell, str) and cell.lower() in PLACEHOLDERS:
+    if isinstance(cell, str):
+        return _kind_of_text(with_nines(cell))
+    return "date" if isinstance(cell, datetime | time | timedelta) else "number"
+
+
+def with_nines(text: str) -> str:
+    """Cells that differ only in the digits from 1 to 9 are of one kind, and are parsed alike."""
+    return text.translate(_TO_NINES)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_text(text: str) -> Kind:
+    if text.lower() in PLACEHOLDERS:
         return ""
-    if value_of(cell) is not None:
+    if value_of(text) is not None:
         return "number"
-    return "date" if isinstance(cell, str) and _DATE.fullmatch(cell) else "text"
+    return "date" if _DATE.fullmatch(text) else "text"
 
 
 def text_of(cell: Cell) -> str:

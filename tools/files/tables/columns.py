@@ -6,22 +6,29 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import filterfalse, pairwise, takewhile
+from itertools import filterfalse, islice, pairwise, takewhile
 from typing import Literal
 
-from tools.files.tables.cells import PLACEHOLDERS, Cell, Number, kind_of, parse_number, text_of
+from tools.files.tables.cells import (
+    PLACEHOLDERS,
+    Cell,
+    Number,
+    kind_of,
+    parse_number,
+    text_of,
+    with_nines,
+)
 from tools.files.tables.grid import listed
 
-INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
-PLAIN = re.compile(rf"{INTEGER.pattern}(?:\.[0-9]+)?")
+_INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})")
+_PLAIN = re.compile(rf"{_INTEGER.pattern}(?:\.[0-9]+)?")
 # Codes that look like numbers: leading zeros, more digits than a float holds, 12E3, a phone number.
 _CODE = re.compile(r"0[0-9]+(?:\.[0-9]+)?|[0-9]{16,}|[0-9]+[eE][0-9]+|\+[0-9 ]{8,}")
 _NAMES_CODES = re.compile(
     r"(?i)(?:^|[\W_])(?:version|ver|release|firmware|build|section|clause|chapter|code|sku|id"
     r"|phone|telephone)\W*(?:no\.?|number)?$"
 )
-ACCENTS = "\u0300-\u036f\u3099\u309a"
-_ACCENT = re.compile(f"[{ACCENTS}]")
+_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
 _YEAR_LAST = re.compile(r"([0-3]?[0-9])([-/.])([0-3]?[0-9])\2(?:19|20)[0-9]{2}(?: .{4,12})?")
 _NAMES_AMOUNTS = re.compile(r"(?i)price|cost|amount|total|weight|rate|score|value|kg|[$€£%]")
 
@@ -30,21 +37,30 @@ _NAMES_AMOUNTS = re.compile(r"(?i)price|cost|amount|total|weight|rate|score|valu
 class Column:
     name: str
     type: Literal["number", "text", "date", "duration"]
-    rewritten: dict[Cell, str] = field(default_factory=dict)
-    """The cells that pandas must be given in another form."""
+    decimal_mark: str = "."
     remarks: list[str] = field(default_factory=list)
 
     @property
-    def gaps(self) -> list[str]:
-        """The cells that mean "no value", such as n/a."""
-        return ["", *(str(cell) for cell, text in self.rewritten.items() if not text)]
+    def changes(self) -> str:
+        """A pattern that is found in every cell that `rewrite` changes."""
+        return _ACCENT.pattern if self.type == "text" else ""
+
+    def rewrite(self, text: str) -> str:
+        """A cell's text as pandas must be given it."""
+        if self.type == "text":  # macOS stores ö as two characters, which do not equal a typed ö.
+            return unicodedata.normalize("NFC", text) if _ACCENT.search(text) else text
+        if text.lower() in PLACEHOLDERS:
+            return ""
+        number = _read(text, self.decimal_mark)
+        return number.plain if number else text
 
 
 def decimal_marks(columns: Iterable[Sequence[Cell]]) -> set[str]:
     """The decimal marks that the data prove: 7,75 and 0.375 can each be read in only one way."""
     marks = set()
     for column in columns:
-        texts = [cell for cell in column[:500] if isinstance(cell, str) and kind_of(cell)]
+        texts = {with_nines(cell) for cell in column[:500] if isinstance(cell, str)}
+        texts = set(filter(kind_of, texts))
         fitting = [mark for mark in ".," if all(parse_number(text, mark) for text in texts)]
         if len(fitting) == 1:
             marks.add(fitting[0])
@@ -58,8 +74,8 @@ def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) 
     """
     distinct = dict.fromkeys(cells)
     texts = [cell for cell in distinct if isinstance(cell, str) and cell]
-    gaps: dict[Cell, str] = {text: "" for text in texts if text.lower() in PLACEHOLDERS}
-    texts = [text for text in texts if text not in gaps]
+    gaps = [text for text in texts if text.lower() in PLACEHOLDERS]
+    texts = list(filterfalse(set(gaps).__contains__, texts))
     types = {type(cell) for cell in distinct} - {str}
     if types in ({datetime}, {timedelta}) and not texts:
         column = Column(name, "date" if datetime in types else "duration")
@@ -70,21 +86,17 @@ def read_column(name: str, cells: Sequence[Cell], proven: set[str], usual: str) 
     else:
         column = Column(name, "text")
     if column.type != "text" and gaps:
-        column.rewritten |= gaps
         column.remarks.append(f"In {name!r}, {listed(map(repr, gaps), 3)} became NaN.")
     if column.type == "text" and not column.remarks:
         column.remarks = _mixture(name, cells, texts, has_dates=datetime in types)
         column.remarks += _date_order(name, texts)
-    if column.type == "text":  # macOS stores ö as two characters, which do not equal a typed ö.
-        accented = (text for text in texts if not text.isascii() and _ACCENT.search(text))
-        column.rewritten |= {text: unicodedata.normalize("NFC", text) for text in accented}
     return column
 
 
 def _numbers(
     name: str, texts: list[str], proven: set[str], usual: str, has_real_numbers: bool
 ) -> Column:
-    texts = list(filterfalse(INTEGER.fullmatch, texts))  # These can be read in only one way.
+    texts = list(filterfalse(_INTEGER.fullmatch, texts))  # These can be read in only one way.
     readings = {mark: read for mark in ".," if (read := _read_all(texts, mark)) is not None}
     if not readings or any(map(_CODE.fullmatch, texts)):
         return Column(name, "text")
@@ -115,24 +127,25 @@ def _numbers(
     if len(units) > 1 or (units == ["%"] and has_real_numbers):
         mixed = listed(units) if len(units) > 1 else "% with plain numbers"
         return Column(name, "text", remarks=[f"{name!r} is text, because it mixes {mixed}."])
-    changed: dict[Cell, str] = {
-        text: number.plain for text, number in numbers.items() if number.plain != text
-    }
-    if changed:
-        before, after = max(list(changed.items())[:50], key=lambda pair: len(pair[1]))
+    changed = ((text, number.plain) for text, number in numbers.items() if number.plain != text)
+    if first := list(islice(changed, 50)):
+        before, after = max(first, key=lambda pair: len(pair[1]))
         remarks.append(f"{name!r} was converted to numbers: {before} is {after}.")
-    return Column(name, "number", changed, remarks)
+    return Column(name, "number", mark, remarks)
 
 
 def _read_all(texts: list[str], mark: str) -> dict[str, Number] | None:
     numbers = {}
     for text in texts:
-        is_plain = (mark == "." or "." not in text) and PLAIN.fullmatch(text)
-        number = Number(text, "") if is_plain else parse_number(text, mark)
-        if number is None:
+        if (number := _read(text, mark)) is None:
             return None
         numbers[text] = number
     return numbers
+
+
+def _read(text: str, mark: str) -> Number | None:
+    is_plain = (mark == "." or "." not in text) and _PLAIN.fullmatch(text)
+    return Number(text, "") if is_plain else parse_number(text, mark)
 
 
 def _versions_column(name: str, texts: list[str], cells: Iterable[Cell]) -> Column | None:

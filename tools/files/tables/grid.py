@@ -1,39 +1,17 @@
 """Rows of cells, with their row and column numbers in the file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tools.files.tables.cells import Cell, Kind, kind_of, text_of, value_of
+from tools.files.tables.cells import Cell, Kind, kind_of, text_of
+
+if TYPE_CHECKING:  # It imports pyarrow, which only a long table needs.
+    from tools.files.tables.skipped import Skipped
 
 MAX_COLUMNS = 16_384  # As in Excel.
-
-
-class Skipped:
-    """Ordinary rows of a long CSV file, which stay as its text. See data/long_csv.py."""
-
-    def __init__(self, blocks: list[str], is_number: list[bool], gaps: list[str]) -> None:
-        self.blocks = blocks
-        self._gaps = gaps
-        self.count = sum(block.count("\n") for block in blocks)
-        self._types = {str(i): "double" if flag else "string" for i, flag in enumerate(is_number)}
-
-    def numbers(self, index: int, decimal_mark: str) -> Iterator[float | None]:
-        """What `value_of` gives for the cells of a column."""
-        from pyarrow import BufferReader, csv
-
-        names = csv.ReadOptions(column_names=list(self._types), use_threads=False)
-        wanted = csv.ConvertOptions(
-            include_columns=[str(index)], column_types=self._types, null_values=self._gaps
-        )
-        for block in self.blocks if index < len(self._types) else ():
-            (column,) = csv.read_csv(BufferReader(block.encode()), names, convert_options=wanted)
-            cells = column.to_pylist()
-            yield from (
-                cells if column.type == "double" else map(value_of, cells, repeat(decimal_mark))
-            )
+MAX_EXAMPLES = 1_000
 
 
 class Row(NamedTuple):
@@ -41,16 +19,16 @@ class Row(NamedTuple):
     """The row number, from 1, as a spreadsheet shows it."""
     cells: list[Cell]
     """The cells up to the last filled one, so that one long row does not widen the others."""
-    skipped: Skipped | None = None
+    skipped: "Skipped | None" = None
     """The rows that follow this one."""
 
     @property
     def height(self) -> int:
-        return 1 + self.skipped.count if self.skipped else 1
+        return 1 + self.skipped.stop - self.skipped.start if self.skipped else 1
 
     def follows(self, above: "Row") -> bool:
         """Whether there is no empty row between the two."""
-        return self.number == above.number + above.height
+        return self.number == 1 + (above.skipped.last if above.skipped else above.number)
 
     @property
     def filled(self) -> int:
@@ -92,15 +70,21 @@ class Grid:
         if len(indexes) == len(self.columns):
             return self
         wanted = set(indexes)
-        rows = (
-            (row.number, [cell for index, cell in enumerate(row.cells) if index in wanted])
-            for row in self.rows
-        )
-        return Grid(filled_rows(rows), [self.columns[index] for index in indexes])
+        rows = []
+        for number, cells, skipped in self.rows:
+            if kept := _trimmed([cell for index, cell in enumerate(cells) if index in wanted]):
+                rows.append(Row(number, kept, skipped.select(indexes) if skipped else None))
+        return Grid(rows, [self.columns[index] for index in indexes])
 
 
 def column_of(rows: Iterable[Row], index: int) -> list[Cell]:
     return [row.cells[index] if index < len(row.cells) else "" for row in rows]
+
+
+def examples_of(rows: Sequence[Row], index: int) -> list[Cell]:
+    """A column's cells, and then examples of those that are skipped."""
+    skipped = next((row.skipped for row in rows if row.skipped), None)
+    return [*column_of(rows, index), *(skipped.examples(index) if skipped else ())]
 
 
 def column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
@@ -119,13 +103,13 @@ def stripped_rows(rows: Iterable[Sequence[str]]) -> list[Row]:
 
 
 def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
-    kept = []
-    for number, cells in rows:
-        while cells and cells[-1] == "":
-            cells.pop()
-        if cells:
-            kept.append(Row(number, cells))
-    return kept
+    return [Row(number, cells) for number, cells in rows if _trimmed(cells)]
+
+
+def _trimmed(cells: list[Cell]) -> list[Cell]:
+    while cells and cells[-1] == "":
+        cells.pop()
+    return cells
 
 
 def column_letters(column: int) -> str:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from tools.base.document import PART_CHARS, Document, Source
 from tools.base.markdown import markdown_table
 from tools.files.tables.cells import text_of
-from tools.files.tables.grid import column_of, listed, rows_named
+from tools.files.tables.grid import MAX_EXAMPLES, examples_of, listed, rows_named
 from tools.files.tables.table import Table
 
 MAX_FRAMES = 10
@@ -64,7 +64,7 @@ def _save(source: Source, name: str, table: Table) -> str:
         for row, record in zip(table.body.data, table.records(), strict=True):
             writer.writerow(record)
             if row.skipped:
-                file.writelines(row.skipped.blocks)
+                row.skipped.write_csv(file, table.columns)
     if not filecmp.cmp(source.path, copy.path, shallow=False):
         return copy.name
     copy.path.unlink()
@@ -75,20 +75,18 @@ def _save(source: Source, name: str, table: Table) -> str:
 
 def _options(table: Table) -> list[str]:
     """The `read_csv` options that keep `007` and "None" as text, and parse dates and durations."""
-    is_unseen = any(row.skipped for row in table.body.data)  # Skipped text could be anything.
+    is_long = table.height > len(table.body.data)
     as_text, has_words = {}, False
     for index, column in enumerate(table.columns):
         if column.type == "text":
-            texts = set(map(text_of, set(column_of(table.body.data, index))))
-            has_words |= any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
+            texts = set(map(text_of, set(examples_of(table.body.data, index))))
+            is_unseen = is_long and len(texts) > MAX_EXAMPLES  # The rest could be anything.
+            has_words |= is_unseen or any(map(_TAKEN_FOR_MISSING.fullmatch, texts))
             # pandas infers types chunk by chunk, so a single number-like cell needs `dtype`.
             if is_unseen or any(map(_TAKEN_FOR_NUMBER.fullmatch, texts)):
                 as_text[column.name] = "str"
     options = [f"dtype={as_text!r}"] if as_text else []
-    if is_unseen:
-        gaps = {column.name: column.gaps for column in table.columns}
-        options.append(f"keep_default_na=False, na_values={gaps!r}")
-    elif has_words:
+    if has_words:
         options.append("keep_default_na=False, na_values=['']")
     if dates := [column.name for column in table.columns if column.type == "date"]:
         options.append(f"parse_dates={dates!r}, date_format='ISO8601'")

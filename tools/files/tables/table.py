@@ -14,6 +14,7 @@ from tools.files.tables.grid import (
     cell_range,
     column_kinds,
     column_of,
+    examples_of,
     listed,
     rows_named,
 )
@@ -24,7 +25,7 @@ from tools.files.tables.totals import Body, label_of, sort_rows
 Merge = tuple[int, int, int, int]  # Top, left, bottom and right, from 1.
 MAX_COVER_ROWS = 8
 MAX_EMPTY_CELLS = 100_000
-_RULE = re.compile(r"(?:[-=_]{3,})?")
+RULE = re.compile(r"(?:[-=_]{3,})?")
 
 
 @dataclass
@@ -79,8 +80,10 @@ class Table:
         columns = []
         for index, column in enumerate(self.columns):
             cells = column_of(self.body.data[:count], index)
-            texts = cells if set(map(type, cells)) == {str} else map(text_of, cells)
-            columns.append(map(column.rewritten.get, cells, texts) if column.rewritten else texts)
+            texts = {cell: column.rewrite(cell) for cell in set(cells) if isinstance(cell, str)}
+            columns.append(
+                [texts[cell] if isinstance(cell, str) else text_of(cell) for cell in cells]
+            )
         return zip(*columns, strict=True)
 
 
@@ -126,7 +129,7 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
     _fill_merged_labels(table, merges)
     width = _width(table, max(map(len, headings), default=0))
     names = column_names(header_rows, width)
-    cells = [column_of(table.body.data, index) for index in range(width)]
+    cells = [examples_of(table.body.data, index) for index in range(width)]
     marks = decimal_marks(cells)
     table.columns = [
         read_column(name, column, marks, decimal_mark)
@@ -138,6 +141,8 @@ def _table(grid: Grid, decimal_mark: str, merges: Sequence[Merge]) -> Table:
     if len(remarks) > 8:
         others = dict.fromkeys(repr(column.name) for column in table.columns if column.remarks)
         table.remarks.append(f"There is more of this kind, in {len(others)} columns in all.")
+    if table.height > len(table.body.data):  # Skipped rows were not counted.
+        table.remarks = [re.sub(r" and [\d,]+ more", " and more", text) for text in table.remarks]
     return table
 
 
@@ -145,7 +150,7 @@ def _is_rule(row: Row) -> bool:
     last = row.cells[-1]  # It is never empty, so it settles nearly every row.
     if not (isinstance(last, str) and last.endswith(("-", "=", "_"))):
         return False
-    return all(_RULE.fullmatch(text_of(cell)) for cell in row.cells)
+    return all(RULE.fullmatch(text_of(cell)) for cell in row.cells)
 
 
 def _left_out(table: Table, repeats: list[int]) -> Iterator[str]:
@@ -213,10 +218,12 @@ def _width(table: Table, header_width: int) -> int:
     If that would leave the table almost empty, the extra cells of long rows are joined into one.
     """
     rows = table.body.data
-    lengths = Counter(len(row.cells) for row in rows)
+    lengths: Counter[int] = Counter()
+    for row in rows:
+        lengths[len(row.cells)] += row.height
     width = max(header_width, *lengths, 1)
     cells = sum(length * count for length, count in lengths.items())
-    room = (10 * cells + MAX_EMPTY_CELLS) // max(len(rows), 1)
+    room = (10 * cells + MAX_EMPTY_CELLS) // max(table.height, 1)
     if width <= room:
         return width
     width = min(max(header_width, lengths.most_common(1)[0][0]) + 1, room)

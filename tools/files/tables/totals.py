@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, count, islice
+from operator import eq
 
-from tools.files.tables.cells import Kind, kind_of, text_of, value_of
-from tools.files.tables.grid import Row, column_kinds, column_of
+from tools.files.tables.cells import Cell, Kind, kind_of, text_of, value_of
+from tools.files.tables.grid import Row, column_kinds, column_of, examples_of
 from tools.files.tables.header import SAMPLE_ROWS
 
 MIN_ROWS_ABOVE = 3
@@ -38,8 +40,7 @@ def sort_rows(rows: list[Row], width: int) -> Body:
     data, notes = rows[:end], rows[end:]
     if "number" not in kinds.values():
         return Body(data, notes=notes)
-    label_columns = {0, *sorted(index for index in kinds if kinds[index] == "text")[:3]}
-    labelled = _labelled(data, label_columns)
+    labelled = _labelled(data, label_columns(kinds))
     totals = _proven_totals(data, labelled) if len(labelled) <= MAX_SUBTOTALS else []
     if totals and _are_notes(data[totals[-1] :], kinds):
         data, notes = data[: totals[-1] + 1], data[totals[-1] + 1 :] + notes
@@ -79,12 +80,19 @@ def label_of(row: Row) -> str:
     return next((text_of(cell) for cell in row.cells if kind_of(cell) == "text"), "")
 
 
+def label_columns(kinds: dict[int, Kind]) -> set[int]:
+    return {0, *sorted(index for index in kinds if kinds[index] == "text")[:3]}
+
+
+def is_label(cell: Cell) -> bool:
+    """Whether the cell has a word such as Total."""
+    return isinstance(cell, str) and not cell.isdecimal() and bool(TOTAL.search(cell[:60]))
+
+
 def _labelled(rows: Sequence[Row], columns: set[int]) -> list[int]:
-    """The indexes of the rows with a word such as Total in one of `columns`, or in the last row."""
-    labels = set()
-    for cells in chain((column_of(rows, index) for index in columns), (r.cells for r in rows[-1:])):
-        words = {cell for cell in cells if isinstance(cell, str) and not cell.isdecimal()}
-        labels |= {text for text in words if TOTAL.search(text[:60])}
+    """The indexes of the rows with a label in one of `columns`, or in the last row."""
+    cells = chain(*(column_of(rows, index) for index in columns), *(r.cells for r in rows[-1:]))
+    labels = set(filter(is_label, set(cells)))
     if not labels:
         return []
     return [index for index, row in enumerate(rows) if not labels.isdisjoint(row.cells)]
@@ -128,7 +136,7 @@ def _set_apart(rows: list[Row]) -> range:
 
 def _unlabelled_subtotals(rows: list[Row], kinds: dict[int, Kind]) -> list[int]:
     """Find subtotals such as Q1 and Q2 among months. Every group must end in its sum."""
-    if len(rows) > MAX_SUBTOTALS:
+    if len(rows) > MAX_SUBTOTALS or any(row.skipped for row in rows):
         return []
     column = max(index for index, kind in kinds.items() if kind == "number")
     found, start, running = [], 0, 0.0
@@ -153,7 +161,7 @@ def _is_surely_total(rows: list[Row], kinds: dict[int, Kind]) -> bool:
     own = set(map(kind_of, last.cells))
     if own.isdisjoint({"text", "date"}):
         for index in {0, *(index for index in kinds if kinds[index] != "number")}:
-            if not kind_of(last.at(index)) and all(row.at(index) != "" for row in above):
+            if not kind_of(last.at(index)) and "" not in examples_of(above, index):
                 return True
     sums = sum(bool(value_of(cell)) for cell in last.cells)
     return sums > 1 and len(above) >= MIN_ROWS_ABOVE and "date" not in own
@@ -170,35 +178,39 @@ def _is_sum(row: Row, above: Sequence[Row], is_labelled: bool = True) -> bool:
             continue
         for mark in ".," if isinstance(cell, str) and not cell.isdecimal() else ".":
             figure = value_of(cell, mark) or 0
-            column = [value for value in _numbers(above, index, mark) if value is not None]
+            column = _numbers(above, index, mark)
             if _adds_up(figure, column, is_labelled):
                 has_sum = has_sum or is_labelled or figure != 0
                 break
             if is_labelled and _is_average(figure, column):
                 break
-            if is_labelled and not index and [*column, figure] == [*range(1, len(column) + 2)]:
+            if is_labelled and not index and all(map(eq, chain(column, [figure]), count(1))):
                 break  # The rows are numbered.
         else:
             return False
     return has_sum
 
 
-def _numbers(rows: Sequence[Row], index: int, decimal_mark: str) -> Iterator[float | None]:
+def _numbers(rows: Sequence[Row], index: int, decimal_mark: str) -> Sequence[float]:
+    numbers = array("d")
     for row in rows:
-        yield value_of(row.at(index), decimal_mark)
+        if (value := value_of(row.at(index), decimal_mark)) is not None:
+            numbers.append(value)
         if row.skipped:
-            yield from row.skipped.numbers(index, decimal_mark)
+            numbers.frombytes(row.skipped.numbers(index, decimal_mark))
+    return numbers
 
 
-def _adds_up(figure: float, column: list[float], is_labelled: bool) -> bool:
-    if not column or (not is_labelled and figure and sum(map(bool, column)) < 2):
+def _adds_up(figure: float, column: Sequence[float], is_labelled: bool) -> bool:
+    has_two = any(islice(filter(None, column), 1, None))
+    if not column or (not is_labelled and figure and not has_two):
         return False
     places = max(len(f"{value:.10g}".partition(".")[2]) for value in [figure, *column[:100]])
     rounding = math.sqrt(len(column)) * 10.0**-places if places and is_labelled else 0
     return math.isclose(figure, sum(column), rel_tol=1e-9, abs_tol=rounding + 1e-9)
 
 
-def _is_average(figure: float, column: list[float]) -> bool:
+def _is_average(figure: float, column: Sequence[float]) -> bool:
     if not column or not min(column) <= figure <= max(column):
         return False
     return figure % 1 != 0 or abs(figure - sum(column) / len(column)) <= 0.5
