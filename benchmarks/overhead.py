@@ -1,54 +1,104 @@
-"""Our own time for a task when the model is instant, and for `--help`, against Python's start.
+"""Our own time when the model is instant, against the first release's, and the cost of a table.
 
-Run: python -m benchmarks.overhead
+The model is a scripted server on loopback. Processor time counts child processes, except on
+Windows. It needs a git checkout. Run: python -m benchmarks.overhead [COMMIT]
 """
 
-import statistics
+import compileall
+import math
+import secrets
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
 
-from smolagents import ChatMessage, MessageRole, Model
+from benchmarks.runs import Measure, Model, evaluate, measure
+from eval.base.provenance import PROJECT
 
+FIRST_RELEASE = "17f39b8"
+REPEATS = 3
+TABLES = ("ferry.csv", "orchard.xlsx")
+IN_PYTHON = """
+import sys
 from agent import AgentConfig, GaiaAgent
-from eval import load_tasks
-
-REPEATS = 15
-
-
-class Instant(Model):  # type: ignore[misc]
-    def generate(self, messages: list[ChatMessage], **options: Any) -> ChatMessage:
-        return ChatMessage(MessageRole.ASSISTANT, "```python\nfinal_answer(6 * 7)\n```")
+agent = GaiaAgent(AgentConfig(model="scripted", base_url=sys.argv[1]))
+for n in range(int(sys.argv[2])):
+    assert agent(f"What is in box {n}?") == "42"
+"""
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+class Works:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.model = folder, Model()
+
+    def help(self, checkout: Path) -> float:
+        return measure("-m", "cli", "--help", checkout=checkout).processor_seconds
+
+    def first_request(self, checkout: Path) -> float:
+        self.model.first_request, self.model.steps, started = math.inf, 1, time.perf_counter()
+        flags = ["--model", "scripted", "--base-url", self.model.url]
+        measure("-m", "cli", "ask", "What is in the box?", *flags, checkout=checkout)
+        return self.model.first_request - started
+
+    def python(self, tasks: int, checkout: Path) -> Measure:
+        return measure("-c", IN_PYTHON, self.model.url, tasks, checkout=checkout)
+
+    def eval(self, tasks: int, checkout: Path, file: str = "") -> Measure:
+        return evaluate(self.folder / secrets.token_hex(4), self.model, tasks, 4, file, checkout)
+
+    def task(self, run: Callable[[int, Path], Measure], steps: int, checkout: Path) -> float:
+        """The processor time that each further task adds."""
+        self.model.steps, tasks = steps, 20
+        one, more = (run(count, checkout).processor_seconds for count in (1, 1 + tasks))
+        return (more - one) / tasks
 
 
-def python(*args: str) -> Callable[[], object]:
-    return partial(subprocess.run, [sys.executable, *args], check=True, capture_output=True)
+def unpack(commit: str, folder: Path) -> Path:
+    archive = folder / "earlier.zip"
+    subprocess.run(["git", "archive", "--output", archive, commit], cwd=PROJECT, check=True)
+    shutil.unpack_archive(archive, folder / "earlier")
+    return folder / "earlier"
+
+
+def compare(works: Works, commit: str) -> None:
+    checkouts = [unpack(commit, works.folder), PROJECT]
+    for checkout in checkouts:
+        for package in ("agent", "cli", "eval", "tools"):
+            compileall.compile_dir(checkout / package, quiet=2)
+    rows: dict[str, Callable[[Path], float]] = {
+        "--help, processor": works.help,
+        "ask, clock to its first request": works.first_request,
+    }
+    for steps in (1, 12):
+        for run in (works.python, works.eval):
+            rows[f"{run.__name__}, {steps}-step task, processor"] = partial(works.task, run, steps)
+    print(f"{f'Milliseconds, the middle of {REPEATS}':<36}{commit:>9}{'now':>9}{'ratio':>8}")
+    for name, work in rows.items():
+        rounds = [[work(checkout) for checkout in checkouts] for _ in range(REPEATS)]
+        earlier, now = (sorted(times)[REPEATS // 2] for times in zip(*rounds, strict=True))
+        print(f"{name:<36}{earlier * 1000:>9.0f}{now * 1000:>9.0f}{now / earlier:>8.2f}")
+
+
+def tables(works: Works) -> None:
+    print("\nA run of 165 one-step tasks with 4 workers: clock, processor, memory, and the ratios")
+    works.model.steps = 1
+    print(f"{'no files':<14}{(bare := works.eval(165, PROJECT))}")
+    for name in TABLES:
+        shutil.copy(PROJECT / "eval/sample/2023/validation" / name, works.folder)
+        run = works.eval(165, PROJECT, name)
+        ratios = run.seconds / bare.seconds, run.processor_seconds / (bare.processor_seconds or 1)
+        print(f"{name:<14}{run}{ratios[0]:>8.2f}{ratios[1]:>8.2f}")
 
 
 def main() -> None:
-    agent = GaiaAgent(AgentConfig(), model=Instant(model_id="instant"))
-    files = {task.file.suffix: task.file for task in load_tasks("sample") if task.file}
-    works: dict[str, Callable[[], object]] = {
-        "a bare Python start": python("-c", "pass"),
-        "gaia-agent --help": python("-m", "cli", "--help"),
-        "a task": partial(agent, "How many?"),
-        "a task with a text file": partial(agent, "How many?", file=files[".txt"]),
-        "a task with a table in pandas": partial(agent, "How many?", file=files[".csv"]),
-    }
-    for name, work in works.items():
-        print(f"{name:<32}{median_seconds(work):.3f} s")
+    with tempfile.TemporaryDirectory() as temporary:
+        works = Works(Path(temporary))
+        compare(works, sys.argv[1] if sys.argv[1:] else FIRST_RELEASE)
+        tables(works)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ Each task is one reply, whose code runs in the sandbox. Run: python -m benchmark
 """
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -23,15 +24,25 @@ THOUGHT = "I will work this out in code. " * 20
 class Model(ThreadingHTTPServer):
     request_queue_size = 64
     delay = 0.0
+    steps = 1
+    first_request = math.inf
+
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), Reply)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
 class Reply(BaseHTTPRequestHandler):
     server: Model
 
     def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.first_request = min(self.server.first_request, time.perf_counter())
+        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
         time.sleep(self.server.delay)
-        message = {"content": f"{THOUGHT}\n```python\nfinal_answer(6 * 7)\n```"}
+        step = 1 + sum(message["role"] == "assistant" for message in messages)
+        code = f"print(*range({step}, 300))" if step < self.server.steps else "final_answer(6 * 7)"
+        message = {"content": f"{THOUGHT}\n```python\n{code}\n```"}
         usage = {"prompt_tokens": 1500, "completion_tokens": 150}
         self.send_response(200)
         self.end_headers()
@@ -50,11 +61,13 @@ class Measure(NamedTuple):
         return f"{self.seconds:8.1f} s {self.processor_seconds:5.1f} s {self.megabytes:4.0f} MB"
 
 
-def measure(*arguments: object) -> Measure:
-    """The whole command's time, start-up included, its processor time and its peak memory."""
+def measure(*arguments: object, checkout: Path | None = None) -> Measure:
+    """The time, the processor time and the peak memory of a whole Python, start-up included."""
     started, used, peak = time.perf_counter(), _processor_seconds(), 0
-    command = [sys.executable, "-m", "cli", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    command = [sys.executable, *map(str, arguments)]
+    process = psutil.Popen(
+        command, cwd=checkout, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.02)
@@ -69,21 +82,28 @@ def _processor_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def evaluate(folder: Path, model: Model, tasks: int, workers: int) -> Measure:
+def evaluate(
+    folder: Path,
+    model: Model,
+    tasks: int,
+    workers: int,
+    file: str = "",
+    checkout: Path | None = None,
+) -> Measure:
     """Half of the answers are wrong, so that the report has causes to find."""
     rows = (
         {"id": n, "question": f"What is in box {n}?", "answer": 42 + n % 2, "level": 1 + n % 3}
+        | {"file_name": file}
         for n in range(tasks)
     )
-    file = folder.with_suffix(".jsonl")
-    file.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    server = ["--model", "scripted", "--base-url", f"http://127.0.0.1:{model.server_port}"]
-    return measure("eval", file, "--out", folder, "--workers", workers, *server)
+    listing = folder.with_suffix(".jsonl")
+    listing.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    flags = ["--out", folder, "--workers", workers, "--model", "scripted", "--base-url", model.url]
+    return measure("-m", "cli", "eval", listing, *flags, checkout=checkout)
 
 
 def main() -> None:
-    model = Model(("127.0.0.1", 0), Reply)
-    threading.Thread(target=model.serve_forever, daemon=True).start()
+    model = Model()
     with tempfile.TemporaryDirectory() as temporary:
         print("165 tasks, with a model that takes 1 s a reply")
         model.delay = 1
@@ -93,15 +113,11 @@ def main() -> None:
         print("\nA model that answers at once, and 4 workers: clock, processor and memory")
         print(f"{'tasks':>6}{'eval':>26}{'report':>26}{'report --html':>26}")
         model.delay = 0
-        used = {}
         for tasks in (1, 165, 550, 1650):
             run = Path(temporary, f"t{tasks}")
             evaluated = evaluate(run, model, tasks, 4)
-            used[tasks] = evaluated.processor_seconds
-            print(
-                f"{tasks:>6}{evaluated}{measure('report', run)}{measure('report', run, '--html')}"
-            )
-        print(f"Processor time per task, without start-up: {(used[1650] - used[1]) / 1.649:.0f} ms")
+            report = ["-m", "cli", "report", str(run)]
+            print(f"{tasks:>6}{evaluated}{measure(*report)}{measure(*report, '--html')}")
 
 
 if __name__ == "__main__":
