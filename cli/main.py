@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns its errors into a message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -40,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """Run `main` and exit with its status. The installed `gaia-agent` command calls this."""
+    gc.set_threshold(10_000)  # At the usual 700, a tenth of the start-up goes on the collector.
     with on_stop_signals(_interrupt):
         status = main()
     if threading.active_count() > 1:

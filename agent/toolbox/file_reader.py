@@ -19,7 +19,6 @@ from agent.models.base.info import info_of
 from agent.models.base.replies import drop_reasoning
 from agent.models.messages import message, text_of
 from agent.models.metered import MeteredModel
-from agent.models.remote.hosted_speech import CHUNK_SECONDS, transcribe_hosted
 from agent.models.remote.server import hub_token
 from tools.base.document import Document, Source
 from tools.base.errors import InputError, MediaModelError
@@ -33,7 +32,8 @@ from tools.sandbox.worker import TIMEOUT, Worker
 PREVIEW_SECONDS = 300  # How much of a recording is previewed. The model can ask for the rest.
 # What readers share from the second one on. A single question loads only what its file needs.
 _PRELOAD = """
-import tools.files.html, tools.files.pdf, tools.files.sheets.xlsx, tools.files.text
+import tools.files.parse, tools.files.text
+import tools.files.html, tools.files.pdf, tools.files.sheets.xlsx
 tools.base.text.identify(b"a,b")
 """
 _readers_made = itertools.count()
@@ -93,10 +93,12 @@ class FileReader:
         return document
 
     def take_pictures(self) -> list[Image]:
+        if not self.pictures:
+            return []
         from tools.media.image import decode
 
         pictures, self.pictures = self.pictures[-MAX_PICTURES:], []
-        self._sent_picture |= bool(pictures)
+        self._sent_picture = True
         return list(map(decode, pictures))
 
     def close(self) -> None:
@@ -147,6 +149,7 @@ class FileReader:
         return Document(**self.call(source.path, parse_to_json, source))
 
     def _transcribe(self, path: Path, seconds: float) -> str:
+        from agent.models.remote.hosted_speech import CHUNK_SECONDS, transcribe_hosted
         from tools.media import recording, speech
 
         name = self._config.speech_model

@@ -1,5 +1,6 @@
 """`gaia-agent ask`."""
 
+import gc
 import json
 import sys
 import textwrap
@@ -23,6 +24,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from agent.gaia_agent import GaiaAgent
 
+    gc.freeze()  # The collector need not look through the libraries again, above all at the exit.
     # Check the input first, because choosing the model may start a download.
     if not args.question.strip():
         raise InputError("The question is empty.")

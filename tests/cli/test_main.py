@@ -62,11 +62,21 @@ for command in [*parser.COMMANDS, *(f"course {name}" for name in course.COMMANDS
     ids=["help", "tools", "report", "each-help"],
 )
 def test_light_commands_load_nothing_heavy(args):
+    assert imported_by(*args).isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})
+
+
+def test_a_question_with_no_file_loads_no_library_for_files(provider):
+    loaded = imported_by("-m", "cli", "ask", "Six sevens?", *provider.flags)
+    assert "Step 1" in loaded
+    assert loaded.isdisjoint({"numpy", "pi_heif", "huggingface_hub.inference._client"})
+
+
+def imported_by(*args):
     with start(*args, command=[sys.executable, "-X", "importtime"]) as process:
         loaded = {line.rpartition("|")[2].strip() for line in process.communicate()[1].splitlines()}
     assert "tools" in loaded
     assert not any(line.startswith("Traceback") for line in loaded)
-    assert loaded.isdisjoint({"smolagents", "gradio", "pandas", "xllamacpp"})
+    return loaded
 
 
 @pytest.mark.slow

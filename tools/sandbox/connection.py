@@ -83,11 +83,20 @@ class Connection:
         self._measured = time.monotonic()
         with contextlib.suppress(psutil.Error):
             child = psutil.Process(self._channel.process.pid)
-            processes = [child, *child.children(recursive=True)]
+            processes = [child, *_descendants(child)]
             if len(processes) > MAX_PROCESSES:
                 raise ChildError(f"It was stopped for starting over {MAX_PROCESSES} processes.")
             if sum(process.memory_info().rss for process in processes) > MAX_MEMORY:
                 raise ChildError(f"It was stopped for using over {MAX_MEMORY >> 30} GB of memory.")
+
+
+def _descendants(process: psutil.Process) -> list[psutil.Process]:
+    """psutil reads every process on the computer, so first ask Linux whether there is any child."""
+    with contextlib.suppress(OSError):
+        threads = Path(f"/proc/{process.pid}/task").iterdir()
+        if not any((thread / "children").read_bytes() for thread in threads):
+            return []
+    return process.children(recursive=True)
 
 
 class Output:

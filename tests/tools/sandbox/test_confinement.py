@@ -89,6 +89,7 @@ def test_an_outside_files_mode_and_time_stay(run, secret):
         ("bytearray(5 * 2**30)", "MemoryError"),
         ("open('big', 'wb').truncate(2 * 2**30)", "File too large"),
         ("kids = [subprocess.Popen(['sleep', '60']) for _ in range(80)]", "over 64 processes"),
+        ("for _ in range(80): os.system('sleep 60 &')", "over 64 processes"),
     ],
 )
 def test_the_caps(run, source, words):

@@ -55,7 +55,11 @@ def serve() -> list[int]:
 def report_exits(reports: dict[int, int]) -> None:
     while reports and (ended := os.waitpid(-1, os.WNOHANG))[0]:
         pid, status = ended
-        with contextlib.suppress(OSError), socket.socket(fileno=reports.pop(pid)) as report:
+        # A fork can make a process that counts as a child of ours, and has no report.
+        with (
+            contextlib.suppress(KeyError, OSError),
+            socket.socket(fileno=reports.pop(pid)) as report,
+        ):
             report.send(json.dumps({"status": os.waitstatus_to_exitcode(status)}).encode())
 
 
