@@ -21,6 +21,7 @@ from eval.base.provenance import PROJECT
 
 FIRST_RELEASE = "17f39b8"
 REPEATS = 3
+STEPS = (1, 12)
 TABLES = ("ferry.csv", "orchard.xlsx")
 IN_PYTHON = """
 import sys
@@ -73,7 +74,7 @@ def compare(works: Works, commit: str) -> None:
         "--help, processor": works.help,
         "ask, clock to its first request": works.first_request,
     }
-    for steps in (1, 12):
+    for steps in STEPS:
         for run in (works.python, works.eval):
             rows[f"{run.__name__}, {steps}-step task, processor"] = partial(works.task, run, steps)
     print(f"{f'Milliseconds, the middle of {REPEATS}':<36}{commit:>9}{'now':>9}{'ratio':>8}")
@@ -83,9 +84,9 @@ def compare(works: Works, commit: str) -> None:
         print(f"{name:<36}{earlier * 1000:>9.0f}{now * 1000:>9.0f}{now / earlier:>8.2f}")
 
 
-def tables(works: Works) -> None:
-    print("\nA run of 165 one-step tasks with 4 workers: clock, processor, memory, and the ratios")
-    works.model.steps = 1
+def tables(works: Works, steps: int) -> None:
+    print(f"\n165 {steps}-step tasks, 4 workers: clock, processor, memory, and the times' ratios")
+    works.model.steps = steps
     print(f"{'no files':<14}{(bare := works.eval(165, PROJECT))}")
     for name in TABLES:
         shutil.copy(PROJECT / "eval/sample/2023/validation" / name, works.folder)
@@ -98,7 +99,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         works = Works(Path(temporary))
         compare(works, sys.argv[1] if sys.argv[1:] else FIRST_RELEASE)
-        tables(works)
+        for steps in STEPS:
+            tables(works, steps)
 
 
 if __name__ == "__main__":

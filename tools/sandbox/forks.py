@@ -5,7 +5,6 @@ starts with never depends on the tasks before it.
 """
 
 import atexit
-import contextlib
 import json
 import os
 import socket
@@ -43,18 +42,21 @@ class Fork:
         check: Callable[[], None],
     ) -> None:
         start = {"folder": str(folder), "environment": bare_environment(folder), "policy": policy}
-        with contextlib.ExitStack() as on_failure:
-            with contextlib.ExitStack() as sent:
-                ours, theirs = zip(_pipe()[::-1], _pipe(), _pipe(), _socket_pair(), strict=True)
-                for own, other in zip(ours, theirs, strict=True):
-                    on_failure.enter_context(own)
-                    sent.enter_context(other)
-                self.stdin, self.stdout, self.stderr, self._report = ours
-                self._report.send(json.dumps(start).encode())
-                _request_fork(script, preload, [end.fileno() for end in theirs])
-            self.pid = self._receive_pid(check)
-            on_failure.pop_all()
+        stdin, self.stdin = _pipe()
+        self.stdout, stdout = _pipe()
+        self.stderr, stderr = _pipe()
+        self._report, report = _socket_pair()
         weakref.finalize(self, self._report.close).atexit = False
+        try:
+            with stdin, stdout, stderr, report:
+                self._report.send(json.dumps(start).encode())
+                ends = (stdin, stdout, stderr, report)
+                _request_fork(script, preload, [end.fileno() for end in ends])
+            self.pid = self._receive_pid(check)
+        except BaseException:
+            for pipe in (self.stdin, self.stdout, self.stderr):
+                pipe.close()
+            raise
 
     def poll(self) -> int | None:
         return self.wait() if wait([self._report], 0) else None

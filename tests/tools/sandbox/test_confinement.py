@@ -38,6 +38,7 @@ def run(workspace, secret, provider):
     executor.send_variables(
         {"secret": str(secret), "checkout": str(ROOT), "port": provider.server_port}
     )
+    executor.send_variables({"agent": os.getpid()})  # The sandbox's parent is the fork server.
     executor("import os, resource, shutil, socket, subprocess, sys")
     yield executor
     executor.cleanup()
@@ -67,6 +68,12 @@ def run(workspace, secret, provider):
         "open(f'/proc/{os.getppid()}/environ')",
         "open(f'/proc/{os.getppid()}/cmdline')",
         "resource.prlimit(os.getppid(), resource.RLIMIT_CORE)",
+        "os.kill(agent, 0)",
+        "open(f'/proc/{agent}/environ')",
+        "open(f'/proc/{agent}/cmdline')",
+        "resource.prlimit(agent, resource.RLIMIT_CORE)",
+        "open(f'/proc/{os.getppid()}/mem', 'r+b')",
+        "os.listdir(f'/proc/{os.getppid()}/fd')",
         "subprocess.run(['true'], start_new_session=True)",
         "resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))",
     ],

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,7 @@ from tests.helpers import Scripted, code, eventually, final, is_alive, skip_outs
 from tools.sandbox.confine import sandbox_level
 from tools.sandbox.executor import CodeError
 from tools.sandbox.forks import close_servers
+from tools.sandbox.worker import Worker
 
 DRAWS = "[random.random(), np.random.rand(), np.random.default_rng().random()]"
 OPEN_FILES = "[n for n in range(256) if os.path.exists(f'/proc/self/fd/{n}')]"
@@ -96,3 +98,18 @@ def test_tasks_with_tables_use_the_same_servers(table_sandbox, tmp_path):
     close_servers()
     servers_after_a_task(2)
     assert servers_after_a_task(3) == servers_after_a_task(4) != set()
+
+
+def test_a_stop_does_not_wait_for_a_slow_server(table_sandbox, tmp_path):
+    def stop():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Worker(tmp_path, stop, preload="import time; time.sleep(999)")._connect()
+    close_servers()
+
+
+@pytest.mark.parametrize("preload", ["import no_such_package", "import os; os._exit(1)"])
+def test_a_preload_that_fails_costs_no_call(table_sandbox, tmp_path, preload):
+    with closing(Worker(tmp_path, lambda: None, preload=preload)) as worker:
+        assert worker.call(max, 1, 2) == 2
