@@ -11,6 +11,7 @@ from tools.files.text import PROGRAM
 
 MAX_PARTS = 5
 MAX_TABLE_LINES = 12
+MAX_SEARCHED_CHARS = 5_000_000
 MIN_NOTE_CHARS = 1_000
 # A smaller limit means a small model, which does best with a plain table.
 ROOM_FOR_FULL_TEXT = 4_000
@@ -87,7 +88,7 @@ def _passages(text: str, question: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     start = _head(text, limit // 2)
-    sentences = re.split(r"(?<=[.!?]) +|\n+", text[len(start) - len("\n...") :])
+    sentences = re.split(r"(?<=[.!?]) +|\n+", text[len(start) - len("\n...") : MAX_SEARCHED_CHARS])
     wanted = set(re.findall(r"\w{3,}", question.casefold()))
     shared = [
         wanted.intersection(re.findall(r"\w+", sentence.casefold())) for sentence in sentences

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import attrgetter
 
 from tools.base.document import Document
@@ -13,9 +13,10 @@ from tools.base.errors import InputError
 from tools.text.matching import fold, places_of
 from tools.text.outline import PAGE_LEVEL, Heading, Outline, PageOutline, headings_in, section_of
 from tools.text.passages import Passage, header_rows, passages_in
-from tools.text.ranking import WordIndex, near_best
+from tools.text.ranking import WordIndex, keywords, near_best
 
 MAX_RANKED = 8
+MAX_INDEXED = 50_000
 _MAX_FOR_OTHER_WORDS = 3
 _AROUND_A_MATCH = 300
 _LONGEST_HEADER = 600
@@ -140,7 +141,15 @@ class LongText:
 
         A query often repeats the page's title, which would otherwise crowd out the fact.
         """
-        passages, word_index = self._indexed
+        if len(self._passages) <= MAX_INDEXED:
+            passages, word_index = self._indexed
+        else:  # A long table. Index only the first passages that hold each of the words.
+            words = keywords(query)
+            places = (
+                places_of([word], self._folded)[: MAX_INDEXED // len(words)] for word in words
+            )
+            found = self._holding(sorted(chain.from_iterable(places)), self._passages)
+            passages, word_index = self._index(found)
         points = word_index.points(query)
         best = near_best([sum(words.values()) for words in points])[:MAX_RANKED]
         shown = {word for index in best for word in points[index]}
@@ -215,7 +224,10 @@ class LongText:
 
     @cached_property
     def _indexed(self) -> tuple[list[Passage], WordIndex]:
-        found = [passage for passage in self._passages if passage.kind != "heading"]
+        return self._index(self._passages)
+
+    def _index(self, passages: list[Passage]) -> tuple[list[Passage], WordIndex]:
+        found = [passage for passage in passages if passage.kind != "heading"]
         texts = [(self.text[passage.start : passage.end], context_of(passage)) for passage in found]
         return found, WordIndex(texts)
 

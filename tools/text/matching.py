@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 # Map curly quotes, dashes and letters such as ø, which Unicode does not decompose, to ASCII.
 _PLAIN = str.maketrans(
@@ -19,12 +20,13 @@ _GAP = rf"{_MARKS}(?:\s|<br>)+{_MARKS}"
 
 def fold(text: str) -> str:
     """Return `text` in lower case without accents. Every character keeps its index."""
+    return text.translate({ord(letter): _folded(letter) for letter in set(text)})
 
-    def plain(letter: str) -> str:
-        bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", letter).lower())
-        return (bare if len(bare) == 1 else letter).translate(_PLAIN)
 
-    return text.translate({ord(letter): plain(letter) for letter in set(text)})
+@cache
+def _folded(letter: str) -> str:
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", letter).lower())
+    return (bare if len(bare) == 1 else letter).translate(_PLAIN)
 
 
 def plain_text(markdown: str) -> str:

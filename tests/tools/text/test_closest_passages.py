@@ -2,6 +2,7 @@
 
 import pytest
 
+from tools.text import excerpts
 from tools.text.excerpts import LongText
 from tools.text.ranking import scores
 
@@ -53,3 +54,15 @@ def test_a_word_finds_longer_words_only_if_no_passage_has_the_word_itself():
 @pytest.mark.parametrize("query", ["art", "1903"])
 def test_short_words_and_numbers_do_not_find_longer_ones(query):
     assert scores(query, [("This article has 19034 words.", "")]) == [0]
+
+
+def test_only_rows_with_a_word_of_the_query_are_indexed_in_a_long_table(monkeypatch):
+    rows = [f"| {number} | Holm | Van {number % 7} |" for number in range(1000)]
+    rows[900] = "| 900 | Skerry | Barge |"
+    text = "\n".join(["| id | town | by |", "|---|---|---|", *rows])
+    sizes, index = [], excerpts.WordIndex
+    monkeypatch.setattr(excerpts, "MAX_INDEXED", 90)
+    monkeypatch.setattr(excerpts, "WordIndex", lambda rows: sizes.append(len(rows)) or index(rows))
+    assert rows[900] in LongText(text, 2000).search("barge from Skerry to Holm")
+    assert sizes == [31]
+    assert LongText(text, 2000).search("?!").startswith("[0 matches")
