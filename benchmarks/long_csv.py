@@ -1,5 +1,6 @@
 """Time a question about a 99 MB CSV file, up to the first model call. Linux only.
 
+Each file ends in a row of totals. pandas keeps that row, and leaves prices with a currency as text.
 Each side runs in a new process. Time and peak memory are summed over that process and its children,
 imports included. Run: python -m benchmarks.long_csv
 """
@@ -8,6 +9,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 REPORT = """
@@ -19,7 +21,7 @@ def report(*args, **options):
     print(f"{seconds:.1f} s, {sum(int(peak[0]) for peak in peaks if peak) // 1024} MB", flush=True)
     os._exit(0)
 """
-PANDAS = "import pandas; pandas.read_csv(sys.argv[1]); report()"
+PANDAS = "import pandas; pandas.read_csv(sys.argv[1], sep=sys.argv[2]); report()"
 ASK = """
 from smolagents import Model
 from agent import GaiaAgent
@@ -29,26 +31,36 @@ GaiaAgent(model=First())("How many crates?", file=sys.argv[1])
 """
 
 
-def write(path: Path, size: float, currency: str = "") -> None:
-    chance = random.Random(1)
+def write(path: Path, size: float, price: Callable[[float], str], separator: str) -> None:
+    chance, crates = random.Random(1), 0
     with path.open("w", encoding="utf-8") as file:
-        written, number = file.write("id,date,town,crates,price,note\n"), 0
+        written, number = file.write("id,date,town,crates,price,note\n".replace(",", separator)), 0
         while written < size:
-            number += 1
+            number, count = number + 1, chance.randint(1, 90)
             day = f"2024-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
-            price = f"{currency}{chance.random() * 900:.2f}"
-            cells = [number, day, f"Town {number % 307}", chance.randint(1, 90), price]
-            written += file.write(f"{','.join(map(str, cells))},Delivery {number * 7}\n")
+            cells = [number, day, f"Town {number % 307}", count, price(chance.random() * 9000)]
+            written += file.write(separator.join([*map(str, cells), f"Delivery {number * 7}\n"]))
+            crates += count
+        file.write(f"Total,,,{crates},,\n".replace(",", separator))
 
 
 def main() -> None:
-    cases = [("100 bytes", 100, ""), ("99 MB", 99e6, ""), ("99 MB with $ prices", 99e6, "$")]
+    swapped = str.maketrans(",.", ".,")
+    cases: list[tuple[str, float, Callable[[float], str], str]] = [
+        ("100 bytes", 100, "{:.2f}".format, ","),
+        ("99 MB", 99e6, "{:.2f}".format, ","),
+        ('99 MB with "$1,204.50"', 99e6, '"${:,.2f}"'.format, ","),
+        ("99 MB with 1.204,50 €", 96e6, lambda price: f"{price:,.2f} €".translate(swapped), ";"),
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        for name, size, currency in cases:
-            write(path := Path(folder, "deliveries.csv"), size, currency)
-            commands = ([sys.executable, "-c", REPORT + work, str(path)] for work in (ASK, PANDAS))
-            ours, baseline = (subprocess.check_output(run, text=True).strip() for run in commands)
-            print(f"{name:<22}agent: {ours:<20}pandas: {baseline}")
+        for name, size, price, separator in cases:
+            write(path := Path(folder, "deliveries.csv"), size, price, separator)
+            runs = (
+                [sys.executable, "-c", REPORT + work, str(path), separator]
+                for work in (ASK, PANDAS)
+            )
+            ours, baseline = (subprocess.check_output(run, text=True).strip() for run in runs)
+            print(f"{name:<25}agent: {ours:<20}pandas: {baseline}")
 
 
 if __name__ == "__main__":

@@ -45,9 +45,8 @@ def read(source: Source) -> Document:
     cells = _cells_or_columns(source)
     if isinstance(cells, Cells):
         return table_document(source, cells)
-    return _long_document(source, cells) or table_document(
-        source, read_rows(read_text(source.path))
-    )
+    document = _long_document(source, cells)
+    return document or table_document(source, read_rows(read_text(source.path)))
 
 
 def _cells_or_columns(source: Source) -> "Cells | LongCsv":
@@ -60,6 +59,7 @@ def _cells_or_columns(source: Source) -> "Cells | LongCsv":
 
         if columns := read_columns(text, separator, width, MAX_RAGGED):
             return columns
+        # Python's reader settles stray quotes and short rows, as it does in a small file.
         tidy = _split(text, separator, partial(_joined, separator, width))
         if columns := read_columns(tidy, separator, width, max_ragged=len(tidy)):
             return columns

@@ -118,15 +118,15 @@ def read_columns(text: str, separator: str, width: int, max_ragged: int) -> Long
         ignore_empty_lines=False,
         invalid_row_handler=set_aside,
     )
-    types = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, "string"))
+    as_text = dict.fromkeys(names, "string")
+    types = pyarrow.csv.ConvertOptions(column_types=as_text, check_utf8=False)
+    whole = pyarrow.csv.ReadOptions(column_names=names, use_threads=False)
     pool = pa.system_memory_pool()  # pyarrow's own takes more time and memory here.
     for block in _blocks(text, BLOCK_CHARS * (1 + width // 100)):
         data = strings([block])
         if '"' in block and not compute.match_substring_regex(data, regular).true_count:
             return None
-        whole = pyarrow.csv.ReadOptions(
-            use_threads=False, block_size=data.nbytes, column_names=names
-        )
+        whole.block_size = data.nbytes
         table = pyarrow.csv.read_csv(pa.BufferReader(data.buffers()[2]), whole, syntax, types, pool)
         trimmed = [compute.utf8_trim(cells, _SPACE, memory_pool=pool) for cells in table]
         tables.append(pa.Table.from_arrays(trimmed, names))
@@ -134,7 +134,7 @@ def read_columns(text: str, separator: str, width: int, max_ragged: int) -> Long
         if len(ragged) > max_ragged:
             return None
     table = pa.concat_tables(tables)
-    is_filled = _any(map(_is_filled, table.columns)) if len(table) else np.zeros(0, bool)
+    is_filled = _any(map(_is_filled, table)) if len(table) else np.zeros(0, bool)
     numbers = np.delete(np.arange(1, count + 1), [number - 1 for number in ragged])[is_filled]
     table = table if is_filled.all() else table.filter(from_flags(is_filled))
     return LongCsv(list(map(LongColumn, table)), numbers, ragged, separator) if len(table) else None
@@ -145,7 +145,9 @@ def _blocks(text: str, size: int) -> Iterator[str]:
     start = 0
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
-        if text.count('"', start, end) % 2 and (rest := _REST_OF_ROW.match(text, end)):
+        first_quote = text.find('"', start, end)  # Without one, this saves counting.
+        is_open = first_quote >= 0 and text.count('"', first_quote, end) % 2
+        if is_open and (rest := _REST_OF_ROW.match(text, end)):
             end = rest.end()
         yield text[start:end]
         start = end

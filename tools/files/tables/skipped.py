@@ -40,11 +40,11 @@ class LongColumn:
 
     def where(self, pattern: str, test: Callable[[str], object] | None = None) -> Flags:
         """Which cells have a form with `pattern` in it, that also passes the slower `test`."""
-        flags = np.from_dlpack(compute.match_substring_regex(self._forms, pattern).cast("int8")) > 0
+        found = compute.match_substring_regex(self._forms, pattern)
+        flags = np.from_dlpack(found.cast("int8")) > 0
         if test:
-            found = self._forms.filter(from_flags(flags)).to_pylist()
-            flags[flags] = list(map(bool, map(test, found)))
-        return np.concatenate([flags.take(_view(ids)) for ids in self._ids.chunks])
+            flags[flags] = [bool(test(form)) for form in self._forms.filter(found).to_pylist()]
+        return flags[to_numpy(self._ids)] if flags.any() else np.zeros(len(self.cells), bool)
 
     def at(self, rows: NDArray[Any]) -> list[str]:
         """The cells of these rows, which must be in order. `take` would first join the chunks."""
@@ -156,18 +156,14 @@ def _forms_of(cells: pa.StringArray) -> pa.StringArray:
     return _from_buffers(offsets, np.maximum(text, is_digit * _NINE))
 
 
-# pyarrow's own conversions to and from Python import pandas, which takes a third of a second.
+# pyarrow's own conversions from Python and to NumPy import pandas, which is slow to load.
 def from_flags(flags: Flags) -> pa.BooleanArray:
     buffer = pa.py_buffer(np.packbits(flags, bitorder="little"))
     return pa.Array.from_buffers(pa.bool_(), len(flags), [None, buffer])
 
 
 def to_numpy(numbers: pa.ChunkedArray) -> NDArray[Any]:
-    return np.concatenate(list(map(_view, numbers.chunks)))
-
-
-def _view(numbers: pa.Array) -> NDArray[Any]:
-    return np.from_dlpack(numbers)
+    return np.concatenate(list(map(np.from_dlpack, numbers.chunks)))
 
 
 def strings(texts: Sequence[str]) -> pa.StringArray:
