@@ -53,7 +53,7 @@ _Effect = tuple[str, Callable[[str], str] | None]
 
 @dataclass(slots=True)
 class _Element:
-    """An element that has started. It is put on the walk's stack to mark where it ends."""
+    """An element that has started."""
 
     node: LexborNode
     tag: str
@@ -95,17 +95,16 @@ class Converter:
     _boundary: Boundary = ""
 
     def text_of(self, root: LexborNode) -> str:
-        waiting: list[LexborNode | _Element] = [root]
-        while waiting:
-            item = waiting.pop()
-            if isinstance(item, _Element):
-                self._end(item)
-            elif item.is_text_node:
-                self._add_text(item.text_content or "")
-            elif item.is_element_node and item.mem_id not in self.skipped:
-                waiting.append(element := self._start(item))
-                if element.tag not in _WITHOUT_CHILDREN:
-                    waiting += reversed(list(item.iter(include_text=True)))
+        node = self._start(root)
+        while self._open:
+            if node is None:
+                node = self._end()
+            elif node.is_element_node and node.mem_id not in self.skipped:
+                node = self._start(node)
+            else:
+                if node.is_text_node:
+                    self._add_text(node.text_content or "")
+                node = node.next
         return markers.as_markdown(markers.tidy("".join(self._output)))
 
     def _add_text(self, text: str) -> None:
@@ -125,7 +124,8 @@ class Converter:
                 text = markers.around(text, "<u>", "</u>")
         self._output.append(text)
 
-    def _start(self, node: LexborNode) -> _Element:
+    def _start(self, node: LexborNode) -> LexborNode | None:
+        """Open an element, and return its first child."""
         tag, attributes = node.tag or "", node.attributes
         element = _Element(node, tag, attributes, self.styles.of(tag, attributes), [])
         self._add_inline_effects(element)
@@ -137,17 +137,19 @@ class Converter:
         self._just_ended = None
         element.start = len(self._output) + 1
         self._output += (before, self._own_text(element))
-        return element
+        return None if tag in _WITHOUT_CHILDREN else node.first_child
 
-    def _end(self, element: _Element) -> None:
+    def _end(self) -> LexborNode | None:
+        """Close the innermost open element, and return the node after it."""
+        element = self._just_ended = self._open.pop()
         for name, change in element.effects:
             if change and self._depth[name] <= _MAX_NESTING.get(name, 1):
                 self._output[element.start :] = [change("".join(self._output[element.start :]))]
             self._depth[name] -= 1
         self._output.append(element.after)
-        self._just_ended = self._open.pop()
         if "class" in element.attributes:
             self._boundary = self._boundary or "edge"
+        return element.node.next
 
     def _gaps_around(self, element: _Element) -> tuple[str, str]:
         """Return spaces for an inline element that is known to stand apart.

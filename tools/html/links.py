@@ -8,12 +8,12 @@ A link without its address is `[label]`. If that label leads to several addresse
 read, also in another process.
 """
 
-import base64
 import difflib
 import hashlib
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
@@ -22,11 +22,12 @@ from tools.base.errors import InputError
 START, ADDRESS, END = "\x01", "\x02", "\x03"
 MAX_CANDIDATES = 10
 _CODE_LENGTH = 4
+_DIGITS = "abcdefghijklmnopqrstuvwxyz234567"
 _FEW_ADDRESSES = 500  # In characters.
 _UNSAFE = re.compile(r"[\x00-\x20\s|]")
-_MARKER = re.compile(f"{START}|{ADDRESS}[^{END}]*{END}")
+_MARKER = re.compile(f"{START}|{ADDRESS}([^{END}]*){END}")
 _PICTURE = re.compile(f"!{START}([^{START}{ADDRESS}]*){ADDRESS}[^{END}]*{END}")
-_MARKDOWN = str.maketrans({START: "[", ADDRESS: "](", END: ")"})
+_NOT_IN_A_NAME = re.compile(r"</?u>|[*`~!\[\]\\]")
 
 
 class Link(NamedTuple):
@@ -34,6 +35,7 @@ class Link(NamedTuple):
     url: str
 
 
+@lru_cache(1024)  # Pages repeat their links.
 def absolute(base: str, link: str | None) -> str:
     """The absolute address, or nothing if it is not one on the web."""
     try:
@@ -51,7 +53,7 @@ def marked(label: str, url: str) -> str:
 
 def with_addresses(text: str) -> str:
     """Turn the marked links into ordinary Markdown links."""
-    return text.translate(_MARKDOWN)
+    return text.replace(START, "[").replace(ADDRESS, "](").replace(END, ")")
 
 
 def labels_only(text: str) -> str:
@@ -75,41 +77,40 @@ def shortened(text: str, wiki: str = "") -> str:
     """
 
     def is_title(label: str, url: str) -> bool:
+        if not wiki:
+            return False
         title = unquote(url.removeprefix(wiki)).replace("_", " ")
-        return bool(wiki) and (name_of(title) == name_of(label) or "redlink=1" in url)
+        return name_of(title) == name_of(label) or "redlink=1" in url
 
     links = links_in(text)
     are_few = sum(len(link.url) for link in links if not is_title(*link)) <= _FEW_ADDRESSES
-    codes = codes_of(link.url for link in links)
-    addresses = defaultdict(set)
-    for link in links:
-        addresses[name_of(link.label)].add(link.url)
-    in_order = iter(links)
+    names = [name_of(link.label) for link in links]
+    addresses = Counter(name for name, _ in {*zip(names, (url for _, url in links), strict=True)})
+    in_order, code = iter(names), _coder(link.url for link in links)
 
     def shorten(label: str, url: str) -> str:
-        name = name_of(next(in_order).label)
+        name = next(in_order)
         if is_title(label, url):
             return label
         if are_few:
             return f"[{label}]({url})"
-        return f"[{label}]" if name and len(addresses[name]) == 1 else f"[{label}](#{codes[url]})"
+        return f"[{label}]" if name and addresses[name] == 1 else f"[{label}](#{code(url)})"
 
     return rewrite(text, shorten)
 
 
 def rewrite(text: str, write: Callable[[str, str], str]) -> str:
     """Replace each link by `write(label, url)`. A picture in a link is replaced first."""
-    levels: list[list[str]] = [[]]
-    position = 0
-    for marker in _MARKER.finditer(text):
-        levels[-1].append(text[position : marker.start()])
-        position = marker.end()
-        if marker[0] == START:
-            levels.append([])
-        elif len(levels) > 1:
-            label = "".join(levels.pop())
-            levels[-1].append(write(label, marker[0][1:-1]))
-    return "".join(piece for level in levels for piece in level) + text[position:]
+    first, *rest = _MARKER.split(text)
+    pieces, starts = [first], []
+    for url, after in zip(rest[::2], rest[1::2], strict=True):
+        if url is None:
+            starts.append(len(pieces))
+        elif starts:
+            start = starts.pop()
+            pieces[start:] = [write("".join(pieces[start:]), url)]
+        pieces.append(after)
+    return "".join(pieces)
 
 
 def links_in(text: str) -> list[Link]:
@@ -125,7 +126,7 @@ def links_in(text: str) -> list[Link]:
 
 def name_of(label: str) -> str:
     """Normalise a label for matching, by ignoring case, emphasis and brackets."""
-    return " ".join(re.sub(r"</?u>|[*`~!\[\]\\]", "", label).casefold().split())
+    return " ".join(_NOT_IN_A_NAME.sub("", label).casefold().split())
 
 
 def as_words(name: str) -> re.Pattern[str]:
@@ -134,23 +135,29 @@ def as_words(name: str) -> re.Pattern[str]:
 
 
 def code_of(text: str, length: int = _CODE_LENGTH) -> str:
+    """The start of the text's hash, in base 32."""
+    number = _hash(text, length)
+    return "".join([_DIGITS[number >> 5 * place & 31] for place in reversed(range(length))])
+
+
+def _hash(text: str, length: int = _CODE_LENGTH) -> int:
     digest = hashlib.sha256(text.encode(errors="replace")).digest()
-    return base64.b32encode(digest)[:length].decode().lower()
+    return int.from_bytes(digest) >> 256 - 5 * length
 
 
-def codes_of(urls: Iterable[str]) -> dict[str, str]:
-    """Return each address's code. Addresses whose short codes collide get longer ones."""
-    short = {url: code_of(url) for url in urls}
-    uses = Counter(short.values())
-    return {url: code if uses[code] == 1 else code_of(url, 10) for url, code in short.items()}
+def _coder(urls: Iterable[str]) -> Callable[[str], str]:
+    """A function that gives an address's code, which is longer if the short one is not unique."""
+    uses = Counter(map(_hash, set(urls)))
+    return cache(lambda url: code_of(url, _CODE_LENGTH if uses[_hash(url)] == 1 else 10))
 
 
 def coded_link(text: str, wanted: str) -> str:
     """The address whose code `wanted` holds, as in `#k3fa` or `[PDF](#k3fa)`, or nothing."""
     if not (code := re.search(r"(?:^|#)([a-z2-7]{4}|[a-z2-7]{10})\)?$", wanted.strip())):
         return ""
-    codes = codes_of(link.url for link in links_in(text))
-    return next((url for url, own in codes.items() if own == code[1]), "")
+    urls = [link.url for link in links_in(text)]
+    code_for = _coder(urls)
+    return next((url for url in urls if code_for(url) == code[1]), "")
 
 
 def find_link(text: str, wanted: str) -> str:

@@ -24,7 +24,8 @@ def item_numbers(element: LexborNode) -> dict[int, str]:
 
 
 def list_item(mark: str, text: str) -> str:
-    return f"\n{mark} " + re.sub(r"\n+", f"\n{_INDENT}", tidy(text)) + "\n" if text.strip() else ""
+    lines = filter(None, tidy(text).split("\n"))
+    return f"\n{mark} " + f"\n{_INDENT}".join(lines) + "\n" if text.strip() else ""
 
 
 def whole_list(element: LexborNode, text: str) -> str:

@@ -35,6 +35,8 @@ _ORDINALS = ("st", "nd", "rd", "th")
 
 def clean(text: str, *, keep_spaces: bool = False) -> str:
     """Remove the control characters that serve as markers, and by default collapse whitespace."""
+    if text.isprintable() and "  " not in text:
+        return text
     text = _CONTROL.sub("", text)
     return text if keep_spaces else _SPACES.sub(" ", text)
 
@@ -102,7 +104,8 @@ def as_markdown(text: str) -> str:
         text = text.replace(mark * 2, "")
     if _READING_START in text:
         text = _LINE_OR_CELL.sub(_with_readings_last, text)
-    text = _TOUCHING_GROUP.sub(r"(\1)", text)
+    if _GROUP_START in text:
+        text = _TOUCHING_GROUP.sub(r"(\1)", text)
     text = _MARKER.sub(lambda marker: _MARKDOWN.get(marker[0], ""), text)
     text = "\n".join(map(str.rstrip, text.split("\n")))
     return _EMPTY_LINES.sub("\n\n", text).strip("\n").replace(EMPTY_LINE, "")
@@ -111,4 +114,6 @@ def as_markdown(text: str) -> str:
 def as_data(text: str) -> str:
     """A cell's value, without emphasis and footnote marks."""
     text = _EMPHASIS.sub("", _NOTE.sub("", text))
+    if text.isprintable():  # No marker is printable, and nor is the end of a line.
+        return text.strip()
     return "\n".join(filter(None, map(str.strip, as_markdown(text).split("\n"))))

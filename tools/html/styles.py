@@ -70,16 +70,17 @@ class Styles:
                         self._rules[simple[1]] = f"{self._rules.get(simple[1], '')[-500:]};{kept}"
 
     def of(self, tag: str, attributes: Attributes) -> Look:
-        key = (tag, *map(attributes.get, ("class", "style", "bgcolor", "color")))
-        if key not in self._looks:
+        get = attributes.get
+        key = tag, get("class"), get("style"), get("bgcolor"), get("color")
+        if not (look := self._looks.get(key)):
             _, classes, style, background, ink = key
             names = [
                 rule for name in (classes or "").split() for rule in (f".{name}", f"{tag}.{name}")
             ]
             declarations = [*map(self._rules.get, names), background and f"background:{background}"]
             declarations += [ink and f"color:{ink}", style]
-            self._looks[key] = _look(";".join(filter(None, declarations)))
-        return self._looks[key]
+            look = self._looks[key] = _look(";".join(filter(None, declarations)))
+        return look
 
 
 def _without_comments(css: str) -> str:
@@ -114,6 +115,7 @@ def _spaces(length: str) -> float:
     return float(parts[1]) * _SPACES_PER_UNIT.get(parts[2], 0) if parts else 0
 
 
+@lru_cache(1024)
 def _colour_name(value: str) -> str:
     if numbers := re.match(r"rgba?\((\d+)[, ]+(\d+)[, ]+(\d+)(?:[, /]+([\d.]+))?", value):
         is_clear = numbers[4] is not None and not numbers[4].strip("0.")

@@ -94,7 +94,7 @@ def read_table(
     """
 
     def cells(row: list[LexborNode]) -> list[Cell]:
-        found = [converted.pop(cell.mem_id, Cell(cell, "", "")) for cell in row]
+        found = [converted.pop(cell.mem_id, None) or Cell(cell, "", "") for cell in row]
         parent = row[0].parent if row else None
         colour = parent and styles.of(str(parent.tag), parent.attributes).colour
         return [cell._replace(colour=cell.colour or colour) for cell in found] if colour else found
@@ -157,8 +157,8 @@ def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
             for element, text, _ in row:
                 while left in grid[top]:
                     left += 1
-                height = _span(element, "rowspan") or len(rows)  # Zero means "to the end".
-                width = min(_span(element, "colspan") or 1, MAX_COLUMNS)
+                height, width = _spans(element)
+                height = height or len(rows)  # Zero means "to the end".
                 covered = grid[top : top + height]
                 size += (len(text) + 3) * width * len(covered)
                 _check_size(size)
@@ -198,9 +198,14 @@ def _is_banner(row: list[str]) -> bool:
     return set(row[1:]) <= {row[0], without_pictures(row[0])}
 
 
-def _span(cell: LexborNode, name: str) -> int:
-    attributes = cell.attributes
-    value = attributes.get(name) or attributes.get(f"aria-{name}")
+def _spans(cell: LexborNode) -> tuple[int, int]:
+    """How many rows and columns a cell takes."""
+    get = cell.attributes.get
+    rows, columns = get("rowspan") or get("aria-rowspan"), get("colspan") or get("aria-colspan")
+    return _count(rows), min(_count(columns) or 1, MAX_COLUMNS)
+
+
+def _count(value: str | None) -> int:
     digits = value and re.match(r"\s*(\d{1,5})", value)
     return int(digits[1]) if digits else 1
 
@@ -222,8 +227,8 @@ def _colours(rows: list[list[Cell]], grid: list[list[str]]) -> str:
     """Return a line per colour, listing its rows or cells. Skip a colour that fills the table."""
     places: dict[str, dict[int, str]] = defaultdict(dict)
     for number, (row, texts) in enumerate(zip(rows, grid, strict=True), 1):
-        cells = [cell for cell in row if cell.text or cell.colour]
-        for colour in filter(None, dict.fromkeys(cell.colour for cell in cells)):
+        for colour in {cell.colour: None for cell in row if cell.colour}:
+            cells = [cell for cell in row if cell.text or cell.colour]
             place = f"row {number} ({_brief(list(dict.fromkeys(filter(None, texts)))[:2])})"
             coloured = [cell.text or "empty" for cell in cells if cell.colour == colour]
             is_whole = len(coloured) == len(cells)
