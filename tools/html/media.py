@@ -27,13 +27,17 @@ def picture(image: LexborNode, base: str) -> str:
     """Return a link to the image. For an icon with alt text, return only that text."""
     attributes = image.attributes
     given = {name: (attributes.get(name) or "").strip() for name in _PICTURE_SOURCES}
-    for name in ("data-srcset", "srcset"):  # Such as "small.jpg 1x, large.jpg 2x".
-        given[name] = re.split(r",\s+|(?<=\d[wx]),", given[name])[-1].partition(" ")[0]
-    url = next(filter(None, (absolute(base, link) for link in given.values() if link)), "")
+    links = (_last_of(text) if "srcset" in name else text for name, text in given.items() if text)
+    url = next(filter(None, (absolute(base, link) for link in links)), "")
     alt = clean(attributes.get("alt") or "").strip() or label_of(attributes)
     alt = aside(alt) if _FILE_NAME.search(alt) else alt
     is_icon = whole_number(image, "width", _SMALLEST_PICTURE) < _SMALLEST_PICTURE
     return f"!{marked(alt, url)}" if url and not (is_icon and alt) else alt
+
+
+def _last_of(sources: str) -> str:
+    """The last address in a list such as "small.jpg 1x, large.jpg 2x"."""
+    return re.split(r",\s+|(?<=\d[wx]),", sources)[-1].partition(" ")[0]
 
 
 def label_of(attributes: Attributes) -> str:

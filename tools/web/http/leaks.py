@@ -9,6 +9,7 @@ import html
 import posixpath
 import re
 import unicodedata
+from functools import cache
 from urllib.parse import unquote
 
 from tools.base.settings import package_data
@@ -113,7 +114,7 @@ class _Question:
     def is_in(self, text: str) -> bool:
         if _has_any(text, self._sure):
             return True
-        for cue in _CUES.finditer(text):
+        for cue in _CUES.finditer(text) if _may_have(text, self._any_run) else ():
             before = text[max(cue.start() - NEAR, 0) : cue.start()]
             if cue["strong"]:
                 if _has_any(before, self._any_run):
@@ -160,8 +161,14 @@ def _words(text: str) -> str:
 
 
 def _has_any(text: str, phrases: set[str]) -> bool:
-    words = _words(text)
+    words = _words(text) if _may_have(text, phrases) else ""
     return any(phrase in words for phrase in phrases)
+
+
+def _may_have(text: str, phrases: set[str]) -> bool:
+    """Whether every word of some phrase is somewhere in `text`, which is quick to rule out."""
+    has = cache(text.lower().__contains__)
+    return any(all(map(has, phrase.split())) for phrase in phrases)
 
 
 def _readings(text: str) -> set[str]:

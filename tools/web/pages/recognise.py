@@ -107,8 +107,11 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
     """
     if _PAYWALL.search(words.lower()):
         return "paywall"
-    length = len(_NOT_FOR_READING.sub("", words))
-    sign = _WALL_MARKUP.search(html, 0, _MOST_MARKUP) if length < _LONGEST_WALL else None
+    length = -len("\n\n")
+    for paragraph in words.split("\n\n"):
+        if (length := length + len(_NOT_FOR_READING.sub("", f"\n\n{paragraph}"))) >= _LONGEST_WALL:
+            return None
+    sign = _WALL_MARKUP.search(html, 0, _MOST_MARKUP)
     if sign and sign[0] not in words:  # A page about block pages may quote their markup.
         return "wall"
     if length >= _SHORT:
