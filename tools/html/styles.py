@@ -56,7 +56,6 @@ class Look:
 class Styles:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._rules = dict(_COMMON_RULES)
-        self._looks: dict[tuple[str | None, ...], Look] = {}
         for sheet in tree.css("style"):
             for rule in _without_comments(sheet.text()).split("}"):
                 selectors, _, declarations = rule.partition("{")
@@ -68,19 +67,19 @@ class Styles:
                 for selector in selectors.split(",") if kept else ():
                     if simple := _CLASS_SELECTOR.fullmatch(selector.strip()[:100]):
                         self._rules[simple[1]] = f"{self._rules.get(simple[1], '')[-500:]};{kept}"
+        self._classes = {selector.partition(".")[2] for selector in self._rules}
 
     def of(self, tag: str, attributes: Attributes) -> Look:
-        get = attributes.get
-        key = tag, get("class"), get("style"), get("bgcolor"), get("color")
-        if not (look := self._looks.get(key)):
-            _, classes, style, background, ink = key
-            names = [
-                rule for name in (classes or "").split() for rule in (f".{name}", f"{tag}.{name}")
-            ]
-            declarations = [*map(self._rules.get, names), background and f"background:{background}"]
-            declarations += [ink and f"color:{ink}", style]
-            look = self._looks[key] = _look(";".join(filter(None, declarations)))
-        return look
+        declared = ""
+        if classes := attributes.get("class"):
+            for name in filter(self._classes.__contains__, classes.split()):
+                for selector in (f".{name}", f"{tag}.{name}"):
+                    declared += f"{self._rules.get(selector, '')};"
+        if background := attributes.get("bgcolor"):
+            declared += f"background:{background};"
+        if ink := attributes.get("color"):
+            declared += f"color:{ink};"
+        return _look(declared + (attributes.get("style") or ""))
 
 
 def _without_comments(css: str) -> str:

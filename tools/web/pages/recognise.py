@@ -17,10 +17,10 @@ _NEEDS_SCRIPTS = re.compile(
     r"(?im)^.*(?:(?:enable|requires?|turn on|need) javascript"
     r"|javascript is (?:disabled|required)).*"
 )
-_SIGNS = {kind: "|".join(signs) for kind, signs in package_data(__file__, "walls.yaml").items()}
-_WALL = re.compile(_SIGNS["phrases"], re.IGNORECASE)
-_WALL_MARKUP = re.compile(_SIGNS["markup"])
-_WALL_TITLE = re.compile(rf"(?:{_SIGNS['titles']})\W*", re.IGNORECASE)
+_SIGNS = package_data(__file__, "walls.yaml")
+_WALL = re.compile("|".join(_SIGNS["phrases"]), re.IGNORECASE)
+_WALL_MARKUP = list(map(re.compile, _SIGNS["markup"]))  # Each alone is quicker than all at once.
+_WALL_TITLE = re.compile(rf"(?:{'|'.join(_SIGNS['titles'])})\W*", re.IGNORECASE)
 # A form's description, or a long token: neither is text for a reader.
 _NOT_FOR_READING = re.compile(r"(?m)^Form \d+: .*(?:\n  .*)*|[!-~]{80,}")
 _SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(.*?)(?:</script|\Z)")
@@ -111,7 +111,8 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
     for paragraph in words.split("\n\n"):
         if (length := length + len(_NOT_FOR_READING.sub("", f"\n\n{paragraph}"))) >= _LONGEST_WALL:
             return None
-    sign = _WALL_MARKUP.search(html, 0, _MOST_MARKUP)
+    signs = filter(None, (markup.search(html, 0, _MOST_MARKUP) for markup in _WALL_MARKUP))
+    sign = min(signs, key=re.Match.start, default=None)
     if sign and sign[0] not in words:  # A page about block pages may quote their markup.
         return "wall"
     if length >= _SHORT:

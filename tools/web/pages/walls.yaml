@@ -32,10 +32,10 @@ markup:
   - _cf_chl_opt\b
   - action=["'][^"'<>]{0,300}__cf_chl_
   - id=["'](?:cf-error-details|cf-browser-verification|anubis_challenge|px-captcha|sec-if-cpt-container)["']
-  - \bPOW_CHALLENGE\s*=
+  - POW_CHALLENGE\s*=
   - (?:src|action)=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
   - <iframe[^<>]{0,100}/_Incapsula_Resource
-  - \bwindow\.gokuProps\b
+  - window\.gokuProps\b
   - '[?&;]bm-verify='
   - /\.well-known/sgcaptcha/
   - action=["']https://consent\.(?:google|youtube|yahoo)\.
