@@ -25,7 +25,8 @@ _CODE_LENGTH = 4
 _DIGITS = "abcdefghijklmnopqrstuvwxyz234567"
 _FEW_ADDRESSES = 500  # In characters.
 _UNSAFE = re.compile(r"[\x00-\x20\s|]")
-_MARKER = re.compile(f"{START}|{ADDRESS}([^{END}]*){END}")
+_ADDRESS = re.compile(f"{ADDRESS}([^{END}]*){END}")
+_MARKER = re.compile(f"{START}|{_ADDRESS.pattern}")
 _PICTURE = re.compile(f"!{START}([^{START}{ADDRESS}]*){ADDRESS}[^{END}]*{END}")
 _NOT_IN_A_NAME = re.compile(r"</?u>|[*`~!\[\]\\]")
 
@@ -58,7 +59,7 @@ def with_addresses(text: str) -> str:
 
 def labels_only(text: str) -> str:
     """Replace each link by its label, and each picture by its description."""
-    return _MARKER.sub("", text.replace(f"!{START}", START))
+    return _ADDRESS.sub("", text.replace(f"!{START}", "").replace(START, ""))
 
 
 def without_links(text: str) -> str:

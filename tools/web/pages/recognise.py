@@ -25,7 +25,7 @@ _WALL_TITLE = re.compile(rf"(?:{'|'.join(_SIGNS['titles'])})\W*", re.IGNORECASE)
 _NOT_FOR_READING = re.compile(r"(?m)^Form \d+: .*(?:\n  .*)*|[!-~]{80,}")
 _SCRIPT = re.compile(r"(?is)<script\b[^<>]*>(.*?)(?:</script|\Z)")
 _SENTENCE = re.compile(r"\b(?:[^\W_]{1,20},? ){6,60}+[^\W_]{1,20}[.!?]")
-_ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*"')
+_ARTICLE_BODY = re.compile(r'articleBody(?<="articleBody)"\s*:\s*"')  # Pages are full of quotes.
 _PAYWALL = re.compile(r"access (?:through|via) your institution|preview of subscription content")
 _SHELL = re.compile(r"(?im)^[^\w\n]{0,20}(?:loading|please wait)\b[\w ]{0,20}[^\w\n]{0,20}$")
 _ABSTRACT = re.compile(r"(?im)^[^\w\n]{0,9}(?:abstract|summary)\b")
