@@ -44,7 +44,7 @@ class Box(NamedTuple):
         return (self.top + self.bottom) / 2
 
 
-_as_box = partial(tuple.__new__, Box)  # Box._make takes twice as long.
+as_box = partial(tuple.__new__, Box)  # Box._make takes twice as long.
 Line = list[Box]
 _Box = TypeVar("_Box", bound=Box)
 Span = tuple[float, float]
@@ -73,7 +73,7 @@ class Words:
 
     def between(self, start: int, end: int) -> list[Box]:
         edges = self.edges[:, start:end].tolist()
-        return list(map(_as_box, zip(self.texts[start:end], *edges, strict=True)))
+        return list(map(as_box, zip(self.texts[start:end], *edges, strict=True)))
 
 
 def around_runs(edges: NDArray[np.float64], starts: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -99,7 +99,7 @@ def lines_of(boxes: Iterable[_Box]) -> list[list[_Box]]:
 
 def merged(boxes: Sequence[Box], separator: str = " ") -> Box:
     texts, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return _as_box((separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms)))
+    return as_box((separator.join(texts), min(lefts), min(tops), max(rights), max(bottoms)))
 
 
 def around(boxes: Sequence[Box]) -> Box:

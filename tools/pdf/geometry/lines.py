@@ -1,14 +1,22 @@
 """From words to phrases, lines and paragraphs, in the order in which they were written."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
 
-from tools.pdf.geometry.boxes import CJK, RIGHT_TO_LEFT, Box, Words, around_runs, joined, overlap
+from tools.pdf.geometry.boxes import (
+    CJK,
+    RIGHT_TO_LEFT,
+    Box,
+    Words,
+    around_runs,
+    as_box,
+    joined,
+    overlap,
+)
 
 # In multiples of the text height.
 CELL_GAP = 0.7
@@ -29,16 +37,21 @@ class Phrase(Box):
 
     order: int
     """The place in the file of the line that it is part of."""
-    get_words: Callable[[], Sequence[Box]]
+    source: tuple[Words, int, int]
+    """Where its words are. Most phrases are prose, whose words are never asked for."""
+    _words: Sequence[Box] | None = None
 
-    @cached_property
+    @property
     def words(self) -> Sequence[Box]:
-        return self.get_words()
+        if self._words is None:
+            words, start, end = self.source
+            self._words = words.between(start, end) if end - start > 1 else [as_box(self)]
+        return self._words
 
     @classmethod
     def of(cls, words: Sequence[Box], order: int = 0) -> Self:
         phrase = tuple.__new__(cls, words[0] if len(words) == 1 else joined(words))
-        phrase.words, phrase.order = words, order
+        phrase._words, phrase.order = words, order
         return phrase
 
 
@@ -57,16 +70,20 @@ def text_lines(boxes: Iterable[Box]) -> list[TextLine]:
     is_near = np.maximum(left - last_right, last_left - right) < CELL_GAP * (bottom - top)
     starts = np.flatnonzero(np.append(True, ~(is_level & is_near)))
     spans = pairwise([*starts.tolist(), len(words)])
+    joints = starts[1:] - 1
+    are_level, go_right = ([False, *a[joints].tolist()] for a in (is_level, left > last_left))
+    boxes = around_runs(words.edges, starts).T.tolist()
     lines: list[TextLine] = []
-    for (start, end), edges in zip(spans, around_runs(words.edges, starts).T.tolist(), strict=True):
-        goes_on = (start > 0 and is_level[start - 1]) and (
-            left[start - 1] > last_left[start - 1]
-            or RIGHT_TO_LEFT.search(words.texts[start - 1] + words.texts[start])
+    for (start, end), edges, level, goes_right in zip(
+        spans, boxes, are_level, go_right, strict=True
+    ):
+        goes_on = level and (
+            goes_right or RIGHT_TO_LEFT.search(words.texts[start - 1] + words.texts[start])
         )
         if not goes_on:
             lines.append([])
         phrase = tuple.__new__(Phrase, (" ".join(words.texts[start:end]), *edges))
-        phrase.get_words, phrase.order = partial(words.between, start, end), len(lines) - 1
+        phrase.source, phrase.order = (words, start, end), len(lines) - 1
         if not phrase.text.isascii() and RIGHT_TO_LEFT.search(phrase.text):
             phrase = Phrase.of(phrase.words, phrase.order)
         lines[-1].append(phrase)
@@ -76,11 +93,9 @@ def text_lines(boxes: Iterable[Box]) -> list[TextLine]:
 def _recut(line: TextLine) -> TextLine:
     """Join a justified line or an entry in a table of contents, and cut others at dot leaders."""
     order = line[0].order
-    if len(line) > 1:
-        words = [word for phrase in line for word in phrase.words]
-        if _is_justified(words) or _IN_CONTENTS.search(" ".join(word.text for word in words[-9:])):
-            line = [Phrase.of(words, order)]
-    text = "\n".join([phrase.text for phrase in line])
+    text = " ".join([phrase.text for phrase in line])
+    if len(line) > 1 and (_is_justified(line) or _IN_CONTENTS.search(text, len(text) - 60)):
+        line = [Phrase.of([word for phrase in line for word in phrase.words], order)]
     if has_leader(text) and not (len(line) == 1 and _IN_CONTENTS.search(text)):
         parts = [part for phrase in line for part in _cut_at_leaders(phrase.words)]
         return [Phrase.of(part, order) for part in parts] or line
@@ -112,8 +127,11 @@ def _cut_at_leaders(words: Sequence[Box]) -> Iterator[list[Box]]:
             yield part
 
 
-def _is_justified(words: list[Box]) -> bool:
+def _is_justified(line: TextLine) -> bool:
     """Whether the gaps are only stretched spaces, which are all alike."""
+    if line[1].left - line[0].right > _WIDEST_SPACE * line[0].height:
+        return False
+    words = [word for phrase in line for word in phrase.words]
     if len(words) < PROSE_WORDS or 3 * sum(word.text[0].islower() for word in words) < len(words):
         return False
     gaps = sorted(b.left - a.right for a, b in pairwise(words))

@@ -1,6 +1,8 @@
 """The ruling lines of a page."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
+from math import inf
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -43,7 +45,8 @@ class Rules(NamedTuple):
         return cls(_whole(horizontal), _whole(vertical), [Box("", *box) for box in large.tolist()])
 
     def between(self, above: float, below: float) -> list[Rule]:
-        return [rule for rule in self.horizontal if above < rule.at < below]
+        rules = self.horizontal
+        return list(rules[bisect(rules, (above, inf)) : bisect(rules, (below, -inf))])
 
     def beside(self, y: float) -> list[float]:
         """The x of each vertical rule that passes `y`, from the left."""

@@ -1,9 +1,11 @@
 """From a line's phrases to its cells, and what kind of text a cell holds."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
 from tools.pdf.geometry.boxes import CJK, Box, Line, merged
@@ -37,9 +39,10 @@ def is_figure(cell: Box) -> bool:
 def is_numeric(text: str) -> bool:
     """Whether a cell has numbers and no word, such as 12, <0.05 or 0.6 (0.5-0.8)."""
     text = text.partition("^")[0]
-    return any(map(str.isdigit, text)) and not _WORD.search(text) and not text[0].isalpha()
+    return not text[:1].isalpha() and any(map(str.isdigit, text)) and not _WORD.search(text)
 
 
+@lru_cache(maxsize=4096)
 def is_amount(text: str) -> bool:
     """Whether a cell is numeric, and no year, date or (n = 12), which could be a header."""
     is_measure = is_numeric(text) or bool(_WITH_A_UNIT.fullmatch(text))
@@ -68,18 +71,15 @@ def cells_of(line: Line, rules: Rules, space: float, is_framed: bool) -> Line:
     """
     walls = rules.beside(line[0].middle)
     groups: list[list[Box]] = []
+    uncut: dict[int, Box] = {}
     for phrase in line:
-        words = sorted(words_of(phrase), key=lambda word: word.left)
+        words = words_of(phrase)
+        words = sorted(words, key=attrgetter("left")) if len(words) > 1 else words
         is_prose = len(words) > 5 and not is_numeric(words[-1].text) and is_wordy(phrase)
+        uncut[id(words[0])] = phrase
         for word in words:
             last = groups[-1][-1] if groups else None
-            if not last or (
-                walls
-                and any(
-                    last.centre < x < word.centre and last.right - 2 < x < word.left + 2
-                    for x in walls
-                )
-            ):
+            if not last or (walls and _has_a_wall(last, word, walls)):
                 groups.append([word])
             elif _belong_together(last, word):
                 groups[-1].append(word)
@@ -89,7 +89,17 @@ def cells_of(line: Line, rules: Rules, space: float, is_framed: bool) -> Line:
                 groups[-1].append(word)
     if len(groups) == 2 and not walls and _is_list_item(groups[0], groups[1], is_framed):
         groups = [groups[0] + groups[1]]
-    return [Phrase.of(_with_signs(words)) for words in groups]
+    cells: Line = []
+    for group in map(_with_signs, groups):
+        whole = uncut.get(id(group[0]))
+        cells.append(whole if whole and words_of(whole) == group else Phrase.of(group))
+    return cells
+
+
+def _has_a_wall(a: Box, b: Box, walls: list[float]) -> bool:
+    """Whether one of `walls`, which are in order, is between two words."""
+    after = bisect(walls, max(a.centre, a.right - 2))
+    return after < len(walls) and walls[after] < min(b.centre, b.left + 2)
 
 
 def _belong_together(a: Box, b: Box) -> bool:
@@ -109,7 +119,7 @@ def _may_part(a: Box, b: Box, space: float) -> bool:
     gap = (b.left - a.right) / max(b.height, 1)
     if a.text[-1] == ",":
         return gap > CELL_GAP
-    if gap > _WIDER_THAN_A_SPACE * space or gap > CELL_GAP:
+    if gap > min(_WIDER_THAN_A_SPACE * space, CELL_GAP):
         return True
     if not _FIGURE.fullmatch(a.text):
         return False

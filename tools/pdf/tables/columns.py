@@ -1,6 +1,7 @@
 """A table's columns, from its vertical rules and from the white space that runs down it."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -32,10 +33,15 @@ def _crossed_gap(lines: list[Line]) -> float | None:
     """Where more lines have a gap than have a cell that crosses it, if anywhere."""
     gaps = [(a.right, b.left) for line in lines for a, b in pairwise(line) if a.right < b.left]
     places = sorted({round(x, 1) for left, right in gaps for x in (left + 0.5, right - 0.5)})
+    lefts = sorted([cell.left for line in lines for cell in line]) if places else []
+    rights = sorted([cell.right for line in lines for cell in line]) if places else []
     best, most = None, 0
     for x in places[:: len(places) // 60 + 1]:
-        crossing = sum(cell.left < x < cell.right for line in lines for cell in line)
-        if crossing and (lead := sum(left < x < right for left, right in gaps) - crossing) > most:
+        crossing = bisect_left(lefts, x) - bisect(rights, x)
+        if (
+            crossing > 0
+            and (lead := sum(left < x < right for left, right in gaps) - crossing) > most
+        ):
             best, most = x, lead
     return best
 
@@ -43,11 +49,10 @@ def _crossed_gap(lines: list[Line]) -> float | None:
 def find_bands(body: Sequence[Line], header: Sequence[Line], rules: Rules) -> list[Band]:
     """The columns of `body`. The header settles doubts, and shows columns that are empty."""
     passing = [rules.beside(line[0].middle) for line in body if len(line) > 1]
-    walls = sorted(
-        {x for xs in passing for x in xs if 2 * sum(x in ys for ys in passing) >= len(passing)}
-    )
-    rooms: list[list[Line]] = [[] for _ in range(len(walls) + 1)]
-    for line in body:
+    counts = Counter(x for xs in passing for x in set(xs))
+    walls = sorted(x for x, count in counts.items() if 2 * count >= len(passing))
+    rooms: list[list[Line]] = [[] for _ in range(len(walls) + 1)] if walls else [list(body)]
+    for line in body if walls else ():
         fitting = [c for c in line if bisect(walls, c.left + 2) >= bisect(walls, c.right - 2)]
         for index, cells in groupby(fitting, lambda cell: bisect(walls, cell.centre)):
             rooms[index].append(list(cells))

@@ -4,12 +4,12 @@ import re
 from statistics import median
 
 from tools.pdf.geometry.boxes import Box, around, overlap
-from tools.pdf.geometry.lines import LEADER, is_prose
+from tools.pdf.geometry.lines import has_leader, is_prose
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.tables.cells import is_numeric
 from tools.pdf.tables.grid import Band, Grid
 
-_FORMULA_OR_CODE = re.compile(r"[=∑∫∏√\ufffd\U0001d400-\U0001d7ff{}]|<-|^[#>] ")
+_FORMULA_OR_CODE = re.compile(r"[=∑∫∏√\ufffd\U0001d400-\U0001d7ff{}]|<-|^[#>] ", re.MULTILINE)
 _LONG_TABLE = 8  # Rows.
 
 
@@ -31,9 +31,8 @@ def is_a_table(grid: Grid, rules: Rules, is_framed: bool) -> bool:
     may_be_sparse = len(full) > 3 and (named > 0.8 or all(row[0] for row in grid.rows))
     if filled < (0.3 if may_be_sparse else 0.55) or 2 * len(full) < len(grid.rows):
         return False
-    odd = sum(
-        any(_FORMULA_OR_CODE.search(c.text) or LEADER.search(c.text) for c in row) for row in full
-    )
+    texts = ("\n".join([cell.text for cell in row]) for row in full)
+    odd = sum(bool(_FORMULA_OR_CODE.search(text)) or has_leader(text) for text in texts)
     if 3 * odd > len(full):
         return False
     with_figures = [row for row in full if any(is_numeric(cell.text) for cell in row[1:])]

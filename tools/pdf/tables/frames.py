@@ -1,7 +1,9 @@
 """The parts of a page that ruling lines mark off, each of which may hold a table."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from tools.pdf.geometry.boxes import Box, around, lines_of, overlap
@@ -43,12 +45,15 @@ def find_frames(rules: Rules, phrases: Sequence[Phrase], prose: list[list[Phrase
         near = rules.between(upright.start - _NEAR, upright.end + _NEAR)
         for a, b in pairwise(r for r in near if r.start - _NEAR < upright.at < r.end + _NEAR):
             link(a, b)
+    by_middle = sorted(phrases, key=attrgetter("middle"))
+    middles = [phrase.middle for phrase in by_middle]
     columns = [(around(run), len(run)) for run in prose]
     for index, upper in enumerate(rules.horizontal):
         lower = next((r for r in rules.horizontal[index + 1 :] if _is_as_wide(r, upper)), None)
         if lower and groups[upper] is not groups[lower]:
             strip = Box("", upper.start, upper.at, upper.end, lower.at)
-            if _may_be_rows(strip, rules, phrases) and not _has_prose(strip, columns):
+            level = by_middle[bisect(middles, upper.at) : bisect(middles, lower.at)]
+            if _may_be_rows(strip, rules, level) and not _has_prose(strip, columns):
                 link(upper, lower)
     unique = {id(group): group for group in groups.values() if len(group) > 1}
     frames = [_frame(group, rules) for group in unique.values()]
@@ -139,7 +144,11 @@ def _lines_up(box: Box, others: list[Phrase]) -> bool:
 
 
 def is_inside(box: Box, frame: Box) -> bool:
-    return frame.top < box.middle < frame.bottom and frame.left < box.centre < frame.right
+    _, left, top, right, bottom = box
+    return (
+        frame.top < (top + bottom) / 2 < frame.bottom
+        and frame.left < (left + right) / 2 < frame.right
+    )
 
 
 def _is_as_wide(a: Rule, b: Rule) -> bool:

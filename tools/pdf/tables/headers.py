@@ -32,8 +32,6 @@ def header_length(lines: Sequence[Line], rules: Rules) -> int:
     if ruled and (first_row is None or ruled[0] <= first_row):
         end = _ruled_end(top, ruled, first_row)
         if rules.vertical or sum(line.has_label for line in top[:end]) < 5:
-            if end > 1 and not top[end - 1].values and lines[end - 1][0].text.endswith(":"):
-                return end - 1
             # The rule may be under the upper headings only.
             rest = list(takewhile(lambda line: not line.has_label, top[end : first_row or 0]))
             is_full = first_row and any(line.values >= top[first_row].values for line in rest)
@@ -105,14 +103,12 @@ def _ruled_end(top: list[_Top], ruled: list[int], first_row: int | None) -> int:
 def starts_header(lines: Sequence[Line], index: int) -> bool:
     """Whether the header of another table starts here, right after a row of figures."""
     row, line = lines[index - 1], lines[index]
-    if len(row) < 2 or 4 * sum(
-        is_amount(cell.text) or not cell.text[-1].isalnum() for cell in row[1:]
-    ) < 3 * len(row[1:]):
-        return False
     is_apart = line[0].top - row[0].bottom > 0.9 * line[0].height
-    if not (is_apart or line[0].left > row[0].right) or not any(
-        is_amount(cell.text) for cell in row[1:]
-    ):
+    if not (is_apart or line[0].left > row[0].right):
+        return False
+    texts = [cell.text for cell in row[1:]]
+    figures = sum(is_amount(text) or not text[-1].isalnum() for text in texts)
+    if 4 * figures < 3 * len(texts) or not any(map(is_amount, texts)):
         return False
     for line in lines[index : index + 4]:
         values = [cell.text for cell in line if cell.left > row[0].right]

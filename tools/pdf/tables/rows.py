@@ -35,7 +35,7 @@ class RowLine(NamedTuple):
 
     @classmethod
     def of(cls, cells: Cells) -> Self:
-        middle = median(cell.middle for cell in cells if cell)
+        middle = median([cell.top + cell.bottom for cell in cells if cell]) / 2
         return cls(cells, middle, any(is_figure(cell) for cell in cells[1:] if cell))
 
     @property
