@@ -24,6 +24,8 @@ from tools.files.tables.totals import MAX_SUBTOTALS, TOTAL, is_label, label_colu
 FIRST_ROWS, LAST_ROWS, NEIGHBOURS = 100, 30, 4
 FIRST_CELLS = 15_000  # Enough to fill a preview.
 BLOCK_CHARS = 2**21
+MAX_RESERVED = 2**28
+_ENCODED = pa.dictionary(pa.int32(), pa.string())
 _REST_OF_ROW = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n?')
 _SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
@@ -118,8 +120,7 @@ def read_columns(text: str, separator: str, width: int, max_ragged: int) -> Long
         ignore_empty_lines=False,
         invalid_row_handler=set_aside,
     )
-    as_text = dict.fromkeys(names, "string")
-    types = pyarrow.csv.ConvertOptions(column_types=as_text, check_utf8=False)
+    types = pyarrow.csv.ConvertOptions(check_utf8=False)
     whole = pyarrow.csv.ReadOptions(column_names=names, use_threads=False)
     pool = pa.system_memory_pool()  # pyarrow's own takes more time and memory here.
     for block in _blocks(text, BLOCK_CHARS * (1 + width // 100)):
@@ -127,8 +128,11 @@ def read_columns(text: str, separator: str, width: int, max_ragged: int) -> Long
         if '"' in block and not compute.match_substring_regex(data, regular).true_count:
             return None
         whole.block_size = data.nbytes
+        # For each column of plain strings, pyarrow reserves as much memory as the block takes.
+        kind = "string" if data.nbytes * width < MAX_RESERVED else _ENCODED
+        types.column_types = dict.fromkeys(names, kind)
         table = pyarrow.csv.read_csv(pa.BufferReader(data.buffers()[2]), whole, syntax, types, pool)
-        trimmed = [compute.utf8_trim(cells, _SPACE, memory_pool=pool) for cells in table]
+        trimmed = [compute.utf8_trim(c.cast("string"), _SPACE, memory_pool=pool) for c in table]
         tables.append(pa.Table.from_arrays(trimmed, names))
         count = sum(map(len, tables)) + len(ragged)
         if len(ragged) > max_ragged:

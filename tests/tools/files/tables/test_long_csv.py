@@ -207,3 +207,11 @@ def test_the_agent_gets_every_row_in_the_frame_and_from_read_file():
     agent = GaiaAgent(model=Scripted(final("df.id.sum() + read_file('a.csv').count('Town')")))
     assert agent("How many?", file="a.csv") == str(sum(range(40_001)))
     assert "table with 40000 rows" in agent.model.calls[0][1]
+
+
+def test_a_wide_table_fits_in_the_memory_of_the_confined_reader():
+    row = ",".join(f"{n}.25" for n in range(900))
+    names = ",".join(f"c{n}" for n in range(900))
+    Path("a.csv").write_text("\n".join([names, *[row] * 1500]), encoding="utf-8")
+    agent = GaiaAgent(model=Scripted(final("int(df.c899.sum())")))
+    assert agent("How many?", file="a.csv") == str(int(899.25 * 1500))
