@@ -21,8 +21,9 @@ from tools.finance.text.periods import western, year_in
 from tools.finance.text.units import unit_in
 from tools.finance.text.wording import pattern, plain, title_kind
 from tools.pdf.geometry.boxes import Box, Line, merged
-from tools.pdf.tables.find import bodies
-from tools.pdf.tables.grid import TABLE_GAP
+from tools.pdf.geometry.rules import Rules
+from tools.pdf.tables.find import bodies, wrapped_below
+from tools.pdf.tables.grid import TABLE_GAP, Band
 
 # In multiples of the text height.
 HEADER_GAP = 3
@@ -79,16 +80,8 @@ def _bodies(lines: list[Line]) -> Iterator[tuple[int, int]]:
         return bool(heads_a_column or title_kind(text))
 
     for start, last, limit in bodies(lines, figures_in, interrupts):
-        yield start, _with_tail(lines, last, limit)
-
-
-def _with_tail(lines: list[Line], last: int, limit: int) -> int:
-    """The end index of a body, including a last label that wraps below its figures."""
-    if last + 1 == limit:
-        return limit
-    row, below = lines[last][0], lines[last + 1][0]
-    wraps = below.top < row.bottom or (below.text[0].islower() and below.top < row.bottom + 5)
-    return last + 1 + wraps
+        labels = Band(lines[last][0].left, figures_in(lines[last])[0].left, [])
+        yield start, last + 1 + wrapped_below(lines[last:limit], [labels], Rules(), None)
 
 
 def _table(

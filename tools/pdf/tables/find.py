@@ -19,6 +19,7 @@ from tools.pdf.tables.headers import assign_headers, header_length, starts_heade
 from tools.pdf.tables.rows import RowLine, find_rows
 
 _IN_BRACKETS = re.compile(r"^\(|^[^(]*\)$")
+_REMARK = re.compile(r"[(\uff08]\w\w")  # As opposed to a footnote's (1).
 _UNITS = re.compile(r"(?i)[(\uff08](?:in |.*[:\uff1a])")  # Such as (in millions) or (単位: 千円).
 
 
@@ -115,7 +116,7 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
             _headings_above(lines[done : start + 1], bands, rules, frame) if split > start else 0
         )
         start += _lines_before_header(lines[start:split], bands)
-        end = last + 1 + _wrapped_below(lines[last:limit], bands, rules, frame)
+        end = last + 1 + wrapped_below(lines[last:limit], bands, rules, frame)
         own = [phrase for line in printed[start:end] for phrase in line]
         body = [RowLine.of(in_columns(line, bands)) for line in lines[split:end]]
         _name_columns(bands, lines[start:split], rules)
@@ -192,7 +193,7 @@ def _wraps_caption(above: Box, line: Box, below: Box, rules: Rules) -> bool:
     return is_ruled_off or line.top - above.bottom < below.top - line.bottom - 1
 
 
-def _wrapped_below(lines: list[Line], bands: list[Band], rules: Rules, frame: Box | None) -> int:
+def wrapped_below(lines: list[Line], bands: list[Band], rules: Rules, frame: Box | None) -> int:
     """How many lines after the first of `lines` finish the last row."""
 
     def is_wrapped(pair: tuple[Line, Line]) -> bool:
@@ -201,11 +202,12 @@ def _wrapped_below(lines: list[Line], bands: list[Band], rules: Rules, frame: Bo
             return False
         if frame and is_inside(cell, frame):
             return True
-        is_near = cell.top - above[0].bottom < 0.4 * cell.height
-        goes_on = (
-            cell.text[0].islower() or cell.top < above[0].middle + 1 or cell.left > bands[0].right
-        )
-        return is_near and goes_on and not rules.between(above[0].middle, cell.middle)
+        gap = (cell.top - above[0].bottom) / max(cell.height, 1)
+        is_remark = gap < 0 and _REMARK.match(cell.text)
+        # Figures that are centred on a wrapped label overlap its last line.
+        is_close = gap < -0.15 or (gap < 0.4 and cell.left > bands[0].right)
+        goes_on = is_close or is_remark or (gap < 0.6 and cell.text[0].islower())
+        return bool(goes_on) and not rules.between(above[0].middle, cell.middle)
 
     return len(list(takewhile(is_wrapped, pairwise(lines))))
 
