@@ -1,6 +1,7 @@
 """The whole extraction against pypdf's plain text pass over the same files, in CPU time.
 
 Both run on one core, after their imports. Files that need OCR are left out.
+Then come two PDFs of 1,000 pages with no statements, against PDFium's text.
 Run: python -m benchmarks.finance FOLDER [--repeats N] [--profile]
 """
 
@@ -8,14 +9,20 @@ import argparse
 import cProfile
 import logging
 import pstats
+import random
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pypdf
+from reportlab.pdfgen.canvas import Canvas
 
+from benchmarks.pdf import pdfium_text
 from tools.base.errors import InputError
 from tools.finance.extract import extract_financials
+from tools.finance.text.periods import normalised
 from tools.finance.text.wording import first_named, fold, title_kind
 
 # None of these functions calls another of them.
@@ -28,6 +35,7 @@ STAGES = {
     "looking for titles": ("search.py", "names_a_statement"),
     "choosing the statements": ("choice.py", "best_set"),
 }
+WORDS = "the of and in river survey sample station spring balance account group water level total"
 
 
 def text_pass(path: Path) -> list[str]:
@@ -42,7 +50,7 @@ def has_text_layer(path: Path) -> bool:
 
 
 def cpu_seconds(work: Callable[[Path], object], path: Path) -> float:
-    for cached in (fold, first_named, title_kind):  # No run may profit from an earlier one.
+    for cached in (fold, first_named, title_kind, normalised):  # No run profits from another.
         cached.cache_clear()
     started = time.process_time()
     work(path)
@@ -60,6 +68,34 @@ def compare(paths: list[Path], repeats: int) -> None:
         ours, theirs = ours + a, theirs + b
         print(f"{path.name:<42}{a:>8.2f}s{b:>8.2f}s{b / max(a, 1e-3):>7.1f}x")
     print(f"{f'all {len(paths)} files':<42}{ours:>8.2f}s{theirs:>8.2f}s{theirs / ours:>7.1f}x")
+
+
+def write_survey(path: Path, columns: int) -> None:
+    """1,000 pages of prose, or of tables with that many columns of figures."""
+    canvas, draw = Canvas(str(path)), random.Random(0)
+    for _ in range(1000):
+        canvas.setFontSize(10)
+        for y in range(780, 100, -15):
+            words = draw.choices([*WORDS.split(), "12"], k=3 if columns else 15)
+            canvas.drawString(60, y, " ".join(words))
+            for column in range(columns):
+                canvas.drawRightString(300 + 70 * column, y, f"{draw.randrange(10**5):,}")
+        canvas.showPage()
+    canvas.save()
+
+
+def refuse(path: Path) -> None:
+    with suppress(InputError):
+        extract_financials(path)
+
+
+def compare_without_statements() -> None:
+    print(f"\n{'1,000 pages with no statements':<42}{'extract':>9}{'PDFium':>9}{'times':>8}")
+    with TemporaryDirectory() as folder:
+        for name, columns in (("prose", 0), ("tables", 4)):
+            write_survey(path := Path(folder, f"{name}.pdf"), columns)
+            a, b = (cpu_seconds(work, path) for work in (refuse, pdfium_text))
+            print(f"{name:<42}{a:>8.2f}s{b:>8.2f}s{a / b:>8.1f}")
 
 
 def profile(paths: list[Path]) -> None:
@@ -84,7 +120,11 @@ def main() -> None:
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     if not (paths := list(filter(has_text_layer, sorted(args.folder.glob("*.pdf"))))):
         parser.error(f"{args.folder} holds no report with a text layer.")
-    profile(paths) if args.profile else compare(paths, args.repeats)
+    if args.profile:
+        profile(paths)
+    else:
+        compare(paths, args.repeats)
+        compare_without_statements()
 
 
 if __name__ == "__main__":
