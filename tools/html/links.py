@@ -68,7 +68,7 @@ def without_links(text: str) -> str:
 
 def without_pictures(text: str) -> str:
     """Replace each picture by its description."""
-    return _PICTURE.sub(r"\1", text)
+    return _PICTURE.sub(r"\1", text) if START in text else text
 
 
 def shortened(text: str, wiki: str = "") -> str:

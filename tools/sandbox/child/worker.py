@@ -1,5 +1,6 @@
 """The child's side of `Worker`. It is started by its path."""
 
+import gc
 import importlib.util
 import json
 import os
@@ -29,6 +30,7 @@ def describe(error: Exception) -> dict[str, str]:
 def main() -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # What a library prints must not be taken for a reply.
+    gc.set_threshold(50_000)  # At the usual 700, a large table takes a quarter longer.
     while requests.peek(1):
         function, args = pickle.load(requests)
         try:
