@@ -41,8 +41,8 @@ class Source:
     load: bool = True
     """Whether code will load its tables. If not, only the text is made."""
     needed: tuple[int, ...] | None = None
-    """The pages of a long PDF that are needed for now. Unless None, a PDF's pages are kept in this
-    process for later calls."""
+    """The pages of a long PDF that are needed for now, or () for its `Document.contents`. Unless
+    None, what is read of a PDF's pages is kept in this process for later calls."""
 
     @property
     def name(self) -> str:
@@ -79,8 +79,8 @@ class Document:
     load: str = ""
     """Python code that loads the file into variables."""
     parts: Sequence[str] = ()
-    """The text of each sheet or member, if a preview should show the start of each. With
-    `contents`, the text of each page."""
+    """The text of each sheet or member, if a preview should show the start of each. For
+    `Source.needed`, the text of each page, which `text` then lacks."""
     pictures: Sequence[str] = ()
     """PNG files in base64, if `Source.look` was set."""
     visual: bool = False

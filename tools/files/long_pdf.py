@@ -18,14 +18,15 @@ def parse_as_needed(
 ) -> Document:
     """Parse a file. Of a long PDF, give only `section`, or else a start of at least `chars`."""
     document = parse(replace(source, needed=()))
-    if not document.contents:
+    if not (contents := document.contents):
         return document
-    if section and (pages := _pages_of(section, document.contents)):
-        document = replace(parse(replace(source, needed=pages)), parts=())
+    texts, count = list[str](), len(_PAGE.findall(contents))
+    if section and (pages := _pages_of(section, contents)):
+        document = parse(replace(source, needed=pages))
+        text = "\n\n".join(document.parts)
         with suppress(InputError):  # The printed title may differ from its bookmark.
-            return replace(document, text=section_of(document.text, section))
-        return document
-    count, texts = len(_PAGE.findall(document.contents)), list[str]()
+            text = section_of(text, section)
+        return replace(document, text=text, parts=(), contents=contents)
     while len(texts) < count and (section or sum(map(len, texts)) < chars):
         # A page's hyphens depend on which other pages were read. So each page is always taken from
         # the same round, and a part starts at the same place however far the PDF has been read.
@@ -34,7 +35,7 @@ def parse_as_needed(
         document = parse(replace(source, needed=tuple(with_next)))
         texts += document.parts[len(texts) : end]
     text = section_of("\n\n".join(texts), section) if section else "\n\n".join(texts)
-    return replace(document, text=text, parts=(), is_abridged=len(texts) < count)
+    return replace(document, text=text, parts=(), contents=contents, is_abridged=len(texts) < count)
 
 
 def _pages_of(section: str, contents: str) -> tuple[int, ...]:

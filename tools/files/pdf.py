@@ -35,7 +35,8 @@ def read(source: Source) -> Document:
         pdf.init_forms()
         if source.needed is None or source.pages or source.depth or len(pdf) <= LONG:
             return replace(_read_pages(pdf, source, source.chosen_pages(len(pdf)), kept), parts=())
-        return replace(_read_pages(pdf, source, source.needed, kept), contents=_contents(pdf))
+        document = _read_pages(pdf, source, source.needed, kept)
+        return replace(document, text="", contents="" if source.needed else _contents(pdf))
 
 
 @lru_cache(_FILES_KEPT)
