@@ -63,13 +63,14 @@ def _skipping_to_item_8(report: Report, pages: Sequence[int], skipped: list[int]
 
 
 def _likely_pages(report: Report, pages: Sequence[int]) -> list[int]:
-    """Pages of figures that have a title, or with their neighbours a statement's words and rows."""
+    """The pages of figures around a title, or around enough of a statement's words and rows."""
     signs = {page: _signs_in(report.text(page)) for page in pages}
-    likely = {page for page in pages if signs[page] and names_a_statement(report.text(page))}
+    likely: set[int] = set()
     for page in pages:
         near = [other for other in (page - 1, page, page + 1) if other in signs]
         kinds = Counter(kind for kind, _ in {sign for other in near for sign in signs[other]})
-        if max(kinds.values(), default=0) >= UNTITLED_SIGNS:
+        count = max(kinds.values(), default=0)
+        if count >= UNTITLED_SIGNS or (count and names_a_statement(report.text(page))):
             likely.update(near)
     return [page for page in sorted(likely) if has_figures(report.text(page))]
 

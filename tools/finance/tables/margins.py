@@ -2,8 +2,9 @@
 
 import re
 
-from tools.finance.tables.cells import Figure, figures_in
+from tools.finance.tables.cells import figures_in
 from tools.pdf.geometry.boxes import Box, Line
+from tools.pdf.tables.cells import Figure
 
 _SMALL = re.compile(r"\(?\d{1,3}[).]?|-\d{1,3}-?")
 

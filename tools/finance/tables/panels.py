@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tools.finance.tables.cells import Figure
 from tools.finance.text.wording import is_japanese, plain, title_kind
 from tools.pdf.geometry.boxes import Box, Line, lines_of
+from tools.pdf.tables.cells import Figure
 
 MIN_LINES = 3
 PROSE_WORDS = 5

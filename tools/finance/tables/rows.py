@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from tools.finance.tables.bands import zone_start
-from tools.finance.tables.cells import Figure, has_decimal_commas, value_of
+from tools.finance.tables.cells import has_decimal_commas, value_of
 from tools.finance.tables.table import Cell, Row, bounds_of
 from tools.finance.text.wording import plain, repaired
 from tools.pdf.geometry.boxes import LINE_END_HYPHEN, Box, Line, merged
 from tools.pdf.geometry.rules import Rules
+from tools.pdf.tables.cells import Figure
 from tools.pdf.tables.grid import Band, Cells
 from tools.pdf.tables.rows import RowLine, find_rows
 
