@@ -33,7 +33,7 @@ def builtin_tools(
 ) -> list[Tool]:
     web_tools.look_up_chars = observation_chars - _ROOM_FOR_NOTES
     paged = [
-        PagedTool(function, observation_chars, files.read, web_tools.notes, reader)
+        PagedTool(function, observation_chars, files, web_tools.notes, reader)
         for function in web_tools.functions
     ]
     finance = finance_tools(files, workspace, observation_chars, brief)

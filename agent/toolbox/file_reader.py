@@ -92,6 +92,9 @@ class FileReader:
         self.pictures += [new for new in document.pictures if new not in self.pictures]
         return document
 
+    def has(self, name: str) -> bool:
+        return (self._workspace.root / name).is_file()
+
     def take_pictures(self) -> list[Image]:
         if not self.pictures:
             return []

@@ -65,4 +65,4 @@ def finance_tools(
         return list(files.call(file, confined.tables, file, numbers, timeout=confined.TIMEOUT))
 
     functions = extract_financials, extract_tables
-    return [PagedTool(function, observation_chars, files.read) for function in functions]
+    return [PagedTool(function, observation_chars, files) for function in functions]

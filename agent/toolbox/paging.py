@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, get_type_hints
 from smolagents import Tool
 from smolagents._function_type_hints_utils import get_json_schema
 
-from tools.base.document import Document
+from agent.toolbox.file_reader import FileReader
 from tools.base.errors import InputError
 from tools.base.waiting import map_at_once
 from tools.text.reading import ReadingError, TextReader
@@ -99,7 +99,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         self,
         function: Callable[..., Any],
         observation_chars: int,
-        read_file: Callable[..., Document],
+        files: FileReader,
         notes: list[str] | None = None,
         reader: TextReader | None = None,
     ) -> None:
@@ -112,7 +112,7 @@ class PagedTool(Tool):  # type: ignore[misc]
             self.inputs.pop("question", None)
         if self.name == "visit_page":
             self.inputs["url"]["type"] = ["string", "array"]
-        self._reader, self._read_file = reader, read_file
+        self._reader, self._files = reader, files
         self._function = function
         self._notes = [] if notes is None else notes
         self._size = part_size(observation_chars)
@@ -150,7 +150,7 @@ class PagedTool(Tool):  # type: ignore[misc]
         page = self._page(arguments, may_reuse=view.is_a_closer_look)
         if page.notable and view.is_for_code(page):
             self._notes.append(page.heading)
-        return view.of(page, self._size, self._reader, self._read_file)
+        return view.of(page, self._size, self._reader, self._files.read)
 
     def forget_pages(self) -> None:
         with self._lock:
@@ -159,9 +159,12 @@ class PagedTool(Tool):  # type: ignore[misc]
     def _page(self, arguments: dict[str, Any], *, may_reuse: bool) -> Page:
         """Fetch the page. With `may_reuse`, prefer a recent copy, so no form is sent twice."""
         key = repr(sorted(arguments.items()))
-        if may_reuse and (recent := self.recent.get(key)):
+        sends_data = bool({"data", "form"} & arguments.keys())
+        recent = self.recent.get(key) if may_reuse else None
+        # A long PDF is read from its file, which generated code may have moved.
+        if recent and (sends_data or not recent.long_pdf or self._files.has(recent.long_pdf)):
             return recent
-        if {"data", "form"} & arguments.keys():  # Sending data may change the site's pages.
+        if sends_data:  # That may change the site's pages.
             self.forget_pages()
         page: Page = self._function(**arguments)
         if not page.in_browser:

@@ -145,6 +145,14 @@ def test_a_download_is_read_as_needed(internet, pages_read):
     assert sorted(pages_read) == EVERY_PAGE
 
 
+def test_a_download_that_was_moved_is_saved_again(internet):
+    internet.serve("a.example/log.pdf", Http(body=write_log()))
+    with toolbox() as tools:
+        tools.visit_page("a.example/log.pdf")
+        tools.agent.workspace.resolve("log.pdf").rename(tools.agent.workspace.root / "moved.pdf")
+        assert "[Part 2 of" in tools.visit_page("a.example/log.pdf", part=2)
+
+
 def test_the_leak_guard_sees_the_last_page_of_a_download(internet):
     internet.serve("a.example/log.pdf", Http(body=write_log(last_line=QUESTION)))
     with toolbox(QUESTION) as tools:

@@ -6,6 +6,8 @@ import pytest
 
 from tests.internet import html, toolbox
 from tools import InputError
+from tools.text import excerpts
+from tools.web.pages import views
 
 FILLER = "<p>" + "The valley has many old walls. " * 30
 KILNS = "".join(
@@ -113,3 +115,24 @@ def test_a_table_that_lays_out_a_form_is_not_data(internet, tools):
     fields = "<tr><td>Name<td><input name=name><tr><td>Year<td><input name=year>"
     internet.serve("a.example/", html(f"<form><table>{fields}</table></form>{FILLER}"))
     assert tools.visit_page("a.example", tables=True) == []
+
+
+def test_later_parts_and_searches_do_not_prepare_the_page_again(internet, monkeypatch):
+    steps = []
+
+    def watch(module, name):
+        function = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args: steps.append(name) or function(*args))
+
+    watch(views, "shortened")
+    for name in ("fold", "passages_in", "WordIndex"):
+        watch(excerpts, name)
+    internet.serve("a.example/", html("".join(f"<p>Kiln {n} is cold.</p>" for n in range(3000))))
+    with toolbox() as tools:
+        assert "Kiln 7 is" in tools.visit_page("a.example", search="cold kiln 7")
+        before = [*steps]
+        assert "Kiln 8 is" in tools.visit_page("a.example", search="cold kiln 8")
+        assert "1 matches" in tools.visit_page("a.example", search="Kiln 2999")
+        assert "[Part 3 of" in tools.visit_page("a.example", part=3)
+    assert set(before) == {"shortened", "fold", "passages_in", "WordIndex"}
+    assert steps == before
