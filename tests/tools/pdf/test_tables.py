@@ -303,3 +303,11 @@ def test_rows_of_amounts_go_on_after_a_gap(canvas, ruled):
         if at in ruled:
             canvas.line(45, y - 4, 345, y - 4)
     assert text_of(canvas) == markdown(ACCOUNTS)
+
+
+def test_prose_between_two_ruled_tables_stays_out_of_both(canvas):
+    draw_table(canvas, PORTS, *THREE_RULES, top=700, colWidths=[210, 40, 40])
+    sentence = "The dues of the second year were paid as follows:"
+    canvas.drawString(50, 596, sentence)
+    draw_table(canvas, PORTS[1:], *THREE_RULES, top=564, colWidths=[210, 40, 40])
+    assert sentence in text_of(canvas).splitlines()

@@ -82,6 +82,7 @@ def text_in(frame: Frame, free: list[Phrase], lines: Sequence[TextLine]) -> list
 def _has_more_rows(outward: list[list[Phrase]], inside: list[Phrase]) -> bool:
     """Whether a row of amounts in the same columns comes next, after labels at most."""
     edge, taken = around(inside), set(inside)
+    width = edge.width
     for line in [line for line in outward if line[0] not in taken][:4]:
         first, last = line[0], line[-1]
         gap = max(first.top - edge.bottom, edge.top - first.bottom)
@@ -92,6 +93,8 @@ def _has_more_rows(outward: list[list[Phrase]], inside: list[Phrase]) -> bool:
                 is_amount(other.text) and abs(other.right - last.right) < last.height
                 for other in inside
             )
+        if is_wordy(first) and first.width > 0.8 * width:
+            return False
         edge = first
     return False
 

@@ -32,6 +32,8 @@ def header_length(lines: Sequence[Line], rules: Rules) -> int:
     if ruled and (first_row is None or ruled[0] <= first_row):
         end = _ruled_end(top, ruled, first_row)
         if rules.vertical or sum(line.has_label for line in top[:end]) < 5:
+            if end > 1 and not top[end - 1].values and lines[end - 1][0].text.endswith(":"):
+                return end - 1
             # The rule may be under the upper headings only.
             rest = list(takewhile(lambda line: not line.has_label, top[end : first_row or 0]))
             is_full = first_row and any(line.values >= top[first_row].values for line in rest)

@@ -162,11 +162,11 @@ def _has_a_heading(strip: list[RowLine], labels: Band) -> bool:
 def _goes_on(group: list[RowLine], line: RowLine, is_tight: bool, bands: Sequence[Band]) -> bool:
     """Whether a line belongs to the row so far. It `is_tight` if it is nearer than rows are."""
     valued = [other for other in (*group, line) if any(other.cells[1:])]
-    if len(valued) < 2 and all(other.has_figures for other in valued):
+    # Known figures never wrap, and with no label they are a sum and not the line above's.
+    is_known = any(isinstance(cell, Figure) for cell in line.cells)
+    if len(valued) < 2 and all(other.has_figures for other in valued) and (line.label or is_known):
         return _label_goes_on(group, line, is_tight, bands[0])
-    if any(isinstance(cell, Figure) for cell in line.cells):
-        return False
-    return _cells_go_on(group, line, is_tight, bands)
+    return not is_known and _cells_go_on(group, line, is_tight, bands)
 
 
 def _label_goes_on(group: list[RowLine], line: RowLine, is_tight: bool, labels: Band) -> bool:
