@@ -306,8 +306,10 @@ def test_rows_of_amounts_go_on_after_a_gap(canvas, ruled):
 
 
 def test_prose_between_two_ruled_tables_stays_out_of_both(canvas):
-    draw_table(canvas, PORTS, *THREE_RULES, top=700, colWidths=[210, 40, 40])
-    sentence = "The dues of the second year were paid as follows:"
-    canvas.drawString(50, 596, sentence)
-    draw_table(canvas, PORTS[1:], *THREE_RULES, top=564, colWidths=[210, 40, 40])
+    right = ("ALIGN", (1, 0), (-1, -1), "RIGHT")
+    draw_table(canvas, PORTS, *THREE_RULES, right, top=700, colWidths=[190, 40, 40])
+    sentence = "The dues of the second year were paid by the ports as follows:"
+    canvas.setFontSize(8.5)
+    canvas.drawString(50, 600, sentence)
+    draw_table(canvas, PORTS[1:], *THREE_RULES, right, top=575, colWidths=[190, 40, 40])
     assert sentence in text_of(canvas).splitlines()
