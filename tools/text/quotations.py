@@ -8,7 +8,10 @@ from itertools import accumulate
 from tools.text.matching import CJK, LINK_ADDRESS, fold
 
 NOT_IN_TEXT = "(NOT in the text)"
-_QUOTATION = re.compile(r'(?<![A-Za-z\d])"((?:[^"\n]|\n(?!\n))+)"|\u201c([^\u201c\u201d]+)\u201d')
+# A straight mark may lack its partner, so a quotation has several paragraphs only on its own lines.
+_QUOTATION = re.compile(
+    r'(?m)(?<![A-Za-z\d])"((?:[^"\n]|\n(?!\n))+)"|^"([^"]+)"$|\u201c([^\u201c\u201d]+)\u201d'
+)
 _OMISSION = re.compile(r"\[?(?:\.\.\.|\u2026)\]?")
 _LETTERS = rf"[^\W\d_{CJK}]+"
 # A word goes on after a hyphen, which may only be there because a line ended. A number keeps its
@@ -48,7 +51,7 @@ class Quotable:
         found = []
 
         def with_place(match: re.Match[str]) -> str:
-            if (position := self.find(match[1] or match[2], start)) is None:
+            if (position := self.find(match[1] or match[2] or match[3], start)) is None:
                 return f"{match[0]} {NOT_IN_TEXT}"
             found.append(position)
             return f"{match[0]} ({place_of(position)})"

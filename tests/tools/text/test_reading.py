@@ -185,3 +185,11 @@ def test_a_sentence_that_a_page_break_interrupts_is_shown_and_can_be_quoted():
 
 def test_a_quotation_with_many_omissions_is_not_tried_in_every_combination():
     assert Quotable(FILLER).find("the ... " * 12 + "zebra") is None
+
+
+def test_a_quotation_of_several_paragraphs_is_checked():
+    text = "The tide rose.\n\nA heron stood there.\n\nNight fell."
+    for bird, verdict in (("heron", "(part 1)"), ("crane", NOT_IN_TEXT)):
+        quoted = f'"The tide rose.\n\nA {bird} stood there."'
+        reply = f"It says:\n\n{quoted}\n\nSo one bird."
+        assert f"{quoted} {verdict}" in read(lambda system, request, reply=reply: reply, text)
