@@ -1,7 +1,8 @@
 """Run `gaia-agent eval` on these questions, with the invented web in place of the real one.
 
-Run: python -m benchmarks.invented_web development|unseen|second_web|third_web [eval's options]
-The first two share pages.yaml. Never change prompts or tools with `third_web` in view.
+Run: python -m benchmarks.invented_web SET [eval's options]
+SET is the name of a .jsonl file here. `development` and `unseen` share pages.yaml.
+Never change prompts or tools with `fourth_web` in view.
 """
 
 import sys
