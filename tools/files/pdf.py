@@ -47,6 +47,8 @@ def _kept_of(version: object) -> _Kept:
 def _read_pages(pdf: Any, source: Source, chosen: Sequence[int], kept: _Kept) -> Document:
     def once(number: int, work: Callable[[Any], T]) -> T:
         if (work, number) not in kept:
+            if source.needed is None:
+                kept.clear()  # No later call will use them.
             with closing(pdf[number - 1]) as page:
                 kept[work, number] = work(page)
         result: T = kept[work, number]
