@@ -87,7 +87,8 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
 
     def interrupts(index: int, margin: float, edge: float) -> bool:
         line, first = lines[index], lines[index][0]
-        if starts_header(lines, index):
+        is_heading = min(c.height for c in line) > 1.7 * max(c.height for c in lines[index - 1])
+        if is_heading or starts_header(lines, index):
             return True
         if frame:
             is_wide = first.width > 0.7 * frame.width and is_wordy(first) and not rules.vertical

@@ -146,7 +146,7 @@ def _is_aside(figure: Box, line: RowLine) -> bool:
 
 
 def _is_a_new_label(line: RowLine) -> bool:
-    return bool(line.label and (line.label.text[0].isupper() or CJK.match(line.label.text)))
+    return bool(line.label and line.label.text[0].isalnum() and not line.label.text[0].islower())
 
 
 def _has_a_heading(strip: list[RowLine], labels: Band) -> bool:
