@@ -194,7 +194,7 @@ def _mixture(name: str, cells: Sequence[Cell], texts: list[str], has_dates: bool
     """Warn if a column of numbers or dates is loaded as text because of a few other cells."""
     kinds = Counter(map(kind_of, cells[:200]))
     figures = kinds["date" if has_dates else "number"]
-    if not figures or figures < kinds["text"]:
+    if not figures or figures < max(kinds["text"], kinds["date"]):
         return []
     wanted = "dates" if has_dates else "numbers"
     if odd := next((text for text in texts if has_dates or kind_of(text) != "number"), None):

@@ -332,3 +332,8 @@ def test_a_plain_table_keeps_its_rows(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "plain.csv"
     path.write_text("n,kg\n" + "".join(f"{n},{kg}\n" for n, kg in rows), encoding="utf-8")
     assert parse(Source(path, path.parent)).kind == f"table with {len(rows)} rows"
+
+
+def test_dates_with_a_stray_number_are_not_called_numbers():
+    days = "".join(f"2024-05-{day},Holm\n" for day in range(10, 20))
+    assert "not numbers" not in load(as_csv(f"day,town\n{days}0,Skerry\n{days}"))[1]
