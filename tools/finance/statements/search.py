@@ -9,7 +9,7 @@ from tools.base.errors import InputError
 from tools.finance.statements.choice import NEARBY_PAGES, UNTITLED_SIGNS, as_statements, best_set
 from tools.finance.statements.cover import CoverDate, cover_date
 from tools.finance.statements.joining import TableReader
-from tools.finance.statements.report import Report
+from tools.finance.statements.report import COVER_PAGES, Report
 from tools.finance.statements.statement import (
     Statement,
     Statements,
@@ -36,7 +36,7 @@ def find_statements(report: Report, pages: Sequence[int]) -> Statements:
     """Find the statements on pages with a statement's title, or else on any likely page."""
     skipped: list[int] = []
     chosen, is_sure = _by_titles(report, _skipping_to_item_8(report, pages, skipped))
-    if skipped and not is_sure:
+    if skipped and (not is_sure or _needs_earlier_items(report)):
         chosen, is_sure = _by_titles(report, pages)
     if is_sure or chosen.keys() >= {"income", "balance"}:
         return chosen
@@ -60,6 +60,13 @@ def _skipping_to_item_8(report: Report, pages: Sequence[int], skipped: list[int]
         if not start and page <= FRONT_PAGES and (listed := max(numbers_on(page), default="")):
             near = report.pages[int(listed) - 1 : int(listed) + page + MOST_ADDED_PAGES]
             start = next((later for later in near if "" in numbers_on(later)), page)
+
+
+def _needs_earlier_items(report: Report) -> bool:
+    """An exhibit may have another company's statements, and an item may say whose $ is meant."""
+    cover = " ".join(map(report.text, report.pages[:COVER_PAGES]))
+    is_abroad = pattern("has_own_dollar").search(cover)
+    return bool(is_abroad or pattern("exhibit_99").search(report.text_read()))
 
 
 def _likely_pages(report: Report, pages: Sequence[int]) -> list[int]:

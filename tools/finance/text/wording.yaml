@@ -32,6 +32,8 @@ sign_words:
   cash_flow: [operati 営業, investing 投資, nancing 財務]
 # The heading of the part of a Form 10-K that has the statements, and its page in the contents.
 item_8: ^ *item\s*8\W*(?:consolidated\s+)?financial\s+statements\s+and\s+supplement\w+\s+data[. …\t]*(\d{0,3})\s*$
+exhibit_99: (?m)^ *ex(?:hibit |-)99\S*\s*$
+has_own_dollar: canada|ontario|qu[eé]bec|alberta|british columbia|australia|new zealand|hong kong|singapore|taiwan
 # Words of the pages that stand just before the statements, or just after them.
 beside_statements: we have audited|basis of (?:preparation|presentation)|served as the \S+ auditor|経理の状況|継続企業の前提
 cash_flow_words: financing\s+activities

@@ -176,6 +176,20 @@ def test_statements_before_item_8_are_found(heading):
     assert [table.page for table in found.statements.values()] == [6, 7, 8]
 
 
+def test_another_companys_statements_in_an_exhibit_do_not_replace_those_before_item_8():
+    front = (ANNUAL_COVER, f"{ITEM_8} | 12", PROSE, PROSE, *with_notes(STATEMENTS), *[PROSE] * 4)
+    exhibit = ("Exhibit 99.1\nAuk Valves LLC", *with_notes(STATEMENTS), *[PROSE] * 3)
+    found = read(*front, ITEM_8, *exhibit)
+    assert [table.page for table in found.statements.values()] == [5, 6, 7]
+
+
+def test_a_currency_that_is_stated_before_item_8_is_found():
+    front = (f"{ANNUAL_COVER}Calgary, Alberta, Canada", f"{ITEM_8} | 12", PROSE)
+    items = ("All amounts are in Canadian dollars.", *[PROSE] * 7, ITEM_8)
+    found = read(*front, *items, *with_notes(STATEMENTS), *[PROSE] * 3)
+    assert found.statements["income"].currency == "CAD"
+
+
 def test_pages_of_prose_and_of_other_tables_are_not_laid_out(monkeypatch):
     used = pages_used(monkeypatch, "lines")
     table = "| 2024 | 2025\n" + "Flow of the river in spring | 1,200 | 1,350\n" * 12
