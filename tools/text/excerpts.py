@@ -3,9 +3,10 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from operator import attrgetter
 
 from tools.base.document import Document
@@ -25,6 +26,7 @@ _LAST_LINE = 150
 _PARTS_LISTED = 12
 _TEXTS_KEPT = 4
 _START = attrgetter("start")
+_ENDING = re.compile(r"(?<=[a-z]{4})(?:i?es?|s|i?ed|ing|y)$")
 # Matches a table row that holds only a picture, as the first row of an infobox often does.
 _ONLY_A_PICTURE = re.compile(r"\| \[?!\[[^|]*[\])] \|[ |]*")
 
@@ -51,7 +53,8 @@ class LongText:
 
     def span_of(self, number: int) -> tuple[int, int]:
         """Where a part starts and ends."""
-        if not 1 <= number <= (count := len(self._ends)):
+        count = len(self._ends)
+        if not 1 <= number <= count:
             raise InputError(f"There is no part {number}: the parts go from 1 to {count}.")
         return [0, *self._ends][number - 1], self._ends[number - 1]
 
@@ -141,20 +144,21 @@ class LongText:
 
         A query often repeats the page's title, which would otherwise crowd out the fact.
         """
-        if len(self._passages) <= MAX_INDEXED:
-            passages, word_index = self._indexed
-        else:  # A long table. Index only the first passages that hold each of the words.
-            words = keywords(query)
-            places = (
-                places_of([word], self._folded)[: MAX_INDEXED // len(words)] for word in words
-            )
-            found = self._holding(sorted(chain.from_iterable(places)), self._passages)
-            passages, word_index = self._index(found)
+        is_long = len(self._passages) > MAX_INDEXED
+        passages, word_index = self._index(self._likeliest(query)) if is_long else self._indexed
         points = word_index.points(query)
         best = near_best([sum(words.values()) for words in points])[:MAX_RANKED]
         shown = {word for index in best for word in points[index]}
         rest = [sum(words[word] for word in words if word not in shown) for words in points]
         return [passages[index] for index in best + near_best(rest)[:_MAX_FOR_OTHER_WORDS]]
+
+    def _likeliest(self, query: str) -> list[Passage]:
+        """The passages with the most of the query's words, where there are too many to index."""
+        starts, counts = list(map(_START, self._passages)), Counter[int]()
+        found = [places_of([_ENDING.sub("", word)], self._folded) for word in keywords(query)]
+        for places in sorted(found, key=len):  # Among equal counts, the rarer word wins.
+            counts.update({bisect_right(starts, start, 1) - 1 for start, _ in places})
+        return [self._passages[index] for index, _ in sorted(counts.most_common(MAX_INDEXED))]
 
     def _listed(self, first_line: str, passages: list[Passage]) -> str:
         entries, above, room = [first_line], "", self._size - len(first_line) - _LAST_LINE

@@ -106,8 +106,9 @@ def test_the_parts_join_up_however_far_the_pdf_has_been_read(read, pages_read):
     assert "".join(part.partition("]\n")[2] for part in parts) == read()
     assert f"(part {len(parts)}, " in read(search="whale")
     assert pages_read == EVERY_PAGE
-    with pytest.raises(InputError, match=f"from 1 to {len(parts)}"):
-        read(part=999)
+    for part in (999, 0, -1):
+        with pytest.raises(InputError, match=f"from 1 to {len(parts)}"):
+            read(part=part)
 
 
 def test_a_page_is_the_same_whatever_was_read_before(read):

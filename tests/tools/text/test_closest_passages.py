@@ -56,7 +56,7 @@ def test_short_words_and_numbers_do_not_find_longer_ones(query):
     assert scores(query, [("This article has 19034 words.", "")]) == [0]
 
 
-def test_only_rows_with_a_word_of_the_query_are_indexed_in_a_long_table(monkeypatch):
+def test_only_the_likeliest_rows_of_a_long_table_are_indexed(monkeypatch):
     rows = [f"| {number} | Holm | Van {number % 7} |" for number in range(1000)]
     rows[900] = "| 900 | Skerry | Barge |"
     text = "\n".join(["| id | town | by |", "|---|---|---|", *rows])
@@ -64,5 +64,14 @@ def test_only_rows_with_a_word_of_the_query_are_indexed_in_a_long_table(monkeypa
     monkeypatch.setattr(excerpts, "MAX_INDEXED", 90)
     monkeypatch.setattr(excerpts, "WordIndex", lambda rows: sizes.append(len(rows)) or index(rows))
     assert rows[900] in LongText(text, 2000).search("barge from Skerry to Holm")
-    assert sizes == [31]
+    assert sizes == [90]
     assert LongText(text, 2000).search("?!").startswith("[0 matches")
+
+
+@pytest.mark.parametrize("query", ["Holm barge", "barges to Holm"])
+def test_a_late_row_of_a_long_table_is_found_by_words_that_are_each_common(monkeypatch, query):
+    rows = ["| Holm | Van |", "| Skerry | Barge |"] * 500 + ["| Holm | Barge |"]
+    monkeypatch.setattr(excerpts, "MAX_INDEXED", 90)
+    assert rows[-1] in LongText("\n".join(["| town | by |", "|---|---|", *rows]), 2000).search(
+        query
+    )
