@@ -5,6 +5,11 @@ import re
 from tools.text.ranking import keywords
 
 ADDRESS = re.compile(r'https?://[^\s<>"\\]*[\w/]')
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_MONTH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
+DATE = re.compile(
+    rf"\b(?:(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: {_DAY})?),? )?20[0-4]\d(?:-\d\d-\d\d)?\b"
+)
 # These words say where to look or how to answer, so they would match the wrong passages.
 _ABOUT_THE_TASK = {"according", "english", "wikipedia", "article", "page", "version", "latest"}
 _ABOUT_THE_TASK |= {"give", "answer", "please", "only", "just", "digits", "you", "can", "use"}

@@ -158,7 +158,7 @@ task: |
   {% elif address %}
   Start with: print(look_up("{{ address }} {{ question | search_words }}"))
   {% elif "wikipedia" in question.lower() and question | years %}
-  Start with this, and the article's title: print(wikipedia_page("title", date="{{ question | years | last }}", search="{{ question | search_words }}"))
+  Start with this, and the article's title: print(wikipedia_page("title", date="{{ question | dates | last }}", search="{{ question | search_words }}"))
   {% endif %}
 observation: |
   Result:

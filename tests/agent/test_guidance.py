@@ -156,6 +156,8 @@ def test_the_prompt_offers_only_tools_that_the_agent_has():
             "How big was Hask, according to Wikipedia in 2018?",
             'date="2018", search="big hask 2018"',
         ),
+        ("On 1 March 2019, how big was Hask on Wikipedia?", 'date="1 March 2019"'),
+        ("How big was Hask on Wikipedia as of July 4th, 2021?", 'date="July 4th, 2021"'),
         ("Who speaks in https://youtu.be/abcdefghijk?", 'youtube("https://youtu.be/abcdefghijk")'),
         ("Who wrote https://a.example/b?", 'look_up("https://a.example/b wrote")'),
     ],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tools.files.tables.totals import TOTAL
+from tools.text.ranking import keywords
 
 # 1.250 is not accepted, since its point may separate thousands.
 _NUMBER = re.compile(r"[$€£]?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d\d?)?) ?%?")
@@ -11,8 +12,15 @@ _FEWEST_ROWS = 4
 _MOST_TIES = 3
 
 
-def extremes(rows: Sequence[dict[str, str]], column: str) -> str:
-    """One sentence about `column`, or "" unless all of its figures are plain numbers."""
+def extremes(rows: Sequence[dict[str, str]], column: str, query: str) -> str:
+    """One sentence about `column`, or "" unless all of its figures are plain numbers.
+
+    There is none if `query` names a cell, since the question is then about only some of the rows.
+    """
+    words = set(keywords(query))
+    varied = [cells for cells in zip(*map(dict.values, rows), strict=False) if len(set(cells)) > 1]
+    if any(cell and words.issuperset(cell.lower().split()) for cells in varied for cell in cells):
+        return ""
     label = next((name for name, cell in rows[0].items() if not _NUMBER.fullmatch(cell)), column)
     values: dict[float, list[str]] = {}
     for row in rows:

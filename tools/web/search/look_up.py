@@ -97,7 +97,7 @@ def _with_extremes(found: list[_Found], query: str) -> Iterator[_Found]:
         rows = [dict(passage.cells) for passage in passages]
         columns = [(name, "") for name in rows[0]]
         for index in near_best(scores(query, columns) if columns else []):
-            if text := extremes(rows, columns[index][0]):
+            if text := extremes(rows, columns[index][0], query):
                 weight = passages[0].weight * _EXTREME
                 yield passages[0]._replace(text=text, table=(), weight=weight)
 

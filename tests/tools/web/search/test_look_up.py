@@ -144,5 +144,6 @@ def test_the_highest_and_lowest_rows_of_a_named_column_are_given(found, internet
     )
     with found(("https://a.example/t", "")) as tools:
         text = tools.look_up("kiln tonnes")
+        assert "highest" not in tools.look_up("most tonnes with 700 men")
     assert text.count("highest") == bool(sentence)
     assert (sentence or "") in text
