@@ -52,7 +52,7 @@ class Script(Model):  # type: ignore[misc]
         return ChatMessage("assistant", reply, token_usage=TokenUsage(*counts))
 
     def _next_code(self, observation: str) -> str:
-        shown = re.search(r"\[Part (\d+) of (\d+),", observation)
+        shown = re.search(r"\[Part (\d+) of (\d*)", observation)
         if shown and shown[1] != shown[2]:
             return f"print(visit_page({self._url!r}, part={int(shown[1]) + 1}))"
         if not self._waiting:
