@@ -9,7 +9,7 @@ import jinja2
 from jinja2 import meta
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from agent.prompts.search_words import ADDRESS, DATE, search_words
+from agent.prompts.search_words import ADDRESS, DATE, figure_named, search_words
 from tools.base.errors import InputError
 from tools.base.settings import explain, package_data, read_settings
 from tools.sandbox.packages import installed_packages
@@ -18,6 +18,7 @@ BUILT_IN = ("full", "small", "compact")
 _JINJA = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _JINJA.filters["addresses"] = ADDRESS.findall
 _JINJA.filters["search_words"] = search_words
+_JINJA.filters["figure_named"] = figure_named
 _JINJA.filters["years"] = re.compile(r"\b20[0-4]\d\b").findall
 _JINJA.filters["dates"] = DATE.findall
 _JINJA.globals["installed_packages"] = installed_packages

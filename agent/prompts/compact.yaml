@@ -140,8 +140,8 @@ task: |
   {% endif %}
   Question: {{ question }}
   If the text says the answer, copy it in quotes: final_answer("...")
-  {% if attachment.name.lower().endswith(".pdf") %}
-  For a figure in a financial statement, use its Japanese name, as in: final_answer(extract_financials({{ attachment.name | tojson }})["経常利益"])
+  {% if attachment.name.lower().endswith(".pdf") and question | figure_named %}
+  For a figure in a financial statement, use its Japanese name, as in: final_answer(extract_financials({{ attachment.name | tojson }})["{{ question | figure_named }}"])
   {% endif %}
   {% else %}
   File {{ attachment.name }} ({{ attachment.kind }}):

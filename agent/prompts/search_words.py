@@ -16,6 +16,15 @@ _ABOUT_THE_TASK |= {"give", "answer", "please", "only", "just", "digits", "you",
 _MOST_WORDS = 14
 
 
+def figure_named(question: str) -> str:
+    """The key of `extract_financials` that the question names in Japanese or English, or ""."""
+    from tools.finance.text.vocabulary import ENGLISH, FIELDS
+
+    keys = {name.casefold(): key for key in FIELDS for name in (key, ENGLISH.get(key, key))}
+    named = [name for name in keys if name in question.casefold()]
+    return keys[max(named, key=len)] if named else ""
+
+
 def search_words(question: str) -> str:
     words = dict.fromkeys(keywords(ADDRESS.sub("", question)))
     return " ".join([word for word in words if word not in _ABOUT_THE_TASK][:_MOST_WORDS])

@@ -1,6 +1,10 @@
+import re
+
+import pytest
+
 from agent import AgentConfig, GaiaAgent
 from eval import load_tasks
-from tests.helpers import Scripted, code, final
+from tests.helpers import ROOT, Scripted, code, final
 from tests.tools.finance.reports import ANNUAL, TANSHIN, TANSHIN_RECORD, pdf
 from tools import extract_financials
 
@@ -55,3 +59,20 @@ def test_the_sample_has_a_financial_task():
     files = [task.file for task in load_tasks("sample") if task.file and task.file.suffix == ".pdf"]
     (report,) = (file for file in files if file.read_bytes() == pdf(*TANSHIN).read_bytes())
     assert extract_financials(report).to_record() == TANSHIN_RECORD
+
+
+@pytest.mark.parametrize(
+    ("question", "keys"),
+    [
+        ("What were the net sales (売上高) of the period?", ["売上高"]),
+        ("What was the cost of sales?", ["売上原価"]),
+        ("経常利益はいくらですか", ["経常利益"]),
+        ("Who is the auditor?", []),
+    ],
+)
+def test_a_tiny_model_is_shown_only_the_key_that_is_asked_for(question, keys):
+    """It copies the example, whatever the question is."""
+    model = Scripted(final("1 + 1"))
+    report = ROOT / "eval/sample/2023/validation/earnings.pdf"
+    GaiaAgent(AgentConfig(tier="tiny"), model=model)(question, file=report)
+    assert re.findall(r'\.pdf"\)\["(\w+)"\]', model.calls[0][-1]) == keys
