@@ -93,7 +93,8 @@ class Attempt:
         self.workspace = Workspace()
         self.files = FileReader(config, self.model_for, self.workspace, self._check_limits)
         self.web_tools = WebTools(config, self.workspace, self.files, self._check_limits)
-        brief = info_of(model, config).tier.brief_results
+        info = info_of(model, config)
+        brief, self.web_tools.rerank = info.tier.brief_results, info.rerank
         reader = ReaderModel(partial(self.model_for, "reader"), lambda: self.limits).text_reader()
         tools = builtin_tools(
             self.files,

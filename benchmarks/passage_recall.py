@@ -10,8 +10,10 @@ import csv
 import gzip
 import statistics
 import sys
+from itertools import product
 from pathlib import Path
 
+from agent.models.embedded.reranker import Reranker
 from benchmarks.invented_web.site import SEARCH, loopback_web
 from tests.helpers import Http
 from tests.internet import toolbox
@@ -23,12 +25,14 @@ def main(folder: Path, half: str) -> None:
         rows = list(csv.DictReader(file, delimiter="\t"))
     urls = {row["page"]: f"https://{row['page'].replace('/', '-')}.example/" for row in rows}
     rows = rows[["development", "unseen"].index(half) :: 2]
+    reranker = Reranker()  # It cannot be downloaded through the invented web.
     with loopback_web() as internet:
         for name, url in urls.items():
             page = gzip.decompress((folder / f"{name}.html.gz").read_bytes())
             internet.serve(url, Http(body=page, headers={"Content-Type": "text/html"}))
-        for place in (1, 3):
+        for rerank, place in product((None, reranker), (1, 3)):
             with toolbox(prompt="small", browser="off", web_cache_days=None) as tools:
+                tools.agent.web_tools.rerank = rerank
                 texts = [(tools.visit_page(url, whole=True), "") for url in urls.values()]
                 found, sizes = 0, []
                 for row in rows:
@@ -40,7 +44,8 @@ def main(folder: Path, half: str) -> None:
                     found += row["answer"] in shown
                     sizes.append(len(shown))
             print(
-                f"Right page in place {place}: {found} of {len(rows)} answers shown, "
+                f"{'Reranked' if rerank else 'By words'}, right page in place {place}: "
+                f"{found} of {len(rows)} answers shown, "
                 f"in {statistics.mean(sizes):,.0f} characters on average and {max(sizes):,} at most"
             )
 

@@ -20,7 +20,7 @@ from tools.web.pages import wayback
 from tools.web.pages.hits import MAX_HITS
 from tools.web.pages.page import Page, PageReader
 from tools.web.pages.trail import Trail, link_on
-from tools.web.search.look_up import MAX_CHARACTERS, look_up
+from tools.web.search.look_up import MAX_CHARACTERS, Rerank, look_up
 from tools.web.search.search import Search
 from tools.web.sites import arxiv, wikipedia
 from tools.web.sites.youtube import VIDEO, YouTube
@@ -58,6 +58,7 @@ class WebTools:
         self.browser = BrowserTools(path, self._reader) if path else None
         self.trail = Trail(self._reader, self.browser.render if self.browser else None)
         self.look_up_chars = MAX_CHARACTERS
+        self.rerank: Rerank | None = None
         self._youtube = YouTube(self.web, workspace)
         self.notes: list[str] = []
         """Headings left out of results for code, such as the date of an archived JSON file."""
@@ -108,7 +109,8 @@ class WebTools:
         Args:
             query: A few keywords for one fact. With an address in it, only that page is read.
         """
-        return look_up(self.search, self._reader, query, self.look_up_chars, self.trail.render)
+        size, render = self.look_up_chars, self.trail.render
+        return look_up(self.search, self._reader, query, size, render, self.rerank)
 
     def visit_page(
         self,

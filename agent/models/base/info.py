@@ -1,5 +1,6 @@
 """What is known about a model: its context length, whether it takes pictures, and its prices."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from agent.core.config import AgentConfig
@@ -38,6 +39,8 @@ class ModelInfo:
     """Whether a llama.cpp grammar can constrain the model's reply."""
     takes_tools: bool = False
     """Whether its code comes as a tool call."""
+    rerank: Callable[[str, Sequence[str]], list[float]] | None = None
+    """Scores passages for `look_up`. It comes with an embedded model."""
 
     @property
     def has_cheap_cache(self) -> bool:

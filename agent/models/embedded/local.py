@@ -64,10 +64,20 @@ class LocalModel(ChatModel):
         if not config.tier:
             self.tier = next(tier for tier in TIERS.values() if count < tier.most_parameters)
         self._listing = ModelInfo("llama.cpp", config.local_context, FREE, takes_grammar=True)
+        if self.tier.has_rules:  # It researches with `look_up`, and sees only a few passages.
+            self._add_reranker(token)
         paths, threads = (str(self.path), str(self.projector or "")), config.local_threads
         self._settings = llama.Settings(*paths, config.local_context, threads or usable_cores())
         max_tokens = self.tier.embedded_reply_tokens
         self.defaults = {"temperature": 0, "max_tokens": max_tokens} | self.defaults
+
+    def _add_reranker(self, token: str | None) -> None:
+        from agent.models.embedded.reranker import Reranker
+
+        try:
+            self._listing = replace(self._listing, rerank=Reranker(token))
+        except DownloadError as error:
+            logger.warning("%s\nlook_up will rank passages by their words alone.", error.problem)
 
     @property
     def listing(self) -> ModelInfo:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tools.base.errors import InputError
 from tools.html.links import labels_only
 from tools.text.excerpts import context_of
+from tools.text.matching import fold
 from tools.text.passages import Passage, cells_of, passages_in, sentence_groups
 from tools.text.ranking import near_best, scores
 from tools.web.http.addresses import as_url
@@ -28,6 +29,8 @@ _HITS_TRIED = 8
 _SECONDS_A_PAGE = 15
 _GROUP_CHARS = 240  # A longer paragraph is cut between sentences, so that more places fit.
 _CANDIDATES = 120
+_RERANKED = 200
+_RERANKED_MARGIN = 3  # How far below the best score a passage may be, to be shown first.
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _WITH_A_FIGURE = 1.1  # Where the words do not decide, such a passage more often holds a fact.
@@ -37,6 +40,9 @@ _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
 _SENTENCE = re.compile(r"(?:\S+ ){4}\S*[.!?]|\u3002")
 _FORM = re.compile(r"Form \d+: (?:GET|POST) ")
 _CLUTTER = re.compile(r"\*\*|\[(?:\d{1,3}|[a-z]|note \d+)\]")
+
+Rerank = Callable[[str, Sequence[str]], list[float]]
+"""A model that scores how well each passage answers a query."""
 
 
 class _Found(NamedTuple):
@@ -60,7 +66,12 @@ class _Choice(NamedTuple):
 
 
 def look_up(
-    search: Search, reader: PageReader, query: str, size: int, render: Render | None = None
+    search: Search,
+    reader: PageReader,
+    query: str,
+    size: int,
+    render: Render | None = None,
+    rerank: Rerank | None = None,
 ) -> str:
     """Return the best passages, in at most `size` characters. A URL in the query skips search."""
     if not (query := " ".join(query.split())):
@@ -82,6 +93,8 @@ def look_up(
     words = _ADDRESS.sub("", query)
     found = list(_with_extremes(found, words))
     ranked = _ranked(found, words)
+    if rerank and fold(words).isascii():  # The model knows only the Latin alphabet.
+        ranked = _reranked(found, ranked, words, rerank)
     if addresses and not ranked:
         ranked = [_Choice(False, index) for index in range(len(found))]
     if not ranked:
@@ -120,6 +133,21 @@ def _ranked(found: list[_Found], query: str) -> list[_Choice]:
     order = sorted(range(len(found)), key=lambda index: -points[index])
     least = max(points, default=0) * _AMONG_THE_BEST
     return [_Choice(points[index] < least, index) for index in order if points[index]]
+
+
+def _reranked(
+    found: list[_Found], ranked: list[_Choice], query: str, rerank: Rerank
+) -> list[_Choice]:
+    """The first of `ranked` in order of meaning, which finds "wed" for "marriage"."""
+    numbers = [choice.number for choice in ranked[:_RERANKED]]
+    texts = [
+        f"{passage.hit.title[:60]}. {passage.heading}: {passage.text}"
+        for passage in (found[number] for number in numbers)
+    ]
+    points = dict(zip(numbers, rerank(query, texts), strict=True))
+    least = max(points.values(), default=0) - _RERANKED_MARGIN
+    numbers.sort(key=lambda number: -points[number])
+    return [_Choice(points[number] < least, number) for number in numbers]
 
 
 def _hits(search: Search, query: str) -> list[Hit]:
