@@ -16,7 +16,7 @@ from tools.html.styles import Styles
 from tools.html.tables import Table, aria_tables
 
 _UNSEEN = (
-    "script, style, template, title, datalist, noframes, noembed, desc, metadata, rp, "
+    "head, script, style, template, title, datalist, noframes, noembed, desc, metadata, rp, "
     ".mw-editsection, img[class*=mwe-math-fallback], .katex-html"
 )
 _SHORTEST_BODY = 30

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -37,6 +37,10 @@ _AROUND = {
 }
 _EMPHASIS = {"b": markers.BOLD, "strong": markers.BOLD, "i": markers.ITALIC, "em": markers.ITALIC}
 _EMPHASIS |= {"code": markers.CODE}
+_SHIFTS = {"sup": "^", "sub": "_"}
+_LINKS = ("a", "area")
+_CELLS = ("td", "th", "caption")
+_WITH_OWN_TEXT = {"img", "math", "form", "input", *media.PLAYERS}
 _WITHOUT_CHILDREN = {"math", "video", "audio", "iframe"}
 _ICONS = {"i", "span", "svg", "em", "td"}
 _NEVER_COLOURED = {"a", "button", "body", "table", "tr", "td", "th"}
@@ -47,8 +51,9 @@ _MAX_NESTING |= {"icon": 3, "possible menu": 4}
 # Hidden text that is longer, or outside a table, is usually a closed tab and not a sort key.
 _LONGEST_SORT_KEY = 100
 
+_Change = Callable[["Converter", "_Element", str], str]
 # An effect's name, and the function that changes the element's text. None only tracks the depth.
-_Effect = tuple[str, Callable[[str], str] | None]
+_Effect = tuple[str, _Change | None]
 
 
 @dataclass(slots=True)
@@ -59,8 +64,8 @@ class _Element:
     tag: str
     attributes: Attributes
     look: Look
-    effects: list[_Effect]
-    start: int = 0
+    effects: tuple[_Effect, ...]
+    start: int
     """Where its text starts in the output."""
     after: str = ""
 
@@ -109,7 +114,8 @@ class Converter:
 
     def _add_text(self, text: str) -> None:
         depth = self._depth
-        text = markers.clean(text, keep_spaces=bool(depth["pre"] or depth["spaces"]))
+        keeps_spaces = depth["pre"] or depth["spaces"]
+        text = markers.clean(text, keep_spaces=True) if keeps_spaces else markers.clean(text)
         last, self._last_text = self._last_text, text
         boundary, self._boundary, self._just_ended = self._boundary, "", None
         if text.strip():
@@ -126,30 +132,55 @@ class Converter:
 
     def _start(self, node: LexborNode) -> LexborNode | None:
         """Open an element, and return its first child."""
-        tag, attributes = node.tag or "", node.attributes
-        element = _Element(node, tag, attributes, self.styles.of(tag, attributes), [])
-        self._add_inline_effects(element)
-        self._add_block_effects(element)
-        for name, _ in element.effects:
-            self._depth[name] += 1
+        tag, attributes, depth = node.tag or "", node.attributes, self._depth
+        look, key = self.styles.of(tag, attributes), node.mem_id
+        is_icon = tag in _ICONS or attributes.get("role") == "img"
+        block = self._block_of(key, tag, attributes, look)
+        effects = _effects_of(tag, block, look, is_icon, depth["pre"] > 0)
+        if key in self.menus:
+            effects += (("menu", Converter._menu),)
+        elif key in self.possible_menus and not depth["menu"] and not depth["cell"]:
+            effects += (("possible menu", Converter._unless_menu),)
+        for name, _ in effects:
+            depth[name] += 1
+        if tag in _LINKS or block in _CELLS:
+            self._spare_icon = ""
+        elif block == "ol":
+            self._numbers |= lists.item_numbers(node)
+        element = _Element(node, tag, attributes, look, effects, len(self._output) + 1)
         before, element.after = _AROUND.get(tag) or self._gaps_around(element)
         self._open.append(element)
         self._just_ended = None
-        element.start = len(self._output) + 1
-        self._output += (before, self._own_text(element))
+        has_own_text = tag in _WITH_OWN_TEXT or "aria-checked" in attributes
+        self._output += (before, self._own_text(element) if has_own_text else "")
         return None if tag in _WITHOUT_CHILDREN else node.first_child
 
     def _end(self) -> LexborNode | None:
         """Close the innermost open element, and return the node after it."""
         element = self._just_ended = self._open.pop()
+        output, depth = self._output, self._depth
         for name, change in element.effects:
-            if change and self._depth[name] <= _MAX_NESTING.get(name, 1):
-                self._output[element.start :] = [change("".join(self._output[element.start :]))]
-            self._depth[name] -= 1
-        self._output.append(element.after)
+            if change and depth[name] <= _MAX_NESTING.get(name, 1):
+                output[element.start :] = [change(self, element, "".join(output[element.start :]))]
+            depth[name] -= 1
+        output.append(element.after)
         if "class" in element.attributes:
             self._boundary = self._boundary or "edge"
         return element.node.next
+
+    def _block_of(self, key: int, tag: str, attributes: Attributes, look: Look) -> str:
+        """Return the tag that the element acts as, or "sort key" if it may be one."""
+        if key in self.aria_tables:
+            rows = self.aria_tables[key][0]
+            self._aria_cells.update(cell.mem_id for row in rows for cell in row)
+            tag = "table"
+        if key in self._aria_cells:
+            return "td"
+        if tag in ("span", "div"):
+            is_hidden = self._depth["cell"] and (look.hidden or "hidden" in attributes)
+            if is_hidden or "sortkey" in (attributes.get("class") or ""):
+                return "sort key"
+        return tag
 
     def _gaps_around(self, element: _Element) -> tuple[str, str]:
         """Return spaces for an inline element that is known to stand apart.
@@ -157,7 +188,7 @@ class Converter:
         For any other, note the boundary, so that the next text can settle the matter.
         """
         look, previous = element.look, self._just_ended
-        if look.shift or element.tag in ("sup", "sub") or self._depth["pre"]:
+        if look.shift or element.tag in _SHIFTS or self._depth["pre"]:
             self._boundary = ""
         elif look.is_box or (self._open and self._open[-1].look.holds_boxes):
             return " ", " "
@@ -185,96 +216,27 @@ class Converter:
                 return media.player(node, self.url)
         return _TICK_MARKS.get(attributes.get("aria-checked") or "", "")
 
-    def _add_inline_effects(self, element: _Element) -> None:
-        node, tag, look, effects = element.node, element.tag, element.look, element.effects
-        mark = _EMPHASIS.get(tag) or (markers.BOLD if look.bold else look.italic and markers.ITALIC)
-        if mark and not self._depth["pre"]:
-            effects.append((mark, partial(markers.emphasised, mark)))
-        if tag in _ICONS or element.attributes.get("role") == "img":
-            effects.append(("icon", partial(self._icon, element)))
-        if look.struck or tag in ("s", "del", "strike"):
-            effects.append(("struck", None))
-        if look.underlined or tag == "u":
-            effects.append(("underlined", None))
-        if look.keeps_spaces:
-            effects.append(("spaces", None))
-        match tag:
-            case "a" | "area":
-                self._spare_icon = ""
-                effects.append(("link", partial(self._link, element.attributes)))
-            case "button":
-                effects.append(("button", None))
-            case "time":
-                effects.append(("time", partial(_with_moment, node)))
-            case "rt":
-                effects.append(("reading", markers.reading))
-            case "title":  # Only those of an SVG picture are not skipped.
-                effects.append(("label", self._as_label))
-            case "sup" | "sub":
-                effects.append(("shift", partial(_shifted, "^" if tag == "sup" else "_", node)))
-        if look.shift and tag not in _AROUND and tag not in ("sup", "sub"):
-            effects.append(("shift", partial(_shifted, look.shift, node)))
-        colour = look.colour or ("yellow background" if tag == "mark" else "")
-        if colour and tag not in _NEVER_COLOURED:
-            effects.append(("colour", partial(self._note_colour, node, colour)))
-
-    def _add_block_effects(self, element: _Element) -> None:
-        node, tag, look, effects = element.node, element.tag, element.look, element.effects
-        key = node.mem_id
-        if key in self.aria_tables:
-            rows = self.aria_tables[key][0]
-            self._aria_cells.update(cell.mem_id for row in rows for cell in row)
-            tag = "table"
-        match "td" if key in self._aria_cells else tag:
-            case "span" | "div" if _may_be_sort_key(element, self._depth["cell"] > 0):
-                effects.append(("sort key", _unless_sort_key))
-            case "span" | "div" | "p":
-                if look.indent > 1:
-                    effects.append(("indent", partial(_indented, look.indent)))
-            case "li":
-                effects.append(("item", partial(lists.list_item, self._numbers.pop(key, "-"))))
-            case "td" | "th" | "caption":
-                self._spare_icon = ""
-                effects.append(("cell", partial(self._cell, node, look)))
-            case "table":
-                effects.append(("table", partial(self._table, node)))
-            case "ul" | "ol":
-                if tag == "ol":
-                    self._numbers |= lists.item_numbers(node)
-                effects.append(("list", partial(lists.whole_list, node)))
-            case "h1" | "h2" | "h3" | "h4" | "h5" | "h6":
-                effects.append(("heading", partial(self._title, int(tag[1]))))
-            case "blockquote":
-                effects.append(("quote", _quoted))
-            case "pre":
-                effects.append(("pre", _fenced))
-            case "dt" | "dd":
-                effects.append(("item", partial(_started, "\n\n" if tag == "dt" else "\n: ")))
-        if key in self.menus:
-            effects.append(("menu", self._menu))
-        elif key in self.possible_menus and not self._depth["menu"] and not self._depth["cell"]:
-            effects.append(("possible menu", self._unless_menu))
-
     def _icon(self, element: _Element, text: str) -> str:
         """An element with no text is an icon, if it has a label or a class that names one."""
         if text.strip() or not element.attributes:
             return text
         if label := media.label_of(element.attributes):
-            return self._as_label(label)
+            return self._as_label(element, label)
         if name := media.icon_name(element.attributes):
             if media.is_telling(name) and (self._depth["cell"] or self._depth["item"]):
-                return self._as_label(f"({name} icon)")
+                return self._as_label(element, f"({name} icon)")
             self._spare_icon = markers.aside(f"({name} icon)")
         return text
 
-    def _as_label(self, text: str) -> str:
+    def _as_label(self, element: _Element, text: str) -> str:
         label = markers.aside(" ".join(text.split())) if text.strip() else ""
         if self._depth["link"] or self._depth["button"] or self._depth["heading"]:
             self._spare_icon = label
             return ""
         return f" {label} "
 
-    def _link(self, attributes: Attributes, text: str) -> str:
+    def _link(self, element: _Element, text: str) -> str:
+        attributes = element.attributes
         url = absolute(self.url, attributes.get("href"))
         if not url or url.partition("#")[0] == self.url:
             return text
@@ -284,48 +246,59 @@ class Converter:
         label = label or markers.clean(attributes.get("alt") or "") or self._spare_icon or "link"
         return markers.replace_core(text, marked(label, url))
 
-    def _title(self, level: int, text: str) -> str:
+    def _item(self, element: _Element, text: str) -> str:
+        return lists.list_item(self._numbers.pop(element.node.mem_id, "-"), text)
+
+    def _title(self, element: _Element, text: str) -> str:
         if not (text := " ".join(text.split())):
             return ""
         self._heading = text
-        return f"{'#' * level} {text}"
+        return f"{'#' * int(element.tag[1])} {text}"
 
-    def _note_colour(self, node: LexborNode, colour: str, text: str) -> str:
+    def _note_colour(self, element: _Element, text: str) -> str:
+        node, colour = element.node, element.look.colour or "yellow background"  # As in <mark>.
         if text.strip() and not (self._depth["menu"] or self._depth["link"] or self._depth["pre"]):
             self.coloured.append((node, colour))
             self._cell_colour = colour if self._depth["cell"] else ""
         return text
 
-    def _cell(self, node: LexborNode, look: Look, text: str) -> str:
-        colour, self._cell_colour = look.colour or self._cell_colour, ""
+    def _cell(self, element: _Element, text: str) -> str:
+        node = element.node
+        colour, self._cell_colour = element.look.colour or self._cell_colour, ""
         text, self._spare_icon = markers.tidy(text) if text.strip() else self._spare_icon, ""
         if colour and not text and not self._depth["menu"]:
             self.coloured.append((node, colour))
         self._cells[node.mem_id] = Cell(node, text, colour)
         return ""
 
-    def _table(self, node: LexborNode, outside_cells: str) -> str:
+    def _table(self, element: _Element, outside_cells: str) -> str:
+        node = element.node
         sections = self.aria_tables.get(node.mem_id) or sections_of(node)
         text, data = read_table(node, sections, self._cells, self.styles, self._heading)
         if data and not self._depth["menu"]:
             self.tables.append(data)
         return f"{outside_cells}\n\n{text}\n\n"
 
-    def _menu(self, text: str) -> str:
+    def _menu(self, element: _Element, text: str) -> str:
         self.menu_texts.append(markers.as_markdown(markers.tidy(text)))
         return ""
 
-    def _unless_menu(self, text: str) -> str:
-        return self._menu(text) if is_a_long_menu(text) else text
+    def _unless_menu(self, element: _Element, text: str) -> str:
+        return self._menu(element, text) if is_a_long_menu(text) else text
 
 
-def _shifted(sign: str, node: LexborNode, text: str) -> str:
-    return markers.shifted(sign, text, is_link=sign == "^" and bool(node.css_first("a")))
+def _shifted(converter: Converter, element: _Element, text: str) -> str:
+    sign = _SHIFTS.get(element.tag) or element.look.shift
+    return markers.shifted(sign, text, is_link=sign == "^" and bool(element.node.css_first("a")))
 
 
-def _with_moment(time: LexborNode, text: str) -> str:
-    moment = markers.clean(time.attrs.sget("datetime"))
+def _with_moment(converter: Converter, element: _Element, text: str) -> str:
+    moment = markers.clean(element.attributes.get("datetime") or "")
     return text if moment in text else f"{text} ({moment})"
+
+
+def _whole_list(converter: Converter, element: _Element, text: str) -> str:
+    return lists.whole_list(element.node, text)
 
 
 def _quoted(text: str) -> str:
@@ -349,10 +322,61 @@ def _indented(spaces: int, text: str) -> str:
     return markers.replace_core(text, indent + lines.strip().replace("\n", f"\n{indent}"))
 
 
-def _may_be_sort_key(element: _Element, is_in_cell: bool) -> bool:
-    is_hidden = element.look.hidden or "hidden" in element.attributes
-    return (is_in_cell and is_hidden) or "sortkey" in (element.attributes.get("class") or "")
-
-
 def _unless_sort_key(text: str) -> str:
     return "" if len(text) < _LONGEST_SORT_KEY else text
+
+
+def _of_text(change: Callable[..., str], *first: object) -> _Change:
+    """Make an effect's function from one that needs only the text, after the arguments `first`."""
+    return lambda converter, element, text: change(*first, text)
+
+
+_INLINE_EFFECTS: dict[str, _Effect] = {
+    **dict.fromkeys(_LINKS, ("link", Converter._link)),
+    "button": ("button", None),
+    "time": ("time", _with_moment),
+    "rt": ("reading", _of_text(markers.reading)),
+    "title": ("label", Converter._as_label),  # Only those of an SVG picture are not skipped.
+}
+_BLOCK_EFFECTS: dict[str, _Effect] = {
+    **dict.fromkeys(_CELLS, ("cell", Converter._cell)),
+    **dict.fromkeys(["ul", "ol"], ("list", _whole_list)),
+    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], ("heading", Converter._title)),
+    "table": ("table", Converter._table),
+    "li": ("item", Converter._item),
+    "dt": ("item", _of_text(_started, "\n\n")),
+    "dd": ("item", _of_text(_started, "\n: ")),
+    "blockquote": ("quote", _of_text(_quoted)),
+    "pre": ("pre", _of_text(_fenced)),
+    "sort key": ("sort key", _of_text(_unless_sort_key)),
+}
+
+
+@lru_cache(4096)
+def _effects_of(
+    tag: str, block: str, look: Look, is_icon: bool, is_in_pre: bool
+) -> tuple[_Effect, ...]:
+    """Return an element's effects, in the order in which they are applied."""
+    effects: list[_Effect] = []
+    mark = _EMPHASIS.get(tag) or (markers.BOLD if look.bold else look.italic and markers.ITALIC)
+    if mark and not is_in_pre:
+        effects.append((mark, _of_text(markers.emphasised, mark)))
+    if is_icon:
+        effects.append(("icon", Converter._icon))
+    if look.struck or tag in ("s", "del", "strike"):
+        effects.append(("struck", None))
+    if look.underlined or tag == "u":
+        effects.append(("underlined", None))
+    if look.keeps_spaces:
+        effects.append(("spaces", None))
+    if tag in _INLINE_EFFECTS:
+        effects.append(_INLINE_EFFECTS[tag])
+    if tag in _SHIFTS or (look.shift and tag not in _AROUND):
+        effects.append(("shift", _shifted))
+    if (look.colour or tag == "mark") and tag not in _NEVER_COLOURED:
+        effects.append(("colour", Converter._note_colour))
+    if block in _BLOCK_EFFECTS:
+        effects.append(_BLOCK_EFFECTS[block])
+    elif block in ("span", "div", "p") and look.indent > 1:
+        effects.append(("indent", _of_text(_indented, look.indent)))
+    return tuple(effects)

@@ -25,9 +25,14 @@ _CODE_LENGTH = 4
 _DIGITS = "abcdefghijklmnopqrstuvwxyz234567"
 _FEW_ADDRESSES = 500  # In characters.
 _UNSAFE = re.compile(r"[\x00-\x20\s|]")
+# A link's root, and a rest in which there is nothing to resolve, such as ".." or an empty query.
+_PLAIN_PATH = re.compile(
+    r"((?:(?:https?:)?//[\w.-]++)?/)((?:[^./?#;\s][^/?#;\s]*+/?)*+(?:\?[^#\s]++)?(?:#\S++)?)"
+)
+_root = lru_cache(256)(urljoin)
 _ADDRESS = re.compile(f"{ADDRESS}([^{END}]*){END}")
-_MARKER = re.compile(f"{START}|{_ADDRESS.pattern}")
-_PICTURE = re.compile(f"!{START}([^{START}{ADDRESS}]*){ADDRESS}[^{END}]*{END}")
+_INNERMOST = re.compile(f"{START}([^{START}{ADDRESS}]*+){_ADDRESS.pattern}")
+_PICTURE = re.compile(f"!{_INNERMOST.pattern}")
 _NOT_IN_A_NAME = re.compile(r"</?u>|[*`~!\[\]\\]")
 
 
@@ -40,12 +45,19 @@ class Link(NamedTuple):
 def absolute(base: str, link: str | None) -> str:
     """The absolute address, or nothing if it is not one on the web."""
     try:
-        url = urljoin(base, (link or "").strip())
+        url = _joined(base, (link or "").strip())
     except ValueError:
         return ""
     if not link or not url[:7].lower().startswith(("http:", "https:", "mailto:")):
         return ""
     return _UNSAFE.sub(lambda character: quote(character[0]), url)
+
+
+def _joined(base: str, link: str) -> str:
+    """Like `urljoin`, which is slow, and so is given only the start of a link with a plain path."""
+    if plain := _PLAIN_PATH.fullmatch(link):
+        return _root(base, plain[1]) + plain[2]
+    return urljoin(base, link)
 
 
 def marked(label: str, url: str) -> str:
@@ -102,16 +114,10 @@ def shortened(text: str, wiki: str = "") -> str:
 
 def rewrite(text: str, write: Callable[[str, str], str]) -> str:
     """Replace each link by `write(label, url)`. A picture in a link is replaced first."""
-    first, *rest = _MARKER.split(text)
-    pieces, starts = [first], []
-    for url, after in zip(rest[::2], rest[1::2], strict=True):
-        if url is None:
-            starts.append(len(pieces))
-        elif starts:
-            start = starts.pop()
-            pieces[start:] = [write("".join(pieces[start:]), url)]
-        pieces.append(after)
-    return "".join(pieces)
+    replaced = 1
+    while replaced and START in text:
+        text, replaced = _INNERMOST.subn(lambda link: write(link[1], link[2]), text)
+    return _ADDRESS.sub("", text.replace(START, ""))  # A cut may have left half of a link.
 
 
 def links_in(text: str) -> list[Link]:

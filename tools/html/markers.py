@@ -5,6 +5,7 @@ them. At the end they become Markdown, or are removed from a table's data.
 """
 
 import re
+from functools import lru_cache
 
 SPACE = "\xa0"
 """A space that must stay, as in an indent."""
@@ -18,21 +19,21 @@ _READING_START, _READING_END = "\x15", "\x16"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
-_DOUBLE_SPACES = re.compile("  +")
-_EMPTY_LINES = re.compile("\n\n\n+")
+_DOUBLE_SPACES = re.compile("   *")
+_EMPTY_LINES = re.compile("\n\n\n\n*")
 _TOUCHING_GROUP = re.compile(rf"{_GROUP_START}(\W?\w+){_GROUP_END}(?=[\x04-\x06]*(?:\w|[.,]\d))")
 _NOTE = re.compile(f"{_NOTE_START}[^{_NOTE_START}{_NOTE_END}]*{_NOTE_END}")
 _ASIDE = re.compile(f"{_ASIDE_START}[^{_ASIDE_START}{_ASIDE_END}]*{_ASIDE_END}")
 _READING = re.compile(f"{_READING_START}([^{_READING_START}{_READING_END}]*){_READING_END}")
 _LINE_OR_CELL = re.compile(r"[^\n|]+")
 _MARKDOWN = {BOLD: "**", ITALIC: "*", CODE: "`", STRUCK: "~~", SPACE: " "}
-_MARKER = re.compile(
-    f"[{''.join(_MARKDOWN)}{_GROUP_START}-{_NOTE_END}{_ASIDE_START}-{_READING_END}]"
-)
+_MARKDOWN |= dict.fromkeys([_GROUP_START, _GROUP_END, _NOTE_START, _NOTE_END], "")
+_MARKDOWN |= dict.fromkeys([_ASIDE_START, _ASIDE_END, _READING_START, _READING_END], "")
 _EMPHASIS = re.compile(f"[{BOLD}{ITALIC}{CODE}]|</?u>")
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
+@lru_cache(512)  # Most texts are the white space between two tags.
 def clean(text: str, *, keep_spaces: bool = False) -> str:
     """Remove the control characters that serve as markers, and by default collapse whitespace."""
     if text.isprintable() and "  " not in text:
@@ -95,8 +96,10 @@ def _with_readings_last(line: re.Match[str]) -> str:
 
 def tidy(text: str) -> str:
     """Collapse spaces, trim each line, and leave at most one empty line in a row."""
-    text = _DOUBLE_SPACES.sub(" ", text).replace(" \n", "\n").replace("\n ", "\n")
-    return _EMPTY_LINES.sub("\n\n", text).strip(" \n")
+    text = _DOUBLE_SPACES.sub(" ", text.strip(" \n"))
+    if "\n" not in text:
+        return text
+    return _EMPTY_LINES.sub("\n\n", text.replace(" \n", "\n").replace("\n ", "\n"))
 
 
 def as_markdown(text: str) -> str:
@@ -106,7 +109,8 @@ def as_markdown(text: str) -> str:
         text = _LINE_OR_CELL.sub(_with_readings_last, text)
     if _GROUP_START in text:
         text = _TOUCHING_GROUP.sub(r"(\1)", text)
-    text = _MARKER.sub(lambda marker: _MARKDOWN.get(marker[0], ""), text)
+    for mark, written in _MARKDOWN.items():
+        text = text.replace(mark, written)
     text = "\n".join(map(str.rstrip, text.split("\n")))
     return _EMPTY_LINES.sub("\n\n", text).strip("\n").replace(EMPTY_LINE, "")
 
@@ -114,6 +118,4 @@ def as_markdown(text: str) -> str:
 def as_data(text: str) -> str:
     """A cell's value, without emphasis and footnote marks."""
     text = _EMPHASIS.sub("", _NOTE.sub("", text))
-    if text.isprintable():  # No marker is printable, and nor is the end of a line.
-        return text.strip()
     return "\n".join(filter(None, map(str.strip, as_markdown(text).split("\n"))))

@@ -34,7 +34,7 @@ _COMMON_RULES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # It is a key of a cache, and its identity is quicker to hash.
 class Look:
     bold: bool = False
     italic: bool = False
@@ -68,18 +68,23 @@ class Styles:
                     if simple := _CLASS_SELECTOR.fullmatch(selector.strip()[:100]):
                         self._rules[simple[1]] = f"{self._rules.get(simple[1], '')[-500:]};{kept}"
         self._classes = {selector.partition(".")[2] for selector in self._rules}
+        self._of = lru_cache(4096)(self._look_of)
 
     def of(self, tag: str, attributes: Attributes) -> Look:
+        get = attributes.get
+        return self._of(tag, get("class"), get("bgcolor"), get("color"), get("style"))
+
+    def _look_of(self, tag: str, *attributes: str | None) -> Look:
+        classes, background, ink, style = attributes
         declared = ""
-        if classes := attributes.get("class"):
-            for name in filter(self._classes.__contains__, classes.split()):
-                for selector in (f".{name}", f"{tag}.{name}"):
-                    declared += f"{self._rules.get(selector, '')};"
-        if background := attributes.get("bgcolor"):
+        for name in filter(self._classes.__contains__, (classes or "").split()):
+            for selector in (f".{name}", f"{tag}.{name}"):
+                declared += f"{self._rules.get(selector, '')};"
+        if background:
             declared += f"background:{background};"
-        if ink := attributes.get("color"):
+        if ink:
             declared += f"color:{ink};"
-        return _look(declared + (attributes.get("style") or ""))
+        return _look(declared + (style or ""))
 
 
 def _without_comments(css: str) -> str:

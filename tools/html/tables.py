@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,6 +22,7 @@ LONG_BANNER = 80
 LONG_CELL = 1000
 _PAGE_PARTS = "table, h1, h2, h3, pre, p + p"
 _LONGEST_COLOUR_LIST = 1000
+_SPANS = {"rowspan", "colspan", "aria-rowspan", "aria-colspan"}
 _TABLE_ROLES = ("table", "grid", "treegrid")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
@@ -27,7 +30,8 @@ Sections = list[list[list[LexborNode]]]
 """A table's sections, each with its rows, each with its cells."""
 
 
-class Cell(NamedTuple):
+@dataclass(slots=True)
+class Cell:
     element: LexborNode
     text: str
     colour: str
@@ -94,10 +98,10 @@ def read_table(
     """
 
     def cells(row: list[LexborNode]) -> list[Cell]:
-        found = [converted.pop(cell.mem_id, Cell(cell, "", "")) for cell in row]
+        found = [converted.pop(cell.mem_id, None) or Cell(cell, "", "") for cell in row]
         parent = row[0].parent if row else None
         colour = parent and styles.of(str(parent.tag), parent.attributes).colour
-        return [cell._replace(colour=cell.colour or colour) for cell in found] if colour else found
+        return [replace(cell, colour=cell.colour or colour) for cell in found] if colour else found
 
     sections = [list(map(cells, section)) for section in elements]
     rows = [row for section in sections for row in section]
@@ -154,20 +158,21 @@ def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
         grid += [{} for _ in rows]  # Add no further rows, since a rowspan ends with its section.
         for top, row in enumerate(rows, first):
             left = 0
-            for element, text, _ in row:
+            for cell in row:
                 while left in grid[top]:
                     left += 1
-                height, width = _spans(element)
-                height = height or len(rows)  # Zero means "to the end".
-                covered = grid[top : top + height]
-                size += (len(text) + 3) * width * len(covered)
-                _check_size(size)
-                if width > 1 or height > 1:
-                    repeat = without_pictures(text)  # So that counting the pictures is right.
+                size += len(cell.text) + 3
+                if not _SPANS.isdisjoint(cell.element.attributes):
+                    height, width = _spans(cell.element)
+                    covered = grid[top : top + (height or len(rows))]  # Zero means "to the end".
+                    size += (len(cell.text) + 3) * (width * len(covered) - 1)
+                    _check_size(size)
+                    repeat = without_pictures(cell.text)  # So that counting the pictures is right.
                     for below in covered:
                         below.update(dict.fromkeys(range(left, left + width), repeat))
-                grid[top][left] = text
-    _check_size(3 * len(grid) * max(map(len, grid), default=0))  # Short rows are padded.
+                grid[top][left] = cell.text
+    padded = 3 * len(grid) * max(map(len, grid), default=0)
+    _check_size(max(size, padded))
     return grid
 
 
@@ -214,8 +219,8 @@ def _as_table(heading: str, caption: str, grid: list[list[str]], header: int) ->
     """Join header rows into column names, as in "Tonnes / 2019". With no header they are empty."""
     # If every row is a header row, treat all rows as data.
     width, header = max(map(len, grid)), header % len(grid)
-    plain = {text: _plain(text) for text in {text for row in grid for text in row}}
-    rows = [[plain[text] for text in row] + [""] * (width - len(row)) for row in grid]
+    plain = lru_cache(MAX_COLUMNS)(_plain)  # A spanning cell is repeated.
+    rows = [[*map(plain, row), *[""] * (width - len(row))] for row in grid]
     names = [dict.fromkeys(filter(None, (row[i] for row in rows[:header]))) for i in range(width)]
     columns = [" ".join(" / ".join(name).split()) for name in names]
     return Table(
@@ -249,6 +254,8 @@ def _colours(rows: list[list[Cell]], grid: list[list[str]]) -> str:
 
 def _plain(text: str) -> str:
     """A cell's value. An icon's label or a picture's file name counts only if it stands alone."""
+    if text.isprintable() and "<" not in text:  # It has no marker.
+        return text.strip()
     return labels_only(as_data(without_asides(text))).strip() or labels_only(as_data(text)).strip()
 
 

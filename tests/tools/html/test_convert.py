@@ -3,13 +3,15 @@
 import gzip
 import json
 import re
+from itertools import product
+from urllib.parse import urljoin
 
 import pytest
 from w3lib.encoding import html_to_unicode
 
 from tests.helpers import TEST_DATA, needs_data
 from tools.html.convert import convert, to_markdown
-from tools.html.links import labels_only
+from tools.html.links import absolute, labels_only
 
 
 def body_of(source, url="https://a.example/dir/page.html"):
@@ -55,6 +57,15 @@ def rows_of(source):
 )
 def test_markup(source, expected):
     assert expected in body_of(source)
+
+
+@pytest.mark.parametrize("base", ["https://a.example/x/y?z#w", "http://u@a.example:81"])
+def test_a_link_is_resolved_as_urljoin_does_it(base):
+    pieces = ["", "/", ".", "..", "a", "b.c", "?", "#", ";", ":", "%20", "é"]
+    for start in ("", "/", "//b.example", "http://b.example/", "https://b.example/"):
+        for link in filter(None, map("".join, product([start], *[pieces] * 3))):
+            joined = urljoin(base, link)
+            assert absolute(base, link) == (joined if re.match("https?:", joined) else ""), link
 
 
 def test_what_the_head_says():

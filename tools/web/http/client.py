@@ -52,12 +52,16 @@ class Reply:
         return self.route[-1]
 
     @cached_property
-    def text(self) -> str:
-        return self.decode(self.body)
+    def _decoded(self) -> tuple[str, str]:
+        return html_to_unicode(self.content_type, self.body, url=self.url)
 
     @property
     def encoding(self) -> str:
-        return html_to_unicode(self.content_type, self.body, url=self.url)[0]
+        return self._decoded[0]
+
+    @property
+    def text(self) -> str:
+        return self._decoded[1]
 
     def decode(self, data: bytes) -> str:
         """Decode `data`, choosing the encoding as a browser would."""

@@ -16,7 +16,7 @@ from tools.base.document import Document
 from tools.base.errors import InputError
 from tools.base.workspace import Workspace
 from tools.html.convert import Converted, convert
-from tools.html.links import labels_only, with_addresses, without_links
+from tools.html.links import labels_only, with_addresses
 from tools.web.http.addresses import host_of
 from tools.web.http.client import Reply, Web
 from tools.web.http.errors import WebError
@@ -144,8 +144,8 @@ class PageReader:
         if page.obstacle:
             raise WallError(page)
         reply.failed = is_complaint(words)
-        own_words = without_links(page.content["body"]) if page.content else ""
-        if in_scripts := has_text_in_scripts(words, own_words, reply.text):
+        body = page.content["body"] if page.content else ""
+        if in_scripts := has_text_in_scripts(words, body, reply.text):
             page = page.warning(TEXT_IN_SCRIPT)
         can_open = self.has_browser and url == reply.url
         if can_open and (in_scripts or is_partly_scripted(words, reply.text)):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from tools.base.settings import package_data
+from tools.html.links import without_links
 from tools.web.http.client import Reply
 from tools.web.http.errors import WebError
 
@@ -136,10 +137,10 @@ def is_partly_scripted(words: str, html: str) -> bool:
     return "<script" in html.lower() and (is_loading(words) or bool(_EMPTY_PART.search(html)))
 
 
-def has_text_in_scripts(words: str, own_words: str, html: str) -> bool:
+def has_text_in_scripts(words: str, body: str, html: str) -> bool:
     """Whether scripts hold an article that the page lacks, or more prose than the page shows.
 
-    `words` is all of the page's text, and `own_words` is its body without the links.
+    `words` is all of the page's text, and `body` is its content, with the links marked.
     """
     if start := _ARTICLE_BODY.search(html):
         with suppress(ValueError):
@@ -147,8 +148,10 @@ def has_text_in_scripts(words: str, own_words: str, html: str) -> bool:
             wanted = set(re.findall(r"\w+", re.sub(r"<[^<>]*>|&#?\w+;", " ", article)))
             if 2 * len(wanted - set(re.findall(r"\w+", words))) > len(wanted):
                 return True
-    if (length := len(" ".join(own_words.split()))) >= _SHORT:
-        return False
+    length = 0
+    for paragraph in body.split("\n\n"):
+        if (length := length + len(" ".join(without_links(paragraph).split()))) >= _SHORT:
+            return False
     sentences = {*_SENTENCE.findall(" ".join(_SCRIPT.findall(html))[:_MOST_SCRIPT])}
     unseen = sum(len(sentence) for sentence in sentences if sentence not in words)
     return unseen > max(length, _VERY_SHORT // 3)

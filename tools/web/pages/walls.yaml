@@ -27,16 +27,17 @@ titles:
   - .{0,20}your request originates from an undeclared automated tool
 
 # In the HTML. These are parts of the block page itself, and not of the scripts that the same
-# services add to every page of a site.
+# services add to every page of a site. A pattern that starts with fixed text is much faster.
 markup:
   - _cf_chl_opt\b
   - action=["'][^"'<>]{0,300}__cf_chl_
   - id=["'](?:cf-error-details|cf-browser-verification|anubis_challenge|px-captcha|sec-if-cpt-container)["']
   - POW_CHALLENGE\s*=
-  - (?:src|action)=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
+  - src=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
+  - action=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
   - <iframe[^<>]{0,100}/_Incapsula_Resource
   - window\.gokuProps\b
-  - '[?&;]bm-verify='
+  - bm-verify=(?<=[?&;]bm-verify=)
   - /\.well-known/sgcaptcha/
   - action=["']https://consent\.(?:google|youtube|yahoo)\.
   - class=["'][^"'<>]{0,50}anomaly-modal
