@@ -134,9 +134,9 @@ class Converter:
         """Open an element, and return its first child."""
         tag, attributes, depth = node.tag or "", node.attributes, self._depth
         look, key = self.styles.of(tag, attributes), node.mem_id
-        is_icon = tag in _ICONS or attributes.get("role") == "img"
+        is_image = attributes.get("role") == "img"
         block = self._block_of(key, tag, attributes, look)
-        effects = _effects_of(tag, block, look, is_icon, depth["pre"] > 0)
+        effects = _effects_of(tag, block, look, is_image, depth["pre"] > 0)
         if key in self.menus:
             effects += (("menu", Converter._menu),)
         elif key in self.possible_menus and not depth["menu"] and not depth["cell"]:
@@ -217,12 +217,16 @@ class Converter:
         return _TICK_MARKS.get(attributes.get("aria-checked") or "", "")
 
     def _icon(self, element: _Element, text: str) -> str:
-        """An element with no text is an icon, if it has a label or a class that names one."""
-        if text.strip() or not element.attributes:
+        """An element with no text is an icon, if it has a label or a name."""
+        if text.strip():
             return text
         if label := media.label_of(element.attributes):
             return self._as_label(element, label)
-        if name := media.icon_name(element.attributes):
+        name = media.icon_name(element.attributes)
+        # Anywhere but in a cell, such an icon is nearly always decoration.
+        if not name and self._depth["cell"] and not self._depth["link"]:
+            name = media.drawn_icon_name(element.node)
+        if name:
             if media.is_telling(name) and (self._depth["cell"] or self._depth["item"]):
                 return self._as_label(element, f"({name} icon)")
             self._spare_icon = markers.aside(f"({name} icon)")
@@ -354,14 +358,14 @@ _BLOCK_EFFECTS: dict[str, _Effect] = {
 
 @lru_cache(4096)
 def _effects_of(
-    tag: str, block: str, look: Look, is_icon: bool, is_in_pre: bool
+    tag: str, block: str, look: Look, is_image: bool, is_in_pre: bool
 ) -> tuple[_Effect, ...]:
     """Return an element's effects, in the order in which they are applied."""
     effects: list[_Effect] = []
     mark = _EMPHASIS.get(tag) or (markers.BOLD if look.bold else look.italic and markers.ITALIC)
     if mark and not is_in_pre:
         effects.append((mark, _of_text(markers.emphasised, mark)))
-    if is_icon:
+    if is_image or tag in _ICONS or tag.endswith("-icon"):
         effects.append(("icon", Converter._icon))
     if look.struck or tag in ("s", "del", "strike"):
         effects.append(("struck", None))

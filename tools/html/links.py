@@ -83,6 +83,11 @@ def without_pictures(text: str) -> str:
     return _PICTURE.sub(r"\1", text) if START in text else text
 
 
+def picture_names(text: str) -> list[str]:
+    """Return the file name of each picture."""
+    return [unquote(url.partition("?")[0].rpartition("/")[2]) for _, url in _PICTURE.findall(text)]
+
+
 def shortened(text: str, wiki: str = "") -> str:
     """Write the links without their addresses, unless all the addresses together are short.
 

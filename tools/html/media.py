@@ -20,6 +20,8 @@ _ICON_CLASS = re.compile(
     r"(?<![\w-])(?:fa|bi|mdi|la|ti|ion|icon|glyphicon|octicon|lucide|feather)-+"
     r"(?!(?:solid|regular|light|brands|fw|li|xs|sm|lg|xl|small|large|\d\w*)\b)([a-z][\w-]*)"
 )
+_ICON_NAMES = ("icon", "data-icon", "data-lucide", "data-feather")
+_LONGEST_ICON_NAME = 40
 _TELLING_ICON = re.compile(r"(?:check|tick|ok|yes|no|times|xmark|x|cross|ban|star)(?:mark)?\b")
 
 
@@ -49,6 +51,19 @@ def icon_name(attributes: Attributes) -> str:
     """Return the name in an icon's class, such as "check" for `fa fa-check`."""
     named = _ICON_CLASS.search(attributes.get("class") or "")
     return named[1] if named else ""
+
+
+def drawn_icon_name(icon: LexborNode) -> str:
+    """Return the name of an icon that is not in a font, from its attributes or its sprite."""
+    given, sprite = icon.attributes, icon.css_first("use") if icon.tag == "svg" else None
+    names = [given.get(name) for name in _ICON_NAMES]
+    if icon.tag not in ("td", "span"):  # Those have such attributes for other reasons.
+        names += [given.get("name"), given.get("data-testid")]
+    if sprite:
+        address = sprite.attributes.get("href") or sprite.attributes.get("xlink:href") or ""
+        names.append(address.partition("#")[2])
+    name = clean(next(filter(None, names), ""))[:_LONGEST_ICON_NAME]
+    return re.sub(r"(?i)^icons?[-_]+|[-_]*icon$", "", name).lower()
 
 
 def is_telling(icon: str) -> bool:

@@ -14,6 +14,7 @@ _NAMED = "[id*=menu i], [class*=menu i], [id*=nav i], [class*=nav i], #sidebar, 
 _NAME = re.compile(r"(?i:menu|sidebar)|(?i:nav(?:bar|i|igation)?)(?![a-z])")
 _FOOTER_OF_A_PART = ("blockquote", "figure", "article", "li", "td")
 _MANY_LINKS = 30
+_VERY_MANY_LINKS = 200
 _OWN_LETTERS_PER_LINK = 4
 _SHORTEST_PARAGRAPH = 80
 _NOT_A_LETTER = re.compile(r"[\W\d]+")
@@ -49,8 +50,12 @@ def is_a_long_menu(text: str) -> bool:
 def split_leading_menu(body: str) -> tuple[str, str]:
     """Split off a long list of links that comes before the first heading or paragraph.
 
-    A list below a heading is what that heading announces, and so it stays.
+    A list below a heading is what that heading announces, and so it stays. But a very long one
+    that comes before the main heading is a menu with headings of its own.
     """
+    start, heading, rest = body.partition("\n# ")
+    if heading and start.count(START) >= _VERY_MANY_LINKS and is_a_long_menu(f"\n{start}"):
+        return start.rstrip(), f"# {rest}"
     lines = body.split("\n")
     for number, line in enumerate(lines):
         if line.startswith(("#", "|")) or _own_letters(line) >= _SHORTEST_PARAGRAPH:

@@ -30,7 +30,8 @@ def boundary_between(first: tuple[str, Attributes], second: tuple[str, Attribute
     if first[0] in _EMPHASIS:
         return ""
     name = first[1].get("class")
-    return "peers" if first[0] == "a" or (name and name == second[1].get("class")) else "neighbours"
+    is_an_item = first[0] == "a" or "-" in first[0]  # A custom element is never part of a word.
+    return "peers" if is_an_item or (name and name == second[1].get("class")) else "neighbours"
 
 
 def are_two_values(left: str, right: str, boundary: Boundary) -> bool:

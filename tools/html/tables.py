@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tools.base.errors import InputError
 from tools.base.markdown import markdown_table
-from tools.html.links import labels_only, without_pictures
+from tools.html.links import labels_only, picture_names, without_pictures
 from tools.html.lists import whole_number
 from tools.html.markers import as_data, without_asides
 from tools.html.styles import Styles
@@ -22,7 +22,7 @@ LONG_BANNER = 80
 LONG_CELL = 1000
 _PAGE_PARTS = "table, h1, h2, h3, pre, p + p"
 _LONGEST_COLOUR_LIST = 1000
-_SPANS = {"rowspan", "colspan", "aria-rowspan", "aria-colspan"}
+_PLACING = {"rowspan", "colspan", "aria-rowspan", "aria-colspan", "aria-colindex"}
 _TABLE_ROLES = ("table", "grid", "treegrid")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
@@ -108,6 +108,8 @@ def read_table(
     captions = [caption.text for caption in cells(_children(table, "caption"))]
     if table.attrs.get("role") == "presentation" or _is_layout(rows):
         return "\n\n".join([*captions, *map(_as_paragraphs, rows)]), None
+    if 0 < len(rows) < (total := whole_number(table, "aria-rowcount", 0)):
+        captions.append(f"(The page holds only {len(rows)} of this table's {total} rows.)")
     pairs = zip(rows, _filled(sections), strict=True)
     filled = [(row, texts) for row, texts in pairs if any(texts.values())]
     rows, grid = [row for row, _ in filled], _squared([texts for _, texts in filled])
@@ -162,7 +164,10 @@ def _filled(sections: list[list[list[Cell]]]) -> list[dict[int, str]]:
                 while left in grid[top]:
                     left += 1
                 size += len(cell.text) + 3
-                if not _SPANS.isdisjoint(cell.element.attributes):
+                if not _PLACING.isdisjoint(cell.element.attributes):
+                    # A data grid may leave out the cells that are empty or out of view.
+                    column = min(whole_number(cell.element, "aria-colindex", 0), MAX_COLUMNS)
+                    left = max(left, column - 1)
                     height, width = _spans(cell.element)
                     covered = grid[top : top + (height or len(rows))]  # Zero means "to the end".
                     size += (len(cell.text) + 3) * (width * len(covered) - 1)
@@ -256,7 +261,8 @@ def _plain(text: str) -> str:
     """A cell's value. An icon's label or a picture's file name counts only if it stands alone."""
     if text.isprintable() and "<" not in text:  # It has no marker.
         return text.strip()
-    return labels_only(as_data(without_asides(text))).strip() or labels_only(as_data(text)).strip()
+    value = labels_only(as_data(without_asides(text))).strip() or labels_only(as_data(text)).strip()
+    return value or " ".join(picture_names(text))
 
 
 def _brief(texts: list[str]) -> str:

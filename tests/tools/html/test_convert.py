@@ -159,6 +159,7 @@ def data_of(source):
         ("<b>18</b><b>71</b> <span>10</span><sup>3</sup>", "**1871** 10^3"),
         ("<code><span>x</span><span>1</span></code>", "`x1`"),
         ("<span>2019</span><span>年</span><span>東京</span>", "2019年東京"),
+        ("<x-chip>tern</x-chip><x-chip>skua</x-chip>", "tern skua"),
         ("<span class=sortkey>7001180</span>18%", "18%"),
     ],
 )
@@ -179,6 +180,10 @@ def test_an_aria_table_is_a_table():
     assert (
         body_of("<p role=cell>Lone</p><div role=table><p role=cell>cells</div>") == "Lone\n\ncells"
     )
+    gap = row(1, (1, "Boat"), (2, "Built"), (3, "Tons")) + row(2, (1, "Tern"), (3, 42))
+    page = convert(f"<div role=grid aria-rowcount=90>{gap}</div>", "")
+    assert page["tables"][0]["rows"][1] == ["Tern", "", "42"]
+    assert "only 2 of this table's 90 rows" in page["tables"][0]["caption"] in page["body"]
     assert data_of(f"<div role=grid>{GRID}</div>")[1:] == [["a", "b"], ["", "d"]]
 
 
@@ -187,6 +192,12 @@ def test_an_aria_table_is_a_table():
     [
         ("<i class='fa-solid fa-fw fa-check'></i>", "(check icon)", "(check icon)"),
         ("<i class='bi bi-anchor'></i>", "(anchor icon)", "(anchor icon)"),
+        ("<svg data-testid=CloseIcon><path/></svg>", "(close icon)", "(close icon)"),
+        ("<svg><use xlink:href='/s.svg#icon-tick'/></svg>", "(tick icon)", "(tick icon)"),
+        ("<ion-icon name=boat></ion-icon>", "(boat icon)", "(boat icon)"),
+        ("<svg data-testid=SortIcon></svg>12", "12", "12"),
+        ("<img src=/no.png>", "![](https://a.example/no.png)", "no.png"),
+        ("<img src=/up.png>7", "![](https://a.example/up.png)7", "7"),
         ("<svg aria-label=No><path/></svg>", "No", "No"),
         ("<svg><title>Yes</title></svg>", "Yes", "Yes"),
         ("<span title=Estimate></span>12 <i class='fa fa-sort'></i>", "Estimate 12", "12"),
@@ -231,12 +242,21 @@ STORY += " than in any other year since the count began."
     [
         (f"<ul>{LINKS}</ul><h1>Bears</h1>", True),
         (f"<div><ul>{LINKS}</ul></div>{STORY}", True),
+        (f"<h4>Shop</h4><ul>{LINKS}</ul>" * 4 + f"<h1>Bears</h1>{STORY}", True),
         (f"<h1>The park</h1><div id=mainNav><ul>{LINKS}</ul></div>{STORY}", True),
         (f"<h1>All entries</h1><ul class=naval>{LINKS}</ul>{STORY}", False),
         (f"<ul class=menu>{LINKS}</ul>", False),
         (f"<div class=has-menu><ul>{LINKS}</ul><h1>Bears</h1>{STORY * 9}</div>", True),
     ],
-    ids=["before a heading", "before text", "named", "an index", "the whole page", "wrapped"],
+    ids=[
+        "before a heading",
+        "before text",
+        "headed",
+        "named",
+        "an index",
+        "the whole page",
+        "wrapped",
+    ],
 )
 def test_a_long_menu_goes_to_the_end(source, is_menu):
     page = to_markdown(source, "https://a.example/")

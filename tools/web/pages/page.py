@@ -141,12 +141,12 @@ class PageReader:
         words = labels_only(page.text)
         if page.obstacle == "paywall":
             return page.warning(PAYWALL)
+        body = page.content["body"] if page.content else ""
+        if in_scripts := page.obstacle != "wall" and has_text_in_scripts(words, body, reply.text):
+            page = page.warning(TEXT_IN_SCRIPT)
         if page.obstacle:
             raise WallError(page)
         reply.failed = is_complaint(words)
-        body = page.content["body"] if page.content else ""
-        if in_scripts := has_text_in_scripts(words, body, reply.text):
-            page = page.warning(TEXT_IN_SCRIPT)
         can_open = self.has_browser and url == reply.url
         if can_open and (in_scripts or is_partly_scripted(words, reply.text)):
             return page.noting(PARTLY_SCRIPTED)

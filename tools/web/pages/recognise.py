@@ -20,6 +20,9 @@ _NEEDS_SCRIPTS = re.compile(
 )
 _SIGNS = package_data(__file__, "walls.yaml")
 _WALL = re.compile("|".join(_SIGNS["phrases"]), re.IGNORECASE)
+_QUOTED = re.compile(
+    r"[\"\u201c`][^\"\u201c\u201d`\n]{1,200}[\"\u201d`]|(?<!\w)'[^'\n]{1,200}'(?!\w)"
+)
 _WALL_MARKUP = list(map(re.compile, _SIGNS["markup"]))  # Each alone is quicker than all at once.
 _WALL_TITLE = re.compile(rf"(?:{'|'.join(_SIGNS['titles'])})\W*", re.IGNORECASE)
 # A form's description, or a long token: neither is text for a reader.
@@ -34,7 +37,12 @@ _EMPTY_ROOT = re.compile(
     r"(?i)<(div|main|app-root)\b(?:[^<>]*\bid=[\"']?(?:root|app|__next|__nuxt)\b|(?<=app-root))"
     r"[^<>]*>\s*</\1>"
 )
-_EMPTY_PART = re.compile(rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>")
+# A table with no rows, or a placeholder that a script will replace.
+_EMPTY_PART = re.compile(
+    rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>|<td\b[^<>]*>\s*loading\W{{0,4}}<"
+)
+_PLACEHOLDER = re.compile(r"role=[\"']?(?:rowgroup[^<>]*></|progressbar(?![^<>]*valuenow))")
+_HAS_SCRIPT = re.compile(r"(?i)<script")
 _COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
 _ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")
 _MOST_MARKUP = 200_000
@@ -122,9 +130,9 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
         return "wall"
     # Many complete pages also ask for JavaScript.
     words, asks_for_scripts = _NEEDS_SCRIPTS.subn("", words)
-    if _WALL.search(f"{title} {words}"):
+    if _WALL.search(_QUOTED.sub("", f"{title}\n{words}")):
         return "paywall" if len(words) > _VERY_SHORT and _ABSTRACT.search(words) else "wall"
-    has_scripts = "<script" in html.lower()
+    has_scripts = _HAS_SCRIPT.search(html)
     if asks_for_scripts or is_loading(words):
         return "shell" if len(words.strip()) < _VERY_SHORT else None
     if has_scripts and len(words.strip()) < (_VERY_SHORT if _EMPTY_ROOT.search(html) else 30):
@@ -134,7 +142,9 @@ def obstacle(title: str, words: str, html: str) -> Obstacle | None:
 
 def is_partly_scripted(words: str, html: str) -> bool:
     """Whether scripts seem to fill in some of a page that has other text too."""
-    return "<script" in html.lower() and (is_loading(words) or bool(_EMPTY_PART.search(html)))
+    if not _HAS_SCRIPT.search(html):
+        return False
+    return bool(is_loading(words) or _EMPTY_PART.search(html) or _PLACEHOLDER.search(html))
 
 
 def has_text_in_scripts(words: str, body: str, html: str) -> bool:

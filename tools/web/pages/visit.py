@@ -37,8 +37,10 @@ def visit(
             rendered = render(as_url(address, keep_fragment=True))
             if not rendered.obstacle:
                 return rendered
-            if len(rendered.text) >= len(page.text):
+            if len(rendered.text) > len(page.text):
                 page = replace(rendered, notable=True)
+            else:
+                advice += "The browser showed no more. "
         except RefusedError:
             raise
         except WebError as error:

@@ -24,14 +24,16 @@ titles:
   - 403 forbidden
   - (?:429 )?too many requests
   - before you continue to .*
-  - .{0,20}your request originates from an undeclared automated tool
+  - (?:you have been )?(?:blocked|rate.limited)
 
 # In the HTML. These are parts of the block page itself, and not of the scripts that the same
 # services add to every page of a site. A pattern that starts with fixed text is much faster.
 markup:
   - _cf_chl_opt\b
+  - /cdn-cgi/challenge-platform/h/\w/orchestrate/
   - action=["'][^"'<>]{0,300}__cf_chl_
   - id=["'](?:cf-error-details|cf-browser-verification|anubis_challenge|px-captcha|sec-if-cpt-container)["']
+  - Undeclared Automated Tool</(?:title|h1)>
   - POW_CHALLENGE\s*=
   - src=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
   - action=["'][^"'<>]{0,50}(?:captcha-delivery\.com|validate\.perfdrive\.com|/errors/validateCaptcha)
@@ -42,20 +44,21 @@ markup:
   - action=["']https://consent\.(?:google|youtube|yahoo)\.
   - class=["'][^"'<>]{0,50}anomaly-modal
 
-# In the title or the text of a very short page.
+# In the title or the text of a very short page, and not in quotation marks.
 phrases:
   - (?:complete|solve|enter) (?:the|this|a) (?:re)?captcha
   - captcha required
   - complete the (?:security check|following challenge)
   - (?:enter|type) the characters you see
-  - unusual traffic
-  - just a moment
+  - unusual (?:traffic|activity) from your
+  - (?:detected|noticed) (?:some )?unusual (?:traffic|activity)
+  - just a moment(?! \w)
   - checking your browser
-  - (?:you are|you.re) (?:a )?human
+  - (?:you are|you.re) (?:a )?human(?! (?:being|after|too))
   - not a (?:ro)?bot
   - press (?:&|and) hold to confirm
-  - access denied
-  - you(?:.ve| have) been blocked
+  - access denied(?! (?:is|was)\b)
+  - (?:you(?:.ve| have)|your (?:request|access|IP|IP address) has) been blocked
   - the requested url was rejected
   - incapsula incident id
   - there was a problem providing the content you requested

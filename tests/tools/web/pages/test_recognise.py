@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import TEST_DATA, Http, needs_data
 from tests.internet import html, toolbox
+from tools.web.pages.recognise import is_partly_scripted
 
 TEXT = "<p>The harbour office keeps these records for pilots, and checks them in spring.</p>"
 FORM = f"<form method=post action='/?__cf_chl_tk={'f' * 3000}'><input name=a></form>"
@@ -15,6 +16,7 @@ WALLS = {
     "any language": html(f"<p>Einen Augenblick{TEXT * 30}<script>window._cf_chl_opt = 1</script>"),
     "consent": html(f"{TEXT * 30}<form action='https://consent.google.com/save'></form>"),
     "frame": html("<iframe src='https://geo.captcha-delivery.com/captcha/'></iframe>" + TEXT),
+    "blocked": html("<h1>Hold on</h1><p>Your request has been blocked by a network policy."),
     "phrase": html("<p>The requested URL was rejected. Your support ID is 7."),
 }
 
@@ -38,13 +40,15 @@ def test_a_block_page_offers_other_sources_and_is_not_cached(internet, tools, wa
     "page",
     [
         html(TEXT * 3, "<title>Security check times - Holm airport</title>"),
+        html(f'{TEXT}<p>If you see "Checking your browser", clear your cookies.'),
+        html(f"{TEXT}<p>There was unusual traffic on the quay, just a moment before noon."),
         html(TEXT * 30, "<title>Just a Moment</title>"),
         html(f"{TEXT}<p>Look for <code>window._cf_chl_opt</code> in the source."),
         html(
             f"{TEXT}<script src=/cdn-cgi/challenge-platform/main.js></script><p class=g-recaptcha>"
         ),
     ],
-    ids=["title", "song", "quoted markup", "guarded site"],
+    ids=["title", "quoted phrase", "everyday words", "song", "quoted markup", "guarded site"],
 )
 def test_a_page_that_only_resembles_one_is_read(internet, tools, page):
     internet.serve("a.example/", page)
@@ -62,13 +66,28 @@ ARTICLE += " since the great flood of last winter. Lorries must still go round b
         (f'{{"articleBody": "{ARTICLE}"}}', ARTICLE, False),
         (f'window.state = {{"story": "{ARTICLE}"}}', TEXT, True),
         (f'window.state = {{"story": "{ARTICLE}"}}', ARTICLE, False),
+        (f'window.state = {{"story": "{ARTICLE}"}}', "<div id=root></div>", True),
         ("for (const row of rows) row.hidden = true;" * 99, TEXT, False),
     ],
-    ids=["article", "article shown", "state", "state shown", "code"],
+    ids=["article", "article shown", "state", "state shown", "shell", "code"],
 )
 def test_text_that_is_only_in_a_script_is_noted(internet, tools, script, body, is_noted):
     internet.serve("a.example/", html(f"{body}<script>{script}</script>"))
     assert ("only in a script. raw=True" in tools.visit_page("a.example")) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("part", "is_scripted"),
+    [
+        ("<table><tr><td colspan=2>Loading...</td></tr></table>", True),
+        ("<div role=grid><div role=rowgroup class=rows></div></div>", True),
+        ("<span role=progressbar></span>", True),
+        ("<div role=progressbar aria-valuenow=60></div>", False),
+        ("<table><tr><td>Loading dock</td></tr></table>", False),
+    ],
+)
+def test_a_placeholder_is_a_sign_that_scripts_add_more(part, is_scripted):
+    assert is_partly_scripted("", f"{TEXT}{part}<script></script>") == is_scripted
 
 
 @pytest.mark.parametrize(
