@@ -163,14 +163,19 @@ async def type_into(target: str, text: str, enter: bool, page: Page) -> str:
         return await _choose(element, found, text, page)
     if await element.evaluate("(e) => Boolean(e.readOnly)"):
         raise InputError(f"{target!r} cannot be typed into. Try browser_select or browser_click.")
-    if cover := await cover_of(element):
-        # Keys go to whatever has the focus, and a dialog keeps it or takes it back.
-        await element.focus()
-        await asyncio.sleep(_PAUSE_SECONDS)
-        if not await element.evaluate(_HAS_FOCUS):
+    cover = await cover_of(element)
+    # Keys go to whatever has the focus, and a dialog keeps it or takes it back.
+    await element.focus()
+    await asyncio.sleep(_PAUSE_SECONDS)
+    if not await element.evaluate(_HAS_FOCUS):
+        if cover:
             raise InputError(
                 f"{target!r} is covered by {cover}, so nothing was typed. Close that first."
             )
+        raise InputError(
+            f"The page moved the cursor out of {target!r}, so nothing was typed. "
+            "browser_read shows a dialog to close first, or another field to type into."
+        )
     is_text = await element.evaluate("(e) => !/date|time|month|week|range|color/.test(e.type)")
     typed = text[-_TYPED_KEY_BY_KEY:] if is_text and "\n" not in text else ""
     if await element.get_attribute("type") == "number":
@@ -191,8 +196,10 @@ async def _choose(element: ElementHandle, target: Target, wanted: str, page: Pag
     """Choose from a `<select>`, or open a list that a script has made and click the choice."""
     name, note = target.names[0], ""
     if target.kind == "list":
-        await element.select_option(index=choose_option(target.options, wanted, name), force=True)
-        return note
+        choices = wanted.split(" | ") if target.takes_several else [wanted]
+        indexes = [choose_option(target.options, choice, name) for choice in choices]
+        await element.select_option(index=indexes, force=True)
+        return "To choose several, give them at once as 'A | B'." if target.takes_several else ""
     if not target.is_open:
         await element.evaluate("() => document.activeElement?.blur()")  # Type into no other field.
         note = await _click(element)
@@ -204,7 +211,7 @@ async def _choose(element: ElementHandle, target: Target, wanted: str, page: Pag
     except InputError as error:
         await page.keyboard.press("Escape")
         raise InputError(f"{error} {note}".rstrip()) from None
-    return await _click(choice) or note
+    return await _click(choice)
 
 
 async def press(key: str, page: Page) -> None:

@@ -15,6 +15,7 @@ from tools.web.pages.page import MAX_HTML_BYTES
 
 FRAME_SECONDS = 5
 GONE = "That has gone from the page. See browser_read."
+PART_OF_A_LIST = "(This list holds only the rows in view.)"
 _MAX_FRAMES = 20
 
 
@@ -36,6 +37,7 @@ async def html_of(frame: Frame, *, as_forms: bool) -> str:
         "frames": list(filter(None, await asyncio.gather(*map(inner, children)))),
         "isFrame": frame.parent_frame is not None,
         "asForms": as_forms,
+        "partOfAList": PART_OF_A_LIST,
         "limit": MAX_HTML_BYTES + 1,
     }
     reader = await frame.evaluate_handle(scripts.READER)

@@ -14,6 +14,7 @@ from playwright.async_api import Error
 from tools.base.errors import InputError
 from tools.web.browser import actions, cookies
 from tools.web.browser.chromium import shared_chromium
+from tools.web.browser.elements import PART_OF_A_LIST
 from tools.web.browser.proxy.server import Proxy
 from tools.web.browser.tabs import NO_PAGE, STILL_LOADING, Action, ActionResult, Tabs
 from tools.web.http.addresses import as_url, host_of
@@ -34,6 +35,7 @@ _SKIPPED = (
     "Earlier rows have left the page, which keeps only those in view, so this jump may have "
     "skipped rows. To get them all, scroll to 'top' and then 'down' in a loop, with whole=True."
 )
+_ROWS_IN_VIEW = "Some rows are not on the page. browser_scroll('down') shows the next ones."
 _LOST_CHARACTERS = 40
 # Four or more of the same button in a row, as a map's markers are.
 _REPEATED = re.compile(r"(\[button: ([^\]\n]+)\])(?:\s+\1){3,}")
@@ -216,6 +218,8 @@ class Session:
             self._shot_whole_page = False
         if page.obstacle == "wall" and text and result.status < 400:
             result.notes.append(BLOCKED)
+        if PART_OF_A_LIST in text:  # Code that asks only for tables would not see that line.
+            result.notes.append(_ROWS_IN_VIEW)
         if result.status >= 400:
             result.notes.append(f"{host_of(result.url)} answered {result.status}.")
         if failures := list(self._proxy.failures.values()):

@@ -41,12 +41,14 @@ class _State(NamedTuple):
     is_changing: bool = True
     is_busy: bool = False
     """It shows a spinner, or its HTML has not all arrived."""
-    text: str = ""
+    notices: str = ""
+    """The texts in view that may say that it is loading."""
+    has_text: bool = False
     has_media: bool = False
 
     @property
     def is_empty(self) -> bool:
-        return not (self.text.strip() or self.has_media)
+        return not (self.has_text or self.has_media)
 
 
 @dataclass
@@ -172,11 +174,11 @@ class Tabs:
             self._quiet_seconds = 0 if is_fetching else self._quiet_seconds + _POLL_SECONDS
             expects_file |= is_downloading
             shows_page = not self._downloads and self.page.url != _BLANK
-            says_loading = shows_page and is_loading(state.text)
+            says_loading = shows_page and is_loading(state.notices)
             is_unfinished = says_loading or (
                 shows_page and (state.is_busy or state.is_empty or bool(self._earlier_requests))
             )
-            is_active = is_unfinished or state.is_changing or expects_file or not state.text.strip()
+            is_active = is_unfinished or state.is_changing or expects_file or not state.has_text
             patience = _TIMER_SECONDS if is_active and not self._downloads else _QUIET_SECONDS
             is_quiet = self._quiet_seconds >= patience and not says_loading
             is_late = time.monotonic() - started > seconds

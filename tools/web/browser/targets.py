@@ -14,7 +14,7 @@ ALL_KINDS = tuple(_RANKS)
 """A list is a `<select>`, and a dropdown is a list that a script has made."""
 # Matches a control as the page's text shows it, such as "[field: Name = '']" or "[x] Ruins".
 _AS_SHOWN = re.compile(
-    r"(?s)\[?(?:(?:button|field|list):|[ x-]\]) (.*?)"
+    r"(?s)\[?(?:(?:button|field|list|slider):|[ x-]\]) (.*?)"
     r"(?: = '.*| \((?:disabled|pressed|selected|open)\))?\]?"
 )
 _DECORATION = " .:<>\xab\xbb\u2039\u203a\u2026\u2190\u2192"  # As in "Next >".
@@ -31,6 +31,7 @@ class Target(NamedTuple):
     """The x and y of its middle, or nothing if that is not on the screen."""
     options: list[list[str]]
     """The label and value of each of a list's choices."""
+    takes_several: bool
     disabled: bool
     is_open: bool
     """It is a dropdown that shows its choices."""
@@ -120,7 +121,11 @@ def _closest(targets: list[Target], wanted: str) -> str:
     kinds = {target.names[0][:80]: target.kind for target in targets if target.kind != "text"}
     close = difflib.get_close_matches(wanted, kinds, MAX_CANDIDATES, 0)
     lines = [f"- {name!r} ({kinds[name]})" for name in close]
-    return "\n".join(["The closest:", *lines]) if lines else "It has nothing of that kind."
+    return (
+        "\n".join(["The closest:", *lines])
+        if lines
+        else "Scroll to load more, or see browser_read."
+    )
 
 
 def _described(target: Target) -> str:

@@ -115,6 +115,8 @@ def test_a_script_returns_data_and_has_only_the_pages_rights(show, tools, intern
     assert not internet.asked("127.0.0.1")
     with pytest.raises(WebError, match="crashes is not defined"):
         tools.browser_run("crashes")
+    with pytest.raises(WebError, match=r"fields that you need\. It has: years, seen, own"):
+        tools.browser_run("chart.own = chart")
     assert "register" in tools.browser_read()
 
 
@@ -142,6 +144,11 @@ DROPDOWNS = {
         onclick="offer(NAMES, null)">Choose</div>""",
     "typed": """<input role=combobox aria-label=Land
         oninput="offer(NAMES.filter(name => name.startsWith(value)), 'option')">""",
+    "loose label": """<label>Land</label><div><div><div>Choose</div><div><input role=combobox
+        onfocus="offer(NAMES, null)"></div></div></div>""",
+    "unseen options": """<input readonly role=combobox aria-label=Land
+        onclick="offer(NAMES, null); codes.hidden = false"><div id=codes hidden role=listbox
+        style='width:0;overflow:hidden'><div role=option>ng</div></div>""",
     "hidden select": """<label for=s>Land</label><select id=s hidden
         onchange="out.innerText = 'Chose ' + value"><option>Nigeria<option>Niger</select>""",
     "virtual": """<button aria-haspopup=listbox aria-label=Land onclick="box.hidden = false; draw()"
@@ -167,6 +174,23 @@ def test_a_dropdown_shows_its_value_and_a_wrong_choice_gets_the_right_ones(show,
     with pytest.raises(InputError, match=r"Nigeria \| Niger \| Mali"):
         tools.browser_select("Land", "Chad")
     assert "[field: Note = 'Keep']" in tools.browser_read()
+
+
+def test_several_choices_are_made_at_once(show, tools):
+    show("<select multiple aria-label=Ware><option>Lime<option>Brick<option>Tile</select>")
+    assert "'A | B'" in tools.browser_select("Ware", "Brick")
+    assert "Ware = 'Lime | Tile'" in tools.browser_select("Ware", "Lime | Tile")
+
+
+def test_a_widget_is_shown_and_used_in_place_of_its_hidden_input(show, tools):
+    page = show("""<input type=checkbox id=a style='position:absolute;clip:rect(0,0,0,0)'>
+        <label for=a>Lime</label><input aria-hidden=true tabindex=-1 value=code7>
+        <p role=slider aria-label=Year aria-valuenow=1900 style='height:9px'></p>""")
+    assert "[slider: Year = '1900']" in page
+    assert "code7" not in page
+    page = tools.browser_click("Lime")
+    assert "[x] Lime" in page
+    assert "covered" not in page
 
 
 def test_styled_and_aria_controls_show_their_state(show, tools):
@@ -214,6 +238,14 @@ def test_nothing_is_typed_into_a_dialog_that_covers_the_field(show, tools, keeps
     page = tools.browser_read()
     assert "[field: Mail = '']" in page
     assert "Consent" not in page
+
+
+def test_nothing_is_typed_into_a_banner_that_takes_the_focus(show, tools):
+    show("""<label>Vessel <input onfocus='mail.focus()'></label>
+        <div role=dialog style='position:fixed;bottom:0'><input id=mail aria-label=Mail></div>""")
+    with pytest.raises(InputError, match="nothing was typed"):
+        tools.browser_type("Vessel", "Tern", enter=True)
+    assert "[field: Mail = '']" in tools.browser_read()
 
 
 def test_framesets_are_read_and_frames_scroll(internet, tools):
@@ -290,7 +322,9 @@ def test_a_virtual_list_skips_no_row_in_silence(show, tools, box):
           rows.innerHTML = Array.from({{length: count}}, (_, n) => n + first).filter(n => n < 300)
             .map(n => `<div style='position:absolute;top:${{n * 20}}px'>Row ${{n}}.</div>`).join('')
         }} draw(); addEventListener('scroll', draw, true)</script>""")
-    assert ("only the rows in view" in page) == bool(box)
+    assert "only the rows in view" in page
+    tools.browser_read(tables=True)
+    assert "browser_scroll('down')" in tools.agent.web_tools.take_notes()
     seen = page + tools.browser_scroll("down")
     assert all(f"Row {n}." in seen for n in range(18))
     assert "skipped" not in seen
@@ -301,6 +335,7 @@ def test_a_page_that_is_still_loading_says_so(show, tools, internet):
     ready = threading.Event()
     internet.serve("a.example/spec", lambda request: ready.wait(60) and ["Ashby"])
     tools.agent.web_tools.web.timeout = 12
+    assert "still be" not in show("<p style='height:3000px'>Posts</p><p>Loading more</p>")
     spinner = "<div id=s class=spinner style='height:9px'></div>"
     assert "still be loading" in show(spinner)
     fetching = "fetch('/spec').then(reply => reply.text()).then(text => out.innerText = text)"

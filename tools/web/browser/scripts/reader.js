@@ -14,14 +14,22 @@
   const TABLE_PARTS = "tr, td, [role=row], [role=cell], [role=gridcell]";
   const POINTED_AT = "[aria-label], [title], [alt], [draggable=true], canvas, svg :has(> title)";
   const STATES = { "aria-disabled": "disabled", "aria-pressed": "pressed", "aria-selected": "selected", "aria-expanded": "open" };
-  const PART_OF_A_LIST = "(This list holds only the rows in view. browser_scroll('down') shows the next ones.)";
 
   const tidy = (text) => (text || "").replace(/\s+/g, " ").trim();
   const escape = (text) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true });
+  const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true }) && !isBehindAWidget(element);
   const isText = (node) => node.nodeType === Node.TEXT_NODE && node.data.trim();
   const has = (element, state) => element.getAttribute(state) === "true";
   const isDisabled = (element) => element.matches(":disabled") || has(element, "aria-disabled");
+
+  // A widget may keep a real input or option for forms and screen readers, where no mouse can reach it.
+  function isBehindAWidget(element) {
+    if (element.matches("input[aria-hidden=true][tabindex='-1']")) return true;
+    if (element.matches("[role=option]")) return !element.getBoundingClientRect().width && getComputedStyle(element).display !== "contents";
+    if (!element.matches(TICK_INPUTS) || !hasDrawnLabel(element)) return false;
+    const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
+    return style.pointerEvents === "none" || style.clip !== "auto" || box.width <= 1 || box.right + scrollX < 0;
+  }
 
   function childrenOf(node) {
     const slotted = node.localName === "slot" ? node.assignedNodes() : [];
@@ -51,6 +59,13 @@
     return points(element) && !points(element.parentElement) && !element.closest("label")?.control ? "button" : "";
   }
 
+  // A widget's field lies deep within it, and its label is often not tied to that field.
+  function looseLabelOf(element) {
+    for (let box = element; box && box.querySelectorAll("input:not([type=hidden]), select, textarea").length < 2; box = box.parentElement) {
+      if (box.previousElementSibling?.matches("label")) return box.previousElementSibling;
+    }
+  }
+
   // What a person might call it. The first name is the one that the page's text shows.
   function namesOf(element, kind) {
     const given = (...names) => names.map((name) => element.getAttribute(name));
@@ -67,7 +82,7 @@
       names.push(element.querySelector("[alt]")?.alt, element.querySelector("svg title")?.textContent);
     }
     const beside = kind === "tick" ? [element.nextSibling] : [element.previousSibling, element.previousElementSibling];
-    const near = [...beside, element.closest("td")?.previousElementSibling]
+    const near = [...beside, element.closest("td")?.previousElementSibling, /field|dropdown/.test(kind) && looseLabelOf(element)]
       .filter((node) => node && !node.control && node.nodeType !== Node.COMMENT_NODE && !node.matches?.(`select, ${BUTTONS}, ${FIELDS}, ${DROPDOWNS}`))
       .map((node) => tidy(node.textContent))
       .filter((text) => text.length < 50);
@@ -90,6 +105,7 @@
     }
     if (kind === "field") return `[field: ${name} = '${element.value ?? textOf(element)}']`;
     if (kind === "dropdown") return `[list: ${name} = '${textOf(element)}']`;
+    if (element.matches("[role=slider]")) return `[slider: ${name} = '${element.ariaValueText ?? element.ariaValueNow ?? ""}']`;
     if (kind === "button") {
       const state = isDisabled(element) ? "disabled" : STATES[Object.keys(STATES).find((key) => has(element, key))];
       return `[button: ${name}${state ? ` (${state})` : ""}]`;
@@ -120,14 +136,21 @@
     return /^(inline|contents)/.test(style.display) || element.parentElement?.closest("p") ? "span" : "div";
   }
 
-  // A virtual list scrolls much further than its texts reach.
+  // A virtual list has rows in view, and is empty for most of the length that it scrolls.
   function isVirtualList(box, style) {
-    if (!/auto|scroll/.test(style.overflowY) || box.scrollHeight < 2 * box.clientHeight || !box.clientHeight) return false;
-    const tops = [...box.querySelectorAll("*")]
-      .filter((element) => [...element.childNodes].some(isText) && isDrawn(element))
-      .map((element) => element.getBoundingClientRect().top)
-      .sort((a, b) => a - b);
-    return tops.length >= 5 && tops.at(-1) - tops[0] < box.scrollHeight / 2;
+    const isWindow = box === document.body;
+    const { scrollHeight, clientHeight } = isWindow ? (document.scrollingElement ?? box) : box;
+    if (!(isWindow || /auto|scroll/.test(style.overflowY)) || scrollHeight < 2 * clientHeight || !clientHeight) return false;
+    const filled = [...elementsIn(box)]
+      .filter((element) => ([...element.childNodes].some(isText) || element.matches("img, svg, canvas, video, iframe")) && isDrawn(element))
+      .map((element) => element.getBoundingClientRect())
+      .sort((a, b) => a.top - b.top);
+    let [length, end] = [0, filled[0]?.top];
+    for (const { top, bottom } of filled) {
+      length += Math.max(bottom - (top - end > clientHeight ? top : end), 0);
+      end = Math.max(end, bottom);
+    }
+    return filled.length >= 5 && length < scrollHeight / 2;
   }
 
   // A style sheet may put a sign, such as a tick, into an empty element. An icon font's are left out.
@@ -150,6 +173,7 @@
     const style = getComputedStyle(node);
     const isHidden = style.display === "none" || style.visibility === "hidden";
     if (isHidden && !node.matches("head, head *, source, .mwe-math-mathml-a11y")) return "";
+    if (isBehindAWidget(node)) return "";
     const kind = staysHtml ? "" : kindOf(node);
     if (node.matches("input, select, textarea") || kind === "field") return ` ${escape(controlText(node, kind))} `;
 
@@ -171,7 +195,7 @@
     given.push(["style", lookOf(node, style)]);
     const start = `<${tag}${given.map(([name, value]) => ` ${name}="${escape(value)}"`).join("")}>`;
     const frame = options.frames.find(([holder]) => holder === node);
-    const after = frame ? frame[1] : isVirtualList(node, style) && PART_OF_A_LIST;
+    const after = frame ? frame[1] : isVirtualList(node, style) && options.partOfAList;
     const gap = INLINE.test(tag) && !/^(inline|contents)$/.test(style.display) ? " " : "";
     return `${gap}${start}${EMPTY.test(tag) ? "" : `${inside}</${tag}>`}${gap}${after ? `<div>${after}</div>` : ""}`;
   }
@@ -215,6 +239,7 @@
           near: kind && around?.childElementCount < 50 ? textOf(around).slice(0, 80) : "",
           position: positionOf(element),
           options: kind === "list" ? [...element.options].map((option) => [tidy(option.label), option.value]) : [],
+          takes_several: element.matches("select[multiple]"),
           disabled: isDisabled(hiddenTickOf(element) ?? element),
           is_open: has(element, "aria-expanded") || (element.matches("[role=listbox]") && !element.hasAttribute("aria-expanded")),
           is_option: element.matches(OPTIONS),
