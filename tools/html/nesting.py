@@ -8,6 +8,7 @@ import re
 from collections import Counter
 
 MAX_DEPTH = 500
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
 _OPENING = re.compile(r"<([a-zA-Z][\w:-]*+)")
 # These have no end tag, or often go without it and are closed by the next one.
 _NOT_COUNTED = (
@@ -32,5 +33,4 @@ def limit_nesting(html: str) -> str:
             return tag[0]
         return "" if name in inline else "<br>"
 
-    tags = rf"(?i)<(/?)({'|'.join(sorted(names))})(?![\w:-])[^<>]*+>"
-    return re.sub(tags, keep_or_drop, html) if names else html
+    return _TAG.sub(keep_or_drop, html) if names else html
