@@ -29,7 +29,7 @@ def as_url(text: str, *, keep_fragment: bool = False) -> str:
         raise RefusedError(f"{text} is not a web address: {error}.") from error
     if parts.scheme not in ("http", "https"):
         raise RefusedError(f"Only http and https addresses can be visited, not {text[:100]!r}.")
-    if not parts.hostname or " " in parts.hostname:
+    if not parts.hostname or re.search(r"""[ {}'"]""", parts.hostname):
         raise RefusedError(f"{text!r} is not a web address. Use web_search to find one.")
     return url if keep_fragment else urldefrag(url).url
 

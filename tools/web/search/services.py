@@ -30,6 +30,7 @@ DDGS_ENGINES = {
     "videos": ("duckduckgo", "duckduckgo", "duckduckgo"),
 }
 _KEYLESS_SECONDS = 20
+_CAPPED = (402, 429, 432, 433)
 _DATE_FIELDS = ("date", "page_age", "published_date", "publishedDate", "publish_date", "published")
 
 
@@ -63,7 +64,7 @@ def tavily(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
         found = _ask_with_key(web, "POST", url, headers, json=body)
     else:
         found = _post_without_key(web, url, body, {"X-Tavily-Access-Mode": "keyless"})
-    return _hits(found.get("results"), "url", "content")
+    return _hits(found["results"], "url", "content")
 
 
 def brave(web: Web, secret: str, query: str, kind: str) -> list[Hit]:
@@ -156,17 +157,19 @@ def _post_without_key(web: Web, url: str, body: Any, headers: dict[str, str]) ->
     with web.session(rules, host) as session:
         response = session.post(url, json=body, headers=headers, allow_redirects=False)
     text = response.content.decode(errors="replace")
-    events = re.findall(r"(?m)^data:(.*)", text)  # An MCP server may answer with an event stream.
+    # An MCP server may answer with an event stream, in which only the reply has an id.
+    events = re.findall(r'(?m)^data:(.*"id".*)', text)
     try:
         found = dict(json.loads(events[-1] if events else text))
     except (ValueError, TypeError):
         found = {}
     error = found["error"] if isinstance(found.get("error"), dict) else {}
     seconds = error.get("retry_after_seconds") or retry_after(response.headers.get("Retry-After"))
-    if response.status_code == 429 or "retry_after_seconds" in error:
+    status, message = response.status_code, str(error.get("message", ""))
+    if status in _CAPPED or "retry_after_seconds" in error or "rate limit" in message.lower():
         raise CappedError(float(seconds))
-    if response.status_code != 200 or error or not found:
-        raise WebError(f"{host} answered {response.status_code} {error.get('message', '')}"[:200])
+    if status != 200 or error or not found:
+        raise WebError(f"{host} answered {status} {message}"[:200].strip())
     return found
 
 

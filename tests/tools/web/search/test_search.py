@@ -204,7 +204,12 @@ def test_with_no_key_tavily_is_asked_in_its_keyless_mode(internet):
 
 
 @pytest.mark.parametrize(
-    "reply", [FROM_PARALLEL, f"event: message\r\ndata: {json.dumps(FROM_PARALLEL)}\r\n\r\n"]
+    "reply",
+    [
+        FROM_PARALLEL,
+        f"event: message\r\ndata: {json.dumps(FROM_PARALLEL)}\r\n\r\n",
+        f'data: {json.dumps(FROM_PARALLEL)}\n\ndata: {{"method": "notifications/message"}}\n\n',
+    ],
 )
 def test_parallel_answers_in_json_or_as_an_event(internet, reply):
     internet.serve(PARALLEL, reply)
@@ -222,6 +227,7 @@ def test_parallel_answers_in_json_or_as_an_event(internet, reply):
         Http(429, {"error": {"message": "Cap. " * 99, "retry_after_seconds": 3600}}),
         {"error": {"code": "hourly_cap", "retry_after_seconds": 3600}},
         Http(429, "Slow down"),
+        Http(432, {"detail": {"error": "Over the plan's limit."}}),
         Http(503),
         Http(drop=True),
         html("Down for maintenance"),
@@ -266,6 +272,14 @@ def test_wikipedia_is_the_last_resort_and_the_task_is_flagged(internet):
     internet.serve(TAVILY, FROM_TAVILY)
     with toolbox() as tools:
         assert tools.web_search("tides") == HIT
+
+
+def test_a_notice_in_place_of_hits_is_a_failure_of_the_search(internet):
+    internet.serve(TAVILY, {"message": "Down for maintenance"})
+    with toolbox(search_services="tavily") as tools:
+        with pytest.raises(WebError, match="not as expected"):
+            tools.web_search("tides")
+        assert tools.agent.web_tools.search.has_failed
 
 
 def test_a_query_that_has_no_hits_is_no_failure_of_the_search(internet):
