@@ -108,15 +108,24 @@ def read_table(
     captions = [caption.text for caption in cells(_children(table, "caption"))]
     if table.attrs.get("role") == "presentation" or _is_layout(rows):
         return "\n\n".join([*captions, *map(_as_paragraphs, rows)]), None
-    if 0 < len(rows) < (total := whole_number(table, "aria-rowcount", 0)):
-        captions.append(f"(The page holds only {len(rows)} of this table's {total} rows.)")
     pairs = zip(rows, _filled(sections), strict=True)
     filled = [(row, texts) for row, texts in pairs if any(texts.values())]
+    captions += _missing_part(table, len(rows), max((len(texts) for _, texts in filled), default=0))
     rows, grid = [row for row, _ in filled], _squared([texts for _, texts in filled])
     header = len(list(takewhile(_is_header, rows)))
     markdown = markdown_table([list(map(_one_line, row)) for row in grid])
     text = "\n\n".join([*captions, markdown, _colours(rows[header:], grid[header:])])
     return text, _as_table(heading, " ".join(captions), grid, header) if grid else None
+
+
+def _missing_part(table: LexborNode, rows: int, columns: int) -> list[str]:
+    """Return a line on the rows, and one on the columns, that a data grid says it has left out."""
+    sizes = {"rows": (rows, "aria-rowcount"), "columns": (columns, "aria-colcount")}
+    return [
+        f"(The page holds only {count} of this table's {total} {name}.)"
+        for name, (count, attribute) in sizes.items()
+        if 0 < count < (total := whole_number(table, attribute, 0))
+    ]
 
 
 def _children(parent: LexborNode, *tags: str) -> list[LexborNode]:

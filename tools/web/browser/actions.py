@@ -18,6 +18,7 @@ from tools.web.browser.dropdown import Dropdown
 from tools.web.browser.elements import FRAME_SECONDS, GONE, cover_of, find, find_any, frames_of
 from tools.web.browser.targets import Target, choose_option
 
+BY_ONE_SCREEN = ("down", "up", "left", "right")
 _REACH_MILLISECONDS = 2000
 _TYPED_KEY_BY_KEY = 3
 _TALLEST_PICTURE = 4000
@@ -181,6 +182,8 @@ async def type_into(target: str, text: str, enter: bool, page: Page) -> str:
     if await element.get_attribute("type") == "number":
         typed = text
     await element.fill(text.removesuffix(typed), force=True)
+    if text and not is_text and not await element.input_value():
+        raise InputError(f"{target!r} did not take {text!r}. Write it like 2019-07-04 or 14:30.")
     await page.keyboard.type(typed)
     if enter:
         await page.keyboard.press("Enter")
@@ -219,7 +222,7 @@ async def press(key: str, page: Page) -> None:
 
 
 async def scroll(to: str, page: Page) -> None:
-    if to.lower() not in ("down", "up", "bottom", "top"):
+    if to.lower() not in (*BY_ONE_SCREEN, "bottom", "top"):
         element = await find_any(page, to)
         await element.evaluate(scripts.SCROLL_TO)
         return

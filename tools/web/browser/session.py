@@ -35,7 +35,11 @@ _SKIPPED = (
     "Earlier rows have left the page, which keeps only those in view, so this jump may have "
     "skipped rows. To get them all, scroll to 'top' and then 'down' in a loop, with whole=True."
 )
-_ROWS_IN_VIEW = "Some rows are not on the page. browser_scroll('down') shows the next ones."
+# What to do about a line of the text. Code that asks only for tables would not see that line.
+_ADVICE = {
+    re.escape(PART_OF_A_LIST): "browser_scroll('down') shows rows that are not on the page yet.",
+    r"this table's \d+ columns\.\)": "browser_scroll('right') may show more columns.",
+}
 _LOST_CHARACTERS = 40
 # Four or more of the same button in a row, as a map's markers are.
 _REPEATED = re.compile(r"(\[button: ([^\]\n]+)\])(?:\s+\1){3,}")
@@ -94,7 +98,11 @@ class Session:
     def scroll(self, to: str) -> Page:
         before, page = self._last, self._act(partial(actions.scroll, to))
         lost = added_to(page.text, before.text) if before and before.url == page.url else ""
-        if len(lost) > _LOST_CHARACTERS and "\n" in lost and to.lower() not in ("down", "up"):
+        if (
+            len(lost) > _LOST_CHARACTERS
+            and "\n" in lost
+            and to.lower() not in actions.BY_ONE_SCREEN
+        ):
             return page.warning(_SKIPPED)
         return page
 
@@ -218,8 +226,7 @@ class Session:
             self._shot_whole_page = False
         if page.obstacle == "wall" and text and result.status < 400:
             result.notes.append(BLOCKED)
-        if PART_OF_A_LIST in text:  # Code that asks only for tables would not see that line.
-            result.notes.append(_ROWS_IN_VIEW)
+        result.notes += [advice for line, advice in _ADVICE.items() if re.search(line, text)]
         if result.status >= 400:
             result.notes.append(f"{host_of(result.url)} answered {result.status}.")
         if failures := list(self._proxy.failures.values()):

@@ -41,7 +41,9 @@ _EMPTY_ROOT = re.compile(
 _EMPTY_PART = re.compile(
     rf"{_EMPTY_ROOT.pattern}|<(tbody|table)\b[^<>]*>\s*</\2>|<td\b[^<>]*>\s*loading\W{{0,4}}<"
 )
-_PLACEHOLDER = re.compile(r"role=[\"']?(?:rowgroup[^<>]*></|progressbar(?![^<>]*valuenow))")
+_PLACEHOLDER = re.compile(
+    r"role=[\"']?(?:rowgroup[^<>]{0,500}></|progressbar(?![^<>]{0,500}valuenow))"
+)
 _HAS_SCRIPT = re.compile(r"(?i)<script")
 _COMPLAINT = re.compile(r"(?i)\berror\b|rate.?(?:limit|exceeded)|too many requests|try again later")
 _ERROR_KEY = re.compile(r"(?i)errors?(?:[_ ]?(?:message|code))?")

@@ -210,6 +210,29 @@ def test_styled_and_aria_controls_show_their_state(show, tools):
         assert f"[x] {name}" in tools.browser_click(name)
 
 
+def test_values_that_a_style_sheet_sets_apart_stay_apart(show):
+    page = show("""<style>.far {margin-left: 8px} .list * + ::before {content: '/'}</style>
+        <p><b>12</b><b class=far>34</b><p class=list><span>oats</span><span>rye</span>
+        <p>her<mark style='padding:3px'>ring</mark>""")
+    assert "**12** **34**\n\noats rye\n\nherring" in page
+
+
+def test_a_tables_cells_are_plain_values_and_icons(show, tools):
+    show("""<table><tr><th onclick=1>Tons<th>Sunk<th>Sold<tr><td style='cursor:pointer'>42
+        <td><svg width=9 height=9><use href='#icon-tick'/></svg>
+        <td><svg data-testid=CloseIcon width=9 height=9></svg></table>""")
+    (table,) = tools.browser_read(tables=True)
+    assert table["columns"][0] == "Tons"
+    assert table["rows"] == [["42", "(tick icon)", "(close icon)"]]
+
+
+def test_a_date_in_the_wrong_form_is_refused(show, tools):
+    show("<input type=date aria-label=Day>")
+    with pytest.raises(InputError, match="like 2019-07-04"):
+        tools.browser_type("Day", "03/04/2020")
+    assert "Day = '2020-03-04'" in tools.browser_type("Day", "2020-03-04")
+
+
 def test_a_click_says_what_covers_its_target(show, tools, internet):
     internet.serve("a.example/in", html("<button>Inner</button>"))
     show(f"""<button onmousedown="out.innerText = 'Herring 912'">Landings</button>
@@ -329,6 +352,20 @@ def test_a_virtual_list_skips_no_row_in_silence(show, tools, box):
     assert all(f"Row {n}." in seen for n in range(18))
     assert "skipped" not in seen
     assert "may have skipped rows" in tools.browser_scroll("bottom")
+
+
+def test_a_grid_says_that_columns_are_missing_and_scrolls_to_them(show, tools):
+    page = show("""<div id=grid role=grid aria-colcount=9 style='width:200px;overflow:auto'
+        onscroll='draw()'></div><script>function draw() {
+          const first = Math.floor(grid.scrollLeft / 100) + 1;
+          const cell = (text, n) => `<span role=gridcell aria-colindex=${n}>${text} ${n}</span>`;
+          const row = (text) => `<div role=row style='width:900px'>
+            ${[0, 1, 2].map(n => cell(text, first + n)).join('')}</div>`;
+          grid.innerHTML = row('Year') + row('Tons') } draw()</script>""")
+    assert "only 3 of this table's 9 columns" in page
+    assert "browser_scroll('right')" in page
+    (table,) = tools.browser_scroll("right", tables=True)
+    assert table["rows"][1] == ["", "Tons 2", "Tons 3", "Tons 4"]
 
 
 def test_a_page_that_is_still_loading_says_so(show, tools, internet):

@@ -2,8 +2,8 @@
 () => {
   const UNSEEN = /^(script|style|noscript|template|link|datalist)$/;
   const EMPTY = /^(area|br|col|embed|hr|img|meta|source|track|wbr)$/;
-  const INLINE = /^(span|a|b|i|u|s|em|strong|small|time|data|abbr|font|cite|mark|output)$/;
-  const KEPT = /^(alt|title|aria-label|aria-(row|col)(index|span)|role|class|colspan|rowspan|start|reversed|type|value|datetime|width|alttext|encoding|linethickness|name|property|content|action|method|enctype|for|id|data-src)$/;
+  const INLINE = /^(span|a|b|i|u|s|em|strong|small|time|data|abbr|font|cite|mark|output|code)$/;
+  const KEPT = /^(alt|title|aria-label|aria-(row|col)(index|span|count)|role|class|colspan|rowspan|start|reversed|type|value|datetime|width|alttext|encoding|linethickness|name|property|content|action|method|enctype|for|id|data-src|(data-)?icon|data-(testid|lucide|feather))$/;
   const BUTTONS = "button, summary, input:is([type=submit], [type=button], [type=image], [type=reset])";
   const TICK_INPUTS = "input:is([type=checkbox], [type=radio])";
   const TICKS = `${TICK_INPUTS}, [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]`;
@@ -11,7 +11,8 @@
   const FIELDS = "input, textarea, [contenteditable=''], [contenteditable=true]";
   const OPTIONS = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
   const CLICKED = `a[href], [onclick], [role=button], [role=link], [role=tab], [role=slider], ${OPTIONS}`;
-  const TABLE_PARTS = "tr, td, [role=row], [role=cell], [role=gridcell]";
+  const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+  const TABLE_PARTS = `tr, [role=row], ${CELLS}`;
   const POINTED_AT = "[aria-label], [title], [alt], [draggable=true], canvas, svg :has(> title)";
   const STATES = { "aria-disabled": "disabled", "aria-pressed": "pressed", "aria-selected": "selected", "aria-expanded": "open" };
 
@@ -132,7 +133,7 @@
 
   function tagOf(element, style) {
     if (element.localName === "frame") return "iframe";
-    if (!element.matches("div, span, frameset") && !element.localName.includes("-")) return element.localName;
+    if (!element.matches("div, span, frameset") && !/-(?!icon$)/.test(element.localName)) return element.localName;
     return /^(inline|contents)/.test(style.display) || element.parentElement?.closest("p") ? "span" : "div";
   }
 
@@ -159,6 +160,13 @@
     return /^"[^"\\\p{Co}]+"$/u.test(content) ? content.slice(1, -1) : "";
   }
 
+  // Whether a style sheet puts room or a sign on one side of an element. A highlight's padding is less.
+  function standsApart(element, style, side) {
+    if (!/^(inline|contents)$/.test(style.display)) return true;
+    if (parseFloat(style[`margin${side}`]) >= 3 || parseFloat(style[`padding${side}`]) >= 6) return true;
+    return /^"./.test(getComputedStyle(element, side === "Left" ? "::before" : "::after").content);
+  }
+
   // With `asForms`, forms and links stay HTML. Any other control is written as what the model can act on.
   function write(node, options) {
     if (node.nodeType === Node.TEXT_NODE) return escape(node.data);
@@ -181,7 +189,9 @@
     const shownAs = leadsNowhere ? "button" : kind;
     const isSmall = () =>
       !node.matches("tr, label, [role=row], [role=listbox]") && textOf(node).length < 80 && !node.querySelector(`a[href], input, select, button, ${TABLE_PARTS}`);
-    const isControl = /button|tick|dropdown/.test(shownAs) && isSmall();
+    // Any text can be clicked, so a cell that listens for clicks stays a plain value.
+    const isValue = shownAs === "button" && node.matches(CELLS) && !has(node, "aria-selected") && textOf(node);
+    const isControl = /button|tick|dropdown/.test(shownAs) && !isValue && isSmall();
     if (isControl && node.matches("img[role], img[tabindex]")) return ` ${escape(controlText(node, shownAs))} `;
     let inside = isControl ? ` ${escape(controlText(node, shownAs))} ` : childrenOf(node).map((child) => write(child, options)).join("");
     if (kind === "tick" && !isControl) inside = `${tickMark(hiddenTickOf(node) ?? node)} ${inside}`;
@@ -192,12 +202,13 @@
     for (const name of ["href", "src", "data"]) {
       if (typeof node[name] === "string" && /^(https?|mailto):/.test(node[name])) given.push([name, node[name]]);
     }
+    if (tag === "use") given.push(["href", node.href?.baseVal ?? ""]);
     given.push(["style", lookOf(node, style)]);
     const start = `<${tag}${given.map(([name, value]) => ` ${name}="${escape(value)}"`).join("")}>`;
     const frame = options.frames.find(([holder]) => holder === node);
     const after = frame ? frame[1] : isVirtualList(node, style) && options.partOfAList;
-    const gap = INLINE.test(tag) && !/^(inline|contents)$/.test(style.display) ? " " : "";
-    return `${gap}${start}${EMPTY.test(tag) ? "" : `${inside}</${tag}>`}${gap}${after ? `<div>${after}</div>` : ""}`;
+    const [left, right] = ["Left", "Right"].map((side) => (INLINE.test(tag) && standsApart(node, style, side) ? " " : ""));
+    return `${left}${start}${EMPTY.test(tag) ? "" : `${inside}</${tag}>`}${right}${after ? `<div>${after}</div>` : ""}`;
   }
 
   function* elementsIn(parent) {
