@@ -56,7 +56,7 @@ def absolute(base: str, link: str | None) -> str:
 def _joined(base: str, link: str) -> str:
     """Like `urljoin`, which is slow, and so is given only the start of a link with a plain path."""
     if plain := _PLAIN_PATH.fullmatch(link):
-        return _root(base, plain[1]) + plain[2]
+        return f"{_root(base, plain[1])}{plain[2]}"
     return urljoin(base, link)
 
 

@@ -98,7 +98,7 @@ def read_table(
     """
 
     def cells(row: list[LexborNode]) -> list[Cell]:
-        found = [converted.pop(cell.mem_id, None) or Cell(cell, "", "") for cell in row]
+        found = [converted.pop(cell.mem_id, Cell(cell, "", "")) for cell in row]
         parent = row[0].parent if row else None
         colour = parent and styles.of(str(parent.tag), parent.attributes).colour
         return [replace(cell, colour=cell.colour or colour) for cell in found] if colour else found
