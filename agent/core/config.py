@@ -2,8 +2,11 @@
 
 import importlib.util
 import json
+import logging
 import re
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -25,9 +28,13 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from agent.core.tiers import TierName
 from tools.base.errors import InputError
+from tools.base.record import digest
 from tools.base.settings import explain, read_settings
 from tools.web.http.addresses import public_url
 
+logger = logging.getLogger(__name__)
+
+_PREFIX = "GAIA_AGENT_"
 SearchService = Literal["serper", "tavily", "brave", "searxng", "parallel", "ddgs", "wikipedia"]
 _KEYLESS_SEARCH = ("tavily", "parallel", "ddgs", "wikipedia")
 _SEARCH_KEYS = ("serper_api_key", "tavily_api_key", "brave_api_key")
@@ -51,6 +58,8 @@ _OF_A_REQUEST = {"temperature", "max_tokens", "reasoning_effort", "extra_body"}
 _SECRET_NAME = r"(?:key|token|secret|password|auth|authorization|header)"
 _SECRET_OPTION = re.compile(rf"(?i)-[\w-]*{_SECRET_NAME}")
 _SECRET_PART = re.compile(rf"(?i)({_SECRET_NAME}=)[^&]+|(://[^/:@]*:)[^/]+(?=@)")
+_SECRET_FIELD = re.compile(rf'(?i){_SECRET_NAME}": "([^"]{{8,}})"')
+_DIGEST = re.compile(r"digest [0-9a-f]{16}")
 _HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 
 # Unsupported options of smolagents' `CodeAgent`, each with the values still allowed and the reason.
@@ -81,9 +90,31 @@ def check_options(options: Mapping[str, Any], tools: Sequence[Any]) -> None:
         raise InputError("Your own final_answer tool must take exactly one input: the answer.")
 
 
+def with_digests(value: Any) -> Any:
+    """JSON data with a digest in place of each text, which may be a key. A change still shows."""
+    match value:
+        case dict():
+            return {name: with_digests(item) for name, item in value.items()}
+        case list():
+            return list(map(with_digests, value))
+        case str() if not _DIGEST.fullmatch(value):
+            return f"digest {digest(value)}"
+    return value
+
+
+@cache
+def _warn_if_unknown(variable: str) -> None:
+    """It is cached, so that it is said once. Another release may know the variable."""
+    known = [name.upper() for name in (*AgentConfig.model_fields, "course_url", "course_key")]
+    if variable.startswith(_PREFIX) and (name := variable.removeprefix(_PREFIX)) not in known:
+        nearest = get_close_matches(name, known, n=1)
+        advice = f" Did you mean {_PREFIX}{nearest[0]}?" if nearest else ""
+        logger.warning("%s is not a setting, so it is ignored.%s", variable, advice)
+
+
 def _key(name: str) -> Any:
     """A field that is also read from its usual variable, such as `HF_TOKEN`."""
-    return Field(default=None, validation_alias=AliasChoices(name, f"GAIA_AGENT_{name}"))
+    return Field(default=None, validation_alias=AliasChoices(name, f"{_PREFIX}{name}"))
 
 
 class McpServer(BaseModel):
@@ -124,7 +155,7 @@ class AgentConfig(BaseSettings):
     """How the agent works. Every setting has a default."""
 
     model_config = SettingsConfigDict(
-        env_prefix="GAIA_AGENT_",
+        env_prefix=_PREFIX,
         env_file=".env",
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
@@ -280,6 +311,14 @@ class AgentConfig(BaseSettings):
     local_threads: int | None = Field(default=None, ge=1)
     """The embedded model's threads. Unset, one for each physical core."""
 
+    @classmethod
+    def settings_customise_sources(cls, kind: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        """Keep the usual sources, and look in them for a misspelt variable."""
+        for source in (sources["env_settings"], sources["dotenv_settings"]):
+            for variable in source.env_vars:
+                _warn_if_unknown(variable.upper())
+        return sources["init_settings"], sources["env_settings"], sources["dotenv_settings"]
+
     @field_validator(*_ADDRESSES)
     @classmethod
     def _is_http(cls, url: str | None) -> str | None:
@@ -391,11 +430,13 @@ class AgentConfig(BaseSettings):
         """The settings as JSON data, without anything that is secret or personal."""
         settings = self.model_dump(mode="json", exclude=_PRIVATE)
         urls = {name: settings[name] for name in _ADDRESSES}
+        settings["extra_body"] = with_digests(self.extra_body)
         return settings | {name: url and public_url(url) for name, url in urls.items()}
 
     def secrets(self) -> list[str]:
         keys = [*(getattr(self, name) for name in _KEYS), *self.extra_headers.values()]
-        return [key.get_secret_value() for key in keys if key]
+        in_body = _SECRET_FIELD.findall(json.dumps(self.extra_body))
+        return [*(key.get_secret_value() for key in keys if key), *in_body]
 
     @property
     def attempts(self) -> int:

@@ -40,7 +40,7 @@ def variables_for(config: AgentConfig, code: UserCode) -> dict[str, str]:
 
 def secrets_of(config: AgentConfig) -> list[str]:
     """The keys, the headers' values, and the passwords and queries in addresses."""
-    secrets: list[str] = []
+    secrets = [secret for secret in config.secrets() if len(secret) >= _SHORTEST_KEY]
     for name, value in vars(config).items():
         shortest = _SHORTEST_KEY if isinstance(value, SecretStr) else _SHORTEST_SECRET
         if name != "extra_body":

@@ -8,7 +8,6 @@ from pathlib import PureWindowsPath
 from typing import Any
 from urllib.parse import urlsplit
 
-from tools.base.masking import MASK
 from tools.base.settings import package_data
 
 Info = dict[str, Any]
@@ -95,12 +94,8 @@ def changes_of(info: Info) -> list[Info]:
 
 
 def without_secrets(name: str, value: Any) -> Any:
-    """A setting's value for a comparison. Of `extra_body`, only numbers and switches show."""
-    if name == "tools" and value:
-        return [_tools([entry]) for entry in value]
-    if name == "extra_body" and isinstance(value, dict):
-        return {field: without_secrets(name, item) for field, item in value.items()}
-    return MASK if name == "extra_body" and isinstance(value, str | list) else value
+    """A setting's value for a comparison."""
+    return [_tools([entry]) for entry in value] if name == "tools" and value else value
 
 
 def difference_in_words(name: str, values: list[Any], *, shareable: bool) -> tuple[str, str]:
@@ -135,7 +130,7 @@ def _commit(code: Info) -> str:
 
 _WORDINGS: dict[str, Any] = {
     "tools": _tools,
-    "extra_body": ", ".join,  # Only the fields' names, since a value may be a key.
+    "extra_body": ", ".join,
     "prices": _prices,
     "code": _commit,
     "task_set": lambda name: name.removeprefix("local:"),

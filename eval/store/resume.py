@@ -16,7 +16,7 @@ _WITHOUT_VALUES = {
     "prompt": "the prompt's text has changed",
     "agent_files": "your agent's code has changed",
     "agent_helpers": "code that your agent calls has changed",
-    "extra_body": "extra_body has changed",  # Its values may be keys.
+    "extra_body": "extra_body has changed",
     "tool_files": "your tools' code has changed",
 }
 

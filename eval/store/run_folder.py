@@ -11,6 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from agent.core.config import with_digests
 from eval.base import disk
 from eval.base.provenance import resumed_with
 from eval.store import calls, records, resume
@@ -60,6 +61,9 @@ def _read_written(folder: Path) -> Run:
         raise InputError(
             f"{folder} has format {info.get('format')}. Upgrade gaia-agent to read it."
         )
+    for settings in (info.get("config"), info.get("fingerprint")):
+        if isinstance(settings, dict) and "extra_body" in settings:  # Older runs hold its texts.
+            settings["extra_body"] = with_digests(settings["extra_body"])
     tasks = disk.read_lines(folder / "tasks.jsonl", StoredTask.model_validate)
     attempts = disk.read_lines(folder / "results.jsonl", Result.model_validate)
     run = Run(folder, info, tasks, attempts)

@@ -72,3 +72,14 @@ def test_a_token_count_with_a_point_between_its_thousands_is_refused(tmp_path, m
     monkeypatch.setenv("GAIA_AGENT_MAX_TOKENS", "32.000")
     with pytest.raises(InputError, match=r"max_tokens: .*no point"):
         AgentConfig.load()
+
+
+def test_a_misspelt_variable_is_named_once(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("GAIA_AGENT_MAX_STEP", "3")
+    monkeypatch.setenv("GAIA_AGENT_COURSE_KEY", "k")
+    (tmp_path / ".env").write_text("GAIA_AGENT_APIKEY=sk-secret\nOTHER=1\n", encoding="utf-8")
+    AgentConfig(), AgentConfig.load()
+    assert [(message.split()[0], message.split()[-1]) for message in caplog.messages] == [
+        ("GAIA_AGENT_MAX_STEP", "GAIA_AGENT_MAX_STEPS?"),
+        ("GAIA_AGENT_APIKEY", "GAIA_AGENT_API_KEY?"),
+    ]

@@ -94,3 +94,16 @@ def test_each_model_of_a_run_keeps_its_own_prices(evaluate, provider):
     run = read_run(Path("run"))
     assert [result.model for result in run.attempts] == ["cheap", "dear", "dear"]
     assert cost_of(run.attempts, run.info) == pytest.approx((10 + 2000) / 1e6)
+
+
+def test_extra_body_is_stored_as_digests_and_an_older_run_still_resumes(evaluate, monkeypatch):
+    body, file = {"auth": ["KEY-1"], "top_k": 5}, Path("run/run.json")
+    monkeypatch.setenv("GAIA_AGENT_EXTRA_BODY", json.dumps(body))
+    evaluate("--limit", "1")
+    info = json.loads(file.read_bytes())
+    assert ("KEY-1" in str(info), info["config"]["extra_body"]["top_k"]) == (False, 5)
+    info["config"]["extra_body"] = info["fingerprint"]["extra_body"] = body
+    file.write_text(json.dumps(info), encoding="utf-8")
+    assert (evaluate("--limit", "2"), changes()) == (0, [])
+    monkeypatch.setenv("GAIA_AGENT_EXTRA_BODY", json.dumps(body | {"auth": ["KEY-2"]}))
+    assert evaluate() == 2
