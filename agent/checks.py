@@ -29,6 +29,13 @@ _THE_WINNER = re.compile(
     r"|floor|level|day|week|month|hour|age|score|price|amount|position|route|bus|of)s?\b)"
     r"(\w+).*\b(?:most|least|\w{3,}est)\b"
 )
+# "Answer: 42" or "my best answer so far is 42", up to the end of the sentence or the clause.
+_STATED = re.compile(
+    r"(?i:\banswer(?: so far)?\**:|\b(?:the|my|best|final) answer(?: so far)? is\b:?)[ *]*"
+    r"(?:probably |(?:most )?likely )?(.{1,200}?)"
+    r"(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])\.\s|,? (?:but|because|although|though) |[.!]?$)",
+    re.MULTILINE,
+)
 
 
 class AnswerCheck:
@@ -82,6 +89,15 @@ class AnswerCheck:
         question, text = self.question, strip_answer(self.question, value)
         is_worse = wrong_type(question, value) and not wrong_type(question, self._first)
         return self._first if is_worse or not text or is_refusal(question, text) else value
+
+
+def stated_answer(question: str, text: str) -> str | None:
+    """The last answer that `text` names. "The answer is in the table" names none."""
+    for answer in reversed(_STATED.findall(text)):
+        is_prose = answer[0].islower() and re.match(r"[a-z]+ \w", answer)
+        if not (is_prose or is_refusal(question, answer) or wrong_type(question, answer)):
+            return str(answer).strip("* ")
+    return None
 
 
 def objection(

@@ -31,6 +31,7 @@ from smolagents.memory import MemoryStep, ToolCall
 from smolagents.utils import AgentError, AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
 from agent.attempt import FATAL, Attempt
+from agent.checks import stated_answer
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
 from agent.core.errors import (
@@ -39,7 +40,6 @@ from agent.core.errors import (
     ModelError,
     RefusedError,
     TooLongError,
-    check_cancelled,
 )
 from agent.core.text import shorten
 from agent.core.tracing import traced
@@ -232,6 +232,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
 
     def _send(self, last_words: str, options: dict[str, Any], purpose: Purpose) -> ChatMessage:
         """A prompt that is refused as too long is sent once more, shorter."""
+        self.attempt.limits.check_open()
         self.attempt.model.position.step = self.step_number
         generate = self.attempt.model.used_for(purpose).generate
         first = self._messages(last_words)
@@ -348,7 +349,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         yield PlanningStep([message("user", request)], answered, plan, Timing(time.time()))
 
     def _handle_max_steps_reached(self, task: str) -> Any:
-        check_cancelled(self.attempt.limits.cancel)
+        self.attempt.limits.check_open()
         step = ActionStep(self.step_number, Timing(time.time()))
         try:
             return self._best_answer(step, "max_steps")
@@ -360,7 +361,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         self, step: ActionStep, limit: StoppedBy, cause: ModelError | None = None
     ) -> Any:
         """Ask for the best answer so far. If that is refused, ask without the last output."""
-        self.stopped_by, check, value = limit, self.attempt.check, UNKNOWN
+        self.stopped_by, check, value = limit, self.attempt.check, None
         reply = ParsedReply("", None)
         for _ in range(2):
             try:
@@ -372,14 +373,23 @@ class Loop(CodeAgent):  # type: ignore[misc]
         if step.code_action:
             self.attempt.limits.allow_last_step()
             with suppress(AgentExecutionError):
-                value = step.action_output if self._act(step) else UNKNOWN
+                value = step.action_output if self._act(step) else None
         elif declines(reply.thought):
             self.stopped_by = "refusal"
         elif reply.thought and not (reply.fault or reply.is_only_a_plan or check.has_doubted):
             value = step.action_output = reply.thought
+        if value is None:
+            value = UNKNOWN if check.has_doubted else self._stated_answer(step)
         reason = cause or _STOPPED.get(limit, f"The limit {limit} was reached.")
         step.error = AgentMaxStepsError(str(reason), self.logger)
         return check.better_of(value)
+
+    def _stated_answer(self, last: ActionStep) -> str:
+        """The latest answer that the model named in its notes, or printed in its last step."""
+        steps = [*(s for s in self.memory.steps if isinstance(s, ActionStep)), last]
+        replies = (_parse(step.model_output_message) for step in steps if step.model_output_message)
+        texts = [*(reply.thought for reply in replies if not reply.fault), last.observations or ""]
+        return stated_answer(self.attempt.check.question, "\n".join(texts)) or UNKNOWN
 
     def _finalize_step(self, memory_step: MemoryStep) -> None:
         if isinstance(memory_step, ActionStep | PlanningStep):

@@ -3,7 +3,7 @@
 import contextvars
 import logging
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any
 
@@ -103,10 +103,15 @@ def _in_threads(
     with ThreadPoolExecutor(question.limits.config.attempts) as pool:
         futures = [pool.submit(contextvars.copy_context().run, attempt, n) for n in numbers]
         try:
-            return [future.result() for future in futures]
+            for future in as_completed(futures):
+                future.result()
         except KeyboardInterrupt:
             question.limits.cancel.set()
             raise
+        except Exception:  # A reply that is under way may still arrive, so that a resume has it.
+            question.limits.has_failed = True
+            raise
+    return [future.result() for future in futures]
 
 
 def _grouped(cast: list[Candidate | None]) -> list[Group]:

@@ -125,6 +125,8 @@ class Provider(ThreadingHTTPServer):
         self.paths = []
         self.listing = None
         self.pages = {}  # The JSON of other GET routes, by path.
+        self.keeps_open = False  # Whether it speaks HTTP/1.1, and so takes further requests.
+        self.ports = []  # The client's port for each request.
         self.hung_up = threading.Event()  # A client closed a request that was in a pause.
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -142,8 +144,13 @@ class Provider(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    @property
+    def protocol_version(self):
+        return "HTTP/1.1" if self.server.keeps_open else "HTTP/1.0"
+
     def do_POST(self):
         server = self.server
+        server.ports.append(self.client_address[1])
         request = self.rfile.read(int(self.headers["Content-Length"]))
         request = json.loads(request) if request.startswith(b"{") else request
         server.requests.append(request)
@@ -163,15 +170,22 @@ class _Handler(BaseHTTPRequestHandler):
             if isinstance(event, int | float):
                 if select.select([self.connection], [], [], event)[0]:
                     self.server.hung_up.set()
+                    self.close_connection = True
                     return
                 continue
             if not has_begun:
                 self.send_response(200)
                 self.send_header("Content-Type", "text/event-stream; charset=utf-8")
+                if self.server.keeps_open:
+                    self.send_header("Transfer-Encoding", "chunked")
                 self.end_headers()
                 has_begun = True
             text = event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n"
-            self.wfile.write(text.encode())
+            self.write_piece(text.encode())
+        self.write_piece(b"")
+
+    def write_piece(self, piece):
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece) if self.server.keeps_open else piece)
 
     def do_HEAD(self):
         """As the Hub, it serves no file."""

@@ -1,6 +1,7 @@
 """What the agent raises when it has no answer to return."""
 
 import threading
+from typing import Any
 
 from agent.core.answer import Step, ToolUse
 from agent.core.usage import Usage
@@ -63,6 +64,9 @@ class AccountError(ModelUnavailableError):
 
 class CancelledError(AttemptError):
     """The caller set `cancel`, or called `interrupt`."""
+
+    partial: Any = None
+    """The `Completion` that was arriving, if there was one."""
 
 
 def check_cancelled(cancel: threading.Event) -> None:

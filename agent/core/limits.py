@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
-from agent.core.errors import check_cancelled
-from agent.core.usage import Meter
+from agent.core.errors import CancelledError, check_cancelled
+from agent.core.usage import Meter, usage_of_reply
 from tools.base.errors import TimeUpError
 from tools.base.record import Record
 
@@ -41,20 +41,42 @@ class Limits:
     cancel: Cancel = field(default_factory=Cancel)
     record: Record = field(default_factory=Record)
     meter: Meter = field(default_factory=Meter)
+    has_failed: bool = False
+    """Whether one attempt has met an error that ends the question, and so the others too."""
     _overtime_until: float = 0
+
+    def __post_init__(self) -> None:
+        # A step's reply is named after its attempt alone. Any other has more after a comma.
+        replies = (entry for entry in self.record.remaining() if entry["kind"] == "reply")
+        self._paid_at = {
+            reply["name"]: reply["seconds"] for reply in replies if "," in reply["name"]
+        }
+
+    @property
+    def tokens(self) -> int:
+        """The tokens so far. A replay skips some replies, such as those in a recorded tool call."""
+        names = (name for name, paid_at in self._paid_at.items() if paid_at <= self.record.seconds)
+        skipped = (reply for name in names for reply in self.record.earlier("reply", name))
+        return sum(map(usage_of_reply, skipped), self.meter.usage).total_tokens
 
     def reached(self) -> StoppedBy | None:
         if self.record.seconds > self.config.time_limit:
             return "time_limit"
-        tokens, limit = self.meter.usage.total_tokens, self.config.token_limit
-        return "token_limit" if limit and tokens >= limit else None
+        limit = self.config.token_limit
+        return "token_limit" if limit and self.tokens >= limit else None
 
     def allow_last_step(self) -> None:
         """Allow extra time for the last step, which may need a tool, such as to read a file."""
         self._overtime_until = self.record.seconds + LAST_STEP_SECONDS
 
+    def check_open(self) -> None:
+        """Raise if nobody needs the answer any more."""
+        check_cancelled(self.cancel)
+        if self.has_failed:
+            raise CancelledError("Another attempt has failed.")
+
     def check(self) -> None:
         """Raise if cancelled or out of time. Waiting tools call this; the code's variables stay."""
-        check_cancelled(self.cancel)
+        self.check_open()
         if self.record.seconds > max(self.config.time_limit, self._overtime_until):
             raise TimeUpError("The time for this question is up.")

@@ -8,6 +8,8 @@ from typing import Any
 
 REPORTED = "reported"
 """The share of the tokens whose cost the provider reported."""
+LONG = "long"
+"""Ends the name of a share whose prompts were long enough to have higher prices."""
 _MOST_TOKENS = 10**9  # A larger count is a server's mistake.
 
 

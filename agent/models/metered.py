@@ -4,6 +4,7 @@ import copy
 import hashlib
 import threading
 import time
+import uuid
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -19,7 +20,7 @@ from agent.core.errors import (
     check_cancelled,
 )
 from agent.core.tracing import is_traced, traced
-from agent.core.usage import Meter, Usage, token_count, usage_of_reply
+from agent.core.usage import LONG, Meter, Usage, token_count, usage_of_reply
 from agent.models.base.calls import Position, Purpose, as_request, describe_call
 from agent.models.base.chat import ChatModel
 from agent.models.base.info import ModelInfo, info_of
@@ -114,13 +115,32 @@ class MeteredModel(Model):  # type: ignore[misc]
         else:
             self.record.check_budget()
             reply = self._request(messages, options | self._sampling if in_order else options)
-            self.record.add("reply", name, entry := _as_entry(reply) | {"role": self._role})
+            self.record.add("reply", name, entry := self._as_entry(reply))
         reply.token_usage = TokenUsage(entry["input_tokens"], entry["output_tokens"])
         self.meter.add(usage_of_reply(entry), entry["details"]["dropped"])
         if _is_refusal(reply):
             reason = details_of(reply).refusal or "no reason was given"
             raise RefusedError(f"{self.model_id} refused: {reason[:400]}")
         return reply
+
+    def has_recorded(self, messages: list[ChatMessage]) -> bool:
+        """Whether `generate` would take its reply from the record."""
+        return self.record.has("reply", f"{self._label}, {_digest_of(messages)}")
+
+    def _as_entry(self, reply: ChatMessage) -> dict[str, Any]:
+        counts, role, prices = _counts_of(reply), self._role, self.info.prices
+        if prices and prices.long and counts["input_tokens"] > prices.long[0]:
+            role = f"{role}_{LONG}" if role else LONG
+        written = {"text": text_of(reply), "tool_calls": calls_of(reply)}
+        return {**counts, **written, "details": asdict(details_of(reply)), "role": role}
+
+    def _count_lost(self, reply: ChatMessage) -> None:
+        """Count a reply that broke off. No request matches its name, so it is never replayed."""
+        entry = self._as_entry(reply) | {"is_lost": True}
+        self.record.add("reply", f"{self._label}, lost {uuid.uuid4()}", entry)
+        self.meter.add(usage_of_reply(entry))
+        if not self.cancel.is_set():
+            self.record.check_budget()
 
     def _request(self, messages: list[ChatMessage], options: dict[str, Any]) -> ChatMessage:
         """Ask the model, and log the call."""
@@ -129,6 +149,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         def generate(messages: list[ChatMessage], **kwargs: Any) -> ChatMessage:
             if isinstance(self.wrapped, ChatModel):  # Our models can be cancelled mid-request.
                 kwargs |= {"cancel": self.cancel, "on_wait": self._on_wait, "on_sent": sent.update}
+                kwargs["on_lost"] = self._count_lost
             reply = self._generate(messages, kwargs)
             reply.token_usage = TokenUsage(**_counts_of(reply))
             return reply
@@ -166,11 +187,6 @@ class MeteredModel(Model):  # type: ignore[misc]
 
 def _name_of(model: Model) -> str:
     return getattr(model, "model_id", None) or type(model).__name__
-
-
-def _as_entry(reply: ChatMessage) -> dict[str, Any]:
-    written = {"text": text_of(reply), "tool_calls": calls_of(reply)}
-    return {**_counts_of(reply), **written, "details": asdict(details_of(reply))}
 
 
 def _is_refusal(reply: ChatMessage) -> bool:

@@ -134,7 +134,7 @@ steps_left: >-
 # Can use: question, task. Said at the limit on steps, time or tokens.
 step_limit: >-
   No steps are left. Call final_answer now with your best answer so far, in the form that the
-  question asks for.
+  question asks for. Nothing that you print will be shown to you.
 
 # Whether the embedded model is held to a reply that is one code block and nothing else.
 code_only: false

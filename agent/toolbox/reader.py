@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from agent.core.errors import ModelError, ModelUnavailableError, TooLongError
 from agent.core.limits import Limits
@@ -39,11 +39,14 @@ class ReaderModel:
 
     def _ask(self, system: str, request: str) -> str:
         tokens = len(f"{system}{request}".encode(errors="replace")) // BYTES_PER_TOKEN
+        model, messages = self._model(), [message("system", system), message("user", request)]
+        # A replay must get what was read before the pause, however many tokens came after it.
+        within_limits = (
+            nullcontext() if model.has_recorded(messages) else self._within_limits(tokens)
+        )
         try:
-            with self._turns, self._within_limits(tokens):
-                reply = self._model().generate(
-                    [message("system", system), message("user", request)]
-                )
+            with self._turns, within_limits:
+                reply = model.generate(messages)
         except ModelUnavailableError:
             raise
         except ModelError as error:
@@ -57,10 +60,11 @@ class ReaderModel:
     def _within_limits(self, tokens: int) -> Iterator[None]:
         """Count the calls that are under way too, or together they could far exceed the limit."""
         limits = self._limits()
+        limits.check_open()
         with self._lock:
             if limits.reached() == "time_limit":
                 raise ReadingError("The time for this question is up.")
-            expected = limits.meter.usage.total_tokens + self._tokens_under_way + tokens
+            expected = limits.tokens + self._tokens_under_way + tokens
             if limits.config.token_limit and expected > limits.config.token_limit:
                 raise ReadingError("It would exceed this question's limit on tokens.")
             self._tokens_under_way += tokens

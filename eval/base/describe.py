@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agent import AgentConfig, GaiaAgent
+from agent.core.usage import LONG
 from agent.models.base.info import Prices, info_of
 from agent.models.choose import Roles
 from agent.prompts import own_keys
@@ -51,8 +52,9 @@ def describe_model(model: Any, config: AgentConfig, roles: Roles | None = None) 
 
 
 def _named(prices: Prices | None, prefix: str) -> dict[str, float]:
-    known = vars(prices) if prices else {}
-    return {f"{prefix}{name}": price for name, price in known.items() if price is not None}
+    known = dict(vars(prices)) if prices else {}
+    long = _named(tier[1], f"{prefix}{LONG}_") if (tier := known.pop("long", None)) else {}
+    return {f"{prefix}{name}": price for name, price in known.items() if price is not None} | long
 
 
 def describe_settings(config: AgentConfig) -> Info:

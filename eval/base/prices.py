@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from agent.core.usage import REPORTED, Usage
+from agent.core.usage import LONG, REPORTED, Usage
 
 
 def cost_of(attempts: Iterable[Usage], info: dict[str, Any]) -> float | None:
@@ -22,7 +22,8 @@ def cost_of(attempts: Iterable[Usage], info: dict[str, Any]) -> float | None:
 def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
     """The cost that the provider reported, and that of the other tokens at `prices`.
 
-    A role's prices are named like `format_input`. If they are unknown, the main model's apply.
+    A share's prices are named like `format_input` or `long_input`. If they are unknown, the main
+    model's apply.
     """
     by_role = {f"{role}_": share for role, share in usage.shares.items() if role != REPORTED}
     by_role[""] = usage - sum(usage.shares.values(), Usage())
@@ -34,7 +35,8 @@ def dollars(usage: Usage, prices: dict[str, float] | None) -> float | None:
 
 
 def _millionths(usage: Usage, prices: dict[str, float], prefix: str) -> float:
-    prefix = prefix if f"{prefix}input" in prices else ""
+    prefixes = (prefix, prefix.removesuffix(f"{LONG}_"))
+    prefix = next((known for known in prefixes if f"{known}input" in prices), "")
     input_price = prices.get(f"{prefix}input", 0)
     return (
         (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * input_price

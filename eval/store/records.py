@@ -124,7 +124,8 @@ class TaskRecord(Record):
             self.on_write_error(error)
             self._is_broken = True
         if entry["kind"] == "reply":
-            self._has_new_reply, self._awaits_reply = True, False
+            if not entry["value"].get("is_lost"):
+                self._has_new_reply, self._awaits_reply = True, False
             self.paid += (tokens := usage_of_reply(entry["value"]))
             self.on_paid(tokens)
 

@@ -264,6 +264,21 @@ class TestStepLimit:
         assert solver.model.calls[2][0] == solver.model.calls[0][0]
         assert "No steps are left" in solver.model.calls[2][-1]
 
+    @pytest.mark.parametrize(
+        ("first", "last", "expected"),
+        [
+            ("", "My best answer is St. Ives, but let me check.\n" + code("n = 1"), "St. Ives"),
+            ("The answer is Bath.", "Answer: **Ely**\n" + code("final_answer(n)"), "Ely"),
+            ("So far the answer is probably Ely. Next, the map.", code("print(2)"), "Ely"),
+            ("", "The answer is Ely. I will check it.", "Ely"),
+            ("", code("print('Answer:', 'E' + 'ly')"), "Ely"),
+            ("The answer is in the table.", code("print(2)"), "UNKNOWN"),
+        ],
+    )
+    def test_an_answer_that_was_only_stated_is_used_at_the_limit(self, first, last, expected):
+        solver = agent(f"{first}\n{code('print(1)')}", last, max_steps=1)
+        assert solver("Which town?") == expected
+
     @pytest.mark.parametrize("last", [code("print(2)"), "Let me look at the file again."])
     def test_more_work_is_not_an_answer(self, last):
         assert agent(code("print(1)"), last, max_steps=1)("How many?") == "UNKNOWN"

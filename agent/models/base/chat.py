@@ -5,6 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from smolagents import ChatMessage, Model
 from agent.core.config import AgentConfig
 from agent.core.errors import (
     AccountError,
+    CancelledError,
     ModelError,
     ModelUnavailableError,
     OutageError,
@@ -34,6 +36,8 @@ from tools.base.waiting import retry_after
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+OnLost = Callable[[ChatMessage], object]
+"""A callback that gets the usage of a reply that broke off, which is paid for all the same."""
 
 _SETTINGS = {"temperature", "reasoning_effort", "max_tokens"}
 _SPENT_SECONDS = 900  # A rate limit that lasts this long means that the quota is used up.
@@ -107,6 +111,7 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         cancel: threading.Event | None = None,
         on_wait: OnWait | None = None,
         on_sent: Callable[[Json], object] | None = None,
+        on_lost: OnLost | None = None,
         **options: Any,
     ) -> ChatMessage:
         """Return the model's reply. `on_sent` gets the request that succeeded, for a log."""
@@ -119,7 +124,8 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
         self.prepare(cancel)
         before = self.adjustments
         request = Request(messages, fields, before, self._target())
-        completion = self.retrying(lambda: self._complete(request, cancel), cancel, on_wait)
+        complete = partial(self._complete, request, cancel, on_lost)
+        completion = self.retrying(complete, cancel, on_wait)
         # Keep adjustments only after a reply, because the refusal may have had another cause.
         self._keep(request.adjustments, before, offered_tools=bool(fields.get("tools")))
         overridden = {name for name in fields if fields[name] != self.defaults.get(name)}
@@ -179,13 +185,17 @@ class ChatModel(Model, ABC):  # type: ignore[misc]
             return result
         raise failure
 
-    def _complete(self, request: Request, cancel: threading.Event) -> Completion:
+    def _complete(
+        self, request: Request, cancel: threading.Event, on_lost: OnLost | None
+    ) -> Completion:
         """Send the request. If it is refused and a change may help, adjust it and send it again."""
         while True:
             try:
                 return self.send(request.body(), cancel)
-            except RequestError as error:
-                if not request.adjust(error):
+            except (RequestError, CancelledError) as error:
+                if on_lost and error.partial and error.partial.tokens.total_tokens:
+                    on_lost(error.partial.counts_only())
+                if isinstance(error, CancelledError) or not request.adjust(error):
                     raise
                 logger.info("Changing the request to %s: %s", self, self._printable(str(error)))
 

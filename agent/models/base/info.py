@@ -15,6 +15,8 @@ class Prices:
     output: float
     cached: float | None = None
     cache_write: float | None = None
+    long: "tuple[int, Prices] | None" = None
+    """The most input tokens at these prices, and the prices for all of a request that has more."""
 
     @classmethod
     def of(cls, input: float | None, output: float | None, *cache: float | None) -> "Prices | None":
@@ -55,18 +57,20 @@ def info_of(model: object, config: AgentConfig | None = None) -> ModelInfo:
     info = info if isinstance(info, ModelInfo) else ModelInfo()
     if not config:
         return info
-    listed = vars(info.prices) if info.prices else {}
-    if config.input_price is not None:  # The listed prices of the cache go with the listed input.
-        listed = {"output": listed.get("output")}
-    own = {
-        "input": config.input_price,
-        "output": config.output_price,
-        "cached": config.cached_price,
-    }
-    prices = listed | {name: price for name, price in own.items() if price is not None}
     return replace(
         info,
         context=config.context_tokens or info.context,
-        prices=Prices.of(*map(prices.get, ("input", "output", "cached", "cache_write"))),
+        prices=_with_own(info.prices, config),
         tier=TIERS[config.tier] if config.tier else info.tier,
     )
+
+
+def _with_own(listed: Prices | None, config: AgentConfig) -> Prices | None:
+    output = listed.output if listed and config.output_price is None else config.output_price
+    if config.input_price is not None:  # The other listed prices go with the listed input.
+        return Prices.of(config.input_price, output, config.cached_price)
+    if not listed or output is None:
+        return None
+    cached = listed.cached if config.cached_price is None else config.cached_price
+    long = listed.long and (listed.long[0], _with_own(listed.long[1], config) or listed)
+    return replace(listed, output=output, cached=cached, long=long)

@@ -84,7 +84,7 @@ class Completion(ABC):
     def note(self, holder: Json) -> None:
         """Keep the usage and the model's name that `holder` has."""
         usage = json_object(holder.get("usage")).items()
-        self.counts |= {name: value for name, value in usage if value or name == "cost"}
+        self.counts = self.counts | {name: n for name, n in usage if n or name == "cost"}
         self.served_model = json_text(holder.get("model")) or self.served_model
 
     @property
@@ -121,6 +121,12 @@ class Completion(ABC):
         reply = reply_message(content.text, content.calls, details)
         reply.token_usage = tokens
         return reply
+
+    def counts_only(self) -> ChatMessage:
+        """An empty reply with the usage so far. Another thread may still be adding to this one."""
+        empty = type(self)()
+        empty.counts = self.counts
+        return empty.message()
 
     def _count(self, *names: str) -> int:
         """The largest count with one of these names, in the usage or in its details."""

@@ -84,6 +84,8 @@ class RequestError(Exception):
     field: str | None = None
     written: str = ""
     """What the model wrote, if the error holds it."""
+    partial: Any = None
+    """The `Completion` that was arriving, if there was one."""
 
     def __post_init__(self) -> None:
         self.detail = self.detail[:_SEARCHED_CHARS]

@@ -4,14 +4,16 @@ import json
 import socket
 import threading
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 import httpx2
 
-from agent.core.errors import check_cancelled
+from agent.core.errors import CancelledError, check_cancelled
 from agent.models.base.protocol import Completion, json_object
 from agent.models.base.refusals import Meaning, RequestError
 from tools.base.errors import root_cause
@@ -28,6 +30,38 @@ USAGE_TIMEOUT = 10
 _NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, ConnectionError)
 
 
+@dataclass
+class Connection:
+    """A client that one request at a time uses, so that its socket is that request's to shut."""
+
+    client: httpx2.Client
+    socket: Any = None
+    is_busy: bool = False
+
+
+class Connections:
+    """Keeps connections open between requests, which saves a TLS handshake in each step."""
+
+    def __init__(self, make_client: Callable[[], httpx2.Client]) -> None:
+        self._make_client = make_client
+        self._idle: list[Connection] = []
+        weakref.finalize(self, _close_all, self._idle)
+
+    @contextmanager
+    def take(self) -> Iterator[Connection]:
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = Connection(self._make_client())
+        try:
+            yield connection
+        finally:
+            if connection.is_busy:
+                connection.client.close()
+            else:
+                self._idle.append(connection)
+
+
 class Exchange:
     """`timeout` bounds the whole request, and `silence` each pause once the reply has begun.
 
@@ -37,22 +71,20 @@ class Exchange:
 
     def __init__(
         self,
-        client: httpx2.Client,
+        connection: Connection,
         request: httpx2.Request,
         cancel: threading.Event,
         timeout: float,
         silence: float = float("inf"),
         follow_redirects: bool = True,
     ) -> None:
-        self._client, self._request, self._cancel = client, request, cancel
+        self._connection, self._request, self._cancel = connection, request, cancel
         self._timeout, self._silence, self._follow_redirects = timeout, silence, follow_redirects
-        self._socket: socket.socket | None = None
         self._response: httpx2.Response | None = None
         self._streamed: Completion | None = None
         self._body = bytearray()
         self._received, self._received_at = 0, time.monotonic()
-        self._abandoned = False
-        request.headers["Connection"] = "close"  # So that the socket is this request's alone.
+        self._abandoned = self._is_done = False
         request.extensions["trace"] = self._note_socket
         request.extensions["timeout"] = httpx2.Timeout(
             timeout + 1, connect=CONNECT_TIMEOUT
@@ -66,12 +98,15 @@ class Exchange:
         self._streamed = reply
         try:
             return self._run(partial(self._read_completion, reply, stop_at_loop=stop_at_loop))
-        except RequestError:
-            if reply.finish_reason not in (None, "error"):
+        except (RequestError, CancelledError) as error:
+            is_whole = self._is_done or reply.finish_reason not in (None, "error")
+            if is_whole and isinstance(error, RequestError):
                 return reply  # At most its usage is lost, which is not worth paying again.
+            error.partial = reply
             raise
 
     def _run(self, read: Callable[[httpx2.Response], T]) -> T:
+        self._connection.is_busy = True
         try:
             return within(self._timeout, lambda: self._send(read), self._check)
         except TimeoutError:
@@ -84,6 +119,8 @@ class Exchange:
 
     def _check(self) -> None:
         check_cancelled(self._cancel)
+        if self._is_done:
+            raise RequestError(None, "the stream stayed open after its end")
         received = self._response.num_bytes_downloaded if self._response else 0
         reply, is_finished = self._streamed, self._streamed and self._streamed.finish_reason
         # A model may think for minutes before its first word, so that time is not silence.
@@ -98,23 +135,27 @@ class Exchange:
 
     def _note_socket(self, event: str, details: dict[str, Any]) -> None:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
-            self._socket = details["return_value"].get_extra_info("socket")
-            if self._abandoned:
-                self._shut_socket()
+            self._keep_socket(details["return_value"])
+
+    def _keep_socket(self, stream: Any) -> None:
+        self._connection.socket = stream and stream.get_extra_info("socket")
+        if self._abandoned:
+            self._shut_socket()
 
     def _shut_socket(self) -> None:
-        if self._socket:
+        if self._connection.socket and self._connection.is_busy:
             with suppress(OSError):  # It is closed already.
                 # Not the method of a TLS socket, which would turn encryption off under the thread.
-                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+                socket.socket.shutdown(self._connection.socket, socket.SHUT_RDWR)
 
     def _send(self, read: Callable[[httpx2.Response], T]) -> T:
         try:
-            response = self._client.send(
+            response = self._connection.client.send(
                 self._request, stream=True, follow_redirects=self._follow_redirects
             )
             with closing(response):
                 self._response = response
+                self._keep_socket(response.extensions.get("network_stream"))
                 if response.is_redirect:
                     problem = "the server redirects, and secret headers go only to its own address"
                     raise RequestError(response.status_code, problem, meaning="no_such_model")
@@ -126,6 +167,8 @@ class Exchange:
             raise _too_large() from None
         except (httpx2.HTTPError, OSError) as error:
             raise connection_failure(error) from None
+        finally:
+            self._connection.is_busy = False
 
     def _read_json(self, response: httpx2.Response) -> Any:
         """The reply's JSON, or else its text."""
@@ -145,9 +188,13 @@ class Exchange:
     ) -> Completion:
         if "text/event-stream" not in response.headers.get("Content-Type", "").lower():
             return reply.of(self._read_json(response))
-        is_done = False
         for event in httpx2.EventSource(response, max_event_size=MAX_REPLY):
-            if is_done := event.data.strip() == "[DONE]":
+            if self._is_done:
+                continue  # Only a response that was read to its end leaves the connection open.
+            if event.data.strip() == "[DONE]":
+                self._is_done = bool(reply.finish_reason or reply.has_content)
+                if self._is_done:
+                    continue
                 break
             try:
                 chunk = json.loads(event.data or "{}")
@@ -163,7 +210,7 @@ class Exchange:
             if stop_at_loop and reply.is_looping:
                 reply.finish_reason = "length"
                 break
-        if not (reply.finish_reason or (is_done and reply.has_content)):
+        if not (reply.finish_reason or self._is_done):
             raise RequestError(200, "the stream ended before the reply did")
         return reply
 
@@ -173,6 +220,11 @@ def connection_failure(error: Exception) -> RequestError:
     never_connected = isinstance(error, _NEVER_CONNECTED)
     meaning: Meaning = "unreachable" if never_connected else "temporary"
     return RequestError(None, str(cause) or type(cause).__name__, meaning=meaning)
+
+
+def _close_all(connections: list[Connection]) -> None:
+    for connection in connections:
+        connection.client.close()
 
 
 def _too_large() -> RequestError:

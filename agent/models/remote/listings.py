@@ -69,9 +69,18 @@ def with_known_facts(listing: ModelInfo, model: str, provider: str | None, url: 
         known = genai_prices.calc_price(genai_prices.Usage(), model, **where)
     except LookupError:
         return listing
-    names = ("input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok")
-    listed = (getattr(known.model_price, name, None) for name in names)
-    # Of a price that rises with the prompt's length, take the first. The history stays short.
-    prices = [None if price is None else float(getattr(price, "base", price)) for price in listed]
     context = listing.context or known.model.context_window
-    return replace(listing, context=context, prices=listing.prices or Prices.of(*prices))
+    return replace(listing, context=context, prices=listing.prices or _prices(known.model_price))
+
+
+def _prices(known: Any) -> Prices | None:
+    """A few prices rise more than once with the prompt's length. Only the first rise is kept."""
+    names = ("input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok")
+    usual, higher, start = [], [], None
+    for price in (getattr(known, name, None) for name in names):
+        usual.append(None if price is None else float(getattr(price, "base", price)))
+        tiers = getattr(price, "tiers", None)
+        higher.append(float(tiers[0].price) if tiers else usual[-1])
+        start = tiers[0].start if tiers else start
+    prices, long = Prices.of(*usual), Prices.of(*higher)
+    return replace(prices, long=(start, long)) if prices and long and start else prices

@@ -27,7 +27,7 @@ from agent.models.base.refusals import RequestError
 from agent.models.base.request import CACHE_MARKS
 from agent.models.messages import Json
 from agent.models.remote.chat_completions import CHAT_COMPLETIONS, ChatCompletion
-from agent.models.remote.exchange import Exchange
+from agent.models.remote.exchange import Connection, Connections, Exchange
 from agent.models.remote.listings import (
     hub_listing,
     listed_sight,
@@ -47,6 +47,7 @@ logger = logging.getLogger(__name__)
 HOSTED_DEFAULT = "Qwen/Qwen3.8-27B"
 ROUTER = "router.huggingface.co"
 LISTING_TIMEOUT = 5
+IDLE_SECONDS = 50  # A proxy often drops a connection that has been idle for a minute.
 UNKNOWN_CONTEXT = 128_000
 """The context of a named provider's model that nothing lists."""
 PROTOCOLS = {"chat_completions": CHAT_COMPLETIONS, "messages": MESSAGES, "responses": RESPONSES}
@@ -75,13 +76,10 @@ class RemoteModel(ChatModel):
             self.defaults.setdefault(CACHE_MARKS, True)
         self._listing: ModelInfo | None = None
         self._is_listing_final = False
+        self._connections = Connections(_new_client)
 
-    def _client(self) -> AbstractContextManager[httpx2.Client]:
-        bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
-        try:
-            return httpx2.Client(verify=_certificates(bundle))
-        except (OSError, ImportError, ValueError) as error:
-            raise RequestError(None, str(error), meaning="unreachable") from None
+    def _connect(self) -> AbstractContextManager[Connection]:
+        return self._connections.take()
 
     def _read_listing(self, cancel: threading.Event) -> ModelInfo:
         return self._server_listing(cancel)
@@ -119,7 +117,8 @@ class RemoteModel(ChatModel):
                 raise
             written = error.written or reply.content().text
             tag = "<tool_call>" if written.lstrip().startswith("{") else ""
-            return ChatCompletion.of_text(tag + written)
+            counts, reply = reply.counts, ChatCompletion.of_text(tag + written)
+            reply.counts = counts
         # llama.cpp and Ollama call a response complete when it was cut off at the limit.
         is_at_limit = reply.tokens.output_tokens >= request.get("max_output_tokens", math.inf)
         if is_at_limit and reply.finish_reason in ("stop", "tool_calls"):
@@ -149,12 +148,12 @@ class RemoteModel(ChatModel):
             content["content"] = json.dumps(body)
             headers["Content-Type"] = "application/json"
         url = self._url._replace(path=path).geturl()
-        with self._client() as client:
-            request = client.build_request(
+        with self._connect() as connection:
+            request = connection.client.build_request(
                 "POST" if content else "GET", url, headers=headers, **content
             )
             yield Exchange(
-                client,
+                connection,
                 request,
                 cancel,
                 timeout or self.config.request_timeout,
@@ -280,9 +279,12 @@ class HubModel(RemoteModel):
         if model_id.partition(":")[0] == HOSTED_DEFAULT:
             self.defaults.setdefault("reasoning_effort", "medium")  # Its own is the highest.
 
-    def _client(self) -> AbstractContextManager[httpx2.Client]:
-        """huggingface_hub's own, so that what the user has set up for it applies."""
-        return nullcontext(get_session())
+    def _connect(self) -> AbstractContextManager[Connection]:
+        """huggingface_hub's own client, so that what the user has set up for it applies.
+
+        Others share it, so a request on an open connection can be shut only once its reply begins.
+        """
+        return nullcontext(Connection(get_session()))
 
     def _read_listing(self, cancel: threading.Event) -> ModelInfo:
         name, _, provider = self.model_id.partition(":")
@@ -304,6 +306,15 @@ def _suggest_prefix(prefix: str, name: str) -> None:
         prefix,
         name,
     )
+
+
+def _new_client() -> httpx2.Client:
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    limits = httpx2.Limits(max_connections=1, keepalive_expiry=IDLE_SECONDS)
+    try:
+        return httpx2.Client(verify=_certificates(bundle), limits=limits)
+    except (OSError, ImportError, ValueError) as error:
+        raise RequestError(None, str(error), meaning="unreachable") from None
 
 
 @cache

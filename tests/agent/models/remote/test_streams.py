@@ -120,6 +120,31 @@ def test_cancelling_closes_the_request(provider, config, begun):
     assert provider.hung_up.wait(30)
 
 
+def test_a_connection_is_used_again_and_can_still_be_shut(provider, config):
+    cancel, provider.keeps_open = threading.Event(), True
+    model = choose_model(config())
+
+    def events():
+        if model.model_id != "test":  # The Hub's shared client names its socket only in a reply.
+            yield chunk("Hm")
+        cancel.set()
+        yield FOREVER
+
+    provider.script("One", refusal(503, "Busy"), "Two", Stream(events()), "Three")
+    assert [model.generate(HELLO).content for _ in range(2)] == ["One", "Two"]
+    with pytest.raises(CancelledError):
+        model.generate(HELLO, cancel=cancel)
+    assert provider.hung_up.wait(30)
+    assert model.generate(HELLO).content == "Three"
+    assert len(set(provider.ports[:4])) == 1
+
+
+def test_a_stream_that_stays_open_after_its_end_is_not_waited_for(provider, config):
+    provider.script(Stream([chunk("Hi"), "data: [DONE]\n\n", FOREVER]), "Paid twice")
+    assert choose_model(config()).generate(HELLO).content == "Hi"
+    assert provider.hung_up.wait(30)
+
+
 def test_cancelling_ends_a_wait(provider, config):
     cancel = threading.Event()
     provider.script(refusal(429, "Wait", Retry_After=500))
