@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from datetime import date, time, timedelta
@@ -10,12 +11,15 @@ from numbers import Number
 from pathlib import PurePath
 from typing import Any
 
-# The keys and attributes that may hold the answer, the surest first.
+# The keys and attributes that may hold the answer, the surest first. `*` stands for a first word.
 _FIELDS = (
-    "final_answer", "submitted_answer", "model_answer", "answer", "structured_response",
+    "final_answer", "submitted_answer", "model_answer", "answer", "*answer", "structured_response",
     "final_output", "final_response", "final_result", "output", "response", "result",
     "messages", "choices", "message", "content", "generation", "reply", "solution", "text",
+    "*output", "*response",
 )  # fmt: skip
+_NOT_THE_AGENTS = re.compile(r"(has|is|expected|correct|true|gold|reference|tool|search|code)")
+_REASONING = re.compile(r"(?i)reason|thought|thinking|explanation|rationale")
 _VALUES = (str, bytes, Number, date, time, timedelta, PurePath)
 _LIBRARIES_OF_VALUES = ("numpy", "pandas", "sympy", "Bio", "networkx")
 _MARKER = re.compile(r"(?i)final answer\W*:")
@@ -26,48 +30,81 @@ _ABSENT = object()
 
 def answer_in(result: Any) -> Any:
     """Raises a `TypeError` that names the type of a result in which no answer can be found."""
+    if isinstance(result, str):
+        return _from_text(result)
     if _is_value(result):
         return result
     if isinstance(result, Enum):
         return result.value
     if (answer := _from_fields(result)) is not _ABSENT:
         return answer
+    names = _names(result)
+    others = [name for name in names if not _REASONING.search(name)]
+    is_alone = len(others) == 1 and (len(names) > 1 or isinstance(result, Mapping))
+    if is_alone and others[0] not in ("error", "messages"):
+        return answer_in(_get(result, others[0]))
     if isinstance(result, Mapping):
-        if len(result) == 1 and not result.keys() & {"error", "messages"}:
-            return answer_in(*result.values())
         raise _not_understood(result, f"with the keys {', '.join(map(str, result))}")
     if isinstance(result, tuple) and result:
         return _from_tuple(result)
     if isinstance(result, list) and result and _role(result[-1]):
         return _from_messages(result)
+    if isinstance(result, list) and result and _get(result[-1], "type") == "text":
+        return _from_text("".join(map(_text_of_block, result)))
     if isinstance(result, Collection) and all(map(_is_data, result)):
         return result
     raise _not_understood(result)
 
 
+def _from_text(text: str) -> Any:
+    """A model that was asked for JSON gives its answer beside its reasoning, as text."""
+    try:
+        data = json.loads(re.sub(r"\A\s*```(json)?|```\s*\Z", "", text))
+    except (ValueError, RecursionError):
+        return text
+    has_answer = isinstance(data, dict) and any(_letters(key).endswith("answer") for key in data)
+    return answer_in(data) if has_answer else text
+
+
 def _from_fields(result: Any) -> Any:
     """The answer in the first field that is not empty. If all are empty, the agent gave up."""
-    fields = {name: _get(result, name) for name in _FIELDS}
+    fields = {name: _get(result, name) for field in _FIELDS for name in _matching(result, field)}
     fields = {name: value for name, value in fields.items() if value is not _ABSENT}
     for name, value in fields.items():
-        if value is None or (isinstance(value, (str, list)) and not value):
+        if _is_empty(value):
             continue
         if name == "messages":
             if _role(value[-1]) in ("human", "user"):  # Nothing has replied to it.
                 continue
             return _from_messages(value)
         if name == "content" and isinstance(value, list):
-            return "".join(map(_text_of_block, value))
+            return _from_text("".join(map(_text_of_block, value)))
         return answer_in(value[0] if name == "choices" else value)
     if isinstance(error := _get(result, "error"), str) and error:
         raise RuntimeError(f"It returned no answer, and this error: {error}")
     return None if fields.keys() - {"messages"} else _ABSENT
 
 
+def _matching(source: Any, field: str) -> list[str]:
+    if not field.startswith("*"):
+        return [field]
+    names = (name for name in _names(source) if _letters(name).endswith(field[1:]))
+    names = (name for name in names if not _is_empty(_get(source, name)))
+    return [name for name in names if not _NOT_THE_AGENTS.match(_letters(name))]
+
+
+def _names(source: Any) -> list[str]:
+    """The keys of a dict, or the fields of a named tuple or an object."""
+    own = getattr(source, "_fields", None) or getattr(source, "__dict__", ())
+    names = map(str, source if isinstance(source, Mapping) else own)
+    return [name for name in names if not name.startswith("_")]
+
+
 def _from_messages(messages: list[Any]) -> Any:
     last = messages[-1]
-    calls = _get(last, "tool_calls")
-    # A graph may end on the model's call of a tool such as `final_answer`.
+    # A graph may end on the model's call of a tool such as `final_answer`, or on its receipt.
+    asker = next((message for message in reversed(messages) if _role(message) != "tool"), last)
+    calls = _get(asker, "tool_calls")
     if isinstance(calls, list) and calls and "answer" in str(_get(calls[-1], "name")).lower():
         return answer_in(_get(calls[-1], "args"))
     return answer_in(last[-1] if isinstance(last, tuple) else last)
@@ -134,6 +171,10 @@ def _letters(name: Any) -> str:
 def _is_value(value: Any) -> bool:
     library = type(value).__module__.partition(".")[0]
     return value is None or isinstance(value, _VALUES) or library in _LIBRARIES_OF_VALUES
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, (str, list)) and not value)
 
 
 def _is_data(value: Any) -> bool:

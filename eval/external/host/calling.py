@@ -10,6 +10,7 @@ import re
 import uuid
 from collections.abc import Callable, Iterable
 from inspect import Parameter
+from pathlib import Path
 from typing import Any
 
 from .answers import answer_in
@@ -18,13 +19,15 @@ QUESTION_NAMES = (
     "question", "question_text", "user_question", "query", "user_query", "input", "user_input",
     "task", "prompt", "text", "message", "user_msg",
 )  # fmt: skip
-_ID_NAMES = ("task_id", "taskid", "question_id", "id")
+_QUESTION_KEY = re.compile(r"(?i)\w*(question|query|request)")
+_ID_NAME = re.compile(r"(?i)(\w*(task|question)_?)?id")
 _FILE_NAME = re.compile(
-    r"(task_|input_|attached_|local_)?(file|attachment)(_?path|_?name)?s?|(image_)?path"
+    r"(?i)((task|input|attached|local|downloaded)_?)?(file|attachment)(_?path|_?name)?s?"
+    r"|(image_)?path"
 )
 # An object that cannot be called is asked through the first of these methods that it has.
 _METHODS = ("answer_question", "answer", "ask", "solve", "run", "invoke", "chat", "query")
-_LIBRARIES = ("smolagents.", "agent.gaia_agent", "langgraph.", "llama_index.")
+_LIBRARIES = ("smolagents.", "agent.gaia_agent", "langgraph.", "llama_index.", "workflows.")
 
 
 def is_a(kind: type, name: str) -> bool:
@@ -119,8 +122,26 @@ def function_of(agent: Any) -> Callable[..., Any] | None:
             return await agent.run(user_msg=user_msg)
 
         return run
-    methods = (getattr(agent, name, None) for name in _METHODS)
-    return next(filter(callable, (agent, *methods)), None)
+    if is_a(kind, "Workflow") and kind.run.__module__.startswith(_LIBRARIES):
+
+        async def start(question: str) -> Any:  # Its first step may read any of these names.
+            return await agent.run(**dict.fromkeys(QUESTION_NAMES, question))
+
+        return start
+    return agent if callable(agent) else _method_of(agent)
+
+
+def _method_of(agent: Any) -> Callable[..., Any] | None:
+    """A method with a usual name, or else the only one that takes a `question`."""
+    for name in _METHODS:
+        if callable(method := getattr(agent, name, None)) and inspect.signature(method).parameters:
+            return method  # type: ignore[no-any-return]
+    names = [
+        name
+        for name, function in inspect.getmembers(type(agent), inspect.isfunction)
+        if not name.startswith("_") and "question" in inspect.signature(function).parameters
+    ]
+    return getattr(agent, names[0]) if len(names) == 1 else None
 
 
 def _graph_function(graph: Any) -> Callable[..., Any]:
@@ -134,6 +155,7 @@ def _graph_function(graph: Any) -> Callable[..., Any]:
         keys = {name: Parameter(name, Parameter.KEYWORD_ONLY) for name in names}
     asked = [name for name in QUESTION_NAMES if name in keys][:1]
     asked += ["messages"] if "messages" in keys else []
+    asked = asked or [name for name in keys if _QUESTION_KEY.fullmatch(name)][:1]
     if not asked:
         raise TypeError(f"its state has {', '.join(keys)}, and neither `messages` nor `question`.")
     # Questions share no memory, and a checkpointer may not support `ainvoke`.
@@ -145,7 +167,7 @@ def _graph_function(graph: Any) -> Callable[..., Any]:
         state |= {name: [human(question)] if name == "messages" else question for name in asked}
         return graph.ainvoke(state, {"configurable": {"thread_id": str(uuid.uuid4())}})
 
-    others = [keys[name] for name in keys if name in _ID_NAMES or _FILE_NAME.fullmatch(name)]
+    others = [keys[name] for name in keys if _ID_NAME.fullmatch(name) or _FILE_NAME.fullmatch(name)]
     parameters = [Parameter(asked[0], Parameter.KEYWORD_ONLY)]
     parameters += [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in others]
     vars(ainvoke)["__signature__"] = inspect.Signature(parameters)
@@ -155,7 +177,7 @@ def _graph_function(graph: Any) -> Callable[..., Any]:
 def _roles(signature: inspect.Signature) -> tuple[Parameter, list[Parameter], list[Parameter]]:
     """Return the parameter for the question, those for the task's id, and those for its file."""
     parameters = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
-    ids = [p for p in parameters if p.name in _ID_NAMES]
+    ids = [p for p in parameters if _ID_NAME.fullmatch(p.name)]
     files = [p for p in parameters if _FILE_NAME.fullmatch(p.name) and not _is_a_setting(p)]
     others = [p for p in parameters if p not in ids and p not in files]
     named = [p for p in others if p.name in QUESTION_NAMES]
@@ -190,6 +212,8 @@ def _question_for(
 
 
 def _file_for(parameter: Parameter, file: str | None) -> Any:
+    kinds = re.findall(r"\b(?:Path|str)\b", str(parameter.annotation))
+    path = Path(file) if file and kinds == ["Path"] else file
     if parameter.name.endswith("s"):
-        return [file] if file else []
-    return file or ("" if parameter.annotation in (str, "str") else None)
+        return [path] if path else []
+    return path or ("" if parameter.annotation in (str, "str") else None)

@@ -28,6 +28,12 @@ class Outcome:
         {"task_id": "t", "model_answer": "42", "reasoning_trace": WHY},
         {"input": "Q", "output": "42", "intermediate_steps": []},
         {"verdict": "42"},
+        {"output": WHY, "extracted_answer": "42", "has_answer": True},
+        {"question": "Q", "tool_output": WHY, "llm_output": "42"},
+        Object(thought=WHY, prediction="42"),
+        '```json\n{"reasoning": "so", "final_answer": "42"}\n```',
+        [{"type": "text", "text": "42"}],
+        [Object(type="ai", content="", tool_calls=[CALL]), Object(type="tool", content="Sent.")],
         {"query": "Q", "generation": "42"},
         (ChatMessage("assistant", "42"), WHY),
         {"answer": "", "messages": [("user", "Q"), ("ai", "42")]},
@@ -73,6 +79,7 @@ def test_answers_of_other_kinds(result, answer):
     "result",
     [
         None, "", 4.5, Decimal(1), date(2020, 1, 2), [], ["a", "b"], {"a"}, (1, 2), ("a", "b", "c"),
+        '{"a": 1}', "42",
         pandas.DataFrame({"text": ["a"]}),
     ],
 )  # fmt: skip
@@ -84,6 +91,7 @@ def test_a_value_is_its_own_answer(result):
     ("result", "words"),
     [
         (Object(verdict="42"), "SimpleNamespace"),
+        (Object(raw="42", tasks_output=[]), "SimpleNamespace"),
         ({"a": 1, "b": 2}, "dict with the keys a, b"),
         ({"messages": [("user", "Q")], "n": 1}, "dict with the keys messages"),
         ({"messages": [("user", "Q")]}, "dict with the keys messages"),

@@ -34,6 +34,7 @@ def arguments(parameters, file):
         ("q, prompt='Be brief'", {"q": WITH_PATH, "prompt": "Be brief"}),
         ("question, path='data'", {"question": WITH_PATH, "path": "data"}),
         ("question='', files=()", {"question": "Q", "files": ["a.txt"]}),
+        ("q, taskId, filePath: 'Path'", {"q": "Q", "taskId": "t", "filePath": Path("a.txt")}),
         ("x=''", {"x": WITH_PATH}),
         ("*args, **options", {"args": (WITH_PATH,), "options": {}}),
         ("item: dict", {"item": {"task_id": "t", "question": WITH_PATH, "file_name": "a.txt"}}),
@@ -41,6 +42,28 @@ def arguments(parameters, file):
 )
 def test_parameters_are_filled_by_name(parameters, expected):
     assert arguments(parameters, "a.txt") == expected
+
+
+def test_an_object_is_asked_through_the_method_that_takes_a_question():
+    class Mine:
+        def run(self): ...
+        def process(self, question):
+            return question
+
+    assert Caller(Mine(), Waiter())("Q", "t", None) == "Q"
+
+
+@pytest.mark.slow
+def test_a_llamaindex_workflow_of_ones_own():
+    needs("llama_index")
+    from llama_index.core.workflow import StartEvent, StopEvent, Workflow, step
+
+    class Mine(Workflow):
+        @step
+        async def reply(self, event: StartEvent) -> StopEvent:
+            return StopEvent(result=event.query)
+
+    assert Caller(make(Mine, Waiter()).agent, Waiter())("Q", "t", None) == "Q"
 
 
 def test_a_task_without_a_file():
