@@ -105,11 +105,15 @@ class ResponsesCompletion(Completion):
         items = list(self._items)
         while items and items[-1].get("type") == "reasoning":
             items.pop()  # Reasoning with nothing after it is refused.
+        # A message's `phase` says whether it ended the work, and the model does worse without it.
+        has_more_than_text = any(
+            item.get("type") != "message" or item.get("phase") for item in items
+        )
         return Content(
             "\n".join(json_text(part.get("text")) for part in self._parts("message")),
             "\n\n".join(json_text(part.get("text")) for part in thoughts),
             calls,
-            items if any(item.get("type") != "message" for item in items) else [],
+            items if has_more_than_text else [],
         )
 
 

@@ -265,6 +265,12 @@ class TestResponses:
         assert on(self.MODEL, refusal(400, said), self.LAST).answer("How many?").flags == []
         assert list(provider.requests[1].get("reasoning", ())) == (left or [])
 
+    def test_a_message_goes_back_with_its_phase(self, provider, on):
+        text = [{"type": "output_text", "text": "It is 42."}]
+        said = {"type": "message", "role": "assistant", "phase": "final_answer", "content": text}
+        assert on(self.MODEL, response(said), self.LAST)("How many?") == "42"
+        assert provider.requests[1]["input"][2] == said
+
     def test_an_effort_that_the_model_lacks_becomes_the_nearest(self, provider, on):
         said = "'max' is not supported. Use 'none', 'low', 'high' or 'xhigh'. [reasoning.effort]"
         agent = on(self.MODEL, refusal(400, said), self.LAST, reasoning_effort="max")
