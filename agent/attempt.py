@@ -223,6 +223,8 @@ class Attempt:
             self.question.tool_use.calls += 1
         try:
             yield
+        except FATAL:  # The question has ended, and the tool is not at fault.
+            raise
         except Exception:
             with self.question.lock:
                 self.question.tool_use.failures += 1

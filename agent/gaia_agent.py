@@ -189,7 +189,8 @@ class GaiaAgent(Loop):
             raw = plain(agent._solve(question, addition))
         formatter = attempt.model_for("format").used_for("format", number)
         stages = postprocess(question.text, raw, self.config, formatter, reraise=question.pauses)
-        return Candidate(number, raw, stages, agent.stopped_by, attempt.model.usage)
+        usage = attempt.model.usage + question.limits.skipped(f"attempt {number},")
+        return Candidate(number, raw, stages, agent.stopped_by, usage)
 
     def _solve(self, question: Question, addition: str) -> Any:
         task = render(self.prompt.task, question=question.text, attachment=self.attempt.attach())

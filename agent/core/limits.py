@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
 from agent.core.errors import CancelledError, check_cancelled
-from agent.core.usage import Meter, usage_of_reply
+from agent.core.usage import Meter, Usage, usage_of_reply
 from tools.base.errors import TimeUpError
 from tools.base.record import Record
 
@@ -54,10 +54,15 @@ class Limits:
 
     @property
     def tokens(self) -> int:
-        """The tokens so far. A replay skips some replies, such as those in a recorded tool call."""
-        names = (name for name, paid_at in self._paid_at.items() if paid_at <= self.record.seconds)
-        skipped = (reply for name in names for reply in self.record.earlier("reply", name))
-        return sum(map(usage_of_reply, skipped), self.meter.usage).total_tokens
+        return (self.meter.usage + self.skipped()).total_tokens
+
+    def skipped(self, name_start: str = "") -> Usage:
+        """The replies so far that a replay did not need, such as those in a recorded tool call."""
+        now = self.record.seconds
+        names = [name for name, paid_at in self._paid_at.items() if paid_at <= now]
+        own = (name for name in names if name.startswith(name_start))
+        replies = (reply for name in own for reply in self.record.earlier("reply", name))
+        return sum(map(usage_of_reply, replies), Usage())
 
     def reached(self) -> StoppedBy | None:
         if self.record.seconds > self.config.time_limit:

@@ -103,7 +103,7 @@ class Conversation:
                 self._question.tool_use.calls += 1
                 if message["failed"]:
                     self._question.tool_use.failures += 1
-            case "other_call":  # It was streamed, or made while another was under way.
+            case "other_call":  # It was streamed, made beside another, or made without smolagents.
                 self._failure = message if "error" in message else None
             case "tokens":
                 self._question.limits.meter.add(Usage(**message["counts"]))

@@ -18,7 +18,7 @@ _REASONING_END = re.compile(
     rf"(?:</{_THINK}>|\[/THINK\]|<channel\|>)(?![^\n`<(]{{0,200}}[\"']\))", re.IGNORECASE
 )
 _REASONING_START = re.compile(
-    rf"(?:\A|\n)[ \t]{{0,8}}(?:<{_THINK}>|\[THINK\]|<\|channel>thought)", re.IGNORECASE
+    rf"(?:\A|\n|(?<=[.!?]))[ \t]{{0,8}}(?:<{_THINK}>|\[THINK\]|<\|channel>thought)", re.IGNORECASE
 )
 # Tool calls that a server left as text: Qwen's, DeepSeek's DSML, MiniMax's and GLM's.
 _MARK = r"(?:[|\uff5c]\s?DSML\s?[|\uff5c]\s?|\w+:)?"

@@ -108,6 +108,8 @@ def main() -> None:
     references.hide(setup["hidden"], lambda: serve.watch.tell("refused"))
     sys.meta_path.insert(0, AfterImport("smolagents", serve.watch.wrap_classes))
     sys.meta_path.insert(0, AfterImport("gradio", without_page))
+    clients = importlib.import_module("_gaia_host.clients")
+    sys.meta_path[:0] = [AfterImport(name, clients.wrap_package) for name in clients.PACKAGES]
     serve.serve(load, serve.Parent(send, receive, plain))
 
 

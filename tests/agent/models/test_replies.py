@@ -127,3 +127,7 @@ MARKUP = [
 def test_any_reply_gives_code_or_none(reply):
     found = parse_reply(reply).code
     assert found is None or found.strip()
+
+
+def test_a_draft_in_reasoning_that_opens_after_a_sentence_is_not_run():
+    assert parse_reply(f"Let me see. <thought>{final(0)}", "length").code is None

@@ -318,3 +318,21 @@ def test_calls_that_an_agent_makes_at_the_same_time_are_all_counted(provider):
     """)  # fmt: skip
     run, [result] = solve("mine.py:answer", "Which city?")
     assert (result.answer, result.input_tokens, len(run.calls("t0").calls)) == ("Oslo", 30, 3)
+
+
+@pytest.mark.parametrize(
+    "post", ["requests.post(URL)", "httpx2.post(URL)", "await httpx2.AsyncClient().post(URL)"]
+)
+def test_a_caught_failure_of_any_client_is_an_error(provider, post):
+    write("mine.py", f"""
+        import httpx2, requests
+        URL = "{provider.url}/chat/completions"
+        async def answer(question):
+            for _ in range(2):
+                if ({post}).status_code == 200:
+                    return "42"
+            return "Sorry, the model is down."
+    """)  # fmt: skip
+    provider.script(*[refusal(503, "Down")] * 3, "Hi")
+    failed, retried = solve("mine.py:answer", "One?", "Two?")[1]
+    assert (failed.status, failed.flags, retried.answer) == ("error", ["outage"], "42")
