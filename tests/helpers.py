@@ -208,6 +208,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def respond(self, reply):
         if reply.drop:
+            self.close_connection = True
             return
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)

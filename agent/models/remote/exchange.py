@@ -150,10 +150,7 @@ class Exchange:
 
     def _send(self, read: Callable[[httpx2.Response], T]) -> T:
         try:
-            response = self._connection.client.send(
-                self._request, stream=True, follow_redirects=self._follow_redirects
-            )
-            with closing(response):
+            with closing(self._open()) as response:
                 self._response = response
                 self._keep_socket(response.extensions.get("network_stream"))
                 if response.is_redirect:
@@ -169,6 +166,17 @@ class Exchange:
             raise connection_failure(error) from None
         finally:
             self._connection.is_busy = False
+
+    def _open(self) -> httpx2.Response:
+        """A server may close an idle connection just as it is used again, which is no failure."""
+        client, before = self._connection.client, self._connection.socket
+        send = partial(client.send, stream=True, follow_redirects=self._follow_redirects)
+        try:
+            return send(self._request)
+        except (httpx2.RemoteProtocolError, httpx2.ReadError, httpx2.WriteError):
+            if self._abandoned or not before or before is not self._connection.socket:
+                raise
+        return send(self._request)
 
     def _read_json(self, response: httpx2.Response) -> Any:
         """The reply's JSON, or else its text."""

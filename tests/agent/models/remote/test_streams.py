@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent import CancelledError, ModelError, final_format_pass
+from agent import AgentConfig, CancelledError, ModelError, final_format_pass
 from agent.core.errors import OutageError
 from agent.models.base.refusals import RequestError
 from agent.models.choose import choose_model
@@ -137,6 +137,13 @@ def test_a_connection_is_used_again_and_can_still_be_shut(provider, config):
     assert provider.hung_up.wait(30)
     assert model.generate(HELLO).content == "Three"
     assert len(set(provider.ports[:4])) == 1
+
+
+def test_an_idle_connection_that_the_server_closes_is_no_failure(provider):
+    provider.keeps_open = True
+    provider.script("One", Http(drop=True), "Two")
+    model = choose_model(AgentConfig(model="m", base_url=provider.url, retry_deadline=0))
+    assert [model.generate(HELLO).content for _ in range(2)] == ["One", "Two"]
 
 
 def test_a_stream_that_stays_open_after_its_end_is_not_waited_for(provider, config):
