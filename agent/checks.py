@@ -31,8 +31,8 @@ _THE_WINNER = re.compile(
 )
 # "Answer: 42" or "my best answer so far is 42", up to the end of the sentence or the clause.
 _STATED = re.compile(
-    r"(?i:\banswer(?: so far)?\**:|\b(?:the|my|best|final) answer(?: so far)? is\b:?)[ *]*"
-    r"(?:probably |(?:most )?likely )?(.{1,200}?)"
+    r"(?i:(?<!the )\banswer(?: so far)?\**:|\b(?:the|my|best|final) answer(?: so far)? is\b:?+)"
+    r"[\s*]*+(?:probably |(?:most )?likely )?(.{1,200}?)"
     r"(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])\.\s|,? (?:but|because|although|though) |[.!]?$)",
     re.MULTILINE,
 )
@@ -82,6 +82,15 @@ class AnswerCheck:
     def gives_up(self, value: Any) -> bool:
         return is_refusal(self.question, strip_answer(self.question, self.better_of(value)))
 
+    def stated_in(self, notes: str) -> str | None:
+        """The last answer that `notes` name. "The answer is in the table" names none."""
+        question, evidence = self.question, "\n".join(self._evidence)
+        for answer in reversed(_STATED.findall(notes)):
+            is_prose = answer[0].islower() and not is_seen(question, answer, evidence)
+            if not (is_prose or is_refusal(question, answer) or wrong_type(question, answer)):
+                return str(answer).strip("* ")
+        return None
+
     def better_of(self, value: Any) -> Any:
         """`value`, unless it is worse than the answer that was sent back."""
         if not self.has_doubted:
@@ -89,15 +98,6 @@ class AnswerCheck:
         question, text = self.question, strip_answer(self.question, value)
         is_worse = wrong_type(question, value) and not wrong_type(question, self._first)
         return self._first if is_worse or not text or is_refusal(question, text) else value
-
-
-def stated_answer(question: str, text: str) -> str | None:
-    """The last answer that `text` names. "The answer is in the table" names none."""
-    for answer in reversed(_STATED.findall(text)):
-        is_prose = answer[0].islower() and re.match(r"[a-z]+ \w", answer)
-        if not (is_prose or is_refusal(question, answer) or wrong_type(question, answer)):
-            return str(answer).strip("* ")
-    return None
 
 
 def objection(

@@ -31,7 +31,6 @@ from smolagents.memory import MemoryStep, ToolCall
 from smolagents.utils import AgentError, AgentExecutionError, AgentMaxStepsError, AgentParsingError
 
 from agent.attempt import FATAL, Attempt
-from agent.checks import stated_answer
 from agent.core.answer import StoppedBy
 from agent.core.config import AgentConfig
 from agent.core.errors import (
@@ -389,7 +388,7 @@ class Loop(CodeAgent):  # type: ignore[misc]
         steps = [*(s for s in self.memory.steps if isinstance(s, ActionStep)), last]
         replies = (_parse(step.model_output_message) for step in steps if step.model_output_message)
         texts = [*(reply.thought for reply in replies if not reply.fault), last.observations or ""]
-        return stated_answer(self.attempt.check.question, "\n".join(texts)) or UNKNOWN
+        return self.attempt.check.stated_in("\n".join(texts)) or UNKNOWN
 
     def _finalize_step(self, memory_step: MemoryStep) -> None:
         if isinstance(memory_step, ActionStep | PlanningStep):

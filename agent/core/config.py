@@ -312,7 +312,7 @@ class AgentConfig(BaseSettings):
     """The embedded model's threads. Unset, one for each physical core."""
 
     @classmethod
-    def settings_customise_sources(cls, kind: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
         """Keep the usual sources, and look in them for a misspelt variable."""
         for source in (sources["env_settings"], sources["dotenv_settings"]):
             for variable in source.env_vars:

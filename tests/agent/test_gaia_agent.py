@@ -272,6 +272,9 @@ class TestStepLimit:
             ("So far the answer is probably Ely. Next, the map.", code("print(2)"), "Ely"),
             ("", "The answer is Ely. I will check it.", "Ely"),
             ("", code("print('Answer:', 'E' + 'ly')"), "Ely"),
+            ("The answer is:\n\nEly", code("print(2)"), "Ely"),
+            ("Form of the answer: One word", code("print(2)"), "UNKNOWN"),
+            ("The answer is unclear.", code("print(2)"), "UNKNOWN"),
             ("The answer is in the table.", code("print(2)"), "UNKNOWN"),
         ],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from agent.core.config import AgentConfig
 from agent.core.tiers import TIERS, Tier
@@ -19,8 +20,8 @@ class Prices:
     """The most input tokens at these prices, and the prices for all of a request that has more."""
 
     @classmethod
-    def of(cls, input: float | None, output: float | None, *cache: float | None) -> "Prices | None":
-        return None if input is None or output is None else cls(input, output, *cache)
+    def of(cls, input: float | None, output: float | None, *others: Any) -> "Prices | None":
+        return None if input is None or output is None else cls(input, output, *others)
 
 
 FREE = Prices(0, 0)
