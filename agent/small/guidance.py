@@ -23,11 +23,13 @@ ALREADY_RUN = (
 READ_FIRST = "Read this result first. Then call final_answer with just the answer."
 SEARCHED = "Nothing that you have read gives that answer, so this search was made for you."
 TOO_EARLY = "Do not give up yet. This search was made for you."
+PLAIN_TEXT = "That is plain text, so the rest of the code failed. Read it yourself."
 NO_NETWORK = 'That code cannot reach the web, so it was not run. Only look_up("keywords") can.'
 SEARCHED_INSTEAD = "That code cannot reach the web, so this search was made for you instead."
 _OWN_REQUEST = re.compile(
     r"""\b(?:requests|httpx)\.(?:get|post|Session)\(|\burlopen\(|pd\.read_\w+\(f?["']https?:"""
 )
+_TEXT_AS_DATA = re.compile("string indices|'str' object|invalid literal|could not convert string")
 _WEB_TOOLS = {"look_up", "web_search", "visit_page", "wayback", "youtube"}
 _WEB_TOOLS |= {"wikipedia_page", "wikipedia_search"}
 _MOST_REPEATS = 3
@@ -48,7 +50,7 @@ class Guide:
         if has_steps:
             self._refuse_useless(step, normal)
         self._already_run.add(normal)
-        is_final = loop.run_code(step)
+        is_final = self._run(step)
         # Earlier code may be run again once a name that it needs has a new value.
         changed = changed_names(code)
         self._already_run -= {old for old in self._already_run if needed_names(old) & changed}
@@ -64,6 +66,20 @@ class Guide:
         if may_refuse:
             self._require_search(step, is_unsupported)
         return True
+
+    def _run(self, step: ActionStep) -> bool:
+        """If the code took a page for data, show the page and not the error.
+
+        After the error, the model would keep repairing its code, with the answer in view.
+        """
+        try:
+            return bool(self._loop.run_code(step))
+        except AgentExecutionError as error:
+            has_page = step.observations and needed_names(step.code_action) & _WEB_TOOLS
+            if not (has_page and _TEXT_AS_DATA.search(str(error))):
+                raise
+        step.observations += f"\n{PLAIN_TEXT}"
+        return False
 
     def _refuse_useless(self, step: ActionStep, normal: str) -> None:
         """Refuse code that has been run already, and code that needs a network."""

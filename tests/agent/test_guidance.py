@@ -59,6 +59,16 @@ def test_code_that_makes_its_own_request_is_replaced_by_a_search(answer, own):
     assert (got.final, got.flags, got.tool_use.calls) == ("1843", [], 1)
 
 
+@pytest.mark.parametrize("use", ["{}['year']", "{}.year", "int({})", "float({})"])
+def test_a_page_that_is_used_as_data_is_shown_without_the_error(answer, use):
+    misuse = code(use.format("look_up('kiln')"))
+    got = answer(misuse, final("1843"))
+    assert (got.final, got.flags, got.steps[0].error) == ("1843", [], None)
+    assert "built in 1843" in got.steps[0].observation
+    assert answer(misuse, final("1843"), tier="full").steps[0].error
+    assert answer(code("look_up('kiln'); 1 / 0"), final("1843")).steps[0].error
+
+
 def test_a_variable_named_requests_is_not_a_request(answer):
     got = answer(
         code("requests = [4, 4, 5]\nfinal_answer(requests.count(4))"), question="How many?"
