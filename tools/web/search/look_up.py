@@ -14,7 +14,7 @@ from tools.html.links import labels_only
 from tools.text.excerpts import context_of
 from tools.text.matching import fold
 from tools.text.passages import Passage, cells_of, passages_in, sentence_groups
-from tools.text.ranking import near_best, scores
+from tools.text.ranking import keywords, scores
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.hits import Hit, without_leaks
@@ -30,7 +30,9 @@ _SECONDS_A_PAGE = 15
 _GROUP_CHARS = 240  # A longer paragraph is cut between sentences, so that more places fit.
 _CANDIDATES = 120
 _RERANKED = 200
-_RERANKED_MARGIN = 3  # How far below the best score a passage may be, to be shown first.
+# On the reranker's scale, where a passage with the answer scores about ten more than others.
+_A_NAME = 6  # Added for each name that a passage shares with the query and with a hit's title.
+_RERANKED_MARGIN = 1  # How far below the best score a passage may be, to be shown first.
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _WITH_A_FIGURE = 1.1  # Where the words do not decide, such a passage more often holds a fact.
@@ -104,15 +106,12 @@ def look_up(
 
 
 def _with_extremes(found: list[_Found], query: str) -> Iterator[_Found]:
-    """Add the highest and lowest rows of each column that the query names, after its table."""
+    """Add the highest and lowest rows of each table after it."""
     for _, group in groupby(found, lambda passage: passage.table):
         yield from (passages := list(group))
         rows = [dict(passage.cells) for passage in passages]
-        columns = [(name, "") for name in rows[0]]
-        for index in near_best(scores(query, columns) if columns else []):
-            if text := extremes(rows, columns[index][0], query):
-                weight = passages[0].weight * _EXTREME
-                yield passages[0]._replace(text=text, table=(), weight=weight)
+        for text in extremes(rows, query):
+            yield passages[0]._replace(text=text, table=(), weight=passages[0].weight * _EXTREME)
 
 
 def _ranked(found: list[_Found], query: str) -> list[_Choice]:
@@ -139,15 +138,21 @@ def _reranked(
     found: list[_Found], ranked: list[_Choice], query: str, rerank: Rerank
 ) -> list[_Choice]:
     """The first of `ranked` in order of meaning, which finds "wed" for "marriage"."""
-    numbers = [choice.number for choice in ranked[:_RERANKED]]
+    passages = {number: found[number] for _, number in ranked[:_RERANKED]}
     texts = [
         f"{passage.hit.title[:60]}. {passage.heading}: {passage.text}"
-        for passage in (found[number] for number in numbers)
+        for passage in passages.values()
     ]
-    points = dict(zip(numbers, rerank(query, texts), strict=True))
+    # The model hardly tells a page's subject from another with a similar name.
+    in_titles = {word for passage in passages.values() for word in keywords(passage.hit.title)}
+    names = in_titles.intersection(keywords(" ".join(re.findall(r"\b[A-Z]\w*", query))))
+    points = {
+        number: score + _A_NAME * len(names.intersection(re.findall(r"[^\W_]+", fold(text))))
+        for number, text, score in zip(passages, texts, rerank(query, texts), strict=True)
+    }
     least = max(points.values(), default=0) - _RERANKED_MARGIN
-    numbers.sort(key=lambda number: -points[number])
-    return [_Choice(points[number] < least, number) for number in numbers]
+    order = sorted(points, key=lambda number: -points[number])
+    return [_Choice(points[number] < least, number) for number in order]
 
 
 def _hits(search: Search, query: str) -> list[Hit]:

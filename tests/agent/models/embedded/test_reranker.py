@@ -49,6 +49,16 @@ def test_a_small_embedded_model_is_shown_a_fact_in_other_words(reranker, interne
         assert FACT not in tiny.tools["look_up"](query)
 
 
+@pytest.mark.slow
+def test_a_page_on_a_subject_with_a_similar_name_comes_later(reranker, internet, embedded):
+    internet.serve("a.example/", PAGE)
+    other = html("<p>Its homes were flooded in the year 1890.</p>", "<title>Tarn Reservoir</title>")
+    internet.serve("b.example/", other)
+    query = "https://b.example/ https://a.example/ Yarrow Reservoir flooded homes year"
+    with embedded("small") as agent:
+        assert agent.tools["look_up"](query).splitlines()[1] == f"- {FACT}"
+
+
 def test_words_alone_rank_if_the_hub_refuses_it(hub, empty_hub_cache, internet, embedded, caplog):
     internet.serve("a.example/", PAGE)
     with embedded("small") as agent:

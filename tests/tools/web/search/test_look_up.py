@@ -147,3 +147,15 @@ def test_the_highest_and_lowest_rows_of_a_named_column_are_given(found, internet
         assert "highest" not in tools.look_up("most tonnes with 700 men")
     assert text.count("highest") == bool(sentence)
     assert (sentence or "") in text
+
+
+def test_rows_are_compared_among_those_that_the_query_names(found, internet):
+    rows = (f"<tr><td>{2010 + n}<td>Kiln {n}<td>{('Coal', 'Wood')[n % 2]}<td>{n}" for n in range(9))
+    table = f"<table><tr><th>Year<th>Winner<th>Fuel<th>Hours alight{''.join(rows)}</table>"
+    internet.serve("a.example/t", html(table))
+    with found(("https://a.example/t", "")) as tools:
+        assert (
+            "Where Fuel is Wood: Year, Winner with the highest Hours alight: 2017, Kiln 7 (7)."
+            in tools.look_up("wood winner most hours")
+        )
+        assert "highest Hours alight: 2018, Kiln 8 (8)" in tools.look_up("winner longest time")
