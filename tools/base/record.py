@@ -84,7 +84,8 @@ class Record:
 
     def earlier(self, kind: Kind, name: str) -> list[Any]:
         """All the values that earlier tries recorded. They are not taken."""
-        return [entry["value"] for entry in self._entries.get((kind, name), ())]
+        with self._lock:
+            return [entry["value"] for entry in self._entries.get((kind, name), ())]
 
     def remaining(self) -> list[Entry]:
         """The entries that have not been taken, for a record on another computer."""
