@@ -128,7 +128,7 @@ class BrowserTools:
         """Scrolls, to make a page load more, or before a screenshot.
 
         Args:
-            to: 'bottom', 'top', 'down' or 'up' by one screen, or a text on the page.
+            to: 'bottom', 'top', a text on the page, or one screen 'down', 'up', 'left' or 'right'.
         """
         with self._using_session() as session:
             return session.scroll(to)

@@ -32,7 +32,7 @@ _CANDIDATES = 120
 _RERANKED = 200
 # On the reranker's scale, where a passage with the answer scores about ten more than others.
 _A_NAME = 6  # Added for each name that a passage shares with the query and with a hit's title.
-_RERANKED_MARGIN = 1  # How far below the best score a passage may be, to be shown first.
+_NEAR_THE_BEST = 1  # How far below the best score a passage may be, to be shown first.
 _LATER_HIT = 0.97  # A passage's score is multiplied by this for each hit above its page.
 _SNIPPET = 0.8  # A snippet is cut and may be old, so the page's own passage is preferred.
 _WITH_A_FIGURE = 1.1  # Where the words do not decide, such a passage more often holds a fact.
@@ -150,9 +150,12 @@ def _reranked(
         number: score + _A_NAME * len(names.intersection(re.findall(r"[^\W_]+", fold(text))))
         for number, text, score in zip(passages, texts, rerank(query, texts), strict=True)
     }
-    least = max(points.values(), default=0) - _RERANKED_MARGIN
+    best = max(points.values(), default=0)
+    for number in [number + 1 for number in points if points[number] == best]:
+        if number < len(found) and found[number].continues:  # It may go on to give the fact.
+            points[number] = best
     order = sorted(points, key=lambda number: -points[number])
-    return [_Choice(points[number] < least, number) for number in order]
+    return [_Choice(points[number] < best - _NEAR_THE_BEST, number) for number in order]
 
 
 def _hits(search: Search, query: str) -> list[Hit]:
