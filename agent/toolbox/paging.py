@@ -174,8 +174,11 @@ class PagedTool(Tool):  # type: ignore[misc]
 
     def _as_declared(self, name: str, value: Any) -> Any:
         """Convert `value` to its declared type. Otherwise "False" or any text would be true."""
+        value = value.tolist() if hasattr(value, "tolist") else value  # From NumPy or pandas.
         kind, text = self.inputs[name]["type"], str(value).strip().lower()
-        if kind == "string" and name != "search" and isinstance(value, list | tuple):
+        if isinstance(value, set | frozenset):
+            wanted = "a text or a list, since a set has no order"
+        elif kind == "string" and name != "search" and isinstance(value, list | tuple):
             wanted = "one text, not a list"
         elif kind == "boolean" and text not in _TRUTH:
             wanted = "True or False"

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 from tests.internet import html, toolbox
@@ -53,6 +54,15 @@ def test_too_long_a_list_and_a_form_for_a_list_are_refused(internet, urls, optio
     with toolbox() as tools, pytest.raises(InputError):
         tools.visit_page(urls, **options)
     assert internet.requests == []
+
+
+def test_a_tables_column_is_a_list_and_a_set_is_refused(internet):
+    for url in URLS:
+        internet.serve(url, html("<p>High water at six."))
+    with toolbox() as tools:
+        assert tools.visit_page(pd.Series(URLS)) == tools.visit_page(URLS)
+        with pytest.raises(TypeError, match="a set has no order"):
+            tools.visit_page(set(URLS))
 
 
 def test_each_thread_gets_its_own_page_or_file(internet):
