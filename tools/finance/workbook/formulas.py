@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import openpyxl
+from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.utils import column_index_from_string, get_column_letter
-from openpyxl.worksheet.cell_range import MultiCellRange
+from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -23,19 +24,21 @@ _Holder = tuple[Any, str, Worksheet | None]
 
 
 class Formulas:
-    """Every formula of a workbook: in cells, in defined names and in the series of charts."""
+    """Every formula of a workbook: in cells, names, charts, conditional formats and validations."""
 
     def __init__(self, book: openpyxl.Workbook) -> None:
         self._book = book
 
     def refer_to(self, sheet: Worksheet, row: int | None = None) -> bool:
-        """Whether any formula mentions the sheet, or names a single cell in that row of it."""
-        for holder, attribute, home in self._holders:
-            formula = getattr(holder, attribute)
+        """Whether any formula mentions the sheet, or names only cells in that row of it."""
+        formulas = [(getattr(holder, attribute), home) for holder, attribute, home in self._holders]
+        if row:
+            formulas += [(str(area), sheet) for area in _areas_on(sheet)]
+        for formula, home in formulas:
             if row is None and sheet.title.replace("'", "''").casefold() in formula.casefold():
                 return True
             for found in _REFERENCE.finditer(formula):
-                is_in_row = re.fullmatch(rf"{_COLUMN}\$?{row}", found["cells"] or "")
+                is_in_row = set(re.findall(r"\d+", found["cells"] or "")) == {str(row)}
                 if is_in_row and _is_on(sheet, found, home):
                     return True
         return False
@@ -48,7 +51,7 @@ class Formulas:
         sheet.insert_rows(at, count)
 
     def delete_row(self, sheet: Worksheet, at: int) -> None:
-        """No formula may name a single cell of the row."""
+        """No formula may name only cells of the row."""
 
         def moved(row: re.Match[str]) -> str:
             ends_a_range = ":" in row.string[: row.start()]
@@ -80,13 +83,28 @@ class Formulas:
 
         for holder, attribute, home in self._holders:
             setattr(holder, attribute, rewritten(getattr(holder, attribute), home))
-        merged = [move(area.coord) for area in sheet.merged_cells.ranges]
-        sheet.merged_cells = MultiCellRange(" ".join(merged))
+        for home in self._book.worksheets:
+            for rule in (rule for area in home.conditional_formatting for rule in area.rules):
+                rule.formula = [rewritten(formula, home) for formula in rule.formula]
+        # Formats are stored under their ranges, so they are added again once those have moved.
+        formats, areas = list(sheet.conditional_formatting), _areas_on(sheet)
+        for area in areas:
+            area.ranges = {CellRange(move(cells.coord)) for cells in area.ranges}
+        sheet.conditional_formatting = ConditionalFormattingList()
+        for moved in formats:
+            for rule in moved.rules:
+                sheet.conditional_formatting.add(str(moved.sqref), rule)
 
     @cached_property
     def _holders(self) -> list[_Holder]:
         names = [(name, "attr_text", None) for name in self._book.defined_names.values()]
         return [*names, *(found for sheet in self._book.worksheets for found in _holders_on(sheet))]
+
+
+def _areas_on(sheet: Worksheet) -> list[MultiCellRange]:
+    """The ranges that are merged, or have a conditional format or a rule for what may be typed."""
+    owners = [*sheet.conditional_formatting, *sheet.data_validations.dataValidation]
+    return [sheet.merged_cells, *(owner.sqref for owner in owners)]
 
 
 def _holders_on(sheet: Any) -> Iterator[_Holder]:
@@ -97,6 +115,8 @@ def _holders_on(sheet: Any) -> Iterator[_Holder]:
         elif cell.data_type == "f" and isinstance(cell.value, str):
             yield cell, "value", sheet
     yield from ((name, "attr_text", sheet) for name in sheet.defined_names.values())
+    for rule in sheet.data_validations.dataValidation:
+        yield from ((rule, name, sheet) for name in ("formula1", "formula2") if getattr(rule, name))
     plots = (plot for chart in sheet._charts for plot in chart._charts)
     for series in (series for plot in plots for series in plot.series):
         for data in (series.tx, series.cat, series.val, series.xVal, series.yVal):

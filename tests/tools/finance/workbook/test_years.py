@@ -7,7 +7,10 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.chart import LineChart, Reference
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
 
 from tests.tools.finance.reports import ANNUAL, QUARTERLY, TANSHIN, edited, pdf, sales_in
 from tests.tools.finance.workbook.books import BOOK, by_year, edit, rows, save
@@ -93,6 +96,30 @@ def test_formulas_names_and_charts_follow_their_cells_when_rows_and_years_are_ad
     )
     assert book.defined_names["profit"].attr_text == f"'{VIEW}'!$G$8"
     assert mine._charts[0].series[0].val.numRef.f == f"'{VIEW}'!$E$8:$G$8"
+
+
+def test_conditional_formats_and_validations_follow_their_cells():
+    def annotate(book):
+        view, bold = book[VIEW], Font(bold=True)
+        view.conditional_formatting.add("D7:F7 F3", FormulaRule(["D7>$F$3"], font=bold))
+        view.add_data_validation(DataValidation("decimal", formula1="$F$7", sqref="F40"))
+        mine = book.create_sheet("Mine")
+        mine.conditional_formatting.add("F7", FormulaRule([f"F7>'{VIEW}'!$F$7"], font=bold))
+
+    save(2023)
+    edit(annotate)
+    save(2022)
+    save(2024)
+    book = openpyxl.load_workbook(BOOK)
+    formats = [
+        (str(area.sqref), rule.formula, rule.dxf.font.b)
+        for name in (VIEW, "Mine")
+        for area in book[name].conditional_formatting
+        for rule in area.rules
+    ]
+    assert formats == [("E8:G8 G3", ["E8>$G$3"], True), ("F7", [f"F7>'{VIEW}'!$G$8"], True)]
+    (validation,) = book[VIEW].data_validations.dataValidation
+    assert (str(validation.sqref), validation.formula1) == ("G41", "$G$8")
 
 
 @pytest.mark.parametrize("years", [(2023, 2024), (2024, 2023)])
