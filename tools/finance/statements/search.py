@@ -36,7 +36,7 @@ def find_statements(report: Report, pages: Sequence[int]) -> Statements:
     """Find the statements on pages with a statement's title, or else on any likely page."""
     skipped: list[int] = []
     chosen, is_sure = _by_titles(report, _skipping_to_item_8(report, pages, skipped))
-    if skipped and (not is_sure or _needs_earlier_items(report)):
+    if skipped and not (is_sure and _is_in_item_8(report, chosen, skipped[-1] + 1)):
         chosen, is_sure = _by_titles(report, pages)
     if is_sure or chosen.keys() >= {"income", "balance"}:
         return chosen
@@ -57,16 +57,22 @@ def _skipping_to_item_8(report: Report, pages: Sequence[int], skipped: list[int]
             skipped.append(page)
             continue
         yield page
-        if not start and page <= FRONT_PAGES and (listed := max(numbers_on(page), default="")):
+        listed = not start and page <= FRONT_PAGES and max(numbers_on(page), default="")
+        if listed and _is_from_the_us(report):
             near = report.pages[int(listed) - 1 : int(listed) + page + MOST_ADDED_PAGES]
             start = next((later for later in near if "" in numbers_on(later)), page)
 
 
-def _needs_earlier_items(report: Report) -> bool:
-    """An exhibit may have another company's statements, and an item may say whose $ is meant."""
+def _is_from_the_us(report: Report) -> bool:
+    """Whether the cover shows that $ is the US dollar. If not, any item may say whose it is."""
     cover = " ".join(map(report.text, report.pages[:COVER_PAGES]))
-    is_abroad = pattern("has_own_dollar").search(cover)
-    return bool(is_abroad or pattern("exhibit_99").search(report.text_read()))
+    return bool(pattern("us_address").search(cover)) and not pattern("has_own_dollar").search(cover)
+
+
+def _is_in_item_8(report: Report, chosen: Statements, start: int) -> bool:
+    """Statements after the item's end may be another company's, in an exhibit."""
+    pages = range(start, min(statement.table.page for statement in chosen.values()) + 1)
+    return not any(map(pattern("after_item_8").search, map(report.text, pages)))
 
 
 def _likely_pages(report: Report, pages: Sequence[int]) -> list[int]:

@@ -32,7 +32,9 @@ sign_words:
   cash_flow: [operati 営業, investing 投資, nancing 財務]
 # The heading of the part of a Form 10-K that has the statements, and its page in the contents.
 item_8: ^ *item\s*8\W*(?:consolidated\s+)?financial\s+statements\s+and\s+supplement\w+\s+data[. …\t]*(\d{0,3})\s*$
-exhibit_99: (?m)^ *ex(?:hibit |-)99\S*\s*$
+after_item_8: (?m)^ *(?:item\s*(?:9|1\d)|signatures\s*$|ex(?:hibit |-)\d\S*\s*$)
+# A ZIP code, which the cover gives after the address. 20549 is the regulator's own.
+us_address: (?<![\d$,.-])(?!20549)\d{5}(?:-\d{4})?(?![\d,.-])
 has_own_dollar: canada|ontario|qu[eé]bec|alberta|british columbia|australia|new zealand|hong kong|singapore|taiwan
 # Words of the pages that stand just before the statements, or just after them.
 beside_statements: we have audited|basis of (?:preparation|presentation)|served as the \S+ auditor|経理の状況|継続企業の前提
@@ -73,12 +75,14 @@ in_the_notes: segment|セグメント|^notes? (?:\d|to )
 grand_total: (?:資産|負債\W?(?:及び)?(?:純資産|資本))(?:の部)?合計
 is_total: ^total|合計$
 bare_total: (?:合?計|小計|純額|(?:sub)?total|net|net(?:book|carrying)(?:value|amount))?
-deduction: less|allowances?for|accumulated(?:depreciation|amorti|depletion)|控除|減価償却累計額
+deduction: less|liforeserve|allowances?for|accumulated(?:depreciation|amorti|depletion)|控除|減価償却累計額
 bare_term: (?:non)?current|longterm
 unsigned_loss: "[^(利]*損失(?:金額)?"
 loss: \bloss\b|損失
 gain: income(?! tax)|profit|earnings|gain|利益
 # Interest expense netted against income. The word in brackets is the one printed as negative.
+netted: income|\bnet\b
+only_an_expense: ^(?!.*income).*(?:expense|cost|charge)
 net_interest:
   as_expense: \(income\)
   as_income: \((?:expense|cost)s?\)
@@ -87,11 +91,12 @@ before_tax: before\w*tax|税\w*前
 # Labels that call a row a sum, and those of results, whose terms have many signs.
 total: ^$|total|^net|^cash(?:provided|used|generated|flows?from)|^gross|計$|キャッシュフロ$
 result:
-  - net$|(?:利益|損失|損益)(?:金額)?$|^ebit|^(?:non)?current(?:assets|liabilities)$|^(?:assets|liabilities|equity)$
+  - net(?:income|earnings|loss)?$|(?:利益|損失|損益)(?:金額)?$|^ebit|^(?:non)?current(?:assets|liabilities)$|^(?:assets|liabilities|equity)$
   - ^(?:consolidated|group|operating)?(?:net|income|loss|earnings|profit|results?|margin)+(?:before|after|from|for|attributable|$)
 # Labels for plain cash, then lines which show that two statements may define cash differently.
 plain_cash: cash(?:andcashequivalents)?(?:(?:at|asof)?(?:the)?endof\w+)?|現金及び現金同等物(?:の?\w*末残高)?
 other_cash: overdraft|heldfor(?:sale|distribution)|discontinued|restricted(?:cash|funds|deposits)|borrowings$|duefrombanks|売却目的|非継続|借越
+discontinued_flows: (?:net)?(?:cash\w*)?discontinued(?:operations?|activities)
 other_profit: discontinued|非継続
 
 # Rows of an income statement that are not money.
@@ -103,7 +108,7 @@ measures_elsewhere:
   per_share: ^(?:net asset value|net assets|book value|nav)\b[^,$]* per |^1株当た?り
   shares: ^(?:number of )?(?:\w+ )?(?:shares|units)(?:\sof common stock)? (?:issued|outstanding|authorized|in issue)[^\d$]*$
 # Labels that take their measure from the heading above.
-under_a_measure: basic|dilut|dividend|distribution|continu|class|^\W*(?:net|total|income|loss|earnings|outstanding|common|ordinary|from|attributable)|holders|^$|基本|希薄|継続|利益
+under_a_measure: basic|dilut|dividend|distribution|continu|class|^\W*(?:net|total|income|loss|earnings|for profit|for loss|outstanding|common|ordinary|from|attributable)|holders|^$|基本|希薄|継続|利益
 kind_of_share: basic|dilut|class|common|ordinary|基本|希薄
 basic_or_diluted: basic|diluted|基本的|希薄化後
 in_cents: \b(?:cents?|pence)\b|\(p\)|\.\d+\)?p\b|[¢₵]
@@ -111,8 +116,8 @@ share_unit: shares?\b(?:(?!except).){0,45}\bin (?:thousands|millions)
 shares_excepted: except.*(?<!per[ -])(?<!per common )\bshare
 earnings_per_share:
   named: per (?:\w+ )?share|株当た?り
-  basic: basic|基本
-  diluted: (?<!un)(?<!non-)dilut|希薄化後|潜在
+  basic: basic|before dilution|基本
+  diluted: (?<!un)(?<!non-)(?<!before )dilut|希薄化後|潜在
   continuing: (?<!dis)continuing|before discontinued|(?<!非)継続
   discontinued: (?<!before )(?<!including )discontinued|非継続
   receipt: \bAD[SR]s?\b|depositary

@@ -147,6 +147,7 @@ def test_the_name_is_the_issuers_and_is_whole(cover, name):
 
 
 PROSE = "The group keeps its cash and other assets in the bank, in 1 2 3 4 5 6 accounts.\n" * 9
+US_ADDRESS = "1 Mill Road, Dayton, Ohio 45402"
 ITEM_8 = "Item 8. Financial Statements and Supplementary Data"
 STATEMENTS = (ANNUAL_INCOME, ANNUAL_BALANCE, ANNUAL_CASH_FLOW)
 
@@ -163,7 +164,7 @@ def with_notes(pages):
 
 def test_the_contents_of_a_10_k_lead_past_the_items_before_the_statements(monkeypatch):
     used = pages_used(monkeypatch, "text")
-    front = (EN_COVER, f"{ITEM_8} | 20", *[PROSE] * 20)
+    front = (EN_COVER + US_ADDRESS, f"{ITEM_8} | 20", *[PROSE] * 20)
     found = read(*front, ITEM_8, *with_notes(STATEMENTS), *[PROSE] * 3)
     assert [table.page for table in found.statements.values()] == [24, 25, 26]
     assert used.isdisjoint(range(4, 20))
@@ -172,19 +173,22 @@ def test_the_contents_of_a_10_k_lead_past_the_items_before_the_statements(monkey
 @pytest.mark.parametrize("heading", [ITEM_8, ""], ids=["refers back", "is not as listed"])
 def test_statements_before_item_8_are_found(heading):
     pages = (*[PROSE] * 3, *with_notes(STATEMENTS), *[PROSE] * 12, heading)
-    found = read(ANNUAL_COVER, f"{ITEM_8} | 20", *pages)
+    found = read(ANNUAL_COVER + US_ADDRESS, f"{ITEM_8} | 20", *pages)
     assert [table.page for table in found.statements.values()] == [6, 7, 8]
 
 
-def test_another_companys_statements_in_an_exhibit_do_not_replace_those_before_item_8():
-    front = (ANNUAL_COVER, f"{ITEM_8} | 12", PROSE, PROSE, *with_notes(STATEMENTS), *[PROSE] * 4)
-    exhibit = ("Exhibit 99.1\nAuk Valves LLC", *with_notes(STATEMENTS), *[PROSE] * 3)
+@pytest.mark.parametrize("end", ["Exhibit 99.1", "Item 9. Changes in Accountants", "SIGNATURES"])
+def test_another_companys_statements_in_an_exhibit_do_not_replace_those_before_item_8(end):
+    cover = ANNUAL_COVER + US_ADDRESS
+    front = (cover, f"{ITEM_8} | 12", PROSE, PROSE, *with_notes(STATEMENTS), *[PROSE] * 4)
+    exhibit = (f"{end}\nAuk Valves LLC", *with_notes(STATEMENTS), *[PROSE] * 3)
     found = read(*front, ITEM_8, *exhibit)
     assert [table.page for table in found.statements.values()] == [5, 6, 7]
 
 
-def test_a_currency_that_is_stated_before_item_8_is_found():
-    front = (f"{ANNUAL_COVER}Calgary, Alberta, Canada", f"{ITEM_8} | 12", PROSE)
+@pytest.mark.parametrize("address", [f"Alberta, Canada\n{US_ADDRESS}", "Washington, D.C. 20549"])
+def test_a_currency_that_is_stated_before_item_8_is_found(address):
+    front = (ANNUAL_COVER + address, f"{ITEM_8} | 12", PROSE)
     items = ("All amounts are in Canadian dollars.", *[PROSE] * 7, ITEM_8)
     found = read(*front, *items, *with_notes(STATEMENTS), *[PROSE] * 3)
     assert found.statements["income"].currency == "CAD"
