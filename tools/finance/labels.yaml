@@ -34,8 +34,8 @@ fields:
         unless: /(?!cost).*revenues?(net)?/
     headings:
       - /売上高|売上収益|営業収益|収益/
-      - /(net)?(operating)?(sales|revenues?|turnover)/
-    outside: /.*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*/
+      - /(net|salesandother)?(operating)?(sales|revenues?|turnover)/
+    outside: /(?!.*reimburs).*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*/
     joins: ['/(less)?(sales)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+|売上(値引|戻り|割戻).*/']
     otherwise:
       # The only revenue, under a name such as collaboration, licence or royalty revenue.
@@ -53,7 +53,7 @@ fields:
         unless: /.+(売上原価|工事原価)/
       - /totalcosts?of(net|operating)?(sales|revenues?|goods|merchandise|products|services)\w*/
       - /(less)?costs?of(net)?(sales?|revenues?)(net)?((exclu|inclu)\w*)?|costsapplicabletosales/
-      - label: /(less)?costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?/
+      - label: /(less)?costs?of(merchandise|goods|products?|services?|sales|\w*revenues?)\w*|merchandisecosts?\w*/
         unless: &cost /<cost_of>/
       - label: /.*原価|(direct|production)costs?/
         between: [&sales '/.*(収益|売上高)(合?計)?|.*(revenues?|sales|turnover)/', &gross /売上総.*|gross(profit|loss|margin)+/]
@@ -61,7 +61,10 @@ fields:
       - 売上原価
       - /costs?of(net)?(sales|revenues?|goodssold)\w*/
     outside: /.*(administrati|marketing|selling|research|operatingexpenses|販売費|管理費|利益).*|gross\w+/
-    otherwise: [{label: /.*(costs?|expenses).*/, between: [*sales, *gross]}]
+    otherwise:
+      - {label: /.*(costs?|expenses).*/, between: [*sales, *gross]}
+      - {label: /total\w*costs?/, above: *gross}
+      - {label: /(?!other|total)\w+costofsales/, unless: *cost}
     parts: [*cost]
     least_parts: 2
     joins: [/\w+interestexpense/] # That of a manufacturer's own finance company.
@@ -75,7 +78,7 @@ fields:
       - /total(selling|sales|marketing)\w{0,24}administrati(ve|on)(expenses?|costs?)?/
       - /<selling_and_administrative>/
       - /<selling_and_administrative>(exclu|inclu)\w*/
-      - /(general|administrative|and)+(selling|marketing)(expenses?|costs?)?|sganda(expenses?)?/
+      - /(general|administrative|and)+(selling|marketing)(expenses?|costs?)?|(sganda|operatinggeneralandadministrative)(expenses?)?/
       - label: /(total)?(generaland)?administrati(ve|on)(expenses?|costs?)?/
         between:
           - *gross
@@ -90,7 +93,7 @@ fields:
       - /(当期|四半期|中間)?経常(利益|損失|損益)(金額)?/
       # IFRS and US GAAP have no such line, so profit before tax is used instead.
       - label: /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?(当期|四半期|中間期?|期中)?純?(利益|損失|損益)/
-        unless: /特別(利益|損失)(合計)?|.*経常.*|法人税住民税及び事業税/
+        unless: /特別(利益|損失)(合計)?|.*経常.*/
 
   流動資産合計:
     statement: balance
@@ -160,25 +163,25 @@ fields:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
       # The owners' equity is total equity only if no minority interest is listed below it.
-      - label: /total(group|invested|deficit)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
+      - label: /total(group|invested|deficit|common(stock)?)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
       - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
         unless_below: *minority
-      - /totalequity(including|and)noncontrollinginterests?/
-      - label: /total(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit|deficiency)|equity|純資産|資本|株主資本合計/
+      - /(total)?equity(incl|including|and)(noncontrolling|minority)interests?/
+      - label: /total(?!.*liabilit)\w*(partners|members|owners)(capital|equity|deficit)|(total)?capitalandreserves|(equity)?(share|stock)holders(funds|equity|deficit|deficiency)|equity|純資産|資本|株主資本合計/
         unless_below: *minority
       - /net(assets|liabilities)+/
       - /netassetsattributableto\w*holders\w*/
       - label: /equity|資本|純資産/ # A heading with a figure, above its parts.
         between: [/.*/, /.*(attributable|capital|資本金|株主資本|帰属).*/]
-      - label: /total(?!.*liabilit)\w*((stock|share)holders(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
+      - label: /total(?!.*liabilit)\w*((stock|share)(holder|owner)s(equity|deficit)|equityattributableto)\w*|(親会社の所有者|当社株主)に帰属する(持分|資本)合計/
         unless_below: *minority
       - label: /(equity|(total)?capitalandreserves)attributableto\w*(owners|holders)\w*/
         unless: *minority
     headings:
       - /(純資産|資本)(の部)?|((stock|share)holders)?(equity|deficit|deficiency)|capitalandreserves/
     outside: /.*(liabilit|payable|creditors|borrowings|負債).*/
-    parts: ['/total\w*(stock|share)holders(equity|deficit)|(?!redeemable)(noncontrolling|minority)interests?/']
+    parts: ['/total\w*(stock|share)(holder|owner)s(equity|deficit)|(noncontrolling|minority)interests?(in\w+)?/']
     least_parts: 2
     joins: [/(accumulated)?(deficit|losses)|retained(earnings|profits)/]
 
@@ -197,8 +200,8 @@ fields:
         unless: /.*(operating.*discontinued|discontinued.*operating).*|operatingactivities/
     headings:
       - /営業活動による<cash_ja>/
-      - /(<cash>)?operat(ing(activities)?|ions)/
-    outside: /(<net>|<cash>)?(investing|financing)(activities)?|(投資|財務)活動.*|<cash_balance>/
+      - /(<cash>)?operat(ing(activities)?|ions)<continuing>/
+    outside: /(<net>|<cash>)?(investing|financing)(activities)?<continuing>|(投資|財務)活動.*|<cash_balance>/
 
   投資活動キャッシュフロー:
     statement: cash_flow
@@ -210,8 +213,8 @@ fields:
         unless: /.*(investing.*discontinued|discontinued.*investing).*|investingactivities/
     headings:
       - /投資活動による<cash_ja>/
-      - /(<cash>)?invest(ing(activities)?|mentactivities)/
-    outside: /(<net>|<cash>)?financing(activities)?|財務活動.*|<cash_balance>/
+      - /(<cash>)?invest(ing(activities)?|mentactivities)<continuing>/
+    outside: /(<net>|<cash>)?financing(activities)?<continuing>|財務活動.*|<cash_balance>/
 
   財務活動キャッシュフロー:
     statement: cash_flow
@@ -223,8 +226,8 @@ fields:
         unless: /.*(financing.*discontinued|discontinued.*financing).*|financingactivities/
     headings:
       - /財務活動による<cash_ja>/
-      - /(<cash>)?financing(activities)?/
-    outside: /(<net>|<cash>)?investing(activities)?|投資活動.*|<cash_balance>/
+      - /(<cash>)?financing(activities)?<continuing>/
+    outside: /(<net>|<cash>)?investing(activities)?<continuing>|投資活動.*|<cash_balance>/
 
 # Lines that are read only to check the others.
 supporting:
@@ -306,7 +309,7 @@ statements:
     ends:
       - /資産(の部)?合計|totalassets.*|netassets|(total)?currentassets/
       - /.*負債(の部)?合計|total\w*liabilities.*|netassets|(total)?currentliabilities/
-      - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|funds)/
+      - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|funds|(partners|members)capital)/
   cash_flow:
     last_lines: [financing_cash_flow]
     signs:
@@ -322,8 +325,10 @@ phrases:
   profit: (income|loss|earnings|profit|deficit|surplus|and|or)+
   bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|result|and|or)+|(profit|loss|income|earnings|result)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
   not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
-  tax: (less)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federalandstate)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from)continuingoperations|forthe(year|period))*)
-  property: (bank|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant)(and(software|(leasehold)?improvements|capitalizedsoftware))?
+  minority: (?!.*comprehensive).*(noncontrolling|minority)interests?.*
+  either: (continuing|discontinued)
+  tax: (less|applicable)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federal(andstate)?)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from|on)continuingoperations|forthe(year|period)|includingexcisetax)*)
+  property: (bank|utility|electric|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant|furnitureandfixtures)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
   not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|(?<!commonand)(?<!commonstockand)prefer(red|ence)(?!(stock)?andcommon)|dividendequivalents(?<!anddividendequivalents))
   cost_of: (?!total|restruct|impair|amorti|deprec|.*(selling|administrat))\w{0,20}costs?of(?!debt|financ(ing|e)$|borrow|funds|capital|risk|early|issu|acqui|restruct|investments|legal|litig)\w+

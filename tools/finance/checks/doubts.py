@@ -7,7 +7,7 @@ from tools.finance.fields.rows import choose
 from tools.finance.record import Value
 from tools.finance.statements.cover import cover_date
 from tools.finance.statements.report import Report
-from tools.finance.statements.statement import Statement, Statements, is_unfinished
+from tools.finance.statements.statement import Statement, Statements, is_unfinished, rival_column
 from tools.finance.text.periods import unclear_date
 from tools.finance.text.vocabulary import LINES, OUTLINES, STATEMENT_NAMES
 from tools.finance.text.wording import fold, is_japanese, pattern, plain, title_kind
@@ -91,6 +91,8 @@ def _of_the_reading(report: Report, statement: Statement, settled: set[str]) -> 
     table = statement.table
     if statement.index is None:
         yield "no column could be matched to the current period, so no figure was taken"
+    elif rival := rival_column(statement):
+        yield f'two columns fit: "{statement.column.header}" was taken, and not "{rival.header}"'
     if ends_early(statement):
         last = next((row.label for row in reversed(table.rows) if row.label), "")
         yield f'it ends early, at "{last}" on page {table.pages[-1]}, so its last lines are missing'

@@ -89,10 +89,9 @@ def _with_usual_sign(name: str, row: Row, statement: Statement, choice: Choice) 
     line = LINES.get(name)
     if name == "income_tax":
         sign = _sign_of_tax(row, choice.rows[0], statement)
-    elif name == "interest_expense" and "income" in row.label.lower():
-        netted = first_named("net_interest", row.label)
-        sign = {"as_expense": 1, "as_income": -1}.get(netted, 0)
-        if sign * (row.values[statement.index or 0] or 0) <= 0:
+    elif name == "interest_expense" and pattern("netted").search(row.label):
+        sign = _sign_of_interest(row, choice.rows[0], statement)
+        if not sign or sign * (row.values[statement.index or 0] or 0) < 0:
             return None  # More interest was earned than paid, and the expense is not printed.
     elif name in _PROFITS and _is_unsigned_loss(row):
         sign = -1
@@ -113,6 +112,17 @@ def _is_unsigned_loss(row: Row) -> bool:
     label = plain(row.label)
     only_loss = pattern("loss").search(label) and not pattern("gain").search(label)
     return bool(only_loss) and all(value >= 0 for value in row.values if value is not None)
+
+
+def _sign_of_interest(interest: Row, at: int, statement: Statement) -> int:
+    """1 if net interest paid is printed as positive, -1 if as negative, and 0 if unknown."""
+    for profit in (find_row(statement, LINES[name]) for name in ("pretax_income", "net_income")):
+        if profit is not None and statement.structure.covers(profit, at):
+            sign = statement.structure.sign(at, profit)
+            return sign if _is_unsigned_loss(statement.table.rows[profit]) else -sign
+    if pattern("only_an_expense").search(interest.label):
+        return -1 if (interest.values[statement.index or 0] or 0) < 0 else 1
+    return {"as_expense": 1, "as_income": -1}.get(first_named("net_interest", interest.label), 0)
 
 
 def _sign_of_tax(tax: Row, at: int, statement: Statement) -> int:

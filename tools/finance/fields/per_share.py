@@ -69,9 +69,10 @@ def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, set[str], int]]:
     """
     heading = subheading = ""
     kinds, block = {"basic"}, 0
+    listed: set[str] = set()
     for row in rows:
         if row.is_heading and pattern("measures", PER_SHARE).search(plain(row.label)):
-            heading, subheading, kinds = row.label, "", {"basic"}
+            heading, subheading, kinds, listed = row.label, "", {"basic"}, set()
         elif row.is_heading:
             subheading = row.label
         elif row.measure != PER_SHARE:
@@ -80,10 +81,17 @@ def _with_headings(rows: list[Row]) -> Iterator[tuple[Row, set[str], int]]:
             is_whole = pattern("measures", PER_SHARE).search(plain(row.label))
             # The total of "Basic: continuing, discontinued" may not say "basic" again.
             kinds = _kinds(row.label) or _kinds(subheading) or _kinds(heading) or kinds
-            words = [row.label] if is_whole and not subheading else [heading, subheading, row.label]
+            # A whole label below others of its kind is their total, which the heading is not about.
+            is_apart = is_whole and not subheading and (kinds <= listed or not _has_a_part(heading))
+            words = [row.label] if is_apart else [heading, subheading, row.label]
+            listed |= kinds
             yield replace(row, label=" ".join(filter(None, words))), kinds, block
             if is_whole and not heading:
                 heading = row.label.partition(" - ")[0] if not _kinds(row.label) else ""
+
+
+def _has_a_part(label: str) -> bool:
+    return _says("continuing", label) != _says("discontinued", label)
 
 
 def _kinds(label: str) -> set[str]:

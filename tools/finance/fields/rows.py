@@ -193,12 +193,13 @@ class _Chooser:
         return totals[-1]
 
     def _indented(self, heading: int) -> list[int]:
-        """The lines that are indented under a heading of the income statement, with no total."""
+        """The lines that are indented under a heading, with no total. A section is no such line."""
+        is_a_section = self._field.statement != "income" and self._field.outside
         margin = self._rows[heading].indent + 1
         below = range(heading + 1, len(self._rows))
         lines = list(takewhile(lambda at: self._rows[at].indent > margin, below))
         after = heading + len(lines) + 1
-        if self._field.statement != "income" or after not in below or not self._names[after]:
+        if is_a_section or after not in below or not self._names[after]:
             return []
         if any(at in self._structure.subtotals or self._is_outside(at) for at in lines):
             return []
@@ -227,20 +228,20 @@ class _Chooser:
 
         Sums of income differ too finely to go by the heading, and elsewhere known labels count.
         """
-        if self._is_bare(at) or self._field.statement == "income":
-            return not self._is_bare(at)
+        return not self._is_bare(at) and (self._field.statement == "income" or self._is_known(at))
+
+    def _is_known(self, at: int) -> bool:
         labels = (label.label for field in _BUILT_IN.values() for label in field.labels)
         return any(label.fullmatch(self._names[at]) for label in labels)
 
     def _by_terms(self) -> Choice | None:
-        """The subtotal with no label that adds up just the lines that the field is made of."""
+        """The subtotal of just the lines that the field is made of, unless it is another line."""
         terms = {find_row(self._statement, _BUILT_IN[name]) for name in self._field.adds_up}
         for at, subtotal in self._structure.subtotals.items():
-            if (
-                subtotal.terms.keys() == terms
-                and self._is_bare(at)
-                and self._figure(at) is not None
-            ):
+            is_free = subtotal.terms.keys() == terms and (
+                self._is_bare(at) or not self._is_known(at)
+            )
+            if is_free and self._figure(at) is not None:
                 return Choice([at])
         return None
 
@@ -251,11 +252,14 @@ class _Chooser:
             return None
         parents = self._structure.parents
         if rows[0] in parents:
-            rows = [at for at in rows if parents.get(at) in (None, parents[rows[0]])]
+            total = parents[rows[0]]
+            rows = [at for at in rows if at not in parents or self._structure.covers(total, at)]
         if len(rows) == 1 and rows[0] not in parts:
             return Choice(rows)
-        may_add = len(rows) == 1 or isinstance(self._field, Line)
-        return Choice(rows) if may_add and len(rows) >= least else None
+        may_add = isinstance(self._field, Line) and (
+            not self._field.signed_parts or self._structure.common_total(rows) is not None
+        )
+        return Choice(rows) if (may_add or len(rows) == 1) and len(rows) >= least else None
 
 
 def _span(statement: Statement, section: Field) -> range:
@@ -271,6 +275,7 @@ def _span(statement: Statement, section: Field) -> range:
         if key.statement == statement.kind
         for label in key.headings
         for at in _matches(statement, every, label)
+        if rows[at].is_heading or statement.kind == "balance"
     }
     edges = sorted({*headings, *(at for at in totals if at is not None)})
     own = [at for at, key in sorted(headings.items()) if key is section]

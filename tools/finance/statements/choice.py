@@ -113,9 +113,20 @@ def best_set(candidates: list[Statement]) -> Statements:
                 group[kind] = _most_current(rivals)
         if _rank(group) > _rank(best) + CLOSE or _supersedes(group, best):
             best = group
+    if best.keys() >= {"income", "cash_flow"}:
+        best["cash_flow"] = _for_the_period_of(best["income"], best["cash_flow"])
     return _without_stale(
         {kind: _with_rival(statement, candidates) for kind, statement in best.items()}
     )
+
+
+def _for_the_period_of(income: Statement, flows: Statement) -> Statement:
+    """An interim report may also give its cash flows for the last twelve months."""
+    periods = [column.period if column.role == "amount" else None for column in flows.table.columns]
+    wanted = income.column.period
+    if flows.column.period == replace(wanted, months=12) and wanted in periods:
+        return replace(flows, index=periods.index(wanted))
+    return flows
 
 
 def _with_rival(chosen: Statement, candidates: list[Statement]) -> Statement:

@@ -38,7 +38,15 @@ class Statement:
     @cached_property
     def names(self) -> list[str]:
         """The rows' labels in the form in which they are matched."""
-        return [fold(row.label) for row in self.table.rows]
+        names, ending = [], ""
+        for row in self.table.rows:
+            name = fold(row.label)
+            if row.is_heading:
+                # Discontinued operations may repeat the three totals' labels, under a heading.
+                is_apart = pattern("discontinued_flows").fullmatch(name)
+                ending = "discontinuedoperations" if is_apart else ""
+            names.append(name + ending if name.endswith("activities") else name)
+        return names
 
     @cached_property
     def choices(self) -> dict[int, tuple[Field, Any]]:
@@ -85,36 +93,57 @@ def current_column(table: Table) -> int | None:
         return None
     if len(filled) > 1 and not any(column.header for _, column in filled):
         return None
-    best = max(filled, key=lambda pair: _preference(pair[1]), default=None)
+    # An interim report may add the last twelve months to its year to date.
+    latest = max((recency(c)[0] for _, c in filled), default=None)
+    lengths = {c.period.months for _, c in filled if c.period.end == latest}
+    if 9 in lengths or lengths >= {3, 6}:
+        filled = [(i, c) for i, c in filled if c.period.months != 12]
+    best = max(filled, key=lambda pair: _preference(pair[1], table), default=None)
     return best[0] if best else None
+
+
+def rival_column(statement: Statement) -> Column | None:
+    """Another column with other figures, which the headers cannot tell from the current one."""
+    table, current = statement.table, statement.column
+    for index, column in enumerate(table.columns):
+        pairs = [(row.values[statement.index or 0], row.values[index]) for row in table.rows]
+        differing = sum(bool(ours and theirs and ours != theirs) for ours, theirs in pairs)
+        is_alike = column.role == "amount" and column.period.year and 2 * differing > len(pairs)
+        if is_alike and _preference(column, table) == _preference(current, table):
+            return column
+    return None
 
 
 def period_columns(statement: Statement) -> list[int]:
     """The current column, then one for each earlier period of the same length, newest first."""
     if statement.index is None:
         return []
-    current = statement.column
+    table, current = statement.table, statement.column
     best: dict[date, int] = {}
     is_parents = _scope("", current.header) == "parent"
-    for index, column in enumerate(statement.table.columns):
+    for index, column in enumerate(table.columns):
         is_alike = (column.role, column.currency) == ("amount", current.currency)
         is_alike &= (_scope("", column.header) == "parent") == is_parents
         is_dated = column.period.year or _says(column, "prior")
         is_earlier = not column.period.year or recency(column)[0] < recency(current)[0]
         if is_alike and is_dated and is_earlier and column.period.months == current.period.months:
             rival = best.setdefault(recency(column)[0], index)
-            if _preference(column) > _preference(statement.table.columns[rival]):
+            if _preference(column, table) > _preference(table.columns[rival], table):
                 best[recency(column)[0]] = index
     return [statement.index, *(best[end] for end in sorted(best, reverse=True))]
 
 
-def _preference(column: Column) -> tuple[object, ...]:
+def _preference(column: Column, table: Table) -> tuple[object, ...]:
     is_current, is_whole = (
         _leaning(column, "current", "prior"),
         _leaning(column, "total", "partial"),
     )
     is_as_reported = not pattern("restatement").search(column.header)
-    return is_current >= 0, recency(column), is_current, is_as_reported, is_whole
+    # A translation for the reader's convenience is given for one period only.
+    in_its_currency = sum(other.currency == column.currency for other in table.columns)
+    scope = {"consolidated": 1, "parent": -1}.get(_scope("", column.header) or "", 0)
+    traits = is_current, is_as_reported, is_whole, scope, in_its_currency
+    return is_current >= 0, recency(column), *traits
 
 
 def _leaning(column: Column, towards: str, away: str) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tools.finance.tables.bands import header_of, is_stray, zone_start
 from tools.finance.tables.table import Column
-from tools.finance.text.periods import days_in, months_in, period_of, western, year_in
+from tools.finance.text.periods import days_in, months_in, period_of, spelled_out, year_in
 from tools.finance.text.units import currency_in, unit_in
 from tools.finance.text.wording import first_named, pattern, plain
 from tools.pdf.geometry.boxes import Box, Line
@@ -96,7 +96,7 @@ def _parts(cell: Box) -> list[Box]:
 
 @lru_cache(maxsize=1024)
 def _has(text: str, facet: Callable[[str], object]) -> bool:
-    return bool(facet(western(plain(text))))
+    return bool(facet(spelled_out(text)))
 
 
 def says_note(text: str) -> bool:

@@ -9,6 +9,7 @@ revenue:
     - /(営業収益|営業総収入|売上高(及び|および)\w{2,10})合?計|営業収益|営業総収入/
     - /total(group|consolidated)?(net)?(operating)?revenues?(net)?(ofinterestexpense)?/
     - /(total)?(net)?(salesand(other)?(operating)?revenues?|revenues?andsales)|(total)?netrevenues?/
+    - {label: /total/, under: /(net)?salesandrevenues?/}
     - {label: /revenues?/, unless: /total\w*sales|(other|\w+s)revenues?/}
   like: 売上高
   joins: ['/(?!cost|total|deferred)\w*(revenues?|sales|fees)(net)?|(less)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+/']
@@ -34,28 +35,33 @@ operating_income:
     - /(total|consolidated|net)?operating(income|loss|earnings|results?)+/
     - /(total|net)?(<profit>|results?)from(operations|operatingactivities)/
     - /(operating<profit>|<profit>fromoperations)(from)?continuingoperations/
+  otherwise: ['/ebit|(operating)?<profit>before(net)?(interest|financ(e|ing))(expenses?|costs?)?and(income)?tax(es|ation)?/']
 
 interest_expense:
   statement: income
   positive: true
   labels:
     - /支払利息(合計|及び割引料|割引料)?/
-    - total interest expense
+    - /total(net)?interest(expenses?|charges)(net|andfinanc\w+)?/
     - /(less)?interest(expenses?|charges|costs?|on(longterm)?debt|payable(andsimilar\w+)?)/
-    - label: /(net)?interest(and(other)?(debt|financing|related))?(expenses?|charges|costs?)(?!.*(income|related|floor))\w*/
+    - label: /(net)?interest(and(other)?(debt|financing|financial|related|similar|creditfacility))?(expenses?|charges|costs?|fees)(?!.*(income|related|floor))\w*/
       unless: /interestexpense\w*/
-    - /(total|net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?|金融費用/
+    - /(total)?financ(e|ial|ing)(costs?|expenses?|charges)|金融費用/
+    - /(total)?(net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?/
     - {label: /interest/, under: /(operating)?(costsand)?expenses/}
     - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # With "(expense)" after it.
   headings: [interest expense]
-  parts: [/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)/]
+  otherwise: [{label: '/interestnet|(?!.*non)\w+interestexpense/', unless: /\w*interestexpense\w*/}]
+  parts: ['/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)|otherinterest(expense)?/']
+  joins: ['/(less)?(capitali[sz]edinterest|interestcapitali[sz]ed|allowancefor\w*funds\w*)/']
 
 pretax_income:
   statement: income
   labels:
     - /(継続事業(からの|に係る|の)?)?(税引き?前|税金等調整前|法人(所得)?税\w{0,16}(控除|調整|考慮)?前)の?<term_ja>純?(利益|損失|損益)(金額)?/
-    - /(?!.*(discontinued|comprehensive|adjusted|underlying))(total|net|consolidated|operating)?(<profit>|results?)(for(the)?(year|period)|(from|on)(continuingoperations|operations|ordinaryactivities))*before(?!interest|financ|deprec|except|other)\w*tax\w*/
-    - /pretax<profit>\w*/
+    - /(?!.*(discontinued|comprehensive|adjusted|underlying))(total|net|consolidated|operating)?(<profit>|results?)(for(the)?(year|period)|ofconsolidated(group|companies)|(from|on)(continuingoperations|operations|ordinaryactivities))*before(?!interest|financ|deprec|except|other)\w*tax\w*/
+    - /pretax<profit>\w*|ebt/
+  otherwise: [{label: /(<profit>|results?)(after(net)?financial\w+|before\w+)/, above: /<tax>/}]
 
 income_tax:
   statement: income
@@ -66,32 +72,42 @@ income_tax:
     - {label: /法人税等|法人所得税(費用)?/, unless: /法人税等調整額|deferred(income)?tax\w*/}
     - /<tax>/
   headings: [/<tax>/]
+  otherwise: [{label: '/(?!.*(before|after|netof|profit|loss|discontinued))\w*incometax\w*/', unless_above: /.*/}]
   parts:
     - /<tax>/
     - {label: /current|deferred\w*/, under: /<tax>/}
+    - {label: /当期(分|税金)|繰延(分|税金)/, under: /法人(所得)?税\w*/}
     - /(過年度)?法人税(等|住民税|及び).*|(?!.*(before|after|netof|profit|loss))(\w*(current|deferred|prioryears?|earlieryears?)\w*tax\w*|\w*tax\w*(current|deferred|prioryears?|earlieryears?)\w*)/
 
 net_income:
   statement: income
   first: true # Preferred dividends and other comprehensive income follow it.
   labels:
-    - /(親会社|当社)の?(株主|所有者)に帰属する<term_ja>純?(利益|損失|損益)(金額)?/
+    - /(親会社|当社)の?(株主|所有者)(に帰属する|帰属)<term_ja>純?(利益|損失|損益)(金額)?/
     - label: /(親会社|当社)の?(株主|所有者)(持分|に帰属)?/
       under: /(?!.*包括).*(帰属|内訳).*/
-    - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to(?!(the)?(common|ordinary|class)\w*holders$)\w+/
+    - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to(?!(the)?(common|ordinary|class)\w*(holders|shares|stock|units)$)\w+/
     - label: &owners /(?!.*<not_the_parents>)(attributableto)?(the)?(\w*(owners|holders|members)\w*|parent(company|entity)?)/
       under: /(?!.*comprehensive)<bottom_line>(is)?attributable(to)?(asfollows)?/
     - label: *owners
       under: /attributableto|ofwhich\w*/
       unless_above: /totalcomprehensive.*/
+    - label: /(?!.*<not_the_parents>)(thereof|ofwhich)?attributableto\w*(owners|holders|parent)\w*/
+      unless_above: /totalcomprehensive.*/
     - label: /<term_ja>純(利益|損失|損益)(金額)?|(当期|四半期|中間期?|期中)(利益|損失|損益)/
-      unless_below: /(非支配|少数株主).*/
+      unless_below: /(控除)?(非支配|少数株主).*/
     - label: /<bottom_line>/
-      unless_below: &minority /(?!.*comprehensive).*(noncontrolling|minority)interests?.*|totalexpenses/
-    - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to\w+/
-    - label: /(total)?(net)?<profit>and(total)?comprehensive<profit>(forthe(year|period))?/
+      unless_below: &minority /<minority>|totalexpenses/
+    - label: &common /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to\w+/
+      unless_above: /(?!.*(noncontrolling|minority)).*preferred.*/
+    - label: /(total)?(net)?<profit>(forthe(year|period))?and(total)?comprehensive<profit>(forthe(year|period))?(attributableto\w+)?/
       unless_below: *minority
-    - /(net)?(increase|decrease)+innetassets(resultingfromoperations|fromoperations)/
+    - /(net)?(increase|decrease)+in(netassets|\w*holdersequity)(resultingfromoperations|fromoperations)/
+  # Profit less the minorities' share, where the only total below them also takes off preferred dividends.
+  parts: [/<bottom_line>((before|including)\w*interests?)?/, /(?!.*(before|including))<minority>/]
+  least_parts: 2
+  signed_parts: true
+  anywhere: [*common]
 
 cash:
   statement: balance
@@ -100,7 +116,7 @@ cash:
     - /現金(及び|および)?(預け?金|現金同等物)/
     - /totalcashand(cash)?equivalents/
     - /cashand(cash)?equivalents?(atendof\w+|unrestricted)?/
-    - /cash(at(the)?banks?)?(and)?((in|on)hand)?(andatbanks?)?|cashand(bank(balances|deposits)?|duefrombanks|(shortterm)?deposits|temporary\w*investments)|bank(balances)?andcash(balances)?/
+    - /cash(at(the)?banks?)?(and)?((in|on)hand)?(andatbanks?)?|cashand(bank(balances|deposits)?|duefrombanks|(shortterm)?deposits|temporary\w*investments)|bank(balances)?andcash(balances)?|liquidfunds|cashandbalances(at|with)centralbanks?/
     - /cash(and)?cashequivalents(and)?restrictedcash|cashand(cash)?equivalents(including|of|with)\w+/
   headings: [cash and cash equivalents]
   joins: [/cashequivalents|interest(bearing|earning)\w*|federalfundssold/]
@@ -111,12 +127,12 @@ receivables:
   labels:
     - /(受取手形(及び|および)?)?(電子記録債権)?売掛金\w*|(営業|売上)債権(?!信託)\w*|(受取手形)?完成工事未収入金\w*|受取手形(及び)?営業未収入?金\w*/
     - /total(accounts|trade)?receivables?(net)?|net(accounts|trade)?receivables?/
-    - /(?!.*(relatedpart|affiliate))(current)?(trade|accounts?|customer)(trade|accounts?|and|other|notes|unbilled|bills|current)*(receivables?|debtors)\w*/
-    - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*)?|debtors((amounts)?(falling)?duewithinoneyear)?/
-    - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts)?receivables?/}
+    - /(?!.*(relatedpart|affiliate))(current)?(trade|accounts?|customer|tenant|rents?|patient)(trade|accounts?|and|other|notes|unbilled|bills|current)*(receivables?|debtors)\w*/
+    - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*|from(customers|goodsandservices))?|debtors((amounts)?(falling)?duewithinoneyear)?/
+    - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts|notes|and)*receivables?/}
   headings: [*receivables]
   otherwise: [{label: /otherreceivables/, unless: /.*(receivable|debtors).*/}]
-  joins: ['/(less)?(allowances?|provisions?|reserves?)(for\w*(doubtful|credit|bad|uncollect|impairment|returns|losses)\w*)?/']
+  joins: ['/(less)?(allowances?|provisions?|reserves?)(for\w*(doubtful|credit|bad|uncollect|impairment|returns|losses)\w*)?/', /貸倒引当金|関連会社.*債権/]
 
 inventories:
   statement: balance
@@ -124,11 +140,12 @@ inventories:
   labels:
     - /(棚卸|たな卸)資産(合?計)?/
     - /(total|net)(merchandise)?inventor(y|ies)(net)?/
-    - /(merchandise)?inventor(y|ies)(net\w*|at\w+|less\w+|current|finishedgoods|andsupplies)?|stocks?/
+    - /(merchandise|fifo)?inventor(y|ies)(net\w*|at\w+|less\w+|current|finishedgoods|andsupplies)?|stocks?/
   headings: [/inventor(y|ies)(net)?/]
   parts:
     - /(商品|半?製品|仕掛品|原材料|貯蔵品|未成工事支出金|(仕掛)?販売用不動産|その他の(棚卸|たな卸)資産|及び|および)+/
     - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+)?/
+    - /(fossil)?fuel(stock|inventory)?|(natural)?gas(instorage|storedunderground|inventory)|materialsandsupplies(inventory)?/
   joins: ['/(less)?\w*(lifo|obsole)\w*|supplies|(less)?(inventory)?(reserves?|allowances?)/']
 
 current_assets: {like: 流動資産合計}
@@ -139,12 +156,14 @@ ppe:
   labels:
     - /有形固定資産(合?計|純額)/
     - 有形固定資産
-    - /(total)?(net<property>|<property>(atcost)?(net|less)\w*)/
+    - /(total)?(net<property>(inservice)?|<property>(atcost|inservice)?(net|less)\w*)/
     - label: /(net|total(<property>)?|<property>)?/
       between: [&depreciation /(less)?(accumulated|allowances?for)depreciation\w*/, /.*/]
-    - {label: /(total)?<property>|tangible(fixed)?assets/, unless_below: *depreciation}
+    - {label: /(?!totalfixedassets)(total)?<property>|tangible(fixed)?assets/, unless_below: *depreciation}
+    - {label: total fixed assets, unless_above: /(in)?tangible\w*|\w*investments|financial\w*/, unless_below: *depreciation}
     - {label: /(total)?property(plant)?andequipment(atcost|gross)?/, above: *depreciation}
   headings: [/<property>(atcost|net)?|有形固定資産/]
+  otherwise: [/<property>and\w*(rightofuse|lease)\w*net/]
   outside: /.*(goodwill|intangible|receivable|investments|deferred|otherassets|currentassets|cash|rightofuse|無形|投資その他).*/
   joins: [*depreciation, '/(construction|capital)\w*inpro(gress|cess)|(assets)?underconstruction|land|nuclearfuel\w*/']
   part_of: total_assets
@@ -167,8 +186,10 @@ payables:
   positive: true
   labels:
     - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
-    - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net)?|trade(payable|creditors)/
+    - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net|fromgoodsandservices|tosuppliers)?|trade(payable|creditors)/
     - /(?!.*(relatedpart|affiliate))(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
+    - {label: /trade/, under: &payables /(trade|accounts)payables?/}
+  headings: [*payables]
 
 current_liabilities: {like: 流動負債合計}
 
@@ -184,9 +205,18 @@ total_liabilities:
 
 equity: {like: 純資産合計}
 
-operating_cash_flow: {like: 営業活動キャッシュフロー}
-investing_cash_flow: {like: 投資活動キャッシュフロー}
-financing_cash_flow: {like: 財務活動キャッシュフロー}
+operating_cash_flow:
+  like: 営業活動キャッシュフロー
+  parts: ['/(<net>|<cash>)(<either>operatingactivities|operatingactivities(of|from)?<either>operations)/']
+  least_parts: 2
+investing_cash_flow:
+  like: 投資活動キャッシュフロー
+  parts: ['/(<net>|<cash>)(<either>investingactivities|investingactivities(of|from)?<either>operations)/']
+  least_parts: 2
+financing_cash_flow:
+  like: 財務活動キャッシュフロー
+  parts: ['/(<net>|<cash>)(<either>financingactivities|financingactivities(of|from)?<either>operations)/']
+  least_parts: 2
 
 depreciation_amortization:
   statement: cash_flow
@@ -195,7 +225,7 @@ depreciation_amortization:
   labels: [/totaldepreciationandamorti(s|z)ation/]
   parts:
     - /減価償却費(?!.*累計).*|(のれんの?|無形(固定)?資産の?|ソフトウ[ェエ]ア)償却[額費]|償却費/
-    - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
+    - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|net|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
     - /amorti[sz]ation(expenses?|charges?)?|amorti[sz]ation(expense|andimpairments?)?(of|on)(acquired|acquisitionrelated|purchased|other|identifi(ed|able)|(de)?finitelived|goodwilland)*intangibles?\w*/
     - /(acquired|purchased|other)?intangibles?(assets?)?amorti[sz]ation(expense)?/
 
@@ -205,13 +235,16 @@ capex:
   paid: true
   positive: true
   labels:
-    - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の(取得|購入)(による支出)?|固定資産の(取得|購入)(による支出)?/
+    - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の?(取得|購入)(による支出|額)?|固定資産の?(取得|購入)(による支出|額)?/
     - total capital expenditures
-    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)\w*|capitalandexploratoryexpenditures/
-    - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses))(cash|net)?(<buying>)+(\w*and|software|bank|rental|new|itemsof|other)?(<property>|(?<!in)tangible(fixed)?assets|ppande)\w*/
-    - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
+    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)\w*|capitalandexploratoryexpenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
+    - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses|investmentpropert|heldforsale))(cash(outflows?)?|net)?(<buying>)+(\w*and(other)?|software|bank|rental|new|itemsof)?(<property>|((?<!in)|(?<=investmentsin))tangible(fixed)?assets|ppande)\w*/
+    - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit|heldforsale|(to|of|for)other))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
     - {label: /<property>/, under: /(cash)?(<buying>)+/}
+    - &wells /(additionsto|expenditures(on|for)|investmentsin|developmentof)(crude|oil|natural|gas|and)+properties\w*/
+  headings: [/<property>(additions|expenditures)|capitalexpenditures/]
+  parts: [*wells, /(<buying>)+other<property>/]
 
 dividends_paid:
   statement: cash_flow
@@ -223,5 +256,7 @@ dividends_paid:
     - /(?!.*<not_paid_to_owners>)(total|cash|common|ordinary|equity|stock|share|quarterly|payments?(of|for))*dividends?\w*/
     - /(?!.*<not_paid_to_owners>)(cashpaidfor|cashusedfor|distributionsand|preferredandcommon(stock)?|commonandpreferred(stock)?)(cash)?dividends\w*/
     - /(cash)?distributions?(paid)?(to|on)(common)?((share|stock|unit)holders|stock|shares)|distributionspaid/
-  parts: [/(?!.*<not_paid_to_owners>)\w*(dividends?\w*class|class\w*dividends?)\w*/]
+    - label: /(on|to)?((common|ordinary)(stock|shares)|(common|ordinary)?(share|stock|unit)holders(of\w+)?)/
+      under: /(cash|paymentsof)?(dividends|distributions|and)+(paid)?(on|to)?/
+  parts: ['/(?!.*<not_paid_to_owners>)\w*dividend\w*/']
   anywhere: [/(equity|ordinary)?dividends?paid(to\w*(owners|shareholders)\w*)?|配当金の支払い?額?/] # IFRS allows them among operating flows.

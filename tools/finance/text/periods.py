@@ -38,6 +38,11 @@ _COUNT = re.compile(
     rf"(?<![\w-])(\d\d?|{'|'.join(WORDING['counts'])})[ -]?(months?|weeks?|m\b)"
     r"|(\d\d?)[ヶヵかカケ]月"
 )
+_MONTH_RANGE = re.compile(
+    rf"\b({_MONTH}) ?[-\u2013] ?({_MONTH})(?! ?\d\d?\b)"
+    rf"|(?<![\d./-])(0?[1-9]|1[0-2]) ?[-\u2013] ?(0?[1-9]|1[0-2]) ?/ ?(?={_YEAR})",
+    re.IGNORECASE,
+)
 _SHORT_SPAN = re.compile(r"\b\d\d?[ -]?[Mm]\b")
 _RANGE = re.compile(r"自|至|から|[~〜\u2013]| - |\b(?:to|through|from)\b")
 _PART_OF_YEAR = re.compile(r"月期\W*(?:第([1-4])四半期|中間)")
@@ -70,7 +75,7 @@ class DateOrder:
 
 def period_of(header: str, heading: str = "", page: str = "") -> Period:
     """Parse a column's period from its `header`, filling any gaps from the table's `heading`."""
-    header, heading = western(plain(header), page), western(plain(heading), page)
+    header, heading = spelled_out(header, page), western(plain(heading), page)
     heading = _SHORT_SPAN.sub("", heading)  # Outside a header, 3M is more likely a name.
     if _MONTH_FIRST.search(page):
         header = re.sub(rf"\b(\d\d?)/(\d\d?)/({_YEAR})", r"\3-\1-\2", header)
@@ -100,6 +105,20 @@ def _holds_every_year(day: Day, heading: str, page: str) -> bool:
         return True
     is_month_end = as_date(year, month, number) == as_date(year, month, None)
     return is_month_end and not pattern("in_weeks").search(page)
+
+
+def spelled_out(header: str, page: str = "") -> str:
+    """The header with Western years, and with Jan-Sep or 1-9/2025 as nine months to September."""
+
+    def counted(found: re.Match[str]) -> str:
+        first, last = map(_month_number, filter(None, found.groups()))
+        return f"{(last - first) % 12 + 1} months {_MONTHS[last - 1]} "
+
+    return " ".join(_MONTH_RANGE.sub(counted, western(plain(header), page)).split())
+
+
+def _month_number(name: str) -> int:
+    return int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
 
 
 def western(text: str, page: str = "") -> str:
@@ -141,8 +160,7 @@ def days_in(text: str) -> list[Day]:
     found: dict[int, Day] = {}
     for form in _DATES if _DIGIT.search(text) else ():
         for match in form.finditer(text):
-            name, number = match["month"][:3].lower(), match.groupdict().get("day")
-            month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
+            month, number = _month_number(match["month"]), match.groupdict().get("day")
             day = int(number) if number else None
             if day and month > 12:  # 12/31/2022. Where both could be the month, the day is first.
                 month, day = day, month

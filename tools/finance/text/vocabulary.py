@@ -121,6 +121,8 @@ class Line(Field):
     """Labels to try in the whole statement, if its section has no such row."""
     below: str | None = None
     """A standard line that stands above it."""
+    signed_parts: bool = False
+    """Whether a part may be taken off, so that only a subtotal can show how the parts add up."""
     paid: bool = False
     """Whether it is a payment, so that a row of money received is another line."""
 

@@ -8,7 +8,9 @@ from typing import Any
 from tools.base.settings import package_data
 
 TITLE_LENGTH = 130
-_ASIDE = re.compile(r"\((?![^()]*(?:continu|継続))[^()]*\)|\[[a-z+ ]{1,9}\]| [-\u2013] [a-e]$")
+_ASIDE = re.compile(
+    r"\((?![^()]*(?:continu|継続))[^()]*\)|<[^<>]*除く>|\[[a-z+ ]{1,9}\]| [-\u2013] [a-e]$"
+)
 _NUMBERING = re.compile(r"^(?:[ivx]+(?=[^\x00-\x7f]|[ .])|[a-h][.)] )")
 _TAIL = re.compile(r"(?:注記?|(?<=[a-z]{4})notes?(?=\W*\d))[\W\d]*$")
 _OR_LOSS = re.compile(r"(?<=利益)(?:又は|または).*損失$|(?<=利益)損失$")

@@ -1,0 +1,30 @@
+"""The standard lines of the statements in issuers.txt."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.tools.finance.reports import ANNUAL_COVER, COVER, pdf
+from tools import extract_financials
+
+_, *STATEMENTS = Path(__file__).with_name("issuers.txt").read_text("utf-8").split("\n==== ")
+TITLES = {
+    "income": ("STATEMENTS OF INCOME", "損益計算書"),
+    "balance": ("BALANCE SHEETS", "貸借対照表"),
+    "cash_flow": ("STATEMENTS OF CASH FLOWS", "キャッシュ・フロー計算書"),
+}
+
+
+@pytest.mark.parametrize("statement", STATEMENTS, ids=lambda text: text.partition("\n")[0])
+def test_each_line_is_read_and_no_other(statement):
+    name, expected, rows = statement.split("\n", 2)
+    english, japanese = TITLES[name.partition(",")[0]]
+    if rows.isascii():
+        pages = ANNUAL_COVER, f"CONSOLIDATED {english}\n(In millions)\n| 2025 | 2024\n{rows}"
+    else:
+        pages = COVER, f"連結{japanese}\n| (単位:百万円)\n| 前連結会計年度 | 当連結会計年度\n{rows}"
+    found = extract_financials(pdf(*pages, column=50 if rows.isascii() else 80))
+    lines = {line: values[0].value for line, values in found.lines.items()}
+    assert lines == yaml.safe_load(expected)
+    assert not found.warnings
