@@ -23,7 +23,7 @@ from benchmarks.pdf import pdfium_text
 from tools.base.errors import InputError
 from tools.finance.extract import extract_financials
 from tools.finance.text.periods import normalised
-from tools.finance.text.wording import first_named, fold, title_kind
+from tools.finance.text.wording import first_named, fold, plain, title_kind
 
 # None of these functions calls another of them.
 STAGES = {
@@ -50,7 +50,7 @@ def has_text_layer(path: Path) -> bool:
 
 
 def cpu_seconds(work: Callable[[Path], object], path: Path) -> float:
-    for cached in (fold, first_named, title_kind, normalised):  # No run profits from another.
+    for cached in (plain, fold, first_named, title_kind, normalised):  # No run helps another.
         cached.cache_clear()
     started = time.process_time()
     work(path)

@@ -131,8 +131,10 @@ def corrections_for(report: File) -> Corrections:
     found = [file for file in files if file.read() is not None]
     if len(found) > 1:
         raise InputError(f"Both {found[0].name} and {found[1].name} exist. Keep one.")
+    if not found:
+        return Corrections()
     with TemporaryFolder() as folder:
-        return read_corrections(found[0].fetch(folder)) if found else Corrections()
+        return read_corrections(found[0].fetch(folder))
 
 
 def corrected(

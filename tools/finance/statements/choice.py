@@ -124,7 +124,7 @@ def _for_the_period_of(income: Statement, flows: Statement) -> Statement:
     """An interim report may also give its cash flows for the last twelve months."""
     periods = [column.period if column.role == "amount" else None for column in flows.table.columns]
     wanted = income.column.period
-    if flows.column.period == replace(wanted, months=12) and wanted in periods:
+    if flows.column.period == replace(wanted, months=12) != wanted and wanted in periods:
         return replace(flows, index=periods.index(wanted))
     return flows
 
@@ -152,12 +152,15 @@ def _contradicts(other: Statement, chosen: Statement) -> bool:
     shared = {fold(row.label) for row in ours} & {fold(row.label) for row in theirs}
     if len(shared) <= len({fold(row.label) for row in ours}) / 2:
         return False
-    subtotals = {chosen.table.rows[at] for at in chosen.structure.subtotals}
-    return any(
-        fold(row.label) in shared and not any(abs(figure - near) <= 1 for near in theirs.values())
+    differing = {
+        row
         for row, figure in ours.items()
-        if row in subtotals or not subtotals
-    )
+        if fold(row.label) in shared and all(abs(figure - near) > 1 for near in theirs.values())
+    }
+    if not differing:
+        return False
+    subtotals = {chosen.table.rows[at] for at in chosen.structure.subtotals}
+    return not subtotals or bool(subtotals & differing)
 
 
 def _figures(statement: Statement) -> dict[Row, Number]:

@@ -22,6 +22,7 @@ MID_SECTION = 10
 """How much less likely a sum is to start in the middle of a section than at its top."""
 
 Signs = tuple[int, ...]
+_EVERY_CHOICE = [list(product((1, -1), repeat=size + 1)) for size in range(MAX_MIXED_TERMS)]
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class _Finder:
         if plain := self._likeliest(at, added, IF_CALLED_A_TOTAL):
             # A very small term seems to add up with either sign, so see which is closer.
             return self._likeliest(at, [usual[len(plain.terms) - 1]], inf)
-        mixed = [(run, list(product((1, -1), repeat=len(run)))) for run in runs[:MAX_MIXED_TERMS]]
+        mixed = list(zip(runs, _EVERY_CHOICE, strict=False))
         return (
             self._likeliest(at, usual, IF_CALLED_A_TOTAL)
             or self._likeliest(at, mixed, IF_A_PERIOD_FAILS)
@@ -115,8 +116,10 @@ class _Finder:
 
     def _added(self, run: list[int]) -> list[Signs]:
         """The signs of a plain sum, in which a row labelled "less" may be printed positive."""
-        labelled = tuple(-1 if at in self._deductions else 1 for at in run)
-        return list(dict.fromkeys([(1,) * len(run), labelled]))
+        added = (1,) * len(run)
+        if self._deductions.isdisjoint(run):
+            return [added]
+        return [added, tuple(-1 if at in self._deductions else 1 for at in run)]
 
     def _likeliest(
         self, at: int, trials: list[tuple[list[int], list[Signs]]], limit: float, may_miss: int = 0
@@ -125,20 +128,19 @@ class _Finder:
         columns = {i: column for i, column in self._columns.items() if self._rows[at].cells[i]}
         best = None
         for run, choices in trials if any(column[at] for column in columns.values()) else ():
-            terms = {index: [column[term] for term in run] for index, column in columns.items()}
             # Each term may be rounded or truncated, but a repeated line is repeated exactly.
             slack = len(run) if len(run) > 1 else 0
             for signs in choices:
                 gaps: dict[int, int] = {}
                 misses: dict[int, int] = {}
                 for index, column in columns.items():
-                    gap = column[at] - sum(map(mul, signs, terms[index]))
+                    gap = column[at] - sum(map(mul, signs, map(column.__getitem__, run)))
                     (gaps if abs(gap) <= slack else misses)[index] = gap
                     if len(misses) > may_miss:
                         break
                 else:
                     chance = prod(
-                        _chance([columns[index][at], *terms[index]], gap)
+                        _chance([columns[index][row] for row in (at, *run)], gap)
                         for index, gap in gaps.items()
                     )
                     chance *= len(choices) * (1 if self._opens_a_section(run[0]) else MID_SECTION)

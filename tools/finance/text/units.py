@@ -41,8 +41,13 @@ def split_unit_name(name: str) -> tuple[float, str]:
 
 def currency_in(texts: Iterable[str]) -> str | None:
     """The currency's ISO code, or a bare $ or ¥ if the texts do not name the country."""
-    found = [code for text in texts if (code := first_named("currencies", plain(text)))]
-    return next((code for code in found if code.isalpha()), found[0] if found else None)
+    sign = None
+    for text in texts:
+        code: str | None = first_named("currencies", plain(text))
+        if code and code.isalpha():
+            return code
+        sign = sign or code
+    return sign
 
 
 def whose_currency(sign: str | None, report_text: str) -> str | None:

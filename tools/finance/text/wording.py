@@ -69,6 +69,7 @@ def is_japanese(text: str) -> bool:
     return not text.isascii() and bool(_JAPANESE.search(text))
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """Normalise to half-width digits and single spaces, with no spaces next to Japanese text."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
