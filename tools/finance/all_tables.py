@@ -65,7 +65,7 @@ def _tables_on(report: Report, pages: Sequence[int]) -> list[AnyTable]:
     accounts = [
         table
         for table in reader.tables
-        if title_kind(table.title) or (table.currency and _loses_nothing(table, parts))
+        if title_kind(table.title) or (table.currency and _is_better_as_accounts(table, parts))
     ]
     tables = [cast(AnyTable, table) for table in accounts]
     for whole in found:
@@ -91,12 +91,14 @@ def _share_in(tables: list[Table], part: Part, with_text: bool = False) -> float
     return held / max(len(wanted), 1)
 
 
-def _loses_nothing(table: Table, parts: list[Part]) -> bool:
-    """Whether reading the table as accounts, which have only figures, keeps nearly all of it."""
-    shares = [
-        _share_in([table], part, with_text=True) for part in parts if part.page in table.pages
-    ]
-    return all(share == 0 or share > 0.9 for share in shares)
+def _is_better_as_accounts(table: Table, parts: list[Part]) -> bool:
+    """Accounts have only figures, and their headers take no notice of rules between columns."""
+    near = [part for part in parts if part.page in table.pages]
+    shares = [(_share_in([table], part, with_text=True), part.grid) for part in near]
+    ruled = [row for share, grid in shares if share and grid.is_ruled for row in grid.rows]
+    in_ruled = sum(bool(cell and figure_in(cell)) for row in ruled for cell in row[1:])
+    has_more = sum(bool(cell) for row in table.rows for cell in row.cells) > in_ruled
+    return has_more and all(share == 0 or share > 0.9 for share, _ in shares)
 
 
 def _top(table: AnyTable) -> float:

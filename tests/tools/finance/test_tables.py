@@ -187,6 +187,28 @@ Net income | 310 | 270 | 25%
     assert table.columns[2].header.endswith("Percent of sales")
 
 
+def test_a_date_stays_with_the_word_that_leads_it():
+    page = """
+連結損益計算書
+| | 前連結会計年度 | | 当連結会計年度
+| (自 | 2024年４月１日 | (自 | 2025年４月１日
+売上高 | | 4,100 | | 4,300
+売上原価 | | 3,000 | | 3,100
+"""
+    (table,) = extract_tables(pdf(page, column=72))
+    assert [column.header for column in table.columns] == [
+        "前連結会計年度(自2024年4月1日",
+        "当連結会計年度(自2025年4月1日",
+    ]
+
+
+@needs_data("financial")
+def test_a_ruled_summary_of_amounts_has_the_headers_that_its_rules_show():
+    results, *_ = extract_tables(TEST_DATA / "financial" / "ja_semitec_2026q3.pdf", 1)
+    headers = [column.header for column in results.columns]
+    assert headers[:4] == ["売上高百万円", "売上高%", "営業利益百万円", "営業利益%"]
+
+
 @needs_data("financial_excerpts")
 def test_the_heading_of_a_change_does_not_spread_to_the_years_beside_it():
     path = TEST_DATA / "financial_excerpts" / "mcdonalds_2023q2_earnings.pdf"

@@ -46,24 +46,13 @@ def completed(
             else column
             for column in table.columns
         ]
-        table = replace(
-            table, columns=columns, rows=_with_whole_subtotals(_without_footer(table.rows))
-        )
+        table = replace(table, columns=columns, rows=_with_whole_subtotals(table.rows))
         table.rows = measured_rows(table, statement.kind)
         if statement.kind == "income" and all(row.measure != PER_SHARE for row in table.rows):
             table.rows += _per_share_rows_below(report, table)
         return replace(statement, table=table, has_unit=bool(usual_unit))
 
     return {kind: complete(statement) for kind, statement in statements.items()}
-
-
-def _without_footer(rows: list[Row]) -> list[Row]:
-    """Drop the footer rows: a reference to the notes, and perhaps a name and page number."""
-    last = max(index for index, row in enumerate(rows) if not row.is_heading)
-    is_below_notes = last > 1 and pattern("refers_to_notes").search(rows[last - 1].label)
-    if is_below_notes and rows[last - 1].is_heading and sum(map(bool, rows[last].cells)) == 1:
-        last = max((i for i, row in enumerate(rows[:last]) if not row.is_heading), default=last)
-    return rows[: last + 1]
 
 
 def _with_whole_subtotals(rows: list[Row]) -> list[Row]:

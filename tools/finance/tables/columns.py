@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from tools.finance.tables.bands import header_of, is_stray, zone_start
 from tools.finance.tables.table import Column
-from tools.finance.text.periods import days_in, months_in, period_of, spelled_out, year_in
+from tools.finance.text.periods import days_in, months_in, period_of, spelled_out, western, year_in
 from tools.finance.text.units import currency_in, unit_in
 from tools.finance.text.wording import first_named, pattern, plain
 from tools.pdf.geometry.boxes import Box, Line
 from tools.pdf.geometry.rules import Rules
 from tools.pdf.tables.grid import Band
-from tools.pdf.tables.headers import assign_headers
+from tools.pdf.tables.headers import assign_headers, whole_headings
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
 # Details that one header can give for several columns: year, date, length, scope, current/prior.
@@ -28,10 +28,16 @@ _FACETS: list[Callable[[str], object]] = [
 
 def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
     """Gives each band its header, and leaves out a column of references to notes."""
-    start = zone_start(bands)
-    lines = [[part for cell in line for part in _parts(cell)] for line in header]
+    start, end = zone_start(bands), bands[-1].right
+    lines = [whole_headings(line, bands, Rules()) for line in header]
     lines = [
-        [cell for cell in line if max(cell.centre, cell.right - 4 * cell.height) > start]
+        [
+            cell
+            for whole in line
+            for cell in _parts(whole)
+            if max(cell.centre, cell.right - 4 * cell.height) > start
+            and cell.left < end + 2 * cell.height
+        ]
         for line in lines
     ]
     notes = [cell for line in lines for cell in line if says_note(cell.text)]
@@ -42,25 +48,11 @@ def name_bands(bands: list[Band], header: Sequence[Line]) -> list[Band]:
         if not _is_notes(band, notes, lines, bands)
         and not (is_stray(band, bands) and not _is_named(band, lines))
     ] or bands
-    spanning = assign_headers(bands, lines, Rules(), _is_a_name, _nearest)
+    spanning = assign_headers(bands, lines, Rules())
     unshared = [[] if spans else line for line, spans in zip(lines, spanning, strict=True)]
     share_with_rates(bands)
     _share_headers(bands, unshared)
     return bands
-
-
-def _is_a_name(header: str) -> bool:
-    return not pattern("only_a_unit").fullmatch(plain(header))
-
-
-def _nearest(cell: Box, bands: Sequence[Band]) -> list[int]:
-    """The index of the column that the cell heads, if there is one."""
-    over = [i for i, band in enumerate(bands) if band.is_under(cell)]
-    if len(over) == 1:
-        return over
-    after = (i for i, band in enumerate(bands) if cell.centre <= band.right + cell.height / 3)
-    index = next(after, len(bands) - 1)
-    return [index] if cell.left < bands[index].right + 2 * cell.height else []
 
 
 def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Column:
@@ -68,8 +60,8 @@ def describe(band: Band, heading: Sequence[str], page_text: Sequence[str]) -> Co
     role = _role(band)
     near = [*band.headers.values(), *reversed(heading)]
     signs = [figure.text for figure in band.cells if not figure.text[0].isdigit()][:3]
-    elsewhere = [text for text in page_text if pattern("unit_note").search(text)]
-    unit = unit_in([text for text in near if not pattern("amount_in_prose").search(text)])
+    elsewhere = list(filter(pattern("unit_note").search, page_text))
+    unit = unit_in(text for text in near if not pattern("amount_in_prose").search(text))
     period = period_of(header_of(band), " ".join(heading[-4:]), "\n".join(page_text))
     if role == "percent":
         return Column(header_of(band), period, role)
@@ -83,7 +75,8 @@ def _parts(cell: Box) -> list[Box]:
     for count in (4, 3, 2):
         size = len(words) // count
         texts = [" ".join(words[i * size : (i + 1) * size]) for i in range(count)]
-        if size * count == len(words) and any(all(_has(t, f) for t in texts) for f in _FACETS[:3]):
+        is_even = size * count == len(words) and (size > 1 or year_in(western(plain(cell.text))))
+        if is_even and any(all(_has(text, facet) for text in texts) for facet in _FACETS[:3]):
             if re.search(r"至|\bto\b|\band\b|[~\uff5e]", cell.text) and cell.text.count("至") < 2:
                 break
             step = (cell.right - cell.left) / count

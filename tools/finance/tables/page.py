@@ -176,7 +176,8 @@ def _header_lines(lead: list[Line], first_row: Line, zone: float) -> tuple[int, 
         )
         if is_over_columns(line) and not (is_title and title_kind(plain(line[-1].text))):
             first = index
-        if is_title:
+        # Above a Japanese table's unit there is only its title or the page's running head.
+        if is_title or (first < last and text_of(line).startswith("(単位")):
             break
     return first, last
 

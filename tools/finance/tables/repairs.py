@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, dropwhile
 from statistics import median
 
 from tools.finance.tables.table import Content, Row, Table
@@ -56,8 +56,9 @@ def without_page_number(table: Table) -> Table:
     is_number = len(cells) == 1 and re.fullmatch(r"\d{1,3}", cells[0].text)
     filled = [sum(map(bool, row.cells)) for row in above if not row.is_heading]
     is_footer = not last.label or pattern("footer").search(last.label)
-    if is_number and is_footer and len(filled) > 2 and median(filled) > 1:
-        table.rows = above
+    is_below_notes = any(pattern("refers_to_notes").search(row.label) for row in above[-1:])
+    if is_number and len(filled) > 2 and (is_below_notes or (is_footer and median(filled) > 1)):
+        table.rows = list(dropwhile(lambda row: row.is_heading, reversed(above)))[::-1]
     return table
 
 

@@ -49,7 +49,6 @@ unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of
 # Quarterly reports of 2008-2011 head a column 前連結会計年度末に係る要約連結貸借対照表.
 header_with_a_title: 年度末に係る
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)
-only_a_unit: (?:[\W\s円銭株]|百万|千|000)*
 footer: \breport\b|\b10-[kq]\b|\bpage\b|accompanying|\bnotes to\b
 # What a browser prints above or below a page: the time, or an address and "3/14".
 print_header: ^\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? \d\d?:\d\d\b|(?:(?:https?|file)://\S.*|about:blank) (?:\d+ ?/ ?\d+|page \d+ of \d+)\s*$

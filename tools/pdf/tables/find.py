@@ -10,12 +10,12 @@ from itertools import pairwise, takewhile
 from tools.pdf.geometry.boxes import Box, Line, around, lines_of, overlap, unwrapped
 from tools.pdf.geometry.lines import BLOCK_GAP, Phrase, TextLine, is_wordy, paragraphs
 from tools.pdf.geometry.rules import Rules
-from tools.pdf.tables.cells import cells_of, is_amount, is_figure, is_numeric, usual_space, words_of
+from tools.pdf.tables.cells import cells_of, is_amount, is_figure, is_numeric, usual_space
 from tools.pdf.tables.columns import bands_under, cut_between, find_bands, in_columns
 from tools.pdf.tables.evidence import is_a_table
 from tools.pdf.tables.frames import find_frames, is_inside, text_in
 from tools.pdf.tables.grid import CAPTION, TABLE_GAP, Band, Cells, Grid
-from tools.pdf.tables.headers import assign_headers, header_length, starts_header
+from tools.pdf.tables.headers import assign_headers, header_length, starts_header, whole_headings
 from tools.pdf.tables.rows import RowLine, find_rows
 
 _IN_BRACKETS = re.compile(r"^\(|^[^(]*\)$")
@@ -127,6 +127,7 @@ def _tables_in(phrases: list[Phrase], rules: Rules, frame: Box | None) -> Iterat
             own,
             around(own),
             _as_row(lines[start:split], bands),
+            all(len(rules.beside(lines[at][0].middle)) > 1 for at in (start, split, last)),
         )
         if is_a_table(grid, rules, bool(frame)):
             done = end
@@ -220,28 +221,12 @@ def _as_row(header: list[Line], bands: list[Band]) -> Cells:
     ]
 
 
-def _whole_headings(line: Line, bands: list[Band], rules: Rules) -> Line:
-    """Join the pieces of a heading again, where a slightly wide space has cut it."""
-    groups = [[line[0]]]
-    for a, b in pairwise(line):
-        is_own = [any(band.is_under(cell) for band in bands) for cell in (a, b)]
-        is_walled = any(a.centre < x < b.centre for x in rules.beside(a.middle))
-        is_one = not all(is_own) or bands_under(a, bands)[-1] == bands_under(b, bands)[0]
-        # A short word that stands over no column, such as 自 before a date, starts a heading.
-        space = 1.2 if len(a.text) < 3 and not is_own[0] else 0.45
-        if b.left - a.right < space * b.height and is_one and not is_walled:
-            groups[-1].append(b)
-        else:
-            groups.append([b])
-    return [Phrase.of([word for cell in group for word in words_of(cell)]) for group in groups]
-
-
 def _name_columns(bands: list[Band], header: list[Line], rules: Rules) -> None:
     lines: list[Line] = []
     for index, line in enumerate(header):
         lower = [cell for cells in header[index + 1 :] for cell in cells]
         lines.append([])
-        for cell in _whole_headings(line, bands, rules):
+        for cell in whole_headings(line, bands, rules):
             # Headings that nearly touch are cut apart, if their columns have no others.
             others = {
                 at

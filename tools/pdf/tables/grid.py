@@ -56,6 +56,8 @@ class Grid:
     box: Box
     header_cells: Cells
     """The header as a row, which is what it is if the table began on the page before."""
+    is_ruled: bool = False
+    """Whether rules run down between its columns, through the header too."""
 
     @property
     def has_header(self) -> bool:

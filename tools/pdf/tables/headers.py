@@ -1,13 +1,14 @@
 """Where a table's header ends, and which columns each of its headings belongs to."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from tools.pdf.geometry.boxes import Box, Line
+from tools.pdf.geometry.lines import Phrase
 from tools.pdf.geometry.rules import Rules
-from tools.pdf.tables.cells import is_amount, is_numeric
+from tools.pdf.tables.cells import is_amount, is_numeric, words_of
 from tools.pdf.tables.columns import bands_under
 from tools.pdf.tables.grid import Band
 
@@ -139,27 +140,33 @@ def _goes_on(lines: Sequence[Line], index: int) -> bool:
     )
 
 
+def whole_headings(line: Line, bands: Sequence[Band], rules: Rules) -> Line:
+    """Join the pieces of a heading again, where a slightly wide space has cut it."""
+    groups = [[cell] for cell in line[:1]]
+    for a, b in pairwise(line):
+        is_own = [any(band.is_under(cell) for band in bands) for cell in (a, b)]
+        is_walled = any(a.centre < x < b.centre for x in rules.beside(a.middle))
+        is_one = not all(is_own) or bands_under(a, bands)[-1] == bands_under(b, bands)[0]
+        # A short word that stands over no column, such as 自 before a date, starts a heading.
+        space = 1.2 if len(a.text) < 3 and not is_own[0] else 0.45
+        if b.left - a.right < space * b.height and is_one and not is_walled:
+            groups[-1].append(b)
+        else:
+            groups.append([b])
+    return [Phrase.of([word for cell in group for word in words_of(cell)]) for group in groups]
+
+
 class Slot(NamedTuple):
     """A column with the lines of its header that have been read so far, from the bottom."""
 
     left: float
     right: float
     header: str
-    is_named: bool
 
 
-def assign_headers(
-    bands: Sequence[Band],
-    header: Sequence[Line],
-    rules: Rules,
-    is_name: Callable[[str], bool] = bool,
-    nearest: Callable[[Box, Sequence[Band]], list[int]] = bands_under,
-) -> list[bool]:
-    """Give each band its headings, and return whether each line's headings all span columns.
-
-    `is_name` tells a header that names its column from one that is empty or only a unit.
-    """
-    slots = [Slot(band.left, band.right, "", False) for band in bands]
+def assign_headers(bands: Sequence[Band], header: Sequence[Line], rules: Rules) -> list[bool]:
+    """Give each band its headings, and return whether each line's headings all span columns."""
+    slots = [Slot(band.left, band.right, "") for band in bands]
     is_shared = [False] * len(header)
     middles = [cell.middle for line in header for cell in line] or [0]
     last = max(middles)
@@ -176,15 +183,15 @@ def assign_headers(
             len(line) > 1 and all(runs) and sum(len(run or ()) for run in runs) == len(bands)
         )
         for cell, run in zip(line, runs, strict=True):
-            for at in run or nearest(cell, bands):
+            # A wide heading may reach over the column before its own, which has one already.
+            under = bands_under(cell, bands)
+            for at in run or [at for at in under if index not in bands[at].headers] or under:
                 band, slot = bands[at], slots[at]
                 band.headers[index] = f"{band.headers.get(index, '')} {cell.text}"
                 # A column's own header shows how wide the column is.
-                widens = not run and (not slot.is_named or cell.left < slot.right < cell.right + 3)
+                widens = not run and (not slot.header or cell.left < slot.right < cell.right + 3)
                 left, right = (cell.left, cell.right) if widens else (slot.left, slot.right)
-                slots[at] = Slot(
-                    min(left, slot.left), max(right, slot.right), band.header, is_name(band.header)
-                )
+                slots[at] = Slot(min(left, slot.left), max(right, slot.right), band.header)
     return is_shared
 
 
@@ -266,7 +273,7 @@ def _under(cell: Box, slots: Sequence[Slot]) -> range | None:
         is_flush = size == 1 and abs(cell.right - slots[run[0]].right) < cell.height / 2
         fits = before - cell.height <= cell.left and cell.right <= after + cell.height
         if fits and (is_flush or _offset(cell, run, slots) < OFF_CENTRE):
-            return run if size > 1 and all(slots[index].is_named for index in run) else None
+            return run if size > 1 and all(slots[index].header for index in run) else None
     return None
 
 
