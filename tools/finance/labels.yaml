@@ -163,7 +163,7 @@ fields:
       - /純資産(の部)?合?計/
       - /資本(の部)?合?計/
       # The owners' equity is total equity only if no minority interest is listed below it.
-      - label: /total(group|invested|deficit|common(stock)?)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
+      - label: /total(group|invested|deficit|capital|common(stock)?)?(equity|deficit|deficiency)(deficit|andreserves)?|equitytotal|groupequity|totalnetassets/
         unless_below: &minority /(equityattributableto)?(noncontrolling|minority)(equity)?interests?\w*|非支配持分|少数株主持分/
       - label: /total(consolidated|common|equity)?(stock|share|unit)(holder|owner)s?(deficit)?(equity|deficit|deficiency|funds|investment)(deficit)?(includingnoncontrollinginterests?)?/
         unless_below: *minority
@@ -292,7 +292,7 @@ statements:
   income:
     last_lines: [net_income]
     signs:
-      - /純?売上(高|収益).*|(営業|経常)?収益(合計)?|(total)?(net)?(operating)?(sales|revenues?|turnover).*|(total)?interest(anddividend)?income/
+      - /純?売上(高|収益).*|(営業|経常)?収益(合計)?|(total)?(net)?(operating)?(sales|revenues?|turnover).*|\w+revenues?|(total)?interest(anddividend)?income/
       - /.*原価.*|売上総.*|(経常|営業)費用.*|(total)?costs?of.*|gross(profit|margin|loss).*|total\w*expenses?|managementfees?/
       - /(営業|経常)(利益|損失|損益).*|operating(profit|income|loss|earnings)+|(profit|income|loss)+fromoperations/
       - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
@@ -309,7 +309,7 @@ statements:
     ends:
       - /資産(の部)?合計|totalassets.*|netassets|(total)?currentassets/
       - /.*負債(の部)?合計|total\w*liabilities.*|netassets|(total)?currentliabilities/
-      - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|funds|(partners|members)capital)/
+      - /負債\w*(純資産|資本)\w*合計|.*純資産(の部)?合計|資本合計|total\w*(equity|deficit|deficiency|funds|(partners|members)capital)/
   cash_flow:
     last_lines: [financing_cash_flow]
     signs:
@@ -324,13 +324,13 @@ phrases:
   term_ja: (当期|四半期|中間期?|期中)?
   profit: (income|loss|earnings|profit|deficit|surplus|and|or)+
   bottom_line: (total|consolidated|group)?(net(income|loss|earnings|profit|result|and|or)+|(profit|loss|income|earnings|result)+(?=after|for|attributable|isattributable)|(profit|loss)+)(after(income)?tax(es|ation)?(expense|benefit)*|for(the)?(financial|half)?(year|period|quarter))*
-  not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable)
+  not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable|priorto)
   minority: (?!.*comprehensive).*(noncontrolling|minority)interests?.*
   either: (continuing|discontinued)
   tax: (less|applicable)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federal(andstate)?)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from|on)continuingoperations|forthe(year|period)|includingexcisetax)*)
   property: (bank|utility|electric|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant|furnitureandfixtures)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
-  not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|tax|subsidiar|(?<!commonand)(?<!commonstockand)prefer(red|ence)(?!(stock)?andcommon)|dividendequivalents(?<!anddividendequivalents))
+  not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|nci$|perpetual|hybrid|tax|subsidiar|(?<!commonand)(?<!commonstockand)prefer(red|ence)(?!(stock)?andcommon)|dividendequivalents(?<!anddividendequivalents))
   cost_of: (?!total|restruct|impair|amorti|deprec|.*(selling|administrat))\w{0,20}costs?of(?!debt|financ(ing|e)$|borrow|funds|capital|risk|early|issu|acqui|restruct|investments|legal|litig)\w+
   equity_row: ((stock|share)holders)?(equity|deficit)|capitalandreserves|(share|issued)capital|common(stock|shares)\w*|retainedearnings|純資産.*|資本金
   cash_balance: (net)?(effects?|impact)of\w*(exchange|currency)\w*|\w*cash\w*(beginning|start)\w*|現金及び現金同等物\w*(換算差額|期首残高)

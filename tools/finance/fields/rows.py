@@ -137,7 +137,9 @@ class _Chooser:
 
     def _whole(self, at: int) -> int:
         """Go from a gross amount or a part to the subtotal that adds the rest of the field."""
-        for total in self._structure.totals_of(at):
+        within = self._field.within if isinstance(self._field, Line) else None
+        section_total = find_row(self._statement, FIELDS[within]) if within else None
+        for total in takewhile(lambda row: row != section_total, self._structure.totals_of(at)):
             terms = self._structure.subtotals[total].terms
             others = [term for term in terms if term != at]
             is_related = bool(others) and all(map(self._is_related, others))

@@ -32,7 +32,9 @@ operating_income:
   labels:
     - /(全事業)?営業(利益|損失|損益)(金額)?/
     - /(group|total)?operating(profit|loss)*profit(loss)?/
-    - /(total|consolidated|net)?operating(income|loss|earnings|results?)+/
+    - /(consolidated)?operating(income|loss|earnings|results?)+/
+    - label: /(total|net)operating(income|loss|earnings|results?)+/ # Above the costs, it is revenue.
+      unless_below: /(total)?operating(expenses|costs)|generalandadministrative\w*|depreciation\w*/
     - /(total|net)?(<profit>|results?)from(operations|operatingactivities)/
     - /(operating<profit>|<profit>fromoperations)(from)?continuingoperations/
   otherwise: ['/ebit|(operating)?<profit>before(net)?(interest|financ(e|ing))(expenses?|costs?)?and(income)?tax(es|ation)?/']
@@ -44,7 +46,7 @@ interest_expense:
     - /支払利息(合計|及び割引料|割引料)?/
     - /total(net)?interest(expenses?|charges)(net|andfinanc\w+)?/
     - /(less)?interest(expenses?|charges|costs?|on(longterm)?debt|payable(andsimilar\w+)?)/
-    - label: /(net)?interest(and(other)?(debt|financing|financial|related|similar|creditfacility))?(expenses?|charges|costs?|fees)(?!.*(income|related|floor))\w*/
+    - label: /(net)?interest(and(other)?(debt|financing|financial|related|similar|creditfacility))?(expenses?|charges|costs?|fees)(?!.*((?<!netofinterest)income|related|floor))\w*/
       unless: /interestexpense\w*/
     - /(total)?financ(e|ial|ing)(costs?|expenses?|charges)|金融費用/
     - /(total)?(net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?/
@@ -128,7 +130,7 @@ receivables:
     - /(受取手形(及び|および)?)?(電子記録債権)?売掛金\w*|(営業|売上)債権(?!信託)\w*|(受取手形)?完成工事未収入金\w*|受取手形(及び)?営業未収入?金\w*/
     - /total(accounts|trade)?receivables?(net)?|net(accounts|trade)?receivables?/
     - /(?!.*(relatedpart|affiliate))(current)?(trade|accounts?|customer|tenant|rents?|patient)(trade|accounts?|and|other|notes|unbilled|bills|current)*(receivables?|debtors)\w*/
-    - /(notesand(accounts)?|current)?receivables?(trade)?((net|less)\w*|from(customers|goodsandservices))?|debtors((amounts)?(falling)?duewithinoneyear)?/
+    - /(notesand(accounts)?|current|amounts)?receivables?(trade)?((net|less)\w*|from(customers|goodsandservices))?|debtors((amounts)?(falling)?duewithinoneyear)?/
     - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts|notes|and)*receivables?/}
   headings: [*receivables]
   otherwise: [{label: /otherreceivables/, unless: /.*(receivable|debtors).*/}]
@@ -187,8 +189,8 @@ payables:
   labels:
     - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
     - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net|fromgoodsandservices|tosuppliers)?|trade(payable|creditors)/
-    - /(?!.*(relatedpart|affiliate))(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
-    - {label: /trade/, under: &payables /(trade|accounts)payables?/}
+    - /(?!.*(relatedpart|affiliate))(notesand)?(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
+    - {label: /trade/, under: &payables /(trade|accounts)payables?(andaccruals)?/}
   headings: [*payables]
 
 current_liabilities: {like: 流動負債合計}
@@ -237,7 +239,7 @@ capex:
   labels:
     - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の?(取得|購入)(による支出|額)?|固定資産の?(取得|購入)(による支出|額)?/
     - total capital expenditures
-    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)\w*|capitalandexploratoryexpenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
+    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)(?!onintangible)\w*|capitalandexploratoryexpenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses|investmentpropert|heldforsale))(cash(outflows?)?|net)?(<buying>)+(\w*and(other)?|software|bank|rental|new|itemsof)?(<property>|((?<!in)|(?<=investmentsin))tangible(fixed)?assets|ppande)\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit|heldforsale|(to|of|for)other))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
