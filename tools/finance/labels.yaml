@@ -327,7 +327,7 @@ phrases:
   not_the_parents: (comprehensive|noncontrolling|minority|continuing|discontinued|preferred|participating|redeemable|priorto)
   minority: (?!.*comprehensive).*(noncontrolling|minority)interests?.*
   either: (continuing|discontinued)
-  tax: (less|applicable)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federal(andstate)?)?(income)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from|on)continuingoperations|forthe(year|period)|includingexcisetax)*)
+  tax: (less|applicable)?((provision|benefit|expense|credit|recovery|charge|for|from|of)*(federal(andstate)?)?(income(and(other|franchise|mining))?)?tax(es|ation)?(on(income|earnings|profit|loss|ordinaryactivities)+|expenses?|benefits?|provisions?|credit|charge|recovery|income|net|(for|from|on)continuingoperations|forthe(year|period)|includingexcisetax)*)
   property: (bank|utility|electric|property|properties|plants?|equipment|premises|land|buildings?|fixtures|furniture|leasehold|improvements|machinery|(rental)?machines|software|fixedassets|and(other)?)*(property|properties|equipment|fixedassets|plant|furnitureandfixtures)(and(software|(leasehold)?improvements|capitalizedsoftware))?
   buying: purchases?|acquisitions?|additions?|payments?|expenditures?|investments?|paid|used|spent|acquire|purchased|of|for|to|in|on|the
   not_paid_to_owners: (received|income|from|noncontrolling|minority|payable|declared(?!andpaid)|reinvest|nci$|perpetual|hybrid|tax|subsidiar|(?<!commonand)(?<!commonstockand)prefer(red|ence)(?!(stock)?andcommon)|dividendequivalents(?<!anddividendequivalents))
