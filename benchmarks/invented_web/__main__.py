@@ -2,7 +2,7 @@
 
 Run: python -m benchmarks.invented_web SET [eval's options]
 SET is the name of a .jsonl file here. `development` and `unseen` share pages.yaml.
-Never change prompts or tools with `fourth_web` in view.
+Never change prompts or tools with `fifth_web` in view.
 """
 
 import sys
