@@ -98,6 +98,8 @@ def current_column(table: Table) -> int | None:
     lengths = {c.period.months for _, c in filled if c.period.end == latest}
     if 9 in lengths or lengths >= {3, 6}:
         filled = [(i, c) for i, c in filled if c.period.months != 12]
+    if lengths & {3, 6, 9, 12}:  # A young company may add all the time since its inception.
+        filled = [(i, c) for i, c in filled if (c.period.months or 0) <= 12]
     best = max(filled, key=lambda pair: _preference(pair[1], table), default=None)
     return best[0] if best else None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from tools.finance.tables.bands import header_of, is_stray, zone_start
 from tools.finance.tables.table import Column
@@ -16,6 +16,7 @@ from tools.pdf.tables.grid import Band
 from tools.pdf.tables.headers import assign_headers, whole_headings
 
 _NOTE_NUMBER = re.compile(r"\(?\d\d?(?:[.,]\d\d?)*\)?")
+_AFTER_A_YEAR = re.compile(r"(?<=\d{4}) ")
 # Details that one header can give for several columns: year, date, length, scope, current/prior.
 _FACETS: list[Callable[[str], object]] = [
     year_in,
@@ -79,8 +80,10 @@ def _parts(cell: Box) -> list[Box]:
         if is_even and any(all(_has(text, facet) for text in texts) for facet in _FACETS[:3]):
             if re.search(r"至|\bto\b|\band\b|[~\uff5e]", cell.text) and cell.text.count("至") < 2:
                 break
-            step = (cell.right - cell.left) / count
-            edges = [cell.left + step * i for i in range(count + 1)]
+            if len(days_in(cell.text)) > sum(len(days_in(text)) for text in texts):
+                texts = _AFTER_A_YEAR.split(cell.text)  # Equal parts would cut a date in two.
+            ends = list(accumulate(map(len, texts), initial=0))
+            edges = [cell.left + (cell.right - cell.left) * end / ends[-1] for end in ends]
             return [
                 Box(t, edges[i], cell.top, edges[i + 1], cell.bottom) for i, t in enumerate(texts)
             ]

@@ -277,4 +277,4 @@ def _months_between(text: str) -> int | None:
         return None
     (first_year, month, day), last = days
     length = as_date(year, *last[1:]) - as_date(first_year or year, month, day or 1)
-    return round(length.days / _DAYS_A_MONTH) % 24 if length.days > 0 else None
+    return round(length.days / _DAYS_A_MONTH) if length.days > 0 else None

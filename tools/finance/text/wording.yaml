@@ -45,7 +45,9 @@ not_a_title:
   - \b(?:notes? to|see|accompanying|in the|on the|to the|of the consolidated|in our|on our|our|is|are|was|were|off|per|within|data|information|items?(?! \d)|location|classification|impact|effects?|details?|components|reconciliation|analysis|review)\b
   - (?-i:^[a-z]+ [a-z]+ [a-z]+ [a-z]+ [a-z]+ |[a-z]{3}\.$)
 not_primary: 参考|概要|summar|selected|pro ?forma|consolidating|adjusted|non-gaap|underlying|supplement|five.year|highlights|segment|by quarter
-unfinished_title: (?:consolidated|condensed|interim|group|company|statements?|of|and|or|other|of financial)$
+unfinished_title:
+  - (?:consolidated|condensed|interim|group|statements?|of|and|or|other|of financial)$
+  - (?:^\W*|(?:the|parent|(?:group|consolidated) (?:and|&)) )company$ # Not the end of an issuer's name.
 # Quarterly reports of 2008-2011 head a column 前連結会計年度末に係る要約連結貸借対照表.
 header_with_a_title: 年度末に係る
 table_furniture: ^[\W\d]*$|^\W*(?:区分|科目|notes?|unaudited)\W*$|^(?:as (?:of|at)|for the)\b|^\W*(?:自|至|\d{4}年\d+月\d+日)

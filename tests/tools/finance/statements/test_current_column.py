@@ -28,6 +28,16 @@ HEADERS = {
         "| 2025 | 2024 | 2025 | 2024",
         [4, 3, 7, 6],
     ),
+    "the time since inception": (
+        "| | | Period from\n| | | March 3, 2024\n| ^Year ended June 30, | | (inception) to\n"
+        "| 2025 | 2024 | June 30, 2025",
+        [7, 6, 13],
+    ),
+    "a heading that runs into the next": (
+        "| | | Period from\n| | | March 3, 2011\n| ^Year ended September 30, | | (inception) to\n"
+        "| 2025 | 2024 | Sept. 30, 2025",
+        [7, 6, 30],
+    ),
     "months by name": (
         "| Jul-Sep | Jul-Sep | Jan-Sep | Jan-Sep | Full year\n| 2025 | 2024 | 2025 | 2024 | 2024",
         [2, 1, 7, 6, 8],
@@ -58,6 +68,15 @@ def test_a_first_quarters_cash_flows_are_not_those_of_the_last_twelve_months():
     income = page("INCOME", INCOME, header.format("", "", ""), [2, 1])
     found = read(income, page("CASH FLOWS", FLOWS, both, [2, 1, 7, 6]))
     assert found.lines["operating_cash_flow"][0].value == 2 * 3018
+
+
+@pytest.mark.parametrize(
+    ("above", "is_parents"),
+    [("Tern Pump Company", False), ("Tern & Company", False), ("Parent Company", True)],
+)
+def test_a_name_above_the_title_does_not_make_it_the_parents_statement(above, is_parents):
+    text = page("INCOME", INCOME, "| 2025 | 2024", [7, 6]).replace("CONSOLIDATED ", f"{above}\n")
+    assert any("parent company's own" in warning for warning in read(text).warnings) == is_parents
 
 
 def test_columns_that_the_headers_cannot_tell_apart_are_warned_of():
