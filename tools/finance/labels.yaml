@@ -34,7 +34,7 @@ fields:
         unless: /(?!cost).*revenues?(net)?/
     headings:
       - /売上高|売上収益|営業収益|収益/
-      - /(net|salesandother)?(operating)?(sales|revenues?|turnover)/
+      - /(net|salesandother)?(operating)?(sales|revenues?|turnover)(andother)?/
     outside: /(?!.*reimburs).*(costs?|expenses?|expenditures?|原価|費用?|利益)|costs?of.*/
     joins: ['/(less)?(sales)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+|売上(値引|戻り|割戻).*/']
     otherwise:
@@ -47,8 +47,12 @@ fields:
     statement: income
     positive: true
     labels:
-      - /(売上原価|営業原価|原価)合?計|差引売上原価/
-      - /売上原価|営業原価|原価/
+      - /(売上原価|原価)合?計|差引売上原価/
+      # A retailer's 営業原価 adds the costs of revenue that is not part of its 売上高.
+      - {label: /営業原価合?計/, unless_above: /売上高/}
+      - /売上原価/
+      - /営業原価合?計/
+      - /営業原価|原価/
       - label: /完成工事原価|(商品|製品|商品及び製品)売上原価/
         unless: /.+(売上原価|工事原価)/
       - /totalcosts?of(net|operating)?(sales|revenues?|goods|merchandise|products|services)\w*/
@@ -181,7 +185,10 @@ fields:
     headings:
       - /(純資産|資本)(の部)?|((stock|share)holders)?(equity|deficit|deficiency)|capitalandreserves/
     outside: /.*(liabilit|payable|creditors|borrowings|負債).*/
-    parts: ['/total\w*(stock|share)(holder|owner)s(equity|deficit)|(noncontrolling|minority)interests?(in\w+)?/']
+    parts:
+      - &owners_total /total(?!.*liabilit)\w*(stock|share)(holder|owner)s(equity|deficit)/
+      # Interests that stand above the owners' equity are outside equity.
+      - {label: '/(noncontrolling|minority)interests?(in\w+)?/', unless_below: *owners_total}
     least_parts: 2
     joins: [/(accumulated)?(deficit|losses)|retained(earnings|profits)/]
 

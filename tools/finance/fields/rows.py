@@ -144,10 +144,16 @@ class _Chooser:
             others = [term for term in terms if term != at]
             is_related = bool(others) and all(map(self._is_related, others))
             goes_on = self._is_bare(at) and self._is_bare(total) and at == min(terms)
-            if self._figure(total) is None or not (is_related or (goes_on and self._fits(total))):
+            is_whole = is_related or self._is_its_total(total) or (goes_on and self._fits(total))
+            if self._figure(total) is None or not is_whole:
                 break
             at = total
         return at
+
+    def _is_its_total(self, at: int) -> bool:
+        """Whether the row is called the total of a standard line, whatever else it adds in."""
+        is_total = isinstance(self._field, Line) and pattern("is_total").search(self._names[at])
+        return bool(is_total) and at in self._labelled(self._field.labels)
 
     def _is_related(self, at: int) -> bool:
         subtotal = self._structure.subtotals.get(at)
@@ -252,16 +258,19 @@ class _Chooser:
         rows = self._outermost(list(map(self._whole, parts)))
         if not any(self._figure(at) is not None for at in rows):
             return None
-        parents = self._structure.parents
+        structure, parents, rival = self._structure, self._structure.parents, None
         if rows[0] in parents:
             total = parents[rows[0]]
-            rows = [at for at in rows if at not in parents or self._structure.covers(total, at)]
+            apart = [at for at in rows if at in parents and not structure.covers(total, at)]
+            rows = [at for at in rows if at not in apart]
+            tied = (at for at in apart if structure.common_total([rows[0], at]))
+            rival = next(filter(self._figure, tied), None)
         if len(rows) == 1 and rows[0] not in parts:
-            return Choice(rows)
+            return Choice(rows, rival)
         may_add = isinstance(self._field, Line) and (
-            not self._field.signed_parts or self._structure.common_total(rows) is not None
+            not self._field.signed_parts or structure.common_total(rows) is not None
         )
-        return Choice(rows) if (may_add or len(rows) == 1) and len(rows) >= least else None
+        return Choice(rows, rival) if (may_add or len(rows) == 1) and len(rows) >= least else None
 
 
 def _span(statement: Statement, section: Field) -> range:

@@ -14,7 +14,7 @@ revenue:
   like: 売上高
   joins: ['/(?!cost|total|deferred)\w*(revenues?|sales|fees)(net)?|(less)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+/']
   # Oil companies print only a total that includes their other income.
-  parts: [/total(net)?revenues?and(other|nonoperating)income/]
+  parts: ['/total(net|operating)?revenues?and(other|nonoperating)(income)?/']
 
 cost_of_sales: {like: 売上原価}
 
@@ -37,7 +37,7 @@ operating_income:
       unless_below: /(total)?operating(expenses|costs)|generalandadministrative\w*|depreciation\w*/
     - /(total|net)?(<profit>|results?)from(operations|operatingactivities)/
     - /(operating<profit>|<profit>fromoperations)(from)?continuingoperations/
-  otherwise: ['/ebit|(operating)?<profit>before(net)?(interest|financ(e|ing))(expenses?|costs?)?and(income)?tax(es|ation)?/']
+  otherwise: ['/ebit|(operating)?<profit>before(net)?(interest|financ(e|ing))(expenses?|costs?)?and(income)?tax(es|ation)?|operating<profit>beforeother\w+/']
 
 interest_expense:
   statement: income
@@ -45,15 +45,16 @@ interest_expense:
   labels:
     - /支払利息(合計|及び割引料|割引料)?/
     - /total(net)?interest(expenses?|charges)(net|andfinanc\w+)?/
+    - /interestexpense(excluding|otherthan)\w+/ # That of a finance company is an operating cost.
     - /(less)?interest(expenses?|charges|costs?|on(longterm)?debt|payable(andsimilar\w+)?)/
     - label: /(net)?interest(and(other)?(debt|financing|financial|related|similar|creditfacility))?(expenses?|charges|costs?|fees)(?!.*((?<!netofinterest)income|related|floor))\w*/
       unless: /interestexpense\w*/
-    - /(total)?financ(e|ial|ing)(costs?|expenses?|charges)|金融費用/
+    - /(total)?financ(e|ial|ing)(costs?|expenses?|charges)|(金融|財務)費用/
     - /(total)?(net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?/
     - {label: /interest/, under: /(operating)?(costsand)?expenses/}
     - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # With "(expense)" after it.
   headings: [interest expense]
-  otherwise: [{label: '/interestnet|(?!.*non)\w+interestexpense/', unless: /\w*interestexpense\w*/}]
+  otherwise: [{label: '/interestnet|(?!.*non)\w+interestexpense/', unless: /\w*interestexpense\w*/}, '/(net)?costof(net)?(financial)?debt(net)?/']
   parts: ['/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)|otherinterest(expense)?/']
   joins: ['/(less)?(capitali[sz]edinterest|interestcapitali[sz]ed|allowancefor\w*funds\w*)/']
 
@@ -85,7 +86,7 @@ net_income:
   statement: income
   first: true # Preferred dividends and other comprehensive income follow it.
   labels:
-    - /(親会社|当社)の?(株主|所有者)(に帰属する|帰属)<term_ja>純?(利益|損失|損益)(金額)?/
+    - /(親会社|当社)の?(株主|所有者)?(に帰属する|帰属)<term_ja>純?(利益|損失|損益)(金額)?/
     - label: /(親会社|当社)の?(株主|所有者)(持分|に帰属)?/
       under: /(?!.*包括).*(帰属|内訳).*/
     - /(?!.*<not_the_parents>)<bottom_line>(attributable|applicable|allocable|available)to(?!(the)?(common|ordinary|class)\w*(holders|shares|stock|units)$)\w+/
@@ -96,6 +97,7 @@ net_income:
       unless_above: /totalcomprehensive.*/
     - label: /(?!.*<not_the_parents>)(thereof|ofwhich)?attributableto\w*(owners|holders|parent)\w*/
       unless_above: /totalcomprehensive.*/
+    - {label: /(?!.*<not_the_parents>)\w+share/, above: /(noncontrolling|minority)interests?/} # "Group share".
     - label: /<term_ja>純(利益|損失|損益)(金額)?|(当期|四半期|中間期?|期中)(利益|損失|損益)/
       unless_below: /(控除)?(非支配|少数株主).*/
     - label: /<bottom_line>/
@@ -130,7 +132,7 @@ receivables:
     - /(受取手形(及び|および)?)?(電子記録債権)?売掛金\w*|(営業|売上)債権(?!信託)\w*|(受取手形)?完成工事未収入金\w*|受取手形(及び)?営業未収入?金\w*/
     - /total(accounts|trade)?receivables?(net)?|net(accounts|trade)?receivables?/
     - /(?!.*(relatedpart|affiliate))(current)?(trade|accounts?|customer|tenant|rents?|patient)(trade|accounts?|and|other|notes|unbilled|bills|current)*(receivables?|debtors)\w*/
-    - /(notesand(accounts)?|current|amounts)?receivables?(trade)?((net|less)\w*|from(customers|goodsandservices))?|debtors((amounts)?(falling)?duewithinoneyear)?/
+    - /(notesand(accounts)?|current|amounts)?receivables?(trade(andother)?)?((net|less)\w*|from(customers|goodsandservices))?|debtors((amounts)?(falling)?duewithinoneyear)?/
     - {label: /billed\w*|trade(net|less)?\w*/, under: &receivables /(trade)?(accounts|notes|and)*receivables?/}
   headings: [*receivables]
   otherwise: [{label: /otherreceivables/, unless: /.*(receivable|debtors).*/}]
@@ -142,12 +144,13 @@ inventories:
   labels:
     - /(棚卸|たな卸)資産(合?計)?/
     - /(total|net)(merchandise)?inventor(y|ies)(net)?/
-    - /(merchandise|fifo)?inventor(y|ies)(net\w*|at\w+|less\w+|current|finishedgoods|andsupplies)?|stocks?/
+    - /(merchandise|fifo)?inventor(y|ies)(net\w*|at\w+|less\w+|including\w+|current|finishedgoods|and(supplies|workinpro(cess|gress)))?|stocks?/
   headings: [/inventor(y|ies)(net)?/]
+  otherwise: ['/(?!.*(prepa|deposit|advance|financ|reserve|allowance|return|recover|notowned))\w+inventor(y|ies)(net)?/']
   parts:
-    - /(商品|半?製品|仕掛品|原材料|貯蔵品|未成工事支出金|(仕掛)?販売用不動産|その他の(棚卸|たな卸)資産|及び|および)+/
-    - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+)?/
-    - /(fossil)?fuel(stock|inventory)?|(natural)?gas(instorage|storedunderground|inventory)|materialsandsupplies(inventory)?/
+    - /(商品|半?製品|仕掛品|原?材料|貯蔵品|未成\w{2}支出金|(仕掛)?(販売|開発|造成)用(不動産|土地)|その他の(棚卸|たな卸)資産|及び|および)+/
+    - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+|inventor(y|ies))?/
+    - /(fossil)?fuel(stock|inventory)?|(natural)?gas(instorage|storedunderground|inventory)|(materials|(spare)?parts)andsupplies(inventory)?/
   joins: ['/(less)?\w*(lifo|obsole)\w*|supplies|(less)?(inventory)?(reserves?|allowances?)/']
 
 current_assets: {like: 流動資産合計}
@@ -187,7 +190,7 @@ payables:
   within: 流動負債合計
   positive: true
   labels:
-    - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
+    - /(支払手形(及び|および)?)?買掛金\w*|(営業|仕入|買入)債務\w*|(支払手形)?工事未払金\w*|支払手形(及び)?営業未払金/
     - /(trade)?(accounts?payables?|payables)(trade|tradecreditors|net|fromgoodsandservices|tosuppliers)?|trade(payable|creditors)/
     - /(?!.*(relatedpart|affiliate))(notesand)?(trade|accounts?)(and|other|notes|bills|drafts|accounts)*(payables?|creditors)\w*/
     - {label: /trade/, under: &payables /(trade|accounts)payables?(andaccruals)?/}
@@ -227,9 +230,10 @@ depreciation_amortization:
   labels: [/totaldepreciationandamorti(s|z)ation/]
   parts:
     - /減価償却費(?!.*累計).*|(のれんの?|無形(固定)?資産の?|ソフトウ[ェエ]ア)償却[額費]|償却費/
-    - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|net|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
-    - /amorti[sz]ation(expenses?|charges?)?|amorti[sz]ation(expense|andimpairments?)?(of|on)(acquired|acquisitionrelated|purchased|other|identifi(ed|able)|(de)?finitelived|goodwilland)*intangibles?\w*/
+    - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|net(increasein)?|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
+    - /amorti[sz]ation(expenses?|charges?)?|amorti[sz]ation(expense|andimpairments?)?(of|on)(acquired|acquisitionrelated|purchased|other|identifi(ed|able)|(de)?finitelived|(goodwill|capitali[sz]edsoftware)and)*intangibles?\w*/
     - /(acquired|purchased|other)?intangibles?(assets?)?amorti[sz]ation(expense)?/
+    - {label: '/amorti[sz]ationof(capitali[sz]ed|internaluse)*software/', unless: '/depreciation\w*amorti[sz]ation\w*/'}
 
 capex:
   statement: cash_flow
@@ -238,14 +242,16 @@ capex:
   positive: true
   labels:
     - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の?(取得|購入)(による支出|額)?|固定資産の?(取得|購入)(による支出|額)?/
+    - /有形固定資産\w*(及び|および|等)\w*(取得|購入)(による支出|額)?/
     - total capital expenditures
-    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)(?!onintangible)\w*|capitalandexploratoryexpenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
+    - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)(?!onintangible)\w*|capitaland\w+expenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses|investmentpropert|heldforsale))(cash(outflows?)?|net)?(<buying>)+(\w*and(other)?|software|bank|rental|new|itemsof)?(<property>|((?<!in)|(?<=investmentsin))tangible(fixed)?assets|ppande)\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit|heldforsale|(to|of|for)other))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
     - {label: /<property>/, under: /(cash)?(<buying>)+/}
     - &wells /(additionsto|expenditures(on|for)|investmentsin|developmentof)(crude|oil|natural|gas|and)+properties\w*/
   headings: [/<property>(additions|expenditures)|capitalexpenditures/]
+  otherwise: [operating investments]
   parts: [*wells, /(<buying>)+other<property>/]
 
 dividends_paid:
@@ -255,10 +261,13 @@ dividends_paid:
   positive: true
   labels:
     - /((親会社|当社)の?(株主|所有者)?(への|による|に対する))?配当金の支払い?額?|支払配当金/
+    - {label: /(cash)?dividends(paid)?/, under: /common(stock|shares)/}
     - /(?!.*<not_paid_to_owners>)(total|cash|common|ordinary|equity|stock|share|quarterly|payments?(of|for))*dividends?\w*/
     - /(?!.*<not_paid_to_owners>)(cashpaidfor|cashusedfor|distributionsand|preferredandcommon(stock)?|commonandpreferred(stock)?)(cash)?dividends\w*/
     - /(cash)?distributions?(paid)?(to|on)(common)?((share|stock|unit)holders|stock|shares)|distributionspaid/
-    - label: /(on|to)?((common|ordinary)(stock|shares)|(common|ordinary)?(share|stock|unit)holders(of\w+)?)/
+    - label: /(on|to)?(common|ordinary)(stock|shares)|(?!.*<not_paid_to_owners>)\w*(owners|holders)(of\w+)?/
       under: /(cash|paymentsof)?(dividends|distributions|and)+(paid)?(on|to)?/
+  # One row for the owners and others together.
+  otherwise: ['/(?!.*(received|proceeds|payable))\w*dividends\w*(common\w*prefer|preferred\w*and\w*common)\w*|preferreddividendsanddistributionsto(stock|share)holders/']
   parts: ['/(?!.*<not_paid_to_owners>)\w*dividend\w*/']
   anywhere: [/(equity|ordinary)?dividends?paid(to\w*(owners|shareholders)\w*)?|配当金の支払い?額?/] # IFRS allows them among operating flows.

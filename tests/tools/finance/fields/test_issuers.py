@@ -28,3 +28,11 @@ def test_each_line_is_read_and_no_other(statement):
     lines = {line: values[0].value for line, values in found.lines.items()}
     assert lines == yaml.safe_load(expected)
     assert not found.warnings
+
+
+def test_parts_that_go_into_different_sums_are_warned_of():
+    (maker,) = (text for text in STATEMENTS if text.startswith("income, machine maker"))
+    rows = maker.split("\n", 2)[2].replace("excluding Financial Services", "of Machinery")
+    page = f"CONSOLIDATED STATEMENTS OF INCOME\n(In millions)\n| 2025 | 2024\n{rows}"
+    (warning,) = extract_financials(pdf(ANNUAL_COVER, page, column=50)).warnings
+    assert "Two rows fit interest_expense" in warning
