@@ -68,7 +68,7 @@ fields:
     otherwise:
       - {label: /.*(costs?|expenses).*/, between: [*sales, *gross]}
       - {label: /total\w*costs?/, above: *gross}
-      - {label: /(?!other|total)\w+costofsales/, unless: *cost}
+      - {label: /(?!other|total)\w+costofsales|productanddistributioncosts/, unless: *cost}
     parts: [*cost]
     least_parts: 2
     joins: [/\w+interestexpense/] # That of a manufacturer's own finance company.
@@ -305,7 +305,7 @@ statements:
       - /.*税\w*前.*(利益|損失|損益)|.*(profit|income|loss|earnings)\w*before\w*tax.*/
       - /法人(所得)?税.*|(provisionfor|benefitfrom)?(income)?tax(es|ation)?(expense|benefit|credit|provision|charge)*/
     ends:
-      - /.*(純利益|純損失|(当期|中間|四半期|期中)(利益|損失)).*|.*net(income|loss|earnings|profit|result|assets).*|.*(profit|loss|result)(for|after|attrib).*/
+      - /.*(純利益|純損失|(当期|中間|四半期|期中)(利益|損失)).*|.*net(income|loss|earnings|profit|result|assets).*|.*(profit|loss|result)(for|after|attrib).*|(earnings|income)after(income)?tax.*/
   balance:
     last_lines: [equity]
     signs:

@@ -64,13 +64,28 @@ class _Chooser:
 
     def choice(self) -> Choice | None:
         field = self._field
-        return (
+        choice = (
             self._by_label(field.labels)
             or self._by_heading()
             or self._by_terms()
             or self._by_label(field.otherwise)
             or self._from_parts(self._parts, field.least_parts)
         )
+        if choice and choice.rival is None:
+            return Choice(choice.rows, self._left_out(choice.rows))
+        return choice
+
+    def _left_out(self, chosen: list[int]) -> int | None:
+        """A similar row that goes into the same sum in the same direction, and so may be a part."""
+        structure, first = self._structure, chosen[0]
+        total = structure.parents.get(first)
+        terms = {} if total is None else structure.subtotals[total].terms
+        effects = {at: sign * (self._figure(at) or 0) for at, sign in terms.items()}
+        for at in self._labelled(self._field.similar):
+            row = at + 1 if self._rows[at].is_heading else at
+            if row not in chosen and effects.get(row, 0) * effects.get(first, 0) > 0:
+                return row
+        return None
 
     def _section(self) -> list[int]:
         """The rows in which to look, which leaves out lines such as non-current receivables."""
@@ -113,6 +128,7 @@ class _Chooser:
     def _decide(self, found: list[int]) -> Choice | None:
         """Of rows with one label, a sum wins over its terms, and a figure over a dash."""
         structure = self._structure
+        found = [at for at in found if not self._adds_other_lines(at)] or found
         rows = self._outermost([self._whole(at) for at in found])
         rows = [at for at in rows if pattern("is_total").search(self._names[at])] or rows
         rows = [at for at in rows if self._figure(at)] or rows
@@ -216,7 +232,7 @@ class _Chooser:
     def _fits(self, total: int) -> bool:
         """Whether a subtotal can be the field, by the rows that it adds up and by what follows."""
         field, start = self._field, self._structure.start(total)
-        if not field.outside or any(map(self._is_outside, range(start, total))):
+        if not field.outside or self._adds_other_lines(total):
             return False
         if field.followed_by:
             return any(map(field.followed_by.fullmatch, self._names[total + 1 : total + 2]))
@@ -224,6 +240,9 @@ class _Chooser:
         if is_nested and field.part_of and total == find_row(self._statement, LINES[field.part_of]):
             return all(map(self._is_related, list(self._structure.subtotals[total].terms)[1:]))
         return True
+
+    def _adds_other_lines(self, at: int) -> bool:
+        return any(map(self._is_outside, range(self._structure.start(at), at)))
 
     def _is_outside(self, at: int) -> bool:
         return bool(self._field.outside and self._field.outside.fullmatch(self._names[at]))

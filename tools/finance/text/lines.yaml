@@ -15,8 +15,11 @@ revenue:
   joins: ['/(?!cost|total|deferred)\w*(revenues?|sales|fees)(net)?|(less)?(returns|discounts|allowances|rebates|promotional\w+|excise\w+|and)+/']
   # Oil companies print only a total that includes their other income.
   parts: ['/total(net|operating)?revenues?and(other|nonoperating)(income)?/']
+  similar: ['/(?!.*(cost|gain|loss|interest|financ|invest|income|total|nonoperating))\w*(revenues?|sales)(net|(from|of|to)\w+)?/']
 
-cost_of_sales: {like: 売上原価}
+cost_of_sales:
+  like: 売上原価
+  similar: [/<cost_of>/]
 
 gross_profit:
   statement: income
@@ -52,11 +55,13 @@ interest_expense:
     - /(total)?financ(e|ial|ing)(costs?|expenses?|charges)|(金融|財務)費用/
     - /(total)?(net)?financ(e|ial|ing)(costs?|expenses?|charges)(net)?/
     - {label: /interest/, under: /(operating)?(costsand)?expenses/}
-    - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*/} # With "(expense)" after it.
+    - &by_source {label: /debt|(finance|capital)lease\w*/, under: /interest/}
+    - {label: /(net)?interestincome(net)?/, unless: /interestexpense\w*|interestnet/} # With "(expense)" after it.
   headings: [interest expense]
   otherwise: [{label: '/interestnet|(?!.*non)\w+interestexpense/', unless: /\w*interestexpense\w*/}, '/(net)?costof(net)?(financial)?debt(net)?/']
-  parts: ['/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)|otherinterest(expense)?/']
-  joins: ['/(less)?(capitali[sz]edinterest|interestcapitali[sz]ed|allowancefor\w*funds\w*)/']
+  parts: ['/interestexpense(?!.*income)\w*|intereston\w*(debt|borrowings|debentures)|(other|floorplan)interest(expense)?/', *by_source]
+  similar: ['/(?!.*(income|noninterest|lease|pension|benefit))\w*interest(expense|charges|on)\w*/']
+  joins: ['/(less)?(capitali[sz]edinterest|interestcapitali[sz]ed|allowancefor(?!equity|other)\w*funds\w*)/']
 
 pretax_income:
   statement: income
@@ -81,6 +86,7 @@ income_tax:
     - {label: /current|deferred\w*/, under: /<tax>/}
     - {label: /当期(分|税金)|繰延(分|税金)/, under: /法人(所得)?税\w*/}
     - /(過年度)?法人税(等|住民税|及び).*|(?!.*(before|after|netof|profit|loss))(\w*(current|deferred|prioryears?|earlieryears?)\w*tax\w*|\w*tax\w*(current|deferred|prioryears?|earlieryears?)\w*)/
+  similar: ['/(?!.*(before|after|netof|discontinued))\w*incometax\w*/']
 
 net_income:
   statement: income
@@ -107,6 +113,8 @@ net_income:
     - label: /(total)?(net)?<profit>(forthe(year|period))?and(total)?comprehensive<profit>(forthe(year|period))?(attributableto\w+)?/
       unless_below: *minority
     - /(net)?(increase|decrease)+in(netassets|\w*holdersequity)(resultingfromoperations|fromoperations)/
+    - label: /(?!.*(<not_the_parents>|dividend|distribution|income|earnings|profit|loss))\w+shareholders/
+      unless_above: /totalcomprehensive.*/
   # Profit less the minorities' share, where the only total below them also takes off preferred dividends.
   parts: [/<bottom_line>((before|including)\w*interests?)?/, /(?!.*(before|including))<minority>/]
   least_parts: 2
@@ -121,7 +129,7 @@ cash:
     - /totalcashand(cash)?equivalents/
     - /cashand(cash)?equivalents?(atendof\w+|unrestricted)?/
     - /cash(at(the)?banks?)?(and)?((in|on)hand)?(andatbanks?)?|cashand(bank(balances|deposits)?|duefrombanks|(shortterm)?deposits|temporary\w*investments)|bank(balances)?andcash(balances)?|liquidfunds|cashandbalances(at|with)centralbanks?/
-    - /cash(and)?cashequivalents(and)?restrictedcash|cashand(cash)?equivalents(including|of|with)\w+/
+    - /cash(and)?cashequivalents(and)?(restrictedcash|timedeposits)|cashand(cash)?equivalents(including|of|with)\w+/
   headings: [cash and cash equivalents]
   joins: [/cashequivalents|interest(bearing|earning)\w*|federalfundssold/]
 
@@ -137,6 +145,7 @@ receivables:
   headings: [*receivables]
   otherwise: [{label: /otherreceivables/, unless: /.*(receivable|debtors).*/}]
   joins: ['/(less)?(allowances?|provisions?|reserves?)(for\w*(doubtful|credit|bad|uncollect|impairment|returns|losses)\w*)?/', /貸倒引当金|関連会社.*債権/]
+  similar: ['/(?!.*(other|related|affiliate|unbilled|financ))((trade|accounts|customer)receivables?|receivablesof)\w*/']
 
 inventories:
   statement: balance
@@ -150,8 +159,9 @@ inventories:
   parts:
     - /(商品|半?製品|仕掛品|原?材料|貯蔵品|未成\w{2}支出金|(仕掛)?(販売|開発|造成)用(不動産|土地)|その他の(棚卸|たな卸)資産|及び|および)+/
     - /(finished(goods|products)|workinpro(cess|gress)|rawmaterials)(and\w+|inventor(y|ies))?/
-    - /(fossil)?fuel(stock|inventory)?|(natural)?gas(instorage|storedunderground|inventory)|(materials|(spare)?parts)andsupplies(inventory)?/
+    - /(fossil)?fuel(stock|inventory)?|(natural)?gas(instorage|storedunderground|inventory)|(fuel\w*)?(materials|(spare)?parts)andsupplies(inventory|at(average)?cost)?/
   joins: ['/(less)?\w*(lifo|obsole)\w*|supplies|(less)?(inventory)?(reserves?|allowances?)/']
+  similar: ['/(?!.*(prepa|deposit|advance|financ|return|recover|notowned))\w*inventor(y|ies)\w*/']
 
 current_assets: {like: 流動資産合計}
 
@@ -181,7 +191,7 @@ total_assets:
     - /totalassets?|assetstotal/
     - /assets/
   headings:
-    - {label: /(current|noncurrent|fixed)?assets|current|資産の部/, unless_above: /.*/}
+    - {label: /(current|noncurrent|fixed)?assets|current|資産の部|(固定|流動)資産/, unless_above: /.*/}
   outside: /(current)?<liabilities>|creditors\w*|負債の部/
   followed_by: /.*(liabilit|equity|capital|負債).*/
 
@@ -233,7 +243,10 @@ depreciation_amortization:
     - /(?!.*(accumulated|unreali[sz]ed|accelerated|investments))(provisionfor|add|net(increasein)?|(impairment|depletion|amorti[sz]ation)(and)?|property\w*|fixedassets?|realestate)?depreciation\w*/
     - /amorti[sz]ation(expenses?|charges?)?|amorti[sz]ation(expense|andimpairments?)?(of|on)(acquired|acquisitionrelated|purchased|other|identifi(ed|able)|(de)?finitelived|(goodwill|capitali[sz]edsoftware)and)*intangibles?\w*/
     - /(acquired|purchased|other)?intangibles?(assets?)?amorti[sz]ation(expense)?/
+    - /depletion(expense)?|amorti[sz]ationof(andimpairmentlosseson)?(capitali[sz]ed)?development(costs|expenditure)/
     - {label: '/amorti[sz]ationof(capitali[sz]ed|internaluse)*software/', unless: '/depreciation\w*amorti[sz]ation\w*/'}
+  similar: ['/(?!.*(accumulated|unreali[sz]ed|accelerated|investments|market))\w*(depreciation|depletion|amorti\w*intangible|intangible\w*amorti)\w*/']
+  anywhere: [depreciation and amortization] # The direct method puts it in a table at the end.
 
 capex:
   statement: cash_flow
@@ -244,15 +257,22 @@ capex:
     - /有形(固定資産)?(及び|および)?(その他の)?(無形)?(固定)?資産等?の?(取得|購入)(による支出|額)?|固定資産の?(取得|購入)(による支出|額)?/
     - /有形固定資産\w*(及び|および|等)\w*(取得|購入)(による支出|額)?/
     - total capital expenditures
+    - /capitalexpenditures?/
     - /(cash|paymentsfor)?capital(expenditures?|spending|additions|investments?)(?!onintangible)\w*|capitaland\w+expenditures|(utility|plant|capital|and)*construction(andacquisition)?expenditures\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|businesses|investmentpropert|heldforsale))(cash(outflows?)?|net)?(<buying>)+(\w*and(other)?|software|bank|rental|new|itemsof)?(<property>|((?<!in)|(?<=investmentsin))tangible(fixed)?assets|ppande)\w*/
     - /(?!.*(proceeds|sales?of|disposal|unpaid|business|accrued|deposit|heldforsale|(to|of|for)other))\w*(purchases?of|additionsto|expenditures?(on|for))\w*(equipment|fixedassets)\w*/
+    - /(?!.*(proceeds|sales?of|disposal|unpaid|business))(<buying>)+intangible\w*propertyplantandequipment\w*/
     - /<property>(additions|purchases|expenditures|acquired|purchased)\w*/
     - {label: /<property>/, under: /(cash)?(<buying>)+/}
     - &wells /(additionsto|expenditures(on|for)|investmentsin|developmentof)(crude|oil|natural|gas|and)+properties\w*/
   headings: [/<property>(additions|expenditures)|capitalexpenditures/]
-  otherwise: [operating investments]
+  otherwise:
+    - operating investments
+    - /purchases?ofnoncurrentassets/
+    # A heading that ends in "in" or "of" is read as the start of its first row's label.
+    - {label: /<property>/, between: ['/(cash(outflows?)?)?(<buying>)+\w+/', /.*/]}
   parts: [*wells, /(<buying>)+other<property>/]
+  similar: ['/(?!.*(lease|deposit|advance|accrued|payable|business|acquisitions|heldforsale))(\w*(capital|construction)expenditures|(<buying>)+\w*(equipment|(?<!intangible)(?<!financial)fixedassets))\w*/']
 
 dividends_paid:
   statement: cash_flow
@@ -266,8 +286,11 @@ dividends_paid:
     - /(?!.*<not_paid_to_owners>)(cashpaidfor|cashusedfor|distributionsand|preferredandcommon(stock)?|commonandpreferred(stock)?)(cash)?dividends\w*/
     - /(cash)?distributions?(paid)?(to|on)(common)?((share|stock|unit)holders|stock|shares)|distributionspaid/
     - label: /(on|to)?(common|ordinary)(stock|shares)|(?!.*<not_paid_to_owners>)\w*(owners|holders)(of\w+)?/
-      under: /(cash|paymentsof)?(dividends|distributions|and)+(paid)?(on|to)?/
-  # One row for the owners and others together.
-  otherwise: ['/(?!.*(received|proceeds|payable))\w*dividends\w*(common\w*prefer|preferred\w*and\w*common)\w*|preferreddividendsanddistributionsto(stock|share)holders/']
+      under: &paid_to /(cash|paymentsof)?(dividends|distributions|and)+(paid)?(on|to)?/
+  otherwise:
+    - {label: /(?!.*<not_paid_to_owners>)\w+/, under: *paid_to, above: /(noncontrolling|minority)interests?/}
+    # One row for the owners and others together.
+    - /(?!.*(received|proceeds|payable))\w*dividends\w*(common\w*prefer|preferred\w*and\w*common)\w*|preferreddividendsanddistributionsto(stock|share)holders/
   parts: ['/(?!.*<not_paid_to_owners>)\w*dividend\w*/']
+  similar: ['/(?!.*(<not_paid_to_owners>|interests|partners|unitholders))\w*(dividend|distribution)\w*(holders|common|class)\w*/']
   anywhere: [/(equity|ordinary)?dividends?paid(to\w*(owners|shareholders)\w*)?|配当金の支払い?額?/] # IFRS allows them among operating flows.

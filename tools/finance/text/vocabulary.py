@@ -93,6 +93,8 @@ class Field(_Strict):
     least_parts: int = 1
     joins: Labels = []
     """Rows that complete it, such as an allowance. A subtotal that adds only these to it wins."""
+    similar: Labels = []
+    """Rows that may belong to it. One that is left out but in the same sum gets a warning."""
     outside: Pattern | None = None
     """Rows that it never adds up. Its heading names the widest subtotal that has none of them."""
     followed_by: Pattern | None = None

@@ -121,7 +121,7 @@ earnings_per_share:
   diluted: (?<!un)(?<!non-)(?<!before )dilut|希薄化後|潜在
   continuing: (?<!dis)continuing|before discontinued|(?<!非)継続
   discontinued: (?<!before )(?<!including )discontinued|非継続
-  receipt: \bAD[SR]s?\b|depositary
+  receipt: \bAD[SR]s?\b|depositary|per preferred share
   other: dividend|distribution|adjusted|non-gaap|underlying|headline|pro ?forma|book value|net asset|comprehensive|配当|純資産
   in_summary: 1株当た?り.*(?:利益|損失)
   diluted_in_summary: ^(?:潜在|希薄)
