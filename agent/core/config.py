@@ -106,7 +106,7 @@ def with_digests(value: Any) -> Any:
 def _warn_if_unknown(variable: str) -> None:
     """It is cached, so that it is said once. Another release may know the variable."""
     known = [name.upper() for name in (*AgentConfig.model_fields, "course_url", "course_key")]
-    if variable.startswith(_PREFIX) and (name := variable.removeprefix(_PREFIX)) not in known:
+    if (name := variable.removeprefix(_PREFIX)) not in known:
         nearest = get_close_matches(name, known, n=1)
         advice = f" Did you mean {_PREFIX}{nearest[0]}?" if nearest else ""
         logger.warning("%s is not a setting, so it is ignored.%s", variable, advice)
@@ -315,8 +315,9 @@ class AgentConfig(BaseSettings):
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
         """Keep the usual sources, and look in them for a misspelt variable."""
         for source in (sources["env_settings"], sources["dotenv_settings"]):
-            for variable in source.env_vars:
-                _warn_if_unknown(variable.upper())
+            for variable in map(str.upper, source.env_vars):
+                if variable.startswith(_PREFIX):
+                    _warn_if_unknown(variable)
         return sources["init_settings"], sources["env_settings"], sources["dotenv_settings"]
 
     @field_validator(*_ADDRESSES)

@@ -106,7 +106,7 @@ class MeteredModel(Model):  # type: ignore[misc]
         """
         check_cancelled(self.cancel)
         by_request = self.record.is_kept and not in_order
-        name = f"{self._label}, {_digest_of(messages)}" if by_request else self._label
+        name = self._request_name(messages) if by_request else self._label
         entry = self.record.take("reply", name)
         # A record of an earlier release holds only a reply's text.
         if entry and ("tool_calls" in entry or not options.get("tools_to_call_from")):
@@ -125,7 +125,10 @@ class MeteredModel(Model):  # type: ignore[misc]
 
     def has_recorded(self, messages: list[ChatMessage]) -> bool:
         """Whether `generate` would take its reply from the record."""
-        return self.record.has("reply", f"{self._label}, {_digest_of(messages)}")
+        return self.record.has("reply", self._request_name(messages))
+
+    def _request_name(self, messages: list[ChatMessage]) -> str:
+        return f"{self._label}, {_digest_of(messages)}"
 
     def _as_entry(self, reply: ChatMessage) -> dict[str, Any]:
         counts, role, prices = _counts_of(reply), self._role, self.info.prices

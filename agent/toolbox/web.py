@@ -10,6 +10,7 @@ from agent.core.config import AgentConfig
 from agent.toolbox.browser import BrowserTools
 from agent.toolbox.file_reader import FileReader
 from tools.base.workspace import Workspace
+from tools.text.ranking import Rerank
 from tools.web.browser.find import find_browser
 from tools.web.http.addresses import as_url
 from tools.web.http.cache import Cache
@@ -20,7 +21,7 @@ from tools.web.pages import wayback
 from tools.web.pages.hits import MAX_HITS
 from tools.web.pages.page import Page, PageReader
 from tools.web.pages.trail import Trail, link_on
-from tools.web.search.look_up import MAX_CHARACTERS, Rerank, look_up
+from tools.web.search.look_up import MAX_CHARACTERS, look_up
 from tools.web.search.search import Search
 from tools.web.sites import arxiv, wikipedia
 from tools.web.sites.youtube import VIDEO, YouTube

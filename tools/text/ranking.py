@@ -9,7 +9,7 @@ import re
 import sqlite3
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -30,6 +30,9 @@ _AS_RELATED = 0.7  # The weight of a word from related.yaml, as "wed" is for "ma
 _SHORTEST_PREFIX = 4
 _USUAL_LENGTH = 1000
 _CLOSE_ENOUGH = 0.6  # The share of the best passage's score that another one needs.
+
+Rerank = Callable[[str, Sequence[str]], list[float]]
+"""A model that scores how well each passage answers a query."""
 
 
 def scores(query: str, passages: Sequence[tuple[str, str]]) -> list[float]:

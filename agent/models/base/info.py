@@ -1,11 +1,10 @@
 """What is known about a model: its context length, whether it takes pictures, and its prices."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from agent.core.config import AgentConfig
 from agent.core.tiers import TIERS, Tier
+from tools.text.ranking import Rerank
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,14 @@ class Prices:
     """The most input tokens at these prices, and the prices for all of a request that has more."""
 
     @classmethod
-    def of(cls, input: float | None, output: float | None, *others: Any) -> "Prices | None":
-        return None if input is None or output is None else cls(input, output, *others)
+    def of(
+        cls,
+        input: float | None,
+        output: float | None,
+        cached: float | None = None,
+        cache_write: float | None = None,
+    ) -> "Prices | None":
+        return None if input is None or output is None else cls(input, output, cached, cache_write)
 
 
 FREE = Prices(0, 0)
@@ -42,7 +47,7 @@ class ModelInfo:
     """Whether a llama.cpp grammar can constrain the model's reply."""
     takes_tools: bool = False
     """Whether its code comes as a tool call."""
-    rerank: Callable[[str, Sequence[str]], list[float]] | None = None
+    rerank: Rerank | None = None
     """Scores passages for `look_up`. It comes with an embedded model."""
 
     @property

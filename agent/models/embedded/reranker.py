@@ -6,13 +6,12 @@ gigabytes to the install.
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from agent.models.embedded.weights import from_hub
 from tools.base.hub import downloading
 
 REPO = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -24,7 +23,9 @@ class Reranker:
     """Downloads the model once (90 MB), and loads it at the first call."""
 
     def __init__(self, token: str | None = None) -> None:
-        self._files = [_file(name, token) for name in ("tokenizer.json", "model.safetensors")]
+        with downloading(REPO):
+            self._tokenizer_file = from_hub(f"{REPO}/tokenizer.json", token)
+            self._weights_file = from_hub(f"{REPO}/model.safetensors", token)
 
     def __call__(self, query: str, passages: Sequence[str]) -> list[float]:
         """A score for each passage, from about -11 for none of the answer to about 11."""
@@ -76,23 +77,16 @@ class Reranker:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self._files[0]))
+        tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
         tokenizer.no_padding()
         tokenizer.enable_truncation(_MOST_TOKENS)
         return tokenizer
 
     @cached_property
     def _weights(self) -> dict[str, np.ndarray]:
-        return load_file(self._files[1])
+        return load_file(self._weights_file)
 
 
 def _gelu(x: np.ndarray) -> np.ndarray:
     """The usual approximation by tanh."""
     return np.asarray(0.5 * x * (1 + np.tanh(0.7978846 * (x + 0.044715 * x * x * x))))
-
-
-def _file(name: str, token: str | None) -> Path:
-    if isinstance(cached := try_to_load_from_cache(REPO, name), str):
-        return Path(cached)
-    with downloading(REPO):
-        return Path(hf_hub_download(REPO, name, token=token))

@@ -61,7 +61,12 @@ def find_weights(source: str, token: str | None) -> Path:
     if not _ON_HUB.fullmatch(source):
         raise InputError(f"{source} is neither a file, a folder nor a Hub repository (org/name).")
     with downloading(source):
-        return _cached(source) or _download(source, token)
+        return from_hub(source, token)
+
+
+def from_hub(source: str, token: str | None) -> Path:
+    """The file for `org/repo` or `org/repo/file`. The network is used only if it is not cached."""
+    return _cached(source) or _download(source, token)
 
 
 def find_projector(source: str, weights: Path, token: str | None) -> Path | None:
@@ -105,7 +110,7 @@ def needs_download(source: str) -> bool:
 
 
 def _cached(source: str) -> Path | None:
-    """Find an already downloaded GGUF file without using the network."""
+    """Find an already downloaded file without using the network."""
     repo, file = _repo_and_file(source)
     if file:
         cached = try_to_load_from_cache(repo, file)

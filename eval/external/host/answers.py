@@ -50,7 +50,7 @@ def answer_in(result: Any) -> Any:
     if isinstance(result, list) and result and _role(result[-1]):
         return _from_messages(result)
     if isinstance(result, list) and result and _get(result[-1], "type") == "text":
-        return _from_text("".join(map(_text_of_block, result)))
+        return _from_blocks(result)
     if isinstance(result, Collection) and all(map(_is_data, result)):
         return result
     raise _not_understood(result)
@@ -66,6 +66,10 @@ def _from_text(text: str) -> Any:
     return answer_in(data) if has_answer else text
 
 
+def _from_blocks(blocks: list[Any]) -> Any:
+    return _from_text("".join(map(_text_of_block, blocks)))
+
+
 def _from_fields(result: Any) -> Any:
     """The answer in the first field that is not empty. If all are empty, the agent gave up."""
     fields = {name: _get(result, name) for field in _FIELDS for name in _matching(result, field)}
@@ -78,7 +82,7 @@ def _from_fields(result: Any) -> Any:
                 continue
             return _from_messages(value)
         if name == "content" and isinstance(value, list):
-            return _from_text("".join(map(_text_of_block, value)))
+            return _from_blocks(value)
         return answer_in(value[0] if name == "choices" else value)
     if isinstance(error := _get(result, "error"), str) and error:
         raise RuntimeError(f"It returned no answer, and this error: {error}")

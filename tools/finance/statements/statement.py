@@ -106,12 +106,15 @@ def current_column(table: Table) -> int | None:
 
 def rival_column(statement: Statement) -> Column | None:
     """Another column with other figures, which the headers cannot tell from the current one."""
-    table, current = statement.table, statement.column
+    table = statement.table
+    preference = _preference(statement.column, table)
     for index, column in enumerate(table.columns):
+        is_alike = column.role == "amount" and column.period.year
+        if not is_alike or _preference(column, table) != preference:
+            continue
         pairs = [(row.values[statement.index or 0], row.values[index]) for row in table.rows]
         differing = sum(bool(ours and theirs and ours != theirs) for ours, theirs in pairs)
-        is_alike = column.role == "amount" and column.period.year and 2 * differing > len(pairs)
-        if is_alike and _preference(column, table) == _preference(current, table):
+        if 2 * differing > len(pairs):
             return column
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +14,7 @@ from tools.html.links import labels_only
 from tools.text.excerpts import context_of
 from tools.text.matching import fold
 from tools.text.passages import Passage, cells_of, passages_in, sentence_groups
-from tools.text.ranking import keywords, scores
+from tools.text.ranking import Rerank, keywords, scores
 from tools.web.http.addresses import as_url
 from tools.web.http.errors import RefusedError, WebError
 from tools.web.pages.hits import Hit, without_leaks
@@ -42,9 +42,6 @@ _ADDRESS = re.compile(r"https?://[^\s<>\"']*[^\s<>\"'.,;:?!]")
 _SENTENCE = re.compile(r"(?:\S+ ){4}\S*[.!?]|\u3002")
 _FORM = re.compile(r"Form \d+: (?:GET|POST) ")
 _CLUTTER = re.compile(r"\*\*|\[(?:\d{1,3}|[a-z]|note \d+)\]")
-
-Rerank = Callable[[str, Sequence[str]], list[float]]
-"""A model that scores how well each passage answers a query."""
 
 
 class _Found(NamedTuple):
@@ -144,7 +141,8 @@ def _reranked(
         for passage in passages.values()
     ]
     # The model hardly tells a page's subject from another with a similar name.
-    in_titles = {word for passage in passages.values() for word in keywords(passage.hit.title)}
+    titles = {passage.hit.title for passage in passages.values()}
+    in_titles = {word for title in titles for word in keywords(title)}
     names = in_titles.intersection(keywords(" ".join(re.findall(r"\b[A-Z]\w*", query))))
     points = {
         number: score + _A_NAME * len(names.intersection(re.findall(r"[^\W_]+", fold(text))))
