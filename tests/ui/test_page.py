@@ -95,7 +95,7 @@ def test_a_key_does_not_follow_an_edited_address_and_can_be_withdrawn(page, mode
     assert key_sent_to(model) == "Bearer second-key"
     page.reload()
     expect(key).to_have_value(KEPT_KEY)
-    with page.expect_response("**/queue/data*"):
+    with page.expect_response("**/queue/join*"):
         key.clear()
     assert key_sent_to(model) is None
     page.reload()
